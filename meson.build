@@ -1,0 +1,52 @@
+project('lockstep', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['buildtype=debugoptimized', 'c_std=c11', 'warning_level=2'],
+)
+
+app_id = 'io.github.lockstep.Lockstep'
+prefix = get_option('prefix')
+pkgdatadir = prefix / get_option('datadir') / meson.project_name()
+libexecdir = prefix / get_option('libexecdir')
+
+cc = meson.get_compiler('c')
+i18n = import('i18n')
+
+gio_dep = dependency('gio-2.0', version: '>= 2.74')
+cgraph_dep = dependency('libcgraph', version: '>= 2.42', include_type: 'system')
+yaml_dep = dependency('yaml-0.1')
+math_dep = cc.find_library('m', required: false)
+isal_dep = dependency('libisal', required: get_option('isal'))
+inflate_dep = isal_dep.found() ? isal_dep : dependency('zlib')
+
+config = configuration_data()
+config.set_quoted('APP_ID', app_id)
+config.set_quoted('PACKAGE_VERSION', meson.project_version())
+config.set_quoted('LOCALEDIR', prefix / get_option('localedir'))
+config.set_quoted('LIBEXECDIR', libexecdir)
+config.set_quoted('PKGDATADIR', pkgdatadir)
+config.set10('HAVE_ISAL', isal_dep.found())
+configure_file(output: 'config.h', configuration: config)
+
+# Pinned to Debian 12: later deprecations stay quiet, and calls that are too new warn.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="Lockstep"',
+  '-DGETTEXT_PACKAGE="lockstep"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  cc.get_supported_arguments(
+    '-Wno-unused-parameter',
+    '-Wdeclaration-after-statement',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+subdir('src')

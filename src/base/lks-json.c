@@ -1,0 +1,607 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/lks-json.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+
+#include <glib/gi18n.h>
+
+#define WINDOW_SIZE ((gsize) 128 * 1024)
+#define MIN_READ ((gsize) 32 * 1024)
+
+/* Zeros after the data, so that scans need no bounds check and may load whole words. */
+#define PADDING 16
+
+/* A record longer than this is not kept for lks_json_resume() to search again. */
+#define MAX_RECORD LKS_MIB
+
+/* How far past a brace the first key of a record may lie. */
+#define RESUME_LOOKAHEAD 256
+
+struct _LksJson
+{
+  LksInput *input;
+  char *window;
+  gsize capacity;
+  char *position;
+  char *end;
+  char *record;
+
+  guint64 window_offset;
+  gint64 line; /* at the counted position */
+  char *counted;
+
+  guint depth;
+  guint record_depth;
+  gboolean at_first; /* no comma is due before the next member */
+
+  GString *unescaped;
+  char *error;
+  gboolean fatal;
+};
+
+LksJson *
+lks_json_new (LksInput *input)
+{
+  LksJson *self = g_new0 (LksJson, 1);
+
+  self->input = input;
+  self->capacity = WINDOW_SIZE;
+  self->window = g_malloc (self->capacity + PADDING);
+  self->position = self->end = self->counted = memset (self->window, 0, PADDING);
+  self->line = 1;
+  self->unescaped = g_string_new (NULL);
+  return self;
+}
+
+void
+lks_json_free (LksJson *self)
+{
+  g_string_free (self->unescaped, TRUE);
+  g_free (self->error);
+  g_free (self->window);
+  g_free (self);
+}
+
+static void
+count_lines_to (LksJson *self, char *place)
+{
+  gint64 between =
+      lks_text_count_lines ((LksSlice){ MIN (place, self->counted), ABS (place - self->counted) });
+
+  self->line += place > self->counted ? between : -between;
+  self->counted = place;
+}
+
+gint64
+lks_json_get_line (LksJson *self)
+{
+  count_lines_to (self, self->position);
+  return self->line;
+}
+
+/* The first error's cause and byte offset, or NULL. */
+const char *
+lks_json_get_error (LksJson *self)
+{
+  return self->error;
+}
+
+static void
+fail (LksJson *self, const char *cause)
+{
+  g_autofree char *offset = NULL;
+
+  if (self->error != NULL)
+    return;
+  if (self->position == self->end)
+    cause = _ ("The file is cut short");
+
+  /* Many of these files are one long line. */
+  offset =
+      g_strdup_printf ("%" G_GUINT64_FORMAT, self->window_offset + (self->position - self->window));
+  /* Translators: a cause of failure, and its place in the file. */
+  self->error = g_strdup_printf (_ ("%s (byte %s)"), cause, offset);
+}
+
+static void
+refuse (LksJson *self, const char *limit)
+{
+  fail (self, limit);
+  self->fatal = TRUE;
+}
+
+/* Reads on, keeping everything from the position. Moves the window's contents. */
+static gboolean
+refill (LksJson *self)
+{
+  gsize behind, kept, n;
+  char *keep;
+
+  if (self->end - self->position > (gssize) LKS_LIMIT_STRING)
+    {
+      refuse (self, _ ("Over the limit on the length of a string (64 MiB)"));
+      return FALSE;
+    }
+  if (self->record != NULL && self->position - self->record > (gssize) MAX_RECORD)
+    self->record = NULL;
+
+  keep = self->record != NULL ? self->record : self->position;
+  behind = self->position - keep;
+  kept = self->end - keep;
+  count_lines_to (self, keep);
+  self->window_offset += keep - self->window;
+  if (keep != self->window)
+    memmove (self->window, keep, kept);
+
+  if (self->capacity - kept < MIN_READ)
+    {
+      self->capacity *= 2;
+      self->window = g_realloc (self->window, self->capacity + PADDING);
+    }
+
+  n = lks_input_read (self->input, self->window + kept, MIN (self->capacity - kept, WINDOW_SIZE));
+  self->counted = self->window;
+  self->record = self->record != NULL ? self->window : NULL;
+  self->position = self->window + behind;
+  self->end = memset (self->window + kept + n, 0, PADDING);
+  return n > 0;
+}
+
+static inline gboolean
+is_space (char c)
+{
+  return c == ' ' || c == '\n' || c == '\r' || c == '\t';
+}
+
+static inline char
+peek (LksJson *self)
+{
+  if (G_UNLIKELY (self->error != NULL))
+    return '\0';
+
+  for (;;)
+    {
+      char *p = self->position;
+
+      while (is_space (*p))
+        p++;
+      self->position = p;
+      if (G_LIKELY (p < self->end) || !refill (self))
+        return *self->position;
+    }
+}
+
+/* The first character of the next value; NUL at the end or after an error. */
+char
+lks_json_peek (LksJson *self)
+{
+  return peek (self);
+}
+
+/* Finds the first quote, backslash or NUL, eight bytes at a time. */
+static inline char *
+find_string_stop (char *p)
+{
+  const guint64 ones = 0x0101010101010101U;
+
+  for (;; p += 8)
+    {
+      guint64 word, quotes, slashes, stops;
+
+      memcpy (&word, p, 8);
+      word = GUINT64_FROM_LE (word);
+      quotes = word ^ (ones * '"');
+      slashes = word ^ (ones * '\\');
+      stops = ((word - ones) & ~word) | ((quotes - ones) & ~quotes) | ((slashes - ones) & ~slashes);
+      stops &= ones << 7;
+      if (stops != 0)
+        return p + __builtin_ctzll (stops) / 8;
+    }
+}
+
+/* Passes over the string at the position and returns its raw contents. */
+static inline LksSlice
+scan_string (LksJson *self, gboolean *escaped)
+{
+  char *p = self->position + 1;
+
+  for (;;)
+    {
+      p = find_string_stop (p);
+      if (G_LIKELY (*p == '"'))
+        {
+          LksSlice raw = { self->position + 1, p - self->position - 1 };
+
+          self->position = p + 1;
+          return raw;
+        }
+
+      if (p + 1 < self->end)
+        {
+          *escaped = *escaped || *p == '\\';
+          p += *p == '\\' ? 2 : 1;
+        }
+      else
+        {
+          gsize scanned = p - self->position;
+
+          if (!refill (self))
+            {
+              self->position = self->end;
+              fail (self, NULL);
+              return lks_slice ("");
+            }
+          p = self->position + scanned;
+        }
+    }
+}
+
+static gboolean
+parse_unicode_escape (const char *p, const char *end, gunichar *unit)
+{
+  if (end - p < 6 || p[0] != '\\' || p[1] != 'u')
+    return FALSE;
+
+  *unit = 0;
+  for (int i = 2; i < 6; i++)
+    {
+      if (!g_ascii_isxdigit (p[i]))
+        return FALSE;
+      *unit = *unit * 16 + g_ascii_xdigit_value (p[i]);
+    }
+  return TRUE;
+}
+
+static LksSlice
+unescape (LksJson *self, LksSlice raw)
+{
+  static const char letters[] = "\"\\/bfnrt";
+  static const char meanings[] = "\"\\/\b\f\n\r\t";
+  GString *text = g_string_truncate (self->unescaped, 0);
+  const char *end = raw.data + raw.length;
+
+  for (const char *p = raw.data; p < end;)
+    {
+      const char *letter = *p == '\\' && p[1] != '\0' ? strchr (letters, p[1]) : NULL;
+      gunichar c, low;
+
+      if (letter != NULL)
+        {
+          g_string_append_c (text, meanings[letter - letters]);
+          p += 2;
+        }
+      else if (parse_unicode_escape (p, end, &c))
+        {
+          p += 6;
+          if ((c & 0xfc00) == 0xd800 && parse_unicode_escape (p, end, &low) &&
+              (low & 0xfc00) == 0xdc00)
+            {
+              c = 0x10000 + ((c & 0x3ff) << 10) + (low & 0x3ff);
+              p += 6;
+            }
+          g_string_append_unichar (text, c != 0 && g_unichar_validate (c) ? c : 0xfffd);
+        }
+      else
+        g_string_append_c (text, *p++);
+    }
+  return (LksSlice){ text->str, text->len };
+}
+
+static inline LksSlice
+read_string (LksJson *self)
+{
+  gboolean escaped = FALSE;
+  LksSlice raw = scan_string (self, &escaped);
+
+  return G_UNLIKELY (escaped) ? unescape (self, raw) : raw;
+}
+
+static inline gboolean
+is_bare (char c)
+{
+  return g_ascii_isalnum (c) || c == '.' || c == '-' || c == '+';
+}
+
+static gboolean
+is_literal (LksSlice word)
+{
+  return lks_slice_is (word, "true") || lks_slice_is (word, "false") ||
+         lks_slice_is (word, "null") ||
+         (word.length == 3 && g_ascii_strncasecmp (word.data, "nan", 3) == 0) ||
+         lks_slice_is (word, "Infinity") || lks_slice_is (word, "inf");
+}
+
+/* A number or literal. Empty where a key has no value. */
+static inline LksSlice
+read_bare (LksJson *self)
+{
+  gsize length = 0;
+  LksSlice word;
+  char first;
+
+  do
+    {
+      while (is_bare (self->position[length]))
+        length++;
+    }
+  while (self->position + length == self->end && refill (self));
+
+  word = (LksSlice){ self->position, length };
+  first = *self->position;
+  if (g_ascii_isdigit (first) || first == '-' || first == ',' || first == '}' ||
+      is_literal (word) || (length > 0 && self->position + length == self->end))
+    self->position += length;
+  else
+    fail (self, _ ("Expected a value"));
+  return word;
+}
+
+static inline gboolean
+enter (LksJson *self, char opening)
+{
+  if (peek (self) != opening)
+    {
+      lks_json_skip (self);
+      return FALSE;
+    }
+  if (self->depth == LKS_LIMIT_NESTING)
+    {
+      refuse (self, _ ("Over the limit on nesting (256 levels)"));
+      return FALSE;
+    }
+
+  self->position++;
+  self->depth++;
+  self->at_first = TRUE;
+  return TRUE;
+}
+
+gboolean
+lks_json_enter_object (LksJson *self)
+{
+  return enter (self, '{');
+}
+
+gboolean
+lks_json_enter_array (LksJson *self)
+{
+  return enter (self, '[');
+}
+
+static inline gboolean
+next_member (LksJson *self, char closing)
+{
+  char c = peek (self);
+  gboolean separated = self->at_first;
+
+  self->at_first = FALSE;
+  if (c == ',' && !separated)
+    {
+      self->position++;
+      separated = TRUE;
+      c = peek (self);
+    }
+  if (c == closing)
+    {
+      self->position++;
+      self->depth--;
+      return FALSE;
+    }
+  if (G_LIKELY (separated && c != '\0'))
+    return TRUE;
+
+  fail (self, closing == '}' ? _ ("Expected “,” or “}”") : _ ("Expected “,” or “]”"));
+  return FALSE;
+}
+
+/* Returns FALSE past the last item. Each item must be read or skipped. */
+gboolean
+lks_json_next_item (LksJson *self)
+{
+  return next_member (self, ']');
+}
+
+/* Returns FALSE past the last member. Each value must be read or skipped. */
+gboolean
+lks_json_next_key (LksJson *self, LksSlice *key)
+{
+  if (!next_member (self, '}'))
+    return FALSE;
+  if (G_UNLIKELY (*self->position != '"'))
+    {
+      fail (self, _ ("Expected a key in quotes"));
+      return FALSE;
+    }
+
+  *key = read_string (self);
+  if (G_UNLIKELY (*self->position != ':'))
+    {
+      /* Looking further may move the window from under the key. */
+      if (key->data != self->unescaped->str)
+        key->data = g_string_append_len (g_string_truncate (self->unescaped, 0), key->data,
+                                         (gssize) key->length)
+                        ->str;
+      if (peek (self) != ':')
+        {
+          fail (self, _ ("Expected “:”"));
+          return FALSE;
+        }
+    }
+
+  self->position++;
+  return TRUE;
+}
+
+void
+lks_json_skip (LksJson *self)
+{
+  gboolean escaped = FALSE;
+  LksSlice key;
+
+  switch (peek (self))
+    {
+    case '"':
+      scan_string (self, &escaped);
+      break;
+    case '{':
+      if (enter (self, '{'))
+        while (lks_json_next_key (self, &key))
+          lks_json_skip (self);
+      break;
+    case '[':
+      if (enter (self, '['))
+        while (next_member (self, ']'))
+          lks_json_skip (self);
+      break;
+    case '\0':
+      fail (self, _ ("Expected a value"));
+      break;
+    default:
+      read_bare (self);
+      break;
+    }
+}
+
+/* A string's contents or another scalar's spelling. Empty for an object or array. */
+LksSlice
+lks_json_read_text (LksJson *self)
+{
+  char c = peek (self);
+
+  if (c == '"')
+    return read_string (self);
+  if (c != '{' && c != '[' && c != '\0')
+    return read_bare (self);
+
+  lks_json_skip (self);
+  return lks_slice ("");
+}
+
+/* See lks_parse_fixed(). */
+gint64
+lks_json_read_fixed (LksJson *self, int decimals)
+{
+  return lks_parse_fixed (lks_json_read_text (self), decimals);
+}
+
+static LksTree *
+read_tree (LksJson *self, guint *n_nodes)
+{
+  char c = peek (self);
+  guint line = lks_json_get_line (self);
+  LksTree *tree;
+  LksSlice key;
+
+  if (++*n_nodes > LKS_LIMIT_TREE_NODES)
+    refuse (self, _ ("Over the limit on values in one document (1,000,000)"));
+
+  if (c == '{' && enter (self, '{'))
+    {
+      tree = lks_tree_new (LKS_TREE_MAP);
+      while (lks_json_next_key (self, &key))
+        {
+          g_autofree char *name = g_utf8_make_valid (key.data, (gssize) key.length);
+
+          lks_tree_set (tree, name, read_tree (self, n_nodes));
+        }
+    }
+  else if (c == '[' && enter (self, '['))
+    {
+      tree = lks_tree_new (LKS_TREE_LIST);
+      while (lks_json_next_item (self))
+        lks_tree_append (tree, read_tree (self, n_nodes));
+    }
+  else
+    tree = lks_tree_new_scalar (lks_json_read_text (self),
+                                c == '"' ? LKS_TREE_DOUBLE_QUOTED : LKS_TREE_PLAIN);
+
+  tree->line = line;
+  return tree;
+}
+
+/* The next value as a whole; after an error, as much of it as was read. */
+LksTree *
+lks_json_read_tree (LksJson *self)
+{
+  guint n_nodes = 0;
+
+  return read_tree (self, &n_nodes);
+}
+
+void
+lks_json_expect_end (LksJson *self)
+{
+  peek (self);
+  if (self->position < self->end)
+    fail (self, _ ("More text follows the end of the document"));
+}
+
+/* Marks the array item at the position as a unit that lks_json_resume() can drop. */
+void
+lks_json_begin_record (LksJson *self)
+{
+  self->record = self->position;
+  self->record_depth = self->depth;
+}
+
+static gboolean
+opens_record (const char *brace, const char *const *first_keys)
+{
+  const char *p = brace + 1;
+
+  while (is_space (*p))
+    p++;
+  if (*p++ != '"')
+    return FALSE;
+
+  for (; *first_keys != NULL; first_keys++)
+    if (g_str_has_prefix (p, *first_keys) && p[strlen (*first_keys)] == '"')
+      return TRUE;
+  return FALSE;
+}
+
+/* After a syntax error, goes on at the next object that starts with one of @first_keys, or at a
+ * closing bracket that is no deeper than the array's own. The search starts inside the broken
+ * record, because a stray quote can run on into its neighbour. Returns FALSE, leaving the error
+ * in place, if there is no such point. */
+gboolean
+lks_json_resume (LksJson *self, const char *const *first_keys)
+{
+  g_autofree char *error = NULL;
+  char last = '\0', before_last = '\0';
+  guint indent = G_MAXUINT;
+
+  if (self->fatal)
+    return FALSE;
+  if (self->record != NULL && self->record < self->end)
+    self->position = self->record + 1;
+  self->record = NULL;
+
+  for (; self->position < self->end || refill (self); self->position++)
+    {
+      char c = *self->position;
+
+      if (c == '{' && self->end - self->position < RESUME_LOOKAHEAD)
+        refill (self);
+
+      if ((c == '{' && last != ':' && opens_record (self->position, first_keys)) ||
+          (c == ']' && last == '}' && before_last != '{' && indent <= 4))
+        {
+          error = g_steal_pointer (&self->error);
+          self->depth = self->record_depth;
+          self->at_first = TRUE;
+          return TRUE;
+        }
+
+      indent = c == '\n' ? 0 : is_space (c) && indent != G_MAXUINT ? indent + 1 : G_MAXUINT;
+      if (!is_space (c))
+        {
+          before_last = last;
+          last = c;
+        }
+    }
+  return FALSE;
+}

@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/lks-number.h"
+
+#include <stdlib.h>
+
+/* Epoch nanoseconds until 2043. Sums and differences of four such values still fit in 64 bits. */
+#define MAX_MAGNITUDE (G_MAXINT64 / 4)
+
+static const char *
+skip_sign (const char *p, const char *end, gboolean *negative)
+{
+  *negative = p < end && *p == '-';
+  return p < end && (*p == '-' || *p == '+') ? p + 1 : p;
+}
+
+static gint64
+scale_digits (guint64 digits, gint64 exponent)
+{
+  for (; exponent < -1 && digits != 0; exponent++)
+    digits /= 10;
+  if (exponent == -1)
+    digits = (digits + 5) / 10;
+
+  for (; exponent > 0 && digits != 0; exponent--)
+    {
+      if (digits > MAX_MAGNITUDE / 10)
+        return LKS_UNKNOWN;
+      digits *= 10;
+    }
+  return digits > MAX_MAGNITUDE ? LKS_UNKNOWN : (gint64) digits;
+}
+
+/* Returns @text times 10^@decimals, rounded, or LKS_UNKNOWN if it is no number in range.
+ * No double is involved: one cannot hold epoch microseconds to the nanosecond. */
+gint64
+lks_parse_fixed (LksSlice text, int decimals)
+{
+  const char *p = text.data;
+  const char *end = p + text.length;
+  gboolean negative, has_digits = FALSE, in_fraction = FALSE;
+  gint64 exponent = decimals;
+  guint64 digits = 0;
+  gint64 magnitude;
+
+  while (p < end && g_ascii_isspace (*p))
+    p++;
+  while (p < end && g_ascii_isspace (end[-1]))
+    end--;
+
+  for (p = skip_sign (p, end, &negative); p < end; p++)
+    {
+      if (*p == '.' && !in_fraction)
+        {
+          in_fraction = TRUE;
+          continue;
+        }
+      if (*p < '0' || *p > '9')
+        break;
+
+      has_digits = TRUE;
+      if (digits < G_MAXUINT64 / 10 - 1)
+        {
+          digits = digits * 10 + (*p - '0');
+          exponent -= in_fraction;
+        }
+      else
+        exponent += !in_fraction;
+    }
+
+  if (p < end && (*p == 'e' || *p == 'E'))
+    {
+      gboolean downwards;
+      gint64 power = 0;
+
+      p = skip_sign (p + 1, end, &downwards);
+      has_digits = has_digits && p < end;
+      for (; p < end && g_ascii_isdigit (*p); p++)
+        power = MIN (power * 10 + (*p - '0'), 9999);
+      exponent += downwards ? -power : power;
+    }
+
+  if (!has_digits || p != end)
+    return LKS_UNKNOWN;
+
+  magnitude = scale_digits (digits, exponent);
+  return negative && magnitude != LKS_UNKNOWN ? -magnitude : magnitude;
+}
+
+/* Reads the run of digits that @text starts with. */
+gint64
+lks_parse_digits (const char *text, const char **end)
+{
+  gsize length = strspn (text, "0123456789");
+
+  if (end != NULL)
+    *end = text + length;
+  return lks_parse_fixed ((LksSlice){ text, length }, 0);
+}
+
+/* Halves go away from zero, and the result is never a negative zero. */
+double
+lks_round (double value, int decimals)
+{
+  double scale = pow (10, decimals);
+
+  return round (value * scale) / scale + 0.0;
+}
+
+/* A quotient as the Ascend tools define it: 0 when @whole is 0. */
+double
+lks_ratio (double part, double whole)
+{
+  return whole == 0 && !isnan (part) ? 0 : part / whole;
+}
+
+static int
+compare_values (const void *a, const void *b)
+{
+  return LKS_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
+/* Sorts @values. */
+gint64
+lks_median (gint64 *values, gsize n_values)
+{
+  gint64 low;
+
+  if (n_values == 0)
+    return LKS_UNKNOWN;
+
+  qsort (values, n_values, sizeof *values, compare_values);
+  low = values[(n_values - 1) / 2];
+  return low + (values[n_values / 2] - low) / 2;
+}

@@ -1,0 +1,11 @@
+/* Writing results safely.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+gboolean lks_output_write (const char *path, const char *data, gsize length, GError **error);
+gboolean lks_output_check_outside (const char *path, const char *input, GError **error);

@@ -1,0 +1,87 @@
+/* The options that narrow and arrange a comparison: one for each choice in the window.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "cli/lks-cli.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+parse_step (const char *option, const char *value, gpointer data, GError **error)
+{
+  return lks_step_range_parse (
+      &((LksQuery *) data)->steps[strcmp (option, "--step") == 0 ? LKS_CANDIDATE : LKS_BASELINE],
+      value, error);
+}
+
+static gboolean
+parse_rank (const char *option, const char *value, gpointer data, GError **error)
+{
+  gint64 rank;
+
+  if (!g_ascii_string_to_signed (value, 10, 0, G_MAXINT, &rank, error))
+    return FALSE;
+  ((LksQuery *) data)->rank = (int) rank;
+  return TRUE;
+}
+
+static gboolean
+parse_alignment (const char *option, const char *value, gpointer data, GError **error)
+{
+  static const char *const names[] = { "fit", "step-start", "operator", "raw", NULL };
+  int choice = 0;
+
+  if (!lks_cli_parse_choice (strcmp (value, "step") == 0 ? "step-start" : value, names, &choice,
+                             error))
+    return FALSE;
+  ((LksQuery *) data)->alignment = choice;
+  return TRUE;
+}
+
+static gboolean
+check_query (GOptionContext *context, GOptionGroup *group, gpointer data, GError **error)
+{
+  LksQuery *query = data;
+
+  if (query->align_on != NULL)
+    query->alignment = LKS_ALIGN_OPERATOR;
+  if (query->align_on != NULL || query->alignment != LKS_ALIGN_OPERATOR)
+    return TRUE;
+
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                       _ ("Say which operator to align on with --align-on"));
+  return FALSE;
+}
+
+void
+lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
+{
+  GOptionGroup *group = g_option_group_new (NULL, NULL, NULL, query, NULL);
+  const GOptionEntry entries[] = {
+    { "step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, N_ ("Only these steps"), "N[-M]" },
+    { "baseline-step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, N_ ("Other steps for the baseline"),
+      "N[-M]" },
+    { "group", 0, 0, G_OPTION_ARG_STRING, &query->group,
+      N_ ("Only the groups with this name, role or id"), N_ ("NAME") },
+    { "rank", 0, 0, G_OPTION_ARG_CALLBACK, parse_rank, N_ ("Only this rank"), "N" },
+    { "operator", 0, 0, G_OPTION_ARG_STRING, &query->operator_name,
+      N_ ("Only operators with this name or kind"), N_ ("NAME") },
+    { "rank-map", 0, 0, G_OPTION_ARG_STRING, &query->rank_map,
+      N_ ("Pair baseline ranks with candidate ranks by hand"), "B=C,..." },
+    { "align", 0, 0, G_OPTION_ARG_CALLBACK, parse_alignment,
+      N_ ("Align the timeline: fit, step-start or raw"), N_ ("MODE") },
+    { "align-on", 0, 0, G_OPTION_ARG_STRING, &query->align_on,
+      N_ ("Line up the ends of an operator, by name or pair number"), N_ ("OPERATOR") },
+    { "entry", 0, 0, G_OPTION_ARG_STRING, &query->entry,
+      N_ ("The entry of the matrix, such as total or allreduce-top1"), N_ ("NAME") },
+    { "self-links", 0, 0, G_OPTION_ARG_NONE, &query->self_links,
+      N_ ("Keep links from a rank to itself in the matrix"), NULL },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_option_group_add_entries (group, entries);
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  g_option_group_set_parse_hooks (group, NULL, check_query);
+  g_option_context_set_main_group (context, group);
+}

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli/lks-cli.h"
+
+#include "base/lks-output.h"
+#include "base/lks-text.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define CLEAR_LINE "\r\033[K"
+
+/* Leaves the command's name and its operands in @arguments. */
+gboolean
+lks_cli_parse (GOptionContext *context,
+               GStrv *arguments,
+               guint min_operands,
+               guint max_operands,
+               GError **error)
+{
+  guint length = 0;
+
+  if (!g_option_context_parse_strv (context, arguments, error))
+    return FALSE;
+
+  /* GOption keeps a "--" that protects something. */
+  for (gsize i = 0, n_removed = 0; (*arguments)[i] != NULL; i++)
+    {
+      if (n_removed == 0 && strcmp ((*arguments)[i], "--") == 0)
+        {
+          g_free ((*arguments)[i]);
+          n_removed++;
+        }
+      else
+        (*arguments)[length++] = (*arguments)[i];
+    }
+  (*arguments)[length] = NULL;
+
+  if (length - 1 >= min_operands && length - 1 <= max_operands)
+    return TRUE;
+
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                       length - 1 < min_operands ? _ ("Too few arguments")
+                                                 : _ ("Too many arguments"));
+  return FALSE;
+}
+
+/* A @text of NULL leaves @choice as it is. */
+gboolean
+lks_cli_parse_choice (const char *text, const char *const *choices, int *choice, GError **error)
+{
+  g_autofree char *list = NULL;
+
+  for (int i = 0; text != NULL && choices[i] != NULL; i++)
+    if (strcmp (text, choices[i]) == 0)
+      {
+        *choice = i;
+        return TRUE;
+      }
+  if (text == NULL)
+    return TRUE;
+
+  list = g_strjoinv (", ", (char **) choices);
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("“%s” is not one of: %s"), text,
+               list);
+  return FALSE;
+}
+
+/* One line on standard error, inert whatever it quotes. */
+void
+lks_cli_print_message (const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  g_autofree char *inert = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  inert = lks_text_for_terminal (message);
+  fprintf (stderr, "%s\n", inert);
+}
+
+/* In the form that editors jump to. @side_path is NULL if the problem is with both sides. */
+void
+lks_cli_print_problem (const LksProblem *problem, const char *side_path, gboolean is_single_file)
+{
+  g_autofree char *place = lks_problem_format_place (problem);
+  g_autofree char *folder = side_path != NULL && is_single_file && place != NULL
+                                ? g_path_get_dirname (side_path)
+                                : g_strdup (side_path);
+  g_autofree char *path =
+      g_build_filename (folder != NULL ? folder : g_get_prgname (), place, NULL);
+
+  lks_cli_print_message ("%s: %s: %s", path,
+                         problem->severity == LKS_SEVERITY_ERROR ? _ ("error") : _ ("warning"),
+                         problem->message);
+}
+
+static void
+print_problems (LksComparison *comparison)
+{
+  GListModel *problems = lks_comparison_get_problems (comparison);
+
+  for (guint i = 0; i < g_list_model_get_n_items (problems); i++)
+    {
+      g_autoptr (LksItem) item = g_list_model_get_item (problems, i);
+      const LksSidedProblem *sided = lks_item_get_pointer (item);
+      const LksRun *run =
+          sided->side >= 0 ? lks_comparison_get_diff (comparison)->runs[sided->side] : NULL;
+
+      lks_cli_print_problem (sided->problem, run != NULL ? run->path : NULL,
+                             run != NULL && run->is_single_file);
+    }
+}
+
+static void
+on_activity (LksProfile *profile)
+{
+  g_autofree char *inert = lks_text_for_terminal (lks_profile_get_activity (profile));
+  g_autofree char *line = lks_text_shorten (inert, 78);
+
+  fprintf (stderr, CLEAR_LINE "%s", line);
+}
+
+/* Loads and compares, reporting progress and problems. @candidate may be NULL. */
+LksComparison *
+lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *query, GError **error)
+{
+  g_autoptr (LksComparison) comparison = lks_comparison_new ();
+  const char *paths[] = { baseline, candidate };
+  gboolean shows_progress = isatty (STDERR_FILENO) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
+  const GError *failure = NULL;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      if (paths[side] == NULL)
+        continue;
+
+      lks_comparison_open (comparison, side, paths[side]);
+      if (shows_progress)
+        g_signal_connect (lks_comparison_get_profile (comparison, side), "notify::activity",
+                          G_CALLBACK (on_activity), NULL);
+    }
+
+  if (query != NULL)
+    lks_selection_set_query (lks_comparison_get_selection (comparison), query);
+  lks_comparison_wait (comparison);
+  if (shows_progress)
+    fputs (CLEAR_LINE, stderr);
+
+  LKS_FOR_EACH_SIDE (side)
+    if (failure == NULL && paths[side] != NULL)
+      failure = lks_profile_get_error (lks_comparison_get_profile (comparison, side));
+  if (failure == NULL)
+    failure = lks_comparison_get_query_error (comparison);
+  if (failure != NULL)
+    {
+      g_propagate_error (error, g_error_copy (failure));
+      return NULL;
+    }
+
+  print_problems (comparison);
+  return g_steal_pointer (&comparison);
+}
+
+gboolean
+lks_cli_wants_color (const char *output)
+{
+  const char *no_color = g_getenv ("NO_COLOR");
+
+  return output == NULL && isatty (STDOUT_FILENO) && (no_color == NULL || no_color[0] == '\0') &&
+         g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
+}
+
+/* To the file @output, which may not lie in any of @inputs, or else to standard output. */
+gboolean
+lks_cli_write (const GString *text, const char *output, const char *const *inputs, GError **error)
+{
+  if (output != NULL && strcmp (output, "-") != 0)
+    {
+      for (; *inputs != NULL; inputs++)
+        if (!lks_output_check_outside (output, *inputs, error))
+          return FALSE;
+      return lks_output_write (output, text->str, text->len, error);
+    }
+
+  if (fwrite (text->str, 1, text->len, stdout) == text->len && fflush (stdout) == 0)
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (errno),
+               _ ("Cannot write to standard output: %s"), g_strerror (errno));
+  return FALSE;
+}

@@ -1,0 +1,41 @@
+/* What the commands of lockstep-cli share.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "document/lks-comparison.h"
+
+#define LKS_EXIT_TROUBLE 2
+
+/* A command fails by returning FALSE with an error, which makes the exit status 2. */
+typedef struct
+{
+  const char *name;
+  const char *arguments;
+  const char *summary;
+  gboolean (*run) (GOptionContext *context, GStrv *arguments, GError **error);
+} LksCommand;
+
+extern const LksCommand lks_command_diff;
+extern const LksCommand lks_command_show;
+
+gboolean lks_cli_parse (GOptionContext *context,
+                        GStrv *arguments,
+                        guint min_operands,
+                        guint max_operands,
+                        GError **error);
+gboolean
+lks_cli_parse_choice (const char *text, const char *const *choices, int *choice, GError **error);
+void lks_cli_add_query_options (GOptionContext *context, LksQuery *query);
+LksComparison *lks_cli_compare (const char *baseline,
+                                const char *candidate,
+                                const LksQuery *query,
+                                GError **error);
+void
+lks_cli_print_problem (const LksProblem *problem, const char *side_path, gboolean is_single_file);
+void lks_cli_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);
+gboolean lks_cli_wants_color (const char *output);
+gboolean
+lks_cli_write (const GString *text, const char *output, const char *const *inputs, GError **error);

@@ -1,0 +1,78 @@
+/* lockstep-cli: picks the command and turns its outcome into an exit status.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "config.h"
+
+#include "cli/lks-cli.h"
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const LksCommand *const commands[] = {
+  &lks_command_diff,
+  &lks_command_show,
+};
+
+static void
+print_usage (FILE *stream)
+{
+  fprintf (stream, "%s\n\n", _ ("Usage: lockstep-cli COMMAND [OPTION...] ARGUMENT..."));
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (stream, "  %s %s\n      %s\n", commands[i]->name, _ (commands[i]->arguments),
+             _ (commands[i]->summary));
+  fprintf (stream, "\n%s\n", _ ("Run “lockstep-cli COMMAND --help” for the options of a command."));
+}
+
+static int
+run (const LksCommand *command, char **argv)
+{
+  g_autofree char *name = g_strconcat ("lockstep-cli ", command->name, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (_ (command->arguments));
+  g_auto (GStrv) arguments = g_strdupv (argv);
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname (name);
+  g_option_context_set_summary (context, _ (command->summary));
+  if (command->run (context, &arguments, &error))
+    return EXIT_SUCCESS;
+
+  lks_cli_print_message ("%s: %s", name, error->message);
+  if (error->domain == G_OPTION_ERROR)
+    lks_cli_print_message (_ ("Usage: %s [OPTION...] %s"), name, _ (command->arguments));
+  return LKS_EXIT_TROUBLE;
+}
+
+int
+main (int argc, char **argv)
+{
+  const char *first = argc > 1 ? argv[1] : "";
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    if (strcmp (first, commands[i]->name) == 0)
+      return run (commands[i], argv + 1);
+
+  if (strcmp (first, "--version") == 0)
+    {
+      puts ("lockstep-cli " PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+  if (g_strv_contains ((const char *const[]){ "--help", "-h", "help", NULL }, first))
+    {
+      print_usage (stdout);
+      return EXIT_SUCCESS;
+    }
+
+  if (argc > 1)
+    lks_cli_print_message (_ ("lockstep-cli: there is no command “%s”"), first);
+  print_usage (stderr);
+  return LKS_EXIT_TROUBLE;
+}

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/communication/lks-comm-diff-private.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+static void
+group_pair_clear (gpointer data)
+{
+  g_free (((LksGroupPair *) data)->name);
+}
+
+static void
+add_up (LksCommDiff *self)
+{
+  LKS_FOR_EACH (LksRankPair, rank, self->ranks)
+    LKS_FOR_EACH_SIDE (side)
+      lks_totals_init (&rank->totals[side]);
+
+  LKS_FOR_EACH (LksOperatorPair, pair, self->operators)
+    {
+      LksRankPair *rank = LKS_AT (self->ranks, LksRankPair, pair->rank);
+
+      LKS_FOR_EACH_SIDE (side)
+        if (pair->sides[side] != LKS_NONE)
+          lks_totals_add (&rank->totals[side], lks_comm_diff_get_rank (self, pair->rank, side),
+                          lks_comm_diff_get_operator (self, pair, side));
+
+      self->n_paired += rank->is_selected && lks_is_paired (pair->sides);
+      self->counts[pair->status] += rank->is_selected;
+    }
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      self->origins[side] = LKS_UNKNOWN;
+      LKS_FOR_EACH (LksRankPair, rank, self->ranks)
+        self->origins[side] = lks_min_known (self->origins[side], rank->totals[side].start);
+    }
+}
+
+/* Fails if @query names a step, rank, group or operator that neither run has. */
+LksCommDiff *
+lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
+                   const LksQuery *query,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (LksCommDiff) self = g_new0 (LksCommDiff, 1);
+
+  LKS_FOR_EACH_SIDE (side)
+    self->runs[side] =
+        runs[side] != NULL && runs[side]->ranks->len > 0 ? lks_run_ref (runs[side]) : NULL;
+  self->query = lks_query_copy (query);
+  self->ranks = lks_array_new (sizeof (LksRankPair));
+  self->groups = lks_array_new (sizeof (LksGroupPair));
+  g_array_set_clear_func (self->groups, group_pair_clear);
+  self->steps = lks_array_new (sizeof (LksPair));
+  self->operators = lks_array_new (sizeof (LksOperatorPair));
+  self->problems = lks_problems_new ();
+
+  if (!lks_comm_diff_pair_ranks (self, error) || !lks_comm_diff_pair_steps (self, error) ||
+      !lks_comm_diff_pair_groups (self, error))
+    return NULL;
+
+  lks_comm_diff_pair_operators (self, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+
+  if (query->operator_name != NULL && self->operators->len == 0)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("No operator in the selection is called “%s”"), query->operator_name);
+      return NULL;
+    }
+
+  add_up (self);
+  return g_steal_pointer (&self);
+}
+
+void
+lks_comm_diff_free (LksCommDiff *self)
+{
+  g_ptr_array_unref (self->problems);
+  g_array_unref (self->operators);
+  g_array_unref (self->steps);
+  g_array_unref (self->groups);
+  g_array_unref (self->ranks);
+  lks_query_free (self->query);
+  LKS_FOR_EACH_SIDE (side)
+    g_clear_pointer (&self->runs[side], lks_run_unref);
+  g_free (self);
+}
+
+const LksRank *
+lks_comm_diff_get_rank (const LksCommDiff *self, guint32 rank, LksSide side)
+{
+  guint32 index = LKS_AT (self->ranks, LksRankPair, rank)->sides[side];
+
+  return index != LKS_NONE ? lks_run_get_rank (self->runs[side], index) : NULL;
+}
+
+const LksGroup *
+lks_comm_diff_get_group (const LksCommDiff *self, guint32 group, LksSide side)
+{
+  guint32 index = LKS_AT (self->groups, LksGroupPair, group)->sides[side];
+
+  return index != LKS_NONE ? LKS_AT (self->runs[side]->groups, LksGroup, index) : NULL;
+}
+
+/* For each of one run's groups, the index of its pair or LKS_NONE. */
+guint32 *
+lks_comm_diff_index_groups (const LksCommDiff *self, LksSide side)
+{
+  guint32 *pairs = lks_indexes_new (self->runs[side] != NULL ? self->runs[side]->groups->len : 0);
+
+  for (guint32 i = 0; i < self->groups->len; i++)
+    {
+      guint32 group = LKS_AT (self->groups, LksGroupPair, i)->sides[side];
+
+      if (group != LKS_NONE)
+        pairs[group] = i;
+    }
+  return pairs;
+}
+
+/* Returns -1 if that side lacks the step. */
+int
+lks_comm_diff_get_step_number (const LksCommDiff *self, guint32 step, LksSide side)
+{
+  guint32 index = LKS_AT (self->steps, LksPair, step)->sides[side];
+
+  return index != LKS_NONE ? LKS_AT (self->runs[side]->steps, LksStep, index)->number : -1;
+}
+
+const LksOperator *
+lks_comm_diff_get_operator (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side)
+{
+  if (pair->sides[side] == LKS_NONE)
+    return NULL;
+  return lks_run_get_operator (
+      self->runs[side],
+      (LksMember){ LKS_AT (self->ranks, LksRankPair, pair->rank)->sides[side], pair->sides[side] });
+}
+
+const LksOperator *
+lks_comm_diff_get_latest (const LksCommDiff *self, const LksOperatorPair *pair)
+{
+  return lks_comm_diff_get_operator (self, pair, lks_latest_side (pair->sides));
+}
+
+/* By its name on either side, or by its kind. */
+gboolean
+lks_comm_diff_is_named (const LksCommDiff *self, const LksOperatorPair *pair, const char *name)
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksOperator *op = lks_comm_diff_get_operator (self, pair, side);
+
+      if (op != NULL &&
+          (strcmp (op->name, name) == 0 || strcmp (lks_kind_to_string (op->kind), name) == 0))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* Whether two pairs are parts of one collective in either run. */
+gboolean
+lks_comm_diff_are_peers (const LksCommDiff *self,
+                         const LksOperatorPair *a,
+                         const LksOperatorPair *b)
+{
+  if (a->step != b->step || a->group != b->group)
+    return FALSE;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksOperator *x = lks_comm_diff_get_operator (self, a, side);
+      const LksOperator *y = lks_comm_diff_get_operator (self, b, side);
+
+      if (x != NULL && y != NULL && x->collective == y->collective)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* How sure the match across ranks is, at worst: untranslated, but marked for translation. */
+const char *
+lks_comm_diff_describe_match (const LksCommDiff *self, const LksOperatorPair *pair)
+{
+  guint flags = 0;
+
+  LKS_FOR_EACH_SIDE (side)
+    if (pair->sides[side] != LKS_NONE)
+      flags |= lks_comm_diff_get_operator (self, pair, side)->flags;
+
+  if (flags & LKS_OPERATOR_DOUBTFUL)
+    return N_ ("doubtful");
+  if (flags & LKS_OPERATOR_INFERRED)
+    return N_ ("inferred");
+  return flags & LKS_OPERATOR_PARTIAL ? N_ ("partial") : N_ ("certain");
+}
+
+/* How many ranks took part, whether or not their files are here. */
+guint
+lks_comm_diff_count_members (const LksCommDiff *self, const LksOperator *op, LksSide side)
+{
+  const LksRun *run = self->runs[side];
+
+  return lks_run_get_group_size (run, LKS_AT (run->groups, LksGroup, op->group));
+}

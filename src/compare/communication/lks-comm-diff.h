@@ -1,0 +1,116 @@
+/* The communication of two runs, paired and narrowed to a query. Immutable.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-totals.h"
+#include "compare/lks-query.h"
+#include "compare/lks-status.h"
+
+/* An index on each side, or LKS_NONE. */
+typedef struct
+{
+  guint32 sides[LKS_N_SIDES];
+} LksPair;
+
+typedef struct
+{
+  guint32 sides[LKS_N_SIDES];
+  int number; /* the candidate's, if it has the rank */
+  gboolean is_selected;
+  guint32 first_operator;
+  guint32 n_operators;
+  LksTotals totals[LKS_N_SIDES];
+} LksRankPair;
+
+typedef struct
+{
+  guint32 sides[LKS_N_SIDES];
+  char *name;
+  gboolean is_selected;
+} LksGroupPair;
+
+typedef struct
+{
+  guint32 sides[LKS_N_SIDES]; /* within the rank */
+  guint32 rank;               /* these three index the pairs */
+  guint32 step;
+  guint32 group;
+  guint32 number; /* does not depend on the group, rank or operator chosen */
+
+  /* CHANGED is a pair of one kind but another size or type. A lone operator is SAME if the other
+   * side lacks its whole rank or step, since nothing can then be said about it. */
+  LksStatus status;
+} LksOperatorPair;
+
+typedef struct
+{
+  LksRun *runs[LKS_N_SIDES]; /* either may be NULL */
+  LksQuery *query;
+  GArray *ranks;     /* of LksRankPair */
+  GArray *groups;    /* of LksGroupPair */
+  GArray *steps;     /* of LksPair: the selected ones */
+  GArray *operators; /* of LksOperatorPair, by rank, step, group and issue; of every rank */
+  GPtrArray *problems;
+
+  /* Over the selected ranks. */
+  guint n_paired;
+  guint counts[LKS_N_STATUSES];
+  gint64 origins[LKS_N_SIDES]; /* the first start on each side */
+} LksCommDiff;
+
+LksCommDiff *lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
+                                const LksQuery *query,
+                                GCancellable *cancellable,
+                                GError **error);
+void lks_comm_diff_free (LksCommDiff *self);
+
+const LksRank *lks_comm_diff_get_rank (const LksCommDiff *self, guint32 rank, LksSide side);
+const LksGroup *lks_comm_diff_get_group (const LksCommDiff *self, guint32 group, LksSide side);
+guint32 *lks_comm_diff_index_groups (const LksCommDiff *self, LksSide side);
+int lks_comm_diff_get_step_number (const LksCommDiff *self, guint32 step, LksSide side);
+const LksOperator *
+lks_comm_diff_get_operator (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side);
+const LksOperator *lks_comm_diff_get_latest (const LksCommDiff *self, const LksOperatorPair *pair);
+gboolean
+lks_comm_diff_is_named (const LksCommDiff *self, const LksOperatorPair *pair, const char *name);
+gboolean lks_comm_diff_are_peers (const LksCommDiff *self,
+                                  const LksOperatorPair *a,
+                                  const LksOperatorPair *b);
+const char *lks_comm_diff_describe_match (const LksCommDiff *self, const LksOperatorPair *pair);
+guint lks_comm_diff_count_members (const LksCommDiff *self, const LksOperator *op, LksSide side);
+
+static inline LksOperatorPair *
+lks_comm_diff_get_pair (const LksCommDiff *self, guint32 index)
+{
+  return LKS_AT (self->operators, LksOperatorPair, index);
+}
+
+static inline guint32
+lks_comm_diff_index_of (const LksCommDiff *self, const LksOperatorPair *pair)
+{
+  return pair - lks_comm_diff_get_pair (self, 0);
+}
+
+static inline gboolean
+lks_comm_diff_selects (const LksCommDiff *self, const LksOperatorPair *pair)
+{
+  return LKS_AT (self->ranks, LksRankPair, pair->rank)->is_selected;
+}
+
+static inline gboolean
+lks_is_paired (const guint32 sides[LKS_N_SIDES])
+{
+  return sides[LKS_BASELINE] != LKS_NONE && sides[LKS_CANDIDATE] != LKS_NONE;
+}
+
+/* The candidate, unless only the baseline has the thing. */
+static inline LksSide
+lks_latest_side (const guint32 sides[LKS_N_SIDES])
+{
+  return sides[LKS_CANDIDATE] != LKS_NONE ? LKS_CANDIDATE : LKS_BASELINE;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksCommDiff, lks_comm_diff_free)

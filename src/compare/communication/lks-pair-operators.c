@@ -1,0 +1,216 @@
+/* Pairs operators by aligning their sequences within a rank, step and group; never by name.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/communication/lks-comm-diff-private.h"
+
+#include "base/lks-align.h"
+
+/* What both sides know of every operator, and so can be compared. */
+enum
+{
+  KNOWS_TYPE = 1 << 0,
+  KNOWS_SIZE = 1 << 1,
+  KNOWS_TRAFFIC = 1 << 2
+};
+
+typedef struct
+{
+  const LksRank *rank;
+  const LksOperator *operators;
+  guint32 length;
+} Sequence;
+
+typedef struct
+{
+  LksCommDiff *diff;
+  guint32 next_number;
+  guint32 *group_pairs[LKS_N_SIDES];
+} Pairing;
+
+static guint
+find_knowledge (const Sequence *sequence)
+{
+  guint known = 0;
+
+  for (guint32 i = 0; i < sequence->length; i++)
+    {
+      const LksOperator *op = &sequence->operators[i];
+
+      known |= (op->data_type != NULL ? KNOWS_TYPE : 0) |
+               (op->size != LKS_UNKNOWN ? KNOWS_SIZE : 0) |
+               (op->n_transfers > 0 ? KNOWS_TRAFFIC : 0);
+    }
+  return known;
+}
+
+static guint64 *
+make_keys (const Sequence *sequence, guint known)
+{
+  guint64 *keys = g_new (guint64, sequence->length + 1);
+
+  for (guint32 i = 0; i < sequence->length; i++)
+    {
+      const LksOperator *op = &sequence->operators[i];
+      gint64 size = known & KNOWS_SIZE      ? op->size
+                    : known & KNOWS_TRAFFIC ? lks_rank_get_moved_size (sequence->rank, op)
+                                            : 0;
+
+      keys[i] = lks_hash_mix (
+          lks_hash_mix (op->kind, known & KNOWS_TYPE ? lks_hash_text (op->data_type) : 0), size);
+    }
+  return keys;
+}
+
+static void
+add_pair (Pairing *self,
+          LksOperatorPair pair,
+          const Sequence sequences[LKS_N_SIDES],
+          guint32 a,
+          guint32 b,
+          LksStatus status)
+{
+  const guint32 positions[] = { a, b };
+  LksCommDiff *diff = self->diff;
+  const char *wanted = diff->query->operator_name;
+
+  LKS_FOR_EACH_SIDE (side)
+    pair.sides[side] = positions[side] != LKS_NONE
+                           ? (guint32) (sequences[side].operators + positions[side] -
+                                        LKS_AT (sequences[side].rank->operators, LksOperator, 0))
+                           : LKS_NONE;
+  pair.status = status;
+  pair.number = self->next_number++;
+
+  if (LKS_AT (diff->groups, LksGroupPair, pair.group)->is_selected &&
+      (wanted == NULL || lks_comm_diff_is_named (diff, &pair, wanted)))
+    g_array_append_val (diff->operators, pair);
+}
+
+static gboolean
+differ (const LksOperator *a, const LksOperator *b)
+{
+  return (a->size != LKS_UNKNOWN && b->size != LKS_UNKNOWN && a->size != b->size) ||
+         (a->data_type != NULL && b->data_type != NULL && strcmp (a->data_type, b->data_type) != 0);
+}
+
+static void
+pair_sequences (Pairing *self,
+                LksOperatorPair place,
+                const Sequence sequences[LKS_N_SIDES],
+                gboolean is_comparable)
+{
+  const Sequence *before = &sequences[LKS_BASELINE], *after = &sequences[LKS_CANDIDATE];
+  guint known = find_knowledge (before) & find_knowledge (after);
+  g_autofree guint32 *partners = lks_indexes_new (before->length);
+  guint32 next = 0;
+
+  /* Exact matches first; what lies between them pairs by kind alone. */
+  for (int pass = 0; pass < 2; pass++)
+    {
+      g_autofree guint64 *a = make_keys (before, pass == 0 ? known : 0);
+      g_autofree guint64 *b = make_keys (after, pass == 0 ? known : 0);
+
+      lks_align_gaps (a, before->length, b, after->length, partners);
+    }
+
+  for (guint32 i = 0; i <= before->length; i++)
+    {
+      guint32 partner = i < before->length ? partners[i] : after->length;
+
+      for (; partner != LKS_NONE && next < partner; next++)
+        add_pair (self, place, sequences, LKS_NONE, next,
+                  is_comparable ? LKS_STATUS_ADDED : LKS_STATUS_SAME);
+
+      if (i == before->length)
+        break;
+      if (partner == LKS_NONE)
+        add_pair (self, place, sequences, i, LKS_NONE,
+                  is_comparable ? LKS_STATUS_REMOVED : LKS_STATUS_SAME);
+      else
+        add_pair (self, place, sequences, i, next++,
+                  differ (&before->operators[i], &after->operators[partner]) ? LKS_STATUS_CHANGED
+                                                                             : LKS_STATUS_SAME);
+    }
+}
+
+static int
+compare_indexes (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (*(const guint32 *) a, *(const guint32 *) b);
+}
+
+static void
+pair_step (Pairing *self, guint32 rank_index, guint32 step_index)
+{
+  const LksCommDiff *diff = self->diff;
+  const LksPair *step = LKS_AT (diff->steps, LksPair, step_index);
+  g_autoptr (GArray) groups = lks_array_new (sizeof (guint32));
+  const LksRank *ranks[LKS_N_SIDES];
+  gboolean is_comparable = TRUE;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      guint32 n_operators = 0;
+      const LksOperator *operators;
+
+      ranks[side] =
+          step->sides[side] != LKS_NONE ? lks_comm_diff_get_rank (diff, rank_index, side) : NULL;
+      operators = ranks[side] != NULL ? lks_rank_find_operators (ranks[side], step->sides[side],
+                                                                 LKS_NONE, &n_operators)
+                                      : NULL;
+
+      /* A rank with no trace of the step was not recorded then, which is not the same as silent. */
+      is_comparable =
+          is_comparable && ranks[side] != NULL &&
+          (n_operators > 0 ||
+           LKS_AT (ranks[side]->steps, LksSpan, step->sides[side])->start != LKS_UNKNOWN);
+
+      for (guint32 i = 0; i < n_operators; i++)
+        if (i == 0 || operators[i].group != operators[i - 1].group)
+          g_array_append_val (groups, self->group_pairs[side][operators[i].group]);
+    }
+  g_array_sort (groups, compare_indexes);
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      guint32 group_index = *LKS_AT (groups, guint32, i);
+      const LksGroupPair *group = LKS_AT (diff->groups, LksGroupPair, group_index);
+      Sequence sequences[LKS_N_SIDES] = { { .rank = ranks[LKS_BASELINE] },
+                                          { .rank = ranks[LKS_CANDIDATE] } };
+
+      if (i > 0 && group_index == *LKS_AT (groups, guint32, i - 1))
+        continue;
+
+      LKS_FOR_EACH_SIDE (side)
+        if (ranks[side] != NULL && group->sides[side] != LKS_NONE)
+          sequences[side].operators = lks_rank_find_operators (
+              ranks[side], step->sides[side], group->sides[side], &sequences[side].length);
+      pair_sequences (
+          self, (LksOperatorPair){ .rank = rank_index, .step = step_index, .group = group_index },
+          sequences, is_comparable);
+    }
+}
+
+void
+lks_comm_diff_pair_operators (LksCommDiff *self, GCancellable *cancellable)
+{
+  Pairing pairing = { .diff = self };
+
+  LKS_FOR_EACH_SIDE (side)
+    pairing.group_pairs[side] = lks_comm_diff_index_groups (self, side);
+
+  for (guint32 i = 0; i < self->ranks->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      LksRankPair *rank = LKS_AT (self->ranks, LksRankPair, i);
+
+      rank->first_operator = self->operators->len;
+      for (guint32 step = 0; step < self->steps->len; step++)
+        pair_step (&pairing, i, step);
+      rank->n_operators = self->operators->len - rank->first_operator;
+    }
+
+  LKS_FOR_EACH_SIDE (side)
+    g_free (pairing.group_pairs[side]);
+}

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/communication/lks-slow-ranks.h"
+
+#include "base/lks-number.h"
+
+/* A slow rank's total is at least a tenth below the largest. */
+#define THRESHOLD_DIVISOR 10
+
+typedef struct
+{
+  guint32 rank;
+  gint64 total;
+} Total;
+
+/* Only what every rank took part in counts, or a trace that was cut short would look slow. */
+static gboolean
+counts (const LksRun *run, const LksOperator *op)
+{
+  return op != NULL && op->elapse != LKS_UNKNOWN && !lks_kind_is_point_to_point (op->kind) &&
+         !(op->flags & LKS_OPERATOR_UNEVEN) &&
+         LKS_AT (run->collectives, LksCollective, op->collective)->n_members ==
+             LKS_AT (run->groups, LksGroup, op->group)->present->len;
+}
+
+/* Where a trace mixes all groups together, the unfit operators are left out one by one instead. */
+static gboolean
+disqualifies_group (const LksOperator *op)
+{
+  return !(op->flags & LKS_OPERATOR_SPINS) &&
+         (lks_kind_is_point_to_point (op->kind) || (op->flags & LKS_OPERATOR_UNEVEN));
+}
+
+static int
+compare_totals (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const Total *) b)->total, ((const Total *) a)->total);
+}
+
+static void
+keep_if_worst (LksSlowRank *slow, LksSlowOperator op)
+{
+  guint position = slow->n_operators;
+
+  for (; position > 0 && slow->operators[position - 1].lag < op.lag; position--)
+    if (position < LKS_MAX_SLOW_OPERATORS)
+      slow->operators[position] = slow->operators[position - 1];
+  if (position < LKS_MAX_SLOW_OPERATORS)
+    slow->operators[position] = op;
+  slow->n_operators = MIN (slow->n_operators + 1, LKS_MAX_SLOW_OPERATORS);
+}
+
+static void
+find_worst_operators (const LksCommDiff *diff,
+                      LksSide side,
+                      guint32 group,
+                      guint32 fast_rank,
+                      LksSlowRank *slow)
+{
+  const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, slow->rank);
+  const LksRun *run = diff->runs[side];
+  guint32 fast_index = LKS_AT (diff->ranks, LksRankPair, fast_rank)->sides[side];
+
+  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
+    {
+      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, i);
+      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+      const LksCollective *collective;
+
+      if (pair->group != group || !counts (run, op))
+        continue;
+
+      collective = LKS_AT (run->collectives, LksCollective, op->collective);
+      for (guint32 k = 0; k < collective->n_members; k++)
+        {
+          LksMember member = *LKS_AT (run->members, LksMember, collective->first_member + k);
+          gint64 elapse =
+              member.rank == fast_index ? lks_run_get_operator (run, member)->elapse : 0;
+
+          if (elapse > op->elapse)
+            keep_if_worst (slow, (LksSlowOperator){ i, elapse - op->elapse, elapse });
+        }
+    }
+}
+
+static void
+judge_group (const LksCommDiff *diff,
+             LksSide side,
+             guint32 group,
+             GArray *totals,
+             LksSlowRanks *result)
+{
+  g_array_sort (totals, compare_totals);
+  result->fast_rank = LKS_AT (totals, Total, 0)->rank;
+  result->fast_total = LKS_AT (totals, Total, 0)->total;
+
+  for (guint i = totals->len - 1; i > 0 && result->n_ranks < LKS_MAX_SLOW_RANKS; i--)
+    {
+      const Total *total = LKS_AT (totals, Total, i);
+      LksSlowRank slow = { .rank = total->rank,
+                           .total = total->total,
+                           .lag = result->fast_total - total->total };
+
+      if (slow.lag == 0 || (double) slow.lag * THRESHOLD_DIVISOR < (double) result->fast_total)
+        break;
+
+      find_worst_operators (diff, side, group, result->fast_rank, &slow);
+      result->ranks[result->n_ranks++] = slow;
+    }
+}
+
+/* Returns one result for each pair of groups. */
+LksSlowRanks *
+lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
+{
+  LksSlowRanks *results = g_new0 (LksSlowRanks, diff->groups->len + 1);
+  g_autoptr (GPtrArray) totals = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  for (guint32 i = 0; i < diff->groups->len; i++)
+    {
+      const LksGroup *group = lks_comm_diff_get_group (diff, i, side);
+
+      results[i].is_judged = group != NULL && g_strcmp0 (group->role, "pp") != 0;
+      g_ptr_array_add (totals, lks_array_new (sizeof (Total)));
+    }
+
+  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+    {
+      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+      GArray *ranks = totals->pdata[pair->group];
+      Total *total = ranks->len > 0 ? LKS_AT (ranks, Total, ranks->len - 1) : NULL;
+
+      if (op != NULL && disqualifies_group (op))
+        results[pair->group].is_judged = FALSE;
+      if (!counts (diff->runs[side], op))
+        continue;
+
+      if (total == NULL || total->rank != pair->rank)
+        total = lks_array_grow (ranks);
+      *total = (Total){ pair->rank, lks_add_known (total->total, op->elapse) };
+    }
+
+  for (guint32 i = 0; i < diff->groups->len; i++)
+    if (results[i].is_judged && ((GArray *) totals->pdata[i])->len > 1)
+      judge_group (diff, side, i, totals->pdata[i], &results[i]);
+  return results;
+}

@@ -1,0 +1,337 @@
+/* The ruler is a row of slots, each holding one or more pairs of steps. Within a slot a side moves
+ * as a whole, so the real skew between its ranks stays visible.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/communication/lks-timeline.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+/* The room left between two slots, as a share of the one before. */
+#define SLOT_MARGIN 25
+
+typedef struct
+{
+  LksSpan operators[LKS_N_SIDES];
+  gint64 starts[LKS_N_SIDES]; /* as marked, or else the first operator's */
+  gint64 shifts[LKS_N_SIDES];
+} StepPlace;
+
+static gint64
+get_offset (const LksCommDiff *diff, const LksRank *rank)
+{
+  return diff->query->alignment == LKS_ALIGN_RAW ? 0 : rank->clock_offset;
+}
+
+static StepPlace *
+measure_steps (const LksCommDiff *diff)
+{
+  StepPlace *places = g_new0 (StepPlace, diff->steps->len + 1);
+
+  for (guint i = 0; i < diff->steps->len; i++)
+    LKS_FOR_EACH_SIDE (side)
+      {
+        places[i].operators[side] = LKS_SPAN_UNKNOWN;
+        places[i].starts[side] = LKS_UNKNOWN;
+      }
+
+  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+    LKS_FOR_EACH_SIDE (side)
+      {
+        const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+        const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
+        StepPlace *place = &places[pair->step];
+        gint64 offset, start;
+
+        if (op == NULL || op->start == LKS_UNKNOWN)
+          continue;
+
+        offset = get_offset (diff, rank);
+        start = lks_min_known (LKS_AT (rank->steps, LksSpan, op->step)->start, op->start);
+        lks_span_include (&place->operators[side],
+                          (LksSpan){ op->start - offset, lks_operator_get_end (op) - offset });
+        place->starts[side] = lks_min_known (place->starts[side], start - offset);
+      }
+  return places;
+}
+
+static gboolean
+follows_gap (const LksCommDiff *diff, guint32 step)
+{
+  const LksPair *pair = LKS_AT (diff->steps, LksPair, step);
+
+  LKS_FOR_EACH_SIDE (side)
+    if (step > 0 && pair->sides[side] != LKS_NONE &&
+        LKS_AT (diff->runs[side]->steps, LksStep, pair->sides[side])->starts_capture)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+opens_slot (const LksCommDiff *diff, guint32 step)
+{
+  return diff->query->alignment == LKS_ALIGN_STEP_START ||
+         (diff->query->alignment != LKS_ALIGN_RAW && follows_gap (diff, step));
+}
+
+/* Sets the shifts of one slot's steps so that it begins at @position; returns its width. */
+static gint64
+place_slot (LksAlignment alignment, StepPlace *places, guint n_steps, gint64 position)
+{
+  LksSpan spans[LKS_N_SIDES] = { LKS_SPAN_UNKNOWN, LKS_SPAN_UNKNOWN };
+  LksSpan whole = LKS_SPAN_UNKNOWN;
+  gint64 shifts[LKS_N_SIDES] = { 0, 0 };
+
+  for (guint i = 0; i < n_steps; i++)
+    LKS_FOR_EACH_SIDE (side)
+      lks_span_include (&spans[side], places[i].operators[side]);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      if (spans[side].start == LKS_UNKNOWN)
+        continue;
+
+      if (alignment == LKS_ALIGN_STEP_START)
+        {
+          spans[side].start = places->starts[side];
+          shifts[side] = -spans[side].start;
+        }
+      else if (alignment != LKS_ALIGN_RAW &&
+               !lks_span_overlaps (spans[LKS_BASELINE], spans[LKS_CANDIDATE]))
+        shifts[side] = -spans[side].end;
+      lks_span_include (
+          &whole, (LksSpan){ spans[side].start + shifts[side], spans[side].end + shifts[side] });
+    }
+  if (whole.start == LKS_UNKNOWN)
+    return 0;
+
+  for (guint i = 0; i < n_steps; i++)
+    LKS_FOR_EACH_SIDE (side)
+      places[i].shifts[side] = shifts[side] + position - whole.start;
+  return whole.end - whole.start;
+}
+
+static void
+place_steps (LksTimeline *self, StepPlace *places)
+{
+  const LksCommDiff *diff = self->diff;
+  gint64 position = 0;
+
+  for (guint first = 0, end; first < diff->steps->len; first = end)
+    {
+      gint64 width;
+
+      for (end = first + 1; end < diff->steps->len && !opens_slot (diff, end);)
+        end++;
+      width = place_slot (diff->query->alignment, places + first, end - first, position);
+
+      for (guint32 step = first; step < end; step++)
+        {
+          LksSide side =
+              places[step].starts[LKS_CANDIDATE] != LKS_UNKNOWN ? LKS_CANDIDATE : LKS_BASELINE;
+
+          if (places[step].starts[side] != LKS_UNKNOWN)
+            *(LksStepMark *) lks_array_grow (self->marks) =
+                (LksStepMark){ MAX (places[step].starts[side] + places[step].shifts[side],
+                                    position),
+                               step, step == first && follows_gap (diff, step) };
+        }
+
+      /* Absurd times in a damaged file pile up at the end instead of overflowing. */
+      position = MIN (position + width + width / SLOT_MARGIN, G_MAXINT64 / 8);
+    }
+}
+
+static void
+add_bars (LksTimeline *self, const StepPlace *places)
+{
+  const LksCommDiff *diff = self->diff;
+
+  for (guint32 i = 0; i < diff->ranks->len; i++)
+    LKS_FOR_EACH_SIDE (side)
+      ((LksLane *) lks_array_grow (self->lanes))->bars =
+          g_array_sized_new (FALSE, FALSE, sizeof (LksBar),
+                             LKS_AT (diff->ranks, LksRankPair, i)->totals[side].n_operators);
+
+  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+    LKS_FOR_EACH_SIDE (side)
+      {
+        const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+        LksBar bar = { .pair = lks_comm_diff_index_of (diff, pair) };
+
+        if (op == NULL || op->start == LKS_UNKNOWN || !lks_comm_diff_selects (diff, pair))
+          continue;
+
+        bar.start = op->start - get_offset (diff, lks_comm_diff_get_rank (diff, pair->rank, side)) +
+                    places[pair->step].shifts[side];
+        bar.end = lks_add_known (bar.start, op->elapse);
+        g_array_append_val (lks_timeline_get_lane (self, pair->rank, side)->bars, bar);
+      }
+}
+
+static const LksOperatorPair *
+find_numbered_pair (const LksCommDiff *diff, const char *text)
+{
+  gint64 number = lks_parse_fixed (lks_slice (text), 0);
+
+  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+    if (pair->number == number)
+      return pair;
+  return NULL;
+}
+
+static gint64
+find_anchor_end (const LksTimeline *self, const LksLane *lane, const LksOperatorPair *chosen)
+{
+  const LksCommDiff *diff = self->diff;
+  const LksBar *first = NULL;
+
+  LKS_FOR_EACH (LksBar, bar, lane->bars)
+    {
+      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, bar->pair);
+
+      if ((first == NULL || bar->start < first->start) &&
+          (chosen != NULL ? lks_comm_diff_are_peers (diff, chosen, pair)
+                          : lks_comm_diff_is_named (diff, pair, diff->query->align_on)))
+        first = bar;
+    }
+  return first != NULL ? first->end : LKS_UNKNOWN;
+}
+
+/* Lanes that have the operator move right until it ends together; the others stay. */
+static gboolean
+align_on_operator (LksTimeline *self, GError **error)
+{
+  const char *wanted = self->diff->query->align_on;
+  const LksOperatorPair *chosen = find_numbered_pair (self->diff, wanted);
+  g_autofree gint64 *ends = g_new (gint64, self->lanes->len + 1);
+
+  for (guint i = 0; i < self->lanes->len; i++)
+    {
+      ends[i] = find_anchor_end (self, LKS_AT (self->lanes, LksLane, i), chosen);
+      self->anchor = MAX (self->anchor, ends[i]);
+    }
+
+  if (self->anchor == LKS_UNKNOWN)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("No operator in the selection has the name or number “%s”"), wanted);
+      return FALSE;
+    }
+
+  for (guint i = 0; i < self->lanes->len; i++)
+    if (ends[i] != LKS_UNKNOWN)
+      LKS_FOR_EACH (LksBar, bar, LKS_AT (self->lanes, LksLane, i)->bars)
+        {
+          bar->start += self->anchor - ends[i];
+          bar->end += self->anchor - ends[i];
+        }
+  return TRUE;
+}
+
+static int
+compare_bars (gconstpointer a, gconstpointer b)
+{
+  const LksBar *x = a, *y = b;
+
+  if (x->row != y->row)
+    return LKS_COMPARE (x->row, y->row);
+  return x->start != y->start ? LKS_COMPARE (x->start, y->start) : LKS_COMPARE (x->end, y->end);
+}
+
+static void
+stack_bars (LksLane *lane)
+{
+  g_autoptr (GArray) row_ends = lks_array_new (sizeof (gint64));
+
+  g_array_sort (lane->bars, compare_bars);
+  LKS_FOR_EACH (LksBar, bar, lane->bars)
+    {
+      while (bar->row<row_ends->len && * LKS_AT (row_ends, gint64, bar->row)> bar->start)
+        bar->row++;
+      if (bar->row == row_ends->len)
+        lks_array_grow (row_ends);
+      *LKS_AT (row_ends, gint64, bar->row) = bar->end;
+    }
+
+  lane->n_rows = row_ends->len;
+  if (lane->n_rows > 1)
+    g_array_sort (lane->bars, compare_bars);
+}
+
+static void
+lane_clear (gpointer data)
+{
+  g_array_unref (((LksLane *) data)->bars);
+}
+
+/* Borrows @diff, whose query says how to align. */
+LksTimeline *
+lks_timeline_new (const LksCommDiff *diff, GError **error)
+{
+  g_autoptr (LksTimeline) self = g_new0 (LksTimeline, 1);
+  g_autofree StepPlace *places = measure_steps (diff);
+
+  self->diff = diff;
+  self->lanes = lks_array_new (sizeof (LksLane));
+  g_array_set_clear_func (self->lanes, lane_clear);
+  self->marks = lks_array_new (sizeof (LksStepMark));
+  self->anchor = LKS_UNKNOWN;
+
+  place_steps (self, places);
+  add_bars (self, places);
+  if (diff->query->alignment == LKS_ALIGN_OPERATOR && diff->query->align_on != NULL &&
+      !align_on_operator (self, error))
+    return NULL;
+
+  LKS_FOR_EACH (LksLane, lane, self->lanes)
+    {
+      stack_bars (lane);
+      self->max_rows = MAX (self->max_rows, lane->n_rows);
+      LKS_FOR_EACH (LksBar, bar, lane->bars)
+        self->length = MAX (self->length, bar->end);
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+lks_timeline_free (LksTimeline *self)
+{
+  g_array_unref (self->marks);
+  g_array_unref (self->lanes);
+  g_free (self);
+}
+
+const LksBar *
+lks_timeline_find_bar (const LksTimeline *self, guint32 pair, LksSide side)
+{
+  LKS_FOR_EACH (
+      LksBar, bar,
+      lks_timeline_get_lane (self, lks_comm_diff_get_pair (self->diff, pair)->rank, side)->bars)
+    if (bar->pair == pair)
+      return bar;
+  return NULL;
+}
+
+/* The index, from @first on, of the first bar of @row that ends at or after @time. If there is
+ * none, that of the next row's first bar or the end. */
+guint
+lks_lane_find (const LksLane *self, guint first, guint32 row, gint64 time)
+{
+  guint end = self->bars->len;
+
+  while (first < end)
+    {
+      guint middle = first + (end - first) / 2;
+      const LksBar *bar = LKS_AT (self->bars, LksBar, middle);
+
+      if (bar->row < row || (bar->row == row && bar->end < time))
+        first = middle + 1;
+      else
+        end = middle;
+    }
+  return first;
+}

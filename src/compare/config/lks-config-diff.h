@@ -1,0 +1,11 @@
+/* The whole configuration of two runs as one tree.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/config/lks-config-node.h"
+#include "model/lks-run.h"
+
+LksConfigNode *lks_config_diff_new (const LksRun *const runs[LKS_N_SIDES]);

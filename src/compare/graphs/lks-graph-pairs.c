@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/graphs/lks-graph-pairs.h"
+
+#include "base/lks-align.h"
+#include "base/lks-parallel.h"
+#include "compare/lks-pairing.h"
+
+typedef struct
+{
+  GPtrArray *pairs;
+  gboolean is_one_sided;
+  GCancellable *cancellable;
+} Batch;
+
+static void
+pair_free (gpointer data)
+{
+  LksGraphPair *pair = data;
+
+  g_clear_pointer (&pair->diff, lks_graph_diff_unref);
+  g_free (pair->name);
+  g_free (pair);
+}
+
+static void
+add_pair (GPtrArray *pairs, const LksGraph *baseline, const LksGraph *candidate)
+{
+  LksGraphPair *pair = g_new0 (LksGraphPair, 1);
+  const char *before = baseline != NULL ? baseline->name : candidate->name;
+  const char *after = candidate != NULL ? candidate->name : before;
+
+  pair->graphs[LKS_BASELINE] = baseline;
+  pair->graphs[LKS_CANDIDATE] = candidate;
+  pair->name =
+      strcmp (before, after) == 0 ? g_strdup (before) : g_strconcat (before, " → ", after, NULL);
+  g_ptr_array_add (pairs, pair);
+}
+
+static const char *
+get_sequence (gconstpointer graph)
+{
+  return ((const LksGraph *) graph)->sequence;
+}
+
+/* Passes pair by name and in order, so an inserted pass does not shift the ones after it. */
+static void
+pair_passes (GPtrArray *pairs, const GPtrArray *before, const GPtrArray *after)
+{
+  const GPtrArray *sides[] = { before, after };
+  g_autofree guint64 *keys = g_new (guint64, before->len + after->len + 1);
+  g_autofree guint32 *partners = NULL;
+  guint n_keys = 0, next = 0;
+
+  LKS_FOR_EACH_SIDE (side)
+    LKS_FOR_EACH_POINTER (LksGraph, graph, sides[side])
+      keys[n_keys++] = lks_hash_text (graph->pass);
+  partners = lks_align (keys, before->len, keys + before->len, after->len);
+  if (before->len == 1 && after->len == 1)
+    partners[0] = 0;
+
+  for (guint i = 0; i <= before->len; i++)
+    {
+      guint32 partner = i < before->len ? partners[i] : after->len;
+
+      for (; partner != LKS_NONE && next < partner; next++)
+        add_pair (pairs, NULL, after->pdata[next]);
+      if (i < before->len)
+        add_pair (pairs, before->pdata[i], partner != LKS_NONE ? after->pdata[next++] : NULL);
+    }
+}
+
+static void
+compare_pair (guint index, gpointer data)
+{
+  Batch *batch = data;
+  LksGraphPair *pair = batch->pairs->pdata[index];
+  LksSide side = pair->graphs[LKS_BASELINE] != NULL ? LKS_BASELINE : LKS_CANDIDATE;
+
+  if (batch->is_one_sided)
+    pair->diff = lks_graph_diff_new_unchanged (pair->graphs[side], side);
+  else
+    pair->diff = lks_graph_diff_new (pair->graphs[LKS_BASELINE], pair->graphs[LKS_CANDIDATE],
+                                     batch->cancellable);
+}
+
+static void
+mark_first_difference (GPtrArray *pairs, guint first, guint end)
+{
+  for (guint i = first; end - first > 1 && i < end; i++)
+    {
+      LksGraphPair *pair = pairs->pdata[i];
+
+      if (pair->diff != NULL && !lks_graph_diff_is_empty (pair->diff))
+        {
+          pair->is_first_difference = TRUE;
+          return;
+        }
+    }
+}
+
+/* Returns LksGraphPairs, each sequence's passes in order. Either run may be NULL. */
+GPtrArray *
+lks_graph_pairs_new (const LksRun *const runs[LKS_N_SIDES], GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) sets = lks_pair_sets (
+      runs[LKS_BASELINE] != NULL ? runs[LKS_BASELINE]->graphs : NULL,
+      runs[LKS_CANDIDATE] != NULL ? runs[LKS_CANDIDATE]->graphs : NULL, get_sequence);
+  g_autofree guint *ends = g_new0 (guint, sets->len + 1);
+  Batch batch = { g_ptr_array_new_with_free_func (pair_free),
+                  runs[LKS_BASELINE] == NULL || runs[LKS_CANDIDATE] == NULL, cancellable };
+
+  for (guint i = 0; i < sets->len; i++)
+    {
+      const LksSetPair *set = sets->pdata[i];
+
+      pair_passes (batch.pairs, set->items[LKS_BASELINE], set->items[LKS_CANDIDATE]);
+      ends[i + 1] = batch.pairs->len;
+    }
+
+  lks_parallel_for (batch.pairs->len, compare_pair, &batch, cancellable);
+  for (guint i = 0; i < sets->len; i++)
+    mark_first_difference (batch.pairs, ends[i], ends[i + 1]);
+  return batch.pairs;
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/lks-query.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+LksQuery *
+lks_query_new (void)
+{
+  LksQuery *self = g_new0 (LksQuery, 1);
+
+  LKS_FOR_EACH_SIDE (side)
+    self->steps[side] = LKS_ALL_STEPS;
+  self->rank = -1;
+  return self;
+}
+
+LksQuery *
+lks_query_copy (const LksQuery *self)
+{
+  LksQuery *copy = g_memdup2 (self, sizeof *self);
+
+  copy->group = g_strdup (self->group);
+  copy->operator_name = g_strdup (self->operator_name);
+  copy->rank_map = g_strdup (self->rank_map);
+  copy->align_on = g_strdup (self->align_on);
+  copy->entry = g_strdup (self->entry);
+  return copy;
+}
+
+void
+lks_query_free (LksQuery *self)
+{
+  g_free (self->group);
+  g_free (self->operator_name);
+  g_free (self->rank_map);
+  g_free (self->align_on);
+  g_free (self->entry);
+  g_free (self);
+}
+
+gboolean
+lks_query_equal (const LksQuery *a, const LksQuery *b)
+{
+  return memcmp (a->steps, b->steps, sizeof a->steps) == 0 && a->rank == b->rank &&
+         a->alignment == b->alignment && a->self_links == b->self_links &&
+         g_strcmp0 (a->group, b->group) == 0 &&
+         g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
+         g_strcmp0 (a->rank_map, b->rank_map) == 0 && g_strcmp0 (a->align_on, b->align_on) == 0 &&
+         g_strcmp0 (a->entry, b->entry) == 0;
+}
+
+/* Takes "13" or "3-7". */
+gboolean
+lks_step_range_parse (LksStepRange *self, const char *text, GError **error)
+{
+  const char *end;
+  gint64 first = lks_parse_digits (text, &end);
+  gint64 last = *end == '-' ? lks_parse_digits (end + 1, &end) : first;
+
+  if (first < 0 || last < first || last > G_MAXINT || *end != '\0')
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                   _ ("“%s” is not a step or a range of steps such as 3-7"), text);
+      return FALSE;
+    }
+
+  *self = (LksStepRange){ (int) first, (int) last };
+  return TRUE;
+}

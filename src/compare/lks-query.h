@@ -1,0 +1,47 @@
+/* What part of a comparison to look at, and how. The window and the command line share it.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+typedef enum
+{
+  LKS_ALIGN_FIT,        /* both runs end together */
+  LKS_ALIGN_STEP_START, /* each pair of steps starts together */
+  LKS_ALIGN_OPERATOR,   /* one operator ends together on every lane */
+  LKS_ALIGN_RAW,        /* the clocks as recorded */
+} LksAlignment;
+
+/* Step numbers, inclusive. The first is -1 for all of them. */
+typedef struct
+{
+  int first;
+  int last;
+} LksStepRange;
+
+#define LKS_ALL_STEPS ((LksStepRange){ -1, -1 })
+
+/* Strings are NULL and numbers -1 where nothing is chosen. */
+typedef struct
+{
+  LksStepRange steps[LKS_N_SIDES]; /* the baseline's follow the candidate's unless chosen */
+  char *group;
+  char *operator_name;
+  int rank;
+  char *rank_map; /* "baseline=candidate,…" */
+  LksAlignment alignment;
+  char *align_on; /* an operator's name, or a pair's number */
+  char *entry;    /* of the matrix */
+  gboolean self_links;
+} LksQuery;
+
+LksQuery *lks_query_new (void);
+LksQuery *lks_query_copy (const LksQuery *self);
+void lks_query_free (LksQuery *self);
+gboolean lks_query_equal (const LksQuery *a, const LksQuery *b);
+gboolean lks_step_range_parse (LksStepRange *self, const char *text, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksQuery, lks_query_free)

@@ -1,0 +1,463 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "document/lks-comparison.h"
+
+#include "base/lks-text.h"
+
+struct _LksComparison
+{
+  GObject parent_instance;
+
+  LksProfile *profiles[LKS_N_SIDES];
+  LksSelection *selection;
+  gboolean order_by_time;
+  gboolean busy;
+  GCancellable *cancellable; /* of the job that is running */
+
+  LksDiff *diff;
+  LksCommReport *report;
+  GError *query_error;
+  LksList *problems;
+  LksList *graphs;
+};
+
+/* Goes to a worker with its inputs, and comes back with its results. */
+typedef struct
+{
+  LksRun *runs[LKS_N_SIDES];
+  LksQuery *query;
+  LksDiff *diff;
+  LksCommReport *report;
+  GError *query_error;
+} Job;
+
+enum
+{
+  PROP_BASELINE = 1,
+  PROP_CANDIDATE,
+  PROP_SELECTION,
+  PROP_BUSY,
+  PROP_PROBLEMS,
+  PROP_GRAPHS,
+  N_PROPS
+};
+
+enum
+{
+  SIGNAL_CHANGED,
+  SIGNAL_REPORT_CHANGED,
+  N_SIGNALS
+};
+
+static GParamSpec *properties[N_PROPS];
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (LksComparison, lks_comparison, G_TYPE_OBJECT)
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  LKS_FOR_EACH_SIDE (side)
+    g_clear_pointer (&job->runs[side], lks_run_unref);
+  g_clear_pointer (&job->diff, lks_diff_unref);
+  g_clear_pointer (&job->report, lks_comm_report_unref);
+  g_clear_error (&job->query_error);
+  lks_query_free (job->query);
+  g_free (job);
+}
+
+static void
+compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  if (job->diff == NULL)
+    job->diff = lks_diff_new (job->runs, cancellable, NULL);
+  job->report = lks_comm_report_new (job->runs, job->query, cancellable, &job->query_error);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+set_busy (LksComparison *self, gboolean busy)
+{
+  if (self->busy == busy)
+    return;
+
+  self->busy = busy;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+static void
+list_problems (GPtrArray *items, const GPtrArray *problems, int side, LksSeverity severity)
+{
+  LKS_FOR_EACH_POINTER (LksProblem, problem, problems)
+    if (problem->severity == severity)
+      g_ptr_array_add (items,
+                       g_memdup2 (&(LksSidedProblem){ problem, side }, sizeof (LksSidedProblem)));
+}
+
+/* Errors first. */
+static void
+update_problems (LksComparison *self, GTask *task)
+{
+  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_free);
+  const Job *job = g_task_get_task_data (task);
+
+  for (int severity = LKS_SEVERITY_ERROR; severity >= LKS_SEVERITY_WARNING; severity--)
+    {
+      LKS_FOR_EACH_SIDE (side)
+        if (job->runs[side] != NULL)
+          list_problems (items, job->runs[side]->problems, (int) side, severity);
+      if (job->report != NULL)
+        list_problems (items, job->report->diff->problems, -1, severity);
+    }
+  lks_list_set_pointers (self->problems, items, g_object_ref (task), g_object_unref);
+}
+
+static void
+on_compared (GObject *source, GAsyncResult *result, gpointer data)
+{
+  LksComparison *self = data;
+  Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (LksDiff) old_diff = NULL;
+  g_autoptr (LksCommReport) old_report = NULL;
+
+  /* A job is cancelled when another overtakes it, and before the comparison goes away. */
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+
+  g_clear_object (&self->cancellable);
+  old_diff = g_steal_pointer (&self->diff);
+  self->diff = lks_diff_ref (job->diff);
+  g_clear_error (&self->query_error);
+  self->query_error = g_steal_pointer (&job->query_error);
+
+  /* A query that cannot be answered leaves the last answer about the same runs in place. */
+  if (job->report != NULL || self->diff != old_diff)
+    {
+      lks_selection_set_pair (self->selection, LKS_NONE);
+      old_report = g_steal_pointer (&self->report);
+      self->report = job->report != NULL ? lks_comm_report_ref (job->report) : NULL;
+      update_problems (self, G_TASK (result));
+    }
+
+  if (self->diff != old_diff)
+    {
+      lks_list_set_pointers (self->graphs, self->diff->graphs, lks_diff_ref (self->diff),
+                             (GDestroyNotify) lks_diff_unref);
+      g_signal_emit (self, signals[SIGNAL_CHANGED], 0);
+    }
+  g_signal_emit (self, signals[SIGNAL_REPORT_CHANGED], 0);
+  set_busy (self, self->cancellable != NULL);
+}
+
+static LksRun *
+get_run (LksComparison *self, LksSide side)
+{
+  return self->profiles[side] != NULL ? lks_profile_get_run (self->profiles[side]) : NULL;
+}
+
+static void
+start_job (LksComparison *self)
+{
+  g_autoptr (GTask) task = NULL;
+  Job *job = g_new0 (Job, 1);
+  gboolean has_same_runs = self->diff != NULL;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LksRun *run = get_run (self, side);
+
+      job->runs[side] = run != NULL ? lks_run_ref (run) : NULL;
+      has_same_runs = has_same_runs && self->diff->runs[side] == run;
+    }
+  job->diff = has_same_runs ? lks_diff_ref (self->diff) : NULL;
+  job->query = lks_query_copy (lks_selection_get_query (self->selection));
+
+  self->cancellable = g_cancellable_new ();
+  task = g_task_new (NULL, self->cancellable, on_compared, self);
+  g_task_set_source_tag (task, start_job);
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, compare_in_thread);
+}
+
+static gboolean
+is_loading (LksComparison *self)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (self->profiles[side] != NULL &&
+        lks_profile_get_state (self->profiles[side]) == LKS_PROFILE_LOADING)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_candidate_earlier (LksComparison *self)
+{
+  gint64 starts[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    starts[side] =
+        get_run (self, side) != NULL ? lks_run_get_start (get_run (self, side)) : LKS_UNKNOWN;
+  return starts[LKS_CANDIDATE] != LKS_UNKNOWN && starts[LKS_CANDIDATE] < starts[LKS_BASELINE];
+}
+
+static void
+update (LksComparison *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  set_busy (self, TRUE);
+  if (is_loading (self))
+    return;
+
+  if (self->order_by_time && is_candidate_earlier (self))
+    lks_comparison_swap (self);
+  else
+    start_job (self);
+}
+
+static void
+lks_comparison_dispose (GObject *object)
+{
+  LksComparison *self = LKS_COMPARISON (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  LKS_FOR_EACH_SIDE (side)
+    g_clear_object (&self->profiles[side]);
+  g_clear_object (&self->selection);
+  g_clear_object (&self->problems);
+  g_clear_object (&self->graphs);
+  g_clear_pointer (&self->report, lks_comm_report_unref);
+  g_clear_pointer (&self->diff, lks_diff_unref);
+  g_clear_error (&self->query_error);
+
+  G_OBJECT_CLASS (lks_comparison_parent_class)->dispose (object);
+}
+
+static void
+lks_comparison_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  LksComparison *self = LKS_COMPARISON (object);
+
+  switch (id)
+    {
+    case PROP_BASELINE:
+    case PROP_CANDIDATE:
+      g_value_set_object (value, self->profiles[id - PROP_BASELINE]);
+      break;
+    case PROP_SELECTION:
+      g_value_set_object (value, self->selection);
+      break;
+    case PROP_BUSY:
+      g_value_set_boolean (value, self->busy);
+      break;
+    case PROP_PROBLEMS:
+      g_value_set_object (value, self->problems);
+      break;
+    case PROP_GRAPHS:
+      g_value_set_object (value, self->graphs);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
+static void
+lks_comparison_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_BASELINE || id == PROP_CANDIDATE)
+    lks_comparison_set_profile (LKS_COMPARISON (object), id - PROP_BASELINE,
+                                g_value_get_object (value));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+lks_comparison_class_init (LksComparisonClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags read_only = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  GParamFlags writable = read_only | G_PARAM_WRITABLE | G_PARAM_EXPLICIT_NOTIFY;
+
+  object_class->dispose = lks_comparison_dispose;
+  object_class->get_property = lks_comparison_get_property;
+  object_class->set_property = lks_comparison_set_property;
+
+  properties[PROP_BASELINE] =
+      g_param_spec_object ("baseline", NULL, NULL, LKS_TYPE_PROFILE, writable);
+  properties[PROP_CANDIDATE] =
+      g_param_spec_object ("candidate", NULL, NULL, LKS_TYPE_PROFILE, writable);
+  properties[PROP_SELECTION] =
+      g_param_spec_object ("selection", NULL, NULL, LKS_TYPE_SELECTION, read_only);
+  properties[PROP_BUSY] = g_param_spec_boolean ("busy", NULL, NULL, FALSE, read_only);
+  properties[PROP_PROBLEMS] =
+      g_param_spec_object ("problems", NULL, NULL, G_TYPE_LIST_MODEL, read_only);
+  properties[PROP_GRAPHS] =
+      g_param_spec_object ("graphs", NULL, NULL, G_TYPE_LIST_MODEL, read_only);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  signals[SIGNAL_CHANGED] = g_signal_new ("changed", LKS_TYPE_COMPARISON, G_SIGNAL_RUN_LAST, 0,
+                                          NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[SIGNAL_REPORT_CHANGED] =
+      g_signal_new ("report-changed", LKS_TYPE_COMPARISON, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                    G_TYPE_NONE, 0);
+}
+
+static void
+lks_comparison_init (LksComparison *self)
+{
+  self->selection = lks_selection_new ();
+  self->problems = lks_list_new ();
+  self->graphs = lks_list_new ();
+  g_signal_connect_object (self->selection, "notify::query", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
+}
+
+LksComparison *
+lks_comparison_new (void)
+{
+  return g_object_new (LKS_TYPE_COMPARISON, NULL);
+}
+
+LksProfile *
+lks_comparison_get_profile (LksComparison *self, LksSide side)
+{
+  return self->profiles[side];
+}
+
+/* Steps, groups and operators that were chosen may not exist in other runs. */
+static void
+sides_changed (LksComparison *self)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+  LksAlignment alignment = lks_selection_get_query (self->selection)->alignment;
+
+  self->order_by_time = FALSE;
+  query->alignment = alignment != LKS_ALIGN_OPERATOR ? alignment : LKS_ALIGN_FIT;
+  lks_selection_set_query (self->selection, query);
+  update (self);
+}
+
+/* The other side is not read again. */
+void
+lks_comparison_set_profile (LksComparison *self, LksSide side, LksProfile *profile)
+{
+  g_return_if_fail (LKS_IS_COMPARISON (self));
+  g_return_if_fail (profile == NULL || LKS_IS_PROFILE (profile));
+
+  if (self->profiles[side] == profile)
+    return;
+
+  if (self->profiles[side] != NULL && self->profiles[side] != self->profiles[LKS_OTHER_SIDE (side)])
+    g_signal_handlers_disconnect_by_data (self->profiles[side], self);
+  g_set_object (&self->profiles[side], profile);
+  if (profile != NULL)
+    g_signal_connect_object (profile, "notify::state", G_CALLBACK (update), self,
+                             G_CONNECT_SWAPPED);
+
+  sides_changed (self);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BASELINE + side]);
+}
+
+void
+lks_comparison_open (LksComparison *self, LksSide side, const char *path)
+{
+  g_autoptr (LksProfile) profile = lks_profile_new (path);
+
+  lks_comparison_set_profile (self, side, profile);
+}
+
+/* The earlier capture becomes the baseline: by its own clock, or else by name. */
+void
+lks_comparison_open_unordered (LksComparison *self, const char *one, const char *other)
+{
+  gboolean is_in_order = lks_text_compare_naturally (one, other) <= 0;
+
+  lks_comparison_open (self, LKS_BASELINE, is_in_order ? one : other);
+  lks_comparison_open (self, LKS_CANDIDATE, is_in_order ? other : one);
+  self->order_by_time = TRUE;
+}
+
+/* Neither side is read again. */
+void
+lks_comparison_swap (LksComparison *self)
+{
+  LksProfile *baseline;
+
+  g_return_if_fail (LKS_IS_COMPARISON (self));
+
+  baseline = self->profiles[LKS_BASELINE];
+  self->profiles[LKS_BASELINE] = self->profiles[LKS_CANDIDATE];
+  self->profiles[LKS_CANDIDATE] = baseline;
+
+  sides_changed (self);
+  LKS_FOR_EACH_SIDE (side)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BASELINE + side]);
+}
+
+void
+lks_comparison_reload (LksComparison *self)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (self->profiles[side] != NULL)
+      lks_comparison_open (self, side, lks_profile_get_path (self->profiles[side]));
+}
+
+gboolean
+lks_comparison_get_busy (LksComparison *self)
+{
+  return self->busy;
+}
+
+/* Runs the default main context until the results are up to date. */
+void
+lks_comparison_wait (LksComparison *self)
+{
+  while (self->busy)
+    g_main_context_iteration (NULL, TRUE);
+}
+
+LksSelection *
+lks_comparison_get_selection (LksComparison *self)
+{
+  return self->selection;
+}
+
+/* NULL until the first comparison is done. */
+LksDiff *
+lks_comparison_get_diff (LksComparison *self)
+{
+  return self->diff;
+}
+
+/* NULL if neither side has any rank. */
+LksCommReport *
+lks_comparison_get_report (LksComparison *self)
+{
+  return self->report != NULL && self->report->diff->ranks->len > 0 ? self->report : NULL;
+}
+
+/* Why the present query could not be answered, or NULL. */
+const GError *
+lks_comparison_get_query_error (LksComparison *self)
+{
+  return self->query_error;
+}
+
+/* LksItems that point at LksSidedProblems. */
+GListModel *
+lks_comparison_get_problems (LksComparison *self)
+{
+  return G_LIST_MODEL (self->problems);
+}
+
+/* LksItems that point at LksGraphPairs. */
+GListModel *
+lks_comparison_get_graphs (LksComparison *self)
+{
+  return G_LIST_MODEL (self->graphs);
+}

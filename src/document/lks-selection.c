@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "document/lks-selection.h"
+
+struct _LksSelection
+{
+  GObject parent_instance;
+  LksQuery *query;
+  guint32 pair;
+};
+
+enum
+{
+  PROP_QUERY = 1,
+  PROP_PAIR,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+G_DEFINE_FINAL_TYPE (LksSelection, lks_selection, G_TYPE_OBJECT)
+
+static void
+lks_selection_finalize (GObject *object)
+{
+  lks_query_free (LKS_SELECTION (object)->query);
+
+  G_OBJECT_CLASS (lks_selection_parent_class)->finalize (object);
+}
+
+static void
+lks_selection_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  LksSelection *self = LKS_SELECTION (object);
+
+  if (id == PROP_QUERY)
+    g_value_set_pointer (value, self->query);
+  else if (id == PROP_PAIR)
+    g_value_set_uint (value, self->pair);
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+lks_selection_class_init (LksSelectionClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->finalize = lks_selection_finalize;
+  object_class->get_property = lks_selection_get_property;
+
+  properties[PROP_QUERY] =
+      g_param_spec_pointer ("query", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_PAIR] = g_param_spec_uint ("pair", NULL, NULL, 0, LKS_NONE, LKS_NONE,
+                                             G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+}
+
+static void
+lks_selection_init (LksSelection *self)
+{
+  self->query = lks_query_new ();
+  self->pair = LKS_NONE;
+}
+
+LksSelection *
+lks_selection_new (void)
+{
+  return g_object_new (LKS_TYPE_SELECTION, NULL);
+}
+
+const LksQuery *
+lks_selection_get_query (LksSelection *self)
+{
+  return self->query;
+}
+
+void
+lks_selection_set_query (LksSelection *self, const LksQuery *query)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  if (lks_query_equal (self->query, query))
+    return;
+
+  lks_query_free (self->query);
+  self->query = lks_query_copy (query);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_QUERY]);
+}
+
+/* The selected pair of operators, as an index into the present report, or LKS_NONE. */
+guint32
+lks_selection_get_pair (LksSelection *self)
+{
+  return self->pair;
+}
+
+void
+lks_selection_set_pair (LksSelection *self, guint32 pair)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  if (self->pair == pair)
+    return;
+
+  self->pair = pair;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAIR]);
+}

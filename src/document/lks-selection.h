@@ -1,0 +1,21 @@
+/* What the viewer has chosen. It is kept apart from the data so that every view follows it.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/lks-query.h"
+
+G_BEGIN_DECLS
+
+#define LKS_TYPE_SELECTION (lks_selection_get_type ())
+G_DECLARE_FINAL_TYPE (LksSelection, lks_selection, LKS, SELECTION, GObject)
+
+LksSelection *lks_selection_new (void);
+const LksQuery *lks_selection_get_query (LksSelection *self);
+void lks_selection_set_query (LksSelection *self, const LksQuery *query);
+guint32 lks_selection_get_pair (LksSelection *self);
+void lks_selection_set_pair (LksSelection *self, guint32 pair);
+
+G_END_DECLS

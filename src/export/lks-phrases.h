@@ -1,0 +1,15 @@
+/* Results in words, the same in the window and in reports. All are translated plain text.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-comm-report.h"
+#include "compare/graphs/lks-graph-diff.h"
+
+char *lks_phrase_run (const LksRun *run);
+char *lks_phrase_counts (const guint counts[LKS_N_STATUSES]);
+char *lks_phrase_operator_counts (const LksCommDiff *diff);
+char *lks_phrase_slow_ranks (const LksCommReport *report, guint32 group);
+char *lks_phrase_graph_counts (const LksGraphDiff *diff);

@@ -1,0 +1,265 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/lks-json-writer.h"
+#include "export/lks-report.h"
+
+#define FORMAT_VERSION 1
+
+static void
+write_run (LksJsonWriter *json, LksSide side, const LksRun *run)
+{
+  if (run == NULL)
+    {
+      lks_json_write_null (json, lks_side_to_string (side));
+      return;
+    }
+
+  lks_json_begin_inline (json, lks_side_to_string (side), '{');
+  lks_json_write_string (json, "path", run->path);
+  lks_json_begin (json, "ranks", '[');
+  LKS_FOR_EACH (LksRank, rank, run->ranks)
+    lks_json_write_integer (json, NULL, rank->number);
+  lks_json_end (json, ']');
+  lks_json_begin (json, "steps", '[');
+  LKS_FOR_EACH (LksStep, step, run->steps)
+    lks_json_write_integer (json, NULL, step->number);
+  lks_json_end (json, ']');
+  lks_json_end (json, '}');
+}
+
+static void
+write_problems (LksJsonWriter *json, GListModel *problems)
+{
+  lks_json_begin (json, "problems", '[');
+  for (guint i = 0; i < g_list_model_get_n_items (problems); i++)
+    {
+      g_autoptr (LksItem) item = g_list_model_get_item (problems, i);
+      const LksSidedProblem *sided = lks_item_get_pointer (item);
+      const LksProblem *problem = sided->problem;
+
+      lks_json_begin_inline (json, NULL, '{');
+      lks_json_write_string (json, "severity",
+                             problem->severity == LKS_SEVERITY_ERROR ? "error" : "warning");
+      lks_json_write_string (json, "side",
+                             sided->side >= 0 ? lks_side_to_string (sided->side) : NULL);
+      lks_json_write_string (json, "file", problem->file);
+      lks_json_write_integer (json, "line", problem->line > 0 ? problem->line : LKS_UNKNOWN);
+      lks_json_write_string (json, "message", problem->message);
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, ']');
+}
+
+static void
+write_rank (LksJsonWriter *json, const LksCommDiff *diff, guint32 index)
+{
+  const LksRankPair *pair = LKS_AT (diff->ranks, LksRankPair, index);
+
+  lks_json_begin_inline (json, NULL, '{');
+  lks_json_write_integer (json, "rank", pair->number);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksRank *rank = lks_comm_diff_get_rank (diff, index, side);
+      const LksTotals *totals = &pair->totals[side];
+
+      if (rank == NULL)
+        {
+          lks_json_write_null (json, lks_side_to_string (side));
+          continue;
+        }
+
+      lks_json_begin (json, lks_side_to_string (side), '{');
+      lks_json_write_integer (json, "rank", rank->number);
+      lks_json_write_integer (json, "operators", totals->n_operators);
+      lks_json_write_integer (json, "elapse_ns", totals->elapse);
+      lks_json_write_integer (json, "wait_ns", totals->wait);
+      lks_json_write_integer (json, "transit_ns", totals->transit);
+      lks_json_write_integer (json, "clock_offset_ns", rank->clock_offset);
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, '}');
+}
+
+static void
+write_group (LksJsonWriter *json, const LksCommReport *report, guint32 index)
+{
+  const LksCommDiff *diff = report->diff;
+  const LksGroupPair *pair = LKS_AT (diff->groups, LksGroupPair, index);
+  const LksGroup *latest = lks_comm_diff_get_group (diff, index, lks_latest_side (pair->sides));
+
+  lks_json_begin_inline (json, NULL, '{');
+  lks_json_write_string (json, "name", pair->name);
+  lks_json_write_string (json, "role", latest->role);
+  lks_json_begin (json, "ranks", '[');
+  LKS_FOR_EACH (int, member, latest->members)
+    lks_json_write_integer (json, NULL, *member);
+  lks_json_end (json, ']');
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksGroup *group = lks_comm_diff_get_group (diff, index, side);
+      const LksSlowRanks *slow = &report->slow_ranks[side][index];
+
+      if (group == NULL)
+        {
+          lks_json_write_null (json, lks_side_to_string (side));
+          continue;
+        }
+
+      lks_json_begin (json, lks_side_to_string (side), '{');
+      lks_json_write_string (json, "id", group->id[0] != '\0' ? group->id : NULL);
+      lks_json_write_boolean (json, "inferred", group->id[0] == '\0');
+      lks_json_begin (json, "slow_ranks", '[');
+      for (guint i = 0; i < slow->n_ranks; i++)
+        lks_json_write_integer (json, NULL,
+                                lks_comm_diff_get_rank (diff, slow->ranks[i].rank, side)->number);
+      lks_json_end (json, ']');
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, '}');
+}
+
+static void
+write_communication (LksJsonWriter *json, const LksCommReport *report)
+{
+  const LksCommDiff *diff = report->diff;
+
+  lks_json_begin (json, "communication", '{');
+
+  lks_json_begin_inline (json, "operators", '{');
+  lks_json_write_integer (json, "paired", diff->n_paired);
+  lks_json_write_integer (json, "added", diff->counts[LKS_STATUS_ADDED]);
+  lks_json_write_integer (json, "removed", diff->counts[LKS_STATUS_REMOVED]);
+  lks_json_end (json, '}');
+
+  lks_json_begin (json, "ranks", '[');
+  for (guint32 i = 0; i < diff->ranks->len; i++)
+    if (LKS_AT (diff->ranks, LksRankPair, i)->is_selected)
+      write_rank (json, diff, i);
+  lks_json_end (json, ']');
+
+  lks_json_begin (json, "groups", '[');
+  for (guint32 i = 0; i < diff->groups->len; i++)
+    if (LKS_AT (diff->groups, LksGroupPair, i)->is_selected)
+      write_group (json, report, i);
+  lks_json_end (json, ']');
+
+  lks_json_end (json, '}');
+}
+
+static void
+write_counts (LksJsonWriter *json,
+              const char *key,
+              const guint *counts,
+              const LksStatus *statuses,
+              gsize n_statuses)
+{
+  lks_json_begin_inline (json, key, '{');
+  for (gsize i = 0; i < n_statuses; i++)
+    lks_json_write_integer (json, lks_status_to_string (statuses[i]), counts[statuses[i]]);
+  lks_json_end (json, '}');
+}
+
+static void
+write_graph (LksJsonWriter *json, const LksGraphPair *pair)
+{
+  static const LksStatus statuses[] = { LKS_STATUS_ADDED, LKS_STATUS_REMOVED, LKS_STATUS_CHANGED,
+                                        LKS_STATUS_SAME };
+
+  lks_json_begin (json, NULL, '{');
+  lks_json_write_string (json, "name", pair->name);
+  LKS_FOR_EACH_SIDE (side)
+    lks_json_write_string (json, lks_side_to_string (side),
+                           pair->graphs[side] != NULL ? pair->graphs[side]->name : NULL);
+  lks_json_write_boolean (json, "first_difference", pair->is_first_difference);
+  write_counts (json, "nodes", pair->diff->node_counts, statuses, 4);
+  write_counts (json, "edges", pair->diff->edge_counts, statuses, 2);
+  write_counts (json, "clusters", pair->diff->cluster_counts, statuses, 3);
+
+  lks_json_begin (json, "changes", '[');
+  LKS_FOR_EACH (LksMergedNode, node, pair->diff->nodes)
+    {
+      if (node->status == LKS_STATUS_SAME)
+        continue;
+
+      lks_json_begin_inline (json, NULL, '{');
+      lks_json_write_string (json, "status", lks_status_to_string (node->status));
+      LKS_FOR_EACH_SIDE (side)
+        lks_json_write_string (json, lks_side_to_string (side),
+                               node->sides[side] != NULL ? node->sides[side]->id : NULL);
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, ']');
+  lks_json_end (json, '}');
+}
+
+static void
+write_config_value (LksJsonWriter *json, const LksConfigNode *node, LksSide side)
+{
+  const char *key = lks_side_to_string (side);
+
+  if (node->kind == LKS_CONFIG_METRIC && node->status != LKS_STATUS_MOVED)
+    lks_json_write_tree (json, key, node->values[side]);
+  else if (node->kind == LKS_CONFIG_PANEL || node->kind == LKS_CONFIG_TABLE)
+    lks_json_write_string (json, key, node->values[side] != NULL ? node->title : NULL);
+  else
+    lks_json_write_string (json, key, node->texts[side]);
+}
+
+static void
+write_config (LksJsonWriter *json, const LksConfigNode *root)
+{
+  g_autoptr (GPtrArray) changes = lks_config_node_list_changes (root);
+
+  lks_json_begin (json, "config", '{');
+  lks_json_begin (json, "changes", '[');
+  LKS_FOR_EACH_POINTER (LksConfigNode, node, changes)
+    {
+      g_auto (GStrv) path = lks_config_node_get_path (node);
+
+      lks_json_begin_inline (json, NULL, '{');
+      lks_json_write_string (json, "kind", lks_config_kind_to_string (node->kind));
+      lks_json_write_string (json, "status", lks_status_to_string (node->status));
+      lks_json_write_string (json, "nuance", lks_nuance_to_string (node->nuance));
+      lks_json_begin (json, "path", '[');
+      for (char **part = path; *part != NULL; part++)
+        lks_json_write_string (json, NULL, *part);
+      lks_json_end (json, ']');
+      LKS_FOR_EACH_SIDE (side)
+        write_config_value (json, node, side);
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, ']');
+  lks_json_end (json, '}');
+}
+
+GString *
+lks_report_to_json (LksComparison *comparison)
+{
+  const LksDiff *diff = lks_comparison_get_diff (comparison);
+  const LksCommReport *report = lks_comparison_get_report (comparison);
+  LksJsonWriter json = { .text = g_string_new (NULL) };
+
+  lks_json_begin (&json, NULL, '{');
+  lks_json_write_integer (&json, "format", FORMAT_VERSION);
+  LKS_FOR_EACH_SIDE (side)
+    write_run (&json, side, diff->runs[side]);
+  write_problems (&json, lks_comparison_get_problems (comparison));
+
+  if (report != NULL)
+    write_communication (&json, report);
+
+  if (diff->graphs->len > 0)
+    {
+      lks_json_begin (&json, "graphs", '[');
+      LKS_FOR_EACH_POINTER (LksGraphPair, pair, diff->graphs)
+        write_graph (&json, pair);
+      lks_json_end (&json, ']');
+    }
+
+  if (diff->config->children->len > 0)
+    write_config (&json, diff->config);
+
+  lks_json_end (&json, '}');
+  return json.text;
+}

@@ -1,0 +1,18 @@
+/* Safe use of cgraph, which keeps its state in globals.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+#include <cgraph.h>
+
+/* Holds the one lock on cgraph from lks_cgraph_read() until lks_cgraph_close(). */
+typedef Agraph_t LksCgraph;
+
+LksCgraph *lks_cgraph_read (LksSlice text, gint64 *error_line, char **error_message);
+void lks_cgraph_close (LksCgraph *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksCgraph, lks_cgraph_close)

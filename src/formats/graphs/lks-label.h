@@ -1,0 +1,17 @@
+/* The words in a Graphviz label.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+typedef enum
+{
+  LKS_LABEL_PLAIN,
+  LKS_LABEL_RECORD,
+  LKS_LABEL_HTML,
+} LksLabelSyntax;
+
+char *lks_label_to_text (const char *label, LksLabelSyntax syntax, const char *node_id);

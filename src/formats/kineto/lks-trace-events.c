@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/kineto/lks-trace-events.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+#define STEP_PREFIX "ProfilerStep#"
+
+enum
+{
+  SEEN_NAME = 1 << 0,
+  SEEN_CATEGORY = 1 << 1
+};
+
+static const char *const first_keys[] = { "ph", "name", "cat", NULL };
+
+/* Returns LKS_NO_STEP unless the event marks a step. */
+int
+lks_trace_parse_step (const char *event_name)
+{
+  gint64 number = g_str_has_prefix (event_name, STEP_PREFIX)
+                      ? lks_parse_digits (event_name + strlen (STEP_PREFIX), NULL)
+                      : LKS_UNKNOWN;
+
+  return number >= 0 && number <= G_MAXINT ? (int) number : LKS_NO_STEP;
+}
+
+static void
+read_into (LksJson *json, GString *string)
+{
+  LksSlice text = lks_json_read_text (json);
+
+  g_string_append_len (g_string_truncate (string, 0), text.data, (gssize) text.length);
+}
+
+static guint64
+read_id (LksJson *json)
+{
+  LksSlice text = lks_json_read_text (json);
+  guint64 hash = 0;
+
+  for (gsize i = 0; i < text.length; i++)
+    hash = hash * 257 + (guchar) text.data[i];
+  return hash;
+}
+
+static void
+read_arguments (LksJson *json, const LksTraceHandler *handler, gpointer user_data)
+{
+  LksSlice key;
+
+  if (lks_json_enter_object (json))
+    while (lks_json_next_key (json, &key))
+      handler->argument (json, key, user_data);
+}
+
+static void
+read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler, gpointer user_data)
+{
+  gboolean wanted = TRUE, asked = FALSE;
+  guint seen = 0;
+  LksSlice key;
+
+  if (!lks_json_enter_object (json))
+    return;
+
+  *event = (LksTraceEvent){ .category = g_string_truncate (event->category, 0),
+                            .name = g_string_truncate (event->name, 0),
+                            .start = LKS_UNKNOWN,
+                            .duration = LKS_UNKNOWN };
+  handler->begin (user_data);
+
+  while (lks_json_next_key (json, &key))
+    {
+      if (!wanted)
+        lks_json_skip (json);
+      else if (lks_slice_is (key, "ph"))
+        {
+          LksSlice phase = lks_json_read_text (json);
+
+          event->phase = phase.length > 0 ? phase.data[0] : '\0';
+          wanted = event->phase == 'X' || event->phase == 'M';
+        }
+      else if (lks_slice_is (key, "cat"))
+        {
+          read_into (json, event->category);
+          seen |= SEEN_CATEGORY;
+        }
+      else if (lks_slice_is (key, "name"))
+        {
+          read_into (json, event->name);
+          seen |= SEEN_NAME;
+        }
+      else if (lks_slice_is (key, "pid"))
+        event->process = read_id (json);
+      else if (lks_slice_is (key, "tid"))
+        event->thread = read_id (json);
+      else if (lks_slice_is (key, "ts"))
+        event->start = lks_json_read_fixed (json, LKS_MICROSECONDS);
+      else if (lks_slice_is (key, "dur"))
+        event->duration = lks_json_read_fixed (json, LKS_MICROSECONDS);
+      else if (lks_slice_is (key, "args"))
+        read_arguments (json, handler, user_data);
+      else
+        lks_json_skip (json);
+
+      if (wanted && !asked && seen == (SEEN_NAME | SEEN_CATEGORY))
+        {
+          asked = TRUE;
+          wanted = handler->wants (event, user_data);
+        }
+    }
+
+  if (wanted && lks_json_get_error (json) == NULL && (asked || handler->wants (event, user_data)))
+    handler->end (event, user_data);
+}
+
+/* Reads the array at the position. An error that cannot be passed stays in @json. */
+void
+lks_trace_read_events (LksReading *reading,
+                       LksJson *json,
+                       const LksTraceHandler *handler,
+                       gpointer user_data)
+{
+  g_autoptr (GString) category = g_string_new (NULL);
+  g_autoptr (GString) name = g_string_new (NULL);
+  LksTraceEvent event = { .category = category, .name = name };
+
+  if (!lks_json_enter_array (json))
+    return;
+
+  for (;;)
+    {
+      g_autofree char *cause = NULL;
+      gint64 line;
+
+      lks_json_begin_record (json);
+      while (lks_json_next_item (json))
+        {
+          lks_json_begin_record (json);
+          read_event (json, &event, handler, user_data);
+          if (lks_json_get_error (json) == NULL)
+            lks_json_begin_record (json);
+        }
+
+      cause = g_strdup (lks_json_get_error (json));
+      line = lks_json_get_line (json);
+      if (cause == NULL || !lks_json_resume (json, first_keys))
+        return;
+
+      /* Translators: %s is the cause. */
+      lks_reading_fail (reading, line, _ ("A broken event was left out: %s"), cause);
+    }
+}

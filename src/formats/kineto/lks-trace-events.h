@@ -1,0 +1,42 @@
+/* Walks the event array of a Chrome trace, dropping only the events that are broken.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "formats/lks-format.h"
+
+/* The fields that every event has. Strings are empty where absent. */
+typedef struct
+{
+  char phase;
+  GString *category;
+  GString *name;
+  guint64 process; /* hashes, since either can be a number or a string */
+  guint64 thread;
+  gint64 start;
+  gint64 duration;
+
+} LksTraceEvent;
+
+typedef struct
+{
+  /* Before each event. */
+  void (*begin) (gpointer user_data);
+
+  /* Whether the event can matter, asked as soon as its name and category are known. */
+  gboolean (*wants) (const LksTraceEvent *event, gpointer user_data);
+
+  /* Reads or skips the value of one member of "args". */
+  void (*argument) (LksJson *json, LksSlice key, gpointer user_data);
+
+  /* After each whole event that is wanted. */
+  void (*end) (const LksTraceEvent *event, gpointer user_data);
+} LksTraceHandler;
+
+void lks_trace_read_events (LksReading *reading,
+                            LksJson *json,
+                            const LksTraceHandler *handler,
+                            gpointer user_data);
+int lks_trace_parse_step (const char *event_name);

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/lks-folder.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-text.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <sys/stat.h>
+
+typedef struct
+{
+  GPtrArray *files;
+  GPtrArray *problems;
+  GCancellable *cancellable;
+  GHashTable *visited; /* folders, by device and inode */
+  guint n_entries;
+} Walk;
+
+/* What archivers, editors and version control leave behind. */
+static const char *const clutter[] = {
+  "__MACOSX", "._*", ".git", ".hg",    ".svn",  ".DS_Store", ".ipynb_checkpoints",
+  "*~",       "#*#", ".#*",  ".*.swp", "*.bak", "*.orig",
+};
+
+static void
+file_free (gpointer data)
+{
+  LksFile *file = data;
+
+  g_free (file->path);
+  g_free (file->relative_path);
+  g_free (file);
+}
+
+static void
+add_file (Walk *walk, const char *path, const char *relative_path, const struct stat *status)
+{
+  LksFile *file = g_new (LksFile, 1);
+
+  *file = (LksFile){ g_strdup (path), g_strdup (relative_path), status->st_size };
+  g_ptr_array_add (walk->files, file);
+}
+
+static gboolean
+is_clutter (const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (clutter); i++)
+    if (g_pattern_match_simple (clutter[i], valid))
+      return TRUE;
+  return FALSE;
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b)
+{
+  return lks_text_compare_naturally (*(const char *const *) a, *(const char *const *) b);
+}
+
+static gboolean
+enter_once (Walk *walk, const struct stat *status)
+{
+  return g_hash_table_add (walk->visited,
+                           g_strdup_printf ("%" G_GUINT64_FORMAT ":%" G_GUINT64_FORMAT,
+                                            (guint64) status->st_dev, (guint64) status->st_ino));
+}
+
+static gboolean
+walk_folder (Walk *walk, const char *path, const char *relative_path, guint depth, GError **error);
+
+static void
+walk_entry (Walk *walk, const char *path, const char *relative_path, guint depth)
+{
+  g_autoptr (GError) error = NULL;
+  struct stat status;
+
+  if (stat (path, &status) != 0)
+    lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0, "%s",
+                      g_strerror (errno));
+  else if (S_ISREG (status.st_mode) && g_str_has_suffix (path, ".tmp"))
+    lks_problems_add (walk->problems, LKS_SEVERITY_WARNING, relative_path, 0,
+                      _ ("An unfinished write, left out"));
+  else if (S_ISREG (status.st_mode))
+    add_file (walk, path, relative_path, &status);
+  else if (!S_ISDIR (status.st_mode))
+    lks_problems_add (walk->problems, LKS_SEVERITY_WARNING, relative_path, 0,
+                      _ ("A pipe, socket or device, left out"));
+  else if (!enter_once (walk, &status))
+    lks_problems_add (walk->problems, LKS_SEVERITY_WARNING, relative_path, 0,
+                      _ ("A link to a folder that was already read, left out"));
+  else if (depth >= LKS_LIMIT_FOLDER_DEPTH)
+    lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0,
+                      _ ("Over the limit on folder depth (32)"));
+  else if (!walk_folder (walk, path, relative_path, depth + 1, &error))
+    lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0, "%s", error->message);
+}
+
+static gboolean
+walk_folder (Walk *walk, const char *path, const char *relative_path, guint depth, GError **error)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, error);
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  const char *entry;
+
+  if (folder == NULL)
+    return FALSE;
+
+  while (walk->n_entries <= LKS_LIMIT_FOLDER_ENTRIES && (entry = g_dir_read_name (folder)) != NULL)
+    {
+      if (++walk->n_entries > LKS_LIMIT_FOLDER_ENTRIES)
+        lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0,
+                          _ ("Over the limit on folder entries (1,000,000)"));
+      else if (!is_clutter (entry))
+        g_ptr_array_add (names, g_strdup (entry));
+    }
+  g_ptr_array_sort (names, compare_names);
+
+  for (guint i = 0; i < names->len && !g_cancellable_is_cancelled (walk->cancellable); i++)
+    {
+      g_autofree char *child = g_build_filename (path, names->pdata[i], NULL);
+      g_autofree char *relative_child =
+          g_build_filename (relative_path != NULL ? relative_path : "", names->pdata[i], NULL);
+
+      walk_entry (walk, child, relative_child, depth);
+    }
+  return TRUE;
+}
+
+/* Returns the LksFiles at any depth under @path in natural order, or @path itself if a file. */
+GPtrArray *
+lks_folder_list (const char *path,
+                 gboolean *is_single_file,
+                 GPtrArray *problems,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (file_free);
+  g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree char *name = g_path_get_basename (path);
+  Walk walk = { files, problems, cancellable, visited, 0 };
+  struct stat status;
+
+  if (stat (path, &status) != 0)
+    {
+      int code = errno;
+      g_autofree char *display = g_filename_display_name (path);
+
+      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("Cannot open “%s”: %s"),
+                   display, g_strerror (code));
+      return NULL;
+    }
+
+  *is_single_file = !S_ISDIR (status.st_mode);
+  if (*is_single_file)
+    add_file (&walk, path, name, &status);
+  else if (enter_once (&walk, &status) && !walk_folder (&walk, path, NULL, 0, error))
+    return NULL;
+
+  return g_steal_pointer (&files);
+}

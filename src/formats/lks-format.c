@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/lks-format.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-number.h"
+#include "model/lks-config.h"
+
+#include <glib/gi18n.h>
+
+/* One file cannot bury the problems of the others. */
+#define MAX_PROBLEMS_PER_FILE 20
+
+static void G_GNUC_PRINTF (4, 0) report (LksReading *self,
+                                         LksSeverity severity,
+                                         gint64 line,
+                                         const char *format,
+                                         va_list arguments)
+{
+  LksFragment *fragment = self->fragment;
+
+  if (fragment->problems->len < MAX_PROBLEMS_PER_FILE)
+    lks_problems_addv (fragment->problems, severity, fragment->file, line, format, arguments);
+  else if (fragment->problems->len == MAX_PROBLEMS_PER_FILE)
+    lks_problems_add (fragment->problems, severity, fragment->file, line,
+                      _ ("Further problems in this file are not listed"));
+  else if (severity == LKS_SEVERITY_ERROR)
+    ((LksProblem *) fragment->problems->pdata[MAX_PROBLEMS_PER_FILE])->severity = severity;
+}
+
+/* Reports that data was lost. */
+void
+lks_reading_fail (LksReading *self, gint64 line, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  report (self, LKS_SEVERITY_ERROR, line, format, arguments);
+  va_end (arguments);
+}
+
+void
+lks_reading_warn (LksReading *self, gint64 line, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  report (self, LKS_SEVERITY_WARNING, line, format, arguments);
+  va_end (arguments);
+}
+
+/* Reports what kept @json from reaching the end of the file, if anything did. */
+void
+lks_reading_finish_json (LksReading *self, LksJson *json)
+{
+  lks_json_expect_end (json);
+  if (lks_json_get_error (json) != NULL)
+    lks_reading_fail (self, lks_json_get_line (json), "%s", lks_json_get_error (json));
+}
+
+/* Reads a small file whole, or as far as it is sound. */
+LksTree *
+lks_reading_read_json (LksReading *self)
+{
+  g_autoptr (LksJson) json = lks_json_new (self->input);
+  LksTree *tree = lks_json_read_tree (json);
+
+  lks_reading_finish_json (self, json);
+  return tree;
+}
+
+char
+lks_reading_get_first_character (const LksReading *self)
+{
+  for (gsize i = 0; i < self->head.length; i++)
+    if (!g_ascii_isspace (self->head.data[i]))
+      return self->head.data[i];
+  return '\0';
+}
+
+/* @patterns are lower-case globs. */
+gboolean
+lks_reading_is_named (const LksReading *self, const char *const *patterns)
+{
+  g_autofree char *name = g_ascii_strdown (self->name, -1);
+
+  if (g_str_has_suffix (name, ".gz"))
+    name[strlen (name) - strlen (".gz")] = '\0';
+
+  for (; patterns != NULL && *patterns != NULL; patterns++)
+    if (g_pattern_match_simple (*patterns, name))
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns LKS_NO_RANK for a rank that is unknown, negative or over the limit. */
+int
+lks_reading_check_rank (LksReading *self, gint64 rank)
+{
+  if (rank > LKS_LIMIT_RANK)
+    lks_reading_fail (self, 0, _ ("Over the limit on the highest rank (1,048,575)"));
+  return rank >= 0 && rank <= LKS_LIMIT_RANK ? (int) rank : LKS_NO_RANK;
+}
+
+/* Takes @values. */
+void
+lks_reading_add_settings (LksReading *self, const char *source, LksTree *values)
+{
+  g_ptr_array_add (self->fragment->settings,
+                   lks_settings_new (self->fragment->file, source, values));
+}
+
+/* @ranks is a list, or text such as "[0, 1]". A list that was shortened with "..." says nothing. */
+void
+lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ranks)
+{
+  GArray *members = LKS_AT (self->fragment->groups, LksGroup, group)->members;
+  g_autofree char *text = ranks != NULL && members->len == 0 ? lks_tree_to_text (ranks) : NULL;
+
+  if (text == NULL || strstr (text, "...") != NULL)
+    return;
+
+  for (const char *p = strpbrk (text, "0123456789"); p != NULL; p = strpbrk (p, "0123456789"))
+    {
+      int rank = lks_reading_check_rank (self, lks_parse_digits (p, &p));
+
+      if (rank != LKS_NO_RANK)
+        g_array_append_val (members, rank);
+    }
+}

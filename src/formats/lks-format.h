@@ -1,0 +1,44 @@
+/* What a reader is given, and what it provides.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-json.h"
+#include "model/lks-fragment.h"
+
+/* One file on its way into a fragment. */
+typedef struct
+{
+  const char *path; /* for opening it again */
+  const char *name; /* without folders */
+  LksInput *input;
+  LksSlice head; /* valid until the first read */
+  LksStrings *strings;
+  LksFragment *fragment;
+  GCancellable *cancellable;
+} LksReading;
+
+typedef struct
+{
+  /* What the file should hold, translatable. */
+  const char *description;
+
+  /* Decides by the head, and at most as a tie-break by the name. */
+  gboolean (*recognize) (const LksReading *reading);
+  void (*read) (LksReading *reading);
+
+  /* A file with such a name that no format recognises is damaged, not foreign. */
+  const char *const *usual_names;
+} LksFormat;
+
+void lks_reading_fail (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void lks_reading_warn (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void lks_reading_finish_json (LksReading *self, LksJson *json);
+LksTree *lks_reading_read_json (LksReading *self);
+char lks_reading_get_first_character (const LksReading *self);
+gboolean lks_reading_is_named (const LksReading *self, const char *const *patterns);
+int lks_reading_check_rank (LksReading *self, gint64 rank);
+void lks_reading_add_settings (LksReading *self, const char *source, LksTree *values);
+void lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ranks);

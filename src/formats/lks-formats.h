@@ -1,0 +1,18 @@
+/* The table of formats. Each name is an LksFormat called lks_format_NAME in a file of its own.
+ * The first that recognises a file reads it.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "formats/lks-format.h"
+
+/* clang-format off */
+#define LKS_FORMATS(FORMAT)     \
+  FORMAT (ascend_communication) \
+  FORMAT (ascend_metadata)      \
+  FORMAT (kineto)               \
+  FORMAT (dot)                  \
+  FORMAT (panel)
+/* clang-format on */

@@ -1,0 +1,205 @@
+/* What follows from collectives ending together: clock offsets, and who waited for whom.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "model/lks-assemble-private.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+/* Collectives end only roughly together. An offset is believed when it stands this far clear of
+ * the scatter of its samples, or when the clocks as they are contradict cause and effect. */
+#define MIN_OFFSET_NS 100000
+#define MIN_OFFSET_IN_SPREADS 5
+#define MIN_SAMPLES 5
+
+static const LksMember *
+get_members (const LksRun *run, const LksOperator *op, guint32 *n_members)
+{
+  const LksCollective *collective = LKS_AT (run->collectives, LksCollective, op->collective);
+
+  *n_members = collective->n_members;
+  return LKS_AT (run->members, LksMember, collective->first_member);
+}
+
+static LksSpan
+get_corrected_span (const LksRun *run, LksMember member)
+{
+  LksSpan span = lks_operator_get_span (lks_run_get_operator (run, member));
+  gint64 offset = lks_run_get_rank (run, member.rank)->clock_offset;
+
+  return span.start == LKS_UNKNOWN ? span : (LksSpan){ span.start - offset, span.end - offset };
+}
+
+/* Measures one rank against @references, the corrected span of each collective on a settled rank.
+ */
+static void
+measure_offset (LksRank *rank, const LksSpan *references)
+{
+  g_autoptr (GArray) samples = lks_array_new (sizeof (gint64));
+  guint n_apart = 0, n_apart_after = 0;
+  gint64 offset;
+
+  LKS_FOR_EACH (LksOperator, op, rank->operators)
+    {
+      LksSpan reference = references[op->collective];
+
+      if (reference.start != LKS_UNKNOWN && op->start != LKS_UNKNOWN)
+        *(gint64 *) lks_array_grow (samples) = lks_operator_get_end (op) - reference.end;
+    }
+  if (samples->len == 0)
+    return;
+
+  offset = lks_median (LKS_AT (samples, gint64, 0), samples->len);
+  LKS_FOR_EACH (gint64, sample, samples)
+    *sample = ABS (*sample - offset);
+  rank->clock_spread = lks_median (LKS_AT (samples, gint64, 0), samples->len);
+
+  LKS_FOR_EACH (LksOperator, op, rank->operators)
+    {
+      LksSpan reference = references[op->collective];
+
+      if (reference.start == LKS_UNKNOWN || op->start == LKS_UNKNOWN)
+        continue;
+      n_apart += !lks_span_overlaps (reference, lks_operator_get_span (op));
+      n_apart_after += !lks_span_overlaps (
+          reference, (LksSpan){ op->start - offset, lks_operator_get_end (op) - offset });
+    }
+
+  if (ABS (offset) >= MIN_OFFSET_NS && n_apart_after <= n_apart &&
+      ((samples->len >= MIN_SAMPLES && ABS (offset) / MIN_OFFSET_IN_SPREADS > rank->clock_spread) ||
+       n_apart - n_apart_after > samples->len / 2))
+    rank->clock_offset = offset;
+}
+
+/* Offers a settled rank's collectives as references, and queues the ranks that share them. */
+static void
+settle (LksRun *run, guint32 rank_index, LksSpan *references, gboolean *queued, GArray *queue)
+{
+  GArray *operators = lks_run_get_rank (run, rank_index)->operators;
+
+  for (guint32 i = 0; i < operators->len; i++)
+    {
+      const LksOperator *op = LKS_AT (operators, LksOperator, i);
+      guint32 n_members;
+      const LksMember *members = get_members (run, op, &n_members);
+
+      if (!lks_operator_synchronizes (op) || references[op->collective].start != LKS_UNKNOWN)
+        continue;
+
+      references[op->collective] = get_corrected_span (run, (LksMember){ rank_index, i });
+      for (guint32 k = 0; k < n_members; k++)
+        if (!queued[members[k].rank])
+          {
+            queued[members[k].rank] = TRUE;
+            g_array_append_val (queue, members[k].rank);
+          }
+    }
+}
+
+/* Offsets are against the lowest rank, chained through shared groups. */
+void
+lks_assemble_clocks (LksRun *run)
+{
+  g_autofree LksSpan *references = g_new (LksSpan, run->collectives->len + 1);
+  g_autofree gboolean *queued = g_new0 (gboolean, run->ranks->len + 1);
+  g_autoptr (GArray) queue = lks_array_new (sizeof (guint32));
+  guint next = 0;
+
+  for (guint i = 0; i < run->collectives->len; i++)
+    references[i] = LKS_SPAN_UNKNOWN;
+
+  for (guint32 root = 0; root < run->ranks->len; root++)
+    {
+      if (queued[root])
+        continue;
+
+      queued[root] = TRUE;
+      for (g_array_append_val (queue, root); next < queue->len; next++)
+        {
+          guint32 rank = *LKS_AT (queue, guint32, next);
+
+          measure_offset (lks_run_get_rank (run, rank), references);
+          settle (run, rank, references, queued, queue);
+        }
+    }
+}
+
+static gboolean
+ran_together (const LksRun *run, const LksMember *members, guint32 n_members)
+{
+  gint64 last_start = LKS_UNKNOWN, first_end = LKS_UNKNOWN;
+
+  for (guint32 i = 0; i < n_members; i++)
+    {
+      LksSpan span = get_corrected_span (run, members[i]);
+
+      last_start = MAX (last_start, span.start);
+      first_end = lks_min_known (first_end, span.end);
+    }
+  return last_start == LKS_UNKNOWN || last_start - first_end < MIN_OFFSET_NS;
+}
+
+/* A collective kernel spins until its peers arrive, so the shortest part is the transfer. */
+static void
+split_waits (const LksRun *run, const LksMember *members, guint32 n_members)
+{
+  gint64 transit = LKS_UNKNOWN;
+
+  for (guint32 i = 0; i < n_members; i++)
+    {
+      const LksOperator *op = lks_run_get_operator (run, members[i]);
+
+      if (op->start != LKS_UNKNOWN)
+        transit = lks_min_known (transit, op->elapse);
+    }
+
+  for (guint32 i = 0; i < n_members; i++)
+    {
+      LksOperator *op = lks_run_get_operator (run, members[i]);
+
+      if (op->start != LKS_UNKNOWN)
+        {
+          op->transit = transit;
+          op->wait = op->synchronization = op->elapse - transit;
+        }
+    }
+}
+
+void
+lks_assemble_waits (LksRun *run)
+{
+  guint n_doubtful = 0;
+
+  LKS_FOR_EACH (LksCollective, collective, run->collectives)
+    {
+      const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
+      const LksOperator *first = lks_run_get_operator (run, *members);
+
+      if (collective->n_members < 2 || !(first->flags & LKS_OPERATOR_SPINS) ||
+          !lks_operator_synchronizes (first))
+        continue;
+
+      if (!(first->flags & LKS_OPERATOR_DOUBTFUL) &&
+          (first->sequence != LKS_UNKNOWN || ran_together (run, members, collective->n_members)))
+        {
+          split_waits (run, members, collective->n_members);
+          continue;
+        }
+
+      n_doubtful++;
+      for (guint32 i = 0; i < collective->n_members; i++)
+        lks_run_get_operator (run, members[i])->flags |= LKS_OPERATOR_DOUBTFUL;
+    }
+
+  if (n_doubtful > 0)
+    lks_problems_add (
+        run->problems, LKS_SEVERITY_WARNING, NULL, 0,
+        ngettext (
+            "%u collective is matched across ranks with doubt, as its parts differ in size or never ran together; its waiting time is unknown",
+            "%u collectives are matched across ranks with doubt, as their parts differ in size or never ran together; their waiting time is unknown",
+            n_doubtful),
+        n_doubtful);
+}

@@ -1,0 +1,235 @@
+/* Matches each operator with its counterparts on the other ranks of its group.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "model/lks-assemble-private.h"
+
+#include "base/lks-align.h"
+
+/* Operators with equal keys are parts of one collective. */
+typedef struct
+{
+  guint64 family;
+  gint64 ordinal;
+  LksMember member;
+} Claim;
+
+enum
+{
+  FAMILY_NUMBERED,
+  FAMILY_NUMBERED_P2P,
+  FAMILY_ALIGNED,
+  FAMILY_ALONE,
+  FAMILY_FIRST_PAIR
+};
+
+/* One rank's unnumbered collectives in one group and step. */
+typedef struct
+{
+  guint32 rank;
+  GArray *indexes;
+  GArray *exact;
+  GArray *kinds;
+} Sequence;
+
+static void
+sequence_clear (gpointer data)
+{
+  Sequence *sequence = data;
+
+  g_array_unref (sequence->indexes);
+  g_array_unref (sequence->exact);
+  g_array_unref (sequence->kinds);
+}
+
+static void
+claim (GArray *claims, guint64 family, gint64 ordinal, LksMember member)
+{
+  *(Claim *) lks_array_grow (claims) = (Claim){ family, ordinal, member };
+}
+
+static int
+compare_claims (gconstpointer a, gconstpointer b)
+{
+  const Claim *x = a, *y = b;
+
+  return x->family != y->family ? LKS_COMPARE (x->family, y->family)
+                                : LKS_COMPARE (x->ordinal, y->ordinal);
+}
+
+/* The k-th send from one rank to another meets the k-th receive there. */
+static void
+claim_by_direction (GArray *claims,
+                    GHashTable *counts,
+                    const LksRank *rank,
+                    const LksOperator *op,
+                    LksMember member)
+{
+  gboolean sends = op->kind == LKS_KIND_SEND;
+  gpointer key = GINT_TO_POINTER (op->peer * 2 + sends);
+  int count = GPOINTER_TO_INT (g_hash_table_lookup (counts, key));
+  guint64 source = sends ? rank->number : op->peer;
+  guint64 destination = sends ? op->peer : rank->number;
+
+  g_hash_table_insert (counts, key, GINT_TO_POINTER (count + 1));
+  claim (claims, FAMILY_FIRST_PAIR + (source << 32 | destination), count, member);
+}
+
+static void
+sort_out_rank (const LksRun *run,
+               guint32 rank_index,
+               guint32 step,
+               guint32 group,
+               GArray *claims,
+               GArray *sequences)
+{
+  const LksRank *rank = lks_run_get_rank (run, rank_index);
+  g_autoptr (GHashTable) counts = NULL;
+  Sequence *sequence = NULL;
+  guint32 n_operators;
+  const LksOperator *operators = lks_rank_find_operators (rank, step, group, &n_operators);
+
+  for (guint32 i = 0; i < n_operators; i++)
+    {
+      const LksOperator *op = &operators[i];
+      LksMember member = { rank_index, op - LKS_AT (rank->operators, LksOperator, 0) };
+      guint64 kind = op->kind;
+      guint64 exact = lks_hash_mix (lks_hash_mix (kind, lks_hash_text (op->data_type)),
+                                    kind == LKS_KIND_ALL_TO_ALL ? 0 : op->size);
+
+      if (op->peer >= 0)
+        {
+          if (counts == NULL)
+            counts = g_hash_table_new (NULL, NULL);
+          claim_by_direction (claims, counts, rank, op, member);
+        }
+      else if (op->sequence != LKS_UNKNOWN)
+        claim (claims,
+               lks_kind_is_point_to_point (op->kind) ? FAMILY_NUMBERED_P2P : FAMILY_NUMBERED,
+               op->sequence, member);
+      else if (op->kind == LKS_KIND_SEND || op->kind == LKS_KIND_RECEIVE)
+        claim (claims, FAMILY_ALONE, claims->len, member);
+      else
+        {
+          if (sequence == NULL)
+            {
+              sequence = lks_array_grow (sequences);
+              *sequence =
+                  (Sequence){ rank_index, lks_array_new (sizeof (guint32)),
+                              lks_array_new (sizeof (guint64)), lks_array_new (sizeof (guint64)) };
+            }
+          g_array_append_val (sequence->indexes, member.op);
+          g_array_append_val (sequence->exact, exact);
+          g_array_append_val (sequence->kinds, kind);
+        }
+    }
+}
+
+/* Members issue a group's collectives in one order. Aligning each with the longest keeps a lost
+ * event from shifting everything after it. */
+static void
+claim_by_position (GArray *claims, GArray *sequences)
+{
+  const Sequence *longest = NULL;
+
+  LKS_FOR_EACH (Sequence, sequence, sequences)
+    if (longest == NULL || sequence->indexes->len > longest->indexes->len)
+      longest = sequence;
+
+  LKS_FOR_EACH (Sequence, sequence, sequences)
+    {
+      guint32 length = sequence->indexes->len;
+      g_autofree guint32 *partners =
+          lks_align (LKS_AT (sequence->exact, guint64, 0), length,
+                     LKS_AT (longest->exact, guint64, 0), longest->exact->len);
+
+      lks_align_gaps (LKS_AT (sequence->kinds, guint64, 0), length,
+                      LKS_AT (longest->kinds, guint64, 0), longest->kinds->len, partners);
+
+      for (guint32 i = 0; i < length; i++)
+        {
+          LksMember member = { sequence->rank, *LKS_AT (sequence->indexes, guint32, i) };
+
+          if (partners[i] != LKS_NONE)
+            claim (claims, FAMILY_ALIGNED, partners[i], member);
+          else
+            claim (claims, FAMILY_ALONE, claims->len, member);
+        }
+    }
+}
+
+static guint8
+judge_match (const LksRun *run, const LksGroup *group, const Claim *claims, guint n_claims)
+{
+  const LksOperator *first = lks_run_get_operator (run, claims->member);
+  guint n_expected =
+      lks_kind_is_point_to_point (first->kind) ? 2 : lks_run_get_group_size (run, group);
+  guint8 flags = n_claims < n_expected ? LKS_OPERATOR_PARTIAL : 0;
+
+  if (group->id[0] == '\0')
+    flags |= LKS_OPERATOR_INFERRED;
+
+  for (guint i = 0; i < n_claims; i++)
+    {
+      const LksOperator *op = lks_run_get_operator (run, claims[i].member);
+      gboolean differs =
+          op->size != first->size && op->size != LKS_UNKNOWN && first->size != LKS_UNKNOWN;
+
+      flags |= op->flags & LKS_OPERATOR_UNEVEN;
+      if (differs && op->kind == LKS_KIND_ALL_TO_ALL)
+        flags |= LKS_OPERATOR_UNEVEN;
+      else if (differs && claims->family == FAMILY_ALIGNED)
+        flags |= LKS_OPERATOR_DOUBTFUL;
+    }
+  return flags;
+}
+
+static void
+add_collectives (LksRun *run, const LksGroup *group, GArray *claims)
+{
+  g_array_sort (claims, compare_claims);
+
+  for (guint first = 0, n; first < claims->len; first += n)
+    {
+      const Claim *parts = LKS_AT (claims, Claim, first);
+      guint8 flags;
+
+      for (n = 1; first + n < claims->len && compare_claims (parts, parts + n) == 0;)
+        n++;
+
+      flags = judge_match (run, group, parts, n);
+      *(LksCollective *) lks_array_grow (run->collectives) =
+          (LksCollective){ run->members->len, n };
+      for (guint i = 0; i < n; i++)
+        {
+          LksOperator *op = lks_run_get_operator (run, parts[i].member);
+
+          op->collective = run->collectives->len - 1;
+          op->flags |= flags;
+          g_array_append_val (run->members, parts[i].member);
+        }
+    }
+}
+
+void
+lks_assemble_collectives (LksRun *run)
+{
+  g_autoptr (GArray) claims = lks_array_new (sizeof (Claim));
+  g_autoptr (GArray) sequences = lks_array_new (sizeof (Sequence));
+
+  g_array_set_clear_func (sequences, sequence_clear);
+
+  for (guint32 step = 0; step < run->steps->len; step++)
+    for (guint32 index = 0; index < run->groups->len; index++)
+      {
+        const LksGroup *group = LKS_AT (run->groups, LksGroup, index);
+
+        g_array_set_size (claims, 0);
+        g_array_set_size (sequences, 0);
+        LKS_FOR_EACH (guint32, rank, group->present)
+          sort_out_rank (run, *rank, step, index, claims, sequences);
+        claim_by_position (claims, sequences);
+        add_collectives (run, group, claims);
+      }
+}

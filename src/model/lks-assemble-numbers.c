@@ -1,0 +1,144 @@
+/* Finds the rank of each file that does not state one.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "model/lks-assemble-private.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-number.h"
+#include "model/lks-config.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  GHashTable *folder_ranks;
+  GHashTable *taken;
+  GHashTable *guesses; /* by origin */
+  int next_guess;
+} Numbering;
+
+/* The nearest folder above @file that belongs to one rank. */
+static char *
+find_rank_folder (const Numbering *numbering, const char *file)
+{
+  g_autofree char *folder = g_path_get_dirname (file);
+
+  if (g_hash_table_contains (numbering->folder_ranks, folder))
+    return g_steal_pointer (&folder);
+  return strcmp (folder, file) != 0 ? find_rank_folder (numbering, folder) : NULL;
+}
+
+static int
+find_rank_in_name (const char *file)
+{
+  int rank = LKS_NO_RANK;
+
+  for (const char *p = strcasestr (file, "rank"); p != NULL; p = strcasestr (p + 1, "rank"))
+    {
+      gint64 number = lks_parse_digits (p + 4 + strspn (p + 4, "-_= "), NULL);
+
+      if (number >= 0 && number <= LKS_LIMIT_RANK)
+        rank = (int) number;
+    }
+  return rank;
+}
+
+static int
+find_stated_rank (const Numbering *numbering, const char *file)
+{
+  g_autofree char *folder = find_rank_folder (numbering, file);
+  int rank = folder != NULL
+                 ? GPOINTER_TO_INT (g_hash_table_lookup (numbering->folder_ranks, folder))
+                 : LKS_NO_RANK;
+
+  return rank != LKS_NO_RANK ? rank : find_rank_in_name (file);
+}
+
+/* Files of one process share a folder of their own, or a name up to its time stamp. */
+static char *
+get_origin (const Numbering *numbering, const char *file)
+{
+  char *folder = find_rank_folder (numbering, file);
+
+  if (folder != NULL)
+    return folder;
+
+  for (const char *dot = strchr (file, '.'); dot != NULL; dot = strchr (dot + 1, '.'))
+    if (strspn (dot + 1, "0123456789") >= strlen ("1600000000"))
+      return g_strndup (file, dot - file);
+  return g_strdup (file);
+}
+
+static int
+guess_rank (Numbering *numbering, const char *file)
+{
+  g_autofree char *origin = get_origin (numbering, file);
+  gpointer rank;
+
+  if (g_hash_table_lookup_extended (numbering->guesses, origin, NULL, &rank))
+    return GPOINTER_TO_INT (rank);
+
+  while (g_hash_table_contains (numbering->taken, GINT_TO_POINTER (numbering->next_guess)))
+    numbering->next_guess++;
+  g_hash_table_insert (numbering->guesses, g_steal_pointer (&origin),
+                       GINT_TO_POINTER (numbering->next_guess));
+  return numbering->next_guess++;
+}
+
+static void
+note_rank_folders (Numbering *numbering, GPtrArray *fragments)
+{
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    if (fragment->rank_folder != NULL &&
+        (fragment->folder_rank != LKS_NO_RANK ||
+         !g_hash_table_contains (numbering->folder_ranks, fragment->rank_folder)))
+      g_hash_table_insert (numbering->folder_ranks, fragment->rank_folder,
+                           GINT_TO_POINTER (fragment->folder_rank));
+}
+
+void
+lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
+{
+  g_autoptr (GHashTable) folder_ranks = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Numbering numbering = { folder_ranks, taken, guesses, 0 };
+
+  note_rank_folders (&numbering, fragments);
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+      {
+        if (capture->rank.number == LKS_NO_RANK)
+          capture->rank.number = find_stated_rank (&numbering, fragment->file);
+        if (capture->rank.number != LKS_NO_RANK)
+          g_hash_table_add (taken, GINT_TO_POINTER (capture->rank.number));
+      }
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    {
+      int rank =
+          fragment->settings->len > 0 ? find_stated_rank (&numbering, fragment->file) : LKS_NO_RANK;
+
+      LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+        {
+          if (capture->rank.number == LKS_NO_RANK)
+            capture->rank.number = guess_rank (&numbering, fragment->file);
+          rank = capture->rank.number;
+        }
+      LKS_FOR_EACH_POINTER (LksSettings, settings, fragment->settings)
+        settings->rank = rank;
+    }
+
+  /* A lone process is rank 0 without any guessing. */
+  if (g_hash_table_size (guesses) > 0 &&
+      g_hash_table_size (guesses) + g_hash_table_size (taken) > 1)
+    lks_problems_add (
+        run->problems, LKS_SEVERITY_WARNING, NULL, 0,
+        ngettext ("%u process does not state its rank; it was given the first free number",
+                  "%u processes do not state their ranks; they were numbered in order of file name",
+                  g_hash_table_size (guesses)),
+        g_hash_table_size (guesses));
+}

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/lks-fragment.h"
+
+#include "model/lks-config.h"
+#include "model/lks-graph.h"
+
+static void
+capture_free (gpointer data)
+{
+  LksCapture *capture = data;
+
+  lks_rank_clear (&capture->rank);
+  g_array_unref (capture->step_numbers);
+  g_free (capture);
+}
+
+LksFragment *
+lks_fragment_new (const char *file)
+{
+  LksFragment *self = g_new0 (LksFragment, 1);
+
+  self->file = g_utf8_make_valid (file, -1);
+  self->folder_rank = LKS_NO_RANK;
+  self->captures = g_ptr_array_new_with_free_func (capture_free);
+  self->captures_by_rank = g_hash_table_new (NULL, NULL);
+  self->groups = lks_groups_new ();
+  self->groups_by_id = g_hash_table_new (NULL, NULL);
+  self->links = lks_array_new (sizeof (LksLink));
+  self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
+  self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
+  self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
+  self->problems = lks_problems_new ();
+  return self;
+}
+
+void
+lks_fragment_free (LksFragment *self)
+{
+  if (self == NULL)
+    return;
+
+  g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->settings);
+  g_ptr_array_unref (self->panels);
+  g_ptr_array_unref (self->graphs);
+  g_array_unref (self->links);
+  g_hash_table_unref (self->groups_by_id);
+  g_array_unref (self->groups);
+  g_hash_table_unref (self->captures_by_rank);
+  g_ptr_array_unref (self->captures);
+  g_free (self->rank_folder);
+  g_free (self->file);
+  g_free (self);
+}
+
+LksCapture *
+lks_fragment_ensure_capture (LksFragment *self, int rank)
+{
+  LksCapture *capture = g_hash_table_lookup (self->captures_by_rank, GINT_TO_POINTER (rank));
+
+  if (capture == NULL)
+    {
+      capture = g_new0 (LksCapture, 1);
+      lks_rank_init (&capture->rank, rank);
+      capture->step_numbers = lks_array_new (sizeof (int));
+      g_ptr_array_add (self->captures, capture);
+      g_hash_table_insert (self->captures_by_rank, GINT_TO_POINTER (rank), capture);
+    }
+  return capture;
+}
+
+guint32
+lks_fragment_ensure_group (LksFragment *self, const char *interned_id)
+{
+  gpointer index;
+
+  if (g_hash_table_lookup_extended (self->groups_by_id, interned_id, NULL, &index))
+    return GPOINTER_TO_UINT (index);
+
+  g_hash_table_insert (self->groups_by_id, (gpointer) interned_id,
+                       GUINT_TO_POINTER (self->groups->len));
+  lks_groups_add (self->groups, interned_id);
+  return self->groups->len - 1;
+}
+
+guint32
+lks_capture_ensure_step (LksCapture *self, int number)
+{
+  LksSpan unknown = LKS_SPAN_UNKNOWN;
+
+  for (guint32 i = self->step_numbers->len; i > 0; i--)
+    if (*LKS_AT (self->step_numbers, int, i - 1) == number)
+      return i - 1;
+
+  g_array_append_val (self->step_numbers, number);
+  g_array_append_val (self->rank.steps, unknown);
+  return self->step_numbers->len - 1;
+}
+
+/* Returns the stored copy, valid until the next is added. */
+LksOperator *
+lks_capture_add_operator (LksCapture *self, const LksOperator *op)
+{
+  LksOperator *stored = lks_array_grow (self->rank.operators);
+
+  *stored = *op;
+  if (stored->issued == LKS_UNKNOWN)
+    stored->issued = op->start;
+  return stored;
+}
+
+static int
+compare_step_starts (gconstpointer a, gconstpointer b, gpointer steps)
+{
+  return LKS_COMPARE (LKS_AT ((GArray *) steps, LksSpan, *(const guint32 *) a)->start,
+                      LKS_AT ((GArray *) steps, LksSpan, *(const guint32 *) b)->start);
+}
+
+/* For formats whose operators name no step: each joins the last step that began before it was
+ * issued. A capture with no steps is one step. */
+void
+lks_capture_place_in_steps (LksCapture *self)
+{
+  GArray *steps = self->rank.steps;
+  g_autofree guint32 *order = NULL;
+
+  if (steps->len == 0)
+    lks_capture_ensure_step (self, LKS_NO_STEP);
+
+  order = g_new (guint32, steps->len);
+  for (guint32 i = 0; i < steps->len; i++)
+    order[i] = i;
+  g_qsort_with_data (order, (int) steps->len, sizeof *order, compare_step_starts, steps);
+
+  LKS_FOR_EACH (LksOperator, op, self->rank.operators)
+    {
+      guint32 low = 0, high = steps->len;
+
+      while (high - low > 1)
+        {
+          guint32 middle = low + (high - low) / 2;
+
+          if (LKS_AT (steps, LksSpan, order[middle])->start <= op->issued)
+            low = middle;
+          else
+            high = middle;
+        }
+      op->step = order[low];
+    }
+}

@@ -1,0 +1,63 @@
+/* What one file says about a run. Readers fill fragments in; lks_assemble() joins them.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "model/lks-run.h"
+
+/* Where the same time is recorded in several forms, the most detailed one is used and the others
+ * only fill its gaps. */
+typedef enum
+{
+  LKS_DETAIL_KERNEL_LIST,
+  LKS_DETAIL_EVENT_DATABASE,
+  LKS_DETAIL_TRACE,
+  LKS_DETAIL_CLUSTER_DATABASE,
+  LKS_DETAIL_CLUSTER_TEXT,
+  LKS_DETAIL_RANK_DATABASE,
+  LKS_DETAIL_RANK_TEXT,
+} LksDetail;
+
+#define LKS_NO_RANK (-1)
+#define LKS_NO_STEP (-1)
+
+/* One rank's activity within one file. An operator's step indexes step_numbers and rank.steps,
+ * and its group indexes the fragment's groups. */
+typedef struct
+{
+  LksRank rank;         /* its number is LKS_NO_RANK if the file does not say */
+  GArray *step_numbers; /* of int */
+} LksCapture;
+
+typedef struct
+{
+  char *file; /* relative to the folder that was opened */
+  LksDetail detail;
+  int world_size;
+
+  /* Files under this folder that name no rank belong to this one. */
+  char *rank_folder;
+  int folder_rank;
+
+  GPtrArray *captures; /* of LksCapture */
+  GHashTable *captures_by_rank;
+  GArray *groups; /* of LksGroup */
+  GHashTable *groups_by_id;
+  GArray *links; /* of LksLink, whose step is a step's number */
+
+  GPtrArray *graphs;
+  GPtrArray *panels;
+  GPtrArray *settings;
+  GPtrArray *problems;
+} LksFragment;
+
+LksFragment *lks_fragment_new (const char *file);
+void lks_fragment_free (LksFragment *self);
+LksCapture *lks_fragment_ensure_capture (LksFragment *self, int rank);
+guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
+
+guint32 lks_capture_ensure_step (LksCapture *self, int number);
+LksOperator *lks_capture_add_operator (LksCapture *self, const LksOperator *op);
+void lks_capture_place_in_steps (LksCapture *self);

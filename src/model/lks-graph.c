@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/lks-graph.h"
+
+LksGraph *
+lks_graph_new (void)
+{
+  LksGraph *self = g_new0 (LksGraph, 1);
+
+  self->strings = g_string_chunk_new (4096);
+  self->is_directed = TRUE;
+  self->nodes = lks_array_new (sizeof (LksNode));
+  self->edges = lks_array_new (sizeof (LksEdge));
+  self->clusters = lks_array_new (sizeof (LksCluster));
+  return self;
+}
+
+void
+lks_graph_free (LksGraph *self)
+{
+  g_array_unref (self->clusters);
+  g_array_unref (self->edges);
+  g_array_unref (self->nodes);
+  g_free (self->pass);
+  g_free (self->name);
+  g_free (self->sequence);
+  g_free (self->file);
+  g_string_chunk_free (self->strings);
+  g_free (self);
+}
+
+/* Returns a valid UTF-8 copy that lives as long as the graph. NULL stays NULL. */
+const char *
+lks_graph_keep (LksGraph *self, const char *text)
+{
+  g_autofree char *repaired = NULL;
+
+  if (text == NULL)
+    return NULL;
+  if (!g_utf8_validate (text, -1, NULL))
+    text = repaired = g_utf8_make_valid (text, -1);
+  return g_string_chunk_insert (self->strings, text);
+}
+
+gboolean
+lks_edge_is_visible (const LksEdge *edge)
+{
+  return edge->role == LKS_EDGE_ARROW || edge->role == LKS_EDGE_MAPPING;
+}

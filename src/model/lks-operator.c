@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/lks-operator.h"
+
+#include "base/lks-number.h"
+
+static const char *const kind_names[LKS_N_KINDS] = {
+  "other",  "all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast",    "reduce",
+  "gather", "scatter",    "barrier",    "send",           "receive",    "send-receive",
+};
+
+/* The first fragment found decides, so compounds come before their parts. */
+static const struct
+{
+  const char *fragment;
+  LksKind kind;
+} kind_fragments[] = {
+  { "reducescatter", LKS_KIND_REDUCE_SCATTER },
+  { "allreduce", LKS_KIND_ALL_REDUCE },
+  { "crossdevicereduce", LKS_KIND_ALL_REDUCE },
+  { "quickreduce", LKS_KIND_ALL_REDUCE },
+  { "allgather", LKS_KIND_ALL_GATHER },
+  { "alltoall", LKS_KIND_ALL_TO_ALL },
+  { "all2all", LKS_KIND_ALL_TO_ALL },
+  { "deepep", LKS_KIND_ALL_TO_ALL },
+  { "broadcast", LKS_KIND_BROADCAST },
+  { "barrier", LKS_KIND_BARRIER },
+  { "sendrecv", LKS_KIND_SEND_RECEIVE },
+  { "send", LKS_KIND_SEND },
+  { "recv", LKS_KIND_RECEIVE },
+  { "receive", LKS_KIND_RECEIVE },
+  { "reduce", LKS_KIND_REDUCE },
+  { "gather", LKS_KIND_GATHER },
+  { "scatter", LKS_KIND_SCATTER },
+};
+
+static const char *const transport_names[LKS_N_TRANSPORTS] = { "RDMA", "SDMA", "HCCS",
+                                                               "PCIE", "SIO",  "LOCAL" };
+
+static const struct
+{
+  const char *name;
+  int size;
+  const char *spellings[5];
+} data_types[] = {
+  { "float32", 4, { "float", "fp32" } },
+  { "bfloat16", 2, { "c10::bfloat16", "bfp16", "bf16" } },
+  { "float16", 2, { "half", "c10::half", "fp16" } },
+  { "float64", 8, { "double", "fp64" } },
+  { "int64", 8, { "long", "long int", "long long" } },
+  { "int32", 4, { "int" } },
+  { "int16", 2, { "short", "short int" } },
+  { "int8", 1, { "char", "signed char" } },
+  { "uint8", 1, { "byte", "unsigned char" } },
+  { "uint16", 2, { "short unsigned int" } },
+  { "uint32", 4, { "unsigned int" } },
+  { "uint64", 8, { "long unsigned int" } },
+  { "bool", 1, { NULL } },
+  { "float8", 1, { "hif8", "fp8e4m3", "fp8e5m2" } },
+  { "complex64", 8, { "complexfloat", "c10::complex<float>" } },
+  { "complex128", 16, { "complexdouble", "c10::complex<double>" } },
+};
+
+LksOperator
+lks_operator_blank (void)
+{
+  return (LksOperator){
+    .name = "",
+    .start = LKS_UNKNOWN,
+    .elapse = LKS_UNKNOWN,
+    .wait = LKS_UNKNOWN,
+    .transit = LKS_UNKNOWN,
+    .synchronization = LKS_UNKNOWN,
+    .size = LKS_UNKNOWN,
+    .issued = LKS_UNKNOWN,
+    .sequence = LKS_UNKNOWN,
+    .collective = LKS_NONE,
+    .peer = -1,
+  };
+}
+
+gint64
+lks_operator_get_end (const LksOperator *self)
+{
+  return self->start == LKS_UNKNOWN ? LKS_UNKNOWN : lks_add_known (self->start, self->elapse);
+}
+
+gint64
+lks_operator_get_idle (const LksOperator *self)
+{
+  if (self->elapse == LKS_UNKNOWN || self->wait == LKS_UNKNOWN || self->transit == LKS_UNKNOWN)
+    return LKS_UNKNOWN;
+  return self->elapse - self->wait - self->transit;
+}
+
+/* Whether no member can finish before the last has arrived. */
+gboolean
+lks_operator_synchronizes (const LksOperator *self)
+{
+  return self->kind == LKS_KIND_ALL_REDUCE || self->kind == LKS_KIND_ALL_GATHER ||
+         self->kind == LKS_KIND_REDUCE_SCATTER || self->kind == LKS_KIND_BARRIER ||
+         (self->kind == LKS_KIND_ALL_TO_ALL && !(self->flags & LKS_OPERATOR_UNEVEN));
+}
+
+/* Takes any spelling: "hcom_allReduce__1", "nccl:all_reduce", "_allgather_base". */
+LksKind
+lks_kind_from_name (const char *name)
+{
+  char letters[128];
+  gsize length = 0;
+
+  for (; *name != '\0' && length + 1 < sizeof letters; name++)
+    if (g_ascii_isalnum (*name))
+      letters[length++] = g_ascii_tolower (*name);
+  letters[length] = '\0';
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kind_fragments); i++)
+    if (strstr (letters, kind_fragments[i].fragment) != NULL)
+      return kind_fragments[i].kind;
+  return LKS_KIND_OTHER;
+}
+
+const char *
+lks_kind_to_string (LksKind kind)
+{
+  return kind_names[kind];
+}
+
+gboolean
+lks_kind_is_point_to_point (LksKind kind)
+{
+  return kind == LKS_KIND_SEND || kind == LKS_KIND_RECEIVE || kind == LKS_KIND_SEND_RECEIVE;
+}
+
+/* Returns LKS_N_TRANSPORTS for any other name. */
+LksTransport
+lks_transport_from_name (LksSlice name)
+{
+  LksTransport transport = 0;
+
+  while (transport < LKS_N_TRANSPORTS &&
+         (name.length != strlen (transport_names[transport]) ||
+          g_ascii_strncasecmp (name.data, transport_names[transport], name.length) != 0))
+    transport++;
+  return transport;
+}
+
+const char *
+lks_transport_to_string (LksTransport transport)
+{
+  return transport < LKS_N_TRANSPORTS ? transport_names[transport] : NULL;
+}
+
+static int
+find_data_type (const char *spelling)
+{
+  if (spelling == NULL)
+    return -1;
+  if (strcasestr (spelling, "float8") != NULL)
+    spelling = "float8";
+
+  for (int i = 0; i < (int) G_N_ELEMENTS (data_types); i++)
+    {
+      if (g_ascii_strcasecmp (spelling, data_types[i].name) == 0)
+        return i;
+      for (const char *const *other = data_types[i].spellings; *other != NULL; other++)
+        if (g_ascii_strcasecmp (spelling, *other) == 0)
+          return i;
+    }
+  return -1;
+}
+
+/* Returns 0 for an unknown type. */
+int
+lks_data_type_get_size (const char *data_type)
+{
+  int index = find_data_type (data_type);
+
+  return index >= 0 ? data_types[index].size : 0;
+}
+
+/* One static name for each type, whichever tool spelt it; NULL for an unknown type. */
+const char *
+lks_data_type_normalize (const char *spelling)
+{
+  int index = find_data_type (spelling);
+
+  return index >= 0 ? data_types[index].name : NULL;
+}

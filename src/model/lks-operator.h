@@ -1,0 +1,102 @@
+/* One rank's part in one communication. Times are nanoseconds, sizes bytes.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+typedef enum
+{
+  LKS_KIND_OTHER,
+  LKS_KIND_ALL_REDUCE,
+  LKS_KIND_ALL_GATHER,
+  LKS_KIND_REDUCE_SCATTER,
+  LKS_KIND_ALL_TO_ALL,
+  LKS_KIND_BROADCAST,
+  LKS_KIND_REDUCE,
+  LKS_KIND_GATHER,
+  LKS_KIND_SCATTER,
+  LKS_KIND_BARRIER,
+  LKS_KIND_SEND,
+  LKS_KIND_RECEIVE,
+  LKS_KIND_SEND_RECEIVE,
+  LKS_N_KINDS,
+} LksKind;
+
+typedef enum
+{
+  LKS_TRANSPORT_RDMA,
+  LKS_TRANSPORT_SDMA, /* includes the next three */
+  LKS_TRANSPORT_HCCS,
+  LKS_TRANSPORT_PCIE,
+  LKS_TRANSPORT_SIO,
+  LKS_TRANSPORT_LOCAL,
+  LKS_N_TRANSPORTS,
+} LksTransport;
+
+typedef enum
+{
+  LKS_OPERATOR_INFERRED = 1 << 0,   /* matched across ranks by position, with no group named */
+  LKS_OPERATOR_DOUBTFUL = 1 << 1,   /* the matched parts never ran at the same time */
+  LKS_OPERATOR_PARTIAL = 1 << 2,    /* members are missing, so transit is an upper bound */
+  LKS_OPERATOR_UNEVEN = 1 << 3,     /* each member moves a different amount */
+  LKS_OPERATOR_MISALIGNED = 1 << 4, /* a copy's size is no multiple of the link's unit */
+  LKS_OPERATOR_SPINS = 1 << 5,      /* waiting is not recorded, and follows from the peers */
+} LksOperatorFlags;
+
+typedef struct
+{
+  const char *name;
+  const char *data_type; /* or NULL */
+  gint64 start;
+  gint64 elapse;
+  gint64 wait;
+  gint64 transit;
+  gint64 synchronization;
+  gint64 size;     /* of the message */
+  gint64 issued;   /* orders a group's operators as the host issued them */
+  gint64 sequence; /* equal on every member, where the format has such a number */
+  guint32 step;
+  guint32 group;
+  guint32 collective;
+  guint32 first_transfer;
+  gint32 peer; /* the other end of a send or receive, or -1 */
+  guint8 n_transfers;
+  guint8 kind;
+  guint8 flags;
+} LksOperator;
+
+/* What an operator moved over one transport. */
+typedef struct
+{
+  gint64 size;
+  double time;
+  guint32 first_packet;
+  guint32 n_packets;
+  LksTransport transport;
+} LksTransfer;
+
+/* All packets of one size within a transfer. */
+typedef struct
+{
+  gint64 size;
+  gint64 count;
+  double time;
+} LksPackets;
+
+LksOperator lks_operator_blank (void);
+gint64 lks_operator_get_end (const LksOperator *self);
+gint64 lks_operator_get_idle (const LksOperator *self);
+gboolean lks_operator_synchronizes (const LksOperator *self);
+
+LksKind lks_kind_from_name (const char *name);
+const char *lks_kind_to_string (LksKind kind);
+gboolean lks_kind_is_point_to_point (LksKind kind);
+
+LksTransport lks_transport_from_name (LksSlice name);
+const char *lks_transport_to_string (LksTransport transport);
+
+int lks_data_type_get_size (const char *data_type);
+const char *lks_data_type_normalize (const char *spelling);

@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/lks-run.h"
+
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+#include "model/lks-config.h"
+#include "model/lks-graph.h"
+
+void
+lks_span_include (LksSpan *self, LksSpan other)
+{
+  self->start = lks_min_known (self->start, other.start);
+  self->end = MAX (self->end, other.end);
+}
+
+/* Touching counts. */
+gboolean
+lks_span_overlaps (LksSpan a, LksSpan b)
+{
+  return a.start != LKS_UNKNOWN && b.start != LKS_UNKNOWN && a.start <= b.end && b.start <= a.end;
+}
+
+static void
+group_clear (gpointer data)
+{
+  LksGroup *group = data;
+
+  g_array_unref (group->members);
+  g_array_unref (group->present);
+}
+
+GArray *
+lks_groups_new (void)
+{
+  GArray *groups = lks_array_new (sizeof (LksGroup));
+
+  g_array_set_clear_func (groups, group_clear);
+  return groups;
+}
+
+LksGroup *
+lks_groups_add (GArray *groups, const char *id)
+{
+  LksGroup *group = lks_array_grow (groups);
+
+  group->id = id;
+  group->members = lks_array_new (sizeof (int));
+  group->present = lks_array_new (sizeof (guint32));
+  return group;
+}
+
+/* "dp 0-7", or only the members if the role is unknown. */
+char *
+lks_group_format_name (const LksGroup *self)
+{
+  g_autofree char *members = lks_format_ranges (LKS_AT (self->members, int, 0), self->members->len);
+
+  return self->role != NULL ? g_strjoin (" ", self->role, members, NULL)
+                            : g_steal_pointer (&members);
+}
+
+void
+lks_rank_init (LksRank *self, int number)
+{
+  *self = (LksRank){
+    .number = number,
+    .clock_spread = LKS_UNKNOWN,
+    .steps = lks_array_new (sizeof (LksSpan)),
+    .operators = lks_array_new (sizeof (LksOperator)),
+    .transfers = lks_array_new (sizeof (LksTransfer)),
+    .packets = lks_array_new (sizeof (LksPackets)),
+    .kernels = lks_array_new (sizeof (LksKernel)),
+  };
+}
+
+void
+lks_rank_clear (LksRank *self)
+{
+  g_clear_pointer (&self->steps, g_array_unref);
+  g_clear_pointer (&self->operators, g_array_unref);
+  g_clear_pointer (&self->transfers, g_array_unref);
+  g_clear_pointer (&self->packets, g_array_unref);
+  g_clear_pointer (&self->kernels, g_array_unref);
+}
+
+static guint32
+count_operators_before (const LksRank *self, guint32 step, guint64 group)
+{
+  guint32 low = 0, high = self->operators->len;
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+      const LksOperator *op = LKS_AT (self->operators, LksOperator, middle);
+
+      if (op->step < step || (op->step == step && op->group < group))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+/* The operators of one step and group, or of the whole step for group LKS_NONE. */
+LksOperator *
+lks_rank_find_operators (const LksRank *self, guint32 step, guint32 group, guint32 *n_operators)
+{
+  guint32 first = count_operators_before (self, step, group == LKS_NONE ? 0 : group);
+
+  *n_operators = count_operators_before (self, step, (guint64) group + 1) - first;
+  return *n_operators > 0 ? LKS_AT (self->operators, LksOperator, first) : NULL;
+}
+
+const LksTransfer *
+lks_rank_find_transfer (const LksRank *self, const LksOperator *op, LksTransport transport)
+{
+  for (guint i = 0; i < op->n_transfers; i++)
+    {
+      const LksTransfer *transfer = LKS_AT (self->transfers, LksTransfer, op->first_transfer + i);
+
+      if (transfer->transport == transport)
+        return transfer;
+    }
+  return NULL;
+}
+
+/* What left the device, which is more than the message when an algorithm relays data. */
+gint64
+lks_rank_get_moved_size (const LksRank *self, const LksOperator *op)
+{
+  const LksTransfer *inside = lks_rank_find_transfer (self, op, LKS_TRANSPORT_SDMA);
+  const LksTransfer *outside = lks_rank_find_transfer (self, op, LKS_TRANSPORT_RDMA);
+
+  return lks_add_known (inside != NULL ? inside->size : LKS_UNKNOWN,
+                        outside != NULL ? outside->size : LKS_UNKNOWN);
+}
+
+LksRun *
+lks_run_new (const char *path)
+{
+  LksRun *self = g_atomic_rc_box_new0 (LksRun);
+
+  self->strings = lks_strings_new ();
+  self->path = g_utf8_make_valid (path, -1);
+  self->ranks = lks_array_new (sizeof (LksRank));
+  g_array_set_clear_func (self->ranks, (GDestroyNotify) lks_rank_clear);
+  self->steps = lks_array_new (sizeof (LksStep));
+  self->groups = lks_groups_new ();
+  self->collectives = lks_array_new (sizeof (LksCollective));
+  self->members = lks_array_new (sizeof (LksMember));
+  self->links = lks_array_new (sizeof (LksLink));
+  self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
+  self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
+  self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
+  self->problems = lks_problems_new ();
+  return self;
+}
+
+static void
+run_clear (gpointer data)
+{
+  LksRun *self = data;
+
+  g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->settings);
+  g_ptr_array_unref (self->panels);
+  g_ptr_array_unref (self->graphs);
+  g_array_unref (self->links);
+  g_array_unref (self->members);
+  g_array_unref (self->collectives);
+  g_array_unref (self->groups);
+  g_array_unref (self->steps);
+  g_array_unref (self->ranks);
+  g_free (self->path);
+  lks_strings_free (self->strings);
+}
+
+LksRun *
+lks_run_ref (LksRun *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+lks_run_unref (LksRun *self)
+{
+  g_atomic_rc_box_release_full (self, run_clear);
+}
+
+gboolean
+lks_run_is_empty (const LksRun *self)
+{
+  return self->ranks->len == 0 && self->graphs->len == 0 && self->panels->len == 0 &&
+         self->settings->len == 0;
+}
+
+static int
+compare_rank_numbers (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const LksRank *) a)->number, ((const LksRank *) b)->number);
+}
+
+guint32
+lks_run_find_rank (const LksRun *self, int number)
+{
+  LksRank wanted = { .number = number };
+  guint index;
+
+  return g_array_binary_search (self->ranks, &wanted, compare_rank_numbers, &index) ? index
+                                                                                    : LKS_NONE;
+}
+
+/* The earliest time recorded, on the run's own clock. */
+gint64
+lks_run_get_start (const LksRun *self)
+{
+  gint64 start = LKS_UNKNOWN;
+
+  LKS_FOR_EACH (LksRank, rank, self->ranks)
+    {
+      LKS_FOR_EACH (LksSpan, step, rank->steps)
+        start = lks_min_known (start, step->start);
+      LKS_FOR_EACH (LksOperator, op, rank->operators)
+        start = lks_min_known (start, op->start);
+    }
+  return start;
+}
+
+char *
+lks_run_format_ranks (const LksRun *self)
+{
+  g_autofree int *numbers = g_new (int, self->ranks->len);
+
+  for (guint i = 0; i < self->ranks->len; i++)
+    numbers[i] = lks_run_get_rank (self, i)->number;
+  return lks_format_ranges (numbers, self->ranks->len);
+}
+
+/* An unnamed group is taken to be the whole job. */
+guint
+lks_run_get_group_size (const LksRun *self, const LksGroup *group)
+{
+  return group->id[0] == '\0' ? MAX (group->members->len, (guint) self->world_size)
+                              : group->members->len;
+}

@@ -1,0 +1,144 @@
+/* One run: everything that was read from one side. Immutable once assembled.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-problems.h"
+#include "base/lks-strings.h"
+#include "model/lks-operator.h"
+
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+} LksSpan;
+
+#define LKS_SPAN_UNKNOWN ((LksSpan){ LKS_UNKNOWN, LKS_UNKNOWN })
+
+typedef struct
+{
+  int number;
+  gboolean starts_capture; /* the time since the step before was not recorded */
+} LksStep;
+
+typedef struct
+{
+  const char *name;
+  LksSpan span;
+} LksKernel;
+
+typedef struct
+{
+  int number;
+  gint64 clock_offset; /* how far this rank's clock is ahead; 0 unless clearly so */
+  gint64 clock_spread; /* median deviation of the samples behind the offset, if any */
+  GArray *steps;       /* of LksSpan, one for each step of the run */
+  GArray *operators;   /* of LksOperator, ordered by step, group and issue */
+  GArray *transfers;   /* of LksTransfer */
+  GArray *packets;     /* of LksPackets */
+  GArray *kernels;     /* of LksKernel, ordered by start */
+} LksRank;
+
+typedef struct
+{
+  const char *id;   /* meaningful within the run only; empty if the files name no group */
+  const char *role; /* "dp", "tp" and the like, or NULL */
+  GArray *members;  /* of int, ascending: as declared, or else as seen */
+  GArray *present;  /* of guint32: the ranks that ran an operator in it, as indexes */
+  gboolean declared;
+} LksGroup;
+
+typedef struct
+{
+  guint32 rank;
+  guint32 op;
+} LksMember;
+
+/* The same operation as each of its ranks saw it. */
+typedef struct
+{
+  guint32 first_member;
+  guint32 n_members;
+} LksCollective;
+
+/* Traffic from one rank to another, for one operator or one summary of operators. */
+typedef struct
+{
+  const char *entry;
+  const char *operator_name; /* the operator that a summary stands for, or NULL */
+  guint32 step;
+  guint32 group;
+  int source;
+  int destination;
+  gint64 size;
+  double time;
+  LksTransport transport;
+  gboolean is_additive;   /* counts towards the group's total */
+  gboolean is_positional; /* the ends are positions in the group, not ranks */
+} LksLink;
+
+typedef struct
+{
+  LksStrings *strings;
+  char *path;
+  gboolean is_single_file;
+  int world_size; /* 0 if no file says */
+
+  GArray *ranks;       /* of LksRank, ascending */
+  GArray *steps;       /* of LksStep, in order of time */
+  GArray *groups;      /* of LksGroup */
+  GArray *collectives; /* of LksCollective */
+  GArray *members;     /* of LksMember */
+  GArray *links;       /* of LksLink */
+
+  GPtrArray *graphs;   /* of LksGraph */
+  GPtrArray *panels;   /* of LksPanel */
+  GPtrArray *settings; /* of LksSettings */
+  GPtrArray *problems; /* of LksProblem */
+} LksRun;
+
+LksRun *lks_run_new (const char *path);
+LksRun *lks_run_ref (LksRun *self);
+void lks_run_unref (LksRun *self);
+gboolean lks_run_is_empty (const LksRun *self);
+guint32 lks_run_find_rank (const LksRun *self, int number);
+gint64 lks_run_get_start (const LksRun *self);
+char *lks_run_format_ranks (const LksRun *self);
+guint lks_run_get_group_size (const LksRun *self, const LksGroup *group);
+
+void lks_rank_init (LksRank *self, int number);
+void lks_rank_clear (LksRank *self);
+LksOperator *
+lks_rank_find_operators (const LksRank *self, guint32 step, guint32 group, guint32 *n_operators);
+const LksTransfer *
+lks_rank_find_transfer (const LksRank *self, const LksOperator *op, LksTransport transport);
+gint64 lks_rank_get_moved_size (const LksRank *self, const LksOperator *op);
+
+GArray *lks_groups_new (void);
+LksGroup *lks_groups_add (GArray *groups, const char *id);
+char *lks_group_format_name (const LksGroup *self);
+
+void lks_span_include (LksSpan *self, LksSpan other);
+gboolean lks_span_overlaps (LksSpan a, LksSpan b);
+
+static inline LksRank *
+lks_run_get_rank (const LksRun *self, guint32 index)
+{
+  return LKS_AT (self->ranks, LksRank, index);
+}
+
+static inline LksOperator *
+lks_run_get_operator (const LksRun *self, LksMember member)
+{
+  return LKS_AT (lks_run_get_rank (self, member.rank)->operators, LksOperator, member.op);
+}
+
+static inline LksSpan
+lks_operator_get_span (const LksOperator *op)
+{
+  return (LksSpan){ op->start, lks_operator_get_end (op) };
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksRun, lks_run_unref)
