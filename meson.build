@@ -15,6 +15,11 @@ i18n = import('i18n')
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 cgraph_dep = dependency('libcgraph', version: '>= 2.42', include_type: 'system')
+layout_deps = [
+  dependency('libgvc', include_type: 'system'),
+  dependency('libxdot', include_type: 'system'),
+]
+drawing_deps = [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
 yaml_dep = dependency('yaml-0.1')
 math_dep = cc.find_library('m', required: false)
 isal_dep = dependency('libisal', required: get_option('isal'))
@@ -49,4 +54,21 @@ add_project_arguments(
   language: 'c',
 )
 
+make_profile = find_program('build-aux/make-profile.py')
+
+if get_option('gui')
+  gui_dep = declare_dependency(
+    dependencies: [dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')],
+    compile_args: [
+      '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+      '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+      '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+      '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+    ],
+  )
+  subdir('data')
+  subdir('resources')
+endif
+
+subdir('po')
 subdir('src')

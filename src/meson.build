@@ -4,6 +4,8 @@ core_sources = files(
   'base/lks-inflate.c',
   'base/lks-input.c',
   'base/lks-json.c',
+  'base/lks-locale.c',
+  'base/lks-locate.c',
   'base/lks-number.c',
   'base/lks-output.c',
   'base/lks-parallel.c',
@@ -52,11 +54,14 @@ core_sources = files(
   'compare/communication/lks-totals.c',
   'compare/config/lks-config-diff.c',
   'compare/config/lks-config-node.c',
+  'compare/config/lks-config-table.c',
   'compare/config/lks-keyed-pairs.c',
   'compare/config/lks-panel-diff.c',
   'compare/config/lks-panel-pairs.c',
   'compare/graphs/lks-graph-diff.c',
+  'compare/graphs/lks-graph-fold.c',
   'compare/graphs/lks-graph-pairs.c',
+  'compare/graphs/lks-graph-passes.c',
   'compare/graphs/lks-matching-exact.c',
   'compare/graphs/lks-matching-grow.c',
   'compare/graphs/lks-matching-repair.c',
@@ -68,15 +73,30 @@ core_sources = files(
   'compare/lks-table.c',
   'compare/lks-word-diff.c',
   'document/lks-comparison.c',
+  'document/lks-config-tree.c',
+  'document/lks-graph-browser.c',
   'document/lks-list.c',
   'document/lks-profile.c',
   'document/lks-selection.c',
+  'layout/lks-layout-dot.c',
+  'layout/lks-layout.c',
+  'layout/lks-run-graphviz.c',
+  'layout/lks-scene.c',
+  'render/lks-graph-items.c',
+  'render/lks-graph-view.c',
+  'render/lks-image.c',
+  'render/lks-painter.c',
+  'render/lks-palette.c',
+  'render/lks-timeline-frame.c',
+  'render/lks-timeline-lanes.c',
+  'render/lks-timeline-view.c',
+  'export/lks-csv-writer.c',
   'export/lks-json-writer.c',
   'export/lks-phrases.c',
   'export/lks-report-json.c',
   'export/lks-report-text.c',
 )
-core_deps = [gio_dep, cgraph_dep, yaml_dep, inflate_dep, math_dep]
+core_deps = [gio_dep, cgraph_dep, yaml_dep, inflate_dep, drawing_deps, math_dep]
 includes = include_directories('.', '..')
 
 core_dep = declare_dependency(
@@ -92,3 +112,58 @@ cli_sources = files(
   'cli/main.c',
 )
 lockstep_cli = executable('lockstep-cli', cli_sources, dependencies: core_dep, install: true)
+
+layout_helper = executable('lockstep-layout', 'layout/lks-layout-helper.c',
+  dependencies: [gio_dep, cgraph_dep, layout_deps],
+  include_directories: includes,
+  install: true,
+  install_dir: libexecdir,
+)
+
+# In a build tree the programs find the helper and the example beside themselves.
+example = custom_target('example',
+  output: 'example',
+  command: [make_profile, '--example', '@OUTPUT@'],
+  depend_files: files(
+    '../build-aux/madeup/ascend.py',
+    '../build-aux/madeup/graph.py',
+    '../build-aux/madeup/job.py',
+    '../build-aux/madeup/panels.py',
+  ),
+  build_by_default: true,
+  install: get_option('gui'),
+  install_dir: pkgdatadir,
+)
+
+if get_option('gui')
+  ui_sources = files(
+    'ui/communication/lks-comm-details.c',
+    'ui/communication/lks-comm-page.c',
+    'ui/communication/lks-query-bar.c',
+    'ui/communication/lks-timeline-canvas.c',
+    'ui/config/lks-config-page.c',
+    'ui/config/lks-config-rows.c',
+    'ui/graphs/lks-graph-canvas.c',
+    'ui/graphs/lks-graph-chooser.c',
+    'ui/graphs/lks-graph-page.c',
+    'ui/graphs/lks-graph-rows.c',
+    'ui/lks-application.c',
+    'ui/lks-page.c',
+    'ui/widgets/lks-canvas.c',
+    'ui/widgets/lks-details.c',
+    'ui/widgets/lks-widgets.c',
+    'ui/widgets/lks-zoom-buttons.c',
+    'ui/window/lks-drop-zone.c',
+    'ui/window/lks-drop.c',
+    'ui/window/lks-files.c',
+    'ui/window/lks-problems-button.c',
+    'ui/window/lks-sidebar.c',
+    'ui/window/lks-window-actions.c',
+    'ui/window/lks-window.c',
+  )
+  ui_dep = declare_dependency(
+    link_whole: static_library('lockstep-ui', ui_sources, resources, dependencies: [core_dep, gui_dep]),
+    dependencies: [core_dep, gui_dep],
+  )
+  lockstep = executable('lockstep', 'ui/main.c', dependencies: ui_dep, install: true)
+endif

@@ -5,10 +5,11 @@
 
 #include "config.h"
 
+#include "base/lks-locale.h"
 #include "cli/lks-cli.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -51,10 +52,7 @@ main (int argc, char **argv)
 {
   const char *first = argc > 1 ? argv[1] : "";
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  lks_locale_init ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (strcmp (first, commands[i]->name) == 0)

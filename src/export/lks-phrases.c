@@ -2,7 +2,12 @@
 
 #include "export/lks-phrases.h"
 
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+
 #include <glib/gi18n.h>
+
+#define MAX_GROUP_NOTES 12
 
 /* Adds an item to a list, unless the count is 0. @format holds one %u. */
 static void
@@ -95,8 +100,8 @@ list_slow_ranks (const LksCommReport *report, guint32 group, LksSide side)
 }
 
 /* NULL if the group has no slow rank on either side. */
-char *
-lks_phrase_slow_ranks (const LksCommReport *report, guint32 group)
+static char *
+phrase_slow_ranks (const LksCommReport *report, guint32 group)
 {
   const LksGroupPair *pair = LKS_AT (report->diff->groups, LksGroupPair, group);
   g_autofree char *before = list_slow_ranks (report, group, LKS_BASELINE);
@@ -111,6 +116,184 @@ lks_phrase_slow_ranks (const LksCommReport *report, guint32 group)
                             lks_latest_side (pair->sides) == LKS_CANDIDATE ? after : before);
   return g_strdup_printf (_ ("Slow ranks in group %s: %s in the baseline; %s in the candidate"),
                           pair->name, before, after);
+}
+
+typedef gboolean (*RankTest) (const LksCommReport *report, guint32 rank, LksSide side);
+
+static gboolean
+is_late (const LksCommReport *report, guint32 rank, LksSide side)
+{
+  return report->is_late[side][rank];
+}
+
+static gboolean
+has_clock_offset (const LksCommReport *report, guint32 rank, LksSide side)
+{
+  return lks_comm_diff_get_rank (report->diff, rank, side)->clock_offset != 0;
+}
+
+/* NULL if no rank passes. */
+static char *
+list_ranks (const LksCommReport *report, LksSide side, RankTest test)
+{
+  g_autoptr (GArray) numbers = lks_array_new (sizeof (int));
+
+  for (guint32 i = 0; i < report->diff->ranks->len; i++)
+    {
+      const LksRank *rank = lks_comm_diff_get_rank (report->diff, i, side);
+
+      if (rank != NULL && test (report, i, side))
+        g_array_append_val (numbers, rank->number);
+    }
+  return numbers->len > 0 ? lks_format_ranges (LKS_AT (numbers, int, 0), numbers->len) : NULL;
+}
+
+static void
+add_clock_note (GPtrArray *notes, const LksCommReport *report, LksSide side)
+{
+  g_autofree char *ranks = list_ranks (report, side, has_clock_offset);
+  g_autofree char *most = NULL;
+  gint64 largest = 0;
+
+  if (ranks == NULL)
+    return;
+
+  LKS_FOR_EACH (LksRank, rank, report->diff->runs[side]->ranks)
+    largest = ABS (rank->clock_offset) > ABS (largest) ? rank->clock_offset : largest;
+  most = lks_format_change ((double) largest, LKS_UNIT_TIME);
+  /* Translators: a side, a list of ranks, and a time. */
+  g_ptr_array_add (notes,
+                   g_strdup_printf (_ ("%s: clock skew is corrected on ranks %s, by up to %s"),
+                                    lks_side_get_label (side), ranks, most));
+}
+
+/* Returns sentences about the whole selection, the most telling first. */
+GPtrArray *
+lks_phrase_communication (const LksCommReport *report)
+{
+  GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
+  gboolean is_inferred = FALSE;
+
+  for (int side = LKS_CANDIDATE; side >= LKS_BASELINE; side--)
+    {
+      g_autofree char *late = list_ranks (report, side, is_late);
+
+      /* Translators: a side, and a list of ranks. */
+      if (late != NULL)
+        g_ptr_array_add (notes,
+                         g_strdup_printf (_ ("%s: in most steps the others wait for rank %s"),
+                                          lks_side_get_label (side), late));
+    }
+
+  for (guint32 group = 0; group < report->diff->groups->len && notes->len < MAX_GROUP_NOTES;
+       group++)
+    {
+      char *slow = phrase_slow_ranks (report, group);
+
+      if (slow != NULL)
+        g_ptr_array_add (notes, slow);
+    }
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      add_clock_note (notes, report, side);
+      if (report->diff->runs[side] != NULL)
+        LKS_FOR_EACH (LksGroup, group, report->diff->runs[side]->groups)
+          is_inferred = is_inferred || (group->id[0] == '\0' && group->present->len > 1);
+    }
+
+  if (is_inferred)
+    g_ptr_array_add (
+        notes,
+        g_strdup (_ (
+            "The files name no group, so matches across ranks are inferred from the order of operators")));
+  return notes;
+}
+
+static void
+append_sides (GString *text, const gint64 times[LKS_N_SIDES])
+{
+  g_autofree char *change = lks_format_change (
+      lks_to_real (times[LKS_CANDIDATE]) - lks_to_real (times[LKS_BASELINE]), LKS_UNIT_TIME);
+  g_autofree char *before = lks_format_quantity (lks_to_real (times[LKS_BASELINE]), LKS_UNIT_TIME);
+  g_autofree char *after = lks_format_quantity (lks_to_real (times[LKS_CANDIDATE]), LKS_UNIT_TIME);
+
+  g_string_append_printf (text, "\n%s → %s (%s)", before, after, change);
+}
+
+/* Several lines, for a tooltip. */
+char *
+lks_phrase_rank (const LksCommReport *report, guint32 rank)
+{
+  const LksRankPair *pair = LKS_AT (report->diff->ranks, LksRankPair, rank);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, _ ("Rank %d, time in communication"), pair->number);
+  append_sides (text, (const gint64[]){ pair->totals[LKS_BASELINE].elapse,
+                                        pair->totals[LKS_CANDIDATE].elapse });
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksRank *own = lks_comm_diff_get_rank (report->diff, rank, side);
+      g_autofree char *offset = own != NULL && own->clock_offset != 0
+                                    ? lks_format_change ((double) own->clock_offset, LKS_UNIT_TIME)
+                                    : NULL;
+      g_autofree char *spread =
+          offset != NULL ? lks_format_quantity (lks_to_real (own->clock_spread), LKS_UNIT_TIME)
+                         : NULL;
+
+      if (offset != NULL)
+        g_string_append_printf (g_string_append_c (text, '\n'), _ ("%s: clock offset %s ± %s"),
+                                lks_side_get_label (side), offset, spread);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+lks_phrase_operator_place (const LksCommDiff *diff, const LksOperatorPair *pair)
+{
+  return g_strdup_printf (
+      _ ("Rank %d, step %d, group %s"), LKS_AT (diff->ranks, LksRankPair, pair->rank)->number,
+      lks_comm_diff_get_step_number (diff, pair->step, lks_latest_side (pair->sides)),
+      LKS_AT (diff->groups, LksGroupPair, pair->group)->name);
+}
+
+/* Several lines, for a tooltip. */
+char *
+lks_phrase_operator (const LksCommDiff *diff, guint32 index)
+{
+  const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, index);
+  g_autofree char *place = lks_phrase_operator_place (diff, pair);
+  GString *text = g_string_new (lks_kind_to_string (lks_comm_diff_get_latest (diff, pair)->kind));
+  gint64 times[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    times[side] = pair->sides[side] != LKS_NONE
+                      ? lks_comm_diff_get_operator (diff, pair, side)->elapse
+                      : LKS_UNKNOWN;
+
+  if (pair->status != LKS_STATUS_SAME)
+    g_string_append_printf (text, " · %s", lks_status_get_label (pair->status));
+  append_sides (text, times);
+  g_string_append_printf (text, "\n%s", place);
+  return g_string_free (text, FALSE);
+}
+
+/* NULL if the match across ranks is certain. */
+const char *
+lks_phrase_match (const LksCommDiff *diff, const LksOperatorPair *pair)
+{
+  switch (lks_comm_diff_judge_match (diff, pair))
+    {
+    case LKS_MATCH_DOUBTFUL:
+      return _ ("the match across ranks is doubtful");
+    case LKS_MATCH_INFERRED:
+      return _ ("the match across ranks is inferred");
+    case LKS_MATCH_PARTIAL:
+      return _ ("some of its ranks are missing");
+    default:
+      return NULL;
+    }
 }
 
 char *

@@ -68,18 +68,11 @@ append_cell (GString *line, int width, char *cell)
   g_string_append_printf (line, "%*s%s", (int) MAX (width - g_utf8_strlen (cell, -1), 1), "", cell);
 }
 
-static double
-get_elapse_change (const LksRankPair *rank)
-{
-  return lks_to_real (rank->totals[LKS_CANDIDATE].elapse) -
-         lks_to_real (rank->totals[LKS_BASELINE].elapse);
-}
-
 static int
 compare_changes (gconstpointer a, gconstpointer b)
 {
-  return LKS_COMPARE (fmax (fabs (get_elapse_change (*(LksRankPair *const *) b)), 0),
-                      fmax (fabs (get_elapse_change (*(LksRankPair *const *) a)), 0));
+  return LKS_COMPARE (fmax (fabs (lks_rank_pair_get_change (*(LksRankPair *const *) b)), 0),
+                      fmax (fabs (lks_rank_pair_get_change (*(LksRankPair *const *) a)), 0));
 }
 
 static void
@@ -91,7 +84,7 @@ print_rank (Page *page, const LksRankPair *rank)
   LKS_FOR_EACH_SIDE (side)
     append_cell (line, 12,
                  lks_format_quantity (lks_to_real (rank->totals[side].elapse), LKS_UNIT_TIME));
-  append_cell (line, 12, lks_format_change (get_elapse_change (rank), LKS_UNIT_TIME));
+  append_cell (line, 12, lks_format_change (lks_rank_pair_get_change (rank), LKS_UNIT_TIME));
   append_cell (line, 16,
                lks_format_change (lks_to_real (rank->totals[LKS_CANDIDATE].wait) -
                                       lks_to_real (rank->totals[LKS_BASELINE].wait),
@@ -127,6 +120,7 @@ static void
 print_communication (Page *page, const LksCommReport *report)
 {
   g_autofree char *counts = lks_phrase_operator_counts (report->diff);
+  g_autoptr (GPtrArray) notes = lks_phrase_communication (report);
 
   print_heading (page, _ ("Communication"));
   print_line (page, 2, NULL, "%s", counts);
@@ -134,13 +128,8 @@ print_communication (Page *page, const LksCommReport *report)
     return;
 
   print_ranks (page, report->diff);
-  for (guint32 group = 0; group < report->diff->groups->len; group++)
-    {
-      g_autofree char *slow = lks_phrase_slow_ranks (report, group);
-
-      if (slow != NULL)
-        print_line (page, 2, NULL, "%s", slow);
-    }
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    print_line (page, 2, NULL, "%s", note);
 }
 
 static void

@@ -168,6 +168,29 @@ split_waits (const LksRun *run, const LksMember *members, guint32 n_members)
     }
 }
 
+/* Durations need no common clock: the last to arrive is the one that spent the least time. */
+static void
+find_last_arrival (const LksRun *run, LksCollective *collective, const LksMember *members)
+{
+  g_autofree gint64 *times = g_new (gint64, collective->n_members);
+  guint32 last = 0;
+
+  for (guint32 i = 0; i < collective->n_members; i++)
+    {
+      const LksOperator *op = lks_run_get_operator (run, members[i]);
+
+      if (op->start == LKS_UNKNOWN || op->elapse == LKS_UNKNOWN)
+        return;
+      times[i] = op->elapse;
+      last = times[i] < times[last] ? i : last;
+    }
+
+  collective->last_rank = members[last].rank;
+  collective->lateness = -times[last];
+  times[last] = times[collective->n_members - 1];
+  collective->lateness += lks_median (times, collective->n_members - 1);
+}
+
 void
 lks_assemble_waits (LksRun *run)
 {
@@ -178,14 +201,15 @@ lks_assemble_waits (LksRun *run)
       const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
       const LksOperator *first = lks_run_get_operator (run, *members);
 
-      if (collective->n_members < 2 || !(first->flags & LKS_OPERATOR_SPINS) ||
-          !lks_operator_synchronizes (first))
+      if (collective->n_members < 2 || !lks_operator_synchronizes (first))
         continue;
 
       if (!(first->flags & LKS_OPERATOR_DOUBTFUL) &&
           (first->sequence != LKS_UNKNOWN || ran_together (run, members, collective->n_members)))
         {
-          split_waits (run, members, collective->n_members);
+          find_last_arrival (run, collective, members);
+          if (first->flags & LKS_OPERATOR_SPINS)
+            split_waits (run, members, collective->n_members);
           continue;
         }
 

@@ -200,7 +200,7 @@ add_collectives (LksRun *run, const LksGroup *group, GArray *claims)
 
       flags = judge_match (run, group, parts, n);
       *(LksCollective *) lks_array_grow (run->collectives) =
-          (LksCollective){ run->members->len, n };
+          (LksCollective){ run->members->len, n, LKS_NONE, 0 };
       for (guint i = 0; i < n; i++)
         {
           LksOperator *op = lks_run_get_operator (run, parts[i].member);

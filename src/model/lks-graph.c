@@ -47,3 +47,9 @@ lks_edge_is_visible (const LksEdge *edge)
 {
   return edge->role == LKS_EDGE_ARROW || edge->role == LKS_EDGE_MAPPING;
 }
+
+const char *
+lks_graph_get_sequence (const LksGraph *self)
+{
+  return self->sequence;
+}

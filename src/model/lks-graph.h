@@ -70,6 +70,7 @@ typedef struct
 LksGraph *lks_graph_new (void);
 void lks_graph_free (LksGraph *self);
 const char *lks_graph_keep (LksGraph *self, const char *text);
+const char *lks_graph_get_sequence (const LksGraph *self);
 gboolean lks_edge_is_visible (const LksEdge *edge);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksGraph, lks_graph_free)

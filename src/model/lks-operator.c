@@ -3,6 +3,7 @@
 #include "model/lks-operator.h"
 
 #include "base/lks-number.h"
+#include "base/lks-text.h"
 
 static const char *const kind_names[LKS_N_KINDS] = {
   "other",  "all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast",    "reduce",
@@ -100,6 +101,12 @@ lks_operator_synchronizes (const LksOperator *self)
   return self->kind == LKS_KIND_ALL_REDUCE || self->kind == LKS_KIND_ALL_GATHER ||
          self->kind == LKS_KIND_REDUCE_SCATTER || self->kind == LKS_KIND_BARRIER ||
          (self->kind == LKS_KIND_ALL_TO_ALL && !(self->flags & LKS_OPERATOR_UNEVEN));
+}
+
+gboolean
+lks_operator_matches (const LksOperator *self, const char *search)
+{
+  return lks_text_matches (self->name, search) || lks_text_matches (kind_names[self->kind], search);
 }
 
 /* Takes any spelling: "hcom_allReduce__1", "nccl:all_reduce", "_allgather_base". */

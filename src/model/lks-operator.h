@@ -90,6 +90,7 @@ LksOperator lks_operator_blank (void);
 gint64 lks_operator_get_end (const LksOperator *self);
 gint64 lks_operator_get_idle (const LksOperator *self);
 gboolean lks_operator_synchronizes (const LksOperator *self);
+gboolean lks_operator_matches (const LksOperator *self, const char *search);
 
 LksKind lks_kind_from_name (const char *name);
 const char *lks_kind_to_string (LksKind kind);

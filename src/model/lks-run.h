@@ -61,6 +61,8 @@ typedef struct
 {
   guint32 first_member;
   guint32 n_members;
+  guint32 last_rank; /* the one that all the others waited for, or LKS_NONE */
+  gint64 lateness;   /* how long after the median of the others it arrived */
 } LksCollective;
 
 /* Traffic from one rank to another, for one operator or one summary of operators. */

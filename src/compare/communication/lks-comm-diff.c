@@ -6,6 +6,10 @@
 
 #include <glib/gi18n.h>
 
+/* A duration counts as longer or shorter from this much on. */
+#define TREND_SHARE 0.2
+#define TREND_FLOOR_NS 2000
+
 static void
 group_pair_clear (gpointer data)
 {
@@ -30,6 +34,7 @@ add_up (LksCommDiff *self)
 
       self->n_paired += rank->is_selected && lks_is_paired (pair->sides);
       self->counts[pair->status] += rank->is_selected;
+      self->kinds |= rank->is_selected ? 1U << lks_comm_diff_get_latest (self, pair)->kind : 0;
     }
 
   LKS_FOR_EACH_SIDE (side)
@@ -59,6 +64,7 @@ lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
   self->steps = lks_array_new (sizeof (LksPair));
   self->operators = lks_array_new (sizeof (LksOperatorPair));
   self->problems = lks_problems_new ();
+  self->operator_names = g_ptr_array_new ();
 
   if (!lks_comm_diff_pair_ranks (self, error) || !lks_comm_diff_pair_steps (self, error) ||
       !lks_comm_diff_pair_groups (self, error))
@@ -82,6 +88,7 @@ lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
 void
 lks_comm_diff_free (LksCommDiff *self)
 {
+  g_ptr_array_unref (self->operator_names);
   g_ptr_array_unref (self->problems);
   g_array_unref (self->operators);
   g_array_unref (self->steps);
@@ -185,9 +192,9 @@ lks_comm_diff_are_peers (const LksCommDiff *self,
   return FALSE;
 }
 
-/* How sure the match across ranks is, at worst: untranslated, but marked for translation. */
-const char *
-lks_comm_diff_describe_match (const LksCommDiff *self, const LksOperatorPair *pair)
+/* The worse of the two sides. */
+LksMatchQuality
+lks_comm_diff_judge_match (const LksCommDiff *self, const LksOperatorPair *pair)
 {
   guint flags = 0;
 
@@ -196,10 +203,10 @@ lks_comm_diff_describe_match (const LksCommDiff *self, const LksOperatorPair *pa
       flags |= lks_comm_diff_get_operator (self, pair, side)->flags;
 
   if (flags & LKS_OPERATOR_DOUBTFUL)
-    return N_ ("doubtful");
+    return LKS_MATCH_DOUBTFUL;
   if (flags & LKS_OPERATOR_INFERRED)
-    return N_ ("inferred");
-  return flags & LKS_OPERATOR_PARTIAL ? N_ ("partial") : N_ ("certain");
+    return LKS_MATCH_INFERRED;
+  return flags & LKS_OPERATOR_PARTIAL ? LKS_MATCH_PARTIAL : LKS_MATCH_CERTAIN;
 }
 
 /* How many ranks took part, whether or not their files are here. */
@@ -209,4 +216,46 @@ lks_comm_diff_count_members (const LksCommDiff *self, const LksOperator *op, Lks
   const LksRun *run = self->runs[side];
 
   return lks_run_get_group_size (run, LKS_AT (run->groups, LksGroup, op->group));
+}
+
+/* 1 for clearly longer, -1 for clearly shorter, and otherwise 0. */
+int
+lks_trend (gint64 before, gint64 after)
+{
+  double change = lks_to_real (after) - lks_to_real (before);
+
+  return fabs (change) >= MAX (TREND_SHARE * (double) MAX (before, after), TREND_FLOOR_NS)
+             ? LKS_COMPARE (change, 0)
+             : 0;
+}
+
+static gint64
+get_elapse (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side, gint64 if_absent)
+{
+  return pair->sides[side] != LKS_NONE ? lks_comm_diff_get_operator (self, pair, side)->elapse
+                                       : if_absent;
+}
+
+int
+lks_comm_diff_get_trend (const LksCommDiff *self, const LksOperatorPair *pair)
+{
+  return lks_trend (get_elapse (self, pair, LKS_BASELINE, LKS_UNKNOWN),
+                    get_elapse (self, pair, LKS_CANDIDATE, LKS_UNKNOWN));
+}
+
+/* The time that a pair adds to its rank's total; NAN if that is unknown. */
+double
+lks_comm_diff_get_change (const LksCommDiff *self, const LksOperatorPair *pair)
+{
+  gint64 if_absent = pair->status == LKS_STATUS_SAME ? LKS_UNKNOWN : 0;
+
+  return lks_to_real (get_elapse (self, pair, LKS_CANDIDATE, if_absent)) -
+         lks_to_real (get_elapse (self, pair, LKS_BASELINE, if_absent));
+}
+
+double
+lks_rank_pair_get_change (const LksRankPair *rank)
+{
+  return lks_to_real (rank->totals[LKS_CANDIDATE].elapse) -
+         lks_to_real (rank->totals[LKS_BASELINE].elapse);
 }

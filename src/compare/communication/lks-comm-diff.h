@@ -9,6 +9,15 @@
 #include "compare/lks-query.h"
 #include "compare/lks-status.h"
 
+/* How sure the match of an operator with those of other ranks is. */
+typedef enum
+{
+  LKS_MATCH_CERTAIN,
+  LKS_MATCH_PARTIAL,
+  LKS_MATCH_INFERRED,
+  LKS_MATCH_DOUBTFUL,
+} LksMatchQuality;
+
 /* An index on each side, or LKS_NONE. */
 typedef struct
 {
@@ -54,9 +63,11 @@ typedef struct
   GArray *steps;     /* of LksPair: the selected ones */
   GArray *operators; /* of LksOperatorPair, by rank, step, group and issue; of every rank */
   GPtrArray *problems;
+  GPtrArray *operator_names; /* kinds, then names: what the chosen steps and groups have to offer */
 
   /* Over the selected ranks. */
   guint n_paired;
+  guint kinds; /* a bit for each that occurs */
   guint counts[LKS_N_STATUSES];
   gint64 origins[LKS_N_SIDES]; /* the first start on each side */
 } LksCommDiff;
@@ -79,8 +90,13 @@ lks_comm_diff_is_named (const LksCommDiff *self, const LksOperatorPair *pair, co
 gboolean lks_comm_diff_are_peers (const LksCommDiff *self,
                                   const LksOperatorPair *a,
                                   const LksOperatorPair *b);
-const char *lks_comm_diff_describe_match (const LksCommDiff *self, const LksOperatorPair *pair);
+LksMatchQuality lks_comm_diff_judge_match (const LksCommDiff *self, const LksOperatorPair *pair);
 guint lks_comm_diff_count_members (const LksCommDiff *self, const LksOperator *op, LksSide side);
+
+int lks_comm_diff_get_trend (const LksCommDiff *self, const LksOperatorPair *pair);
+double lks_comm_diff_get_change (const LksCommDiff *self, const LksOperatorPair *pair);
+double lks_rank_pair_get_change (const LksRankPair *rank);
+int lks_trend (gint64 before, gint64 after);
 
 static inline LksOperatorPair *
 lks_comm_diff_get_pair (const LksCommDiff *self, guint32 index)

@@ -13,6 +13,9 @@ typedef struct
   LksCommDiff *diff;
   LksTimeline *timeline;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
+  gboolean
+      *is_late[LKS_N_SIDES]; /* for each pair of ranks: it is the last to arrive, time and again */
+  GArray *changes; /* of guint32: pairs of operators that clearly differ, largest change first */
 } LksCommReport;
 
 LksCommReport *lks_comm_report_new (LksRun *const runs[LKS_N_SIDES],

@@ -7,6 +7,9 @@
 
 #include "base/lks-align.h"
 
+/* Nobody picks from a longer list; a step or group narrows it. */
+#define MAX_OFFERED_NAMES 5000
+
 /* What both sides know of every operator, and so can be compared. */
 enum
 {
@@ -26,6 +29,8 @@ typedef struct
 {
   LksCommDiff *diff;
   guint32 next_number;
+  GHashTable *names;
+  guint kinds;
   guint32 *group_pairs[LKS_N_SIDES];
 } Pairing;
 
@@ -74,6 +79,7 @@ add_pair (Pairing *self,
   const guint32 positions[] = { a, b };
   LksCommDiff *diff = self->diff;
   const char *wanted = diff->query->operator_name;
+  const LksOperator *latest;
 
   LKS_FOR_EACH_SIDE (side)
     pair.sides[side] = positions[side] != LKS_NONE
@@ -83,9 +89,17 @@ add_pair (Pairing *self,
   pair.status = status;
   pair.number = self->next_number++;
 
-  if (LKS_AT (diff->groups, LksGroupPair, pair.group)->is_selected &&
-      (wanted == NULL || lks_comm_diff_is_named (diff, &pair, wanted)))
+  if (!LKS_AT (diff->groups, LksGroupPair, pair.group)->is_selected)
+    return;
+
+  if (wanted == NULL || lks_comm_diff_is_named (diff, &pair, wanted))
     g_array_append_val (diff->operators, pair);
+
+  latest = lks_comm_diff_get_latest (diff, &pair);
+  self->kinds |= 1U << latest->kind;
+  if (diff->operator_names->len < MAX_OFFERED_NAMES &&
+      g_hash_table_add (self->names, (gpointer) latest->name))
+    g_ptr_array_add (diff->operator_names, (gpointer) latest->name);
 }
 
 static gboolean
@@ -196,7 +210,8 @@ pair_step (Pairing *self, guint32 rank_index, guint32 step_index)
 void
 lks_comm_diff_pair_operators (LksCommDiff *self, GCancellable *cancellable)
 {
-  Pairing pairing = { .diff = self };
+  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+  Pairing pairing = { .diff = self, .names = names };
 
   LKS_FOR_EACH_SIDE (side)
     pairing.group_pairs[side] = lks_comm_diff_index_groups (self, side);
@@ -211,6 +226,9 @@ lks_comm_diff_pair_operators (LksCommDiff *self, GCancellable *cancellable)
       rank->n_operators = self->operators->len - rank->first_operator;
     }
 
+  for (int kind = LKS_N_KINDS - 1; kind >= 0; kind--)
+    if (pairing.kinds & 1U << kind)
+      g_ptr_array_insert (self->operator_names, 0, (gpointer) lks_kind_to_string (kind));
   LKS_FOR_EACH_SIDE (side)
     g_free (pairing.group_pairs[side]);
 }

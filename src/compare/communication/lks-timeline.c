@@ -262,6 +262,39 @@ stack_bars (LksLane *lane)
     g_array_sort (lane->bars, compare_bars);
 }
 
+/* Each pair counts once, spread over its latest bar. */
+static void
+add_to_overview (LksTimeline *self, const LksBar *bar, LksSide side)
+{
+  const LksOperatorPair *pair = lks_comm_diff_get_pair (self->diff, bar->pair);
+  double change =
+      lks_latest_side (pair->sides) == side ? lks_comm_diff_get_change (self->diff, pair) : NAN;
+  double scale = LKS_OVERVIEW_BINS / ((double) self->length + 1);
+  int first = (int) CLAMP ((double) bar->start * scale, 0, LKS_OVERVIEW_BINS - 1),
+      last = (int) CLAMP ((double) bar->end * scale, first, LKS_OVERVIEW_BINS - 1);
+
+  for (int i = first; !isnan (change) && i <= last; i++)
+    *(change > 0 ? &self->overview[i].lost : &self->overview[i].gained) +=
+        fabs (change) / (last - first + 1);
+}
+
+static void
+make_overview (LksTimeline *self)
+{
+  double most = 1;
+
+  for (guint32 rank = 0; rank < self->diff->ranks->len; rank++)
+    LKS_FOR_EACH_SIDE (side)
+      LKS_FOR_EACH (LksBar, bar, lks_timeline_get_lane (self, rank, side)->bars)
+        add_to_overview (self, bar, side);
+
+  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
+    most = MAX (most, MAX (self->overview[i].lost, self->overview[i].gained));
+  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
+    self->overview[i] =
+        (LksOverviewBin){ self->overview[i].lost / most, self->overview[i].gained / most };
+}
+
 static void
 lane_clear (gpointer data)
 {
@@ -290,10 +323,11 @@ lks_timeline_new (const LksCommDiff *diff, GError **error)
   LKS_FOR_EACH (LksLane, lane, self->lanes)
     {
       stack_bars (lane);
-      self->max_rows = MAX (self->max_rows, lane->n_rows);
+
       LKS_FOR_EACH (LksBar, bar, lane->bars)
         self->length = MAX (self->length, bar->end);
     }
+  make_overview (self);
   return g_steal_pointer (&self);
 }
 

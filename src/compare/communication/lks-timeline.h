@@ -29,6 +29,15 @@ typedef struct
   gboolean follows_gap;
 } LksStepMark;
 
+#define LKS_OVERVIEW_BINS 240
+
+/* How much longer and shorter the operators in one stretch of the ruler became, from 0 to 1. */
+typedef struct
+{
+  double lost;
+  double gained;
+} LksOverviewBin;
+
 typedef struct
 {
   const LksCommDiff *diff;
@@ -36,7 +45,7 @@ typedef struct
   GArray *marks; /* of LksStepMark, in order */
   gint64 length; /* the ruler starts at 0 */
   gint64 anchor; /* where the chosen operator ends, or unknown */
-  guint max_rows;
+  LksOverviewBin overview[LKS_OVERVIEW_BINS];
 } LksTimeline;
 
 LksTimeline *lks_timeline_new (const LksCommDiff *diff, GError **error);

@@ -2,6 +2,8 @@
 
 #include "compare/graphs/lks-graph-diff.h"
 
+#include "base/lks-text.h"
+
 /* Per node: the sides on which it has an invisible edge that the other side lacks. */
 typedef struct
 {
@@ -168,9 +170,9 @@ blame_order (const Merge *merge, const LksMergedEdge *order, LksSide side, Unmat
   guint32 first = matching->first[side];
 
   LKS_FOR_EACH_ARC (arc, matching, first + order->edge->tail)
-  LKS_FOR_EACH_ARC (other, matching, first + order->edge->head)
-  if (arc->to == other->to && arc->label == other->label && arc->weight == LKS_ARC_WEIGHT)
-    unmatched[merge->merged[arc->to]].order |= 1 << side;
+    LKS_FOR_EACH_ARC (other, matching, first + order->edge->head)
+      if (arc->to == other->to && arc->label == other->label && arc->weight == LKS_ARC_WEIGHT)
+        unmatched[merge->merged[arc->to]].order |= 1 << side;
 }
 
 /* An invisible edge is no element of its own: when one is exchanged for another, a node changed. */
@@ -211,6 +213,20 @@ blame_nodes (Merge *merge)
     }
 }
 
+void
+lks_graph_diff_recount (LksGraphDiff *self)
+{
+  for (int i = 0; i < LKS_N_STATUSES; i++)
+    self->node_counts[i] = self->edge_counts[i] = self->cluster_counts[i] = 0;
+
+  LKS_FOR_EACH (LksMergedNode, node, self->nodes)
+    self->node_counts[node->status]++;
+  LKS_FOR_EACH (LksMergedEdge, edge, self->edges)
+    self->edge_counts[edge->status] += lks_edge_is_visible (edge->edge);
+  LKS_FOR_EACH (LksMergedCluster, cluster, self->clusters)
+    self->cluster_counts[cluster->status]++;
+}
+
 static LksGraphDiff *
 merge_graphs (const LksMatching *matching)
 {
@@ -230,12 +246,7 @@ merge_graphs (const LksMatching *matching)
   merge_edges (&merge);
   blame_nodes (&merge);
 
-  LKS_FOR_EACH (LksMergedNode, node, self->nodes)
-    self->node_counts[node->status]++;
-  LKS_FOR_EACH (LksMergedEdge, edge, self->edges)
-    self->edge_counts[edge->status] += lks_edge_is_visible (edge->edge);
-  LKS_FOR_EACH (LksMergedCluster, cluster, self->clusters)
-    self->cluster_counts[cluster->status]++;
+  lks_graph_diff_recount (self);
   return self;
 }
 
@@ -306,4 +317,42 @@ lks_graph_diff_is_empty (const LksGraphDiff *self)
   return lks_graph_diff_count_changed_nodes (self) == 0 &&
          self->cluster_counts[LKS_STATUS_SAME] == self->clusters->len &&
          self->edge_counts[LKS_STATUS_ADDED] + self->edge_counts[LKS_STATUS_REMOVED] == 0;
+}
+
+gboolean
+lks_merged_node_matches (const LksMergedNode *node, const char *query)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (node->sides[side] != NULL && (lks_text_matches (node->sides[side]->text, query) ||
+                                      lks_text_matches (node->sides[side]->id, query)))
+      return TRUE;
+  return FALSE;
+}
+
+/* Returns, as guint32s, the nodes that match @search. Without one: those that changed, and then
+ * those that are the same but have an edge between them that is not. */
+GArray *
+lks_graph_diff_list_nodes (const LksGraphDiff *self, const char *search)
+{
+  GArray *listed = lks_array_new (sizeof (guint32));
+  g_autofree gboolean *is_listed = g_new0 (gboolean, self->nodes->len + 1);
+
+  for (guint32 i = 0; i < self->nodes->len; i++)
+    {
+      const LksMergedNode *node = LKS_AT (self->nodes, LksMergedNode, i);
+
+      if (search != NULL ? lks_merged_node_matches (node, search) : node->status != LKS_STATUS_SAME)
+        g_array_append_val (listed, i);
+    }
+
+  LKS_FOR_EACH (LksMergedEdge, edge, self->edges)
+    if (search == NULL && edge->status != LKS_STATUS_SAME && lks_edge_is_visible (edge->edge) &&
+        !is_listed[edge->head] &&
+        LKS_AT (self->nodes, LksMergedNode, edge->tail)->status == LKS_STATUS_SAME &&
+        LKS_AT (self->nodes, LksMergedNode, edge->head)->status == LKS_STATUS_SAME)
+      {
+        is_listed[edge->head] = TRUE;
+        g_array_append_val (listed, edge->head);
+      }
+  return listed;
 }

@@ -48,6 +48,7 @@ typedef struct
   GArray *nodes;    /* of LksMergedNode: the candidate's in order, then the removed ones */
   GArray *edges;    /* of LksMergedEdge, the invisible ones included */
   GArray *clusters; /* of LksMergedCluster, parents first */
+  gboolean is_pass; /* one graph, marked against the passes before and after it */
   guint node_counts[LKS_N_STATUSES];
   guint edge_counts[LKS_N_STATUSES]; /* of the visible ones */
   guint cluster_counts[LKS_N_STATUSES];
@@ -58,8 +59,12 @@ lks_graph_diff_new (const LksGraph *baseline, const LksGraph *candidate, GCancel
 LksGraphDiff *lks_graph_diff_new_unchanged (const LksGraph *graph, LksSide side);
 LksGraphDiff *lks_graph_diff_ref (LksGraphDiff *self);
 void lks_graph_diff_unref (LksGraphDiff *self);
+void lks_graph_diff_recount (LksGraphDiff *self);
+GArray *lks_graph_diff_list_nodes (const LksGraphDiff *self, const char *search);
 guint lks_graph_diff_count_changed_nodes (const LksGraphDiff *self);
 gboolean lks_graph_diff_is_empty (const LksGraphDiff *self);
+
+gboolean lks_merged_node_matches (const LksMergedNode *node, const char *query);
 
 static inline const LksNode *
 lks_merged_node_get_latest (const LksMergedNode *node)

@@ -13,18 +13,18 @@ typedef struct
   GCancellable *cancellable;
 } Batch;
 
-static void
-pair_free (gpointer data)
+void
+lks_graph_pair_free (LksGraphPair *self)
 {
-  LksGraphPair *pair = data;
-
-  g_clear_pointer (&pair->diff, lks_graph_diff_unref);
-  g_free (pair->name);
-  g_free (pair);
+  g_clear_pointer (&self->diff, lks_graph_diff_unref);
+  g_clear_pointer (&self->step, lks_graph_diff_unref);
+  g_free (self->name);
+  g_free (self);
 }
 
-static void
-add_pair (GPtrArray *pairs, const LksGraph *baseline, const LksGraph *candidate)
+/* Named, but not yet compared. One of the two may be NULL. */
+LksGraphPair *
+lks_graph_pair_new (const LksGraph *baseline, const LksGraph *candidate)
 {
   LksGraphPair *pair = g_new0 (LksGraphPair, 1);
   const char *before = baseline != NULL ? baseline->name : candidate->name;
@@ -34,13 +34,13 @@ add_pair (GPtrArray *pairs, const LksGraph *baseline, const LksGraph *candidate)
   pair->graphs[LKS_CANDIDATE] = candidate;
   pair->name =
       strcmp (before, after) == 0 ? g_strdup (before) : g_strconcat (before, " → ", after, NULL);
-  g_ptr_array_add (pairs, pair);
+  return pair;
 }
 
-static const char *
-get_sequence (gconstpointer graph)
+static void
+add_pair (GPtrArray *pairs, const LksGraph *baseline, const LksGraph *candidate)
 {
-  return ((const LksGraph *) graph)->sequence;
+  g_ptr_array_add (pairs, lks_graph_pair_new (baseline, candidate));
 }
 
 /* Passes pair by name and in order, so an inserted pass does not shift the ones after it. */
@@ -103,11 +103,12 @@ mark_first_difference (GPtrArray *pairs, guint first, guint end)
 GPtrArray *
 lks_graph_pairs_new (const LksRun *const runs[LKS_N_SIDES], GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) sets = lks_pair_sets (
-      runs[LKS_BASELINE] != NULL ? runs[LKS_BASELINE]->graphs : NULL,
-      runs[LKS_CANDIDATE] != NULL ? runs[LKS_CANDIDATE]->graphs : NULL, get_sequence);
+  g_autoptr (GPtrArray) sets =
+      lks_pair_sets (runs[LKS_BASELINE] != NULL ? runs[LKS_BASELINE]->graphs : NULL,
+                     runs[LKS_CANDIDATE] != NULL ? runs[LKS_CANDIDATE]->graphs : NULL,
+                     (LksSetNameFunc) lks_graph_get_sequence);
   g_autofree guint *ends = g_new0 (guint, sets->len + 1);
-  Batch batch = { g_ptr_array_new_with_free_func (pair_free),
+  Batch batch = { g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_pair_free),
                   runs[LKS_BASELINE] == NULL || runs[LKS_CANDIDATE] == NULL, cancellable };
 
   for (guint i = 0; i < sets->len; i++)

@@ -13,7 +13,11 @@ typedef struct
   char *name;
   const LksGraph *graphs[LKS_N_SIDES];
   LksGraphDiff *diff;
+  LksGraphDiff
+      *step; /* where diff shows one pass: what that pass changed, if it is not the first */
   gboolean is_first_difference; /* in a sequence of several passes */
 } LksGraphPair;
 
+LksGraphPair *lks_graph_pair_new (const LksGraph *baseline, const LksGraph *candidate);
+void lks_graph_pair_free (LksGraphPair *self);
 GPtrArray *lks_graph_pairs_new (const LksRun *const runs[LKS_N_SIDES], GCancellable *cancellable);

@@ -1,0 +1,1 @@
+i18n.gettext(meson.project_name(), preset: 'glib')

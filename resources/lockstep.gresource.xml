@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/lockstep/Lockstep">
+    <file>style.css</file>
+    <file>style-dark.css</file>
+    <file>ui/lks-comm-page.ui</file>
+    <file>ui/lks-config-page.ui</file>
+    <file>ui/lks-details.ui</file>
+    <file>ui/lks-drop-zone.ui</file>
+    <file>ui/lks-graph-chooser.ui</file>
+    <file>ui/lks-graph-page.ui</file>
+    <file>ui/lks-problems-button.ui</file>
+    <file>ui/lks-query-bar.ui</file>
+    <file>ui/lks-window.ui</file>
+    <file>ui/lks-zoom-buttons.ui</file>
+    <file alias="icons/scalable/actions/lks-config-symbolic.svg">icons/lks-config-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-graph-symbolic.svg">icons/lks-graph-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-swap-symbolic.svg">icons/lks-swap-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-timeline-symbolic.svg">icons/lks-timeline-symbolic.svg</file>
+    <file alias="icons/scalable/apps/io.github.lockstep.Lockstep.svg">icons/io.github.lockstep.Lockstep.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "config.h"
+
+#include "base/lks-locale.h"
+
+#include <glib/gi18n.h>
+#include <langinfo.h>
+#include <locale.h>
+
+void
+lks_locale_init (void)
+{
+  setlocale (LC_ALL, "");
+
+  /* Batch jobs often run in the C locale, where GLib would refuse or mangle UTF-8. */
+  if (strcmp (nl_langinfo (CODESET), "ANSI_X3.4-1968") == 0)
+    setlocale (LC_CTYPE, "C.UTF-8");
+
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/lks-locate.h"
+
+/* In a build tree, everything lies beside the running program. */
+char *
+lks_locate (const char *name, const char *install_folder)
+{
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *folder = program != NULL ? g_path_get_dirname (program) : NULL;
+  g_autofree char *beside = folder != NULL ? g_build_filename (folder, name, NULL) : NULL;
+
+  if (beside != NULL && g_file_test (beside, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&beside);
+  return g_build_filename (install_folder, name, NULL);
+}

@@ -1,0 +1,10 @@
+/* Finds what is installed beside the programs.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+char *lks_locate (const char *name, const char *install_folder);

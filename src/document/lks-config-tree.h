@@ -1,0 +1,29 @@
+/* The rows of the configuration tree that pass a filter, as list models.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/config/lks-config-node.h"
+#include "document/lks-list.h"
+
+typedef struct
+{
+  guint statuses; /* a bit for each LksStatus to show */
+  gboolean shows_volatile;
+  const char *search; /* or NULL */
+} LksConfigFilter;
+
+typedef struct _LksConfigTree LksConfigTree;
+
+LksConfigTree *lks_config_tree_new (const LksConfigNode *root,
+                                    const LksConfigFilter *filter,
+                                    gpointer owner,
+                                    GDestroyNotify release_owner);
+LksConfigTree *lks_config_tree_ref (LksConfigTree *self);
+void lks_config_tree_unref (LksConfigTree *self);
+GListModel *lks_config_tree_list_children (LksConfigTree *self, const LksConfigNode *node);
+const GPtrArray *lks_config_tree_get_stops (LksConfigTree *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksConfigTree, lks_config_tree_unref)

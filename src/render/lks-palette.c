@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "render/lks-palette.h"
+
+static const LksPalette light = {
+  .background = 0xffffff,
+  .text = 0x2b2b30,
+  .statuses = { 0x8e8e96, 0x1a66cc, 0xc7202c, 0x8f3fb0, 0x6b6b75, 0xa67c00 },
+  .slower = 0xcf5a00,
+  .faster = 0x00857c,
+  .kinds = { 0x8e8e96, 0x4477aa, 0x228833, 0xaa3377, 0xcc7722, 0x2299bb, 0x6655bb, 0x778822,
+             0xbb5555, 0x666666, 0x997700, 0x884422, 0x997700 },
+};
+
+static const LksPalette dark = {
+  .background = 0x1e1e1e,
+  .text = 0xf2f2f2,
+  .statuses = { 0x8b8b93, 0x6cabf5, 0xf9766c, 0xcf94ea, 0xa6a6b0, 0xf0cf4a },
+  .slower = 0xffa04d,
+  .faster = 0x45cdbf,
+  .kinds = { 0x8b8b93, 0x77aadd, 0x66bb77, 0xdd77aa, 0xeeaa55, 0x66ccee, 0xa099ee, 0xaabb55,
+             0xee8888, 0xaaaaaa, 0xddcc66, 0xcc9977, 0xddcc66 },
+};
+
+const LksPalette *
+lks_palette_get (gboolean is_dark)
+{
+  return is_dark ? &dark : &light;
+}
+
+LksColor
+lks_color_mix (LksColor from, LksColor to, double share)
+{
+  LksColor mixed = 0;
+
+  for (int shift = 0; shift < 24; shift += 8)
+    {
+      double a = (from >> shift) & 0xff, b = (to >> shift) & 0xff;
+
+      mixed |= (LksColor) (a + (b - a) * share + 0.5) << shift;
+    }
+  return mixed;
+}

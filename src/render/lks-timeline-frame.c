@@ -1,0 +1,358 @@
+/* Draws what surrounds the lanes: overview, ruler, names of ranks, marks and legend.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "render/lks-timeline-view.h"
+
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+
+#include <glib/gi18n.h>
+
+#define STEP_BAND_TOP (LKS_TIMELINE_OVERVIEW_HEIGHT + 2)
+#define RULER_TOP (STEP_BAND_TOP + 20)
+#define MIN_TICK_PITCH 90
+#define MIN_NAMED_ROW_HEIGHT 30
+
+static double
+get_bottom (const LksTimelineView *self)
+{
+  return LKS_TIMELINE_HEADER_HEIGHT + lks_timeline_view_get_body_height (self);
+}
+
+/* Time gained hangs below the middle line, and time lost stands above it. */
+static void
+paint_overview (LksPainter *painter, const LksTimelineView *self)
+{
+  const LksTimeline *timeline = self->report->timeline;
+  const LksPalette *palette = painter->palette;
+  double width = lks_timeline_view_get_plot_width (self),
+         length = MAX ((double) timeline->length, self->span);
+  double middle = LKS_TIMELINE_OVERVIEW_HEIGHT / 2.0 + 2, reach = middle - 6;
+  double left = round (LKS_TIMELINE_GUTTER + self->start / length * width);
+
+  lks_painter_text (painter, lks_palette_shade (palette, 0.6), 12, middle,
+                    (LksTextStyle){ .size = 11, .max_width = LKS_TIMELINE_GUTTER - 16 },
+                    _ ("Where time changed"));
+  lks_painter_fill (painter, lks_palette_shade (palette, 0.04), LKS_TIMELINE_GUTTER, 4, width,
+                    LKS_TIMELINE_OVERVIEW_HEIGHT - 4);
+  if (self->span < length)
+    lks_painter_swatch (painter, LKS_SWATCH_OUTLINE, lks_palette_shade (palette, 0.6), left, 4,
+                        MAX (round (self->span / length * width), 3),
+                        LKS_TIMELINE_OVERVIEW_HEIGHT - 4);
+
+  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
+    {
+      double x = round (LKS_TIMELINE_GUTTER + i * width / LKS_OVERVIEW_BINS),
+             bin = round (LKS_TIMELINE_GUTTER + (i + 1) * width / LKS_OVERVIEW_BINS) - x;
+      double up = ceil (timeline->overview[i].lost * reach),
+             down = ceil (timeline->overview[i].gained * reach);
+
+      if (up > 0)
+        lks_painter_fill (painter, palette->slower, x, middle - up, bin, up);
+      if (down > 0)
+        lks_painter_fill (painter, palette->faster, x, middle, bin, down);
+    }
+}
+
+/* As many decimals as it takes to tell one tick from the next. */
+static char *
+format_tick (double time, double pitch, double largest)
+{
+  double unit = largest >= 1e9 ? 1e9 : largest >= 1e6 ? 1e6 : 1e3;
+
+  return g_strdup_printf ("%.*f %s", (int) MAX (ceil (log10 (unit / pitch) - 1e-9), 0), time / unit,
+                          unit == 1e9   ? _ ("s")
+                          : unit == 1e6 ? _ ("ms")
+                                        : _ ("µs"));
+}
+
+static void
+paint_ruler (LksPainter *painter, const LksTimelineView *self)
+{
+  double end = self->start + self->span;
+  double pitch = lks_round_step (self->span * (MIN_TICK_PITCH + 6 * log10 (end / self->span)) /
+                                 lks_timeline_view_get_plot_width (self));
+  double first = ceil (self->start / pitch);
+
+  for (int i = 0; i < 200 && (first + i) * pitch <= end; i++)
+    {
+      double x = round (lks_timeline_view_to_x (self, (first + i) * pitch));
+
+      lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.35), x,
+                        LKS_TIMELINE_HEADER_HEIGHT - 8, 1, 8);
+      if (x < self->width - 50)
+        lks_painter_take_text (painter, lks_palette_shade (painter->palette, 0.7), x + 4,
+                               RULER_TOP + 10, (LksTextStyle){ .size = 11 },
+                               format_tick ((first + i) * pitch, pitch, end));
+    }
+}
+
+static char *
+format_step (const LksCommDiff *diff, guint32 step)
+{
+  int before = lks_comm_diff_get_step_number (diff, step, LKS_BASELINE),
+      after = lks_comm_diff_get_step_number (diff, step, LKS_CANDIDATE);
+
+  return before >= 0 && after >= 0 && before != after
+             ? g_strdup_printf (_ ("Step %d → %d"), before, after)
+             : g_strdup_printf (_ ("Step %d"), MAX (before, after));
+}
+
+static void
+paint_steps (LksPainter *painter, const LksTimelineView *self)
+{
+  GArray *marks = self->report->timeline->marks;
+  double last_drawn = -INFINITY;
+
+  for (guint i = 0; i < marks->len; i++)
+    {
+      const LksStepMark *mark = LKS_AT (marks, LksStepMark, i);
+      double x = round (lks_timeline_view_to_x (self, (double) mark->start));
+      double end = MIN (i + 1 < marks->len ? lks_timeline_view_to_x (self, (double) mark[1].start)
+                                           : INFINITY,
+                        self->width);
+      double label_x = MAX (x, LKS_TIMELINE_GUTTER) + 5;
+
+      if (end < LKS_TIMELINE_GUTTER || x > self->width ||
+          (x - last_drawn < 6 && !mark->follows_gap))
+        continue;
+      last_drawn = x;
+
+      if (x >= LKS_TIMELINE_GUTTER)
+        {
+          lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.3), x,
+                            STEP_BAND_TOP + 3, 1, RULER_TOP - STEP_BAND_TOP - 4);
+          lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.16), x,
+                            LKS_TIMELINE_HEADER_HEIGHT, 1,
+                            lks_timeline_view_get_body_height (self));
+          if (mark->follows_gap)
+            lks_painter_swatch (painter, LKS_SWATCH_DASHED,
+                                lks_palette_shade (painter->palette, 0.55), x - 3,
+                                STEP_BAND_TOP + 3, 4, get_bottom (self) - STEP_BAND_TOP - 3);
+        }
+      if (end - label_x >= 44)
+        lks_painter_take_text (
+            painter, painter->palette->text, label_x, STEP_BAND_TOP + 10,
+            (LksTextStyle){ .size = 11, .is_bold = TRUE, .max_width = end - label_x },
+            format_step (self->report->diff, mark->step));
+    }
+}
+
+static void
+paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, double middle)
+{
+  const LksPalette *palette = painter->palette;
+  const LksCommDiff *diff = self->report->diff;
+  guint32 index = *LKS_AT (self->rows, guint32, row);
+  const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, index);
+  double change = lks_rank_pair_get_change (rank);
+  int trend = lks_trend (rank->totals[LKS_BASELINE].elapse, rank->totals[LKS_CANDIDATE].elapse);
+
+  lks_painter_take_text (painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),
+                         (LksTextStyle){ .is_bold = TRUE, .max_width = 76 },
+                         g_strdup_printf (_ ("Rank %d"), rank->number));
+  if (!isnan (change))
+    lks_painter_take_text (painter,
+                           trend > 0   ? palette->slower
+                           : trend < 0 ? palette->faster
+                                       : lks_palette_shade (palette, 0.65),
+                           12, middle + 8, (LksTextStyle){ .size = 11 },
+                           lks_format_change (change, LKS_UNIT_TIME));
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      gboolean is_late = self->report->is_late[side][index];
+      double top, height;
+
+      lks_timeline_view_place_lane (self, row, side, &top, &height);
+      if (is_late)
+        lks_painter_fill (
+            painter, side == LKS_CANDIDATE ? palette->slower : palette->statuses[LKS_STATUS_SAME],
+            LKS_TIMELINE_GUTTER - 66, round (top + height / 2) - 7, 62, 14);
+
+      lks_painter_text (
+          painter, is_late ? palette->background : lks_palette_shade (palette, 0.6),
+          LKS_TIMELINE_GUTTER - 8, top + height / 2,
+          (LksTextStyle){ .anchor = 1, .size = 10, .is_bold = is_late, .max_width = 58 },
+          /* Translators: these label the two lanes of a rank, and have room for some nine letters.
+           */
+          side == LKS_BASELINE ? (is_late ? _ ("late base") : _ ("base"))
+                               : (is_late ? _ ("late cand") : _ ("cand")));
+
+      if (lks_comm_diff_get_rank (diff, index, side) == NULL && diff->runs[side] != NULL)
+        lks_painter_text (painter, lks_palette_shade (palette, 0.55), LKS_TIMELINE_GUTTER + 6,
+                          top + height / 2, (LksTextStyle){ .size = 11 }, _ ("Not in this run"));
+    }
+}
+
+/* When rows are thinner than their two lanes, each band of pixels shows the rank that changed most.
+ */
+static guint
+choose_row (const LksTimelineView *self, guint first, guint stride)
+{
+  GArray *ranks = self->report->diff->ranks;
+  guint chosen = first;
+  double most = -1;
+
+  for (guint row = first; row < MIN (first + stride, self->rows->len); row++)
+    {
+      guint32 rank = *LKS_AT (self->rows, guint32, row);
+      double weight = self->report->is_late[LKS_CANDIDATE][rank]
+                          ? INFINITY
+                          : fabs (lks_rank_pair_get_change (LKS_AT (ranks, LksRankPair, rank)));
+
+      if (weight > most)
+        {
+          most = weight;
+          chosen = row;
+        }
+    }
+  return chosen;
+}
+
+static void
+paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
+{
+  double row_height = lks_timeline_view_get_row_height (self);
+  guint stride = (guint) ceil (2 / row_height),
+        naming_stride = (guint) lks_round_step (MAX (16 / row_height, 1));
+  double body = lks_timeline_view_get_body_height (self);
+
+  for (guint row = (guint) (self->scroll / row_height);
+       row < self->rows->len && row * row_height < self->scroll + body; row += lanes ? stride : 1)
+    {
+      double top = LKS_TIMELINE_HEADER_HEIGHT + row * row_height - self->scroll;
+      guint32 rank = *LKS_AT (self->rows, guint32, row);
+
+      if (lanes)
+        {
+          LKS_FOR_EACH_SIDE (side)
+            lks_timeline_view_paint_lane (painter, self, choose_row (self, row, stride), side);
+          continue;
+        }
+
+      if (row % 2 == 1 && row_height >= 8)
+        lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.035), 0, round (top),
+                          self->width, round (row_height));
+
+      if (row_height >= MIN_NAMED_ROW_HEIGHT)
+        paint_rank_name (painter, self, row, top + row_height / 2);
+      else if (row % naming_stride == 0)
+        lks_painter_take_text (
+            painter, painter->palette->text, 12, top + MAX (row_height / 2, 7),
+            (LksTextStyle){ .size = 11 },
+            g_strdup_printf (_ ("Rank %d"),
+                             LKS_AT (self->report->diff->ranks, LksRankPair, rank)->number));
+
+      if (row_height < MIN_NAMED_ROW_HEIGHT && self->report->is_late[LKS_CANDIDATE][rank])
+        lks_painter_swatch (painter, LKS_SWATCH_ARROW, painter->palette->slower,
+                            LKS_TIMELINE_GUTTER - 28, top, 24, row_height);
+    }
+}
+
+static void
+paint_measure (LksPainter *painter, const LksTimelineView *self)
+{
+  double left = CLAMP (round (lks_timeline_view_to_x (
+                           self, (double) MIN (self->measured.start, self->measured.end))),
+                       0, self->width);
+  double right = CLAMP (round (lks_timeline_view_to_x (
+                            self, (double) MAX (self->measured.start, self->measured.end))),
+                        0, self->width);
+  double middle = CLAMP ((left + right) / 2, LKS_TIMELINE_GUTTER + 42, self->width - 42);
+
+  lks_painter_set_color (painter, painter->palette->text, 0.1);
+  cairo_rectangle (painter->cr, left, RULER_TOP, right - left, get_bottom (self) - RULER_TOP);
+  cairo_fill (painter->cr);
+  lks_painter_fill (painter, painter->palette->text, left, RULER_TOP, 1,
+                    get_bottom (self) - RULER_TOP);
+  lks_painter_fill (painter, painter->palette->text, right, RULER_TOP, 1,
+                    get_bottom (self) - RULER_TOP);
+  lks_painter_fill (painter, painter->palette->text, round (middle) - 40, RULER_TOP + 1, 80, 18);
+  lks_painter_take_text (
+      painter, painter->palette->background, middle, RULER_TOP + 10,
+      (LksTextStyle){ .anchor = 0.5, .is_bold = TRUE },
+      lks_format_quantity (fabs ((double) self->measured.end - (double) self->measured.start),
+                           LKS_UNIT_TIME));
+}
+
+static void
+paint_legend (LksPainter *painter, const LksTimelineView *self)
+{
+  const LksPalette *palette = painter->palette;
+  const LksCommDiff *diff = self->report->diff;
+  LksColor grey = palette->statuses[LKS_STATUS_SAME];
+  LksLegendEntry entries[LKS_N_KINDS + 12] = {
+    { _ ("Waiting"), grey, LKS_SWATCH_HATCHED },
+    { _ ("Transit"), grey, LKS_SWATCH_SOLID },
+    { _ ("Idle or unknown"), grey, LKS_SWATCH_PALE },
+    { _ ("Last to arrive"), palette->slower, LKS_SWATCH_ARROW },
+  };
+  gsize n = 4;
+
+  for (LksKind kind = 0; self->colors_by_kind && kind < LKS_N_KINDS; kind++)
+    if (diff->kinds & 1U << kind)
+      entries[n++] =
+          (LksLegendEntry){ lks_kind_to_string (kind), palette->kinds[kind], LKS_SWATCH_SOLID };
+
+  if (!self->colors_by_kind)
+    {
+      entries[n++] = (LksLegendEntry){ _ ("Longer"), palette->slower, LKS_SWATCH_SOLID };
+      entries[n++] = (LksLegendEntry){ _ ("Shorter"), palette->faster, LKS_SWATCH_SOLID };
+      for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_CHANGED; status++)
+        if (diff->counts[status] > 0)
+          entries[n++] =
+              (LksLegendEntry){ status == LKS_STATUS_CHANGED ? _ ("Resized")
+                                                             : lks_status_get_label (status),
+                                palette->statuses[status], LKS_SWATCH_SOLID };
+    }
+
+  LKS_FOR_EACH (LksStepMark, mark, self->report->timeline->marks)
+    if (mark->follows_gap)
+      {
+        entries[n++] = (LksLegendEntry){ _ ("Gap between captures"), grey, LKS_SWATCH_DASHED };
+        break;
+      }
+
+  lks_painter_legend (painter, entries, n);
+}
+
+void
+lks_timeline_view_paint (LksPainter *painter, gconstpointer view)
+{
+  const LksTimelineView *self = view;
+  double body = lks_timeline_view_get_body_height (self),
+         total = self->rows->len * lks_timeline_view_get_row_height (self);
+  gint64 anchor = self->report->timeline->anchor;
+
+  paint_overview (painter, self);
+  paint_ruler (painter, self);
+
+  lks_painter_clip (painter, 0, LKS_TIMELINE_HEADER_HEIGHT, self->width, body);
+  paint_rows (painter, self, FALSE);
+  cairo_restore (painter->cr);
+
+  paint_steps (painter, self);
+  lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.2), 0,
+                    LKS_TIMELINE_HEADER_HEIGHT - 1, self->width, 1);
+
+  lks_painter_clip (painter, LKS_TIMELINE_GUTTER, LKS_TIMELINE_HEADER_HEIGHT, self->width, body);
+  paint_rows (painter, self, TRUE);
+  if (anchor != LKS_UNKNOWN)
+    lks_painter_fill (
+        painter, painter->palette->text,
+        CLAMP (round (lks_timeline_view_to_x (self, (double) anchor)), -1, self->width), 0, 1,
+        self->height);
+  cairo_restore (painter->cr);
+
+  if (self->measured.start != LKS_UNKNOWN)
+    paint_measure (painter, self);
+  if (total > body + 1)
+    lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.4), self->width - 6,
+                      LKS_TIMELINE_HEADER_HEIGHT +
+                          self->scroll / (total - body) * (body - MAX (body * body / total, 24)),
+                      4, MAX (body * body / total, 24));
+  paint_legend (painter, self);
+}

@@ -1,0 +1,58 @@
+/* A timeline as seen through a window: its geometry, and its drawing.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-comm-report.h"
+#include "render/lks-painter.h"
+
+#define LKS_TIMELINE_GUTTER 150
+#define LKS_TIMELINE_OVERVIEW_HEIGHT 30
+#define LKS_TIMELINE_HEADER_HEIGHT 72
+
+typedef struct
+{
+  const LksCommReport *report;
+  GArray *rows; /* of guint32: pairs of ranks, from the top */
+  double width;
+  double height;
+  double start; /* the time at the left edge */
+  double span;
+  double scroll;
+  gboolean is_compact; /* every rank is in view, however thin */
+  gboolean colors_by_kind;
+  gboolean dims_unchanged;
+  guint32 selected; /* pairs of operators, or LKS_NONE */
+  guint32 hovered;
+  LksSpan measured;
+  const char *search;
+} LksTimelineView;
+
+GArray *lks_timeline_list_rows (const LksCommReport *report, gboolean by_change);
+
+void lks_timeline_view_fit (LksTimelineView *self);
+void lks_timeline_view_zoom (LksTimelineView *self, double factor, double x);
+void lks_timeline_view_pan (LksTimelineView *self, double dx, double dy);
+void lks_timeline_view_follow_overview (LksTimelineView *self, double x);
+void lks_timeline_view_reveal (LksTimelineView *self, guint32 pair);
+guint32 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side);
+guint32 lks_timeline_view_get_rank_at (const LksTimelineView *self, double y);
+
+double lks_timeline_view_to_x (const LksTimelineView *self, double time);
+double lks_timeline_view_to_time (const LksTimelineView *self, double x);
+double lks_timeline_view_get_plot_width (const LksTimelineView *self);
+double lks_timeline_view_get_body_height (const LksTimelineView *self);
+double lks_timeline_view_get_row_height (const LksTimelineView *self);
+void lks_timeline_view_place_lane (const LksTimelineView *self,
+                                   guint row,
+                                   LksSide side,
+                                   double *top,
+                                   double *height);
+
+void lks_timeline_view_paint (LksPainter *painter, gconstpointer view);
+void lks_timeline_view_paint_lane (LksPainter *painter,
+                                   const LksTimelineView *self,
+                                   guint row,
+                                   LksSide side);

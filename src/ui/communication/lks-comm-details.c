@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/communication/lks-comm-details.h"
+
+#include "base/lks-number.h"
+#include "export/lks-phrases.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  ELAPSED,
+  WAITING,
+  TRANSIT,
+  IDLE,
+  SIZE,
+  MOVED,
+  N_MEASURES
+};
+
+static const struct
+{
+  const char *heading;
+  LksUnit unit;
+} measures[N_MEASURES] = {
+  { N_ ("Elapsed"), LKS_UNIT_TIME }, { N_ ("Waiting"), LKS_UNIT_TIME },
+  { N_ ("Transit"), LKS_UNIT_TIME }, { N_ ("Idle"), LKS_UNIT_TIME },
+  { N_ ("Message"), LKS_UNIT_SIZE }, { N_ ("Moved"), LKS_UNIT_SIZE },
+};
+
+static double
+measure (const LksRank *rank, const LksOperator *op, int which)
+{
+  const gint64 values[N_MEASURES] = {
+    op->elapse,  op->wait,
+    op->transit, op->flags & LKS_OPERATOR_SPINS ? LKS_UNKNOWN : lks_operator_get_idle (op),
+    op->size,    lks_rank_get_moved_size (rank, op)
+  };
+
+  return lks_to_real (values[which]);
+}
+
+static void
+show_operator (LksDetails *details, const LksCommDiff *diff, const LksOperatorPair *pair)
+{
+  const LksOperator *latest = lks_comm_diff_get_latest (diff, pair);
+  g_autofree char *title =
+      g_strjoin (" · ", lks_kind_to_string (latest->kind), latest->data_type, NULL);
+  g_autofree char *place = lks_phrase_operator_place (diff, pair);
+  g_autofree char *subtitle = g_strjoin (" · ", place, lks_phrase_match (diff, pair), NULL);
+  const LksOperator *operators[LKS_N_SIDES];
+  const char *names[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      operators[side] = lks_comm_diff_get_operator (diff, pair, side);
+      names[side] = operators[side] != NULL ? operators[side]->name : NULL;
+    }
+
+  lks_details_begin (details, title, subtitle, pair->status);
+  lks_details_add_names (details, names);
+
+  for (int which = 0; which < N_MEASURES; which++)
+    {
+      double values[LKS_N_SIDES];
+
+      LKS_FOR_EACH_SIDE (side)
+        values[side] =
+            operators[side] != NULL
+                ? measure (lks_comm_diff_get_rank (diff, pair->rank, side), operators[side], which)
+                : NAN;
+      lks_details_add_measure (details, _ (measures[which].heading), values, measures[which].unit);
+    }
+}
+
+/* With no pair selected, what there is to say about the whole selection. */
+void
+lks_comm_details_show (LksDetails *details, const LksCommReport *report, guint32 pair)
+{
+  g_autoptr (GPtrArray) notes = NULL;
+  g_autofree char *counts = NULL;
+
+  if (pair != LKS_NONE)
+    {
+      show_operator (details, report->diff, lks_comm_diff_get_pair (report->diff, pair));
+      return;
+    }
+
+  counts = lks_phrase_operator_counts (report->diff);
+  notes = lks_phrase_communication (report);
+  lks_details_begin (
+      details, counts,
+      report->diff->operators->len > 0 ? _ ("Select an operator to see both of its sides") : NULL,
+      LKS_STATUS_SAME);
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    lks_details_add_note (details, note);
+}

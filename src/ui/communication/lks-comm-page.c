@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/communication/lks-comm-page.h"
+
+#include "render/lks-image.h"
+#include "ui/communication/lks-comm-details.h"
+#include "ui/communication/lks-query-bar.h"
+#include "ui/communication/lks-timeline-canvas.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+/* With more ranks than this, the timeline starts with all of them in view. */
+#define MAX_ROOMY_RANKS 32
+
+struct _LksCommPage
+{
+  LksPage parent_instance;
+
+  LksQueryBar *query_bar;
+  LksTimelineCanvas *timeline;
+  GtkEditable *rank_map;
+  LksDetails *details;
+};
+
+G_DEFINE_FINAL_TYPE (LksCommPage, lks_comm_page, LKS_TYPE_PAGE)
+
+static LksCommReport *
+get_report (gpointer page)
+{
+  return lks_comparison_get_report (lks_page_get_comparison (page));
+}
+
+static LksSelection *
+get_selection (gpointer page)
+{
+  return lks_comparison_get_selection (lks_page_get_comparison (page));
+}
+
+static void
+show_details (LksCommPage *self)
+{
+  if (get_report (self) != NULL)
+    lks_comm_details_show (self->details, get_report (self),
+                           lks_selection_get_pair (get_selection (self)));
+}
+
+static void
+on_report_changed (LksCommPage *self)
+{
+  const GError *error = lks_comparison_get_query_error (lks_page_get_comparison (self));
+  LksCommReport *report = get_report (self);
+
+  lks_timeline_canvas_set_report (self->timeline, report, get_selection (self));
+  show_details (self);
+  lks_page_set_summary (self, report != NULL, report != NULL ? report->changes->len : 0);
+
+  if (error != NULL)
+    lks_page_notify_user (self, error->message);
+  if (error != NULL && report != NULL)
+    lks_selection_set_query (get_selection (self), report->diff->query);
+}
+
+/* Over several steps, two runs drift apart unless each pair of steps starts together. */
+static void
+on_runs_changed (LksCommPage *self)
+{
+  const LksCommReport *report = get_report (self);
+  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (self)));
+
+  if (report == NULL)
+    return;
+
+  query->alignment = report->diff->steps->len > 1 ? LKS_ALIGN_STEP_START : LKS_ALIGN_FIT;
+  lks_selection_set_query (get_selection (self), query);
+  g_object_set (self->timeline, "compact", report->diff->ranks->len > MAX_ROOMY_RANKS, NULL);
+  gtk_editable_set_text (self->rank_map, "");
+}
+
+static void
+on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  guint32 pair = lks_selection_get_pair (get_selection (widget));
+  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (widget)));
+
+  if (pair == LKS_NONE)
+    {
+      lks_page_notify_user (widget, _ ("Select an operator to align on, or right-click one"));
+      return;
+    }
+
+  g_free (query->align_on);
+  query->align_on =
+      g_strdup_printf ("%u", lks_comm_diff_get_pair (get_report (widget)->diff, pair)->number);
+  query->alignment = LKS_ALIGN_OPERATOR;
+  lks_selection_set_query (get_selection (widget), query);
+}
+
+static void
+on_rank_map_entered (LksCommPage *self)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+  const char *text = gtk_editable_get_text (self->rank_map);
+
+  query->alignment =
+      MIN (lks_selection_get_query (get_selection (self))->alignment, LKS_ALIGN_STEP_START);
+  query->rank_map = text[0] != '\0' ? g_strdup (text) : NULL;
+  lks_selection_set_query (get_selection (self), query);
+}
+
+static void
+attach (LksPage *page, LksComparison *comparison)
+{
+  lks_query_bar_attach (LKS_COMM_PAGE (page)->query_bar, comparison);
+  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_selection (page), "notify::pair", G_CALLBACK (show_details), page,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+search (LksPage *page)
+{
+  lks_timeline_canvas_set_search (LKS_COMM_PAGE (page)->timeline, lks_page_get_search (page));
+}
+
+static guint32
+find_match (const LksCommDiff *diff, guint32 from, int direction, const char *text)
+{
+  for (guint i = 0; i < diff->operators->len; i++)
+    {
+      const LksOperatorPair *pair = lks_comm_diff_get_pair (
+          diff, from = lks_step_around (from, direction, diff->operators->len));
+
+      LKS_FOR_EACH_SIDE (side)
+        if (pair->sides[side] != LKS_NONE && lks_comm_diff_selects (diff, pair) &&
+            lks_operator_matches (lks_comm_diff_get_operator (diff, pair, side), text))
+          return from;
+    }
+  return LKS_NONE;
+}
+
+static guint32
+find_change (GArray *changes, guint32 from, int direction)
+{
+  guint position = 0;
+
+  while (position < changes->len && *LKS_AT (changes, guint32, position) != from)
+    position++;
+  return changes->len > 0
+             ? *LKS_AT (changes, guint32, lks_step_around (position, direction, changes->len))
+             : LKS_NONE;
+}
+
+static gboolean
+step (LksPage *page, int direction)
+{
+  const LksCommReport *report = get_report (page);
+  const char *text = lks_page_get_search (page);
+  guint32 pair = lks_selection_get_pair (get_selection (page));
+
+  pair = text != NULL ? find_match (report->diff, pair, direction, text)
+                      : find_change (report->changes, pair, direction);
+  if (pair != LKS_NONE)
+    lks_timeline_canvas_reveal (LKS_COMM_PAGE (page)->timeline, pair);
+  return pair != LKS_NONE;
+}
+
+static LksDetails *
+get_details (LksPage *page)
+{
+  return LKS_COMM_PAGE (page)->details;
+}
+
+static LksCanvas *
+get_canvas (LksPage *page)
+{
+  return LKS_CANVAS (LKS_COMM_PAGE (page)->timeline);
+}
+
+static const char *const *
+get_export_suffixes (LksPage *page)
+{
+  return lks_image_suffixes;
+}
+
+static GBytes *export(LksPage *page, const char *suffix, GError **error)
+{
+  const LksTimelineView *view = lks_timeline_canvas_get_view (LKS_COMM_PAGE (page)->timeline);
+
+  return lks_image_render (lks_image_format_from_suffix (suffix), view->width, view->height,
+                           lks_timeline_view_paint, view, error);
+}
+
+static void
+lks_comm_page_class_init (LksCommPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  LksPageClass *page_class = LKS_PAGE_CLASS (klass);
+
+  page_class->attach = attach;
+  page_class->search = search;
+  page_class->step = step;
+  page_class->get_details = get_details;
+  page_class->get_canvas = get_canvas;
+  page_class->get_export_suffixes = get_export_suffixes;
+  page_class->export = export;
+
+  g_type_ensure (LKS_TYPE_QUERY_BAR);
+  g_type_ensure (LKS_TYPE_TIMELINE_CANVAS);
+  gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-comm-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, query_bar);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, timeline);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, rank_map);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, details);
+  gtk_widget_class_bind_template_callback (widget_class, on_rank_map_entered);
+  gtk_widget_class_install_action (widget_class, "page.align-on-selected", NULL,
+                                   on_align_on_selected);
+}
+
+static void
+lks_comm_page_init (LksCommPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

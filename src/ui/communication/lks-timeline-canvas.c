@@ -1,0 +1,372 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/communication/lks-timeline-canvas.h"
+
+#include "base/lks-number.h"
+#include "export/lks-phrases.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _LksTimelineCanvas
+{
+  LksCanvas parent_instance;
+
+  LksCommReport *report;
+  LksSelection *selection;
+  LksTimelineView view;
+  gboolean sorts_by_change;
+  GtkWidget *menu;
+};
+
+enum
+{
+  PROP_COLORS_BY_KIND = 1,
+  PROP_DIMS_UNCHANGED,
+  PROP_COMPACT,
+  PROP_SORTS_BY_CHANGE,
+  N_PROPS
+};
+
+G_DEFINE_FINAL_TYPE (LksTimelineCanvas, lks_timeline_canvas, LKS_TYPE_CANVAS)
+
+/* Brings the view up to date with the widget's size and the selection. */
+const LksTimelineView *
+lks_timeline_canvas_get_view (LksTimelineCanvas *self)
+{
+  if (self->report == NULL)
+    return NULL;
+
+  self->view.width = MAX (gtk_widget_get_width (GTK_WIDGET (self)), 2 * LKS_TIMELINE_GUTTER);
+  self->view.height =
+      MAX (gtk_widget_get_height (GTK_WIDGET (self)), 2 * LKS_TIMELINE_HEADER_HEIGHT);
+  self->view.selected = lks_selection_get_pair (self->selection);
+  lks_timeline_view_pan (&self->view, 0, 0);
+  return &self->view;
+}
+
+static LksTimelineView *
+get_view (LksCanvas *canvas)
+{
+  return (LksTimelineView *) lks_timeline_canvas_get_view (LKS_TIMELINE_CANVAS (canvas));
+}
+
+static void
+paint (LksCanvas *canvas, LksPainter *painter)
+{
+  if (get_view (canvas) != NULL)
+    lks_timeline_view_paint (painter, get_view (canvas));
+}
+
+static void
+zoom (LksCanvas *canvas, double factor, double x, double y)
+{
+  if (get_view (canvas) != NULL)
+    lks_timeline_view_zoom (get_view (canvas), factor, x);
+}
+
+static void
+pan (LksCanvas *canvas, double dx, double dy)
+{
+  if (get_view (canvas) != NULL)
+    lks_timeline_view_pan (get_view (canvas), dx, dy);
+}
+
+static void
+fit (LksCanvas *canvas)
+{
+  if (get_view (canvas) != NULL)
+    lks_timeline_view_fit (get_view (canvas));
+}
+
+static void
+click (LksCanvas *canvas, double x, double y, guint button)
+{
+  LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (canvas);
+  LksTimelineView *view = get_view (canvas);
+  guint32 pair;
+  LksSide side;
+
+  if (view == NULL)
+    return;
+  if (y < LKS_TIMELINE_OVERVIEW_HEIGHT)
+    {
+      lks_timeline_view_follow_overview (view, x);
+      return;
+    }
+
+  pair = lks_timeline_view_pick (view, x, y, &side);
+  view->measured = LKS_SPAN_UNKNOWN;
+  lks_selection_set_pair (self->selection, pair);
+
+  if (button == GDK_BUTTON_SECONDARY && pair != LKS_NONE)
+    {
+      gtk_popover_set_pointing_to (GTK_POPOVER (self->menu),
+                                   &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+      gtk_popover_popup (GTK_POPOVER (self->menu));
+    }
+}
+
+static gboolean
+drag (LksCanvas *canvas, const LksDrag *drag)
+{
+  LksTimelineView *view = get_view (canvas);
+
+  if (view == NULL)
+    return TRUE;
+
+  if (drag->start_y < LKS_TIMELINE_OVERVIEW_HEIGHT)
+    lks_timeline_view_follow_overview (view, drag->x);
+  else if (drag->start_y < LKS_TIMELINE_HEADER_HEIGHT || drag->with_shift)
+    view->measured = (LksSpan){
+      (gint64) lks_timeline_view_to_time (view, MAX (drag->start_x, LKS_TIMELINE_GUTTER)),
+      (gint64) lks_timeline_view_to_time (view, CLAMP (drag->x, LKS_TIMELINE_GUTTER, view->width))
+    };
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static const LksBar *
+find_latest_bar (LksTimelineCanvas *self, guint32 pair)
+{
+  return lks_timeline_find_bar (
+      self->report->timeline, pair,
+      lks_latest_side (lks_comm_diff_get_pair (self->report->diff, pair)->sides));
+}
+
+/* The bar of @rank that starts nearest to @from: before it, after it, or with 0 on either side. */
+static guint32
+find_neighbour (LksTimelineCanvas *self, guint32 rank, const LksBar *from, int direction)
+{
+  guint32 best = LKS_NONE;
+  double least = INFINITY;
+
+  LKS_FOR_EACH_SIDE (side)
+    LKS_FOR_EACH (LksBar, bar, lks_timeline_get_lane (self->report->timeline, rank, side)->bars)
+      {
+        double distance = (double) bar->start - (double) from->start;
+        int order = distance != 0 ? LKS_COMPARE (distance, 0) : LKS_COMPARE (bar->pair, from->pair);
+
+        if (lks_latest_side (lks_comm_diff_get_pair (self->report->diff, bar->pair)->sides) ==
+                side &&
+            (direction == 0 || order == direction) && fabs (distance) < least)
+          {
+            least = fabs (distance);
+            best = bar->pair;
+          }
+      }
+  return best;
+}
+
+static void
+move_selection (LksCanvas *canvas, int dx, int dy)
+{
+  LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (canvas);
+  LksTimelineView *view = get_view (canvas);
+  const LksBar *from;
+  guint row = 0;
+  guint32 pair;
+
+  if (view == NULL || view->rows->len == 0)
+    return;
+  if (dx == 0 && dy == 0)
+    {
+      view->measured = LKS_SPAN_UNKNOWN;
+      lks_selection_set_pair (self->selection, LKS_NONE);
+      return;
+    }
+
+  from = view->selected != LKS_NONE ? find_latest_bar (self, view->selected) : NULL;
+  while (from != NULL && row + 1 < view->rows->len &&
+         *LKS_AT (view->rows, guint32, row) !=
+             lks_comm_diff_get_pair (self->report->diff, view->selected)->rank)
+    row++;
+
+  if (from != NULL)
+    pair = find_neighbour (
+        self, *LKS_AT (view->rows, guint32, lks_step_around (row, dy, view->rows->len)), from, dx);
+  else
+    pair = find_neighbour (self, *LKS_AT (view->rows, guint32, 0),
+                           &(LksBar){ .start = (gint64) view->start }, 0);
+
+  if (pair != LKS_NONE)
+    lks_timeline_canvas_reveal (self, pair);
+}
+
+static gboolean
+hover (LksCanvas *canvas, double x, double y)
+{
+  LksTimelineView *view = get_view (canvas);
+  guint32 before;
+  LksSide side;
+
+  if (view == NULL)
+    return FALSE;
+
+  before = view->hovered;
+  view->hovered = lks_timeline_view_pick (view, x, y, &side);
+  gtk_widget_set_cursor_from_name (
+      GTK_WIDGET (canvas),
+      y >= LKS_TIMELINE_OVERVIEW_HEIGHT && y < LKS_TIMELINE_HEADER_HEIGHT ? "col-resize" : NULL);
+  return view->hovered != before;
+}
+
+static char *
+describe (LksCanvas *canvas, double x, double y)
+{
+  const LksTimelineView *view = get_view (canvas);
+  guint32 pair, rank;
+  LksSide side;
+
+  if (view == NULL)
+    return NULL;
+  if (y >= LKS_TIMELINE_OVERVIEW_HEIGHT && y < LKS_TIMELINE_HEADER_HEIGHT)
+    return g_strdup (_ ("Drag along the ruler to measure"));
+
+  pair = lks_timeline_view_pick (view, x, y, &side);
+  rank = lks_timeline_view_get_rank_at (view, y);
+  if (pair != LKS_NONE)
+    return lks_phrase_operator (view->report->diff, pair);
+  return rank != LKS_NONE && x < LKS_TIMELINE_GUTTER ? lks_phrase_rank (view->report, rank) : NULL;
+}
+
+static void
+list_rows (LksTimelineCanvas *self)
+{
+  g_clear_pointer (&self->view.rows, g_array_unref);
+  if (self->report != NULL)
+    self->view.rows = lks_timeline_list_rows (self->report, self->sorts_by_change);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+on_pair_selected (LksTimelineCanvas *self)
+{
+  guint32 pair = lks_selection_get_pair (self->selection);
+  g_autofree char *text = pair != LKS_NONE ? lks_phrase_operator (self->report->diff, pair) : NULL;
+
+  lks_canvas_announce (LKS_CANVAS (self), text);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* @report may be NULL. @selection is always the same one. */
+void
+lks_timeline_canvas_set_report (LksTimelineCanvas *self,
+                                LksCommReport *report,
+                                LksSelection *selection)
+{
+  if (g_set_object (&self->selection, selection))
+    g_signal_connect_object (selection, "notify::pair", G_CALLBACK (on_pair_selected), self,
+                             G_CONNECT_SWAPPED);
+  if (self->report == report)
+    return;
+
+  g_clear_pointer (&self->report, lks_comm_report_unref);
+  self->view.report = self->report = report != NULL ? lks_comm_report_ref (report) : NULL;
+  self->view.hovered = LKS_NONE;
+  self->view.measured = LKS_SPAN_UNKNOWN;
+  list_rows (self);
+  if (report != NULL)
+    lks_timeline_view_fit (&self->view);
+}
+
+/* Borrows @search. */
+void
+lks_timeline_canvas_set_search (LksTimelineCanvas *self, const char *search)
+{
+  self->view.search = search;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* Selects the pair and brings it into view. */
+void
+lks_timeline_canvas_reveal (LksTimelineCanvas *self, guint32 pair)
+{
+  lks_selection_set_pair (self->selection, pair);
+  lks_timeline_view_reveal (get_view (LKS_CANVAS (self)), pair);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static gboolean *
+get_option (GObject *object, guint id)
+{
+  LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (object);
+  gboolean *options[N_PROPS] = { NULL, &self->view.colors_by_kind, &self->view.dims_unchanged,
+                                 &self->view.is_compact, &self->sorts_by_change };
+
+  return options[id];
+}
+
+static void
+lks_timeline_canvas_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_boolean (value, *get_option (object, id));
+}
+
+static void
+lks_timeline_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  *get_option (object, id) = g_value_get_boolean (value);
+  list_rows (LKS_TIMELINE_CANVAS (object));
+}
+
+static void
+lks_timeline_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  gtk_popover_present (GTK_POPOVER (LKS_TIMELINE_CANVAS (widget)->menu));
+}
+
+static void
+lks_timeline_canvas_dispose (GObject *object)
+{
+  LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (object);
+
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  g_clear_pointer (&self->view.rows, g_array_unref);
+  g_clear_pointer (&self->report, lks_comm_report_unref);
+  g_clear_object (&self->selection);
+
+  G_OBJECT_CLASS (lks_timeline_canvas_parent_class)->dispose (object);
+}
+
+static void
+lks_timeline_canvas_class_init (LksTimelineCanvasClass *klass)
+{
+  static const char *const options[N_PROPS] = { NULL, "colors-by-kind", "dims-unchanged", "compact",
+                                                "sorts-by-change" };
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  LksCanvasClass *canvas_class = LKS_CANVAS_CLASS (klass);
+
+  object_class->dispose = lks_timeline_canvas_dispose;
+  object_class->get_property = lks_timeline_canvas_get_property;
+  object_class->set_property = lks_timeline_canvas_set_property;
+  GTK_WIDGET_CLASS (klass)->size_allocate = lks_timeline_canvas_size_allocate;
+
+  canvas_class->paint = paint;
+  canvas_class->zoom = zoom;
+  canvas_class->pan = pan;
+  canvas_class->fit = fit;
+  canvas_class->click = click;
+  canvas_class->drag = drag;
+  canvas_class->move_selection = move_selection;
+  canvas_class->hover = hover;
+  canvas_class->describe = describe;
+
+  for (guint id = 1; id < N_PROPS; id++)
+    g_object_class_install_property (
+        object_class, id,
+        g_param_spec_boolean (options[id], NULL, NULL, FALSE,
+                              G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS));
+}
+
+static void
+lks_timeline_canvas_init (LksTimelineCanvas *self)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("_Align on This Operator"), "page.align-on-selected");
+  g_menu_append (menu, _ ("_Copy Details"), "win.copy");
+  self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
+  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+}

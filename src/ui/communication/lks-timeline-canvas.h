@@ -1,0 +1,24 @@
+/* The timeline widget: a baseline and a candidate lane for each rank, on one ruler.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "document/lks-selection.h"
+#include "render/lks-timeline-view.h"
+#include "ui/widgets/lks-canvas.h"
+
+G_BEGIN_DECLS
+
+#define LKS_TYPE_TIMELINE_CANVAS (lks_timeline_canvas_get_type ())
+G_DECLARE_FINAL_TYPE (LksTimelineCanvas, lks_timeline_canvas, LKS, TIMELINE_CANVAS, LksCanvas)
+
+void lks_timeline_canvas_set_report (LksTimelineCanvas *self,
+                                     LksCommReport *report,
+                                     LksSelection *selection);
+void lks_timeline_canvas_set_search (LksTimelineCanvas *self, const char *search);
+void lks_timeline_canvas_reveal (LksTimelineCanvas *self, guint32 pair);
+const LksTimelineView *lks_timeline_canvas_get_view (LksTimelineCanvas *self);
+
+G_END_DECLS

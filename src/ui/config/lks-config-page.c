@@ -1,0 +1,291 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/config/lks-config-page.h"
+
+#include "compare/config/lks-config-table.h"
+#include "document/lks-config-tree.h"
+#include "export/lks-csv-writer.h"
+#include "ui/config/lks-config-rows.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+/* With more changes than this, the tree starts collapsed. */
+#define MAX_STOPS_EXPANDED 400
+
+struct _LksConfigPage
+{
+  LksPage parent_instance;
+
+  GtkBox *filter_box;
+  GtkStack *stack;
+  AdwStatusPage *nothing;
+  GtkColumnView *view;
+  GtkSingleSelection *selection;
+  LksDetails *details;
+
+  GtkToggleButton *filters[LKS_STATUS_MOVED + 1];
+  LksDiff *diff;
+  LksConfigTree *tree;
+  gboolean is_updating;
+};
+
+typedef enum
+{
+  EXPAND_NONE,
+  EXPAND_TO_CHANGES,
+  EXPAND_ALL
+} Expansion;
+
+G_DEFINE_FINAL_TYPE (LksConfigPage, lks_config_page, LKS_TYPE_PAGE)
+
+static const LksConfigNode *
+get_selected (LksConfigPage *self)
+{
+  GtkTreeListRow *row = gtk_single_selection_get_selected_item (self->selection);
+
+  return row != NULL ? lks_config_row_get_node (row) : NULL;
+}
+
+static void
+on_selected (LksConfigPage *self)
+{
+  if (self->diff != NULL)
+    lks_config_details_show (self->details, get_selected (self) != NULL ? get_selected (self)
+                                                                        : self->diff->config);
+}
+
+static GListModel *
+list_children (gpointer item, gpointer data)
+{
+  return lks_config_tree_list_children (lks_item_get_owner (item), lks_item_get_pointer (item));
+}
+
+static void
+expand (GtkTreeListModel *model, Expansion expansion)
+{
+  for (guint i = 0; expansion != EXPAND_NONE && i < g_list_model_get_n_items (G_LIST_MODEL (model));
+       i++)
+    {
+      g_autoptr (GtkTreeListRow) row = gtk_tree_list_model_get_row (model, i);
+      const LksConfigNode *node = lks_config_row_get_node (row);
+
+      gtk_tree_list_row_set_expanded (row, expansion == EXPAND_ALL ||
+                                               lks_config_node_count_changes (node) >
+                                                   (guint) node->is_change);
+    }
+}
+
+/* A model is expanded before the view has it, which spares the view every step on the way. */
+static void
+show_tree (LksConfigPage *self, Expansion expansion)
+{
+  GListModel *top = lks_config_tree_list_children (self->tree, self->diff->config);
+  g_autoptr (GtkTreeListModel) model =
+      top != NULL ? gtk_tree_list_model_new (top, FALSE, FALSE, list_children, NULL, NULL) : NULL;
+  gboolean is_filtered =
+      lks_page_get_search (self) != NULL || lks_config_node_count_changes (self->diff->config) > 0;
+
+  if (model != NULL)
+    expand (model, expansion);
+  gtk_single_selection_set_model (self->selection, (GListModel *) model);
+  gtk_stack_set_visible_child_name (self->stack, model != NULL ? "tree" : "nothing");
+  adw_status_page_set_title (self->nothing,
+                             is_filtered ? _ ("Nothing Passes the Filters") : _ ("No Differences"));
+  on_selected (self);
+}
+
+static void
+refilter (LksConfigPage *self)
+{
+  LksConfigFilter filter = { .search = lks_page_get_search (self) };
+
+  if (self->is_updating || self->diff == NULL)
+    return;
+
+  for (LksStatus status = 0; status <= LKS_STATUS_MOVED; status++)
+    filter.statuses |= gtk_toggle_button_get_active (self->filters[status]) << status;
+
+  g_clear_pointer (&self->tree, lks_config_tree_unref);
+  self->tree = lks_config_tree_new (self->diff->config, &filter, lks_diff_ref (self->diff),
+                                    (GDestroyNotify) lks_diff_unref);
+
+  if (lks_config_tree_get_stops (self->tree)->len > MAX_STOPS_EXPANDED)
+    show_tree (self, EXPAND_NONE);
+  else
+    show_tree (self, filter.search != NULL ? EXPAND_ALL : EXPAND_TO_CHANGES);
+}
+
+static void
+on_expand (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  show_tree (LKS_CONFIG_PAGE (widget),
+             strcmp (action, "page.expand-all") == 0 ? EXPAND_ALL : EXPAND_NONE);
+}
+
+static void
+on_activated (LksConfigPage *self, guint position)
+{
+  g_autoptr (GtkTreeListRow) row = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
+
+  gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
+}
+
+static void
+on_runs_changed (LksConfigPage *self)
+{
+  LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
+
+  g_clear_pointer (&self->diff, lks_diff_unref);
+  self->diff = lks_diff_ref (diff);
+
+  self->is_updating = TRUE;
+  gtk_toggle_button_set_active (self->filters[LKS_STATUS_SAME], !lks_diff_has_both_sides (diff));
+  for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
+    {
+      g_autofree char *label =
+          g_strdup_printf ("%s %s  %u", lks_status_get_sign (status), lks_status_get_label (status),
+                           diff->config->counts[status]);
+
+      gtk_button_set_label (GTK_BUTTON (self->filters[status]), label);
+      gtk_toggle_button_set_active (self->filters[status], TRUE);
+    }
+  self->is_updating = FALSE;
+
+  refilter (self);
+  lks_page_set_summary (self, diff->config->children->len > 0,
+                        lks_config_node_count_changes (diff->config));
+}
+
+/* Expands what is above @node. */
+static GtkTreeListRow *
+uncover (GtkTreeListModel *model, const LksConfigNode *node)
+{
+  g_autoptr (GtkTreeListRow) parent =
+      node->parent->parent != NULL ? uncover (model, node->parent) : NULL;
+
+  if (parent != NULL)
+    gtk_tree_list_row_set_expanded (parent, TRUE);
+
+  for (guint i = 0;; i++)
+    {
+      g_autoptr (GtkTreeListRow) row = parent != NULL
+                                           ? gtk_tree_list_row_get_child_row (parent, i)
+                                           : gtk_tree_list_model_get_child_row (model, i);
+
+      if (row == NULL || lks_config_row_get_node (row) == node)
+        return g_steal_pointer (&row);
+    }
+}
+
+static gboolean
+step (LksPage *page, int direction)
+{
+  LksConfigPage *self = LKS_CONFIG_PAGE (page);
+  GPtrArray *stops = (GPtrArray *) lks_config_tree_get_stops (self->tree);
+  g_autoptr (GtkTreeListRow) row = NULL;
+  guint position = G_MAXUINT;
+
+  if (stops->len == 0)
+    return FALSE;
+
+  g_ptr_array_find (stops, get_selected (self), &position);
+  row = uncover (GTK_TREE_LIST_MODEL (gtk_single_selection_get_model (self->selection)),
+                 stops->pdata[lks_step_around (position, direction, stops->len)]);
+  gtk_single_selection_set_selected (self->selection, gtk_tree_list_row_get_position (row));
+  lks_list_scroll_to (self->view, gtk_tree_list_row_get_position (row));
+  return TRUE;
+}
+
+static void
+attach (LksPage *page, LksComparison *comparison)
+{
+  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
+search (LksPage *page)
+{
+  refilter (LKS_CONFIG_PAGE (page));
+}
+
+static LksDetails *
+get_details (LksPage *page)
+{
+  return LKS_CONFIG_PAGE (page)->details;
+}
+
+static const char *const *
+get_export_suffixes (LksPage *page)
+{
+  static const char *const suffixes[] = { "csv", NULL };
+
+  return suffixes;
+}
+
+static GBytes *export(LksPage *page, const char *suffix, GError **error)
+{
+  g_autoptr (LksTable) table = lks_config_table_new (LKS_CONFIG_PAGE (page)->diff->config);
+
+  return g_string_free_to_bytes (lks_table_to_csv (table));
+}
+
+static void
+lks_config_page_dispose (GObject *object)
+{
+  LksConfigPage *self = LKS_CONFIG_PAGE (object);
+
+  g_clear_pointer (&self->tree, lks_config_tree_unref);
+  g_clear_pointer (&self->diff, lks_diff_unref);
+
+  G_OBJECT_CLASS (lks_config_page_parent_class)->dispose (object);
+}
+
+static void
+lks_config_page_class_init (LksConfigPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  LksPageClass *page_class = LKS_PAGE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lks_config_page_dispose;
+
+  page_class->attach = attach;
+  page_class->search = search;
+  page_class->step = step;
+  page_class->get_details = get_details;
+  page_class->get_export_suffixes = get_export_suffixes;
+  page_class->export = export;
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               LKS_RESOURCE ("ui/lks-config-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, filter_box);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, nothing);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, view);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, selection);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, details);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_selected);
+  gtk_widget_class_install_action (widget_class, "page.expand-all", NULL, on_expand);
+  gtk_widget_class_install_action (widget_class, "page.collapse-all", NULL, on_expand);
+}
+
+static void
+lks_config_page_init (LksConfigPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  lks_config_add_columns (self->view);
+
+  for (LksStatus status = 0; status <= LKS_STATUS_MOVED; status++)
+    {
+      self->filters[status] =
+          GTK_TOGGLE_BUTTON (gtk_toggle_button_new_with_label (_ ("Unchanged")));
+      lks_widget_set_tone (self->filters[status],
+                           status != LKS_STATUS_SAME ? lks_status_to_string (status) : NULL);
+      g_signal_connect_swapped (self->filters[status], "toggled", G_CALLBACK (refilter), self);
+      if (status != LKS_STATUS_SAME)
+        gtk_box_append (self->filter_box, GTK_WIDGET (self->filters[status]));
+    }
+  gtk_box_append (self->filter_box, GTK_WIDGET (self->filters[LKS_STATUS_SAME]));
+}

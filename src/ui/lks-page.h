@@ -1,0 +1,47 @@
+/* One page of the window. The window's search, stepping, copying and exporting act on it.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "document/lks-comparison.h"
+#include "ui/widgets/lks-canvas.h"
+#include "ui/widgets/lks-details.h"
+
+G_BEGIN_DECLS
+
+#define LKS_TYPE_PAGE (lks_page_get_type ())
+G_DECLARE_DERIVABLE_TYPE (LksPage, lks_page, LKS, PAGE, AdwBin)
+
+struct _LksPageClass
+{
+  AdwBinClass parent_class;
+
+  /* Once, before anything else: connect to the comparison here. */
+  void (*attach) (LksPage *self, LksComparison *comparison);
+
+  /* The search text is new. */
+  void (*search) (LksPage *self);
+
+  /* Selects the next or previous change, or while searching, match. FALSE if there is none. */
+  gboolean (*step) (LksPage *self, int direction);
+
+  LksDetails *(*get_details) (LksPage *self);
+  LksCanvas *(*get_canvas) (LksPage *self);
+
+  /* The suffixes that what is in view can be saved with, and its contents for one of them. */
+  const char *const *(*get_export_suffixes) (LksPage *self);
+  GBytes *(*export) (LksPage *self, const char *suffix, GError **error);
+};
+
+void lks_page_attach (LksPage *self, LksComparison *comparison);
+LksComparison *lks_page_get_comparison (gpointer page);
+void lks_page_set_search (LksPage *self, const char *text);
+const char *lks_page_get_search (gpointer page);
+void lks_page_set_summary (gpointer page, gboolean has_data, guint n_changes);
+gboolean lks_page_get_has_data (LksPage *self);
+guint lks_page_get_n_changes (LksPage *self);
+void lks_page_notify_user (gpointer page, const char *message);
+
+G_END_DECLS

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/widgets/lks-widgets.h"
+
+#include "base/lks-text.h"
+
+typedef struct
+{
+  GtkWidget *(*create) (void);
+  LksBindFunc bind;
+  gpointer user_data;
+} Recipe;
+
+/* Plain text from the left, shortened at the end. */
+GtkWidget *
+lks_label_new (const char *text, const char *style_class)
+{
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "ellipsize",
+                                   PANGO_ELLIPSIZE_END, NULL);
+
+  if (style_class != NULL)
+    gtk_widget_add_css_class (label, style_class);
+  return label;
+}
+
+/* A tone is a status's name, "slower" or "faster". NULL is none. */
+void
+lks_widget_set_tone (gpointer widget, const char *tone)
+{
+  for (LksStatus status = 0; status < LKS_N_STATUSES; status++)
+    gtk_widget_remove_css_class (widget, lks_status_to_string (status));
+  gtk_widget_remove_css_class (widget, "slower");
+  gtk_widget_remove_css_class (widget, "faster");
+  if (tone != NULL)
+    gtk_widget_add_css_class (widget, tone);
+}
+
+const char *
+lks_tone_of_trend (int trend)
+{
+  return trend > 0 ? "slower" : trend < 0 ? "faster" : NULL;
+}
+
+static gboolean
+holds (GListModel *model, GPtrArray *labels)
+{
+  if (model == NULL || g_list_model_get_n_items (model) != labels->len)
+    return FALSE;
+
+  for (guint i = 0; i < labels->len; i++)
+    if (strcmp (gtk_string_list_get_string (GTK_STRING_LIST (model), i), labels->pdata[i]) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+void
+lks_drop_down_fill (GtkDropDown *drop_down, GPtrArray *labels, guint selected)
+{
+  if (!holds (gtk_drop_down_get_model (drop_down), labels))
+    {
+      g_autoptr (GtkStringList) list = gtk_string_list_new (NULL);
+
+      LKS_FOR_EACH_POINTER (char, label, labels)
+        gtk_string_list_append (list, label);
+      gtk_drop_down_set_model (drop_down, G_LIST_MODEL (list));
+    }
+  gtk_drop_down_set_selected (drop_down, selected);
+}
+
+static void
+on_setup (Recipe *recipe, GtkListItem *item)
+{
+  gtk_list_item_set_child (item, recipe->create ());
+}
+
+static void
+on_bind (Recipe *recipe, GtkListItem *item)
+{
+  recipe->bind (gtk_list_item_get_child (item), gtk_list_item_get_item (item), recipe->user_data);
+}
+
+GtkListItemFactory *
+lks_factory_new (GtkWidget *(*create) (void), LksBindFunc bind, gpointer user_data)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  Recipe *recipe = g_memdup2 (&(Recipe){ create, bind, user_data }, sizeof (Recipe));
+
+  g_object_set_data_full (G_OBJECT (factory), "recipe", recipe, g_free);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), recipe);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), recipe);
+  return factory;
+}
+
+static GtkWidget *
+create_choice (void)
+{
+  return g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, NULL);
+}
+
+static void
+bind_choice (GtkWidget *label, gpointer item, gpointer max_characters)
+{
+  g_autofree char *text =
+      lks_text_shorten (gtk_string_object_get_string (item), GPOINTER_TO_INT (max_characters));
+
+  gtk_label_set_text (GTK_LABEL (label), text);
+}
+
+/* For choices that come from a user's files, and can be of any length and number. */
+void
+lks_drop_down_limit_width (GtkDropDown *drop_down, int max_characters)
+{
+  g_autoptr (GtkListItemFactory) closed =
+      lks_factory_new (create_choice, bind_choice, GINT_TO_POINTER (max_characters));
+  g_autoptr (GtkListItemFactory) open =
+      lks_factory_new (create_choice, bind_choice, GINT_TO_POINTER (70));
+  g_autoptr (GtkExpression) text =
+      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
+
+  gtk_drop_down_set_expression (drop_down, text);
+  gtk_drop_down_set_enable_search (drop_down, TRUE);
+  gtk_drop_down_set_factory (drop_down, closed);
+  gtk_drop_down_set_list_factory (drop_down, open);
+}
+
+/* GTK 4.8 offers this only as an action of the list inside a column view. */
+void
+lks_list_scroll_to (gpointer list_or_column_view, guint position)
+{
+  GtkWidget *list = GTK_IS_LIST_VIEW (list_or_column_view)
+                        ? list_or_column_view
+                        : gtk_widget_get_first_child (list_or_column_view);
+
+  while (list != NULL && !GTK_IS_LIST_VIEW (list))
+    list = gtk_widget_get_next_sibling (list);
+  if (list != NULL)
+    gtk_widget_activate_action (list, "list.scroll-to-item", "u", position);
+}
+
+/* The next or previous of @length positions, wrapping. @current may be past the end for none. */
+guint
+lks_step_around (guint current, int direction, guint length)
+{
+  if (current >= length)
+    return direction > 0 ? 0 : length - 1;
+  return (current + length + direction) % length;
+}

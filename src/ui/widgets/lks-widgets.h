@@ -1,0 +1,24 @@
+/* Small things that several pages do to stock widgets.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/lks-status.h"
+
+#include <adwaita.h>
+
+#define LKS_RESOURCE(path) "/io/github/lockstep/Lockstep/" path
+
+typedef void (*LksBindFunc) (GtkWidget *child, gpointer item, gpointer user_data);
+
+GtkWidget *lks_label_new (const char *text, const char *style_class);
+void lks_widget_set_tone (gpointer widget, const char *tone);
+const char *lks_tone_of_trend (int trend);
+void lks_drop_down_fill (GtkDropDown *drop_down, GPtrArray *labels, guint selected);
+void lks_drop_down_limit_width (GtkDropDown *drop_down, int max_characters);
+GtkListItemFactory *
+lks_factory_new (GtkWidget *(*create) (void), LksBindFunc bind, gpointer user_data);
+void lks_list_scroll_to (gpointer list_or_column_view, guint position);
+guint lks_step_around (guint current, int direction, guint length);

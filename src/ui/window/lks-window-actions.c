@@ -1,0 +1,225 @@
+/* What the window's menus, buttons and keys do.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "config.h"
+
+#include "base/lks-locate.h"
+#include "export/lks-report.h"
+#include "ui/lks-page.h"
+#include "ui/window/lks-files.h"
+#include "ui/window/lks-window-private.h"
+
+#include <glib/gi18n.h>
+
+static LksPage *
+get_page (gpointer window)
+{
+  return LKS_PAGE (gtk_stack_get_visible_child (LKS_WINDOW (window)->pages));
+}
+
+static LksComparison *
+get_comparison (GtkWidget *window)
+{
+  return LKS_WINDOW (window)->comparison;
+}
+
+/* @message is plain text. */
+void
+lks_window_toast (LksWindow *self, const char *message)
+{
+  g_autofree char *valid = g_utf8_make_valid (message, -1);
+  g_autofree char *markup = g_markup_escape_text (valid, -1);
+
+  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+}
+
+void
+lks_window_step (LksWindow *self, int direction)
+{
+  LksPage *page = get_page (self);
+
+  if (lks_page_get_has_data (page) && !LKS_PAGE_GET_CLASS (page)->step (page, direction))
+    lks_window_toast (self, lks_page_get_search (page) != NULL ? _ ("No matches on this page")
+                                                               : _ ("No changes on this page"));
+}
+
+void
+lks_window_open_example (LksWindow *self)
+{
+  g_autofree char *example = lks_locate ("example", PKGDATADIR);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_autofree char *path = g_build_filename (
+          example, side == LKS_BASELINE ? "example-before" : "example-after", NULL);
+
+      lks_comparison_open (self->comparison, side, path);
+    }
+}
+
+static void
+on_toast (GtkWidget *widget, const char *action, GVariant *message)
+{
+  lks_window_toast (LKS_WINDOW (widget), g_variant_get_string (message, NULL));
+}
+
+static void
+on_choose (GtkWidget *widget, const char *action, GVariant *side)
+{
+  lks_files_choose_side (GTK_WINDOW (widget), get_comparison (widget),
+                         g_variant_get_int32 (side) == 0 ? LKS_BASELINE : LKS_CANDIDATE,
+                         strcmp (action, "win.choose-folder") == 0);
+}
+
+static void
+on_open_example (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  lks_window_open_example (LKS_WINDOW (widget));
+}
+
+static void
+on_swap (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  lks_comparison_swap (get_comparison (widget));
+}
+
+static void
+on_reload (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  lks_comparison_reload (get_comparison (widget));
+}
+
+static void
+on_cancel (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LksProfile *profile = lks_comparison_get_profile (get_comparison (widget), side);
+
+      if (profile != NULL && lks_profile_get_state (profile) == LKS_PROFILE_LOADING)
+        lks_comparison_set_profile (get_comparison (widget), side, NULL);
+    }
+}
+
+static void
+on_show_page (GtkWidget *widget, const char *action, GVariant *name)
+{
+  lks_window_show_page (LKS_WINDOW (widget), g_variant_get_string (name, NULL));
+}
+
+static void
+on_step (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  lks_window_step (LKS_WINDOW (widget), strcmp (action, "win.next") == 0 ? 1 : -1);
+}
+
+static void
+on_search (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_search_bar_set_search_mode (LKS_WINDOW (widget)->search_bar, TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (LKS_WINDOW (widget)->search_entry));
+}
+
+static void
+on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LksPage *page = get_page (widget);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
+                          lks_details_get_text (LKS_PAGE_GET_CLASS (page)->get_details (page)));
+  lks_window_toast (LKS_WINDOW (widget), _ ("Copied the details"));
+}
+
+static GBytes *
+export_page (GObject *page, const char *suffix, GError **error)
+{
+  return LKS_PAGE_GET_CLASS (page)->export(LKS_PAGE (page), suffix, error);
+}
+
+static void
+on_export_view (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  LksPage *page = get_page (widget);
+
+  lks_files_export (GTK_WINDOW (widget), get_comparison (widget),
+                    gtk_stack_get_visible_child_name (LKS_WINDOW (widget)->pages),
+                    LKS_PAGE_GET_CLASS (page)->get_export_suffixes (page), export_page, page);
+}
+
+static GBytes *
+export_report (GObject *comparison, const char *suffix, GError **error)
+{
+  return g_string_free_to_bytes (strcmp (suffix, "json") == 0
+                                     ? lks_report_to_json (LKS_COMPARISON (comparison))
+                                     : lks_report_to_text (LKS_COMPARISON (comparison), FALSE));
+}
+
+static void
+on_export_report (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  static const char *const suffixes[] = { "json", "txt", NULL };
+
+  lks_files_export (GTK_WINDOW (widget), get_comparison (widget), "report", suffixes, export_report,
+                    get_comparison (widget));
+}
+
+static const struct
+{
+  const char *name;
+  const char *parameter_type;
+  GtkWidgetActionActivateFunc activate;
+  gboolean needs_content;
+  guint key;
+  GdkModifierType modifiers;
+} actions[] = {
+  { "win.toast", "s", on_toast, FALSE, 0, 0 },
+  { "win.choose-folder", "i", on_choose, FALSE, 0, 0 },
+  { "win.choose-file", "i", on_choose, FALSE, 0, 0 },
+  { "win.open-example", NULL, on_open_example, FALSE, 0, 0 },
+  { "win.cancel", NULL, on_cancel, FALSE, 0, 0 },
+  { "win.reload", NULL, on_reload, FALSE, GDK_KEY_F5, 0 },
+  { "win.show-page", "s", on_show_page, FALSE, 0, 0 },
+  { "win.swap", NULL, on_swap, TRUE, GDK_KEY_F6, 0 },
+  { "win.next", NULL, on_step, TRUE, GDK_KEY_F8, 0 },
+  { "win.previous", NULL, on_step, TRUE, GDK_KEY_F7, 0 },
+  { "win.search", NULL, on_search, TRUE, GDK_KEY_f, GDK_CONTROL_MASK },
+  { "win.copy", NULL, on_copy, TRUE, GDK_KEY_c, GDK_CONTROL_MASK },
+  { "win.export-view", NULL, on_export_view, TRUE, GDK_KEY_e, GDK_CONTROL_MASK },
+  { "win.export-report", NULL, on_export_report, TRUE, GDK_KEY_s, GDK_CONTROL_MASK },
+};
+
+void
+lks_window_install_actions (GtkWidgetClass *widget_class)
+{
+  static const char *const page_names[] = { "communication", "graphs", "config" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      gtk_widget_class_install_action (widget_class, actions[i].name, actions[i].parameter_type,
+                                       actions[i].activate);
+      if (actions[i].key != 0)
+        gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers,
+                                             actions[i].name, NULL);
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (page_names); i++)
+    gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + i, GDK_ALT_MASK, "win.show-page",
+                                         "s", page_names[i]);
+
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_o, GDK_CONTROL_MASK,
+                                       "win.choose-folder", "i", LKS_BASELINE);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_o, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                       "win.choose-folder", "i", LKS_CANDIDATE);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
+                                       NULL);
+}
+
+void
+lks_window_enable_actions (LksWindow *self, gboolean has_content)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name,
+                                   has_content || !actions[i].needs_content);
+}

@@ -1,0 +1,42 @@
+/* Shared by the window's two files.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "ui/window/lks-drop-zone.h"
+#include "ui/window/lks-problems-button.h"
+#include "ui/window/lks-sidebar.h"
+#include "ui/window/lks-window.h"
+
+struct _LksWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwToastOverlay *toasts;
+  GtkStack *title_stack;
+  GtkLabel *baseline_name;
+  GtkLabel *candidate_name;
+  LksProblemsButton *problems;
+  GtkSearchBar *search_bar;
+  GtkEditable *search_entry;
+  GtkRevealer *banner;
+  GtkLabel *banner_text;
+  GtkWidget *banner_cancel;
+  GtkProgressBar *progress;
+  GtkStack *content;
+  LksDropZone *baseline_zone;
+  LksDropZone *candidate_zone;
+  LksSidebar *sidebar;
+  GtkStack *pages;
+  GtkWidget *drop_hint;
+
+  LksComparison *comparison;
+  GSignalGroup *profile_signals[LKS_N_SIDES];
+};
+
+void lks_window_install_actions (GtkWidgetClass *widget_class);
+void lks_window_enable_actions (LksWindow *self, gboolean has_content);
+void lks_window_step (LksWindow *self, int direction);
+void lks_window_toast (LksWindow *self, const char *message);

@@ -1,0 +1,277 @@
+/* What the window shows in each state of its comparison.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "ui/communication/lks-comm-page.h"
+#include "ui/config/lks-config-page.h"
+#include "ui/graphs/lks-graph-page.h"
+#include "ui/widgets/lks-widgets.h"
+#include "ui/window/lks-drop.h"
+#include "ui/window/lks-window-private.h"
+
+#include <glib/gi18n.h>
+
+G_DEFINE_FINAL_TYPE (LksWindow, lks_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static gboolean
+is_in_state (LksWindow *self, LksSide side, LksProfileState state)
+{
+  LksProfile *profile = lks_comparison_get_profile (self->comparison, side);
+
+  return profile != NULL && lks_profile_get_state (profile) == state;
+}
+
+static void
+update_title (LksWindow *self)
+{
+  GtkLabel *labels[] = { self->baseline_name, self->candidate_name };
+  g_autofree char *title = NULL;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LksProfile *profile = lks_comparison_get_profile (self->comparison, side);
+      g_autofree char *path =
+          profile != NULL ? g_filename_display_name (lks_profile_get_path (profile)) : NULL;
+
+      gtk_label_set_text (labels[side],
+                          profile != NULL ? lks_profile_get_name (profile) : _ ("Choose…"));
+      gtk_widget_set_tooltip_text (GTK_WIDGET (labels[side]), path);
+    }
+
+  if (lks_comparison_get_busy (self->comparison))
+    return;
+
+  if (is_in_state (self, LKS_BASELINE, LKS_PROFILE_READY) &&
+      is_in_state (self, LKS_CANDIDATE, LKS_PROFILE_READY))
+    /* Translators: the names of the baseline and of the candidate. */
+    title = g_strdup_printf (_ ("%s → %s – Lockstep"), gtk_label_get_text (self->baseline_name),
+                             gtk_label_get_text (self->candidate_name));
+  gtk_window_set_title (GTK_WINDOW (self), title != NULL ? title : _ ("Lockstep"));
+}
+
+/* Above the pages: what is being read, or else why a side is missing. */
+static void
+update_banner (LksWindow *self, gboolean has_content)
+{
+  const char *text = NULL;
+  gboolean is_loading = FALSE;
+  double progress = 1;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LksProfile *profile = lks_comparison_get_profile (self->comparison, side);
+
+      if (is_in_state (self, side, LKS_PROFILE_LOADING))
+        {
+          is_loading = TRUE;
+          progress = MIN (progress, lks_profile_get_progress (profile));
+          text = lks_profile_get_activity (profile) != NULL ? lks_profile_get_activity (profile)
+                                                            : _ ("Looking for files…");
+        }
+      else if (text == NULL && profile == NULL)
+        text = side == LKS_BASELINE
+                   ? _ ("Drop a baseline on the left half of the window to compare")
+                   : _ ("Drop a candidate on the right half of the window to compare");
+      else if (text == NULL && lks_profile_get_error (profile) != NULL)
+        text = lks_profile_get_error (profile)->message;
+    }
+
+  if (text != NULL)
+    gtk_label_set_text (self->banner_text, text);
+  gtk_revealer_set_reveal_child (self->banner, is_loading || (has_content && text != NULL));
+  gtk_widget_set_visible (self->banner_cancel, is_loading);
+  gtk_widget_set_visible (GTK_WIDGET (self->progress),
+                          has_content && lks_comparison_get_busy (self->comparison));
+  gtk_progress_bar_set_fraction (self->progress, progress);
+}
+
+static void
+update (LksWindow *self)
+{
+  const LksDiff *diff = lks_comparison_get_diff (self->comparison);
+  gboolean has_content =
+      diff != NULL && (diff->runs[LKS_BASELINE] != NULL || diff->runs[LKS_CANDIDATE] != NULL);
+  LksDropZone *zones[] = { self->baseline_zone, self->candidate_zone };
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_signal_group_set_target (self->profile_signals[side],
+                                 lks_comparison_get_profile (self->comparison, side));
+      lks_drop_zone_update (zones[side], side, lks_comparison_get_profile (self->comparison, side));
+    }
+
+  gtk_stack_set_visible_child_name (self->content, has_content ? "pages" : "welcome");
+  gtk_stack_set_visible_child_name (self->title_stack, has_content ? "sides" : "title");
+  update_title (self);
+  update_banner (self, has_content);
+  lks_window_enable_actions (self, has_content);
+}
+
+static void
+on_search_changed (LksWindow *self)
+{
+  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); page != NULL;
+       page = gtk_widget_get_next_sibling (page))
+    lks_page_set_search (LKS_PAGE (page), gtk_editable_get_text (self->search_entry));
+}
+
+static void
+on_next_match (LksWindow *self)
+{
+  lks_window_step (self, 1);
+}
+
+static void
+on_previous_match (LksWindow *self)
+{
+  lks_window_step (self, -1);
+}
+
+static LksSide
+get_side_at (LksWindow *self, double x)
+{
+  gboolean is_left = x < gtk_widget_get_width (GTK_WIDGET (self)) / 2.0;
+
+  return is_left == (gtk_widget_get_direction (GTK_WIDGET (self)) != GTK_TEXT_DIR_RTL)
+             ? LKS_BASELINE
+             : LKS_CANDIDATE;
+}
+
+static GdkDragAction
+on_drag_motion (LksWindow *self, GdkDrop *drop, double x)
+{
+  GtkWidget *halves[] = { gtk_widget_get_first_child (self->drop_hint),
+                          gtk_widget_get_last_child (self->drop_hint) };
+
+  gtk_widget_set_visible (self->drop_hint, TRUE);
+  LKS_FOR_EACH_SIDE (side)
+    lks_widget_set_tone (halves[side], side == get_side_at (self, x)
+                                           ? lks_status_to_string (LKS_STATUS_ADDED)
+                                           : NULL);
+  return gdk_drop_get_actions (drop) & GDK_ACTION_COPY ? GDK_ACTION_COPY : GDK_ACTION_MOVE;
+}
+
+static void
+on_drag_leave (LksWindow *self)
+{
+  gtk_widget_set_visible (self->drop_hint, FALSE);
+}
+
+static void
+on_dropped (GtkWidget *widget, const char *const *paths, double x)
+{
+  LksWindow *self = LKS_WINDOW (widget);
+  guint n_paths = g_strv_length ((char **) paths);
+
+  on_drag_leave (self);
+  if (n_paths == 1)
+    lks_comparison_open (self->comparison, get_side_at (self, x), paths[0]);
+  else if (n_paths == 2)
+    lks_comparison_open_unordered (self->comparison, paths[0], paths[1]);
+  else
+    lks_window_toast (self, n_paths == 0 ? _ ("Only folders and files on this machine can be used")
+                                         : _ ("Drop one folder for each side, two at most"));
+}
+
+static void
+lks_window_dispose (GObject *object)
+{
+  LksWindow *self = LKS_WINDOW (object);
+
+  LKS_FOR_EACH_SIDE (side)
+    g_clear_object (&self->profile_signals[side]);
+  if (self->comparison != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->comparison, self);
+      g_signal_handlers_disconnect_by_data (self->search_entry, self);
+    }
+  g_clear_object (&self->comparison);
+
+  G_OBJECT_CLASS (lks_window_parent_class)->dispose (object);
+}
+
+static void
+lks_window_class_init (LksWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lks_window_dispose;
+
+  g_type_ensure (LKS_TYPE_COMM_PAGE);
+  g_type_ensure (LKS_TYPE_CONFIG_PAGE);
+  g_type_ensure (LKS_TYPE_DROP_ZONE);
+  g_type_ensure (LKS_TYPE_GRAPH_PAGE);
+  g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
+  g_type_ensure (LKS_TYPE_SIDEBAR);
+  gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, title_stack);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, baseline_name);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, candidate_name);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, problems);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, search_entry);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, banner);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, banner_text);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, banner_cancel);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, baseline_zone);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, candidate_zone);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, drop_hint);
+  gtk_widget_class_bind_template_callback (widget_class, on_next_match);
+  gtk_widget_class_bind_template_callback (widget_class, on_previous_match);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  lks_window_install_actions (widget_class);
+}
+
+static void
+lks_window_init (LksWindow *self)
+{
+  GtkDropTargetAsync *target = lks_drop_attach (GTK_WIDGET (self), on_dropped);
+
+  g_signal_connect_swapped (target, "drag-enter", G_CALLBACK (on_drag_motion), self);
+  g_signal_connect_swapped (target, "drag-motion", G_CALLBACK (on_drag_motion), self);
+  g_signal_connect_swapped (target, "drag-leave", G_CALLBACK (on_drag_leave), self);
+
+  self->comparison = lks_comparison_new ();
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); page != NULL;
+       page = gtk_widget_get_next_sibling (page))
+    lks_page_attach (LKS_PAGE (page), self->comparison);
+  lks_sidebar_attach (self->sidebar, self->pages);
+  lks_problems_button_attach (self->problems, lks_comparison_get_problems (self->comparison));
+  gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      self->profile_signals[side] = g_signal_group_new (LKS_TYPE_PROFILE);
+      g_signal_group_connect_swapped (self->profile_signals[side], "notify", G_CALLBACK (update),
+                                      self);
+    }
+  g_signal_connect_swapped (self->comparison, "notify", G_CALLBACK (update), self);
+  update (self);
+}
+
+LksWindow *
+lks_window_new (GtkApplication *application)
+{
+  return g_object_new (LKS_TYPE_WINDOW, "application", application, NULL);
+}
+
+LksComparison *
+lks_window_get_comparison (LksWindow *self)
+{
+  return self->comparison;
+}
+
+/* Takes effect once that page has data. */
+void
+lks_window_show_page (LksWindow *self, const char *name)
+{
+  lks_sidebar_prefer (self->sidebar, name);
+}
