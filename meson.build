@@ -72,3 +72,7 @@ endif
 
 subdir('po')
 subdir('src')
+
+if get_option('tests')
+  subdir('tests')
+endif

@@ -1,4 +1,4 @@
-# Each folder includes only those before it; build-aux/check-layers.py holds them to that.
+# Each folder includes only those before it; build-aux/check-source.py holds them to that.
 core_sources = files(
   'base/lks-align.c',
   'base/lks-inflate.c',

@@ -84,6 +84,7 @@ static void
 note_missing_ranks (LksRun *run)
 {
   g_autofree char *present = lks_run_format_ranks (run);
+  gboolean is_stated = run->world_size > 0;
 
   LKS_FOR_EACH (LksGroup, group, run->groups)
     if (group->members->len > 0)
@@ -92,8 +93,9 @@ note_missing_ranks (LksRun *run)
 
   if (run->ranks->len > 0 && (int) run->ranks->len < run->world_size)
     lks_problems_add (run->problems, LKS_SEVERITY_WARNING, NULL, 0,
-                      _ ("Only %u of %d ranks are present: %s"), run->ranks->len, run->world_size,
-                      present);
+                      is_stated ? _ ("Only %u of %d ranks are present: %s")
+                                : _ ("Only %u of %d ranks or more are present: %s"),
+                      run->ranks->len, run->world_size, present);
 }
 
 static void

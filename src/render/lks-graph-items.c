@@ -14,6 +14,9 @@
 
 #define BADGE_RADIUS 6
 
+/* Graphviz's baselines leave text a little high in its box. */
+#define BASELINE_DROP 0.1
+
 typedef struct
 {
   LksColor line;
@@ -83,7 +86,7 @@ paint_text (const Pane *pane, const LksShape *shape, LksColor color)
     return;
 
   cairo_save (cr);
-  cairo_translate (cr, n[0], n[1]);
+  cairo_translate (cr, n[0], n[1] + BASELINE_DROP * n[3]);
   cairo_scale (cr, MIN (n[2] * PANGO_SCALE / width, 1.15), 1);
   cairo_move_to (cr, 0, 0);
   lks_painter_set_color (pane->painter, color, 1);
@@ -173,7 +176,7 @@ paint_badge (const Pane *pane, const LksSceneItem *item, LksStatus status)
 {
   LksPainter *painter = pane->painter;
   double x = item->bounds.x0 + 1, y = item->bounds.y0 + 1;
-  const double place[] = { x - 4.2, y + 3.4, 8.4, 11 };
+  const double place[] = { x - 4.2, y + 2.3, 8.4, 11 };
 
   cairo_new_sub_path (painter->cr);
   cairo_arc (painter->cr, x, y, BADGE_RADIUS, 0, 2 * G_PI);

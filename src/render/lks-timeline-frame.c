@@ -167,19 +167,22 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
       double top, height;
 
       lks_timeline_view_place_lane (self, row, side, &top, &height);
-      if (is_late)
-        lks_painter_fill (
-            painter, side == LKS_CANDIDATE ? palette->slower : palette->statuses[LKS_STATUS_SAME],
-            LKS_TIMELINE_GUTTER - 66, round (top + height / 2) - 7, 62, 14);
+      /* Translators: these three label the lanes of a rank, and have room for some five letters. */
+      lks_painter_text (painter, lks_palette_shade (palette, 0.6), LKS_TIMELINE_GUTTER - 8,
+                        top + height / 2,
+                        (LksTextStyle){ .anchor = 1, .size = 10, .max_width = 30 },
+                        side == LKS_BASELINE ? _ ("base") : _ ("cand"));
 
-      lks_painter_text (
-          painter, is_late ? palette->background : lks_palette_shade (palette, 0.6),
-          LKS_TIMELINE_GUTTER - 8, top + height / 2,
-          (LksTextStyle){ .anchor = 1, .size = 10, .is_bold = is_late, .max_width = 58 },
-          /* Translators: these label the two lanes of a rank, and have room for some nine letters.
-           */
-          side == LKS_BASELINE ? (is_late ? _ ("late base") : _ ("base"))
-                               : (is_late ? _ ("late cand") : _ ("cand")));
+      if (is_late)
+        {
+          lks_painter_fill (
+              painter, side == LKS_CANDIDATE ? palette->slower : palette->statuses[LKS_STATUS_SAME],
+              LKS_TIMELINE_GUTTER - 68, round (top + height / 2) - 7, 32, 14);
+          lks_painter_text (
+              painter, palette->background, LKS_TIMELINE_GUTTER - 52, top + height / 2,
+              (LksTextStyle){ .anchor = 0.5, .size = 10, .is_bold = TRUE, .max_width = 30 },
+              _ ("late"));
+        }
 
       if (lks_comm_diff_get_rank (diff, index, side) == NULL && diff->runs[side] != NULL)
         lks_painter_text (painter, lks_palette_shade (palette, 0.55), LKS_TIMELINE_GUTTER + 6,

@@ -25,29 +25,35 @@ static guint activated_signal;
 
 G_DEFINE_FINAL_TYPE (LksGraphCanvas, lks_graph_canvas, LKS_TYPE_CANVAS)
 
-/* The whole graph if it can be read like that; else all the changes, or else the first of them. */
+/* The whole graph if it can be read like that. Otherwise as many changes as can, from the first. */
 static void
 frame (LksGraphView *view)
 {
+  LksGraphView framed;
   LksBox changes = { INFINITY, INFINITY, -INFINITY, -INFINITY };
-  const LksSceneItem *first = NULL;
 
   lks_graph_view_fit (view, (LksBox){ 0, 0, view->scene->width, view->scene->height },
                       MAX_FITTED_ZOOM);
-
-  LKS_FOR_EACH (LksSceneItem, item, view->scene->items)
-    if (item->kind == LKS_ITEM_NODE && lks_scene_get_status (view->scene, item) != LKS_STATUS_SAME)
-      {
-        lks_box_include (&changes, item->bounds);
-        first = first != NULL ? first : item;
-      }
-
-  if (view->zoom >= READABLE_ZOOM || first == NULL)
+  if (view->zoom >= READABLE_ZOOM)
     return;
 
-  lks_graph_view_fit (view, changes, 1);
-  if (view->zoom < READABLE_ZOOM * 0.7)
-    lks_graph_view_fit (view, first->bounds, READABLE_ZOOM * 1.2);
+  LKS_FOR_EACH (LksSceneItem, item, view->scene->items)
+    {
+      LksBox wider = changes;
+
+      if (item->kind != LKS_ITEM_NODE ||
+          lks_scene_get_status (view->scene, item) == LKS_STATUS_SAME)
+        continue;
+
+      framed = *view;
+      lks_box_include (&wider, item->bounds);
+      lks_graph_view_fit (&framed, wider, 1);
+      if (framed.zoom >= READABLE_ZOOM || isinf (changes.x0))
+        {
+          *view = framed;
+          changes = wider;
+        }
+    }
 }
 
 /* NULL while there is no scene. */

@@ -43,8 +43,8 @@ static char *
 describe (LksSide side, LksProfile *profile)
 {
   if (profile == NULL)
-    return g_strdup (side == LKS_BASELINE ? _ ("Drop the folder of the run to compare against")
-                                          : _ ("Drop the folder of the run in question"));
+    return g_strdup (side == LKS_BASELINE ? _ ("The run to compare against")
+                                          : _ ("The run in question"));
   if (lks_profile_get_error (profile) != NULL)
     return g_strdup (lks_profile_get_error (profile)->message);
   if (lks_profile_get_run (profile) != NULL)
@@ -70,6 +70,6 @@ lks_drop_zone_update (LksDropZone *self, LksSide side, LksProfile *profile)
   gtk_widget_set_visible (GTK_WIDGET (self->progress), profile != NULL && !has_failed);
   gtk_progress_bar_set_fraction (self->progress,
                                  profile != NULL ? lks_profile_get_progress (profile) : 0);
-  gtk_actionable_set_detailed_action_name (
-      self->choose, side == LKS_BASELINE ? "win.choose-folder(0)" : "win.choose-folder(1)");
+  gtk_actionable_set_action_target (self->choose, "i", side);
+  gtk_actionable_set_action_name (self->choose, "win.choose-folder");
 }

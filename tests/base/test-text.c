@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/lks-number.h"
+#include "base/lks-output.h"
+#include "base/lks-text.h"
+#include "support/lks-test.h"
+
+#include <unistd.h>
+
+static void
+test_fixed_point (void)
+{
+  static const struct
+  {
+    const char *text;
+    int decimals;
+    gint64 value;
+  } cases[] = {
+    { "1712195495519762.655", 3, 1712195495519762655 },
+    { "9.6e-05", 6, 96 },
+    { "42496.0", 3, 42496000 },
+    { " 17.5\t", 0, 18 },
+    { "-0.0005", 3, -1 },
+    { "1.7364088837322415E+15", 3, 1736408883732241500 },
+    { "0.00000000000000000000000012345", 3, 0 },
+    { "1.23456789012345678901234567", 3, 1235 },
+    { "1e400", 0, LKS_UNKNOWN },
+    { "99999999999999999999", 0, LKS_UNKNOWN },
+    { "NaN", 0, LKS_UNKNOWN },
+    { "", 0, LKS_UNKNOWN },
+    { "1e", 0, LKS_UNKNOWN },
+    { "1.2.3", 0, LKS_UNKNOWN },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_assert_cmpint (lks_parse_fixed (lks_slice (cases[i].text), cases[i].decimals), ==,
+                     cases[i].value);
+}
+
+static void
+test_quantities (void)
+{
+  g_assert_cmpstr (lks_test_keep (lks_format_quantity (99973277, LKS_UNIT_TIME)), ==, "99.97 ms");
+  g_assert_cmpstr (lks_test_keep (lks_format_exact (99973277, LKS_UNIT_TIME)), ==, "99.973277 ms");
+  g_assert_cmpstr (lks_test_keep (lks_format_change (-6018600, LKS_UNIT_TIME)), ==, "−6.019 ms");
+  g_assert_cmpstr (lks_test_keep (lks_format_change (8, LKS_UNIT_SIZE)), ==, "+8 B");
+  g_assert_cmpstr (lks_test_keep (lks_format_change (NAN, LKS_UNIT_SIZE)), ==, LKS_NO_VALUE);
+  g_assert_cmpstr (lks_test_keep (lks_format_ranges ((int[]){ 0, 1, 2, 3, 8 }, 5)), ==, "0-3, 8");
+}
+
+static void
+test_names (void)
+{
+  g_assert_cmpint (lks_text_compare_naturally ("rank2", "rank10"), <, 0);
+  g_assert_cmpint (lks_text_compare_naturally ("a007", "a7"), !=, 0);
+  g_assert_cmpstr (lks_test_keep (lks_text_shorten ("äbcdefghïj", 5)), ==, "äb…ïj");
+  g_assert_cmpstr (lks_test_keep (lks_text_for_terminal ("a\033[2J\xc2\x9b")), ==,
+                   "a\\x1b[2J\\x9b");
+}
+
+static void
+test_inputs_are_protected (void)
+{
+  const char *input = lks_test_keep (g_path_get_dirname (lks_test_write ("run/file", "")));
+
+  g_assert_no_errno (symlink (input, lks_test_path ("link")));
+  g_assert_false (lks_output_check_outside (lks_test_path ("run/report"), input, NULL));
+  g_assert_false (lks_output_check_outside (
+      lks_test_keep (g_strconcat (lks_test_path ("link"), "/new/report", NULL)), input, NULL));
+  g_assert_true (lks_output_check_outside (lks_test_path ("run-report"), input, NULL));
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/number/fixed-point", test_fixed_point);
+  g_test_add_func ("/text/quantities", test_quantities);
+  g_test_add_func ("/text/names", test_names);
+  g_test_add_func ("/output/inputs-are-protected", test_inputs_are_protected);
+  return g_test_run ();
+}

@@ -1,0 +1,68 @@
+test_args = [
+  '-DTEST_PYTHON="@0@"'.format(import('python').find_installation().full_path()),
+  '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  '-DTEST_PROGRAMS="@0@"'.format(meson.project_build_root() / 'src'),
+]
+
+test_dep = declare_dependency(
+  link_with: static_library('lockstep-test', 'support/lks-test.c', c_args: test_args, dependencies: core_dep),
+  compile_args: test_args,
+  dependencies: core_dep,
+  include_directories: '.',
+)
+
+test_env = {
+  'G_DEBUG': 'gc-friendly',
+  'G_SLICE': 'always-malloc',
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'GIO_USE_VFS': 'local',
+  'LANGUAGE': 'C',
+  'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
+  'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+}
+test_depends = [lockstep_cli, layout_helper, example]
+
+foreach name : [
+  'base/test-align',
+  'base/test-json',
+  'base/test-text',
+  'formats/test-kineto',
+  'formats/test-load',
+  'document/test-comparison',
+  'layout/test-layout',
+  'cli/test-diff',
+  'samples/test-sample-reports',
+]
+  test(name, executable(name.split('/')[1], name + '.c', dependencies: test_dep),
+    depends: test_depends,
+    env: test_env,
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach
+
+if get_option('gui')
+  drag_source = executable('drag-source', 'ui/drag-source.c', dependencies: gui_dep)
+  ui_test_dep = declare_dependency(
+    link_with: static_library('lockstep-ui-test', 'ui/lks-ui-test.c', dependencies: [test_dep, gui_dep]),
+    dependencies: [test_dep, ui_dep],
+  )
+
+  # GTK itself leaks at exit; these tests check that closing a window frees its document instead.
+  foreach name : ['test-drop', 'test-window']
+    test('ui' / name, find_program('../build-aux/headless'),
+      args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep),
+      depends: [test_depends, drag_source],
+      env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+      is_parallel: false,
+      protocol: 'tap',
+      timeout: 300,
+    )
+  endforeach
+
+  desktop_file_validate = find_program('desktop-file-validate', required: false)
+  if desktop_file_validate.found()
+    test('data/desktop-file', desktop_file_validate, args: desktop_file)
+  endif
+endif

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/communication/lks-timeline-canvas.h"
+#include "ui/graphs/lks-graph-canvas.h"
+#include "ui/lks-ui-test.h"
+#include "ui/widgets/lks-details.h"
+
+static LksWindow *
+open_example (const char *page)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+
+  lks_window_show_page (window, page);
+  lks_comparison_open (comparison, LKS_BASELINE, TEST_PROGRAMS "/example/example-before");
+  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_PROGRAMS "/example/example-after");
+  lks_comparison_wait (comparison);
+  lks_test_await (lks_ui_test_find (window, "LksDetails") != NULL &&
+                  gtk_widget_get_width (lks_ui_test_find (window, "LksDetails")) > 0);
+  return window;
+}
+
+static const char *
+get_details (LksWindow *window)
+{
+  return lks_details_get_text (lks_ui_test_find (window, "LksDetails"));
+}
+
+static void
+activate (gpointer widget, const char *action)
+{
+  g_assert_true (gtk_widget_activate_action (widget, action, NULL));
+}
+
+static void
+point_at (gpointer widget, double x, double y, const char *then)
+{
+  graphene_point_t point;
+  double left, top;
+
+  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (gtk_widget_get_root (widget)),
+                                           &GRAPHENE_POINT_INIT (x, y), &point));
+  gtk_native_get_surface_transform (gtk_widget_get_native (widget), &left, &top);
+  lks_ui_test_xdotool ("mousemove %d %d sleep 0.1 %s sleep 0.1", (int) (point.x + left),
+                       (int) (point.y + top), then);
+}
+
+static void
+test_failed_side_is_named (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+
+  lks_comparison_open (lks_window_get_comparison (window), LKS_BASELINE,
+                       lks_test_path ("<b>nowhere"));
+  lks_comparison_wait (lks_window_get_comparison (window));
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "message")),
+                       "<b>nowhere”: No such file");
+
+  lks_comparison_open (lks_window_get_comparison (window), LKS_CANDIDATE,
+                       lks_test_write ("run/g.dot", "digraph { a } junk"));
+  lks_test_await (lks_ui_test_find (window, "LksGraphPage") != NULL &&
+                  lks_ui_test_find (window, "banner_text") != NULL);
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "banner_text")), "nowhere");
+  g_assert_cmpstr (gtk_label_get_text (lks_ui_test_find (window, "count")), ==, "1");
+  lks_ui_test_close_window (window);
+}
+
+static void
+test_timeline (void)
+{
+  LksWindow *window = open_example ("communication");
+  LksTimelineCanvas *canvas = lks_ui_test_find (window, "timeline");
+  const LksTimelineView *view = lks_timeline_canvas_get_view (canvas);
+  double span = view->span, x = LKS_TIMELINE_GUTTER + 30, top, height, time;
+
+  lks_assert_contains (get_details (window), "the others wait for rank 5");
+
+  lks_timeline_view_place_lane (view, 1, LKS_CANDIDATE, &top, &height);
+  point_at (canvas, x, top + height / 2, "click 1");
+  lks_test_await (strstr (get_details (window), "Rank 1, step 10, group dp 0-7") != NULL);
+  g_assert_cmpuint (view->hovered, !=, LKS_NONE);
+
+  /* The time under the pointer stays there. */
+  time = lks_timeline_view_to_time (view, x);
+  point_at (canvas, x, top, "keydown ctrl click 4 sleep 0.1 click 4 sleep 0.1 keyup ctrl");
+  lks_test_await (view->span < span);
+  g_assert_cmpfloat_with_epsilon (lks_timeline_view_to_x (view, time), x, 1);
+
+  time = view->start;
+  point_at (
+      canvas, 600, top,
+      "mousedown 1 mousemove_relative -- -50 0 sleep 0.1 mousemove_relative -- -50 0 sleep 0.1 mouseup 1");
+  lks_test_await (view->start > time);
+
+  activate (canvas, "page.align-on-selected");
+  lks_comparison_wait (lks_window_get_comparison (window));
+  g_assert_cmpint (view->report->timeline->anchor, >, 0);
+  lks_ui_test_close_window (window);
+}
+
+static void
+test_graphs (void)
+{
+  LksWindow *window = open_example ("graphs");
+  LksGraphCanvas *canvas = lks_ui_test_find (window, "canvas");
+  const LksGraphView *view;
+
+  lks_test_await (lks_graph_canvas_get_view (canvas) != NULL);
+  view = lks_graph_canvas_get_view (canvas);
+  lks_assert_contains (get_details (window), "2 added, 6 removed, 2 changed");
+
+  activate (window, "win.next");
+  lks_assert_contains (get_details (window), "up, tile 128 x 128");
+  lks_assert_contains (get_details (window), "up, tile 256 x 128");
+
+  point_at (canvas, 3, 3, "click 1");
+  lks_test_await (view->selected == LKS_NONE);
+  point_at (canvas, view->width / 2, (view->height - LKS_LEGEND_HEIGHT) / 2, "click 1");
+  lks_test_await (strstr (get_details (window), "up, tile 256 x 128") != NULL);
+
+  activate (window, "win.swap");
+  lks_test_await (strstr (get_details (window), "6 added, 2 removed, 2 changed") != NULL);
+
+  /* The second choice is the baseline's own passes. */
+  gtk_drop_down_set_selected (lks_ui_test_find (window, "mode"), 1);
+  lks_test_await (lks_graph_canvas_get_view (canvas) != NULL && view->scene->fold->diff->is_pass);
+  g_assert_cmpuint (view->scene->fold->diff->node_counts[LKS_STATUS_REMOVED], ==, 6);
+  lks_ui_test_close_window (window);
+}
+
+static void
+test_config (void)
+{
+  LksWindow *window = open_example ("config");
+  GListModel *rows = G_LIST_MODEL (gtk_column_view_get_model (lks_ui_test_find (window, "view")));
+  guint n_expanded = g_list_model_get_n_items (rows);
+
+  activate (lks_ui_test_find (window, "view"), "page.collapse-all");
+  g_assert_cmpuint (g_list_model_get_n_items (rows), <, n_expanded / 3);
+
+  activate (window, "win.search");
+  lks_test_await (lks_ui_test_find (window, "search_entry") != NULL);
+  gtk_editable_set_text (lks_ui_test_find (window, "search_entry"), "max((128 * l2_writes");
+  lks_test_await (g_list_model_get_n_items (rows) == 4);
+
+  activate (window, "win.next");
+  lks_assert_contains (get_details (window),
+                       "0200_l2_cache.yaml:20\nMAX((64 * L2_WRITES) / $denom)");
+  lks_assert_contains (get_details (window), "from the counter L2_WRITES");
+  lks_ui_test_close_window (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_ui_test_init (&argc, &argv);
+  g_test_add_func ("/window/failed-side-is-named", test_failed_side_is_named);
+  g_test_add_func ("/window/timeline", test_timeline);
+  g_test_add_func ("/window/graphs", test_graphs);
+  g_test_add_func ("/window/config", test_config);
+
+  return g_test_run ();
+}
