@@ -21,6 +21,7 @@ layout_deps = [
 ]
 drawing_deps = [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
 yaml_dep = dependency('yaml-0.1')
+sqlite_dep = dependency('sqlite3', version: '>= 3.31')
 math_dep = cc.find_library('m', required: false)
 isal_dep = dependency('libisal', required: get_option('isal'))
 inflate_dep = isal_dep.found() ? isal_dep : dependency('zlib')

@@ -9,8 +9,10 @@
     <file>ui/lks-drop-zone.ui</file>
     <file>ui/lks-graph-chooser.ui</file>
     <file>ui/lks-graph-page.ui</file>
+    <file>ui/lks-matrix-bar.ui</file>
     <file>ui/lks-problems-button.ui</file>
     <file>ui/lks-query-bar.ui</file>
+    <file>ui/lks-table-view.ui</file>
     <file>ui/lks-window.ui</file>
     <file>ui/lks-zoom-buttons.ui</file>
     <file alias="icons/scalable/actions/lks-config-symbolic.svg">icons/lks-config-symbolic.svg</file>

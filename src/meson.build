@@ -1,6 +1,7 @@
 # Each folder includes only those before it; build-aux/check-source.py holds them to that.
 core_sources = files(
   'base/lks-align.c',
+  'base/lks-csv.c',
   'base/lks-inflate.c',
   'base/lks-input.c',
   'base/lks-json.c',
@@ -25,8 +26,14 @@ core_sources = files(
   'model/lks-graph.c',
   'model/lks-operator.c',
   'model/lks-run.c',
+  'formats/ascend/lks-ascend-analysis-db.c',
   'formats/ascend/lks-ascend-communication.c',
+  'formats/ascend/lks-ascend-csv.c',
+  'formats/ascend/lks-ascend-event-db.c',
+  'formats/ascend/lks-ascend-matrix.c',
   'formats/ascend/lks-ascend-metadata.c',
+  'formats/ascend/lks-ascend-trace.c',
+  'formats/ascend/lks-ascend-walk.c',
   'formats/ascend/lks-ascend.c',
   'formats/config/lks-panel-format.c',
   'formats/config/lks-yaml.c',
@@ -41,17 +48,23 @@ core_sources = files(
   'formats/kineto/lks-kineto-join.c',
   'formats/kineto/lks-kineto.c',
   'formats/kineto/lks-trace-events.c',
+  'formats/lks-database.c',
   'formats/lks-folder.c',
   'formats/lks-format.c',
   'formats/lks-load.c',
+  'compare/communication/lks-advice-tables.c',
+  'compare/communication/lks-advice.c',
   'compare/communication/lks-comm-diff.c',
   'compare/communication/lks-comm-report.c',
+  'compare/communication/lks-matrix-table.c',
   'compare/communication/lks-pair-groups.c',
   'compare/communication/lks-pair-operators.c',
   'compare/communication/lks-pair-ranks.c',
   'compare/communication/lks-slow-ranks.c',
+  'compare/communication/lks-time-tables.c',
   'compare/communication/lks-timeline.c',
   'compare/communication/lks-totals.c',
+  'compare/communication/lks-traffic-tables.c',
   'compare/config/lks-config-diff.c',
   'compare/config/lks-config-node.c',
   'compare/config/lks-config-table.c',
@@ -78,12 +91,15 @@ core_sources = files(
   'document/lks-list.c',
   'document/lks-profile.c',
   'document/lks-selection.c',
+  'document/lks-table-model.c',
   'layout/lks-layout-dot.c',
   'layout/lks-layout.c',
   'layout/lks-run-graphviz.c',
   'layout/lks-scene.c',
+  'render/lks-bar-chart.c',
   'render/lks-graph-items.c',
   'render/lks-graph-view.c',
+  'render/lks-heat-map.c',
   'render/lks-image.c',
   'render/lks-painter.c',
   'render/lks-palette.c',
@@ -96,7 +112,7 @@ core_sources = files(
   'export/lks-report-json.c',
   'export/lks-report-text.c',
 )
-core_deps = [gio_dep, cgraph_dep, yaml_dep, inflate_dep, drawing_deps, math_dep]
+core_deps = [gio_dep, cgraph_dep, yaml_dep, sqlite_dep, inflate_dep, drawing_deps, math_dep]
 includes = include_directories('.', '..')
 
 core_dep = declare_dependency(
@@ -109,6 +125,7 @@ cli_sources = files(
   'cli/lks-cli-query.c',
   'cli/lks-cli.c',
   'cli/lks-command-diff.c',
+  'cli/lks-command-table.c',
   'cli/main.c',
 )
 lockstep_cli = executable('lockstep-cli', cli_sources, dependencies: core_dep, install: true)
@@ -137,9 +154,13 @@ example = custom_target('example',
 
 if get_option('gui')
   ui_sources = files(
+    'ui/communication/lks-chart-canvas.c',
     'ui/communication/lks-comm-details.c',
     'ui/communication/lks-comm-page.c',
+    'ui/communication/lks-matrix-bar.c',
     'ui/communication/lks-query-bar.c',
+    'ui/communication/lks-table-columns.c',
+    'ui/communication/lks-table-view.c',
     'ui/communication/lks-timeline-canvas.c',
     'ui/config/lks-config-page.c',
     'ui/config/lks-config-rows.c',

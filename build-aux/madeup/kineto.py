@@ -28,7 +28,8 @@ def list_events(recipe: Recipe, rank: int, steps: list[Step]) -> Iterator[str]:
 
     def launch(name: str, start: int, duration: int, args: dict[str, Any]) -> Iterator[str]:
         link = {"correlation": next(correlations)}
-        yield format_event("cuda_runtime", "cudaLaunchKernel", origin + start - LAUNCH_NS, 900, link)
+        called = origin + start - LAUNCH_NS
+        yield format_event("cuda_runtime", "cudaLaunchKernel", called, 900, link)
         yield format_event("kernel", name, origin + start, duration, link | args)
 
     for step in steps:

@@ -6,3 +6,6 @@
 #pragma once
 
 void lks_locale_init (void);
+
+/* From here on, words and numbers are the same for everyone, as output for programs must be. */
+void lks_locale_reset (void);

@@ -40,6 +40,24 @@ parse_alignment (const char *option, const char *value, gpointer data, GError **
 }
 
 static gboolean
+parse_measure (const char *option, const char *value, gpointer data, GError **error)
+{
+  int choice = 0;
+
+  if (!lks_cli_parse_choice (value, (const char *const[]){ "bandwidth", "size", "time", NULL },
+                             &choice, error))
+    return FALSE;
+  ((LksQuery *) data)->measure = choice;
+  return TRUE;
+}
+
+static gboolean
+parse_range (const char *option, const char *value, gpointer data, GError **error)
+{
+  return lks_query_parse_range (data, value, error);
+}
+
+static gboolean
 check_query (GOptionContext *context, GOptionGroup *group, gpointer data, GError **error)
 {
   LksQuery *query = data;
@@ -77,6 +95,10 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
       N_ ("The entry of the matrix, such as total or allreduce-top1"), N_ ("NAME") },
     { "self-links", 0, 0, G_OPTION_ARG_NONE, &query->self_links,
       N_ ("Keep links from a rank to itself in the matrix"), NULL },
+    { "measure", 0, 0, G_OPTION_ARG_CALLBACK, parse_measure,
+      N_ ("What --range applies to: bandwidth, size or time"), N_ ("NAME") },
+    { "range", 0, 0, G_OPTION_ARG_CALLBACK, parse_range,
+      N_ ("Keep the links of the matrix in this range of GB/s, MB or ms"), "MIN:MAX" },
     G_OPTION_ENTRY_NULL,
   };
 

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "base/lks-locale.h"
 #include "document/lks-comparison.h"
 
 #define LKS_EXIT_TROUBLE 2
@@ -20,6 +21,7 @@ typedef struct
 
 extern const LksCommand lks_command_diff;
 extern const LksCommand lks_command_show;
+extern const LksCommand lks_command_table;
 
 gboolean lks_cli_parse (GOptionContext *context,
                         GStrv *arguments,

@@ -36,6 +36,9 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
                              error))
     return FALSE;
 
+  if (format == FORMAT_JSON)
+    lks_locale_reset ();
+
   comparison = lks_cli_compare ((*arguments)[1], (*arguments)[2], query, error);
   if (comparison == NULL)
     return FALSE;

@@ -16,6 +16,7 @@
 static const LksCommand *const commands[] = {
   &lks_command_diff,
   &lks_command_show,
+  &lks_command_table,
 };
 
 static void

@@ -14,6 +14,8 @@ lks_query_new (void)
   LKS_FOR_EACH_SIDE (side)
     self->steps[side] = LKS_ALL_STEPS;
   self->rank = -1;
+  self->least = -INFINITY;
+  self->most = INFINITY;
   return self;
 }
 
@@ -46,10 +48,35 @@ lks_query_equal (const LksQuery *a, const LksQuery *b)
 {
   return memcmp (a->steps, b->steps, sizeof a->steps) == 0 && a->rank == b->rank &&
          a->alignment == b->alignment && a->self_links == b->self_links &&
+         a->measure == b->measure && a->least == b->least && a->most == b->most &&
          g_strcmp0 (a->group, b->group) == 0 &&
          g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
          g_strcmp0 (a->rank_map, b->rank_map) == 0 && g_strcmp0 (a->align_on, b->align_on) == 0 &&
          g_strcmp0 (a->entry, b->entry) == 0;
+}
+
+static gboolean
+parse_bound (char *text, double if_empty, double *bound)
+{
+  char *end = g_strstrip (text);
+
+  *bound = text[0] != '\0' ? g_ascii_strtod (text, &end) : if_empty;
+  return *end == '\0';
+}
+
+/* Takes "5:20", ":20", "5:" or "". */
+gboolean
+lks_query_parse_range (LksQuery *self, const char *text, GError **error)
+{
+  g_auto (GStrv) bounds = g_strsplit (text[0] != '\0' ? text : ":", ":", -1);
+
+  if (g_strv_length (bounds) == 2 && parse_bound (bounds[0], -INFINITY, &self->least) &&
+      parse_bound (bounds[1], INFINITY, &self->most) && self->least <= self->most)
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+               _ ("“%s” is not a range such as 5:20, :20 or 5:"), text);
+  return FALSE;
 }
 
 /* Takes "13" or "3-7". */

@@ -15,6 +15,15 @@ typedef enum
   LKS_ALIGN_RAW,        /* the clocks as recorded */
 } LksAlignment;
 
+/* What the matrix shows. */
+typedef enum
+{
+  LKS_MEASURE_BANDWIDTH,
+  LKS_MEASURE_SIZE,
+  LKS_MEASURE_TIME,
+  LKS_MEASURE_TRANSPORT,
+} LksMeasure;
+
 /* Step numbers, inclusive. The first is -1 for all of them. */
 typedef struct
 {
@@ -36,12 +45,16 @@ typedef struct
   char *align_on; /* an operator's name, or a pair's number */
   char *entry;    /* of the matrix */
   gboolean self_links;
+  LksMeasure measure;
+  double least; /* the range of the measure to keep, in GB/s, MB or ms; infinite for all */
+  double most;
 } LksQuery;
 
 LksQuery *lks_query_new (void);
 LksQuery *lks_query_copy (const LksQuery *self);
 void lks_query_free (LksQuery *self);
 gboolean lks_query_equal (const LksQuery *a, const LksQuery *b);
+gboolean lks_query_parse_range (LksQuery *self, const char *text, GError **error);
 gboolean lks_step_range_parse (LksStepRange *self, const char *text, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksQuery, lks_query_free)

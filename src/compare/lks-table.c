@@ -7,6 +7,8 @@
 /* Enough rows to tell an empty column from a sparse one. */
 #define MAX_SAMPLED_ROWS 5000
 
+#define NOTABLE_SHARE 0.05
+
 typedef struct
 {
   double number;
@@ -39,15 +41,65 @@ lks_table_free (LksTable *self)
   g_free (self);
 }
 
-void
-lks_table_get_row (const LksTable *self, guint index, LksRow *row)
+static void
+clear_row (const LksTable *self, LksRow *row)
 {
   for (guint i = 0; i < self->n_fields; i++)
     row->cells[i] = (LksCell){ .numbers = { NAN, NAN } };
   row->status = LKS_STATUS_SAME;
+  row->is_neutral = FALSE;
   row->pair = LKS_NONE;
-  self->fill (self, self->records->data + (gsize) index * g_array_get_element_size (self->records),
-              row);
+}
+
+static void
+copy_stored_row (const LksTable *table, gconstpointer record, LksRow *row)
+{
+  memcpy (row, record, g_array_get_element_size (table->records));
+}
+
+/* For few rows that are costly to work out: each record is the row itself. */
+LksTable *
+lks_table_new_stored (const LksField *fields, guint n_fields)
+{
+  return lks_table_new (fields, n_fields, sizeof (LksRow), copy_stored_row, NULL);
+}
+
+/* Returns an empty row, valid until the next is added. */
+LksRow *
+lks_table_add_row (LksTable *self)
+{
+  LksRow *row = lks_array_grow (self->records);
+
+  clear_row (self, row);
+  return row;
+}
+
+static gconstpointer
+get_record (const LksTable *self, guint index)
+{
+  return self->records->data + (gsize) index * g_array_get_element_size (self->records);
+}
+
+void
+lks_table_get_row (const LksTable *self, guint index, LksRow *row)
+{
+  clear_row (self, row);
+  self->fill (self, get_record (self, index), row);
+}
+
+/* 1 for slower, -1 for faster, and 0 if the field is neither or the change is slight. */
+int
+lks_field_get_trend (const LksField *self, const LksCell *cell)
+{
+  double change = lks_cell_get_number (cell, LKS_PART_DIFFERENCE);
+  int sign = (self->flags & LKS_FIELD_COST) == LKS_FIELD_COST         ? 1
+             : (self->flags & LKS_FIELD_BENEFIT) == LKS_FIELD_BENEFIT ? -1
+                                                                      : 0;
+
+  return fabs (change) > NOTABLE_SHARE * fmax (fabs (cell->numbers[LKS_BASELINE]),
+                                               fabs (cell->numbers[LKS_CANDIDATE]))
+             ? sign * LKS_COMPARE (change, 0)
+             : 0;
 }
 
 guint
@@ -57,6 +109,12 @@ lks_table_find_field (const LksTable *self, const char *id)
     if (strcmp (self->fields[i].id, id) == 0)
       return i;
   g_return_val_if_reached (0);
+}
+
+gboolean
+lks_cell_has (const LksCell *self, LksSide side)
+{
+  return !isnan (self->numbers[side]) || self->texts[side] != NULL;
 }
 
 double
@@ -79,7 +137,7 @@ lks_table_find_used_fields (const LksTable *self)
       lks_table_get_row (self, index, &row);
       for (guint i = 0; i < self->n_fields; i++)
         LKS_FOR_EACH_SIDE (side)
-          if (!isnan (row.cells[i].numbers[side]) || row.cells[i].texts[side] != NULL)
+          if (lks_cell_has (&row.cells[i], side))
             used |= 1U << i;
     }
   return used;
@@ -102,13 +160,14 @@ compare_keys (gconstpointer a, gconstpointer b, gpointer descending)
   return descending != NULL ? -order : order;
 }
 
-/* Returns the indexes of the rows, as guint32, in order. Stable. */
-GArray *
-lks_table_sort (const LksTable *self, guint field, LksPart part, gboolean descending)
+/* Sorts the rows, stably. */
+void
+lks_table_reorder (LksTable *self, guint field, LksPart part, gboolean descending)
 {
   guint n_rows = self->records->len;
   g_autofree SortKey *keys = g_new (SortKey, n_rows + 1);
-  GArray *order = g_array_sized_new (FALSE, FALSE, sizeof (guint32), n_rows);
+  GArray *sorted =
+      g_array_sized_new (FALSE, TRUE, g_array_get_element_size (self->records), n_rows);
   LksRow row;
 
   for (guint i = 0; i < n_rows; i++)
@@ -120,6 +179,7 @@ lks_table_sort (const LksTable *self, guint field, LksPart part, gboolean descen
 
   g_qsort_with_data (keys, (int) n_rows, sizeof *keys, compare_keys, GINT_TO_POINTER (descending));
   for (guint i = 0; i < n_rows; i++)
-    g_array_append_val (order, keys[i].index);
-  return order;
+    g_array_append_vals (sorted, get_record (self, keys[i].index), 1);
+  g_array_unref (self->records);
+  self->records = sorted;
 }

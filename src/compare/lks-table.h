@@ -14,9 +14,11 @@
 typedef enum
 {
   LKS_FIELD_COMPARED = 1 << 0, /* has a value on each side, and if a number, a difference */
-  LKS_FIELD_MORE_IS_SLOWER = 1 << 1,
-  LKS_FIELD_MORE_IS_FASTER = 1 << 2,
-  LKS_FIELD_EXACT = 1 << 3, /* exported in whole nanoseconds or bytes, not ms or MB */
+  LKS_FIELD_COST = 1 << 1 | LKS_FIELD_COMPARED,    /* more is slower */
+  LKS_FIELD_BENEFIT = 1 << 2 | LKS_FIELD_COMPARED, /* more is faster */
+  LKS_FIELD_EXACT = 1 << 3,   /* exported in whole nanoseconds or bytes, not ms or MB */
+  LKS_FIELD_KEYWORD = 1 << 4, /* one of a few words, to be translated for display */
+  LKS_FIELD_PROSE = 1 << 5,   /* a sentence, too long for a column of the window */
 } LksFieldFlags;
 
 typedef struct
@@ -43,9 +45,10 @@ typedef struct
 
 typedef struct
 {
-  LksCell cells[LKS_MAX_FIELDS];
   LksStatus status;
-  guint32 pair; /* the pair of operators that is the row's evidence, or LKS_NONE */
+  gboolean is_neutral; /* its changes are neither slower nor faster, whatever the fields say */
+  guint32 pair;        /* the pair of operators that is the row's evidence, or LKS_NONE */
+  LksCell cells[LKS_MAX_FIELDS];
 } LksRow;
 
 typedef struct _LksTable LksTable;
@@ -68,12 +71,16 @@ LksTable *lks_table_new (const LksField *fields,
                          gsize record_size,
                          LksFillFunc fill,
                          gconstpointer source);
+LksTable *lks_table_new_stored (const LksField *fields, guint n_fields);
+LksRow *lks_table_add_row (LksTable *self);
 void lks_table_free (LksTable *self);
 void lks_table_get_row (const LksTable *self, guint index, LksRow *row);
 guint lks_table_find_field (const LksTable *self, const char *id);
 guint32 lks_table_find_used_fields (const LksTable *self);
-GArray *lks_table_sort (const LksTable *self, guint field, LksPart part, gboolean descending);
+void lks_table_reorder (LksTable *self, guint field, LksPart part, gboolean descending);
 
+int lks_field_get_trend (const LksField *self, const LksCell *cell);
+gboolean lks_cell_has (const LksCell *self, LksSide side);
 double lks_cell_get_number (const LksCell *self, LksPart part);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksTable, lks_table_free)

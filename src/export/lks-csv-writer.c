@@ -39,6 +39,27 @@ count_parts (const LksField *field)
   return !(field->flags & LKS_FIELD_COMPARED) ? 1 : field->unit == LKS_UNIT_TEXT ? 2 : 3;
 }
 
+static char *
+name_column (const LksField *field, LksPart part)
+{
+  return g_strconcat (count_parts (field) > 1 ? part_prefixes[part] : "", field->id,
+                      choose_notation (field).suffix, NULL);
+}
+
+gboolean
+lks_csv_find_field (const LksTable *table, const char *column, guint *field, LksPart *part)
+{
+  for (*field = 0; *field < table->n_fields; ++*field)
+    for (*part = 0; *part < count_parts (&table->fields[*field]); ++*part)
+      {
+        g_autofree char *name = name_column (&table->fields[*field], *part);
+
+        if (strcmp (name, column) == 0)
+          return TRUE;
+      }
+  return FALSE;
+}
+
 /* An apostrophe keeps a spreadsheet from running the text, and escapes keep a terminal from it. */
 static void
 append_text (GString *csv, const char *text)
@@ -88,12 +109,15 @@ GString *
 lks_table_to_csv (const LksTable *table)
 {
   GString *csv = g_string_new (NULL);
-  LksRow row;
+  LksRow row = { 0 };
 
   for (const LksField *field = table->fields; field < table->fields + table->n_fields; field++)
     for (guint part = 0; part < count_parts (field); part++)
-      g_string_append_printf (csv, "%s%s%s,", count_parts (field) > 1 ? part_prefixes[part] : "",
-                              field->id, choose_notation (field).suffix);
+      {
+        g_autofree char *name = name_column (field, part);
+
+        g_string_append_printf (csv, "%s,", name);
+      }
   csv->str[csv->len - 1] = '\n';
 
   for (guint index = 0; index < table->records->len; index++)

@@ -194,6 +194,19 @@ lks_phrase_communication (const LksCommReport *report)
         g_ptr_array_add (notes, slow);
     }
 
+  for (LksRule rule = 0; rule < LKS_N_RULES; rule++)
+    {
+      const LksVerdict *verdicts = report->advice->verdicts[rule];
+
+      /* Translators: a word such as “new”, a condition, and its remedy. */
+      if (MAX (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE]) == LKS_VERDICT_FOUND)
+        g_ptr_array_add (
+            notes, g_strdup_printf (
+                       _ ("Advice (%s): %s. %s."),
+                       _ (lks_verdicts_to_string (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE])),
+                       lks_rule_get_condition (rule), lks_rule_get_remedy (rule)));
+    }
+
   LKS_FOR_EACH_SIDE (side)
     {
       add_clock_note (notes, report, side);

@@ -3,6 +3,8 @@
 #include "export/lks-json-writer.h"
 #include "export/lks-report.h"
 
+#include <math.h>
+
 #define FORMAT_VERSION 1
 
 static void
@@ -120,6 +122,71 @@ write_group (LksJsonWriter *json, const LksCommReport *report, guint32 index)
 }
 
 static void
+write_finding (LksJsonWriter *json,
+               const LksCommDiff *diff,
+               const LksFinding *finding,
+               LksSide side)
+{
+  const LksRuleEvidence *evidence = &finding->sides[side];
+  const LksOperatorPair *pair =
+      finding->pair != LKS_NONE ? lks_comm_diff_get_pair (diff, finding->pair) : NULL;
+
+  lks_json_begin_inline (json, NULL, '{');
+  lks_json_write_string (json, "status",
+                         lks_verdicts_to_string (finding->sides[LKS_BASELINE].verdict,
+                                                 finding->sides[LKS_CANDIDATE].verdict));
+
+  if (pair != NULL)
+    {
+      lks_json_write_integer (json, "rank",
+                              lks_comm_diff_get_rank (diff, pair->rank, side)->number);
+      lks_json_write_integer (json, "step", lks_comm_diff_get_step_number (diff, pair->step, side));
+      lks_json_write_string (json, "group", LKS_AT (diff->groups, LksGroupPair, pair->group)->name);
+      lks_json_write_string (json, "name", lks_comm_diff_get_operator (diff, pair, side)->name);
+      lks_json_write_real (json, "bandwidth_gbps", evidence->bandwidth);
+    }
+  else
+    {
+      lks_json_write_string (json, "transport", lks_transport_to_string (finding->transport));
+      lks_json_write_integer (json, "small", evidence->n_small);
+      lks_json_write_integer (json, "transfers", evidence->n_transfers);
+    }
+  lks_json_write_real (json, "time_ns", round (evidence->time));
+  lks_json_end (json, '}');
+}
+
+static void
+write_rule (LksJsonWriter *json, const LksCommReport *report, LksRule rule)
+{
+  const LksVerdict *verdicts = report->advice->verdicts[rule];
+  g_autofree char *text =
+      g_strdup_printf ("%s. %s.", lks_rule_get_condition (rule), lks_rule_get_remedy (rule));
+
+  if (MAX (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE]) != LKS_VERDICT_FOUND)
+    return;
+
+  lks_json_begin (json, NULL, '{');
+  lks_json_write_string (json, "rule", lks_rule_to_string (rule));
+  lks_json_write_string (json, "text", text);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      if (verdicts[side] == LKS_VERDICT_UNCHECKED)
+        {
+          lks_json_write_null (json, lks_side_to_string (side));
+          continue;
+        }
+
+      lks_json_begin (json, lks_side_to_string (side), '[');
+      LKS_FOR_EACH (LksFinding, finding, report->advice->findings)
+        if (finding->rule == rule && finding->sides[side].verdict == LKS_VERDICT_FOUND)
+          write_finding (json, report->diff, finding, side);
+      lks_json_end (json, ']');
+    }
+  lks_json_end (json, '}');
+}
+
+static void
 write_communication (LksJsonWriter *json, const LksCommReport *report)
 {
   const LksCommDiff *diff = report->diff;
@@ -142,6 +209,11 @@ write_communication (LksJsonWriter *json, const LksCommReport *report)
   for (guint32 i = 0; i < diff->groups->len; i++)
     if (LKS_AT (diff->groups, LksGroupPair, i)->is_selected)
       write_group (json, report, i);
+  lks_json_end (json, ']');
+
+  lks_json_begin (json, "advice", '[');
+  for (LksRule rule = 0; rule < LKS_N_RULES; rule++)
+    write_rule (json, report, rule);
   lks_json_end (json, ']');
 
   lks_json_end (json, '}');

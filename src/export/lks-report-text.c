@@ -63,9 +63,8 @@ print_omission (Page *page, int indent, guint total, guint shown)
 static void
 append_cell (GString *line, int width, char *cell)
 {
-  g_autofree char *owned = cell;
-
   g_string_append_printf (line, "%*s%s", (int) MAX (width - g_utf8_strlen (cell, -1), 1), "", cell);
+  g_free (cell);
 }
 
 static int

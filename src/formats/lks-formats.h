@@ -11,7 +11,13 @@
 /* clang-format off */
 #define LKS_FORMATS(FORMAT)     \
   FORMAT (ascend_communication) \
+  FORMAT (ascend_matrix)        \
   FORMAT (ascend_metadata)      \
+  FORMAT (ascend_trace)         \
+  FORMAT (ascend_analysis_db)   \
+  FORMAT (ascend_event_db)      \
+  FORMAT (ascend_tasks)         \
+  FORMAT (ascend_steps)         \
   FORMAT (kineto)               \
   FORMAT (dot)                  \
   FORMAT (panel)

@@ -130,7 +130,8 @@ add_item (GVariantBuilder *items, LksItemKind kind, void *object, Origin origin)
 {
   static const char *const attributes[] = { "_draw_",  "_hdraw_",  "_tdraw_",
                                             "_ldraw_", "_hldraw_", "_tldraw_" };
-  g_auto (GVariantBuilder) shapes = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a" LKS_LAYOUT_SHAPE_TYPE);
+  g_auto (GVariantBuilder) shapes =
+      G_VARIANT_BUILDER_INIT ((const GVariantType *) "a" LKS_LAYOUT_SHAPE_TYPE);
   const char *id = agget (object, (char *) "id");
 
   for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
@@ -181,7 +182,8 @@ set_inches (Agnode_t *node, const char *attribute, double inches)
 static GVariant *
 describe (Agraph_t *graph, Agraph_t *variants)
 {
-  g_auto (GVariantBuilder) items = G_VARIANT_BUILDER_INIT ((const GVariantType *) "a" LKS_LAYOUT_ITEM_TYPE);
+  g_auto (GVariantBuilder) items =
+      G_VARIANT_BUILDER_INIT ((const GVariantType *) "a" LKS_LAYOUT_ITEM_TYPE);
   Origin origin = { GD_bb (graph).LL.x, GD_bb (graph).UR.y };
 
   add_clusters (&items, graph, origin);

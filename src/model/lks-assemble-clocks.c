@@ -201,14 +201,18 @@ lks_assemble_waits (LksRun *run)
       const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
       const LksOperator *first = lks_run_get_operator (run, *members);
 
-      if (collective->n_members < 2 || !lks_operator_synchronizes (first))
+      /* The root of a broadcast may be done before the others begin; in an exchange, nobody is. */
+      if (collective->n_members < 2 ||
+          !(lks_operator_synchronizes (first) || first->kind == LKS_KIND_ALL_TO_ALL ||
+            first->kind == LKS_KIND_SEND_RECEIVE))
         continue;
 
       if (!(first->flags & LKS_OPERATOR_DOUBTFUL) &&
           (first->sequence != LKS_UNKNOWN || ran_together (run, members, collective->n_members)))
         {
-          find_last_arrival (run, collective, members);
-          if (first->flags & LKS_OPERATOR_SPINS)
+          if (lks_operator_synchronizes (first))
+            find_last_arrival (run, collective, members);
+          if (lks_operator_synchronizes (first) && (first->flags & LKS_OPERATOR_SPINS))
             split_waits (run, members, collective->n_members);
           continue;
         }

@@ -7,12 +7,11 @@
 
 #include "base/lks-number.h"
 
-#include <glib/gi18n.h>
-
 typedef struct
 {
   LksLink link;
   LksDetail detail;
+  LksKind kind;
 } Report;
 
 static gint64
@@ -63,11 +62,10 @@ position_to_rank (const LksRun *run,
   gint64 key = position_key (group_index, position);
   gpointer rank;
 
-  if (!group->declared && g_hash_table_lookup_extended (positions, &key, NULL, &rank))
-    return GPOINTER_TO_INT (rank);
   if ((int) group->members->len >= group_sizes[group_index])
     return *LKS_AT (group->members, int, position);
-  return LKS_NO_RANK;
+  return g_hash_table_lookup_extended (positions, &key, NULL, &rank) ? GPOINTER_TO_INT (rank)
+                                                                     : LKS_NO_RANK;
 }
 
 static guint32
@@ -148,18 +146,93 @@ merge_reports (LksRun *run, GArray *reports)
 static void
 report_sends (const LksRun *run, GArray *reports)
 {
-  const char *entry = lks_strings_add (run->strings, "send-total");
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
     LKS_FOR_EACH (LksOperator, op, rank->operators)
       {
-        Report report = { { entry, NULL, op->step, op->group, rank->number, op->peer, op->size,
-                            (double) op->elapse, LKS_N_TRANSPORTS, TRUE, FALSE },
-                          LKS_DETAIL_TRACE };
+        Report report = { { op->name, NULL, op->step, op->group, rank->number, op->peer, op->size,
+                            (double) op->elapse, LKS_N_TRANSPORTS, LKS_LINK_SINGLE, FALSE },
+                          LKS_DETAIL_TRACE,
+                          op->kind };
 
         if (op->kind == LKS_KIND_SEND && op->peer >= 0 && op->size != LKS_UNKNOWN)
           g_array_append_val (reports, report);
       }
+}
+
+static int
+compare_singles (gconstpointer a, gconstpointer b)
+{
+  const Report *x = a, *y = b;
+  int order = compare_reports (a, b);
+
+  return order != 0 ? order
+                    : LKS_COMPARE (lks_ratio (lks_to_real (y->link.size), y->link.time),
+                                   lks_ratio (lks_to_real (x->link.size), x->link.time));
+}
+
+static void
+add_summary (const LksRun *run, GArray *reports, Report report, const char *suffix)
+{
+  report.link.entry =
+      lks_strings_take (run->strings, g_strjoin ("-", report.link.entry, suffix, NULL));
+  g_array_append_val (reports, report);
+}
+
+/* @singles are one link's operators of one kind, fastest first. */
+static void
+summarize_link (const LksRun *run, GArray *reports, const Report *singles, guint n)
+{
+  static const char *const bottoms[] = { "bottom1", "bottom2", "bottom3" };
+  Report total = singles[0];
+
+  add_summary (run, reports, singles[0], "top1");
+  add_summary (run, reports, singles[n / 2], "middle");
+  for (guint i = 0; i < MIN (n, G_N_ELEMENTS (bottoms)); i++)
+    add_summary (run, reports, singles[n - 1 - i], bottoms[i]);
+
+  for (guint i = 1; i < n; i++)
+    {
+      total.link.size = lks_add_known (total.link.size, singles[i].link.size);
+      total.link.time += singles[i].link.time;
+    }
+  total.link.role = LKS_LINK_TOTAL;
+  total.link.operator_name = NULL;
+  add_summary (run, reports, total, "total");
+}
+
+/* Gives files that list every operator the summaries that newer ones have, under the same names. */
+static void
+summarize_singles (const LksRun *run, GArray *reports)
+{
+  g_autoptr (GArray) singles = lks_array_new (sizeof (Report));
+
+  LKS_FOR_EACH (Report, report, reports)
+    {
+      g_autoptr (GString) kind = NULL;
+      Report single = *report;
+
+      if (report->link.role != LKS_LINK_SINGLE)
+        continue;
+
+      kind = g_string_new (lks_kind_to_string (
+          report->kind == LKS_KIND_REDUCE_SCATTER ? LKS_KIND_REDUCE : report->kind));
+      g_string_replace (kind, "-", "", 0);
+      single.link.role = LKS_LINK_SAMPLE;
+      single.link.operator_name = report->link.entry;
+      single.link.entry = lks_strings_add (run->strings, kind->str);
+      g_array_append_val (singles, single);
+    }
+  g_array_sort (singles, compare_singles);
+
+  for (guint first = 0, n; first < singles->len; first += n)
+    {
+      const Report *same = LKS_AT (singles, Report, first);
+
+      for (n = 1; first + n < singles->len && compare_reports (same, same + n) == 0;)
+        n++;
+      summarize_link (run, reports, same, n);
+    }
 }
 
 void
@@ -172,7 +245,7 @@ lks_assemble_links (LksRun *run, GPtrArray *fragments)
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     LKS_FOR_EACH (LksLink, link, fragment->links)
       {
-        Report report = { *link, fragment->detail };
+        Report report = { *link, fragment->detail, lks_kind_from_name (link->entry) };
 
         report.link.step = find_step (run, (int) link->step);
         if (link->is_positional)
@@ -194,5 +267,6 @@ lks_assemble_links (LksRun *run, GPtrArray *fragments)
       }
 
   report_sends (run, reports);
+  summarize_singles (run, reports);
   merge_reports (run, reports);
 }

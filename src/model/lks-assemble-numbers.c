@@ -7,6 +7,7 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
+#include "base/lks-text.h"
 #include "model/lks-config.h"
 
 #include <glib/gi18n.h>
@@ -98,6 +99,27 @@ note_rank_folders (Numbering *numbering, GPtrArray *fragments)
                            GINT_TO_POINTER (fragment->folder_rank));
 }
 
+static int
+compare_folder_orders (gconstpointer a, gconstpointer b)
+{
+  return lks_text_compare_naturally ((*(LksFragment *const *) a)->folder_order,
+                                     (*(LksFragment *const *) b)->folder_order);
+}
+
+static void
+guess_ordered_folders (Numbering *numbering, GPtrArray *fragments)
+{
+  g_autoptr (GPtrArray) ordered = g_ptr_array_new ();
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    if (fragment->folder_order != NULL &&
+        find_stated_rank (numbering, fragment->file) == LKS_NO_RANK)
+      g_ptr_array_add (ordered, fragment);
+  g_ptr_array_sort (ordered, compare_folder_orders);
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, ordered)
+    guess_rank (numbering, fragment->file);
+}
+
 void
 lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
 {
@@ -116,6 +138,8 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
         if (capture->rank.number != LKS_NO_RANK)
           g_hash_table_add (taken, GINT_TO_POINTER (capture->rank.number));
       }
+
+  guess_ordered_folders (&numbering, fragments);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     {
@@ -138,7 +162,7 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
     lks_problems_add (
         run->problems, LKS_SEVERITY_WARNING, NULL, 0,
         ngettext ("%u process does not state its rank; it was given the first free number",
-                  "%u processes do not state their ranks; they were numbered in order of file name",
+                  "%u processes do not state their ranks; they were numbered in order",
                   g_hash_table_size (guesses)),
         g_hash_table_size (guesses));
 }

@@ -120,10 +120,8 @@ repeats (const Piece *piece, const Piece *kept)
     return FALSE;
   if (piece->number != kept->number && piece->number != LKS_NO_STEP && kept->number != LKS_NO_STEP)
     return FALSE;
-  if (piece->extent.start == LKS_UNKNOWN)
-    return piece->source->fragment->detail != kept->source->fragment->detail ||
-           piece->number != LKS_NO_STEP;
-  return lks_span_overlaps (piece->extent, kept->extent);
+  return piece->extent.start == LKS_UNKNOWN || kept->extent.start == LKS_UNKNOWN ||
+         lks_span_overlaps (piece->extent, kept->extent);
 }
 
 static GArray *
@@ -270,7 +268,7 @@ fill_gaps (LksRank *rank, GPtrArray *left_over)
         op->data_type = other->data_type;
       if (op->size == LKS_UNKNOWN)
         op->size = other->size;
-      op->flags |= other->flags & LKS_OPERATOR_MISALIGNED;
+      op->flags |= other->flags & (LKS_OPERATOR_MISALIGNED | LKS_OPERATOR_TASKS_KNOWN);
     }
 }
 

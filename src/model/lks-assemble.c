@@ -26,11 +26,39 @@ merge_group (LksGroup *group, const LksGroup *mention)
     }
 }
 
+/* The one id in any file that ends as @id says, or else @id. */
+static const char *
+complete_id (GHashTable *whole_ids, const char *id)
+{
+  const char *found = id;
+  GHashTableIter iter;
+  gpointer whole;
+
+  if (!g_str_has_prefix (id, LKS_GROUP_ID_ENDING))
+    return id;
+
+  for (g_hash_table_iter_init (&iter, whole_ids); g_hash_table_iter_next (&iter, &whole, NULL);)
+    {
+      if (!g_str_has_suffix (whole, id + strlen (LKS_GROUP_ID_ENDING)))
+        continue;
+      if (found != id)
+        return id;
+      found = whole;
+    }
+  return found;
+}
+
 /* Afterwards operators and links refer to the run's groups. */
 static void
 assemble_groups (LksRun *run, GPtrArray *fragments)
 {
+  g_autoptr (GHashTable) whole_ids = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) by_id = g_hash_table_new (NULL, NULL);
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    LKS_FOR_EACH (LksGroup, mention, fragment->groups)
+      if (!g_str_has_prefix (mention->id, LKS_GROUP_ID_ENDING))
+        g_hash_table_add (whole_ids, (gpointer) mention->id);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     {
@@ -39,14 +67,14 @@ assemble_groups (LksRun *run, GPtrArray *fragments)
       for (guint i = 0; i < fragment->groups->len; i++)
         {
           const LksGroup *mention = LKS_AT (fragment->groups, LksGroup, i);
+          const char *id = complete_id (whole_ids, mention->id);
 
-          if (!g_hash_table_contains (by_id, mention->id))
+          if (!g_hash_table_contains (by_id, id))
             {
-              g_hash_table_insert (by_id, (gpointer) mention->id,
-                                   GUINT_TO_POINTER (run->groups->len));
-              lks_groups_add (run->groups, mention->id);
+              g_hash_table_insert (by_id, (gpointer) id, GUINT_TO_POINTER (run->groups->len));
+              lks_groups_add (run->groups, id);
             }
-          indexes[i] = GPOINTER_TO_UINT (g_hash_table_lookup (by_id, mention->id));
+          indexes[i] = GPOINTER_TO_UINT (g_hash_table_lookup (by_id, id));
           merge_group (LKS_AT (run->groups, LksGroup, indexes[i]), mention);
         }
 
@@ -55,6 +83,29 @@ assemble_groups (LksRun *run, GPtrArray *fragments)
           op->group = indexes[op->group];
       LKS_FOR_EACH (LksLink, link, fragment->links)
         link->group = indexes[link->group];
+    }
+}
+
+static void
+join_slices (GPtrArray *fragments)
+{
+  g_autoptr (GHashTable) wholes = g_hash_table_new (g_str_hash, g_str_equal);
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    {
+      LksCapture *whole;
+
+      if (fragment->whole == NULL || fragment->captures->len != 1)
+        continue;
+
+      whole = g_hash_table_lookup (wholes, fragment->whole);
+      if (whole == NULL)
+        g_hash_table_insert (wholes, fragment->whole, fragment->captures->pdata[0]);
+      else
+        {
+          lks_capture_absorb (whole, fragment->captures->pdata[0]);
+          g_ptr_array_set_size (fragment->captures, 0);
+        }
     }
 }
 
@@ -81,10 +132,9 @@ note_present_members (LksRun *run)
 }
 
 static void
-note_missing_ranks (LksRun *run)
+note_missing_ranks (LksRun *run, int stated_size)
 {
   g_autofree char *present = lks_run_format_ranks (run);
-  gboolean is_stated = run->world_size > 0;
 
   LKS_FOR_EACH (LksGroup, group, run->groups)
     if (group->members->len > 0)
@@ -92,10 +142,12 @@ note_missing_ranks (LksRun *run)
           MAX (run->world_size, *LKS_AT (group->members, int, group->members->len - 1) + 1);
 
   if (run->ranks->len > 0 && (int) run->ranks->len < run->world_size)
-    lks_problems_add (run->problems, LKS_SEVERITY_WARNING, NULL, 0,
-                      is_stated ? _ ("Only %u of %d ranks are present: %s")
-                                : _ ("Only %u of %d ranks or more are present: %s"),
-                      run->ranks->len, run->world_size, present);
+    lks_problems_add (
+        run->problems, LKS_SEVERITY_WARNING, NULL, 0,
+        run->world_size == stated_size
+            ? _ ("Only %u of %d ranks are present: %s")
+            : _ ("Only %u of %d ranks are present, and the job may have had more: %s"),
+        run->ranks->len, run->world_size, present);
 }
 
 static void
@@ -112,6 +164,8 @@ move_items (GPtrArray *to, GPtrArray *from)
 void
 lks_assemble (LksRun *run, GPtrArray *fragments)
 {
+  int stated_size;
+
   lks_assemble_rank_numbers (run, fragments);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
@@ -123,11 +177,13 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
       move_items (run->settings, fragment->settings);
     }
 
+  stated_size = run->world_size;
   assemble_groups (run, fragments);
+  join_slices (fragments);
   lks_assemble_ranks (run, fragments);
   note_present_members (run);
   lks_assemble_links (run, fragments);
-  note_missing_ranks (run);
+  note_missing_ranks (run, stated_size);
 
   lks_assemble_collectives (run);
   lks_assemble_clocks (run);

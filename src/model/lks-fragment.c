@@ -50,6 +50,8 @@ lks_fragment_free (LksFragment *self)
   g_hash_table_unref (self->captures_by_rank);
   g_ptr_array_unref (self->captures);
   g_free (self->rank_folder);
+  g_free (self->folder_order);
+  g_free (self->whole);
   g_free (self->file);
   g_free (self);
 }
@@ -108,6 +110,38 @@ lks_capture_add_operator (LksCapture *self, const LksOperator *op)
   if (stored->issued == LKS_UNKNOWN)
     stored->issued = op->start;
   return stored;
+}
+
+void
+lks_capture_mark_step (LksCapture *self, int number, LksSpan span)
+{
+  guint32 step = lks_capture_ensure_step (self, number);
+
+  lks_span_include (LKS_AT (self->rank.steps, LksSpan, step), span);
+}
+
+void
+lks_capture_add_kernel (LksCapture *self, const char *interned_name, LksSpan span)
+{
+  if (span.start != LKS_UNKNOWN)
+    *(LksKernel *) lks_array_grow (self->rank.kernels) = (LksKernel){ interned_name, span };
+}
+
+/* Copies the steps, operators and kernels of a capture that has no transfers. */
+void
+lks_capture_absorb (LksCapture *self, LksCapture *slice)
+{
+  for (guint i = 0; i < slice->step_numbers->len; i++)
+    lks_capture_mark_step (self, *LKS_AT (slice->step_numbers, int, i),
+                           *LKS_AT (slice->rank.steps, LksSpan, i));
+
+  LKS_FOR_EACH (LksOperator, op, slice->rank.operators)
+    {
+      op->step = lks_capture_ensure_step (self, *LKS_AT (slice->step_numbers, int, op->step));
+      op->n_transfers = 0;
+      lks_capture_add_operator (self, op);
+    }
+  g_array_append_vals (self->rank.kernels, slice->rank.kernels->data, slice->rank.kernels->len);
 }
 
 static int

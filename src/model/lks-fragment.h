@@ -23,6 +23,9 @@ typedef enum
 #define LKS_NO_RANK (-1)
 #define LKS_NO_STEP (-1)
 
+/* Starts the id of a group of which a file gives only the ending. */
+#define LKS_GROUP_ID_ENDING "…"
+
 /* One rank's activity within one file. An operator's step indexes step_numbers and rank.steps,
  * and its group indexes the fragment's groups. */
 typedef struct
@@ -40,6 +43,10 @@ typedef struct
   /* Files under this folder that name no rank belong to this one. */
   char *rank_folder;
   int folder_rank;
+  char *folder_order; /* sorts the folders if none has a rank; may be NULL */
+
+  /* Files with the same one are slices of a single file; may be NULL. */
+  char *whole;
 
   GPtrArray *captures; /* of LksCapture */
   GHashTable *captures_by_rank;
@@ -60,4 +67,7 @@ guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 
 guint32 lks_capture_ensure_step (LksCapture *self, int number);
 LksOperator *lks_capture_add_operator (LksCapture *self, const LksOperator *op);
+void lks_capture_mark_step (LksCapture *self, int number, LksSpan span);
+void lks_capture_add_kernel (LksCapture *self, const char *interned_name, LksSpan span);
+void lks_capture_absorb (LksCapture *self, LksCapture *slice);
 void lks_capture_place_in_steps (LksCapture *self);

@@ -177,13 +177,23 @@ find_data_type (const char *spelling)
   return -1;
 }
 
-/* Returns 0 for an unknown type. */
-int
-lks_data_type_get_size (const char *data_type)
+/* Either may be unknown, and the size is then unknown too. */
+void
+lks_operator_set_message (LksOperator *self, const char *data_type, gint64 n_elements)
 {
   int index = find_data_type (data_type);
 
-  return index >= 0 ? data_types[index].size : 0;
+  self->data_type = index >= 0 ? data_types[index].name : NULL;
+  if (index < 0 || n_elements < 0 ||
+      __builtin_mul_overflow (n_elements, data_types[index].size, &self->size))
+    self->size = LKS_UNKNOWN;
+}
+
+/* How long the whole message took to move, where that is what transit means; otherwise NAN. */
+double
+lks_operator_get_moving_time (const LksOperator *self)
+{
+  return self->flags & LKS_OPERATOR_SPINS ? lks_to_real (self->transit) : NAN;
 }
 
 /* One static name for each type, whichever tool spelt it; NULL for an unknown type. */

@@ -38,12 +38,13 @@ typedef enum
 
 typedef enum
 {
-  LKS_OPERATOR_INFERRED = 1 << 0,   /* matched across ranks by position, with no group named */
-  LKS_OPERATOR_DOUBTFUL = 1 << 1,   /* the matched parts never ran at the same time */
-  LKS_OPERATOR_PARTIAL = 1 << 2,    /* members are missing, so transit is an upper bound */
-  LKS_OPERATOR_UNEVEN = 1 << 3,     /* each member moves a different amount */
-  LKS_OPERATOR_MISALIGNED = 1 << 4, /* a copy's size is no multiple of the link's unit */
-  LKS_OPERATOR_SPINS = 1 << 5,      /* waiting is not recorded, and follows from the peers */
+  LKS_OPERATOR_INFERRED = 1 << 0,    /* matched across ranks by position, with no group named */
+  LKS_OPERATOR_DOUBTFUL = 1 << 1,    /* the matched parts never ran at the same time */
+  LKS_OPERATOR_PARTIAL = 1 << 2,     /* members are missing, so transit is an upper bound */
+  LKS_OPERATOR_UNEVEN = 1 << 3,      /* each member moves a different amount */
+  LKS_OPERATOR_MISALIGNED = 1 << 4,  /* a copy's size is no multiple of the link's unit */
+  LKS_OPERATOR_SPINS = 1 << 5,       /* waiting is not recorded, and follows from the peers */
+  LKS_OPERATOR_TASKS_KNOWN = 1 << 6, /* its copies were recorded */
 } LksOperatorFlags;
 
 typedef struct
@@ -87,6 +88,8 @@ typedef struct
 } LksPackets;
 
 LksOperator lks_operator_blank (void);
+void lks_operator_set_message (LksOperator *self, const char *data_type, gint64 n_elements);
+double lks_operator_get_moving_time (const LksOperator *self);
 gint64 lks_operator_get_end (const LksOperator *self);
 gint64 lks_operator_get_idle (const LksOperator *self);
 gboolean lks_operator_synchronizes (const LksOperator *self);
@@ -99,5 +102,4 @@ gboolean lks_kind_is_point_to_point (LksKind kind);
 LksTransport lks_transport_from_name (LksSlice name);
 const char *lks_transport_to_string (LksTransport transport);
 
-int lks_data_type_get_size (const char *data_type);
 const char *lks_data_type_normalize (const char *spelling);

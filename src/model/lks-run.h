@@ -65,6 +65,13 @@ typedef struct
   gint64 lateness;   /* how long after the median of the others it arrived */
 } LksCollective;
 
+typedef enum
+{
+  LKS_LINK_SINGLE, /* the entry is one operator */
+  LKS_LINK_SAMPLE, /* the fastest, middle or slowest operator of a kind on this link */
+  LKS_LINK_TOTAL,  /* all operators of a kind */
+} LksLinkRole;
+
 /* Traffic from one rank to another, for one operator or one summary of operators. */
 typedef struct
 {
@@ -77,7 +84,7 @@ typedef struct
   gint64 size;
   double time;
   LksTransport transport;
-  gboolean is_additive;   /* counts towards the group's total */
+  LksLinkRole role;
   gboolean is_positional; /* the ends are positions in the group, not ranks */
 } LksLink;
 

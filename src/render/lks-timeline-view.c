@@ -9,7 +9,7 @@
 
 #define RIGHT_MARGIN 14
 #define MIN_SPAN_NS 100.0
-#define MIN_ROW_HEIGHT 38
+#define MIN_ROW_HEIGHT 36
 #define MAX_ROW_HEIGHT 84
 
 /* How far beside a bar the pointer may be, so that a hairline can be hit. */

@@ -85,7 +85,7 @@ void
 lks_page_set_search (LksPage *self, const char *text)
 {
   LksPagePrivate *priv = get_private (self);
-  g_autofree char *old = priv->search;
+  g_free (priv->search);
 
   priv->search = text[0] != '\0' ? g_strdup (text) : NULL;
   LKS_PAGE_GET_CLASS (self)->search (self);

@@ -107,7 +107,8 @@ test_broken_event_costs_only_itself (void)
       g_assert_cmpint (lks_run_get_rank (run, 0)->number, ==, 5);
       g_assert_cmpint (((LksProblem *) run->problems->pdata[1])->severity, ==,
                        LKS_SEVERITY_WARNING);
-      lks_assert_contains (lks_test_list_problems (run), "Only 1 of 6 ranks or more");
+      lks_assert_contains (lks_test_list_problems (run),
+                           "Only 1 of 6 ranks are present, and the job may");
       lks_assert_contains (lks_test_list_problems (run), "t.json:6: A broken event was left out");
     }
 }

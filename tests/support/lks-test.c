@@ -2,8 +2,10 @@
 
 #include "support/lks-test.h"
 
+#include "base/lks-csv.h"
 #include "base/lks-json.h"
 #include "base/lks-number.h"
+#include "export/lks-csv-writer.h"
 #include "formats/lks-load.h"
 
 #include <ftw.h>
@@ -156,6 +158,44 @@ lks_test_compare (const char *baseline, const char *candidate)
   LKS_FOR_EACH_SIDE (side)
     g_assert_no_error (lks_profile_get_error (lks_comparison_get_profile (comparison, side)));
   return comparison;
+}
+
+/* @query may be NULL. */
+LksCommReport *
+lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query)
+{
+  g_autoptr (LksQuery) everything = lks_query_new ();
+  g_autoptr (GError) error = NULL;
+  LksCommReport *report = lks_comm_report_new ((LksRun *[]){ baseline, candidate },
+                                               query != NULL ? query : everything, NULL, &error);
+
+  g_assert_no_error (error);
+  return report;
+}
+
+/* Frees @table, and returns some of its CSV columns as "a b|a b|". Both lists take spaces. */
+const char *
+lks_test_columns (LksTable *table, const char *columns)
+{
+  g_autoptr (GString) written = lks_table_to_csv (table);
+  g_autoptr (LksInput) input = lks_input_open (
+      lks_test_write_bytes ("table.csv", written->str, written->len), NULL, NULL, NULL);
+  g_auto (GStrv) names = g_strsplit (columns, " ", -1);
+  g_autoptr (LksCsv) csv = lks_csv_new (input, (const char *const *) names);
+  GString *text = g_string_new (NULL);
+
+  while (lks_csv_next_row (csv))
+    for (char **name = names; *name != NULL; name++)
+      {
+        LksSlice cell = lks_csv_get_text (csv, lks_csv_find_column (csv, *name));
+
+        g_assert_cmpuint (lks_csv_find_column (csv, *name), !=, LKS_NONE);
+        g_string_append_printf (text, "%.*s%c", (int) MAX (cell.length, 1),
+                                cell.length > 0 ? cell.data : "-", name[1] != NULL ? ' ' : '|');
+      }
+
+  lks_table_free (table);
+  return lks_test_keep (g_string_free (text, FALSE));
 }
 
 LksTree *

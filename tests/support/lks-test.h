@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/lks-tree.h"
+#include "compare/communication/lks-comm-tables.h"
 #include "document/lks-comparison.h"
 
 void lks_test_init (int *argc, char ***argv);
@@ -25,7 +26,10 @@ LksComparison *lks_test_compare (const char *baseline, const char *candidate);
 LksTree *lks_test_parse_json (const char *text);
 const LksTree *lks_test_find (const LksTree *tree, const char *path);
 const char *lks_test_text_at (const LksTree *tree, const char *path);
-const char *lks_test_list_problems (const LksRun *run);
+const char *lks_test_list_problems (const LksRun *loaded);
+
+LksCommReport *lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query);
+const char *lks_test_columns (LksTable *table, const char *columns);
 
 typedef struct
 {

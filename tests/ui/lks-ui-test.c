@@ -57,7 +57,7 @@ lks_ui_test_close_window (LksWindow *window)
 
   g_object_add_weak_pointer (comparison, &comparison);
   gtk_window_destroy (GTK_WINDOW (window));
-  lks_test_await (comparison == NULL);
+  lks_test_await (g_atomic_pointer_get (&comparison) == NULL);
 }
 
 /* The first widget on screen with this id in its template, or this name of type. */

@@ -8,7 +8,7 @@
 #include "support/lks-test.h"
 #include "ui/window/lks-window.h"
 
-#define LKS_TEST_PATIENCE_US (60 * (gint64) G_USEC_PER_SEC)
+#define LKS_TEST_PATIENCE_US (20 * (gint64) G_USEC_PER_SEC)
 
 /* Runs the main loop until @condition holds. */
 #define lks_test_await(condition)                                                                  \

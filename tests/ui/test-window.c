@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "document/lks-table-model.h"
 #include "ui/communication/lks-timeline-canvas.h"
 #include "ui/graphs/lks-graph-canvas.h"
 #include "ui/lks-ui-test.h"
@@ -99,6 +100,61 @@ test_timeline (void)
 }
 
 static void
+show_tab (LksWindow *window, int index)
+{
+  GtkWidget *tab = gtk_widget_get_first_child (lks_ui_test_find (window, "tabs"));
+
+  while (index-- > 0)
+    tab = gtk_widget_get_next_sibling (tab);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
+}
+
+static double
+get_first_cell (GListModel *rows)
+{
+  g_autoptr (LksItem) item = g_list_model_get_item (rows, 0);
+  LksRow row;
+
+  return item != NULL && lks_table_item_get_row (item, &row) != NULL ? row.cells[0].numbers[0] : -1;
+}
+
+static void
+test_tables (void)
+{
+  static const guint n_rows[] = { 0, 8, 192, 20, 4, 8, 4, 4 };
+  LksWindow *window = open_example ("communication");
+  g_autoptr (GtkColumnViewColumn) elapsed = NULL;
+  GtkColumnView *view;
+  GListModel *rows;
+
+  show_tab (window, 1);
+  lks_test_await ((view = lks_ui_test_find (window, "view")) != NULL);
+  rows = G_LIST_MODEL (gtk_column_view_get_model (view));
+  for (int tab = G_N_ELEMENTS (n_rows) - 1; tab > 0; tab--)
+    {
+      show_tab (window, tab);
+      lks_test_await (g_list_model_get_n_items (rows) > 0);
+      g_assert_cmpuint (g_list_model_get_n_items (rows), ==, n_rows[tab]);
+      lks_ui_test_spin (50);
+    }
+
+  /* The late rank's time in communication grew least. */
+  elapsed = g_list_model_get_item (gtk_column_view_get_columns (view), 1);
+  gtk_column_view_sort_by_column (view, elapsed, GTK_SORT_ASCENDING);
+  lks_test_await (get_first_cell (rows) == 5);
+  gtk_column_view_sort_by_column (view, elapsed, GTK_SORT_DESCENDING);
+  lks_test_await (get_first_cell (rows) == 0);
+
+  show_tab (window, 6);
+  lks_test_await (g_list_model_get_n_items (rows) > 0);
+  lks_ui_test_spin (300);
+  point_at (view, 100, 45, "click 1");
+  lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
+  lks_assert_contains (get_details (window), "Rank 5, step");
+  lks_ui_test_close_window (window);
+}
+
+static void
 test_graphs (void)
 {
   LksWindow *window = open_example ("graphs");
@@ -156,6 +212,7 @@ main (int argc, char **argv)
   lks_ui_test_init (&argc, &argv);
   g_test_add_func ("/window/failed-side-is-named", test_failed_side_is_named);
   g_test_add_func ("/window/timeline", test_timeline);
+  g_test_add_func ("/window/tables", test_tables);
   g_test_add_func ("/window/graphs", test_graphs);
   g_test_add_func ("/window/config", test_config);
 

@@ -98,6 +98,7 @@ lks_comm_report_new (LksRun *const runs[LKS_N_SIDES],
             is_late (self->diff, LKS_AT (self->diff->ranks, LksRankPair, i), side);
     }
   self->changes = list_changes (self->diff);
+  self->advice = lks_advice_new (self->diff);
   return g_steal_pointer (&self);
 }
 
@@ -118,6 +119,7 @@ report_clear (gpointer data)
       g_free (self->is_late[side]);
     }
   g_clear_pointer (&self->changes, g_array_unref);
+  g_clear_pointer (&self->advice, lks_advice_free);
   g_clear_pointer (&self->timeline, lks_timeline_free);
   g_clear_pointer (&self->diff, lks_comm_diff_free);
 }

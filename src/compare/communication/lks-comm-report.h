@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "compare/communication/lks-advice.h"
 #include "compare/communication/lks-slow-ranks.h"
 #include "compare/communication/lks-timeline.h"
 
@@ -12,6 +13,7 @@ typedef struct
 {
   LksCommDiff *diff;
   LksTimeline *timeline;
+  LksAdvice *advice;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
   gboolean
       *is_late[LKS_N_SIDES]; /* for each pair of ranks: it is the last to arrive, time and again */

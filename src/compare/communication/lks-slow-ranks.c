@@ -132,7 +132,7 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
 
       if (op != NULL && disqualifies_group (op))
         results[pair->group].is_judged = FALSE;
-      if (!counts (diff->runs[side], op))
+      if (op == NULL || !counts (diff->runs[side], op))
         continue;
 
       if (total == NULL || total->rank != pair->rank)

@@ -204,8 +204,7 @@ add_panel (LksConfigNode *parent, const LksPanelPair *panels, GPtrArray *lone_me
       documents[side] = panels->sides[side] != NULL ? panels->sides[side]->document : NULL;
     }
 
-  panel = add_titled (parent, LKS_CONFIG_PANEL, bodies,
-                      panels->sides[bodies[LKS_CANDIDATE] != NULL]->file);
+  panel = add_titled (parent, LKS_CONFIG_PANEL, bodies, LKS_PANEL_ROOT);
   LKS_FOR_EACH_SIDE (side)
     panel->files[side] = panels->sides[side] != NULL ? panels->sides[side]->file : NULL;
   add_attributes (panel, bodies,
@@ -258,7 +257,7 @@ key_within (const LksConfigNode *scope, char *key)
 {
   g_autofree char *owned = key;
 
-  return key != NULL ? g_strdup_printf ("%p%s", (const void *) scope, key) : NULL;
+  return owned != NULL ? g_strdup_printf ("%p%s", (const void *) scope, owned) : NULL;
 }
 
 static char *

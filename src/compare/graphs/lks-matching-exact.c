@@ -171,7 +171,7 @@ refine (Partition *self)
     {
       LKS_FOR_EACH (guint32, v, self->recolored)
         LKS_FOR_EACH_ARC (arc, self->matching, *v)
-        touch (self, arc->to, lks_hash_mix (arc->label, self->colors[*v]));
+          touch (self, arc->to, lks_hash_mix (arc->label, self->colors[*v]));
       g_array_set_size (self->recolored, 0);
       if (!split_touched_cells (self))
         return FALSE;
@@ -192,7 +192,7 @@ search (Partition *self)
 
       insert (self, v, 0);
       LKS_FOR_EACH_ARC (arc, matching, v)
-      mark += lks_hash_mix (arc->label, matching->signatures[arc->to]);
+        mark += lks_hash_mix (arc->label, matching->signatures[arc->to]);
       touch (self, v, mark);
     }
   if (!refine (self))

@@ -167,13 +167,13 @@ offer_neighbours (Growth *self, guint32 a, gboolean look_alikes)
   g_array_set_size (self->keyed, 0);
   LKS_FOR_EACH_SIDE (side)
     LKS_FOR_EACH_ARC (arc, matching, ends[side])
-    {
-      Keyed item = { lks_hash_mix (arc->label, look_alikes ? matching->signatures[arc->to] : 0),
-                     arc->to };
+      {
+        Keyed item = { lks_hash_mix (arc->label, look_alikes ? matching->signatures[arc->to] : 0),
+                       arc->to };
 
-      if (matching->partners[arc->to] == LKS_NONE)
-        g_array_append_val (self->keyed, item);
-    }
+        if (matching->partners[arc->to] == LKS_NONE)
+          g_array_append_val (self->keyed, item);
+      }
   for_each_group (self, self->keyed, look_alikes ? offer_look_alikes : offer_strangers);
 }
 

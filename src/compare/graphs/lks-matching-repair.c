@@ -75,16 +75,17 @@ static gboolean
 improve (LksMatching *self, guint32 v)
 {
   LKS_FOR_EACH_ARC (arc, self, v)
-  {
-    guint32 image = self->partners[arc->to];
+    {
+      guint32 image = self->partners[arc->to];
 
-    if (image == LKS_NONE || lks_matching_get_degree (self, image) > MAX_DEGREE)
-      continue;
+      if (image == LKS_NONE || lks_matching_get_degree (self, image) > MAX_DEGREE)
+        continue;
 
-    LKS_FOR_EACH_ARC (back, self, image)
-    if (back->to != self->partners[v] && back->weight == arc->weight &&
-        try_exchange (self, v, back->to)) return TRUE;
-  }
+      LKS_FOR_EACH_ARC (back, self, image)
+        if (back->to != self->partners[v] && back->weight == arc->weight &&
+            try_exchange (self, v, back->to))
+          return TRUE;
+    }
   return FALSE;
 }
 

@@ -226,8 +226,8 @@ hash_surroundings (LksMatching *self)
 
         /* A change anywhere in a cluster must not colour all of it. */
         LKS_FOR_EACH_ARC (arc, self, v)
-        sum +=
-            lks_hash_mix (arc->label, self->surroundings[arc->to][arc->weight > 1 ? depth - 1 : 0]);
+          sum += lks_hash_mix (arc->label,
+                               self->surroundings[arc->to][arc->weight > 1 ? depth - 1 : 0]);
         self->surroundings[v][depth] = lks_hash_mix (self->surroundings[v][depth - 1], sum);
       }
 }
@@ -263,7 +263,7 @@ measure_cost (const LksMatching *self)
       guint32 partner = self->partners[v];
 
       if (partner == LKS_NONE)
-        cost += 4 * LKS_ARC_WEIGHT;
+        cost += 4 * (gint64) LKS_ARC_WEIGHT;
       else
         cost += (self->signatures[v] != self->signatures[partner] ? 2 * LKS_ARC_WEIGHT : 0) -
                 lks_matching_weigh (self, v, partner).agreement;

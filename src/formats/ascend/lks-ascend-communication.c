@@ -1,8 +1,5 @@
 /* communication.json of one rank, and cluster_communication.json of them all.
  *
- * The levels above an operator differ between versions and tools, so each key is told by its
- * form: a set of ranks, a step, a section, an operator or a rank.
- *
  * SPDX-License-Identifier: MIT
  */
 
@@ -11,22 +8,6 @@
 #include "base/lks-number.h"
 
 #include <glib/gi18n.h>
-
-typedef struct
-{
-  LksReading *reading;
-  LksJson *json;
-  gboolean is_cluster;
-  guint n_incomplete;
-  gint64 first_incomplete_line;
-} Reader;
-
-static double
-read_time (LksJson *json)
-{
-  /* Picoseconds first: bandwidths of tiny transfers would suffer from rounding to nanoseconds. */
-  return lks_to_real (lks_json_read_fixed (json, LKS_MILLISECONDS + 3)) / 1000;
-}
 
 static void
 read_times (LksJson *json, LksOperator *op)
@@ -73,7 +54,7 @@ read_distribution (LksJson *json, LksRank *rank, LksTransfer *transfer)
           if (i == 0)
             packets.count = lks_json_read_fixed (json, 0);
           else
-            packets.time = read_time (json);
+            packets.time = lks_ascend_read_time (json);
         }
       if (packets.size >= 0 && packets.count > 0)
         {
@@ -97,7 +78,7 @@ read_transfer (LksJson *json, LksRank *rank, LksOperator *op, LksTransport trans
       if (lks_slice_is (key, "Transit Size(MB)"))
         transfer.size = lks_json_read_fixed (json, LKS_MEGABYTES);
       else if (lks_slice_is (key, "Transit Time(ms)"))
-        transfer.time = read_time (json);
+        transfer.time = lks_ascend_read_time (json);
       else if (lks_slice_is (key, "Size Distribution"))
         read_distribution (json, rank, &transfer);
       else
@@ -132,10 +113,10 @@ read_transfers (LksJson *json, LksRank *rank, LksOperator *op)
 }
 
 static void
-read_operator (Reader *reader, LksOperator op, int rank, int step)
+read_operator (LksAscendWalk *walk, LksOperator op, int rank)
 {
-  LksCapture *capture = lks_fragment_ensure_capture (reader->reading->fragment, rank);
-  LksJson *json = reader->json;
+  LksCapture *capture = lks_fragment_ensure_capture (walk->reading->fragment, rank);
+  LksJson *json = walk->json;
   LksSlice key;
 
   op.first_transfer = capture->rank.transfers->len;
@@ -152,90 +133,40 @@ read_operator (Reader *reader, LksOperator op, int rank, int step)
 
   if (lks_json_get_error (json) != NULL)
     return;
-  if (op.start <= 0)
-    op.start = LKS_UNKNOWN;
-  if (op.elapse < 0)
-    op.elapse = LKS_UNKNOWN;
-  if ((op.start == LKS_UNKNOWN || op.elapse == LKS_UNKNOWN) && reader->n_incomplete++ == 0)
-    reader->first_incomplete_line = lks_json_get_line (json);
-
-  op.step = lks_capture_ensure_step (capture, step);
+  lks_ascend_check_times (walk->reading, &op,
+                          op.start > 0 && op.elapse >= 0 ? 0 : lks_json_get_line (json));
+  op.step = lks_capture_ensure_step (capture, walk->step);
   lks_capture_add_operator (capture, &op);
 }
 
+/* A cluster's file has a level of ranks below each operator. */
 static void
-read_named_operator (Reader *reader, LksSlice key, int step)
+read_entry (LksAscendWalk *walk, LksSlice key)
 {
   LksOperator op = lks_operator_blank ();
 
-  lks_ascend_name_operator (reader->reading, &op,
-                            lks_ascend_split_key (reader->reading, key, &op.group));
+  lks_ascend_name_operator (walk->reading, &op,
+                            lks_ascend_split_key (walk->reading, key, &op.group));
+  lks_reading_declare_members (walk->reading, op.group, walk->rank_set);
 
-  if (!reader->is_cluster)
-    read_operator (reader, op, LKS_NO_RANK, step);
-  else if (lks_json_enter_object (reader->json))
-    while (lks_json_next_key (reader->json, &key))
+  if (!walk->is_cluster)
+    read_operator (walk, op, LKS_NO_RANK);
+  else if (lks_json_enter_object (walk->json))
+    while (lks_json_next_key (walk->json, &key))
       {
-        int rank = lks_reading_check_rank (reader->reading, lks_parse_fixed (key, 0));
+        int rank = lks_reading_check_rank (walk->reading, lks_parse_fixed (key, 0));
 
         if (rank != LKS_NO_RANK)
-          read_operator (reader, op, rank, step);
+          read_operator (walk, op, rank);
         else
-          lks_json_skip (reader->json);
+          lks_json_skip (walk->json);
       }
-}
-
-static void
-read_level (Reader *reader, int step, guint depth)
-{
-  LksSlice key;
-
-  if (!lks_json_enter_object (reader->json))
-    return;
-
-  while (lks_json_next_key (reader->json, &key))
-    {
-      LksAscendLevel level = lks_ascend_classify_key (key);
-
-      if (depth == 0)
-        reader->is_cluster = level == LKS_ASCEND_RANK_SET || level == LKS_ASCEND_SECTION;
-
-      if (level == LKS_ASCEND_TOTAL)
-        lks_json_skip (reader->json);
-      else if (level == LKS_ASCEND_ENTRY)
-        read_named_operator (reader, key, step);
-      else if (level == LKS_ASCEND_STEP)
-        {
-          int number = lks_ascend_parse_step (key);
-
-          if (!reader->is_cluster)
-            lks_capture_ensure_step (
-                lks_fragment_ensure_capture (reader->reading->fragment, LKS_NO_RANK), number);
-          read_level (reader, number, depth + 1);
-        }
-      else
-        read_level (reader, step, depth + 1);
-    }
 }
 
 static void
 read_communication (LksReading *reading)
 {
-  g_autoptr (LksJson) json = lks_json_new (reading->input);
-  Reader reader = { .reading = reading, .json = json };
-
-  read_level (&reader, LKS_NO_STEP, 0);
-  lks_reading_finish_json (reading, json);
-
-  reading->fragment->detail = reader.is_cluster ? LKS_DETAIL_CLUSTER_TEXT : LKS_DETAIL_RANK_TEXT;
-  if (!reader.is_cluster)
-    lks_ascend_claim_folder (reading, LKS_NO_RANK);
-  if (reader.n_incomplete > 0)
-    lks_reading_warn (reading, reader.first_incomplete_line,
-                      ngettext ("%u operator has no usable start or elapsed time",
-                                "%u operators have no usable start or elapsed time",
-                                reader.n_incomplete),
-                      reader.n_incomplete);
+  lks_ascend_walk (reading, read_entry);
 }
 
 static const char *const usual_names[] = { "communication.json", "cluster_communication.json",
@@ -246,8 +177,7 @@ recognize (const LksReading *reading)
 {
   return lks_reading_get_first_character (reading) == '{' &&
          (lks_slice_contains (reading->head, "\"Communication Time Info\"") ||
-          (lks_reading_is_named (reading, usual_names) &&
-           lks_slice_contains (reading->head, "\"step")));
+          (lks_reading_is_named (reading, usual_names) && lks_ascend_looks_idle (reading)));
 }
 
 const LksFormat lks_format_ascend_communication = {

@@ -32,6 +32,7 @@ read_metadata (LksReading *reading)
 {
   g_autoptr (LksTree) root = lks_reading_read_json (reading);
   const LksTree *cluster_groups = lks_tree_get (root, "comm_group_parallel_info");
+  const char *host = lks_tree_get_text (root, "hostUid");
   gint64 world_size = lks_tree_get_integer (lks_tree_get (root, "distributed_args"), "world_size");
 
   reading->fragment->world_size = (int) CLAMP (world_size, 0, LKS_LIMIT_RANK + 1);
@@ -47,6 +48,11 @@ read_metadata (LksReading *reading)
     lks_ascend_declare_group (reading, lks_tree_get_text (group, "group_name"),
                               lks_tree_get_text (group, "pg_name"),
                               lks_tree_get (group, "rank_set"));
+
+  /* With no rank stated anywhere, devices are numbered by host and then by this file's name. */
+  if (g_str_has_prefix (reading->name, "info.json."))
+    reading->fragment->folder_order =
+        g_strjoin (" ", host != NULL ? host : "", reading->name, NULL);
 
   if (cluster_groups == NULL)
     lks_ascend_claim_folder (reading, find_rank (reading, root));

@@ -4,6 +4,10 @@
 
 #include "base/lks-number.h"
 
+#include <glib/gi18n.h>
+
+#define LINK_UNIT 512
+
 /* The decimal hash by which most files know a group, interned. */
 const char *
 lks_ascend_hash_group (LksReading *reading, const char *group_id)
@@ -86,6 +90,7 @@ lks_ascend_claim_folder (LksReading *reading, gint64 rank)
   g_autofree char *folder = g_path_get_dirname (fragment->file);
   g_autofree char *name = g_path_get_basename (folder);
   gboolean is_output = FALSE;
+  const char *slice;
 
   for (gsize i = 0; i < G_N_ELEMENTS (output_folders); i++)
     is_output = is_output || g_pattern_match_simple (output_folders[i], name);
@@ -93,18 +98,113 @@ lks_ascend_claim_folder (LksReading *reading, gint64 rank)
   g_free (fragment->rank_folder);
   fragment->rank_folder = is_output ? g_path_get_dirname (folder) : g_steal_pointer (&folder);
   fragment->folder_rank = lks_reading_check_rank (reading, rank);
+
+  slice = strstr (reading->name, "_slice_");
+  if (slice != NULL && fragment->whole == NULL)
+    fragment->whole = g_strndup (fragment->file, strlen (fragment->file) - strlen (slice));
 }
 
-LksAscendLevel
-lks_ascend_classify_key (LksSlice key)
+gboolean
+lks_ascend_is_operator (LksSlice name)
 {
-  if (lks_slice_has_prefix (key, "("))
-    return LKS_ASCEND_RANK_SET;
-  if (lks_slice_has_prefix (key, "step"))
-    return LKS_ASCEND_STEP;
-  if (lks_slice_is (key, "p2p") || lks_slice_is (key, "collective"))
-    return LKS_ASCEND_SECTION;
-  return lks_ascend_is_total (key) ? LKS_ASCEND_TOTAL : LKS_ASCEND_ENTRY;
+  return name.length > 5 && g_ascii_strncasecmp (name.data, "hcom_", 5) == 0;
+}
+
+/* For a task that uses SDMA and leaves the chip. */
+gboolean
+lks_ascend_is_misaligned (LksSlice task, gint64 size)
+{
+  return (lks_slice_has_prefix (task, "Memcpy") || lks_slice_has_prefix (task, "Reduce")) &&
+         size > LINK_UNIT && size % LINK_UNIT != 0;
+}
+
+void
+lks_ascend_check_times (LksReading *reading, LksOperator *op, gint64 line)
+{
+  op->start = op->start > 0 ? op->start : LKS_UNKNOWN;
+  op->elapse = op->elapse >= 0 ? op->elapse : LKS_UNKNOWN;
+  if (op->start == LKS_UNKNOWN || op->elapse == LKS_UNKNOWN)
+    lks_reading_warn (reading, line, _ ("“%s” has no usable start or elapsed time"), op->name);
+}
+
+/* An operator's name holds the last three digits of its group's hash. @id may be the group's id,
+ * its hash, or in old traces a number that means nothing outside the file. */
+static const char *
+find_group (LksReading *reading, const char *name, const char *id)
+{
+  const char *mark = strstr (name, "__");
+  g_autofree char *digits =
+      mark != NULL ? g_strndup (mark + 2, strspn (mark + 2, "0123456789")) : g_strdup ("");
+  const char *hash = id != NULL && id[0] != '\0' ? lks_ascend_hash_group (reading, id) : NULL;
+
+  if (id != NULL && strlen (id) > 3 && id[strspn (id, "0123456789")] == '\0' &&
+      g_str_has_suffix (id, digits))
+    return lks_strings_add (reading->strings, id);
+  if (hash != NULL && g_str_has_suffix (hash, digits))
+    return hash;
+  return lks_strings_take (
+      reading->strings, g_strconcat (digits[0] != '\0' ? LKS_GROUP_ID_ENDING : "", digits, NULL));
+}
+
+/* For the forms that know only an operator's name and time. Valid until the next is added. */
+LksOperator *
+lks_ascend_add_event (LksReading *reading,
+                      LksCapture *capture,
+                      LksSlice name,
+                      const char *group_id,
+                      LksSpan span)
+{
+  LksOperator op = lks_operator_blank ();
+
+  lks_ascend_name_operator (reading, &op, name);
+  op.group = lks_fragment_ensure_group (reading->fragment, find_group (reading, op.name, group_id));
+  op.start = span.start;
+  op.elapse = span.start != LKS_UNKNOWN ? span.end - span.start : LKS_UNKNOWN;
+  return lks_capture_add_operator (capture, &op);
+}
+
+/* Old files have an entry for each operator; newer ones, summaries such as "allreduce-top1". */
+LksLink
+lks_ascend_start_link (LksReading *reading, LksSlice entry, int step)
+{
+  LksLink link = { .entry = lks_strings_add_slice (reading->strings, entry),
+                   .step = step,
+                   .size = LKS_UNKNOWN,
+                   .time = NAN,
+                   .transport = LKS_N_TRANSPORTS };
+
+  link.role = lks_ascend_is_operator (entry)            ? LKS_LINK_SINGLE
+              : g_str_has_suffix (link.entry, "-total") ? LKS_LINK_TOTAL
+                                                        : LKS_LINK_SAMPLE;
+  return link;
+}
+
+void
+lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 destination)
+{
+  link.source = lks_reading_check_rank (reading, source);
+  link.destination = lks_reading_check_rank (reading, destination);
+  if (link.operator_name != NULL && link.operator_name[0] == '\0')
+    link.operator_name = NULL;
+
+  if (link.source != LKS_NO_RANK && link.destination != LKS_NO_RANK)
+    g_array_append_val (reading->fragment->links, link);
+  else
+    lks_reading_warn (reading, 0, _ ("A link of “%s” has an end that is no rank, and was left out"),
+                      link.entry);
+}
+
+/* A row of a table of steps. A cluster's rows have a type, and its stages are not ranks. */
+void
+lks_ascend_declare_step (LksReading *reading, LksSlice step, LksSlice type, gint64 index)
+{
+  int rank = type.length == 4 && g_ascii_strncasecmp (type.data, "rank", 4) == 0
+                 ? lks_reading_check_rank (reading, index)
+                 : LKS_NO_RANK;
+
+  if (type.length == 0 || rank != LKS_NO_RANK)
+    lks_capture_ensure_step (lks_fragment_ensure_capture (reading->fragment, rank),
+                             lks_ascend_parse_step (step));
 }
 
 void

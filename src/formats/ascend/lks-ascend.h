@@ -7,17 +7,34 @@
 
 #include "formats/lks-format.h"
 
-/* What a key stands for in the communication and matrix files. */
-typedef enum
+/* Where lks_ascend_walk() has got to. */
+typedef struct
 {
-  LKS_ASCEND_RANK_SET,
-  LKS_ASCEND_STEP,
-  LKS_ASCEND_SECTION,
-  LKS_ASCEND_TOTAL,
-  LKS_ASCEND_ENTRY,
-} LksAscendLevel;
+  LksReading *reading;
+  LksJson *json;
+  gboolean is_cluster;
+  LksTree *rank_set; /* or NULL */
+  int step;
+} LksAscendWalk;
 
-LksAscendLevel lks_ascend_classify_key (LksSlice key);
+/* Reads the value of a key "<name>@<hash>". */
+typedef void (*LksAscendEntryFunc) (LksAscendWalk *walk, LksSlice key);
+
+void lks_ascend_walk (LksReading *reading, LksAscendEntryFunc read_entry);
+double lks_ascend_read_time (LksJson *json);
+gboolean lks_ascend_looks_idle (const LksReading *reading);
+
+gboolean lks_ascend_is_operator (LksSlice name);
+gboolean lks_ascend_is_misaligned (LksSlice task, gint64 size);
+void lks_ascend_check_times (LksReading *reading, LksOperator *op, gint64 line);
+LksOperator *lks_ascend_add_event (LksReading *reading,
+                                   LksCapture *capture,
+                                   LksSlice name,
+                                   const char *group_id,
+                                   LksSpan span);
+LksLink lks_ascend_start_link (LksReading *reading, LksSlice entry, int step);
+void lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 destination);
+void lks_ascend_declare_step (LksReading *reading, LksSlice step, LksSlice type, gint64 index);
 void lks_ascend_declare_group (LksReading *reading,
                                const char *hash,
                                const char *role,

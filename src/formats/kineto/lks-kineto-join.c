@@ -213,11 +213,10 @@ add_operator (const Join *join,
   LksOperator op = lks_operator_blank ();
   gint64 n_elements =
       kind == LKS_KIND_ALL_GATHER && arguments->n_out > 0 ? arguments->n_out : arguments->n_in;
-  int element_size = lks_data_type_get_size (arguments->data_type);
 
   op.name = event->name;
   op.kind = kind;
-  op.data_type = arguments->data_type;
+
   op.flags = LKS_OPERATOR_SPINS | (splits_differ (arguments->in_splits) ? LKS_OPERATOR_UNEVEN : 0);
   op.issued = issued;
   op.elapse = event->duration;
@@ -225,9 +224,7 @@ add_operator (const Join *join,
   op.sequence = lks_kind_is_point_to_point (kind) ? LKS_UNKNOWN : arguments->sequence;
   op.group = find_group (join, arguments);
   op.peer = find_peer (join, &op, arguments);
-  if (n_elements < 0 || element_size == 0 ||
-      __builtin_mul_overflow (n_elements, element_size, &op.size))
-    op.size = LKS_UNKNOWN;
+  lks_operator_set_message (&op, arguments->data_type, n_elements);
 
   lks_capture_add_operator (join->process->capture, &op);
 }

@@ -294,13 +294,8 @@ end_event (const LksTraceEvent *event, gpointer data)
     *(LksKinetoLaunch *) lks_array_grow (process->launches) =
         (LksKinetoLaunch){ reader->correlation, event->start, event->thread };
   else if (reader->class == EVENT_STEP)
-    {
-      guint32 step =
-          lks_capture_ensure_step (process->capture, lks_trace_parse_step (event->name->str));
-
-      lks_span_include (LKS_AT (process->capture->rank.steps, LksSpan, step),
-                        (LksSpan){ event->start, event->start + duration });
-    }
+    lks_capture_mark_step (process->capture, lks_trace_parse_step (event->name->str),
+                           (LksSpan){ event->start, event->start + duration });
 }
 
 static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event };
@@ -379,7 +374,7 @@ recognize (const LksReading *reading)
   char first = lks_reading_get_first_character (reading);
 
   if (first == '[')
-    return lks_slice_contains (head, "\"ph\"") && lks_slice_contains (head, "\"CPU functions\"");
+    return lks_slice_contains (head, "\"ph\"") && lks_slice_contains (head, "\"ts\"");
   return first == '{' && (lks_slice_contains (head, "\"traceEvents\"") ||
                           lks_slice_contains (head, "\"distributedInfo\"") ||
                           lks_slice_contains (head, "\"deviceProperties\""));

@@ -39,11 +39,13 @@ static guint64
 read_id (LksJson *json)
 {
   LksSlice text = lks_json_read_text (json);
-  guint64 hash = 0;
+  guint64 id = 0;
 
+  /* A number keeps its value. */
   for (gsize i = 0; i < text.length; i++)
-    hash = hash * 257 + (guchar) text.data[i];
-  return hash;
+    id = g_ascii_isdigit (text.data[i]) ? id * 10 + (text.data[i] - '0')
+                                        : lks_hash_mix (id, (guchar) text.data[i]);
+  return id;
 }
 
 static void
@@ -75,8 +77,12 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
   while (lks_json_next_key (json, &key))
     {
       if (!wanted)
-        lks_json_skip (json);
-      else if (lks_slice_is (key, "ph"))
+        {
+          lks_json_skip (json);
+          continue;
+        }
+
+      if (lks_slice_is (key, "ph"))
         {
           LksSlice phase = lks_json_read_text (json);
 

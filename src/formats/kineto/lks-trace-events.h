@@ -13,7 +13,7 @@ typedef struct
   char phase;
   GString *category;
   GString *name;
-  guint64 process; /* hashes, since either can be a number or a string */
+  guint64 process; /* a number, or the hash of a string */
   guint64 thread;
   gint64 start;
   gint64 duration;

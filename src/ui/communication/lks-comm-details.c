@@ -4,6 +4,7 @@
 
 #include "base/lks-number.h"
 #include "export/lks-phrases.h"
+#include "ui/communication/lks-table-columns.h"
 
 #include <glib/gi18n.h>
 
@@ -94,4 +95,28 @@ lks_comm_details_show (LksDetails *details, const LksCommReport *report, guint32
       LKS_STATUS_SAME);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_details_add_note (details, note);
+}
+
+/* Its keys make the title. Sentences are shown in place of figures, which the table has too. */
+void
+lks_comm_details_show_row (LksDetails *details, const LksTable *table, const LksRow *row)
+{
+  g_autofree char *title = lks_table_row_describe (table, row, 2, " · ");
+  gboolean has_prose = FALSE;
+
+  lks_details_begin (details, title, NULL, LKS_STATUS_SAME);
+  for (guint i = 0; i < table->n_fields; i++)
+    if (table->fields[i].flags & LKS_FIELD_PROSE)
+      {
+        lks_details_add_note (details, row->cells[i].texts[0]);
+        has_prose = TRUE;
+      }
+  if (has_prose)
+    return;
+
+  lks_details_add_names (details, NULL);
+  for (guint i = 0; i < table->n_fields; i++)
+    if (table->fields[i].flags & LKS_FIELD_COMPARED)
+      lks_details_add_measure (details, _ (table->fields[i].title), row->cells[i].numbers,
+                               table->fields[i].unit);
 }

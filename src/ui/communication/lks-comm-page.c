@@ -4,7 +4,9 @@
 
 #include "render/lks-image.h"
 #include "ui/communication/lks-comm-details.h"
+#include "ui/communication/lks-matrix-bar.h"
 #include "ui/communication/lks-query-bar.h"
+#include "ui/communication/lks-table-view.h"
 #include "ui/communication/lks-timeline-canvas.h"
 #include "ui/widgets/lks-widgets.h"
 
@@ -17,10 +19,29 @@ struct _LksCommPage
 {
   LksPage parent_instance;
 
+  GtkBox *tabs;
   LksQueryBar *query_bar;
+  GtkWidget *zoom_buttons;
+  LksMatrixBar *matrix_bar;
+  GtkStack *views;
   LksTimelineCanvas *timeline;
+  LksTableView *table;
   GtkEditable *rank_map;
   LksDetails *details;
+
+  const LksTableKind *kind; /* of the view that is shown */
+};
+
+/* The first is the timeline. */
+static const LksTableKind kinds[] = {
+  { N_ ("Timeline"), NULL, LKS_CHART_NONE, FALSE },
+  { N_ ("Durations"), lks_durations_table_new, LKS_CHART_DURATIONS, FALSE },
+  { N_ ("Operators"), lks_operators_table_new, LKS_CHART_NONE, FALSE },
+  { N_ ("Bandwidth"), lks_bandwidth_table_new, LKS_CHART_NONE, FALSE },
+  { N_ ("Packets"), lks_packets_table_new, LKS_CHART_PACKETS, FALSE },
+  { N_ ("Matrix"), lks_matrix_table_new, LKS_CHART_MATRIX, FALSE },
+  { N_ ("Slow Ranks"), lks_slow_ranks_table_new, LKS_CHART_NONE, TRUE },
+  { N_ ("Advice"), lks_advice_table_new, LKS_CHART_NONE, FALSE },
 };
 
 G_DEFINE_FINAL_TYPE (LksCommPage, lks_comm_page, LKS_TYPE_PAGE)
@@ -45,6 +66,62 @@ show_details (LksCommPage *self)
                            lks_selection_get_pair (get_selection (self)));
 }
 
+static gboolean
+shows_timeline (gpointer page)
+{
+  return LKS_COMM_PAGE (page)->kind == kinds;
+}
+
+/* Beside a chart, the details pane waits until a row is selected. */
+static void
+show_view (LksCommPage *self)
+{
+  gtk_stack_set_visible_child (self->views, shows_timeline (self) ? GTK_WIDGET (self->timeline)
+                                                                  : GTK_WIDGET (self->table));
+  gtk_widget_set_visible (self->zoom_buttons, shows_timeline (self));
+  gtk_widget_set_visible (GTK_WIDGET (self->matrix_bar), self->kind->chart == LKS_CHART_MATRIX);
+  gtk_widget_set_visible (GTK_WIDGET (self->details), self->kind->chart == LKS_CHART_NONE);
+  lks_query_bar_offer_alignment (self->query_bar, shows_timeline (self));
+
+  if (!shows_timeline (self) && get_report (self) != NULL)
+    lks_table_view_show (self->table, get_report (self), self->kind);
+  show_details (self);
+}
+
+static void
+on_tab_toggled (LksCommPage *self, GtkToggleButton *tab)
+{
+  if (!gtk_toggle_button_get_active (tab))
+    return;
+
+  self->kind = g_object_get_data (G_OBJECT (tab), "kind");
+  show_view (self);
+}
+
+static void
+on_row_selected (LksCommPage *self, LksItem *item)
+{
+  LksRow row;
+  const LksTable *table = item != NULL ? lks_table_item_get_row (item, &row) : NULL;
+
+  if (table == NULL)
+    return;
+
+  if (row.pair != LKS_NONE)
+    lks_selection_set_pair (get_selection (self), row.pair);
+  if (self->kind->make != lks_operators_table_new)
+    lks_comm_details_show_row (self->details, table, &row);
+  gtk_widget_set_visible (GTK_WIDGET (self->details), TRUE);
+}
+
+static void
+on_pair_activated (LksCommPage *self, guint32 pair)
+{
+  gtk_toggle_button_set_active (
+      GTK_TOGGLE_BUTTON (gtk_widget_get_first_child (GTK_WIDGET (self->tabs))), TRUE);
+  lks_timeline_canvas_reveal (self->timeline, pair);
+}
+
 static void
 on_report_changed (LksCommPage *self)
 {
@@ -52,7 +129,7 @@ on_report_changed (LksCommPage *self)
   LksCommReport *report = get_report (self);
 
   lks_timeline_canvas_set_report (self->timeline, report, get_selection (self));
-  show_details (self);
+  show_view (self);
   lks_page_set_summary (self, report != NULL, report != NULL ? report->changes->len : 0);
 
   if (error != NULL)
@@ -112,6 +189,7 @@ static void
 attach (LksPage *page, LksComparison *comparison)
 {
   lks_query_bar_attach (LKS_COMM_PAGE (page)->query_bar, comparison);
+  lks_matrix_bar_attach (LKS_COMM_PAGE (page)->matrix_bar, comparison);
   g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
@@ -161,6 +239,9 @@ step (LksPage *page, int direction)
   const char *text = lks_page_get_search (page);
   guint32 pair = lks_selection_get_pair (get_selection (page));
 
+  if (!shows_timeline (page))
+    return lks_table_view_step (LKS_COMM_PAGE (page)->table, direction, text);
+
   pair = text != NULL ? find_match (report->diff, pair, direction, text)
                       : find_change (report->changes, pair, direction);
   if (pair != LKS_NONE)
@@ -183,13 +264,16 @@ get_canvas (LksPage *page)
 static const char *const *
 get_export_suffixes (LksPage *page)
 {
-  return lks_image_suffixes;
+  return shows_timeline (page) ? lks_image_suffixes
+                               : lks_table_view_get_export_suffixes (LKS_COMM_PAGE (page)->table);
 }
 
 static GBytes *export(LksPage *page, const char *suffix, GError **error)
 {
   const LksTimelineView *view = lks_timeline_canvas_get_view (LKS_COMM_PAGE (page)->timeline);
 
+  if (!shows_timeline (page))
+    return lks_table_view_export (LKS_COMM_PAGE (page)->table, suffix, error);
   return lks_image_render (lks_image_format_from_suffix (suffix), view->width, view->height,
                            lks_timeline_view_paint, view, error);
 }
@@ -208,14 +292,23 @@ lks_comm_page_class_init (LksCommPageClass *klass)
   page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export;
 
+  g_type_ensure (LKS_TYPE_MATRIX_BAR);
   g_type_ensure (LKS_TYPE_QUERY_BAR);
+  g_type_ensure (LKS_TYPE_TABLE_VIEW);
   g_type_ensure (LKS_TYPE_TIMELINE_CANVAS);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-comm-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksCommPage, query_bar);
   gtk_widget_class_bind_template_child (widget_class, LksCommPage, timeline);
   gtk_widget_class_bind_template_child (widget_class, LksCommPage, rank_map);
   gtk_widget_class_bind_template_child (widget_class, LksCommPage, details);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, tabs);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, zoom_buttons);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, matrix_bar);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, views);
+  gtk_widget_class_bind_template_child (widget_class, LksCommPage, table);
+  gtk_widget_class_bind_template_callback (widget_class, on_pair_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_rank_map_entered);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
   gtk_widget_class_install_action (widget_class, "page.align-on-selected", NULL,
                                    on_align_on_selected);
 }
@@ -223,5 +316,17 @@ lks_comm_page_class_init (LksCommPageClass *klass)
 static void
 lks_comm_page_init (LksCommPage *self)
 {
+  self->kind = kinds;
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  for (const LksTableKind *kind = kinds; kind < kinds + G_N_ELEMENTS (kinds); kind++)
+    {
+      GtkWidget *tab = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ (kind->title), "has-frame",
+                                     FALSE, "active", kind == kinds, "group",
+                                     gtk_widget_get_first_child (GTK_WIDGET (self->tabs)), NULL);
+
+      g_object_set_data (G_OBJECT (tab), "kind", (gpointer) kind);
+      g_signal_connect_swapped (tab, "toggled", G_CALLBACK (on_tab_toggled), self);
+      gtk_box_append (self->tabs, tab);
+    }
 }

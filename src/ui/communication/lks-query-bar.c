@@ -232,3 +232,9 @@ lks_query_bar_attach (LksQueryBar *self, LksComparison *comparison)
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), self,
                            G_CONNECT_SWAPPED);
 }
+
+void
+lks_query_bar_offer_alignment (LksQueryBar *self, gboolean offers)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->alignment), offers);
+}

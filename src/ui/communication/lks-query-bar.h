@@ -16,4 +16,6 @@ G_DECLARE_FINAL_TYPE (LksQueryBar, lks_query_bar, LKS, QUERY_BAR, AdwBin)
 
 void lks_query_bar_attach (LksQueryBar *self, LksComparison *comparison);
 
+void lks_query_bar_offer_alignment (LksQueryBar *self, gboolean offers);
+
 G_END_DECLS

@@ -254,7 +254,8 @@ show_pair_options (LksGraphPage *self, const LksGraphDiff *diff)
 static void
 on_pair_selected (LksGraphPage *self)
 {
-  g_autoptr (LksItem) previous = g_steal_pointer (&self->item);
+  /* The list of changes borrows from the old pair until it is replaced. */
+  g_autoptr (LksItem) previous G_GNUC_UNUSED = g_steal_pointer (&self->item);
 
   g_set_object (&self->item, gtk_single_selection_get_selected_item (self->pair_selection));
   self->node = self->anchor = LKS_NONE;

@@ -112,7 +112,8 @@ attach_cell (LksDetails *self, int row, const char *text, const char *style_clas
   return label;
 }
 
-/* Starts a table with a row for each side, to which measures are then added as columns. */
+/* Starts a table with a row for each side, to which measures are then added as columns.
+ * @names may be NULL. */
 void
 lks_details_add_names (LksDetails *self, const char *const names[LKS_N_SIDES])
 {
@@ -125,7 +126,7 @@ lks_details_add_names (LksDetails *self, const char *const names[LKS_N_SIDES])
   attach_cell (self, 3, _ ("Change"), "dim-label");
 
   self->n_columns = 1;
-  LKS_FOR_EACH_SIDE (side)
+  for (LksSide side = LKS_BASELINE; names != NULL && side < LKS_N_SIDES; side++)
     {
       GtkWidget *label = attach_cell (self, 1 + (int) side,
                                       names[side] != NULL ? names[side] : LKS_NO_VALUE, "numeric");

@@ -53,7 +53,7 @@ update (LksSidebar *self)
 void
 lks_sidebar_prefer (LksSidebar *self, const char *page_name)
 {
-  g_autofree char *old = self->preferred;
+  g_free (self->preferred);
 
   self->preferred = g_strdup (page_name);
   update (self);

@@ -1,0 +1,234 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/lks-csv.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+#define BUFFER_SIZE 65536
+#define MAX_TITLE_ROWS 10
+
+struct _LksCsv
+{
+  LksInput *input;
+  char buffer[BUFFER_SIZE];
+  gsize position;
+  gsize length;
+
+  char separator;
+  GPtrArray *header;
+  GString *cells; /* of the row, unquoted and end to end */
+  GArray *ends;   /* of gsize */
+  gint64 line;
+  gint64 next_line;
+  gboolean after_return;
+  const char *error;
+};
+
+static gboolean
+mentions_all (const char *line, const char *const *names)
+{
+  for (; *names != NULL; names++)
+    if (strcasestr (line, *names) == NULL)
+      return FALSE;
+  return TRUE;
+}
+
+/* Returns the separator of the line that has all of @names, or NUL, and that line's offset. */
+static char
+find_header (LksSlice head, const char *const *names, gsize *offset)
+{
+  g_autofree char *text = g_strndup (head.data, head.length);
+  char *line = text;
+
+  for (int row = 0; row <= MAX_TITLE_ROWS && *line != '\0'; row++)
+    {
+      gsize length = strcspn (line, "\r\n");
+      char *next = line + length + strspn (line + length, "\r\n");
+
+      line[length] = '\0';
+      if (mentions_all (line, names) && strpbrk (line, ",;\t") != NULL && line[0] != '{' &&
+          line[0] != '[')
+        {
+          *offset = line - text;
+          return *strpbrk (line, ",;\t");
+        }
+      line = next;
+    }
+  return '\0';
+}
+
+gboolean
+lks_csv_has_columns (LksSlice head, const char *const *names)
+{
+  gsize offset;
+
+  return find_header (head, names, &offset) != '\0';
+}
+
+static inline int
+next_character (LksCsv *self)
+{
+  char c;
+
+  if (self->position == self->length)
+    {
+      self->length = lks_input_read (self->input, self->buffer, BUFFER_SIZE);
+      self->position = 0;
+      if (self->length == 0)
+        return -1;
+    }
+
+  c = self->buffer[self->position++];
+  self->next_line += c == '\r' || (c == '\n' && !self->after_return);
+  self->after_return = c == '\r';
+  return (guchar) c;
+}
+
+static void
+end_cell (LksCsv *self)
+{
+  g_array_append_val (self->ends, self->cells->len);
+}
+
+/* Returns FALSE at the end, and on an error. */
+static gboolean
+read_row (LksCsv *self)
+{
+  gboolean is_quoted = FALSE;
+  int c, previous = -1;
+
+  g_string_truncate (self->cells, 0);
+  g_array_set_size (self->ends, 0);
+  self->line = self->next_line;
+
+  for (; (c = next_character (self)) >= 0 && (is_quoted || (c != '\n' && c != '\r')); previous = c)
+    {
+      if (c == '"')
+        {
+          is_quoted = !is_quoted;
+          if (is_quoted && previous == '"')
+            g_string_append_c (self->cells, '"');
+        }
+      else if (c == self->separator && !is_quoted)
+        end_cell (self);
+      else
+        g_string_append_c (self->cells, c);
+
+      if (self->cells->len + self->ends->len > LKS_LIMIT_STRING)
+        {
+          self->error = _ ("Over the limit on the length of a row (64 MiB)");
+          return FALSE;
+        }
+    }
+  end_cell (self);
+
+  /* Writers end every row, but an editor may drop the last line end. */
+  if (c < 0 && previous >= 0 && (is_quoted || self->ends->len < self->header->len))
+    self->error = _ ("The file is cut short");
+  return self->error == NULL && (c >= 0 || previous >= 0);
+}
+
+gboolean
+lks_csv_next_row (LksCsv *self)
+{
+  while (read_row (self))
+    if (self->cells->str[strspn (self->cells->str, " \t")] != '\0')
+      return TRUE;
+  return FALSE;
+}
+
+/* @names are those that lks_csv_has_columns() has found. */
+LksCsv *
+lks_csv_new (LksInput *input, const char *const *names)
+{
+  LksCsv *self = g_new0 (LksCsv, 1);
+  gsize offset = 0;
+
+  self->input = input;
+  self->separator = find_header (lks_input_get_head (input), names, &offset);
+  self->header = g_ptr_array_new_with_free_func (g_free);
+  self->cells = g_string_new (NULL);
+  self->ends = g_array_new (FALSE, FALSE, sizeof (gsize));
+  self->next_line = 1;
+
+  while (offset-- > 0)
+    next_character (self);
+  read_row (self);
+  for (guint32 i = 0; i < self->ends->len; i++)
+    {
+      LksSlice name = lks_csv_get_text (self, i);
+
+      g_ptr_array_add (self->header, g_utf8_make_valid (name.data, (gssize) name.length));
+    }
+  return self;
+}
+
+void
+lks_csv_free (LksCsv *self)
+{
+  g_array_unref (self->ends);
+  g_string_free (self->cells, TRUE);
+  g_ptr_array_unref (self->header);
+  g_free (self);
+}
+
+const GPtrArray *
+lks_csv_get_header (LksCsv *self)
+{
+  return self->header;
+}
+
+guint32
+lks_csv_find_column (LksCsv *self, const char *name)
+{
+  for (guint32 i = 0; i < self->header->len; i++)
+    if (g_ascii_strcasecmp (self->header->pdata[i], name) == 0)
+      return i;
+  return LKS_NONE;
+}
+
+/* Trimmed. Empty if the row has no such column. */
+LksSlice
+lks_csv_get_text (LksCsv *self, guint32 column)
+{
+  gsize start, end;
+
+  if (column >= self->ends->len)
+    return lks_slice ("");
+
+  start = column > 0 ? *LKS_AT (self->ends, gsize, column - 1) : 0;
+  end = *LKS_AT (self->ends, gsize, column);
+  while (start < end && g_ascii_isspace (self->cells->str[start]))
+    start++;
+  while (start < end && g_ascii_isspace (self->cells->str[end - 1]))
+    end--;
+  return (LksSlice){ self->cells->str + start, end - start };
+}
+
+/* See lks_parse_fixed(). */
+gint64
+lks_csv_get_fixed (LksCsv *self, guint32 column, int decimals)
+{
+  LksSlice text = lks_csv_get_text (self, column);
+  char *comma = self->separator != ',' ? memchr (text.data, ',', text.length) : NULL;
+
+  if (comma != NULL)
+    *comma = '.';
+  return lks_parse_fixed (text, decimals);
+}
+
+/* Where the present row starts. */
+gint64
+lks_csv_get_line (LksCsv *self)
+{
+  return self->line;
+}
+
+const char *
+lks_csv_get_error (LksCsv *self)
+{
+  return self->error;
+}

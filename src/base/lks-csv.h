@@ -1,0 +1,27 @@
+/* A streaming CSV reader. Columns are found by name, in any case, since they come and go.
+ *
+ * The separator is a comma, semicolon or tab, whichever the header uses. With a semicolon or tab, a
+ * comma in a number is its decimal mark. Rows above the header and blank rows are passed over.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-input.h"
+
+typedef struct _LksCsv LksCsv;
+
+gboolean lks_csv_has_columns (LksSlice head, const char *const *names);
+
+LksCsv *lks_csv_new (LksInput *input, const char *const *names);
+void lks_csv_free (LksCsv *self);
+guint32 lks_csv_find_column (LksCsv *self, const char *name);
+const GPtrArray *lks_csv_get_header (LksCsv *self);
+gboolean lks_csv_next_row (LksCsv *self);
+LksSlice lks_csv_get_text (LksCsv *self, guint32 column);
+gint64 lks_csv_get_fixed (LksCsv *self, guint32 column, int decimals);
+gint64 lks_csv_get_line (LksCsv *self);
+const char *lks_csv_get_error (LksCsv *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksCsv, lks_csv_free)

@@ -1,0 +1,278 @@
+/* The thresholds are those of MindStudio Insight's advisor.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/communication/lks-advice.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+#define SMALL_WITHIN_HOST 16000000
+#define SMALL_BETWEEN_HOSTS 1000000
+#define MAX_SMALL_SHARE 0.2
+#define CONTENDED_GBPS 14.4
+#define RETRANSMISSION_NS 4e9
+
+static const struct
+{
+  const char *name;
+  const char *condition;
+  const char *remedy;
+  const char *need;
+} rules[LKS_N_RULES] = {
+  { "packet-size", N_ ("Over 20 % of transfers are small: under 16 MB by SDMA, or 1 MB by RDMA"),
+    N_ ("Send more at once: a larger batch, more gradient accumulation, a lower ZeRO stage, or fused operators"),
+    N_ ("Needs transfer sizes, which Ascend records from level 1") },
+  { "byte-alignment", N_ ("A copy between devices is over 512 bytes but no multiple of 512"),
+    N_ ("Pad or resize the data to a multiple of 512 bytes"),
+    N_ ("Needs an Ascend trace or profiler database from level 1") },
+  { "contention", N_ ("SDMA ran under 14.4 GB/s while a matmul kernel was running"),
+    N_ ("Measure the step with and without overlapping computation and communication"),
+    N_ ("Needs transfer sizes and kernel times") },
+  { "retransmission", N_ ("A collective took 4 s or more on every rank, over 4 s of it in RDMA"),
+    N_ ("Check the RDMA timeout and retry settings, and the network between the hosts"),
+    N_ ("Needs transfer times, which Ascend records from level 1") },
+};
+
+const char *
+lks_rule_to_string (LksRule rule)
+{
+  return rules[rule].name;
+}
+
+const char *
+lks_rule_get_condition (LksRule rule)
+{
+  return _ (rules[rule].condition);
+}
+
+const char *
+lks_rule_get_remedy (LksRule rule)
+{
+  return _ (rules[rule].remedy);
+}
+
+const char *
+lks_rule_get_need (LksRule rule)
+{
+  return _ (rules[rule].need);
+}
+
+/* Untranslated. Where one side could not be checked, nothing is called new or gone. */
+const char *
+lks_verdicts_to_string (LksVerdict before, LksVerdict after)
+{
+  static const char *const names[3][3] = {
+    { N_ ("unchecked"), N_ ("clear"), N_ ("found") },
+    { N_ ("clear"), N_ ("clear"), N_ ("new") },
+    { N_ ("found"), N_ ("gone"), N_ ("persisting") },
+  };
+
+  return names[before][after];
+}
+
+static LksVerdict
+judge (gboolean holds)
+{
+  return holds ? LKS_VERDICT_FOUND : LKS_VERDICT_CLEAR;
+}
+
+static void
+keep (LksAdvice *self, const LksFinding *finding)
+{
+  LKS_FOR_EACH_SIDE (side)
+    self->verdicts[finding->rule][side] =
+        MAX (self->verdicts[finding->rule][side], finding->sides[side].verdict);
+  if (finding->sides[LKS_BASELINE].verdict == LKS_VERDICT_FOUND ||
+      finding->sides[LKS_CANDIDATE].verdict == LKS_VERDICT_FOUND)
+    g_array_append_val (self->findings, *finding);
+}
+
+static const LksTransfer *
+find_transfer (const LksCommDiff *diff,
+               const LksOperatorPair *pair,
+               LksSide side,
+               LksTransport transport)
+{
+  const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+
+  return op != NULL ? lks_rank_find_transfer (lks_comm_diff_get_rank (diff, pair->rank, side), op,
+                                              transport)
+                    : NULL;
+}
+
+static void
+check_packets (LksAdvice *self, const LksCommDiff *diff, LksTransport transport, gint64 small)
+{
+  LksFinding finding = { .rule = LKS_RULE_PACKET_SIZE, .transport = transport, .pair = LKS_NONE };
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LksRuleEvidence *evidence = &finding.sides[side];
+
+      LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+        {
+          const LksTransfer *transfer = lks_comm_diff_selects (diff, pair)
+                                            ? find_transfer (diff, pair, side, transport)
+                                            : NULL;
+
+          if (transfer == NULL || transfer->size <= 0)
+            continue;
+
+          evidence->n_transfers++;
+          if (transfer->size < small)
+            {
+              evidence->n_small++;
+              evidence->time += transfer->time;
+            }
+        }
+      evidence->bandwidth = NAN;
+      if (evidence->n_transfers > 0)
+        evidence->verdict = judge (evidence->n_small > MAX_SMALL_SHARE * evidence->n_transfers);
+    }
+  keep (self, &finding);
+}
+
+/* In order of start, each ending where the latest so far does. */
+static GArray *
+list_matmuls (const LksRank *rank)
+{
+  GArray *spans = lks_array_new (sizeof (LksSpan));
+  gint64 end = LKS_UNKNOWN;
+
+  if (rank == NULL)
+    return spans;
+
+  LKS_FOR_EACH (LksKernel, kernel, rank->kernels)
+    if (strcasestr (kernel->name, "matmul") != NULL)
+      {
+        end = MAX (end, kernel->span.end);
+        *(LksSpan *) lks_array_grow (spans) = (LksSpan){ kernel->span.start, end };
+      }
+  return spans;
+}
+
+static gboolean
+overlaps_any (GArray *spans, LksSpan span)
+{
+  guint low = 0, high = spans->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (LKS_AT (spans, LksSpan, middle)->start <= span.end)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low > 0 && lks_span_overlaps (*LKS_AT (spans, LksSpan, low - 1), span);
+}
+
+/* A collective is judged once, at its first rank. */
+static LksVerdict
+check_retransmission (const LksRun *run, const LksRank *rank, const LksOperator *op, double *time)
+{
+  const LksCollective *collective = LKS_AT (run->collectives, LksCollective, op->collective);
+  const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
+
+  if (rank->transfers->len == 0)
+    return LKS_VERDICT_UNCHECKED;
+  if (lks_run_get_operator (run, members[0]) != op)
+    return LKS_VERDICT_CLEAR;
+
+  *time = 0;
+  for (guint32 i = 0; i < collective->n_members; i++)
+    {
+      const LksOperator *part = lks_run_get_operator (run, members[i]);
+      const LksTransfer *transfer = lks_rank_find_transfer (lks_run_get_rank (run, members[i].rank),
+                                                            part, LKS_TRANSPORT_RDMA);
+
+      if ((double) part->elapse < RETRANSMISSION_NS)
+        return LKS_VERDICT_CLEAR;
+      *time = fmax (*time, transfer != NULL ? transfer->time : 0);
+    }
+  return judge (*time > RETRANSMISSION_NS);
+}
+
+static LksRuleEvidence
+check_operator (LksRule rule,
+                const LksCommDiff *diff,
+                const LksOperatorPair *pair,
+                LksSide side,
+                GArray *matmuls)
+{
+  const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+  const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
+  LksRuleEvidence evidence = { .time = op != NULL ? lks_to_real (op->elapse) : NAN,
+                                 .bandwidth = NAN };
+
+  if (op == NULL)
+    evidence.verdict = pair->status != LKS_STATUS_SAME && rank->transfers->len > 0
+                           ? LKS_VERDICT_CLEAR
+                           : LKS_VERDICT_UNCHECKED;
+  else if (rule == LKS_RULE_RETRANSMISSION)
+    evidence.verdict = check_retransmission (diff->runs[side], rank, op, &evidence.time);
+  else if (rule == LKS_RULE_BYTE_ALIGNMENT && (op->flags & LKS_OPERATOR_TASKS_KNOWN))
+    evidence.verdict = judge (op->flags & LKS_OPERATOR_MISALIGNED);
+  else if (rule == LKS_RULE_CONTENTION && rank->kernels->len > 0 && rank->transfers->len > 0)
+    {
+      const LksTransfer *transfer = lks_rank_find_transfer (rank, op, LKS_TRANSPORT_SDMA);
+
+      evidence.bandwidth = transfer != NULL && transfer->size > 0
+                               ? lks_ratio ((double) transfer->size, transfer->time)
+                               : NAN;
+      evidence.verdict = judge (evidence.bandwidth < CONTENDED_GBPS &&
+                                overlaps_any (matmuls, lks_operator_get_span (op)));
+    }
+  return evidence;
+}
+
+static void
+check_rank (LksAdvice *self, const LksCommDiff *diff, LksRule rule, guint32 index)
+{
+  const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, index);
+  GArray *matmuls[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    matmuls[side] = list_matmuls (
+        rule == LKS_RULE_CONTENTION ? lks_comm_diff_get_rank (diff, index, side) : NULL);
+
+  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
+    {
+      LksFinding finding = { .rule = rule, .transport = LKS_N_TRANSPORTS, .pair = i };
+
+      LKS_FOR_EACH_SIDE (side)
+        finding.sides[side] =
+            check_operator (rule, diff, lks_comm_diff_get_pair (diff, i), side, matmuls[side]);
+      keep (self, &finding);
+    }
+
+  LKS_FOR_EACH_SIDE (side)
+    g_array_unref (matmuls[side]);
+}
+
+LksAdvice *
+lks_advice_new (const LksCommDiff *diff)
+{
+  LksAdvice *self = g_new0 (LksAdvice, 1);
+
+  self->findings = lks_array_new (sizeof (LksFinding));
+  check_packets (self, diff, LKS_TRANSPORT_SDMA, SMALL_WITHIN_HOST);
+  check_packets (self, diff, LKS_TRANSPORT_RDMA, SMALL_BETWEEN_HOSTS);
+
+  for (LksRule rule = LKS_RULE_BYTE_ALIGNMENT; rule < LKS_N_RULES; rule++)
+    for (guint32 i = 0; i < diff->ranks->len; i++)
+      if (LKS_AT (diff->ranks, LksRankPair, i)->is_selected)
+        check_rank (self, diff, rule, i);
+  return self;
+}
+
+void
+lks_advice_free (LksAdvice *self)
+{
+  g_array_unref (self->findings);
+  g_free (self);
+}

@@ -1,0 +1,22 @@
+/* The tables about communication. Each borrows its report. docs/tables.md lists their columns.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-comm-report.h"
+#include "compare/lks-table.h"
+
+typedef LksTable *(*LksCommTableFunc) (const LksCommReport *report);
+
+LksTable *lks_timeline_table_new (const LksCommReport *report);
+LksTable *lks_durations_table_new (const LksCommReport *report);
+LksTable *lks_operators_table_new (const LksCommReport *report);
+LksTable *lks_bandwidth_table_new (const LksCommReport *report);
+LksTable *lks_packets_table_new (const LksCommReport *report);
+LksTable *lks_matrix_table_new (const LksCommReport *report);
+LksTable *lks_slow_ranks_table_new (const LksCommReport *report);
+LksTable *lks_advice_table_new (const LksCommReport *report);
+
+GPtrArray *lks_matrix_list_entries (const LksCommDiff *diff);

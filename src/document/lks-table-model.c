@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "document/lks-table-model.h"
+
+/* Owned by its task, which the rows keep alive. */
+typedef struct
+{
+  LksCommReport *report;
+  LksCommTableFunc make;
+  LksSortOrder order;
+  LksTable *table;
+  guint32 used_fields;
+} Job;
+
+struct _LksTableModel
+{
+  GObject parent_instance;
+  LksList *rows;
+  GCancellable *cancellable;
+  GTask *done;
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE (LksTableModel, lks_table_model, G_TYPE_OBJECT)
+
+static void
+cancel (LksTableModel *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+}
+
+static void
+lks_table_model_dispose (GObject *object)
+{
+  LksTableModel *self = LKS_TABLE_MODEL (object);
+
+  cancel (self);
+  g_clear_object (&self->rows);
+  g_clear_object (&self->done);
+
+  G_OBJECT_CLASS (lks_table_model_parent_class)->dispose (object);
+}
+
+static void
+lks_table_model_class_init (LksTableModelClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = lks_table_model_dispose;
+
+  changed_signal = g_signal_new ("changed", LKS_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+lks_table_model_init (LksTableModel *self)
+{
+  self->rows = lks_list_new ();
+}
+
+LksTableModel *
+lks_table_model_new (void)
+{
+  return g_object_new (LKS_TYPE_TABLE_MODEL, NULL);
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->table, lks_table_free);
+  lks_comm_report_unref (job->report);
+  g_free (job);
+}
+
+static void
+make_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  job->table = job->make (job->report);
+  job->used_fields = lks_table_find_used_fields (job->table);
+  if (job->order.field != LKS_NONE)
+    lks_table_reorder (job->table, job->order.field, job->order.part, job->order.descending);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+on_made (GObject *source, GAsyncResult *result, gpointer data)
+{
+  LksTableModel *self = data;
+  const Job *job = g_task_get_task_data (G_TASK (result));
+
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+
+  /* Views make their columns while there are no rows to fill them. */
+  lks_list_clear (self->rows);
+  g_set_object (&self->done, G_TASK (result));
+  g_signal_emit (self, changed_signal, 0);
+  lks_list_set_indexes (self->rows, NULL, job->table->records->len, g_object_ref (result),
+                        g_object_unref);
+}
+
+void
+lks_table_model_load (LksTableModel *self,
+                      LksCommReport *report,
+                      LksCommTableFunc make,
+                      LksSortOrder order)
+{
+  g_autoptr (GTask) task = NULL;
+  Job job = { .report = lks_comm_report_ref (report), .make = make, .order = order };
+
+  cancel (self);
+  self->cancellable = g_cancellable_new ();
+  task = g_task_new (NULL, self->cancellable, on_made, self);
+  g_task_set_source_tag (task, lks_table_model_load);
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
+  g_task_run_in_thread (task, make_in_thread);
+}
+
+/* NULL at first, and valid until the next ::changed. */
+const LksTable *
+lks_table_model_get_table (LksTableModel *self)
+{
+  return self->done != NULL ? ((Job *) g_task_get_task_data (self->done))->table : NULL;
+}
+
+/* See lks_table_find_used_fields(). */
+guint32
+lks_table_model_get_used_fields (LksTableModel *self)
+{
+  return ((Job *) g_task_get_task_data (self->done))->used_fields;
+}
+
+GListModel *
+lks_table_model_get_rows (LksTableModel *self)
+{
+  return G_LIST_MODEL (self->rows);
+}
+
+/* Returns the table that the row is of. */
+const LksTable *
+lks_table_item_get_row (LksItem *item, LksRow *row)
+{
+  const Job *job = g_task_get_task_data (lks_item_get_owner (item));
+
+  lks_table_get_row (job->table, lks_item_get_index (item), row);
+  return job->table;
+}

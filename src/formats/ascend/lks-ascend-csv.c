@@ -1,0 +1,113 @@
+/* The list of device tasks (kernel_details.csv, op_summary_*.csv), and the tables of steps.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "formats/ascend/lks-ascend.h"
+
+#include "base/lks-csv.h"
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+static const char *const task_columns[] = { "Name", "Start Time(us)", "Duration(us)", NULL };
+static const char *const step_columns[] = { "Step", "Computing", "Overlapped", NULL };
+
+static guint32
+find_either (LksCsv *csv, const char *name, const char *other)
+{
+  return MIN (lks_csv_find_column (csv, name), lks_csv_find_column (csv, other));
+}
+
+static void
+finish (LksReading *reading, LksCsv *csv)
+{
+  reading->fragment->detail = LKS_DETAIL_KERNEL_LIST;
+  if (lks_csv_get_error (csv) != NULL)
+    lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));
+}
+
+/* A spreadsheet that saves 1.73641E+15 has thrown the time away. */
+static gboolean
+is_rounded (LksSlice time)
+{
+  return time.length < strlen ("1.736408883732E+15") &&
+         (memchr (time.data, 'E', time.length) != NULL ||
+          memchr (time.data, 'e', time.length) != NULL);
+}
+
+static void
+read_tasks (LksReading *reading)
+{
+  g_autoptr (LksCsv) csv = lks_csv_new (reading->input, task_columns);
+  LksCapture *capture = lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK);
+  guint32 names = find_either (csv, "Name", "Op Name"),
+          steps = lks_csv_find_column (csv, "Step Id");
+  guint32 starts = find_either (csv, "Start Time(us)", "Task Start Time(us)"),
+          durations = find_either (csv, "Duration(us)", "Task Duration(us)");
+
+  while (lks_csv_next_row (csv))
+    {
+      LksSlice name = lks_csv_get_text (csv, names);
+      gint64 start = lks_csv_get_fixed (csv, starts, LKS_MICROSECONDS),
+             duration = lks_csv_get_fixed (csv, durations, LKS_MICROSECONDS);
+      int step = lks_ascend_parse_step (lks_csv_get_text (csv, steps));
+
+      if (start < 0 || duration < 0 || is_rounded (lks_csv_get_text (csv, starts)))
+        lks_reading_fail (reading, lks_csv_get_line (csv),
+                          _ ("A task has no usable start or duration, and was left out"));
+      else if (lks_ascend_is_operator (name))
+        lks_ascend_add_event (reading, capture, name, NULL, (LksSpan){ start, start + duration })
+            ->step = lks_capture_ensure_step (capture, step);
+      else
+        lks_capture_add_kernel (capture, lks_strings_add_slice (reading->strings, name),
+                                (LksSpan){ start, start + duration });
+    }
+
+  lks_ascend_claim_folder (reading, LKS_NO_RANK);
+  finish (reading, csv);
+}
+
+static gboolean
+recognize_tasks (const LksReading *reading)
+{
+  return lks_csv_has_columns (reading->head, task_columns) &&
+         !lks_reading_is_named (reading, (const char *const[]){ "task_time*", NULL });
+}
+
+const LksFormat lks_format_ascend_tasks = {
+  N_ ("an Ascend list of kernels"),
+  recognize_tasks,
+  read_tasks,
+  (const char *const[]){ "kernel_details.csv", "op_summary*.csv", NULL },
+};
+
+/* These say which ranks and steps there are, even where nothing else of a rank was kept. */
+static void
+read_steps (LksReading *reading)
+{
+  g_autoptr (LksCsv) csv = lks_csv_new (reading->input, step_columns);
+  guint32 steps = lks_csv_find_column (csv, "Step"), types = lks_csv_find_column (csv, "Type"),
+          indexes = lks_csv_find_column (csv, "Index");
+
+  while (lks_csv_next_row (csv))
+    lks_ascend_declare_step (reading, lks_csv_get_text (csv, steps), lks_csv_get_text (csv, types),
+                             lks_csv_get_fixed (csv, indexes, 0));
+
+  if (types == LKS_NONE)
+    lks_ascend_claim_folder (reading, LKS_NO_RANK);
+  finish (reading, csv);
+}
+
+static gboolean
+recognize_steps (const LksReading *reading)
+{
+  return lks_csv_has_columns (reading->head, step_columns);
+}
+
+const LksFormat lks_format_ascend_steps = {
+  N_ ("an Ascend table of steps"),
+  recognize_steps,
+  read_steps,
+  (const char *const[]){ "*step_trace_time.csv", NULL },
+};

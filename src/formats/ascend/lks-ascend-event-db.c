@@ -1,0 +1,166 @@
+/* The large database of one rank, which holds what the trace does. Times are nanoseconds.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "formats/ascend/lks-ascend.h"
+
+#include "base/lks-number.h"
+#include "formats/lks-database.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+has_table (LksDatabase *database, const char *name)
+{
+  return lks_database_find_table (database, (const char *const[]){ name, NULL }) != NULL;
+}
+
+/* No rows unless the database has the tables. */
+static LksRows *
+query (LksReading *reading,
+       LksDatabase *database,
+       const char *table,
+       const char *other_table,
+       const char *sql)
+{
+  return lks_database_query (database, reading,
+                             has_table (database, table) &&
+                                     (other_table == NULL || has_table (database, other_table))
+                                 ? sql
+                                 : NULL);
+}
+
+static LksSpan
+get_span (LksRows *rows)
+{
+  gint64 start = lks_rows_get_fixed (rows, "startns", 0),
+         end = lks_rows_get_fixed (rows, "endns", 0);
+
+  return start >= 0 ? (LksSpan){ start, MAX (start, end) } : LKS_SPAN_UNKNOWN;
+}
+
+static int
+read_rank (LksReading *reading, LksDatabase *database)
+{
+  g_autoptr (LksRows) rows =
+      query (reading, database, "RANK_DEVICE_MAP", NULL, "SELECT * FROM RANK_DEVICE_MAP");
+  const char *suffix = strstr (reading->name, "_profiler_");
+  gint64 rank =
+      suffix != NULL ? lks_parse_digits (suffix + strlen ("_profiler_"), NULL) : LKS_UNKNOWN;
+
+  return lks_reading_check_rank (
+      reading, rank < 0 && lks_rows_next (rows) ? lks_rows_get_fixed (rows, "rankid", 0) : rank);
+}
+
+/* The ids of the operators that have one. */
+static GHashTable *
+find_misaligned (LksReading *reading, LksDatabase *database, gboolean *has_tasks)
+{
+  GHashTable *ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (LksRows) rows = query (
+      reading, database, "COMMUNICATION_TASK_INFO", "ENUM_HCCL_LINK_TYPE",
+      "SELECT opId, size, STRING_IDS.value AS type, transport.name AS transport, link.name AS link FROM COMMUNICATION_TASK_INFO"
+      " JOIN STRING_IDS ON STRING_IDS.id = taskType JOIN ENUM_HCCL_TRANSPORT_TYPE transport ON transport.id = transportType"
+      " JOIN ENUM_HCCL_LINK_TYPE link ON link.id = linkType");
+
+  while (lks_rows_next (rows))
+    {
+      *has_tasks = TRUE;
+      if (lks_slice_is (lks_rows_get_text (rows, "transport"), "SDMA") &&
+          !lks_slice_is (lks_rows_get_text (rows, "link"), "ON_CHIP") &&
+          lks_ascend_is_misaligned (lks_rows_get_text (rows, "type"),
+                                    lks_rows_get_fixed (rows, "size", 0)))
+        g_hash_table_add (ids, g_strdup (lks_rows_get_text (rows, "opid").data));
+    }
+  return ids;
+}
+
+#define OPERATORS_AND(more)                                                                                                                                      \
+  "SELECT COMMUNICATION_OP.*, (SELECT value FROM STRING_IDS WHERE id = opName) AS op_name, (SELECT value FROM STRING_IDS WHERE id = groupName) AS group_id" more \
+  " FROM COMMUNICATION_OP"
+
+static void
+read_operators (LksReading *reading, LksDatabase *database, LksCapture *capture)
+{
+  gboolean has_tasks = FALSE;
+  g_autoptr (GHashTable) misaligned = find_misaligned (reading, database, &has_tasks);
+  g_autoptr (LksRows) rows =
+      query (reading, database, "COMMUNICATION_OP", NULL,
+             has_table (database, "ENUM_HCCL_DATA_TYPE")
+                 ? OPERATORS_AND (
+                       ", (SELECT name FROM ENUM_HCCL_DATA_TYPE WHERE id = dataType) AS type_name")
+                 : OPERATORS_AND (""));
+
+  while (lks_rows_next (rows))
+    {
+      LksOperator *op =
+          lks_ascend_add_event (reading, capture, lks_rows_get_text (rows, "op_name"),
+                                lks_rows_get_text (rows, "group_id").data, get_span (rows));
+
+      lks_operator_set_message (op, lks_rows_get_text (rows, "type_name").data,
+                                lks_rows_get_fixed (rows, "count", 0));
+      op->flags |= (has_tasks ? LKS_OPERATOR_TASKS_KNOWN : 0) |
+                   (g_hash_table_contains (misaligned, lks_rows_get_text (rows, "opid").data)
+                        ? LKS_OPERATOR_MISALIGNED
+                        : 0);
+    }
+}
+
+static void
+read_kernels_and_steps (LksReading *reading, LksDatabase *database, LksCapture *capture)
+{
+  g_autoptr (LksRows) steps =
+      query (reading, database, "STEP_TIME", NULL, "SELECT * FROM STEP_TIME");
+  g_autoptr (LksRows) kernels = query (
+      reading, database, "COMPUTE_TASK_INFO", "TASK",
+      "SELECT startNs, endNs, value FROM TASK JOIN COMPUTE_TASK_INFO USING (globalTaskId) JOIN STRING_IDS ON STRING_IDS.id = COMPUTE_TASK_INFO.name");
+
+  while (lks_rows_next (steps))
+    lks_capture_mark_step (capture, lks_ascend_parse_step (lks_rows_get_text (steps, "id")),
+                           get_span (steps));
+  while (lks_rows_next (kernels))
+    lks_capture_add_kernel (
+        capture, lks_strings_add_slice (reading->strings, lks_rows_get_text (kernels, "value")),
+        get_span (kernels));
+}
+
+static void
+read_database (LksReading *reading)
+{
+  g_autoptr (LksDatabase) database = lks_database_open (reading);
+  LksCapture *capture;
+  int rank;
+
+  if (database == NULL)
+    {
+      lks_reading_fail (reading, 0, _ ("Cannot open the database"));
+      return;
+    }
+
+  rank = read_rank (reading, database);
+  capture = lks_fragment_ensure_capture (reading->fragment, rank);
+  read_operators (reading, database, capture);
+  read_kernels_and_steps (reading, database, capture);
+
+  lks_capture_place_in_steps (capture);
+  lks_ascend_claim_folder (reading, rank);
+  reading->fragment->detail = LKS_DETAIL_EVENT_DATABASE;
+}
+
+static gboolean
+recognize (const LksReading *reading)
+{
+  g_autoptr (LksDatabase) database = lks_database_open (reading);
+
+  return database != NULL && has_table (database, "STRING_IDS") &&
+         (has_table (database, "COMMUNICATION_OP") || has_table (database, "COMPUTE_TASK_INFO") ||
+          has_table (database, "STEP_TIME"));
+}
+
+const LksFormat lks_format_ascend_event_db = {
+  N_ ("an Ascend profiler database"),
+  recognize,
+  read_database,
+  (const char *const[]){ "ascend_*_profiler*.db", NULL },
+};

@@ -1,0 +1,238 @@
+/* trace_view.json and msprof_*.json: operators with their types and sizes, their tasks, kernels
+ * and steps. The names of processes and threads may come last, so events wait for them.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "formats/ascend/lks-ascend.h"
+
+#include "base/lks-number.h"
+#include "formats/kineto/lks-trace-events.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const char *name;
+  guint64 process;
+  guint64 thread;
+  LksSpan span;
+  const char *data_type;
+  gint64 count;
+} Event;
+
+typedef struct
+{
+  LksReading *reading;
+  LksCapture *capture;
+  GArray *operators; /* of Event, like the next two */
+  GArray *misaligned_tasks;
+  GArray *labels; /* a process's name has no thread */
+  gboolean has_tasks;
+
+  /* The arguments of the event being read. */
+  struct
+  {
+    const char *label;
+    const char *data_type;
+    gint64 count;
+    gint64 size;
+    gboolean is_kernel;
+    gboolean uses_sdma;
+    gboolean leaves_chip;
+  } now;
+} Reader;
+
+#define NO_THREAD G_MAXUINT64
+
+static void
+begin_event (gpointer data)
+{
+  Reader *reader = data;
+
+  memset (&reader->now, 0, sizeof reader->now);
+  reader->now.count = reader->now.size = LKS_UNKNOWN;
+}
+
+/* Device events have no category. */
+static gboolean
+wants_event (const LksTraceEvent *event, gpointer data)
+{
+  return event->category->len == 0 || g_str_has_prefix (event->name->str, "hcom") ||
+         lks_trace_parse_step (event->name->str) != LKS_NO_STEP;
+}
+
+static void
+read_argument (LksJson *json, LksSlice key, gpointer data)
+{
+  Reader *reader = data;
+  LksStrings *strings = reader->reading->strings;
+
+  if (lks_slice_is (key, "name"))
+    reader->now.label = lks_strings_add_slice (strings, lks_json_read_text (json));
+  else if (lks_slice_is (key, "data_type"))
+    reader->now.data_type = lks_strings_add_slice (strings, lks_json_read_text (json));
+  else if (lks_slice_is (key, "count"))
+    reader->now.count = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "size(Byte)"))
+    reader->now.size = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "transport type"))
+    reader->now.uses_sdma = lks_slice_is (lks_json_read_text (json), "SDMA");
+  else if (lks_slice_is (key, "link type"))
+    reader->now.leaves_chip = !lks_slice_is (lks_json_read_text (json), "ON_CHIP");
+  else if (lks_slice_is (key, "Task Type"))
+    reader->now.is_kernel = lks_slice_contains (lks_json_read_text (json), "AI");
+  else
+    lks_json_skip (json);
+}
+
+static void
+end_event (const LksTraceEvent *event, gpointer data)
+{
+  Reader *reader = data;
+  LksSlice name = { event->name->str, event->name->len };
+  Event kept = {
+    reader->now.label,     event->process,
+    event->thread,         { event->start, lks_add_known (event->start, MAX (event->duration, 0)) },
+    reader->now.data_type, reader->now.count
+  };
+  int step = lks_trace_parse_step (name.data);
+
+  if (event->phase == 'M' && kept.name != NULL)
+    {
+      kept.thread = lks_slice_is (name, "process_name") ? NO_THREAD : kept.thread;
+      g_array_append_val (reader->labels, kept);
+    }
+  if (event->phase != 'X' || event->start < 0)
+    return;
+
+  reader->has_tasks = reader->has_tasks || reader->now.size != LKS_UNKNOWN;
+
+  if (step != LKS_NO_STEP)
+    lks_capture_mark_step (reader->capture, step, kept.span);
+  else if (reader->now.uses_sdma && reader->now.leaves_chip &&
+           lks_ascend_is_misaligned (name, reader->now.size))
+    g_array_append_val (reader->misaligned_tasks, kept);
+  else if (lks_ascend_is_operator (name))
+    {
+      kept.name = lks_strings_add_slice (reader->reading->strings, name);
+      g_array_append_val (reader->operators, kept);
+    }
+  else if (reader->now.is_kernel)
+    lks_capture_add_kernel (reader->capture, lks_strings_add_slice (reader->reading->strings, name),
+                            kept.span);
+}
+
+static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event };
+
+static const char *
+find_process_name (const Reader *reader, guint64 process)
+{
+  LKS_FOR_EACH (Event, label, reader->labels)
+    if (label->process == process && label->thread == NO_THREAD)
+      return label->name;
+  return NULL;
+}
+
+/* A group's thread is followed by the threads of its tasks. */
+static const Event *
+find_group_thread (const Reader *reader, const Event *event)
+{
+  const Event *found = NULL;
+
+  LKS_FOR_EACH (Event, label, reader->labels)
+    if (label->process == event->process && label->thread <= event->thread &&
+        g_str_has_prefix (label->name, "Group ") &&
+        (found == NULL || label->thread > found->thread))
+      found = label;
+  return found;
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const Event *) a)->span.start, ((const Event *) b)->span.start);
+}
+
+static gboolean
+has_misaligned_task (const Reader *reader, const Event *op, guint *first_task)
+{
+  GArray *tasks = reader->misaligned_tasks;
+
+  while (*first_task < tasks->len &&
+         LKS_AT (tasks, Event, *first_task)->span.start < op->span.start)
+    ++*first_task;
+
+  for (guint i = *first_task;
+       i < tasks->len && LKS_AT (tasks, Event, i)->span.start <= op->span.end; i++)
+    if (find_group_thread (reader, LKS_AT (tasks, Event, i)) == find_group_thread (reader, op))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+add_operators (Reader *reader)
+{
+  guint first_task = 0;
+
+  g_array_sort (reader->operators, compare_starts);
+  g_array_sort (reader->misaligned_tasks, compare_starts);
+
+  LKS_FOR_EACH (Event, event, reader->operators)
+    {
+      const char *process = find_process_name (reader, event->process);
+      const Event *thread = find_group_thread (reader, event);
+      g_auto (GStrv) words = thread != NULL ? g_strsplit (thread->name, " ", 3) : NULL;
+      LksOperator *op;
+
+      /* The device's own process shows the same operators again. A slice may name no process. */
+      if (process != NULL ? strcmp (process, "HCCL") != 0 && strcmp (process, "Communication") != 0
+                          : event->count == LKS_UNKNOWN)
+        continue;
+
+      op = lks_ascend_add_event (reader->reading, reader->capture, lks_slice (event->name),
+                                 words != NULL ? words[1] : NULL, event->span);
+      lks_operator_set_message (op, event->data_type, event->count);
+      op->flags |= (reader->has_tasks ? LKS_OPERATOR_TASKS_KNOWN : 0) |
+                   (has_misaligned_task (reader, event, &first_task) ? LKS_OPERATOR_MISALIGNED : 0);
+    }
+}
+
+static void
+read_trace (LksReading *reading)
+{
+  g_autoptr (LksJson) json = lks_json_new (reading->input);
+  g_autoptr (GArray) operators = lks_array_new (sizeof (Event));
+  g_autoptr (GArray) tasks = lks_array_new (sizeof (Event));
+  g_autoptr (GArray) labels = lks_array_new (sizeof (Event));
+  Reader reader = { .reading = reading,
+                    .capture = lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK),
+                    .operators = operators,
+                    .misaligned_tasks = tasks,
+                    .labels = labels };
+
+  lks_trace_read_events (reading, json, &handler, &reader);
+  lks_reading_finish_json (reading, json);
+  add_operators (&reader);
+
+  lks_capture_place_in_steps (reader.capture);
+  lks_ascend_claim_folder (reading, LKS_NO_RANK);
+  reading->fragment->detail = LKS_DETAIL_TRACE;
+}
+
+static const char *const usual_names[] = { "trace_view.json", "msprof_*.json", NULL };
+
+/* Only these traces write times as strings. */
+static gboolean
+recognize (const LksReading *reading)
+{
+  LksSlice head = reading->head;
+
+  return lks_reading_get_first_character (reading) == '[' && lks_slice_contains (head, "\"ph\"") &&
+         (lks_slice_contains (head, "\"ts\": \"") || lks_slice_contains (head, "\"ts\":\"") ||
+          lks_slice_contains (head, "Ascend Hardware") ||
+          lks_reading_is_named (reading, usual_names));
+}
+
+const LksFormat lks_format_ascend_trace = { N_ ("an Ascend trace"), recognize, read_trace,
+                                            usual_names };

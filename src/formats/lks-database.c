@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/lks-database.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <sqlite3.h>
+
+#define STEPS_BETWEEN_CHECKS 20000
+
+struct _LksDatabase
+{
+  sqlite3 *connection;
+  gboolean has_unread_log;
+};
+
+struct _LksRows
+{
+  LksReading *reading;
+  sqlite3 *connection;
+  sqlite3_stmt *statement;
+  GHashTable *columns;
+};
+
+static int
+is_cancelled (void *cancellable)
+{
+  return g_cancellable_is_cancelled (cancellable);
+}
+
+/* NULL unless the file is a database. Immutable, so that SQLite neither locks nor writes. */
+LksDatabase *
+lks_database_open (const LksReading *reading)
+{
+  g_autofree char *absolute = NULL;
+  g_autofree char *uri = NULL;
+  g_autofree char *location = NULL;
+  g_autofree char *log = NULL;
+  g_autoptr (LksDatabase) self = NULL;
+  GStatBuf status;
+
+  if (!lks_slice_has_prefix (reading->head, "SQLite format 3"))
+    return NULL;
+
+  absolute = g_canonicalize_filename (reading->path, NULL);
+  uri = g_uri_escape_string (absolute, "/", FALSE);
+  location = g_strconcat ("file://", uri, "?immutable=1", NULL);
+  log = g_strconcat (reading->path, "-wal", NULL);
+
+  self = g_new0 (LksDatabase, 1);
+  self->has_unread_log = g_stat (log, &status) == 0 && status.st_size > 0;
+  if (sqlite3_open_v2 (location, &self->connection,
+                       SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+                       NULL) != SQLITE_OK)
+    return NULL;
+
+  sqlite3_db_config (self->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+  sqlite3_db_config (self->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+  sqlite3_db_config (self->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+  sqlite3_progress_handler (self->connection, STEPS_BETWEEN_CHECKS, is_cancelled,
+                            reading->cancellable);
+  return g_steal_pointer (&self);
+}
+
+void
+lks_database_close (LksDatabase *self)
+{
+  sqlite3_close (self->connection);
+  g_free (self);
+}
+
+/* The first of @names that is a table, or NULL. */
+const char *
+lks_database_find_table (LksDatabase *self, const char *const *names)
+{
+  for (; *names != NULL; names++)
+    if (sqlite3_table_column_metadata (self->connection, "main", *names, NULL, NULL, NULL, NULL,
+                                       NULL, NULL) == SQLITE_OK)
+      return *names;
+  return NULL;
+}
+
+static void
+report_error (LksRows *self)
+{
+  /* Translators: %s is SQLite's own message. */
+  lks_reading_fail (self->reading, 0, _ ("Cannot read the database: %s"),
+                    sqlite3_errmsg (self->connection));
+  g_clear_pointer (&self->statement, sqlite3_finalize);
+}
+
+/* Never NULL. An error is reported to @reading, and ends the rows. With no @sql there are none. */
+LksRows *
+lks_database_query (LksDatabase *self, LksReading *reading, const char *sql)
+{
+  LksRows *rows = g_new0 (LksRows, 1);
+
+  rows->reading = reading;
+  rows->connection = self->connection;
+  rows->columns = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  if (self->has_unread_log)
+    lks_reading_warn (
+        reading, 0,
+        _ ("The database's write-ahead log is not read, so its latest changes may be missing"));
+  self->has_unread_log = FALSE;
+
+  if (sql != NULL &&
+      sqlite3_prepare_v2 (self->connection, sql, -1, &rows->statement, NULL) != SQLITE_OK)
+    report_error (rows);
+
+  for (int i = 0; i < sqlite3_column_count (rows->statement); i++)
+    g_hash_table_insert (rows->columns,
+                         g_ascii_strdown (sqlite3_column_name (rows->statement, i), -1),
+                         GINT_TO_POINTER (i + 1));
+  return rows;
+}
+
+/* Every row of the first of these tables that there is. The names are ours, not the file's. */
+LksRows *
+lks_database_scan (LksDatabase *self, LksReading *reading, const char *const *table_names)
+{
+  const char *table = lks_database_find_table (self, table_names);
+  g_autofree char *sql = table != NULL ? g_strconcat ("SELECT * FROM ", table, NULL) : NULL;
+
+  return lks_database_query (self, reading, sql);
+}
+
+void
+lks_rows_free (LksRows *self)
+{
+  sqlite3_finalize (self->statement);
+  g_hash_table_unref (self->columns);
+  g_free (self);
+}
+
+gboolean
+lks_rows_next (LksRows *self)
+{
+  int result = self->statement != NULL ? sqlite3_step (self->statement) : SQLITE_DONE;
+
+  if (result != SQLITE_ROW && result != SQLITE_DONE)
+    report_error (self);
+  return result == SQLITE_ROW;
+}
+
+/* Columns are named in lower case. */
+gboolean
+lks_rows_has_column (LksRows *self, const char *column)
+{
+  return g_hash_table_contains (self->columns, column);
+}
+
+static int
+find_column (LksRows *self, const char *column)
+{
+  return GPOINTER_TO_INT (g_hash_table_lookup (self->columns, column)) - 1;
+}
+
+/* Terminated. Empty for NULL, and where there is no such column. */
+LksSlice
+lks_rows_get_text (LksRows *self, const char *column)
+{
+  int index = find_column (self, column);
+  const char *text =
+      index >= 0 ? (const char *) sqlite3_column_text (self->statement, index) : NULL;
+
+  return lks_slice (text != NULL ? text : "");
+}
+
+/* Whatever the storage class. SQLite's own text for a real has only 15 digits. */
+gint64
+lks_rows_get_fixed (LksRows *self, const char *column, int decimals)
+{
+  int index = find_column (self, column);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (index < 0 || sqlite3_column_type (self->statement, index) != SQLITE_FLOAT)
+    return lks_parse_fixed (lks_rows_get_text (self, column), decimals);
+  return lks_parse_fixed (
+      lks_slice (
+          g_ascii_dtostr (digits, sizeof digits, sqlite3_column_double (self->statement, index))),
+      decimals);
+}

@@ -1,0 +1,258 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/communication/lks-table-view.h"
+
+#include "export/lks-csv-writer.h"
+#include "ui/communication/lks-chart-canvas.h"
+#include "ui/communication/lks-table-columns.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _LksTableView
+{
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  AdwStatusPage *nothing;
+  GtkPaned *paned;
+  LksChartCanvas *chart;
+  GtkColumnView *view;
+  GtkSingleSelection *selection;
+  GtkDropDown *sorted_part;
+
+  LksTableModel *model;
+  LksCommReport *report;
+  const LksTableKind *kind;
+  const LksTableKind *column_kind; /* what the present columns were made for */
+  guint32 column_fields;
+  guint32 probed_field;
+  gboolean is_updating;
+};
+
+enum
+{
+  SIGNAL_ROW_SELECTED,
+  SIGNAL_PAIR_ACTIVATED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (LksTableView, lks_table_view, ADW_TYPE_BIN)
+
+static LksSortOrder
+get_order (LksTableView *self)
+{
+  const LksTable *table = lks_table_model_get_table (self->model);
+  LksSortOrder order = { LKS_NONE, gtk_drop_down_get_selected (self->sorted_part), FALSE };
+  const LksField *field;
+
+  self->probed_field = LKS_NONE;
+  order.descending = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self,
+                                         self->view) == GTK_ORDERING_LARGER;
+  if (self->probed_field == LKS_NONE || self->column_kind != self->kind)
+    return order;
+
+  order.field = self->probed_field;
+  field = &table->fields[order.field];
+  if (!(field->flags & LKS_FIELD_COMPARED))
+    order.part = LKS_PART_BASELINE;
+  else if (field->unit == LKS_UNIT_TEXT)
+    order.part = MIN (order.part, LKS_PART_CANDIDATE);
+  return order;
+}
+
+static void
+load (LksTableView *self)
+{
+  if (!self->is_updating && self->report != NULL)
+    lks_table_model_load (self->model, self->report, self->kind->make, get_order (self));
+}
+
+static void
+show_chart (LksTableView *self, const LksTable *table)
+{
+  switch (self->kind->chart)
+    {
+    case LKS_CHART_DURATIONS:
+      lks_chart_canvas_show_bars (self->chart,
+                                  (LksBarChart){ table, "rank", "elapse", "wait", "transit" });
+      break;
+    case LKS_CHART_PACKETS:
+      lks_chart_canvas_show_bars (self->chart,
+                                  (LksBarChart){ table, "packet_size", "count", NULL, NULL });
+      break;
+    case LKS_CHART_MATRIX:
+      lks_chart_canvas_show_matrix (self->chart, table, self->report->diff->query->measure);
+      break;
+    default:
+      lks_chart_canvas_show_bars (self->chart, (LksBarChart){ 0 });
+    }
+}
+
+static void
+on_table_changed (LksTableView *self)
+{
+  const LksTable *table = lks_table_model_get_table (self->model);
+  guint32 fields = lks_table_model_get_used_fields (self->model);
+  g_autofree char *excuse = g_markup_escape_text (table->excuse != NULL ? table->excuse : "", -1);
+
+  if (self->column_kind != self->kind || self->column_fields != fields)
+    {
+      self->is_updating = TRUE;
+      lks_table_columns_fill (self->view, table, fields, &self->probed_field);
+      self->is_updating = FALSE;
+    }
+  if (self->column_kind != self->kind)
+    gtk_paned_set_position (
+        self->paned, gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) *
+                         (self->kind->chart == LKS_CHART_MATRIX ? 48 : 32) / 100);
+  self->column_kind = self->kind;
+  self->column_fields = fields;
+
+  gtk_column_view_set_single_click_activate (self->view, self->kind->activates_on_click);
+  show_chart (self, table);
+  adw_status_page_set_description (self->nothing, excuse);
+  gtk_stack_set_visible_child_name (self->stack, table->records->len > 0 ? "table" : "nothing");
+}
+
+static void
+on_selected (LksTableView *self)
+{
+  g_signal_emit (self, signals[SIGNAL_ROW_SELECTED], 0,
+                 gtk_single_selection_get_selected_item (self->selection));
+}
+
+static void
+on_activated (LksTableView *self, guint position)
+{
+  g_autoptr (LksItem) item = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
+  LksRow row;
+
+  lks_table_item_get_row (item, &row);
+  if (row.pair != LKS_NONE)
+    g_signal_emit (self, signals[SIGNAL_PAIR_ACTIVATED], 0, row.pair);
+}
+
+/* Rows of an earlier report go at once, since their pairs mean nothing in this one. */
+void
+lks_table_view_show (LksTableView *self, LksCommReport *report, const LksTableKind *kind)
+{
+  if (self->report == report && self->kind == kind)
+    return;
+
+  lks_list_clear (LKS_LIST (lks_table_model_get_rows (self->model)));
+  g_clear_pointer (&self->report, lks_comm_report_unref);
+  self->report = lks_comm_report_ref (report);
+  self->kind = kind;
+  load (self);
+}
+
+static gboolean
+is_stop (const LksTable *table, const LksRow *row, const char *search)
+{
+  for (guint i = 0; i < table->n_fields; i++)
+    if (search != NULL ? lks_text_matches (row->cells[i].texts[0], search) ||
+                             lks_text_matches (row->cells[i].texts[1], search)
+                       : lks_field_get_trend (&table->fields[i], &row->cells[i]) != 0)
+      return TRUE;
+  return search == NULL && row->status != LKS_STATUS_SAME;
+}
+
+gboolean
+lks_table_view_step (LksTableView *self, int direction, const char *search)
+{
+  const LksTable *table = lks_table_model_get_table (self->model);
+  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  LksRow row;
+
+  for (guint i = 0, position = gtk_single_selection_get_selected (self->selection); i < n_rows; i++)
+    {
+      lks_table_get_row (table, position = lks_step_around (position, direction, n_rows), &row);
+      if (!is_stop (table, &row, search))
+        continue;
+
+      gtk_single_selection_set_selected (self->selection, position);
+      lks_list_scroll_to (self->view, position);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+const char *const *
+lks_table_view_get_export_suffixes (LksTableView *self)
+{
+  static const char *const suffixes[] = { "csv", NULL }, *const with_chart[] = { "csv", "svg",
+                                                                                 "pdf", "png",
+                                                                                 NULL };
+
+  return gtk_widget_get_mapped (GTK_WIDGET (self->chart)) ? with_chart : suffixes;
+}
+
+GBytes *
+lks_table_view_export (LksTableView *self, const char *suffix, GError **error)
+{
+  const LksTable *table = lks_table_model_get_table (self->model);
+
+  if (table == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PENDING, _ ("The table is not ready"));
+      return NULL;
+    }
+  return strcmp (suffix, "csv") == 0 ? g_string_free_to_bytes (lks_table_to_csv (table))
+                                     : lks_chart_canvas_export (self->chart, suffix, error);
+}
+
+static void
+lks_table_view_dispose (GObject *object)
+{
+  LksTableView *self = LKS_TABLE_VIEW (object);
+
+  g_clear_pointer (&self->report, lks_comm_report_unref);
+  g_clear_object (&self->model);
+
+  G_OBJECT_CLASS (lks_table_view_parent_class)->dispose (object);
+}
+
+static void
+lks_table_view_class_init (LksTableViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lks_table_view_dispose;
+
+  signals[SIGNAL_ROW_SELECTED] =
+      g_signal_new ("row-selected", LKS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                    G_TYPE_NONE, 1, LKS_TYPE_ITEM);
+  signals[SIGNAL_PAIR_ACTIVATED] =
+      g_signal_new ("pair-activated", LKS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                    G_TYPE_NONE, 1, G_TYPE_UINT);
+
+  g_type_ensure (LKS_TYPE_CHART_CANVAS);
+  gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-table-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, stack);
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, nothing);
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, paned);
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, chart);
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, view);
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, selection);
+  gtk_widget_class_bind_template_child (widget_class, LksTableView, sorted_part);
+  gtk_widget_class_bind_template_callback (widget_class, load);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_selected);
+}
+
+static void
+lks_table_view_init (LksTableView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  gtk_drop_down_set_selected (self->sorted_part, LKS_PART_DIFFERENCE);
+  self->model = lks_table_model_new ();
+  gtk_single_selection_set_model (self->selection, lks_table_model_get_rows (self->model));
+  g_signal_connect_object (self->model, "changed", G_CALLBACK (on_table_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (load),
+                           self, G_CONNECT_SWAPPED);
+}

@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "support/lks-test.h"
+
+#include <sqlite3.h>
+
+#define HASH "5862276093215481612" /* of "group_name_0" */
+#define NAME "hcom_allReduce__612_4_1"
+
+#define OPERATOR                                                                                                                                                                                                   \
+  "{'Communication Time Info': {'Start Timestamp(us)': 1700000000000100.5, 'Elapse Time(ms)': '2.5', 'Transit Time(ms)': 1, 'Wait Time(ms)': 9.6e-05, 'Synchronization Time(ms)': NaN},"                           \
+  " 'Communication Bandwidth Info': {'RDMA': {'Transit Size(MB)': 0, 'Transit Time(ms)': 0}, 'HCCS': {'Transit Size(MB)': 3, 'Transit Time(ms)': 0.25, 'Size Distribution': {'1.0': [1, 0.1], '2e0': [1, 0.15]}}," \
+  " 'SDMA': {'Transit Size(MB)': 3, 'Transit Time(ms)': 0.25}}}"
+
+#define LINK(type, size, time)                                                                     \
+  "{'Transport Type': '" type "', 'Transit Size(MB)': " #size ", 'Transit Time(ms)': " #time "}"
+
+#define TRACE_OPERATOR(name, start)                                                                \
+  "{'name': '" name "', 'pid': 9, 'tid': 0, 'ts': '" start                                         \
+  "', 'dur': 2500, 'args': {'data_type': 'FP16', 'count': 100}, 'ph': 'X'}"
+
+#define TRACE                                                                                                                                                                                        \
+  "[{'ph': 'X', 'name': 'ProfilerStep#7', 'cat': 'cpu_op', 'ts': '1700000000000000.000', 'dur': 9000}," TRACE_OPERATOR (                                                                             \
+      NAME,                                                                                                                                                                                          \
+      "1700000000000100.500") ","                                                                                                                                                                    \
+                              " {'name': '" NAME                                                                                                                                                     \
+                              "', 'pid': 8, 'tid': 3, 'ts': '1700000000000100.500', 'dur': 2500, 'ph': 'X'},"                                                                                        \
+                              " {'name': 'Memcpy', 'pid': 9, 'tid': 1, 'ts': '1700000000000200', 'dur': 5, 'args': {'transport type': 'SDMA', 'link type': 'HCCS', 'size(Byte)': 1000}, 'ph': 'X'}," \
+                              " {'name': 'aclnnMatMul', 'pid': 8, 'tid': 2, 'ts': '1700000000000000', 'dur': 100.5, 'args': {'Task Type': 'AI_CORE'}, 'ph': 'X'},"                                   \
+                              " {'name': 'process_name', 'pid': 8, 'args': {'name': 'Ascend Hardware'}, 'ph': 'M'}, {'name': 'process_name', 'pid': 9, 'args': {'name': 'HCCL'}, 'ph': 'M'},"        \
+                              " {'name': 'thread_name', 'pid': 9, 'tid': 0, 'args': {'name': 'Group 0 Communication'}, 'ph': 'M'}]"
+
+#define TASKS                                                                                      \
+  "Step Id,Name,Type,Start Time(us),Duration(us),Input Shapes\n7," NAME                            \
+  ",N/A,1700000000000100.5\t,2500,'''1,2;3'''\n"
+
+static const char *
+get_columns (const char *folder, LksCommTableFunc make, const char *columns)
+{
+  g_autoptr (LksRun) run = lks_test_load (lks_test_path (folder));
+  g_autoptr (LksCommReport) report = lks_test_report (run, NULL, NULL);
+
+  return lks_test_columns (make (report), columns);
+}
+
+static void
+write_database (const char *name, const char *sql)
+{
+  sqlite3 *connection;
+
+  g_assert_cmpint (sqlite3_open (lks_test_path (name), &connection), ==, SQLITE_OK);
+  g_assert_cmpint (sqlite3_exec (connection, sql, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (connection);
+}
+
+static void
+write_rank_database (const char *name)
+{
+  write_database (
+      name,
+      "PRAGMA journal_mode = WAL;"
+      "CREATE TABLE CommAnalyzerTime AS SELECT '" NAME "' hccl_op_name, '" HASH
+      "' group_name, 1700000000000100.5 start_timestamp, 2.5 elapse_time, 1 transit_time, 9.6e-05 wait_time, 'step7' step;"
+      "CREATE TABLE CommAnalyzerBandwidth (hccl_op_name DEFAULT '" NAME
+      "', group_name DEFAULT '" HASH
+      "', step DEFAULT 'step7', transit_size DEFAULT 3, transit_time DEFAULT 0.25, transport_type, package_size, count, total_duration);"
+      "INSERT INTO CommAnalyzerBandwidth (transport_type, package_size, count, total_duration) VALUES ('HCCS', 1, 1, 0.1), ('SDMA', 0, 0, 0), ('HCCS', 2, 1, 0.15)");
+}
+
+#define COLUMNS "rank step baseline_elapse_ms baseline_wait_ms baseline_sdma_bandwidth_gbps"
+
+static void
+test_every_form_gives_the_same (void)
+{
+  static const char *const folders[] = { "text", "database", "cluster", "cluster-2024" };
+
+  lks_test_write ("text/w/ASCEND_PROFILER_OUTPUT/communication.json",
+                  "{'step7': {'p2p': {}, 'collective': {'" NAME "@" HASH "': " OPERATOR
+                  ", 'Total Op Info': " OPERATOR "}}}");
+  lks_test_write ("text/w/profiler_info_3.json", "{'rank_id': 0}");
+  write_rank_database ("database/w/ASCEND_PROFILER_OUTPUT/analysis.db");
+  lks_test_write ("database/w/profiler_info.json", "{'rank_id': '3'}");
+  lks_test_write ("cluster/cluster_communication.json",
+                  "{'(3,)': {'step7': {'" NAME "@" HASH "': {'3': " OPERATOR
+                  "}, 'Total Op Info@" HASH "': {'3': " OPERATOR "}}}}");
+  write_database (
+      "cluster-2024/renamed",
+      "CREATE TABLE ClusterCommAnalyzerTime AS SELECT '(3)' rank_set, 3.0 rank_id, '" NAME
+      "' hccl_op_name, '" HASH
+      "' group_name, 1700000000000100.5 start_timestamp, 2.5 elapsed_time, 9.6e-05 wait_time, 'step7' step;"
+      "CREATE TABLE ClusterCommAnalyzerBandwidth AS SELECT '3' rank_id, '" NAME
+      "' hccl_op_name, '" HASH
+      "' group_name, 'step7' step, 'SDMA' band_type, 3 transit_size, 0.25 transit_time");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
+    g_assert_cmpstr (get_columns (folders[i], lks_operators_table_new, COLUMNS), ==,
+                     "3 7 2.5000 0.0001 12.0000|");
+
+  g_assert_cmpstr (get_columns ("database", lks_packets_table_new, "packet_size_mb baseline_count"),
+                   ==, "1.000000 1|2.000000 1|");
+  g_assert_false (g_file_test (lks_test_path ("database/w/ASCEND_PROFILER_OUTPUT/analysis.db-shm"),
+                               G_FILE_TEST_EXISTS));
+
+  /* Together they are counted once, and the trace adds what only it knows. */
+  lks_test_write ("text/w/ASCEND_PROFILER_OUTPUT/trace_view.json", TRACE);
+  lks_test_write ("text/w/ASCEND_PROFILER_OUTPUT/kernel_details.csv", TASKS);
+  g_assert_cmpstr (get_columns (".", lks_operators_table_new, COLUMNS " baseline_size_bytes"), ==,
+                   "3 7 2.5000 0.0001 12.0000 200|");
+  g_assert_cmpstr (get_columns (".", lks_advice_table_new, "rule status"), ==,
+                   "packet-size found|byte-alignment found|contention found|retransmission clear|");
+}
+
+static void
+test_level_0 (void)
+{
+  lks_test_write ("trace/rank1/trace_view.json", TRACE);
+  g_assert_cmpstr (get_columns ("trace", lks_operators_table_new, COLUMNS), ==, "1 7 2.5000 - -|");
+
+  lks_test_write ("csv/a/kernel_details.csv", TASKS);
+  lks_test_write (
+      "csv/a/profiler_metadata.json",
+      "{'distributed_args': {'rank': 1}, 'parallel_group_info': {'group_name_0': {'group_name': 'tp', 'global_ranks': [0, 1]}}}");
+  g_assert_cmpstr (get_columns ("csv", lks_operators_table_new, COLUMNS " group"), ==,
+                   "1 7 2.5000 - - tp 0-1|");
+
+  lks_test_write ("excel/rank1/k.csv",
+                  "A title\r\n\r\nSTEP ID;Name;Start Time(us);Duration(us)\r\n7;" NAME
+                  ";1700000000000100,5;'2500,0'\r\n;;;\r\n");
+  g_assert_cmpstr (get_columns ("excel", lks_operators_table_new, COLUMNS), ==, "1 7 2.5000 - -|");
+}
+
+static void
+test_large_database (void)
+{
+  write_database (
+      "run/ascend_pytorch_profiler_2.db",
+      "CREATE TABLE STRING_IDS (id, value); INSERT INTO STRING_IDS VALUES (1, '" NAME
+      "'), (2, 'group_name_0'), (3, 'Memcpy');"
+      "CREATE TABLE COMMUNICATION_OP AS SELECT 1 opName, 2 groupName, 1700000000000100500 startNs, 1700000000002600500 endNs, 5 opId, 4 dataType, 10 count;"
+      "CREATE TABLE ENUM_HCCL_DATA_TYPE AS SELECT 4 id, 'FP32' name; CREATE TABLE STEP_TIME AS SELECT 7 id, 1700000000000000000 startNs, 1700000000009000000 endNs;"
+      "CREATE TABLE COMMUNICATION_TASK_INFO AS SELECT 5 opId, 513 size, 3 taskType, 0 transportType, 1 linkType;"
+      "CREATE TABLE ENUM_HCCL_TRANSPORT_TYPE AS SELECT 0 id, 'SDMA' name; CREATE TABLE ENUM_HCCL_LINK_TYPE AS SELECT 1 id, 'HCCS' name");
+
+  g_assert_cmpstr (get_columns ("run", lks_operators_table_new, COLUMNS " baseline_size_bytes"), ==,
+                   "2 7 2.5000 - - 40|");
+  lks_assert_contains (get_columns ("run", lks_advice_table_new, "rule status"),
+                       "byte-alignment found|");
+}
+
+static void
+test_prof_folders (void)
+{
+  lks_test_write ("run/PROF_1/device_1/info.json.1", "{'rank_id': -1, 'hostUid': '5'}");
+  lks_test_write ("run/PROF_1/analyze/communication.json", "{'" NAME "@" HASH "': " OPERATOR "}");
+  lks_test_write ("run/PROF_2/device_0/info.json.0", "{'rank_id': -1, 'hostUid': '5'}");
+  lks_test_write ("run/PROF_2/mindstudio_profiler_output/msprof_1_slice_0_a.json",
+                  "[" TRACE_OPERATOR (NAME, "1700000000000100") "]");
+  lks_test_write ("run/PROF_2/mindstudio_profiler_output/msprof_1_slice_1_b.json",
+                  "[" TRACE_OPERATOR ("hcom_broadcast__612_5_1", "1700000000009000") "]");
+  lks_test_write ("run/PROF_2/mindstudio_profiler_output/op_summary_1.csv",
+                  "Op Name,Task Start Time(us),Task Duration(us)\n" NAME
+                  ",1700000000000100,2500\n");
+
+  g_assert_cmpstr (get_columns ("run", lks_operators_table_new, "rank step kind group"), ==,
+                   "0 0 all-reduce 0-1|0 0 broadcast 0-1|1 0 all-reduce 0-1|");
+}
+
+static void
+test_matrix_positions_become_ranks (void)
+{
+  const char *columns = "source destination baseline_bandwidth_gbps positions_in";
+
+  lks_test_write ("run/rank4/communication_matrix.json",
+                  "{'step7': {'collective': {'allreduce-total@" HASH
+                  "': {'0-0': " LINK ("LOCAL", 1, 1) ", '0-1': " LINK ("RDMA", 6, 2) "}}}}");
+  g_assert_cmpstr (get_columns ("run", lks_matrix_table_new, columns), ==, "0 1 3.0000 ?|");
+
+  lks_test_write ("run/rank6/communication_matrix.json",
+                  "{'step7': {'collective': {'allreduce-total@" HASH
+                  "': {'1-1': " LINK ("LOCAL", 1, 1) "}}}}");
+  g_assert_cmpstr (get_columns ("run", lks_matrix_table_new, columns), ==, "4 6 3.0000 -|");
+
+  lks_test_write ("run/rank4/profiler_metadata.json",
+                  "{'parallel_group_info': {'group_name_0': {'global_ranks': [9, 4]}}}");
+  g_assert_cmpstr (get_columns ("run", lks_matrix_table_new, columns), ==, "4 9 3.0000 -|");
+}
+
+static void
+test_old_matrix_gets_summaries (void)
+{
+  static const char *const expected[][2] = { { "allgather-top1", "9.0000 hcom_allGather__1_2|" },
+                                             { "allgather-middle", "4.0000 hcom_allGather__1_3|" },
+                                             { "allgather-bottom1", "2.0000 hcom_allGather__1_1|" },
+                                             { "total", "5.0000 -|" } };
+  g_autoptr (LksRun) run = NULL;
+  g_autoptr (LksQuery) query = lks_query_new ();
+
+  lks_test_write (
+      "run/cluster_step_trace_time.csv",
+      "Step,Type,Index,Computing,Overlapped\n2,rank,0,1,1\n2,stage,'(0, 1)',1,1\n2,rank,1,1,1\n");
+  lks_test_write (
+      "run/cluster_communication_matrix.json",
+      "{'(0, 1)': {'step2': {'hcom_allGather__1_1@1': {'0-1': " LINK ("HCCS", 2, 1) "}, 'hcom_allGather__1_2@1': {'0-1': " LINK (
+          "HCCS", 9, 1) "}, 'hcom_allGather__1_3@1': {'0-1': " LINK ("HCCS", 4, 1) "}}}}");
+  run = lks_test_load (lks_test_path ("run"));
+  g_assert_cmpuint (run->ranks->len, ==, 2);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
+    {
+      g_autoptr (LksCommReport) report = NULL;
+
+      g_free (query->entry);
+      query->entry = g_strdup (expected[i][0]);
+      report = lks_test_report (run, NULL, query);
+      g_assert_cmpstr (lks_test_columns (lks_matrix_table_new (report),
+                                         "baseline_bandwidth_gbps baseline_operator"),
+                       ==, expected[i][1]);
+    }
+}
+
+static void
+test_retransmission (void)
+{
+#define STALLED(elapse, rdma)                                                                      \
+  "{'Communication Time Info': {'Start Timestamp(us)': 5, 'Elapse Time(ms)': " #elapse             \
+  "}, 'Communication Bandwidth Info': {'RDMA': {'Transit Size(MB)': 9, 'Transit Time(ms)': " #rdma \
+  "}}}"
+  lks_test_write (
+      "run/c.json",
+      "{'(0, 1)': {'step1': {'hcom_allReduce__1_1@1': {'0': " STALLED (4000, 1) ", '1': " STALLED (
+          4500,
+          4001) "}, 'hcom_allReduce__1_2@1': {'0': " STALLED (3999,
+                                                              1) ", '1': " STALLED (4500,
+                                                                                    4001) "}}}}");
+
+  g_assert_true (g_str_has_prefix (
+      get_columns ("run", lks_advice_table_new, "rule baseline_operator baseline_time_ms"),
+      "retransmission hcom_allReduce__1_1 4001.0000|packet-size - -|"));
+}
+
+static void
+test_damaged_tables (void)
+{
+  g_autoptr (LksRun) run = NULL;
+
+  lks_test_write ("run/rank0/kernel_details.csv", TASKS "7,k,N/A,1.7E+15,1,\n7,k");
+  lks_test_write ("run/rank0/analysis.db", "SQLite format 3 and then nothing like it");
+  run = lks_test_load (lks_test_path ("run"));
+
+  g_assert_cmpstr (
+      lks_test_list_problems (run), ==,
+      "rank0/analysis.db:1: Expected an Ascend analysis database\nrank0/kernel_details.csv:3: A task has no usable start or duration, and was left out\nrank0/kernel_details.csv:4: The file is cut short\n");
+  g_assert_cmpuint (run->members->len, ==, 1);
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/ascend/every-form-gives-the-same", test_every_form_gives_the_same);
+  g_test_add_func ("/ascend/level-0", test_level_0);
+  g_test_add_func ("/ascend/large-database", test_large_database);
+  g_test_add_func ("/ascend/prof-folders", test_prof_folders);
+  g_test_add_func ("/ascend/matrix-positions-become-ranks", test_matrix_positions_become_ranks);
+  g_test_add_func ("/ascend/old-matrix-gets-summaries", test_old_matrix_gets_summaries);
+  g_test_add_func ("/ascend/retransmission", test_retransmission);
+  g_test_add_func ("/ascend/damaged-tables", test_damaged_tables);
+
+  return g_test_run ();
+}
