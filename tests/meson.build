@@ -5,7 +5,10 @@ test_args = [
 ]
 
 test_dep = declare_dependency(
-  link_with: static_library('lockstep-test', 'support/lks-test.c', c_args: test_args, dependencies: core_dep),
+  link_with: static_library('lockstep-test', 'support/lks-mutate.c', 'support/lks-test.c',
+    c_args: test_args,
+    dependencies: core_dep,
+  ),
   compile_args: test_args,
   dependencies: core_dep,
   include_directories: '.',
@@ -31,9 +34,11 @@ foreach name : [
   'formats/test-kineto',
   'formats/test-load',
   'compare/test-communication',
+  'compare/test-graphs',
   'document/test-comparison',
   'layout/test-layout',
   'cli/test-diff',
+  'cli/test-dot-diff',
   'samples/test-sample-communication',
   'samples/test-sample-reports',
 ]
@@ -45,7 +50,10 @@ foreach name : [
   )
 endforeach
 
+executable('mutate', 'bench/mutate.c', dependencies: test_dep)
+
 if get_option('gui')
+  executable('first-picture', 'bench/first-picture.c', dependencies: [test_dep, ui_dep])
   drag_source = executable('drag-source', 'ui/drag-source.c', dependencies: gui_dep)
   ui_test_dep = declare_dependency(
     link_with: static_library('lockstep-ui-test', 'ui/lks-ui-test.c', dependencies: [test_dep, gui_dep]),

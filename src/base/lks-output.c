@@ -74,3 +74,25 @@ lks_output_check_outside (const char *path, const char *input, GError **error)
                _ ("Will not write “%s”, which is part of the input “%s”"), path, input);
   return FALSE;
 }
+
+gboolean
+lks_output_check_outside_all (const char *path, const char *const *inputs, GError **error)
+{
+  for (; *inputs != NULL; inputs++)
+    if (!lks_output_check_outside (path, *inputs, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+lks_output_make_parents (const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (g_mkdir_with_parents (folder, 0777) == 0)
+    return TRUE;
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (errno),
+               _ ("Cannot make the folder “%s”: %s"), folder, g_strerror (errno));
+  return FALSE;
+}

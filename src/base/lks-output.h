@@ -9,3 +9,6 @@
 
 gboolean lks_output_write (const char *path, const char *data, gsize length, GError **error);
 gboolean lks_output_check_outside (const char *path, const char *input, GError **error);
+
+gboolean lks_output_check_outside_all (const char *path, const char *const *inputs, GError **error);
+gboolean lks_output_make_parents (const char *path, GError **error);

@@ -83,14 +83,14 @@ lks_cli_print_message (const char *format, ...)
   fprintf (stderr, "%s\n", inert);
 }
 
-/* In the form that editors jump to. @side_path is NULL if the problem is with both sides. */
-void
-lks_cli_print_problem (const LksProblem *problem, const char *side_path, gboolean is_single_file)
+/* In the form that editors jump to. @run is NULL if the problem is with both sides. */
+static void
+print_problem (const LksProblem *problem, const LksRun *run)
 {
   g_autofree char *place = lks_problem_format_place (problem);
-  g_autofree char *folder = side_path != NULL && is_single_file && place != NULL
-                                ? g_path_get_dirname (side_path)
-                                : g_strdup (side_path);
+  g_autofree char *folder = run == NULL                            ? NULL
+                            : run->is_single_file && place != NULL ? g_path_get_dirname (run->path)
+                                                                   : g_strdup (run->path);
   g_autofree char *path =
       g_build_filename (folder != NULL ? folder : g_get_prgname (), place, NULL);
 
@@ -111,8 +111,7 @@ print_problems (LksComparison *comparison)
       const LksRun *run =
           sided->side >= 0 ? lks_comparison_get_diff (comparison)->runs[sided->side] : NULL;
 
-      lks_cli_print_problem (sided->problem, run != NULL ? run->path : NULL,
-                             run != NULL && run->is_single_file);
+      print_problem (sided->problem, run);
     }
 }
 
@@ -166,6 +165,37 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
   return g_steal_pointer (&comparison);
 }
 
+/* For commands that write files from what they read, and so cannot go on without part of it. */
+LksRun *
+lks_cli_load_whole (const char *path, GError **error)
+{
+  g_autoptr (LksProfile) profile = lks_profile_new (path);
+  gboolean is_whole = TRUE;
+  LksRun *run;
+
+  while (lks_profile_get_state (profile) == LKS_PROFILE_LOADING)
+    g_main_context_iteration (NULL, TRUE);
+
+  run = lks_profile_get_run (profile);
+  if (run == NULL)
+    {
+      g_propagate_error (error, g_error_copy (lks_profile_get_error (profile)));
+      return NULL;
+    }
+
+  LKS_FOR_EACH_POINTER (LksProblem, problem, run->problems)
+    {
+      print_problem (problem, run);
+      is_whole = is_whole && problem->severity != LKS_SEVERITY_ERROR;
+    }
+  if (is_whole)
+    return lks_run_ref (run);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+               _ ("“%s” could not be read whole, so nothing was written"), run->path);
+  return NULL;
+}
+
 gboolean
 lks_cli_wants_color (const char *output)
 {
@@ -180,12 +210,8 @@ gboolean
 lks_cli_write (const GString *text, const char *output, const char *const *inputs, GError **error)
 {
   if (output != NULL && strcmp (output, "-") != 0)
-    {
-      for (; *inputs != NULL; inputs++)
-        if (!lks_output_check_outside (output, *inputs, error))
-          return FALSE;
-      return lks_output_write (output, text->str, text->len, error);
-    }
+    return lks_output_check_outside_all (output, inputs, error) &&
+           lks_output_write (output, text->str, text->len, error);
 
   if (fwrite (text->str, 1, text->len, stdout) == text->len && fflush (stdout) == 0)
     return TRUE;

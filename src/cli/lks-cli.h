@@ -22,6 +22,7 @@ typedef struct
 extern const LksCommand lks_command_diff;
 extern const LksCommand lks_command_show;
 extern const LksCommand lks_command_table;
+extern const LksCommand lks_command_dot_diff;
 
 gboolean lks_cli_parse (GOptionContext *context,
                         GStrv *arguments,
@@ -35,8 +36,7 @@ LksComparison *lks_cli_compare (const char *baseline,
                                 const char *candidate,
                                 const LksQuery *query,
                                 GError **error);
-void
-lks_cli_print_problem (const LksProblem *problem, const char *side_path, gboolean is_single_file);
+LksRun *lks_cli_load_whole (const char *path, GError **error);
 void lks_cli_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);
 gboolean lks_cli_wants_color (const char *output);
 gboolean

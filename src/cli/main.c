@@ -17,6 +17,7 @@ static const LksCommand *const commands[] = {
   &lks_command_diff,
   &lks_command_show,
   &lks_command_table,
+  &lks_command_dot_diff,
 };
 
 static void

@@ -20,5 +20,7 @@
   FORMAT (ascend_steps)         \
   FORMAT (kineto)               \
   FORMAT (dot)                  \
+  FORMAT (rocroller_log)        \
+  FORMAT (rocroller_assembly)   \
   FORMAT (panel)
 /* clang-format on */

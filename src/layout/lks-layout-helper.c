@@ -1,4 +1,5 @@
-/* lockstep-layout ENGINE: runs Graphviz in a process that can be killed.
+/* lockstep-layout ENGINE [FORMAT]: runs Graphviz in a process that can be killed. With a format, it
+ * renders one graph; without, it speaks the protocol of lks-layout-protocol.h.
  *
  * Graphviz cannot be cancelled, is not thread-safe, and exits or crashes on some graphs.
  *
@@ -232,12 +233,21 @@ answer (GVC_t *context, const char *engine)
          g_variant_get_size (layout);
 }
 
+static gboolean
+render (GVC_t *context, const char *engine, const char *format)
+{
+  Agraph_t *graph = agread (stdin, NULL);
+
+  return graph != NULL && gvLayout (context, graph, engine) == 0 &&
+         gvRender (context, graph, format, stdout) == 0;
+}
+
 int
 main (int argc, char **argv)
 {
   gboolean succeeded;
 
-  if (argc != 2)
+  if (argc < 2)
     {
       g_printerr ("%s is run by Lockstep, not by hand\n", LKS_LAYOUT_HELPER);
       return EXIT_FAILURE;
@@ -246,7 +256,9 @@ main (int argc, char **argv)
   /* Nobody else would stop a long layout once its client is gone. */
   prctl (PR_SET_PDEATHSIG, SIGKILL);
 
-  succeeded = answer (gvContext (), argv[1]) && fflush (stdout) == 0;
+  succeeded =
+      (argc > 2 ? render (gvContext (), argv[1], argv[2]) : answer (gvContext (), argv[1])) &&
+      fflush (stdout) == 0;
 
   /* Taking Graphviz's structures apart is slow, and the process ends anyway. */
   _Exit (succeeded ? EXIT_SUCCESS : EXIT_FAILURE);

@@ -30,7 +30,7 @@ lks_layout (LksDiff *owner,
     {
       g_autoptr (GString) dot = lks_layout_write_dot (fold, effort);
       g_autoptr (GBytes) geometry =
-          lks_run_graphviz (effort == LKS_EFFORT_ROUGH ? "sfdp" : "dot", dot, timeout_ms,
+          lks_run_graphviz (effort == LKS_EFFORT_ROUGH ? "sfdp" : "dot", NULL, dot, timeout_ms,
                             cancellable, first_failure == NULL ? &first_failure : NULL);
       LksScene *scene;
 

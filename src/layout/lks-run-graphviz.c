@@ -55,9 +55,10 @@ converse (Call *call, GBytes *input, guint timeout_ms, GCancellable *cancellable
   g_main_context_pop_thread_default (context);
 }
 
-/* Blocks, and leaves no process behind. Returns what the helper wrote. */
+/* Blocks, and leaves no process behind. Returns @format, or with NULL the geometry. */
 GBytes *
-lks_run_graphviz (const char *argument,
+lks_run_graphviz (const char *engine,
+                  const char *format,
                   const GString *input,
                   guint timeout_ms,
                   GCancellable *cancellable,
@@ -69,7 +70,7 @@ lks_run_graphviz (const char *argument,
   g_autoptr (GSubprocess) process =
       g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
                             G_SUBPROCESS_FLAGS_STDERR_SILENCE,
-                        error, program, argument, NULL);
+                        error, program, engine, format, NULL);
   g_autoptr (GBytes) bytes = g_bytes_new (input->str, input->len);
   g_autoptr (GBytes) output = NULL;
   Call call = { .process = process };

@@ -7,7 +7,8 @@
 
 #include "base/lks-base.h"
 
-GBytes *lks_run_graphviz (const char *argument,
+GBytes *lks_run_graphviz (const char *engine,
+                          const char *format,
                           const GString *input,
                           guint timeout_ms,
                           GCancellable *cancellable,

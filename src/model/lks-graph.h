@@ -41,6 +41,8 @@ typedef struct
   const char *head_port;
   const char *style;
   const char *color;
+  const char *stub_id; /* of the node that the file draws in place of this edge */
+  guint32 position;    /* among the file's edges, by tail */
 } LksEdge;
 
 typedef struct
@@ -61,6 +63,7 @@ typedef struct
   const char *dialect;
   const char *direction; /* rankdir, or NULL */
   gboolean is_directed;
+  gboolean has_diff_colors; /* red, blue and yellow in its file are an earlier comparison's */
 
   GArray *nodes;    /* of LksNode */
   GArray *edges;    /* of LksEdge */

@@ -87,7 +87,8 @@ test_send_meets_receive (void)
 
   g_assert_cmpuint (get_operator (run, 0, 0)->collective, ==, get_operator (run, 1, 1)->collective);
   g_assert_cmpuint (get_operator (run, 0, 1)->collective, ==, get_operator (run, 1, 0)->collective);
-  g_assert_cmpuint (run->links->len, ==, 2);
+  /* Each way has the send itself, and its top, middle, bottom and total. */
+  g_assert_cmpuint (run->links->len, ==, 10);
   g_assert_cmpint (LKS_AT (run->links, LksLink, 0)->destination, ==, 6);
 }
 

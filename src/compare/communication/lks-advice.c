@@ -207,7 +207,7 @@ check_operator (LksRule rule,
   const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
   const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
   LksRuleEvidence evidence = { .time = op != NULL ? lks_to_real (op->elapse) : NAN,
-                                 .bandwidth = NAN };
+                               .bandwidth = NAN };
 
   if (op == NULL)
     evidence.verdict = pair->status != LKS_STATUS_SAME && rank->transfers->len > 0

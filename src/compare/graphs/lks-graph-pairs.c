@@ -49,13 +49,20 @@ pair_passes (GPtrArray *pairs, const GPtrArray *before, const GPtrArray *after)
 {
   const GPtrArray *sides[] = { before, after };
   g_autofree guint64 *keys = g_new (guint64, before->len + after->len + 1);
-  g_autofree guint32 *partners = NULL;
-  guint n_keys = 0, next = 0;
+  g_autofree guint32 *partners = lks_indexes_new (before->len);
+  guint next = 0;
 
-  LKS_FOR_EACH_SIDE (side)
-    LKS_FOR_EACH_POINTER (LksGraph, graph, sides[side])
-      keys[n_keys++] = lks_hash_text (graph->pass);
-  partners = lks_align (keys, before->len, keys + before->len, after->len);
+  /* Passes with no name pair by the name of their file, and failing that by position. */
+  for (int round = 0; round < 2; round++)
+    {
+      guint n_keys = 0;
+
+      LKS_FOR_EACH_SIDE (side)
+        LKS_FOR_EACH_POINTER (LksGraph, graph, sides[side])
+          keys[n_keys++] =
+              lks_hash_text (round == 0 && graph->pass[0] == '\0' ? graph->name : graph->pass);
+      lks_align_gaps (keys, before->len, keys + before->len, after->len, partners);
+    }
   if (before->len == 1 && after->len == 1)
     partners[0] = 0;
 

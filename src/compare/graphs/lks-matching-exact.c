@@ -180,15 +180,46 @@ refine (Partition *self)
   return TRUE;
 }
 
+/* Refinement alone cannot tell two rings of three from one of six. */
+static guint32 *
+measure_components (const LksMatching *matching)
+{
+  guint32 size = lks_matching_get_size (matching);
+  guint32 *sizes = lks_indexes_new (size);
+  g_autofree guint32 *queue = lks_indexes_new (size);
+
+  for (guint32 start = 0; start < size; start++)
+    {
+      guint32 n = 0;
+
+      if (sizes[start] != LKS_NONE)
+        continue;
+
+      sizes[start] = 0;
+      queue[n++] = start;
+      for (guint32 i = 0; i < n; i++)
+        LKS_FOR_EACH_ARC (arc, matching, queue[i])
+          if (sizes[arc->to] == LKS_NONE && arc->weight > 1)
+            {
+              sizes[arc->to] = 0;
+              queue[n++] = arc->to;
+            }
+      for (guint32 i = 0; i < n; i++)
+        sizes[queue[i]] = n;
+    }
+  return sizes;
+}
+
 static gboolean
 search (Partition *self)
 {
   LksMatching *matching = self->matching;
+  g_autofree guint32 *component_sizes = measure_components (matching);
 
   add_color (self);
   for (guint32 v = lks_matching_get_size (matching); v-- > 0;)
     {
-      guint64 mark = matching->signatures[v];
+      guint64 mark = lks_hash_mix (matching->signatures[v], component_sizes[v]);
 
       insert (self, v, 0);
       LKS_FOR_EACH_ARC (arc, matching, v)

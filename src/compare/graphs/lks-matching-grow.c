@@ -10,16 +10,31 @@
 /* Between more look-alike neighbours than this, offering every pair would cost too much. */
 #define MAX_OFFERS_PER_GROUP 64
 
+/* A vertex with more arcs is a hub, which may have too many look-alikes around it. */
+#define MAX_PLAIN_ARCS 8
+#define MAX_SEARCHED_ARCS 2048
+#define ANY_LABEL (-1)
+
+/* How far to look for pairs, and the most arcs of a vertex that is looked through. */
+#define BEARING_STEPS 6
+#define MAX_BEARING_ARCS 16
+
+/* Bounds that look in a dense graph. */
+#define MAX_BEARING_VISITS 2048
+
 /* What counts for an offer, beside each unit of agreement and each depth of equal surroundings. */
 enum
 {
   SCORE_AGREEMENT = 4,
   SCORE_CONFLICT = -4,
   SCORE_DEPTH = 2,
-  SCORE_SIGNATURE = 40,
+  SCORE_SIGNATURE = 30,
   SCORE_KIND = 12,
-  SCORE_ONLY_CHOICE = 40,
+  SCORE_ONLY_CHOICE = 10,
+  SCORE_SAME_BEARING = 12,
+  SCORE_OTHER_BEARING = -3,
   SCORE_ID = 1,
+  SCORE_CHANCE = 16,
 };
 
 typedef struct
@@ -42,8 +57,31 @@ typedef struct
   LksMatching *matching;
   GArray *offers; /* a binary heap */
   GArray *keyed;
+  GArray *hubs; /* paired, with neighbours still to settle */
   GCancellable *cancellable;
+  guint32 tie_breaker; /* 0 leaves ties to ids and order */
 } Growth;
+
+static Growth
+growth_init (LksMatching *matching, GCancellable *cancellable, guint32 tie_breaker)
+{
+  return (Growth){ matching,
+                   g_array_new (FALSE, FALSE, sizeof (Offer)),
+                   g_array_new (FALSE, FALSE, sizeof (Keyed)),
+                   g_array_new (FALSE, FALSE, sizeof (guint32)),
+                   cancellable,
+                   tie_breaker };
+}
+
+static void
+growth_clear (Growth *self)
+{
+  g_array_unref (self->offers);
+  g_array_unref (self->keyed);
+  g_array_unref (self->hubs);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Growth, growth_clear)
 
 typedef void (*GroupFunc) (Growth *self, const Keyed *a, guint n_a, const Keyed *b, guint n_b);
 
@@ -77,10 +115,55 @@ pop (GArray *heap)
   return best;
 }
 
+/* Returns one bit for each way from @v through unpaired vertices to a pair. */
+static guint64
+take_bearings (const LksMatching *matching,
+               guint32 v,
+               guint32 previous,
+               guint64 way,
+               int n_steps,
+               int *n_visits)
+{
+  guint64 bearings = 0;
+
+  if (lks_matching_get_degree (matching, v) > MAX_BEARING_ARCS || ++*n_visits > MAX_BEARING_VISITS)
+    return 0;
+
+  LKS_FOR_EACH_ARC (arc, matching, v)
+    {
+      guint32 partner = matching->partners[arc->to];
+      guint64 further = way * 31 + arc->label;
+
+      if (arc->to == previous || arc->weight == 1)
+        continue;
+      if (partner != LKS_NONE && previous != LKS_NONE)
+        bearings |= G_GUINT64_CONSTANT (1) << lks_hash_mix (further, MIN (arc->to, partner)) % 64;
+      else if (partner == LKS_NONE && n_steps > 1)
+        bearings |= take_bearings (matching, arc->to, v, further, n_steps - 1, n_visits);
+    }
+  return bearings;
+}
+
+/* Tells look-alikes apart by the pairs that lie a few steps beyond them. */
+static int
+compare_bearings (const LksMatching *matching, guint32 a, guint32 b)
+{
+  int n_visits[LKS_N_SIDES] = { 0, 0 };
+  guint64 from_a = take_bearings (matching, a, LKS_NONE, 0, BEARING_STEPS, &n_visits[LKS_BASELINE]);
+  guint64 from_b =
+      take_bearings (matching, b, LKS_NONE, 0, BEARING_STEPS, &n_visits[LKS_CANDIDATE]);
+
+  if (MAX (n_visits[LKS_BASELINE], n_visits[LKS_CANDIDATE]) > MAX_BEARING_VISITS)
+    return 0;
+  return SCORE_SAME_BEARING * MIN (__builtin_popcountll (from_a & from_b), 3) +
+         SCORE_OTHER_BEARING * MIN (__builtin_popcountll (from_a ^ from_b), 6);
+}
+
 /* Returns FALSE if the two may not pair as things stand. */
 static gboolean
-appraise (const LksMatching *matching, Offer *offer)
+appraise (const Growth *self, Offer *offer)
 {
+  const LksMatching *matching = self->matching;
   guint32 a = offer->a, b = offer->b;
   LksEvidence evidence = lks_matching_weigh (matching, a, b);
   int depth = 0;
@@ -95,7 +178,9 @@ appraise (const LksMatching *matching, Offer *offer)
                   : matching->kinds[a] == matching->kinds[b] ? SCORE_KIND
                                                              : 0) +
                  (offer->is_only_choice ? SCORE_ONLY_CHOICE : 0) +
-                 (matching->same_id[a] == b ? SCORE_ID : 0);
+                 compare_bearings (matching, a, b) + (matching->same_id[a] == b ? SCORE_ID : 0);
+  if (self->tie_breaker != 0)
+    offer->score += (int) (lks_hash_mix (lks_hash_mix (a, b), self->tie_breaker) % SCORE_CHANCE);
   return lks_matching_may_pair (matching, a, b, evidence);
 }
 
@@ -104,7 +189,7 @@ make_offer (Growth *self, guint32 a, guint32 b, gboolean is_only_choice, LksPair
 {
   Offer offer = { 0, a, b, is_only_choice, reason };
 
-  if (appraise (self->matching, &offer))
+  if (appraise (self, &offer))
     push (self->offers, offer);
 }
 
@@ -180,12 +265,17 @@ offer_neighbours (Growth *self, guint32 a, gboolean look_alikes)
 static void
 spread_from (Growth *self, guint32 a)
 {
+  guint32 degree = MAX (lks_matching_get_degree (self->matching, a),
+                        lks_matching_get_degree (self->matching, self->matching->partners[a]));
+
   offer_neighbours (self, a, TRUE);
   offer_neighbours (self, a, FALSE);
+  if (degree > MAX_PLAIN_ARCS && degree <= MAX_SEARCHED_ARCS)
+    g_array_append_val (self->hubs, a);
 }
 
 static void
-accept_offers (Growth *self)
+accept_best_offers (Growth *self)
 {
   LksMatching *matching = self->matching;
 
@@ -195,7 +285,7 @@ accept_offers (Growth *self)
       int promised = offer.score;
 
       if (matching->partners[offer.a] != LKS_NONE || matching->partners[offer.b] != LKS_NONE ||
-          !appraise (matching, &offer))
+          !appraise (self, &offer))
         continue;
 
       if (offer.score < promised)
@@ -206,6 +296,51 @@ accept_offers (Growth *self)
           spread_from (self, offer.a);
         }
     }
+}
+
+/* Offers @a its best choice among the neighbours of @hub that look the same to @depth. */
+static void
+offer_from_crowd (Growth *self, const LksArc *to_a, guint32 hub, int depth)
+{
+  const LksMatching *matching = self->matching;
+  Offer best = { G_MININT, to_a->to, LKS_NONE, FALSE, LKS_PAIRED_BY_LABEL };
+  guint n_tried = 0;
+
+  LKS_FOR_EACH_ARC (arc, matching, hub)
+    {
+      Offer offer = { 0, best.a, arc->to, FALSE, LKS_PAIRED_BY_LABEL };
+
+      if (matching->partners[offer.b] == LKS_NONE && arc->label == to_a->label &&
+          (depth == ANY_LABEL ||
+           matching->surroundings[offer.a][depth] == matching->surroundings[offer.b][depth]) &&
+          n_tried++ < MAX_OFFERS_PER_GROUP && appraise (self, &offer) && offer.score > best.score)
+        best = offer;
+    }
+  if (best.b != LKS_NONE)
+    push (self->offers, best);
+}
+
+/* The neighbours of a hub wait until nothing else can be learnt about them. */
+static void
+accept_offers (Growth *self)
+{
+  static const int depths[] = { LKS_N_DEPTHS - 1, 1, 0, ANY_LABEL };
+  const LksMatching *matching = self->matching;
+
+  accept_best_offers (self);
+  for (guint next = 0; next < self->hubs->len; next++)
+    {
+      guint32 hub = *LKS_AT (self->hubs, guint32, next);
+
+      for (gsize i = 0; i < G_N_ELEMENTS (depths); i++)
+        LKS_FOR_EACH_ARC (arc, matching, hub)
+          if (matching->partners[arc->to] == LKS_NONE && arc->weight > 1)
+            {
+              offer_from_crowd (self, arc, matching->partners[hub], depths[i]);
+              accept_best_offers (self);
+            }
+    }
+  g_array_set_size (self->hubs, 0);
 }
 
 static void
@@ -245,6 +380,8 @@ seed_islands (Growth *self, const Keyed *a, guint n_a, const Keyed *b, guint n_b
     }
 }
 
+#define BY_KIND (-1)
+
 static void
 group_unpaired (Growth *self, int depth, GroupFunc func)
 {
@@ -253,7 +390,7 @@ group_unpaired (Growth *self, int depth, GroupFunc func)
 
   for (guint32 v = 0; v < lks_matching_get_size (matching); v++)
     {
-      Keyed item = { matching->surroundings[v][depth], v };
+      Keyed item = { depth == BY_KIND ? matching->kinds[v] : matching->surroundings[v][depth], v };
 
       if (matching->partners[v] == LKS_NONE)
         g_array_append_val (keyed, item);
@@ -265,9 +402,7 @@ group_unpaired (Growth *self, int depth, GroupFunc func)
 void
 lks_matching_grow (LksMatching *self, GCancellable *cancellable)
 {
-  g_autoptr (GArray) offers = g_array_new (FALSE, FALSE, sizeof (Offer));
-  g_autoptr (GArray) keyed = g_array_new (FALSE, FALSE, sizeof (Keyed));
-  Growth growth = { self, offers, keyed, cancellable };
+  g_auto (Growth) growth = growth_init (self, cancellable, 0);
   static const int landmark_depths[] = { 8, 4, 2, 1, 0 };
 
   for (guint32 a = 0; a < self->first[LKS_CANDIDATE]; a++)
@@ -281,4 +416,52 @@ lks_matching_grow (LksMatching *self, GCancellable *cancellable)
   for (int depth = LKS_N_DEPTHS - 1; depth >= 0 && !g_cancellable_is_cancelled (cancellable);
        depth--)
     group_unpaired (&growth, depth, seed_islands);
+}
+
+/* Extends the pairs of the vertices in @border only. Each @attempt breaks ties differently. */
+void
+lks_matching_grow_from (LksMatching *self, GArray *border, guint32 attempt)
+{
+  g_auto (Growth) growth = growth_init (self, NULL, attempt);
+
+  LKS_FOR_EACH (guint32, v, border)
+    spread_from (&growth, MIN (*v, self->partners[*v]));
+  accept_offers (&growth);
+}
+
+static gboolean
+is_adrift (const LksMatching *matching, guint32 v)
+{
+  LKS_FOR_EACH_ARC (arc, matching, v)
+    if (arc->weight > 1 && matching->partners[arc->to] != LKS_NONE)
+      return FALSE;
+  return matching->partners[v] == LKS_NONE;
+}
+
+static void
+pair_adrift (Growth *self, const Keyed *a, guint n_a, const Keyed *b, guint n_b)
+{
+  LksMatching *matching = self->matching;
+
+  for (guint i = 0, k = 0; i < n_a; i++)
+    {
+      while (k < n_b && !is_adrift (matching, b[k].vertex))
+        k++;
+      if (k == n_b || !is_adrift (matching, a[i].vertex) ||
+          lks_matching_weigh (matching, a[i].vertex, b[k].vertex).conflict > 0)
+        continue;
+
+      lks_matching_pair (matching, a[i].vertex, b[k].vertex, LKS_PAIRED_BY_KIND);
+      spread_from (self, a[i].vertex);
+      accept_offers (self);
+    }
+}
+
+/* Where no neighbour speaks for or against it, being of one kind is enough. */
+void
+lks_matching_pair_leftovers (LksMatching *self)
+{
+  g_auto (Growth) growth = growth_init (self, NULL, 0);
+
+  group_unpaired (&growth, BY_KIND, pair_adrift);
 }

@@ -162,6 +162,15 @@ lks_matching_unpair (LksMatching *self, guint32 vertex)
   self->reasons[vertex] = self->reasons[partner] = LKS_PAIRED_NOT;
 }
 
+gboolean
+lks_matching_has_arc (const LksMatching *self, guint32 from, guint32 to, guint32 label)
+{
+  LksArc arc = { to, label, 0 };
+
+  return bsearch (&arc, self->arcs + self->first_arc[from], lks_matching_get_degree (self, from),
+                  sizeof arc, compare_arcs) != NULL;
+}
+
 static void
 weigh_arcs (const LksMatching *self, guint32 from, guint32 other, LksEvidence *evidence)
 {
@@ -170,12 +179,11 @@ weigh_arcs (const LksMatching *self, guint32 from, guint32 other, LksEvidence *e
 
   for (guint32 i = 0; i < degree; i += 1 + degree / MAX_WEIGHED_ARCS)
     {
-      LksArc image = { arcs[i].to == from ? other : self->partners[arcs[i].to], arcs[i].label, 0 };
+      guint32 image = arcs[i].to == from ? other : self->partners[arcs[i].to];
 
-      if (image.to == LKS_NONE)
+      if (image == LKS_NONE)
         continue;
-      if (bsearch (&image, self->arcs + self->first_arc[other],
-                   lks_matching_get_degree (self, other), sizeof image, compare_arcs) != NULL)
+      if (lks_matching_has_arc (self, other, image, arcs[i].label))
         evidence->agreement += arcs[i].weight;
       else
         evidence->conflict += arcs[i].weight;
@@ -309,6 +317,8 @@ complete (LksMatching *self, GCancellable *cancellable)
 {
   lks_matching_grow (self, cancellable);
   lks_matching_repair (self, cancellable);
+  lks_matching_regrow (self, cancellable);
+  lks_matching_pair_leftovers (self);
   return measure_cost (self);
 }
 

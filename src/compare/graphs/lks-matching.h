@@ -20,6 +20,7 @@ typedef enum
   LKS_PAIRED_BY_NEIGHBOURS,
   LKS_PAIRED_BY_ID,
   LKS_PAIRED_BY_LABEL,
+  LKS_PAIRED_BY_KIND,
 } LksPairReason;
 
 /* One end of an edge. The label includes the direction. */
@@ -61,12 +62,16 @@ void lks_matching_solve (LksMatching *self, GCancellable *cancellable);
 
 void lks_matching_pair (LksMatching *self, guint32 a, guint32 b, LksPairReason reason);
 void lks_matching_unpair (LksMatching *self, guint32 vertex);
+gboolean lks_matching_has_arc (const LksMatching *self, guint32 from, guint32 to, guint32 label);
 LksEvidence lks_matching_weigh (const LksMatching *self, guint32 a, guint32 b);
 gboolean
 lks_matching_may_pair (const LksMatching *self, guint32 a, guint32 b, LksEvidence evidence);
 gboolean lks_matching_find_isomorphism (LksMatching *self);
 void lks_matching_grow (LksMatching *self, GCancellable *cancellable);
+void lks_matching_grow_from (LksMatching *self, GArray *border, guint32 attempt);
+void lks_matching_pair_leftovers (LksMatching *self);
 void lks_matching_repair (LksMatching *self, GCancellable *cancellable);
+void lks_matching_regrow (LksMatching *self, GCancellable *cancellable);
 
 static inline guint32
 lks_matching_get_size (const LksMatching *self)

@@ -64,9 +64,7 @@ void
 lks_ascend_walk (LksReading *reading, LksAscendEntryFunc read_entry)
 {
   g_autoptr (LksJson) json = lks_json_new (reading->input);
-  LksAscendWalk walk = {
-    .reading = reading, .json = json, .step = LKS_NO_STEP
-  };
+  LksAscendWalk walk = { .reading = reading, .json = json, .step = LKS_NO_STEP };
 
   walk_level (&walk, read_entry, 0);
   lks_reading_finish_json (reading, json);

@@ -197,6 +197,7 @@ lks_dialect_apply (LksGraph *graph)
   filter.kind =
       filter.dialect->kind_pattern != NULL ? compile (filter.dialect->kind_pattern) : NULL;
   graph->dialect = filter.dialect->name;
+  graph->has_diff_colors = filter.dialect->has_diff_colors;
 
   if (filter.dialect->restructure != NULL)
     filter.dialect->restructure (graph);

@@ -30,6 +30,7 @@ typedef struct
   /* Its first group is a node's kind. By default that is the first word. */
   const char *kind_pattern;
 
+  gboolean has_diff_colors; /* its own tools bake a comparison's colours into the file */
   gboolean edge_labels_are_noise;
   gboolean edge_colors_matter;
   gboolean blank_nodes_stand_for_clusters;

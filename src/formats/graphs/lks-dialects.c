@@ -18,7 +18,8 @@ const LksDialect lks_dialects[] = {
     .noise = {
       { "Tensor_", "Tensor_\\d+_", "Tensor_" },
     },
-    .restructure = lks_rocroller_restructure,
+    .has_diff_colors = TRUE,
+.restructure = lks_rocroller_restructure,
   },
   {
     .name = "CUDA or HIP",

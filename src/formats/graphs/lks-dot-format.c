@@ -51,11 +51,13 @@ name_from_file (const char *file, char **sequence, char **pass)
 static void
 read_graphs (LksReading *reading)
 {
-  g_autoptr (GString) text = lks_dot_read_text (reading);
+  g_autoptr (GString) text = lks_dot_read_text (reading->input);
   g_autofree char *sequence = NULL;
   g_autofree char *pass = NULL;
   gint64 line = 1;
 
+  if (text == NULL)
+    lks_reading_fail (reading, 0, _ ("Over the limit on the size of a graph file (256 MiB)"));
   name_from_file (reading->fragment->file, &sequence, &pass);
 
   for (gsize offset = 0;

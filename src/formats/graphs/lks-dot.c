@@ -9,6 +9,9 @@
 
 #include <glib/gi18n.h>
 
+/* How rocRoller titles a graph, which names the pass better than a numbered file does. */
+#define PASS_TITLE "KernelGraph::transform "
+
 typedef struct
 {
   Agraph_t *source;
@@ -89,6 +92,7 @@ copy_edges (Copy *copy)
         const char *label = get_value (source, labels);
         LksEdge *edge = lks_array_grow (graph->edges);
 
+        edge->position = graph->edges->len - 1;
         edge->tail = copy->indexes[AGSEQ (tail)];
         edge->head = copy->indexes[AGSEQ (aghead (source))];
         edge->label =
@@ -155,6 +159,7 @@ copy_graph (LksReading *reading, LksSlice text, gint64 first_line)
   g_autoptr (LksCgraph) source = lks_cgraph_read (text, &line, &message);
   g_autoptr (LksGraph) graph = lks_graph_new ();
   Copy copy = { .source = source, .graph = graph };
+  const char *title;
   gboolean is_shallow;
 
   if (source == NULL)
@@ -171,6 +176,9 @@ copy_graph (LksReading *reading, LksSlice text, gint64 first_line)
 
   graph->is_directed = agisdirected (source);
   graph->direction = lks_graph_keep (graph, agget (source, (char *) "rankdir"));
+  title = keep_plain_text (graph, agget (source, (char *) "label"));
+  if (title != NULL && g_str_has_prefix (title, PASS_TITLE))
+    graph->pass = g_strdup (title + strlen (PASS_TITLE));
   copy_nodes (&copy);
   copy_edges (&copy);
   is_shallow = copy_clusters (&copy, source, LKS_NONE, 0);
@@ -195,19 +203,14 @@ lks_dot_parse (LksReading *reading, LksSlice text, gint64 first_line)
   return graph;
 }
 
-/* The whole file with Unix line ends, or NULL after reporting its size. */
+/* The whole file with Unix line ends, or NULL if it is over the limit. */
 GString *
-lks_dot_read_text (LksReading *reading)
+lks_dot_read_text (LksInput *input)
 {
-  GString *text = lks_input_read_all (reading->input, LKS_LIMIT_GRAPH_SIZE);
+  GString *text = lks_input_read_all (input, LKS_LIMIT_GRAPH_SIZE);
   gsize length = 0;
 
-  if (text == NULL)
-    {
-      lks_reading_fail (reading, 0, _ ("Over the limit on the size of a graph file (256 MiB)"));
-      return NULL;
-    }
-  if (memchr (text->str, '\r', text->len) == NULL)
+  if (text == NULL || memchr (text->str, '\r', text->len) == NULL)
     return text;
 
   for (gsize i = 0; i < text->len; i++)
@@ -226,12 +229,18 @@ lks_dot_number_passes (LksReading *reading)
 {
   GPtrArray *graphs = reading->fragment->graphs;
 
-  for (guint i = 0; graphs->len > 1 && i < graphs->len; i++)
+  for (guint i = 0, position = 0; graphs->len > 1 && i < graphs->len; i++)
     {
       LksGraph *graph = graphs->pdata[i];
 
       g_free (graph->name);
-      graph->name = g_strchomp (g_strdup_printf ("%s #%u %s", graph->file, i, graph->pass));
+      graph->name = g_strchomp (g_strdup_printf (
+          "%s #%u %s",
+          g_str_has_prefix (graph->sequence, graph->file) ? graph->sequence : graph->file,
+          position++, graph->pass));
+      if (i + 1 < graphs->len &&
+          strcmp (graph->sequence, ((LksGraph *) graphs->pdata[i + 1])->sequence) != 0)
+        position = 0;
     }
 }
 
@@ -245,6 +254,7 @@ lks_dot_add_pass (LksReading *reading, LksGraph *graph, const char *sequence, co
   graph->file = g_strdup (reading->fragment->file);
   graph->name = g_strdup (graph->file);
   graph->sequence = g_utf8_make_valid (sequence, -1);
-  graph->pass = g_utf8_make_valid (pass, -1);
+  if (graph->pass == NULL)
+    graph->pass = g_utf8_make_valid (pass, -1);
   g_ptr_array_add (reading->fragment->graphs, graph);
 }

@@ -8,7 +8,7 @@
 #include "formats/lks-format.h"
 #include "model/lks-graph.h"
 
-GString *lks_dot_read_text (LksReading *reading);
+GString *lks_dot_read_text (LksInput *input);
 gboolean lks_dot_starts_graph (LksSlice text);
 gsize lks_dot_measure_graph (LksSlice text);
 LksGraph *lks_dot_parse (LksReading *reading, LksSlice text, gint64 first_line);

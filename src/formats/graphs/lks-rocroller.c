@@ -29,7 +29,7 @@ static void
 add_mapping (LksGraph *graph, GHashTable *by_id, const LksNode *stub)
 {
   const char *p = stub->text;
-  LksEdge edge = { .role = LKS_EDGE_MAPPING, .style = "dotted" };
+  LksEdge edge = { .role = LKS_EDGE_MAPPING, .style = "dotted", .stub_id = stub->id };
 
   edge.head = find_node (by_id, "cntrl", lks_parse_digits (p, &p));
   if (!g_str_has_prefix (stub->id, "to_coord_") || !g_str_has_prefix (p, "->"))
@@ -63,7 +63,9 @@ extract_references (LksGraph *graph, GHashTable *by_id, guint32 index, GString *
     }
 
   found = strrchr (rest, '(');
-  if (found != NULL && lks_parse_digits (found + 1, &end) != LKS_UNKNOWN && *end == ')')
+  if (g_str_equal (rest, node->id))
+    g_string_append_len (signature, rest, (gssize) strcspn (rest, "0123456789"));
+  else if (found != NULL && lks_parse_digits (found + 1, &end) != LKS_UNKNOWN && *end == ')')
     g_string_append (g_string_append_len (signature, rest, found - rest), end + 1);
   else
     g_string_append (signature, rest);

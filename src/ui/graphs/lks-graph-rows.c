@@ -16,6 +16,7 @@ static const char *const reasons[] = {
   [LKS_PAIRED_BY_NEIGHBOURS] = N_ ("Paired because both are connected to the same neighbours"),
   [LKS_PAIRED_BY_ID] = N_ ("Paired by id, which label and neighbours bear out"),
   [LKS_PAIRED_BY_LABEL] = N_ ("Paired as one of several equal choices"),
+  [LKS_PAIRED_BY_KIND] = N_ ("Paired as unconnected nodes of one kind"),
 };
 
 static const struct
