@@ -7,6 +7,7 @@
     <file>ui/lks-config-page.ui</file>
     <file>ui/lks-details.ui</file>
     <file>ui/lks-drop-zone.ui</file>
+    <file>ui/lks-folder-picker.ui</file>
     <file>ui/lks-graph-chooser.ui</file>
     <file>ui/lks-graph-page.ui</file>
     <file>ui/lks-matrix-bar.ui</file>

@@ -260,3 +260,14 @@ lks_tree_to_text (const LksTree *self)
   append_text (text, self);
   return g_string_free (text, FALSE);
 }
+
+/* Returns whether there was such a member. */
+gboolean
+lks_tree_remove (LksTree *map, const char *key)
+{
+  LksTree *member = lks_tree_get (map, key);
+
+  if (member != NULL && map->index != NULL)
+    g_hash_table_remove (map->index, key);
+  return member != NULL && g_ptr_array_remove (map->children, member);
+}

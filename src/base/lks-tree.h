@@ -44,6 +44,7 @@ LksTree *lks_tree_copy (const LksTree *self);
 void lks_tree_free (LksTree *self);
 LksTree *lks_tree_append (LksTree *list, LksTree *item);
 LksTree *lks_tree_set (LksTree *map, const char *key, LksTree *value);
+gboolean lks_tree_remove (LksTree *map, const char *key);
 LksTree *lks_tree_get (const LksTree *map, const char *key);
 const char *lks_tree_get_text (const LksTree *map, const char *key);
 gint64 lks_tree_get_integer (const LksTree *map, const char *key);

@@ -23,6 +23,8 @@ extern const LksCommand lks_command_diff;
 extern const LksCommand lks_command_show;
 extern const LksCommand lks_command_table;
 extern const LksCommand lks_command_dot_diff;
+extern const LksCommand lks_command_config_delta;
+extern const LksCommand lks_command_config_apply;
 
 gboolean lks_cli_parse (GOptionContext *context,
                         GStrv *arguments,

@@ -14,10 +14,8 @@
 #include <stdlib.h>
 
 static const LksCommand *const commands[] = {
-  &lks_command_diff,
-  &lks_command_show,
-  &lks_command_table,
-  &lks_command_dot_diff,
+  &lks_command_diff,     &lks_command_show,         &lks_command_table,
+  &lks_command_dot_diff, &lks_command_config_delta, &lks_command_config_apply,
 };
 
 static void

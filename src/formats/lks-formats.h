@@ -22,5 +22,6 @@
   FORMAT (dot)                  \
   FORMAT (rocroller_log)        \
   FORMAT (rocroller_assembly)   \
-  FORMAT (panel)
+  FORMAT (panel)                \
+  FORMAT (sysinfo)
 /* clang-format on */

@@ -14,6 +14,9 @@
 
 LKS_FORMATS (DECLARE)
 
+/* For what no format recognises or expects by name. */
+DECLARE (settings)
+
 static const LksFormat *const formats[] = { LKS_FORMATS (LIST) };
 
 typedef struct
@@ -25,7 +28,8 @@ typedef struct
   GCancellable *cancellable;
 } Load;
 
-static void
+/* Returns whether a file of this name should have been recognised. */
+static gboolean
 report_unrecognized (LksReading *reading)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
@@ -38,8 +42,9 @@ report_unrecognized (LksReading *reading)
       else
         /* Translators: %s is a kind of file, such as “a Graphviz graph”. */
         lks_reading_fail (reading, 1, _ ("Expected %s"), _ (formats[i]->description));
-      return;
+      return TRUE;
     }
+  return FALSE;
 }
 
 static void
@@ -53,14 +58,15 @@ read_opened (LksReading *reading)
     if (formats[i]->recognize (reading))
       format = formats[i];
 
+  if (format == NULL && lks_input_get_error (reading->input) == NULL &&
+      !report_unrecognized (reading) && lks_format_settings.recognize (reading))
+    format = &lks_format_settings;
   if (format != NULL)
     format->read (reading);
 
   error = lks_input_get_error (reading->input);
   if (error != NULL)
     lks_reading_fail (reading, 0, "%s", error->message);
-  else if (format == NULL)
-    report_unrecognized (reading);
 }
 
 static void
@@ -105,7 +111,7 @@ explain_emptiness (const LksRun *run, guint n_files, GError **error)
   else
     g_set_error (
         error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-        _ ("Nothing recognised in “%s”. Looked for PyTorch traces, Ascend profiles, Graphviz graphs and rocprofiler-compute panels."),
+        _ ("Nothing recognised in “%s”. Looked for PyTorch traces, Ascend profiles, Graphviz graphs, rocprofiler-compute panels and settings."),
         run->path);
 }
 

@@ -59,3 +59,13 @@ lks_settings_free (LksSettings *self)
   g_free (self->file);
   g_free (self);
 }
+
+/* The id of a panel or table, the same however the number is spelt; NULL if it has none. */
+char *
+lks_panel_format_id (const LksTree *owner)
+{
+  gint64 number = lks_tree_get_integer (owner, "id");
+
+  return number != LKS_UNKNOWN ? g_strdup_printf ("%" G_GINT64_FORMAT, number)
+                               : g_strdup (lks_tree_get_text (owner, "id"));
+}

@@ -31,6 +31,7 @@ typedef struct
 
 LksPanel *lks_panel_new (const char *file, LksTree *document);
 void lks_panel_free (LksPanel *self);
+char *lks_panel_format_id (const LksTree *owner);
 GPtrArray *lks_panel_list_tables (const LksPanel *self);
 
 LksSettings *lks_settings_new (const char *file, const char *source, LksTree *values);

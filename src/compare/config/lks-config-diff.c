@@ -3,6 +3,7 @@
 #include "compare/config/lks-config-diff.h"
 
 #include "compare/config/lks-panel-diff.h"
+#include "compare/config/lks-settings-diff.h"
 #include "compare/lks-pairing.h"
 
 static const char *
@@ -34,7 +35,27 @@ lks_config_diff_new (const LksRun *const runs[LKS_N_SIDES])
 {
   LksConfigNode *root = lks_config_node_new (NULL, LKS_CONFIG_BRANCH, NULL, "");
 
+  lks_settings_diff_add (root, runs);
   add_panel_sets (root, runs);
   lks_config_node_finish (root, runs[LKS_BASELINE] == NULL || runs[LKS_CANDIDATE] == NULL);
+  return root;
+}
+
+/* Compares the panels of any two folders. With one run, both are its own. */
+LksConfigNode *
+lks_config_diff_new_for_folders (const LksRun *const runs[LKS_N_SIDES],
+                                 const char *const folders[LKS_N_SIDES])
+{
+  LksConfigNode *root = lks_config_node_new (NULL, LKS_CONFIG_BRANCH, NULL, "");
+  g_autoptr (GPtrArray) before = g_ptr_array_new ();
+  g_autoptr (GPtrArray) after = g_ptr_array_new ();
+
+  LKS_FOR_EACH_SIDE (side)
+    LKS_FOR_EACH_POINTER (LksPanel, panel, runs[runs[side] != NULL ? side : !side]->panels)
+      if (g_str_equal (panel->folder, folders[side]))
+        g_ptr_array_add (side == LKS_BASELINE ? before : after, panel);
+
+  lks_panel_diff_add (root, before, after);
+  lks_config_node_finish (root, FALSE);
   return root;
 }

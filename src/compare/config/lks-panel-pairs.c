@@ -5,15 +5,6 @@
 #include "base/lks-text.h"
 
 static char *
-get_id (const LksTree *owner)
-{
-  gint64 number = lks_tree_get_integer (owner, "id");
-
-  return number != LKS_UNKNOWN ? g_strdup_printf ("%" G_GINT64_FORMAT, number)
-                               : g_strdup (lks_tree_get_text (owner, "id"));
-}
-
-static char *
 get_file_name (const LksPanel *panel)
 {
   return g_path_get_basename (panel->file);
@@ -22,7 +13,7 @@ get_file_name (const LksPanel *panel)
 static char *
 get_panel_id (const LksPanel *panel)
 {
-  return get_id (panel->body);
+  return lks_panel_format_id (panel->body);
 }
 
 static char *
@@ -93,7 +84,7 @@ lks_pair_panels (const GPtrArray *baseline, const GPtrArray *candidate)
 static char *
 get_table_key (const LksTree *table)
 {
-  g_autofree char *id = get_id (table);
+  g_autofree char *id = lks_panel_format_id (table);
 
   return g_strconcat (table->key, "/", id, NULL);
 }

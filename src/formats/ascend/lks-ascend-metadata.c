@@ -56,6 +56,19 @@ read_metadata (LksReading *reading)
 
   if (cluster_groups == NULL)
     lks_ascend_claim_folder (reading, find_rank (reading, root));
+
+  /* Groups are compared as groups, and their names here are arbitrary. */
+  if (cluster_groups == NULL && reading->fragment->folder_order == NULL &&
+      reading->fragment->problems->len == 0)
+    {
+      const char *source =
+          g_str_has_prefix (reading->name, "profiler_info") || lks_tree_get (root, "config") != NULL
+              ? "profiler_info"
+              : "profiler_metadata";
+
+      lks_tree_remove (root, "parallel_group_info");
+      lks_reading_add_settings (reading, source, g_steal_pointer (&root));
+    }
 }
 
 static const char *const usual_names[] = { "profiler_info*.json", "profiler_metadata.json",

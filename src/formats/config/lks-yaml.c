@@ -280,3 +280,26 @@ lks_yaml_read (LksReading *reading)
     return NULL;
   return lks_yaml_parse (reading, (LksSlice){ text->str, text->len }, 1);
 }
+
+/* For a file outside any profile, in which even a repeated key is an error. */
+LksTree *
+lks_yaml_read_file (const char *path, GError **error)
+{
+  g_autoptr (LksInput) input = lks_input_open (path, NULL, NULL, error);
+  LksReading reading = { .path = path, .input = input, .fragment = lks_fragment_new (path) };
+  LksTree *tree = input != NULL ? lks_yaml_read (&reading) : NULL;
+
+  if (reading.fragment->problems->len > 0)
+    {
+      const LksProblem *problem = reading.fragment->problems->pdata[0];
+
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("Line %u: %s"),
+                   (guint) problem->line, problem->message);
+      g_clear_pointer (&tree, lks_tree_free);
+    }
+  else if (input != NULL && tree == NULL)
+    g_propagate_error (error, g_error_copy (lks_input_get_error (input)));
+
+  lks_fragment_free (reading.fragment);
+  return tree;
+}

@@ -9,3 +9,5 @@
 
 LksTree *lks_yaml_read (LksReading *reading);
 LksTree *lks_yaml_parse (LksReading *reading, LksSlice text, gint64 first_line);
+
+LksTree *lks_yaml_read_file (const char *path, GError **error);

@@ -365,6 +365,9 @@ read_trace (LksReading *reading)
       lks_kineto_join (reading, process, lks_tree_get (distributed, "pg_config"),
                        MAX (base_time, 0));
     }
+
+  if (metadata->children->len > 0 && processes->len == 1 && reading->fragment->problems->len == 0)
+    lks_reading_add_settings (reading, "trace metadata", g_steal_pointer (&metadata));
 }
 
 static gboolean

@@ -3,9 +3,12 @@
 #include "ui/config/lks-config-page.h"
 
 #include "compare/config/lks-config-table.h"
+#include "document/lks-config-choice.h"
 #include "document/lks-config-tree.h"
 #include "export/lks-csv-writer.h"
+#include "export/lks-delta-files.h"
 #include "ui/config/lks-config-rows.h"
+#include "ui/config/lks-folder-picker.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +21,8 @@ struct _LksConfigPage
   LksPage parent_instance;
 
   GtkBox *filter_box;
+  GtkToggleButton *shows_volatile;
+  LksFolderPicker *picker;
   GtkStack *stack;
   AdwStatusPage *nothing;
   GtkColumnView *view;
@@ -25,7 +30,7 @@ struct _LksConfigPage
   LksDetails *details;
 
   GtkToggleButton *filters[LKS_STATUS_MOVED + 1];
-  LksDiff *diff;
+  LksConfigChoice *choice;
   LksConfigTree *tree;
   gboolean is_updating;
 };
@@ -50,9 +55,9 @@ get_selected (LksConfigPage *self)
 static void
 on_selected (LksConfigPage *self)
 {
-  if (self->diff != NULL)
+  if (self->choice != NULL)
     lks_config_details_show (self->details, get_selected (self) != NULL ? get_selected (self)
-                                                                        : self->diff->config);
+                                                                        : self->choice->root);
 }
 
 static GListModel *
@@ -80,11 +85,11 @@ expand (GtkTreeListModel *model, Expansion expansion)
 static void
 show_tree (LksConfigPage *self, Expansion expansion)
 {
-  GListModel *top = lks_config_tree_list_children (self->tree, self->diff->config);
+  GListModel *top = lks_config_tree_list_children (self->tree, self->choice->root);
   g_autoptr (GtkTreeListModel) model =
       top != NULL ? gtk_tree_list_model_new (top, FALSE, FALSE, list_children, NULL, NULL) : NULL;
   gboolean is_filtered =
-      lks_page_get_search (self) != NULL || lks_config_node_count_changes (self->diff->config) > 0;
+      lks_page_get_search (self) != NULL || lks_config_node_count_changes (self->choice->root) > 0;
 
   if (model != NULL)
     expand (model, expansion);
@@ -98,17 +103,20 @@ show_tree (LksConfigPage *self, Expansion expansion)
 static void
 refilter (LksConfigPage *self)
 {
-  LksConfigFilter filter = { .search = lks_page_get_search (self) };
+  LksConfigFilter filter = { .search = lks_page_get_search (self),
+                             .shows_volatile =
+                                 gtk_toggle_button_get_active (self->shows_volatile) };
 
-  if (self->is_updating || self->diff == NULL)
+  if (self->is_updating || self->choice == NULL)
     return;
 
   for (LksStatus status = 0; status <= LKS_STATUS_MOVED; status++)
     filter.statuses |= gtk_toggle_button_get_active (self->filters[status]) << status;
 
   g_clear_pointer (&self->tree, lks_config_tree_unref);
-  self->tree = lks_config_tree_new (self->diff->config, &filter, lks_diff_ref (self->diff),
-                                    (GDestroyNotify) lks_diff_unref);
+  self->tree =
+      lks_config_tree_new (self->choice->root, &filter, lks_config_choice_ref (self->choice),
+                           (GDestroyNotify) lks_config_choice_unref);
 
   if (lks_config_tree_get_stops (self->tree)->len > MAX_STOPS_EXPANDED)
     show_tree (self, EXPAND_NONE);
@@ -131,21 +139,35 @@ on_activated (LksConfigPage *self, guint position)
   gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
 }
 
+static gboolean
+has_volatile (const LksConfigNode *node)
+{
+  LKS_FOR_EACH_POINTER (LksConfigNode, child, node->children)
+    if (has_volatile (child))
+      return TRUE;
+  return node->nuance == LKS_NUANCE_VOLATILE;
+}
+
 static void
-on_runs_changed (LksConfigPage *self)
+on_picked (LksConfigPage *self)
 {
   LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
 
-  g_clear_pointer (&self->diff, lks_diff_unref);
-  self->diff = lks_diff_ref (diff);
+  g_clear_pointer (&self->choice, lks_config_choice_unref);
+  self->choice =
+      lks_config_choice_new (diff, lks_folder_picker_get_folder (self->picker, LKS_BASELINE),
+                             lks_folder_picker_get_folder (self->picker, LKS_CANDIDATE));
+  gtk_widget_set_visible (GTK_WIDGET (self->shows_volatile), has_volatile (self->choice->root));
 
   self->is_updating = TRUE;
-  gtk_toggle_button_set_active (self->filters[LKS_STATUS_SAME], !lks_diff_has_both_sides (diff));
+  gtk_toggle_button_set_active (self->filters[LKS_STATUS_SAME],
+                                !lks_diff_has_both_sides (diff) &&
+                                    self->choice->root == diff->config);
   for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
     {
       g_autofree char *label =
           g_strdup_printf ("%s %s  %u", lks_status_get_sign (status), lks_status_get_label (status),
-                           diff->config->counts[status]);
+                           self->choice->root->counts[status]);
 
       gtk_button_set_label (GTK_BUTTON (self->filters[status]), label);
       gtk_toggle_button_set_active (self->filters[status], TRUE);
@@ -154,7 +176,15 @@ on_runs_changed (LksConfigPage *self)
 
   refilter (self);
   lks_page_set_summary (self, diff->config->children->len > 0,
-                        lks_config_node_count_changes (diff->config));
+                        lks_config_node_count_changes (self->choice->root));
+}
+
+static void
+on_runs_changed (LksConfigPage *self)
+{
+  lks_folder_picker_set_diff (self->picker,
+                              lks_comparison_get_diff (lks_page_get_comparison (self)));
+  on_picked (self);
 }
 
 /* Expands what is above @node. */
@@ -220,14 +250,42 @@ static const char *const *
 get_export_suffixes (LksPage *page)
 {
   static const char *const suffixes[] = { "csv", NULL };
+  static const char *const with_delta[] = { "csv", "yaml", NULL };
 
-  return suffixes;
+  return lks_folder_picker_has_panels (LKS_CONFIG_PAGE (page)->picker) ? with_delta : suffixes;
+}
+
+static LksTree *
+list_panels (const LksConfigChoice *choice, LksSide side, GError **error)
+{
+  const LksRun *run = choice->diff->runs[choice->diff->runs[side] != NULL ? side : !side];
+  g_autoptr (GPtrArray) folders = lks_config_list_folders (run);
+
+  if (choice->folders[side] != NULL || folders->len == 1)
+    return lks_delta_list_folder (
+        run, choice->folders[side] != NULL ? choice->folders[side] : folders->pdata[0], error);
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                       _ ("A delta is between two architectures; pick them first"));
+  return NULL;
+}
+
+static GBytes *
+export_delta (const LksConfigChoice *choice, GError **error)
+{
+  g_autoptr (LksTree) base = list_panels (choice, LKS_BASELINE, error);
+  g_autoptr (LksTree) target = base != NULL ? list_panels (choice, LKS_CANDIDATE, error) : NULL;
+  GString *delta = target != NULL ? lks_delta_write (base, target, TRUE, NULL, error) : NULL;
+
+  return delta != NULL ? g_string_free_to_bytes (delta) : NULL;
 }
 
 static GBytes *export(LksPage *page, const char *suffix, GError **error)
 {
-  g_autoptr (LksTable) table = lks_config_table_new (LKS_CONFIG_PAGE (page)->diff->config);
+  g_autoptr (LksTable) table = lks_config_table_new (LKS_CONFIG_PAGE (page)->choice->root);
 
+  if (g_str_equal (suffix, "yaml"))
+    return export_delta (LKS_CONFIG_PAGE (page)->choice, error);
   return g_string_free_to_bytes (lks_table_to_csv (table));
 }
 
@@ -237,7 +295,7 @@ lks_config_page_dispose (GObject *object)
   LksConfigPage *self = LKS_CONFIG_PAGE (object);
 
   g_clear_pointer (&self->tree, lks_config_tree_unref);
-  g_clear_pointer (&self->diff, lks_diff_unref);
+  g_clear_pointer (&self->choice, lks_config_choice_unref);
 
   G_OBJECT_CLASS (lks_config_page_parent_class)->dispose (object);
 }
@@ -257,6 +315,7 @@ lks_config_page_class_init (LksConfigPageClass *klass)
   page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export;
 
+  g_type_ensure (LKS_TYPE_FOLDER_PICKER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                LKS_RESOURCE ("ui/lks-config-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, filter_box);
@@ -265,6 +324,10 @@ lks_config_page_class_init (LksConfigPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, view);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, selection);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, details);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, shows_volatile);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, picker);
+  gtk_widget_class_bind_template_callback (widget_class, refilter);
+  gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_selected);
   gtk_widget_class_install_action (widget_class, "page.expand-all", NULL, on_expand);
