@@ -170,6 +170,13 @@ LksRun *
 lks_cli_load_whole (const char *path, GError **error)
 {
   g_autoptr (LksProfile) profile = lks_profile_new (path);
+
+  return lks_cli_await_whole (profile, error);
+}
+
+LksRun *
+lks_cli_await_whole (LksProfile *profile, GError **error)
+{
   gboolean is_whole = TRUE;
   LksRun *run;
 

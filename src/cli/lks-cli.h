@@ -39,6 +39,7 @@ LksComparison *lks_cli_compare (const char *baseline,
                                 const LksQuery *query,
                                 GError **error);
 LksRun *lks_cli_load_whole (const char *path, GError **error);
+LksRun *lks_cli_await_whole (LksProfile *profile, GError **error);
 void lks_cli_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);
 gboolean lks_cli_wants_color (const char *output);
 gboolean

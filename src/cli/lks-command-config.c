@@ -33,6 +33,7 @@ static gboolean
 run_delta (GOptionContext *context, GStrv *arguments, GError **error)
 {
   g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (LksProfile) loading_meanwhile = NULL;
   g_autoptr (LksRun) base = NULL;
   g_autoptr (LksRun) target = NULL;
   g_autoptr (LksTree) before = NULL;
@@ -51,9 +52,10 @@ run_delta (GOptionContext *context, GStrv *arguments, GError **error)
     return FALSE;
 
   output = (*arguments)[3];
+  loading_meanwhile = lks_profile_new ((*arguments)[2]);
   base = lks_cli_load_whole ((*arguments)[1], error);
-  target = base != NULL ? lks_cli_load_whole ((*arguments)[2], error) : NULL;
-  before = target != NULL ? lks_delta_list_folder (base, ".", error) : NULL;
+  target = lks_cli_await_whole (loading_meanwhile, base != NULL ? error : NULL);
+  before = base != NULL && target != NULL ? lks_delta_list_folder (base, ".", error) : NULL;
   after = before != NULL ? lks_delta_list_folder (target, ".", error) : NULL;
   delta = after != NULL ? lks_delta_write (before, after, is_complete, omissions, error) : NULL;
   if (delta == NULL ||

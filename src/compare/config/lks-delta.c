@@ -136,20 +136,35 @@ add_metrics (Writer *self, const LksTree *before, const LksTree *after)
     }
 }
 
-/* By id. Of tables with one id, the last takes the place of the first. */
-static LksTree *
+typedef struct
+{
+  GPtrArray *ids;    /* in order of first appearance */
+  GHashTable *by_id; /* the last table with each */
+} Tables;
+
+static void
+tables_clear (Tables *self)
+{
+  g_hash_table_unref (self->by_id);
+  g_ptr_array_unref (self->ids);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Tables, tables_clear)
+
+static Tables
 index_tables (const LksTree *body)
 {
-  LksTree *tables = lks_tree_new (LKS_TREE_MAP);
+  Tables tables = { g_ptr_array_new (),
+                    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
 
   LKS_FOR_EACH_POINTER (
       LksTree, item, lks_tree_get_children (lks_tree_get (body, LKS_PANEL_TABLES), LKS_TREE_LIST))
     {
-      const LksTree *table = lks_tree_get (item, LKS_PANEL_METRIC_TABLE);
-      g_autofree char *id = lks_panel_format_id (table);
+      LksTree *table = lks_tree_get (item, LKS_PANEL_METRIC_TABLE);
+      char *id = lks_panel_format_id (table);
 
-      if (id != NULL)
-        lks_tree_set (tables, id, lks_tree_copy (table));
+      if (id != NULL && g_hash_table_insert (tables.by_id, id, table))
+        g_ptr_array_add (tables.ids, id);
     }
   return tables;
 }
@@ -157,21 +172,30 @@ index_tables (const LksTree *body)
 static void
 add_panel (Writer *self, const LksTree *before, const LksTree *after)
 {
-  g_autoptr (LksTree) old_tables = index_tables (before);
-  g_autoptr (LksTree) new_tables = index_tables (after);
+  g_auto (Tables) old_tables = index_tables (before);
+  g_auto (Tables) new_tables = index_tables (after);
   LksTree *maps[N_SECTIONS];
 
   self->panel_id = lks_tree_get (before, "id");
-  LKS_FOR_EACH_POINTER (LksTree, table, old_tables->children)
-    if (lks_tree_get (new_tables, table->key) == NULL)
-      add_whole_table (self, DELETION,
-                       new_map_of ("id", lks_tree_copy (lks_tree_get (table, "id"))));
+  LKS_FOR_EACH_POINTER (char, id, old_tables.ids)
+    {
+      const LksTree *table = g_hash_table_lookup (old_tables.by_id, id);
 
-  LKS_FOR_EACH_POINTER (LksTree, table, new_tables->children)
-    if (lks_tree_get (old_tables, table->key) == NULL)
-      add_whole_table (self, ADDITION, lks_tree_copy (table));
-    else
-      add_metrics (self, lks_tree_get (old_tables, table->key), table);
+      if (!g_hash_table_contains (new_tables.by_id, id))
+        add_whole_table (self, DELETION,
+                         new_map_of ("id", lks_tree_copy (lks_tree_get (table, "id"))));
+    }
+
+  LKS_FOR_EACH_POINTER (char, id, new_tables.ids)
+    {
+      const LksTree *old = g_hash_table_lookup (old_tables.by_id, id);
+      const LksTree *table = g_hash_table_lookup (new_tables.by_id, id);
+
+      if (old == NULL)
+        add_whole_table (self, ADDITION, lks_tree_copy (table));
+      else
+        add_metrics (self, old, table);
+    }
 
   sort_members (lks_tree_get (before, LKS_PANEL_DESCRIPTIONS),
                 lks_tree_get (after, LKS_PANEL_DESCRIPTIONS), find_changed_description, maps);
