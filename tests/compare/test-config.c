@@ -63,6 +63,18 @@ test_ranks_fold (void)
 }
 
 static void
+test_sysinfo_and_ini (void)
+{
+  lks_test_write ("a/sysinfo.csv", "gpu_arch,cu_per_gpu,timestamp,vbios\ngfx942,304,Monday,\n");
+  lks_test_write ("b/sysinfo.csv", "CU_per_GPU;GPU_Arch;timestamp;\r\n304;gfx950;Tuesday;\r\n");
+  lks_test_write ("a/train.ini", "# a=1\n[data]\nbatch = 8\n");
+  lks_test_write ("b/train.ini", "# a=2\n[data]\nbatch=16\n");
+  lks_test_write ("b/broken.yaml", "a: [\n");
+
+  g_assert_cmpstr (list_changes ("a", "b"), ==, "gpu_arch changed gfx950|batch changed 16|");
+}
+
+static void
 test_secrets (void)
 {
   LksOutcome outcomes[3];
@@ -269,6 +281,7 @@ main (int argc, char **argv)
   lks_test_init (&argc, &argv);
   g_test_add_func ("/config/panels", test_panels);
   g_test_add_func ("/config/ranks-fold", test_ranks_fold);
+  g_test_add_func ("/config/sysinfo-and-ini", test_sysinfo_and_ini);
   g_test_add_func ("/config/secrets", test_secrets);
   g_test_add_func ("/config/delta", test_delta);
   g_test_add_func ("/config/apply", test_apply);

@@ -17,11 +17,24 @@ static const char *const yaml_names[] = { "*.yaml", "*.yml", NULL };
 static const char *const assignment_names[] = { "*.env", "env",   "env*.txt",     "*.conf",
                                                 "*.cfg", "*.ini", "*.properties", NULL };
 
+/* Returns the names by which the header is found, or NULL. Omniperf 1 used the second set. */
+static const char *const *
+find_sysinfo_columns (const LksReading *reading)
+{
+  static const char *const columns[][3] = { { "gpu_arch", "cu_per_gpu", NULL },
+                                            { "gpu_soc", "numCU", NULL },
+                                            { "workload_name", "command", NULL } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    if (lks_csv_has_columns (reading->head, columns[i]))
+      return columns[i];
+  return NULL;
+}
+
 static void
 read_sysinfo (LksReading *reading)
 {
-  g_autoptr (LksCsv) csv =
-      lks_csv_new (reading->input, (const char *const[]){ "workload_name", NULL });
+  g_autoptr (LksCsv) csv = lks_csv_new (reading->input, find_sysinfo_columns (reading));
   const GPtrArray *header = lks_csv_get_header (csv);
   LksTree *values;
 
@@ -36,17 +49,21 @@ read_sysinfo (LksReading *reading)
 
   values = lks_tree_new (LKS_TREE_MAP);
   for (guint32 i = 0; i < header->len; i++)
-    lks_tree_set (values, header->pdata[i],
-                  lks_tree_new_scalar (lks_csv_get_text (csv, i), LKS_TREE_PLAIN))
-        ->line = lks_csv_get_line (csv);
+    {
+      g_autofree char *key = g_ascii_strdown (header->pdata[i], -1);
+      LksSlice text = lks_csv_get_text (csv, i);
+
+      if (*key != '\0' && text.length > 0)
+        lks_tree_set (values, key, lks_tree_new_scalar (text, LKS_TREE_PLAIN))->line =
+            lks_csv_get_line (csv);
+    }
   lks_reading_add_settings (reading, "sysinfo.csv", values);
 }
 
 static gboolean
 recognize_sysinfo (const LksReading *reading)
 {
-  return lks_csv_has_columns (reading->head,
-                              (const char *const[]){ "workload_name", "command", NULL });
+  return find_sysinfo_columns (reading) != NULL;
 }
 
 const LksFormat lks_format_sysinfo = {

@@ -10,6 +10,7 @@
 #include "ui/config/lks-config-rows.h"
 #include "ui/config/lks-folder-picker.h"
 #include "ui/widgets/lks-widgets.h"
+#include "ui/window/lks-files.h"
 
 #include <glib/gi18n.h>
 
@@ -23,6 +24,7 @@ struct _LksConfigPage
   GtkBox *filter_box;
   GtkToggleButton *shows_volatile;
   LksFolderPicker *picker;
+  GtkWidget *delta_button;
   GtkStack *stack;
   AdwStatusPage *nothing;
   GtkColumnView *view;
@@ -158,6 +160,7 @@ on_picked (LksConfigPage *self)
       lks_config_choice_new (diff, lks_folder_picker_get_folder (self->picker, LKS_BASELINE),
                              lks_folder_picker_get_folder (self->picker, LKS_CANDIDATE));
   gtk_widget_set_visible (GTK_WIDGET (self->shows_volatile), has_volatile (self->choice->root));
+  gtk_widget_set_visible (self->delta_button, lks_folder_picker_has_panels (self->picker));
 
   self->is_updating = TRUE;
   gtk_toggle_button_set_active (self->filters[LKS_STATUS_SAME],
@@ -250,9 +253,7 @@ static const char *const *
 get_export_suffixes (LksPage *page)
 {
   static const char *const suffixes[] = { "csv", NULL };
-  static const char *const with_delta[] = { "csv", "yaml", NULL };
-
-  return lks_folder_picker_has_panels (LKS_CONFIG_PAGE (page)->picker) ? with_delta : suffixes;
+  return suffixes;
 }
 
 static LksTree *
@@ -271,8 +272,9 @@ list_panels (const LksConfigChoice *choice, LksSide side, GError **error)
 }
 
 static GBytes *
-export_delta (const LksConfigChoice *choice, GError **error)
+export_delta (GObject *page, const char *suffix, GError **error)
 {
+  const LksConfigChoice *choice = LKS_CONFIG_PAGE (page)->choice;
   g_autoptr (LksTree) base = list_panels (choice, LKS_BASELINE, error);
   g_autoptr (LksTree) target = base != NULL ? list_panels (choice, LKS_CANDIDATE, error) : NULL;
   GString *delta = target != NULL ? lks_delta_write (base, target, TRUE, NULL, error) : NULL;
@@ -280,12 +282,19 @@ export_delta (const LksConfigChoice *choice, GError **error)
   return delta != NULL ? g_string_free_to_bytes (delta) : NULL;
 }
 
+static void
+on_export_delta (LksConfigPage *self)
+{
+  static const char *const suffixes[] = { "yaml", NULL };
+
+  lks_files_export (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                    lks_page_get_comparison (self), "delta", suffixes, export_delta, self);
+}
+
 static GBytes *export(LksPage *page, const char *suffix, GError **error)
 {
   g_autoptr (LksTable) table = lks_config_table_new (LKS_CONFIG_PAGE (page)->choice->root);
 
-  if (g_str_equal (suffix, "yaml"))
-    return export_delta (LKS_CONFIG_PAGE (page)->choice, error);
   return g_string_free_to_bytes (lks_table_to_csv (table));
 }
 
@@ -326,6 +335,8 @@ lks_config_page_class_init (LksConfigPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, details);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, shows_volatile);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, picker);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, delta_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_export_delta);
   gtk_widget_class_bind_template_callback (widget_class, refilter);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
