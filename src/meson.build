@@ -88,6 +88,7 @@ core_sources = files(
   'compare/graphs/lks-matching-grow.c',
   'compare/graphs/lks-matching-regrow.c',
   'compare/graphs/lks-matching-repair.c',
+  'compare/graphs/lks-matching-score.c',
   'compare/graphs/lks-matching.c',
   'compare/lks-diff.c',
   'compare/lks-pairing.c',

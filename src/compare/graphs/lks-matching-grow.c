@@ -15,27 +15,9 @@
 #define MAX_SEARCHED_ARCS 2048
 #define ANY_LABEL (-1)
 
-/* How far to look for pairs, and the most arcs of a vertex that is looked through. */
-#define BEARING_STEPS 6
-#define MAX_BEARING_ARCS 16
-
-/* Bounds that look in a dense graph. */
-#define MAX_BEARING_VISITS 2048
-
-/* What counts for an offer, beside each unit of agreement and each depth of equal surroundings. */
-enum
-{
-  SCORE_AGREEMENT = 4,
-  SCORE_CONFLICT = -4,
-  SCORE_DEPTH = 2,
-  SCORE_SIGNATURE = 30,
-  SCORE_KIND = 12,
-  SCORE_ONLY_CHOICE = 10,
-  SCORE_SAME_BEARING = 12,
-  SCORE_OTHER_BEARING = -3,
-  SCORE_ID = 1,
-  SCORE_CHANCE = 16,
-};
+/* On the scale of lks_matching_score(). */
+#define SCORE_ONLY_CHOICE 10
+#define SCORE_CHANCE 16
 
 typedef struct
 {
@@ -115,50 +97,6 @@ pop (GArray *heap)
   return best;
 }
 
-/* Returns one bit for each way from @v through unpaired vertices to a pair. */
-static guint64
-take_bearings (const LksMatching *matching,
-               guint32 v,
-               guint32 previous,
-               guint64 way,
-               int n_steps,
-               int *n_visits)
-{
-  guint64 bearings = 0;
-
-  if (lks_matching_get_degree (matching, v) > MAX_BEARING_ARCS || ++*n_visits > MAX_BEARING_VISITS)
-    return 0;
-
-  LKS_FOR_EACH_ARC (arc, matching, v)
-    {
-      guint32 partner = matching->partners[arc->to];
-      guint64 further = way * 31 + arc->label;
-
-      if (arc->to == previous || arc->weight == 1)
-        continue;
-      if (partner != LKS_NONE && previous != LKS_NONE)
-        bearings |= G_GUINT64_CONSTANT (1) << lks_hash_mix (further, MIN (arc->to, partner)) % 64;
-      else if (partner == LKS_NONE && n_steps > 1)
-        bearings |= take_bearings (matching, arc->to, v, further, n_steps - 1, n_visits);
-    }
-  return bearings;
-}
-
-/* Tells look-alikes apart by the pairs that lie a few steps beyond them. */
-static int
-compare_bearings (const LksMatching *matching, guint32 a, guint32 b)
-{
-  int n_visits[LKS_N_SIDES] = { 0, 0 };
-  guint64 from_a = take_bearings (matching, a, LKS_NONE, 0, BEARING_STEPS, &n_visits[LKS_BASELINE]);
-  guint64 from_b =
-      take_bearings (matching, b, LKS_NONE, 0, BEARING_STEPS, &n_visits[LKS_CANDIDATE]);
-
-  if (MAX (n_visits[LKS_BASELINE], n_visits[LKS_CANDIDATE]) > MAX_BEARING_VISITS)
-    return 0;
-  return SCORE_SAME_BEARING * MIN (__builtin_popcountll (from_a & from_b), 3) +
-         SCORE_OTHER_BEARING * MIN (__builtin_popcountll (from_a ^ from_b), 6);
-}
-
 /* Returns FALSE if the two may not pair as things stand. */
 static gboolean
 appraise (const Growth *self, Offer *offer)
@@ -166,19 +104,9 @@ appraise (const Growth *self, Offer *offer)
   const LksMatching *matching = self->matching;
   guint32 a = offer->a, b = offer->b;
   LksEvidence evidence = lks_matching_weigh (matching, a, b);
-  int depth = 0;
 
-  while (depth < LKS_N_DEPTHS &&
-         matching->surroundings[a][depth] == matching->surroundings[b][depth])
-    depth++;
-
-  offer->score = SCORE_AGREEMENT * MIN (evidence.agreement, 4 * LKS_ARC_WEIGHT) +
-                 SCORE_CONFLICT * evidence.conflict + SCORE_DEPTH * depth +
-                 (depth > 0                                  ? SCORE_SIGNATURE
-                  : matching->kinds[a] == matching->kinds[b] ? SCORE_KIND
-                                                             : 0) +
-                 (offer->is_only_choice ? SCORE_ONLY_CHOICE : 0) +
-                 compare_bearings (matching, a, b) + (matching->same_id[a] == b ? SCORE_ID : 0);
+  offer->score = lks_matching_score (matching, a, b, evidence) +
+                 (offer->is_only_choice ? SCORE_ONLY_CHOICE : 0);
   if (self->tie_breaker != 0)
     offer->score += (int) (lks_hash_mix (lks_hash_mix (a, b), self->tie_breaker) % SCORE_CHANCE);
   return lks_matching_may_pair (matching, a, b, evidence);

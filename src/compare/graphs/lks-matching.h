@@ -66,6 +66,7 @@ gboolean lks_matching_has_arc (const LksMatching *self, guint32 from, guint32 to
 LksEvidence lks_matching_weigh (const LksMatching *self, guint32 a, guint32 b);
 gboolean
 lks_matching_may_pair (const LksMatching *self, guint32 a, guint32 b, LksEvidence evidence);
+int lks_matching_score (const LksMatching *matching, guint32 a, guint32 b, LksEvidence evidence);
 gboolean lks_matching_find_isomorphism (LksMatching *self);
 void lks_matching_grow (LksMatching *self, GCancellable *cancellable);
 void lks_matching_grow_from (LksMatching *self, GArray *border, guint32 attempt);
