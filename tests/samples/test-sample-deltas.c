@@ -118,6 +118,7 @@ test_complete_deltas (void)
       g_autoptr (LksTree) result = delta != NULL ? lks_delta_apply (delta, base, &error) : NULL;
 
       g_assert_no_error (error);
+      g_assert (result != NULL);
       g_assert_cmpuint (result->children->len, ==, target->children->len);
       LKS_FOR_EACH_POINTER (LksTree, file, target->children)
         g_assert_true (lks_tree_equal (file, lks_tree_get (result, file->key)));

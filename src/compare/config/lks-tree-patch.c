@@ -151,7 +151,7 @@ apply_to_map (const LksTree *patch, const LksTree *before, const char *place, GE
 
       if (value == NULL)
         return NULL;
-      value->key_style = old->key_style;
+      value->key_style = edit->key_style;
       lks_tree_set (result, edit->key, value);
     }
 

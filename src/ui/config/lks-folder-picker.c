@@ -45,8 +45,9 @@ lks_folder_picker_set_diff (LksFolderPicker *self, const LksDiff *diff)
       if (side == LKS_BASELINE)
         gtk_string_list_append (names, _ ("All Architectures"));
       LKS_FOR_EACH_POINTER (char, folder, self->folders[side])
-        gtk_string_list_take (
-            names, g_filename_display_basename (g_str_equal (folder, ".") ? run->path : folder));
+        gtk_string_list_take (names,
+                              g_filename_display_basename (
+                                  run != NULL && g_str_equal (folder, ".") ? run->path : folder));
       gtk_drop_down_set_model (side == LKS_BASELINE ? self->baseline : self->candidate,
                                G_LIST_MODEL (names));
     }
