@@ -48,7 +48,7 @@ foreach name : [
     depends: test_depends,
     env: test_env,
     protocol: 'tap',
-    timeout: 300,
+    timeout: 900,
   )
 endforeach
 

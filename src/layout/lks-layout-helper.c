@@ -75,17 +75,23 @@ add_ellipse (Pen *pen, guchar flags, const xdot_rect *rect)
              "");
 }
 
+/* Recent versions of Graphviz double each backslash in the text of a drawing. */
+static gboolean doubles_backslashes;
+
 static void
 add_text (Pen *pen, const xdot_text *text)
 {
+  g_autoptr (GString) plain = g_string_new (text->text);
   double left = text->x - (text->align == xd_center  ? text->width / 2
                            : text->align == xd_right ? text->width
                                                      : 0);
 
+  if (doubles_backslashes)
+    g_string_replace (plain, "\\\\", "\\", 0);
   add_shape (
       pen, LKS_SHAPE_TEXT, 0,
       (double[]){ left - pen->origin.x, pen->origin.y - text->y, text->width, pen->font_size }, 4,
-      text->text);
+      plain->str);
 }
 
 static void
@@ -173,6 +179,17 @@ lay_out (GVC_t *context, Agraph_t *graph, const char *engine)
 }
 
 static void
+probe_backslashes (GVC_t *context)
+{
+  Agraph_t *probe = agmemread ("graph { a [label=\"x\\\\y\"] }");
+
+  doubles_backslashes = lay_out (context, probe, "dot") &&
+                        strstr (agget (agfstnode (probe), (char *) "_ldraw_"), "x\\\\y") != NULL;
+  gvFreeLayout (context, probe);
+  agclose (probe);
+}
+
+static void
 set_inches (Agnode_t *node, const char *attribute, double inches)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
@@ -214,6 +231,7 @@ answer (GVC_t *context, const char *engine)
   Agraph_t *graph = variants != NULL ? agread (stdin, NULL) : NULL;
   g_autoptr (GVariant) layout = NULL;
 
+  probe_backslashes (context);
   if (graph == NULL || (agnnodes (variants) > 0 && !lay_out (context, variants, "dot")))
     return FALSE;
 

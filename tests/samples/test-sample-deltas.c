@@ -94,7 +94,7 @@ test_same_trees (void)
     }
 }
 
-/* Every pair takes a minute or two, so that is for “-m thorough”. */
+/* A selection of the pairs; all of them with “-m thorough”. */
 static void
 test_complete_deltas (void)
 {
