@@ -2,7 +2,7 @@ project('lockstep', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['buildtype=debugoptimized', 'c_std=c11', 'warning_level=2'],
+  default_options: ['buildtype=debugoptimized', 'c_std=c11', 'cpp_std=c++17', 'warning_level=2'],
 )
 
 app_id = 'io.github.lockstep.Lockstep'
@@ -26,7 +26,14 @@ math_dep = cc.find_library('m', required: false)
 isal_dep = dependency('libisal', required: get_option('isal'))
 inflate_dep = isal_dep.found() ? isal_dep : dependency('zlib')
 
+capnp_deps = []
+foreach name : ['capnp', 'capnpc']
+  capnp_deps += dependency(name, version: '>= 0.9', required: get_option('capnp'), include_type: 'system')
+endforeach
+have_capnp = capnp_deps[1].found() and add_languages('cpp', native: false, required: get_option('capnp'))
+
 config = configuration_data()
+config.set10('HAVE_CAPNP', have_capnp)
 config.set_quoted('APP_ID', app_id)
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
 config.set_quoted('LOCALEDIR', prefix / get_option('localedir'))

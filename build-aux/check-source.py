@@ -14,7 +14,7 @@ FRONT_ENDS = ["ui", "cli"]
 # Headers of libraries, and the only folders that may include them.
 LIBRARIES = {
     "gtk/": ["ui"], "adwaita.h": ["ui"], "gvc.h": ["layout"], "cgraph.h": ["formats"],
-    "sqlite3.h": ["formats"], "yaml.h": ["formats"],
+    "sqlite3.h": ["formats"], "yaml.h": ["formats"], "capnp/": ["formats"],
 }
 
 
@@ -29,7 +29,7 @@ def may_include(folder: str, header: str) -> bool:
 
 
 def check_includes() -> Iterator[str]:
-    for path in sorted((ROOT / "src").rglob("*.[ch]")):
+    for path in sorted((ROOT / "src").rglob("*.[ch]*")):
         folder = path.relative_to(ROOT / "src").parts[0]
         for header in re.findall(r'^#include [<"](.+)[>"]', path.read_text(), re.MULTILINE):
             if not may_include(folder, header):

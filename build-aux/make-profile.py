@@ -13,7 +13,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from madeup import ascend, graph, kineto, panels  # noqa: E402
+from madeup import ascend, graph, kineto, log, panels  # noqa: E402
 from madeup.job import Recipe, simulate  # noqa: E402
 
 NOTICE = "This profile is made up. It was generated for Lockstep, not measured on any machine.\n"
@@ -29,7 +29,9 @@ def write_profile(folder: Path, recipe: Recipe) -> None:
     (folder / "README.txt").write_text(NOTICE)
     if recipe.ranks > 0:
         writer = ascend if recipe.format == "ascend" else kineto
-        writer.write(folder, recipe, simulate(recipe))
+        steps = simulate(recipe)
+        writer.write(folder, recipe, steps)
+        log.write(folder, recipe, steps)
     if recipe.nodes > 0:
         graph.write(folder / "graphs", recipe)
     if recipe.metrics > 0:

@@ -6,6 +6,7 @@
     <file>ui/lks-comm-page.ui</file>
     <file>ui/lks-config-page.ui</file>
     <file>ui/lks-details.ui</file>
+    <file>ui/lks-divergence-page.ui</file>
     <file>ui/lks-drop-zone.ui</file>
     <file>ui/lks-folder-picker.ui</file>
     <file>ui/lks-graph-chooser.ui</file>
@@ -13,10 +14,12 @@
     <file>ui/lks-matrix-bar.ui</file>
     <file>ui/lks-problems-button.ui</file>
     <file>ui/lks-query-bar.ui</file>
+    <file>ui/lks-rules-button.ui</file>
     <file>ui/lks-table-view.ui</file>
     <file>ui/lks-window.ui</file>
     <file>ui/lks-zoom-buttons.ui</file>
     <file alias="icons/scalable/actions/lks-config-symbolic.svg">icons/lks-config-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-divergence-symbolic.svg">icons/lks-divergence-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-graph-symbolic.svg">icons/lks-graph-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-swap-symbolic.svg">icons/lks-swap-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-timeline-symbolic.svg">icons/lks-timeline-symbolic.svg</file>

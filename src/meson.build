@@ -1,6 +1,7 @@
 # Each folder includes only those before it; build-aux/check-source.py holds them to that.
 core_sources = files(
   'base/lks-align.c',
+  'base/lks-buffer.c',
   'base/lks-csv.c',
   'base/lks-inflate.c',
   'base/lks-input.c',
@@ -23,9 +24,12 @@ core_sources = files(
   'model/lks-assemble-ranks.c',
   'model/lks-assemble.c',
   'model/lks-config.c',
+  'model/lks-cursor.c',
   'model/lks-fragment.c',
   'model/lks-graph.c',
   'model/lks-operator.c',
+  'model/lks-recording.c',
+  'model/lks-rules.c',
   'model/lks-run.c',
   'formats/ascend/lks-ascend-analysis-db.c',
   'formats/ascend/lks-ascend-communication.c',
@@ -56,6 +60,12 @@ core_sources = files(
   'formats/lks-folder.c',
   'formats/lks-format.c',
   'formats/lks-load.c',
+  'formats/recordings/lks-file-cursor.c',
+  'formats/recordings/lks-flight-recorder.c',
+  'formats/recordings/lks-line-cursor.c',
+  'formats/recordings/lks-pickle.c',
+  'formats/recordings/lks-recording-formats.c',
+  'formats/recordings/lks-replay-cursor.c',
   'compare/communication/lks-advice-tables.c',
   'compare/communication/lks-advice.c',
   'compare/communication/lks-comm-diff.c',
@@ -80,6 +90,16 @@ core_sources = files(
   'compare/config/lks-setting-rules.c',
   'compare/config/lks-settings-diff.c',
   'compare/config/lks-tree-patch.c',
+  'compare/divergence/lks-divergence.c',
+  'compare/divergence/lks-dump-sources.c',
+  'compare/divergence/lks-file-sources.c',
+  'compare/divergence/lks-hang-source.c',
+  'compare/divergence/lks-masks.c',
+  'compare/divergence/lks-operator-sources.c',
+  'compare/divergence/lks-record-diff.c',
+  'compare/divergence/lks-source.c',
+  'compare/divergence/lks-stamps.c',
+  'compare/divergence/lks-stream-diff.c',
   'compare/graphs/lks-graph-diff.c',
   'compare/graphs/lks-graph-fold.c',
   'compare/graphs/lks-graph-pairs.c',
@@ -126,9 +146,14 @@ core_sources = files(
   'export/lks-phrases.c',
   'export/lks-report-json.c',
   'export/lks-report-text.c',
+  'export/lks-source-phrases.c',
   'export/lks-yaml-writer.c',
 )
 core_deps = [gio_dep, cgraph_dep, yaml_dep, sqlite_dep, inflate_dep, drawing_deps, math_dep]
+if have_capnp
+  core_sources += files('formats/recordings/lks-capnp.cc')
+  core_deps += capnp_deps
+endif
 includes = include_directories('.', '..')
 
 core_dep = declare_dependency(
@@ -143,6 +168,7 @@ cli_sources = files(
   'cli/lks-command-config.c',
   'cli/lks-command-diff.c',
   'cli/lks-command-dot-diff.c',
+  'cli/lks-command-first-diff.c',
   'cli/lks-command-table.c',
   'cli/main.c',
 )
@@ -163,6 +189,7 @@ example = custom_target('example',
     '../build-aux/madeup/ascend.py',
     '../build-aux/madeup/graph.py',
     '../build-aux/madeup/job.py',
+    '../build-aux/madeup/log.py',
     '../build-aux/madeup/panels.py',
   ),
   build_by_default: true,
@@ -183,6 +210,9 @@ if get_option('gui')
     'ui/config/lks-config-page.c',
     'ui/config/lks-config-rows.c',
     'ui/config/lks-folder-picker.c',
+    'ui/divergence/lks-divergence-page.c',
+    'ui/divergence/lks-rules-button.c',
+    'ui/divergence/lks-source-rows.c',
     'ui/graphs/lks-graph-canvas.c',
     'ui/graphs/lks-graph-chooser.c',
     'ui/graphs/lks-graph-page.c',

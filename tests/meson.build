@@ -35,6 +35,7 @@ foreach name : [
   'formats/test-load',
   'compare/test-communication',
   'compare/test-config',
+  'compare/test-divergence',
   'compare/test-graphs',
   'document/test-comparison',
   'layout/test-layout',
@@ -42,6 +43,7 @@ foreach name : [
   'cli/test-dot-diff',
   'samples/test-sample-communication',
   'samples/test-sample-deltas',
+  'samples/test-sample-divergence',
   'samples/test-sample-reports',
 ]
   test(name, executable(name.split('/')[1], name + '.c', dependencies: test_dep),

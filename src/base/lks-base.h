@@ -72,6 +72,34 @@ lks_slice_contains (LksSlice slice, const char *text)
   return memmem (slice.data, slice.length, text, strlen (text)) != NULL;
 }
 
+static inline gboolean
+lks_slice_equal (LksSlice a, LksSlice b)
+{
+  return a.length == b.length && memcmp (a.data, b.data, a.length) == 0;
+}
+
+/* Without its line end. */
+static inline LksSlice
+lks_slice_chomp (LksSlice line)
+{
+  line.length -= line.length > 0 && line.data[line.length - 1] == '\n';
+  line.length -= line.length > 0 && line.data[line.length - 1] == '\r';
+  return line;
+}
+
+/* How many bytes both start with. */
+static inline gsize
+lks_slice_count_common (LksSlice a, LksSlice b)
+{
+  gsize length = MIN (a.length, b.length), n = 0;
+
+  while (n + 1024 <= length && memcmp (a.data + n, b.data + n, 1024) == 0)
+    n += 1024;
+  while (n < length && a.data[n] == b.data[n])
+    n++;
+  return n;
+}
+
 static inline GArray *
 lks_array_new (gsize element_size)
 {
@@ -98,6 +126,19 @@ lks_hash_mix (guint64 hash, guint64 value)
 {
   hash = (hash ^ (value + 0x9e3779b97f4a7c15U + (hash << 6))) * 0xbf58476d1ce4e5b9U;
   return hash ^ (hash >> 29);
+}
+
+static inline guint64
+lks_hash_slice (LksSlice bytes)
+{
+  guint64 hash = bytes.length, word = 0;
+  gsize i = 0;
+
+  for (; i + sizeof word <= bytes.length; i += sizeof word)
+    hash = lks_hash_mix (hash, *(guint64 *) memcpy (&word, bytes.data + i, sizeof word));
+  for (word = 0; i < bytes.length; i++)
+    word = word << 8 | (guchar) bytes.data[i];
+  return lks_hash_mix (hash, word);
 }
 
 /* FNV-1a. NULL hashes like the empty string. */

@@ -198,13 +198,19 @@ detect_utf16 (LksSlice head)
 }
 
 static void
+detect_gzip (LksInput *self)
+{
+  refill (self, &self->raw, read_file);
+  if (starts_with_gzip (self->raw.unread))
+    self->inflate = lks_inflate_new ();
+}
+
+static void
 read_head (LksInput *self)
 {
   const char *encoding;
 
-  refill (self, &self->raw, read_file);
-  if (starts_with_gzip (self->raw.unread))
-    self->inflate = lks_inflate_new ();
+  detect_gzip (self);
   refill (self, &self->head, read_bytes);
 
   encoding = detect_utf16 (self->head.unread);
@@ -224,8 +230,8 @@ read_head (LksInput *self)
     }
 }
 
-LksInput *
-lks_input_open (const char *path, LksProgress *progress, GCancellable *cancellable, GError **error)
+static LksInput *
+open_file (const char *path, LksProgress *progress, GCancellable *cancellable, GError **error)
 {
   g_autoptr (LksInput) self = g_new0 (LksInput, 1);
   struct stat status;
@@ -248,8 +254,28 @@ lks_input_open (const char *path, LksProgress *progress, GCancellable *cancellab
   self->size = status.st_size;
   self->progress = progress;
   self->cancellable = cancellable;
-  read_head (self);
   return g_steal_pointer (&self);
+}
+
+LksInput *
+lks_input_open (const char *path, LksProgress *progress, GCancellable *cancellable, GError **error)
+{
+  LksInput *self = open_file (path, progress, cancellable, error);
+
+  if (self != NULL)
+    read_head (self);
+  return self;
+}
+
+/* For a file that is no text: only gzip is undone, and there is no head. */
+LksInput *
+lks_input_open_bytes (const char *path, GCancellable *cancellable, GError **error)
+{
+  LksInput *self = open_file (path, NULL, cancellable, error);
+
+  if (self != NULL)
+    detect_gzip (self);
+  return self;
 }
 
 void

@@ -13,6 +13,7 @@ typedef struct _LksInput LksInput;
 
 LksInput *
 lks_input_open (const char *path, LksProgress *progress, GCancellable *cancellable, GError **error);
+LksInput *lks_input_open_bytes (const char *path, GCancellable *cancellable, GError **error);
 void lks_input_free (LksInput *self);
 LksSlice lks_input_get_head (LksInput *self);
 gsize lks_input_read (LksInput *self, char *buffer, gsize capacity);

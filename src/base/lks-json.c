@@ -65,6 +65,23 @@ lks_json_free (LksJson *self)
   g_free (self);
 }
 
+/* For a reader made with no input: reads a copy of @text next. */
+void
+lks_json_start_over (LksJson *self, LksSlice text)
+{
+  if (text.length + MIN_READ > self->capacity)
+    {
+      self->capacity = text.length + MIN_READ;
+      self->window = g_realloc (self->window, self->capacity + PADDING);
+    }
+  g_free (self->error);
+  *self = (LksJson){
+    .window = self->window, .capacity = self->capacity, .line = 1, .unescaped = self->unescaped
+  };
+  self->position = self->counted = memcpy (self->window, text.data, text.length);
+  self->end = memset (self->window + text.length, 0, PADDING);
+}
+
 static void
 count_lines_to (LksJson *self, char *place)
 {
@@ -120,6 +137,8 @@ refill (LksJson *self)
   gsize behind, kept, n;
   char *keep;
 
+  if (self->input == NULL)
+    return FALSE;
   if (self->end - self->position > (gssize) LKS_LIMIT_STRING)
     {
       refuse (self, _ ("Over the limit on the length of a string (64 MiB)"));

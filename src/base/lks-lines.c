@@ -2,20 +2,15 @@
 
 #include "base/lks-lines.h"
 
-#include "base/lks-limits.h"
+#include "base/lks-buffer.h"
 
 #include <glib/gi18n.h>
 
-#define BUFFER_SIZE 65536
-
 struct _LksLines
 {
-  LksInput *input;
-  char buffer[BUFFER_SIZE];
-  LksSlice unread;
+  LksBuffer buffer;
   GString *line;
   gint64 number;
-  const char *error;
 };
 
 LksLines *
@@ -23,7 +18,7 @@ lks_lines_new (LksInput *input)
 {
   LksLines *self = g_new0 (LksLines, 1);
 
-  self->input = input;
+  self->buffer.input = input;
   self->line = g_string_new (NULL);
   return self;
 }
@@ -31,6 +26,7 @@ lks_lines_new (LksInput *input)
 void
 lks_lines_free (LksLines *self)
 {
+  lks_buffer_clear (&self->buffer);
   g_string_free (self->line, TRUE);
   g_free (self);
 }
@@ -39,33 +35,14 @@ lks_lines_free (LksLines *self)
 const char *
 lks_lines_next (LksLines *self)
 {
-  const char *end = NULL;
+  LksSlice line = lks_buffer_take_line (&self->buffer);
 
-  g_string_truncate (self->line, 0);
   self->number++;
-
-  while (end == NULL && self->error == NULL)
-    {
-      gsize length;
-
-      if (self->unread.length == 0)
-        self->unread =
-            (LksSlice){ self->buffer, lks_input_read (self->input, self->buffer, BUFFER_SIZE) };
-      if (self->unread.length == 0)
-        return self->line->len > 0 ? self->line->str : NULL;
-
-      end = memchr (self->unread.data, '\n', self->unread.length);
-      length = end != NULL ? (gsize) (end - self->unread.data) : self->unread.length;
-      g_string_append_len (self->line, self->unread.data, (gssize) length);
-      self->unread.data += length + (end != NULL);
-      self->unread.length -= length + (end != NULL);
-      if (self->line->len > LKS_LIMIT_STRING)
-        self->error = _ ("Over the limit on the length of a line (64 MiB)");
-    }
-
-  if (g_str_has_suffix (self->line->str, "\r"))
-    g_string_truncate (self->line, self->line->len - 1);
-  return self->error == NULL ? self->line->str : NULL;
+  if (line.length == 0)
+    return NULL;
+  line = lks_slice_chomp (line);
+  return g_string_append_len (g_string_truncate (self->line, 0), line.data, (gssize) line.length)
+      ->str;
 }
 
 gint64
@@ -77,5 +54,5 @@ lks_lines_get_number (LksLines *self)
 const char *
 lks_lines_get_error (LksLines *self)
 {
-  return self->error;
+  return self->buffer.is_over_limit ? _ ("Over the limit on the length of a line (64 MiB)") : NULL;
 }

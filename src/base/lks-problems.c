@@ -59,3 +59,12 @@ lks_problem_format_place (const LksProblem *problem)
     return g_strdup_printf ("%s:%" G_GINT64_FORMAT, problem->file, problem->line);
   return g_strdup (problem->file);
 }
+
+gboolean
+lks_problems_have_error (const GPtrArray *problems)
+{
+  LKS_FOR_EACH_POINTER (LksProblem, problem, problems)
+    if (problem->severity == LKS_SEVERITY_ERROR)
+      return TRUE;
+  return FALSE;
+}

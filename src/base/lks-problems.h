@@ -34,4 +34,5 @@ void lks_problems_addv (GPtrArray *problems,
                         gint64 line,
                         const char *format,
                         va_list arguments) G_GNUC_PRINTF (5, 0);
+gboolean lks_problems_have_error (const GPtrArray *problems);
 char *lks_problem_format_place (const LksProblem *problem);

@@ -100,6 +100,14 @@ lks_format_ranges (const int *numbers, gsize n_numbers)
   return g_string_free (text, FALSE);
 }
 
+char *
+lks_format_ranks (const int *numbers, gsize n_numbers)
+{
+  g_autofree char *ranges = lks_format_ranges (numbers, n_numbers);
+
+  return g_strdup_printf (ngettext ("rank %s", "ranks %s", n_numbers), ranges);
+}
+
 /* One line, cut in the middle: both ends of a long name tend to matter. */
 char *
 lks_text_shorten (const char *text, guint max_characters)

@@ -24,6 +24,7 @@ char *lks_format_quantity (double value, LksUnit unit);
 char *lks_format_exact (double value, LksUnit unit);
 char *lks_format_change (double change, LksUnit unit);
 char *lks_format_ranges (const int *numbers, gsize n_numbers);
+char *lks_format_ranks (const int *numbers, gsize n_numbers);
 char *lks_text_shorten (const char *text, guint max_characters);
 char *lks_text_for_terminal (const char *text);
 gboolean lks_text_matches (const char *text, const char *query);

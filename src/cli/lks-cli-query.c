@@ -62,6 +62,8 @@ check_query (GOptionContext *context, GOptionGroup *group, gpointer data, GError
 {
   LksQuery *query = data;
 
+  if (!lks_rules_check (&query->rules, error))
+    return FALSE;
   if (query->align_on != NULL)
     query->alignment = LKS_ALIGN_OPERATOR;
   if (query->align_on != NULL || query->alignment != LKS_ALIGN_OPERATOR)
@@ -99,6 +101,18 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
       N_ ("What --range applies to: bandwidth, size or time"), N_ ("NAME") },
     { "range", 0, 0, G_OPTION_ARG_CALLBACK, parse_range,
       N_ ("Keep the links of the matrix in this range of GB/s, MB or ms"), "MIN:MAX" },
+    { "schema", 0, 0, G_OPTION_ARG_FILENAME, &query->rules.schema,
+      N_ ("The Cap’n Proto schema of the recordings"), N_ ("FILE") },
+    { "import-path", 'I', 0, G_OPTION_ARG_FILENAME_ARRAY, &query->rules.import_folders,
+      N_ ("Where the schema’s imports are"), N_ ("DIR") },
+    { "root", 0, 0, G_OPTION_ARG_STRING, &query->rules.roots,
+      N_ ("The types of a recording’s messages"), N_ ("HEADER,BODY") },
+    { "ignore", 0, 0, G_OPTION_ARG_STRING_ARRAY, &query->rules.fields,
+      N_ ("A field of records that does not count"), N_ ("FIELD") },
+    { "ignore-pattern", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->rules.patterns,
+      N_ ("Text in logs and records that does not count"), N_ ("REGEX") },
+    { "exact", 0, 0, G_OPTION_ARG_NONE, &query->rules.is_exact,
+      N_ ("Mask nothing in logs and recordings"), NULL },
     G_OPTION_ENTRY_NULL,
   };
 

@@ -165,6 +165,20 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
   return g_steal_pointer (&comparison);
 }
 
+/* No file that could not be read is evidence that nothing changed. */
+gboolean
+lks_cli_check_whole (LksComparison *comparison, GError **error)
+{
+  g_autoptr (LksItem) gravest = g_list_model_get_item (lks_comparison_get_problems (comparison), 0);
+
+  if (gravest == NULL ||
+      ((LksSidedProblem *) lks_item_get_pointer (gravest))->problem->severity != LKS_SEVERITY_ERROR)
+    return TRUE;
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                       _ ("Not every file could be read whole, so the answer is unknown"));
+  return FALSE;
+}
+
 /* For commands that write files from what they read, and so cannot go on without part of it. */
 LksRun *
 lks_cli_load_whole (const char *path, GError **error)

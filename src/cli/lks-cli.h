@@ -8,20 +8,31 @@
 #include "base/lks-locale.h"
 #include "document/lks-comparison.h"
 
-#define LKS_EXIT_TROUBLE 2
+typedef enum
+{
+  LKS_EXIT_SUCCESS,
+  LKS_EXIT_HOLDS,   /* what was asked about is the case */
+  LKS_EXIT_TROUBLE, /* comes with an error */
+} LksExit;
 
-/* A command fails by returning FALSE with an error, which makes the exit status 2. */
+static inline LksExit
+lks_cli_exit (gboolean has_succeeded)
+{
+  return has_succeeded ? LKS_EXIT_SUCCESS : LKS_EXIT_TROUBLE;
+}
+
 typedef struct
 {
   const char *name;
   const char *arguments;
   const char *summary;
-  gboolean (*run) (GOptionContext *context, GStrv *arguments, GError **error);
+  LksExit (*run) (GOptionContext *context, GStrv *arguments, GError **error);
 } LksCommand;
 
 extern const LksCommand lks_command_diff;
 extern const LksCommand lks_command_show;
 extern const LksCommand lks_command_table;
+extern const LksCommand lks_command_first_diff;
 extern const LksCommand lks_command_dot_diff;
 extern const LksCommand lks_command_config_delta;
 extern const LksCommand lks_command_config_apply;
@@ -38,6 +49,7 @@ LksComparison *lks_cli_compare (const char *baseline,
                                 const char *candidate,
                                 const LksQuery *query,
                                 GError **error);
+gboolean lks_cli_check_whole (LksComparison *comparison, GError **error);
 LksRun *lks_cli_load_whole (const char *path, GError **error);
 LksRun *lks_cli_await_whole (LksProfile *profile, GError **error);
 void lks_cli_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -29,7 +29,7 @@ warn_of_other_files (const LksRun *run)
       lks_cli_print_message (_ ("%s/%s: not a panel, so left out"), run->path, settings->file);
 }
 
-static gboolean
+static LksExit
 run_delta (GOptionContext *context, GStrv *arguments, GError **error)
 {
   g_autoptr (GPtrArray) omissions = g_ptr_array_new_with_free_func (g_free);
@@ -49,7 +49,7 @@ run_delta (GOptionContext *context, GStrv *arguments, GError **error)
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!lks_cli_parse (context, arguments, 3, 3, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   output = (*arguments)[3];
   loading_meanwhile = lks_profile_new ((*arguments)[2]);
@@ -63,7 +63,7 @@ run_delta (GOptionContext *context, GStrv *arguments, GError **error)
           output, (const char *const[]){ base->path, target->path, NULL }, error) ||
       !lks_output_make_parents (output, error) ||
       !lks_output_write (output, delta->str, delta->len, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   warn_of_other_files (base);
   warn_of_other_files (target);
@@ -71,10 +71,10 @@ run_delta (GOptionContext *context, GStrv *arguments, GError **error)
     lks_cli_print_message ("%s", _ ("The delta leaves out the following; --complete adds it"));
   LKS_FOR_EACH_POINTER (char, omission, omissions)
     lks_cli_print_message ("%s", omission);
-  return announce (output, error);
+  return lks_cli_exit (announce (output, error));
 }
 
-static gboolean
+static LksExit
 run_apply (GOptionContext *context, GStrv *arguments, GError **error)
 {
   g_autoptr (LksRun) run = NULL;
@@ -82,14 +82,14 @@ run_apply (GOptionContext *context, GStrv *arguments, GError **error)
   g_autoptr (LksTree) result = NULL;
 
   if (!lks_cli_parse (context, arguments, 3, 3, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   run = lks_cli_load_whole ((*arguments)[1], error);
   base = run != NULL ? lks_delta_list_folder (run, ".", error) : NULL;
   result = base != NULL ? lks_delta_file_apply ((*arguments)[2], base, error) : NULL;
-  return result != NULL &&
-         lks_delta_write_folder (run->path, base, result, (*arguments)[3], error) &&
-         announce ((*arguments)[3], error);
+  return lks_cli_exit (result != NULL &&
+                       lks_delta_write_folder (run->path, base, result, (*arguments)[3], error) &&
+                       announce ((*arguments)[3], error));
 }
 
 const LksCommand lks_command_config_delta = {

@@ -14,7 +14,7 @@ enum
   FORMAT_JSON
 };
 
-static gboolean
+static LksExit
 report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error)
 {
   g_autoptr (LksQuery) query = lks_query_new ();
@@ -34,27 +34,27 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
   if (!lks_cli_parse (context, arguments, n_sides, n_sides, error) ||
       !lks_cli_parse_choice (format_name, (const char *const[]){ "text", "json", NULL }, &format,
                              error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   if (format == FORMAT_JSON)
     lks_locale_reset ();
 
   comparison = lks_cli_compare ((*arguments)[1], (*arguments)[2], query, error);
   if (comparison == NULL)
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   text = format == FORMAT_JSON ? lks_report_to_json (comparison)
                                : lks_report_to_text (comparison, lks_cli_wants_color (output));
-  return lks_cli_write (text, output, (const char *const *) *arguments + 1, error);
+  return lks_cli_exit (lks_cli_write (text, output, (const char *const *) *arguments + 1, error));
 }
 
-static gboolean
+static LksExit
 run_diff (GOptionContext *context, GStrv *arguments, GError **error)
 {
   return report (context, arguments, 2, error);
 }
 
-static gboolean
+static LksExit
 run_show (GOptionContext *context, GStrv *arguments, GError **error)
 {
   return report (context, arguments, 1, error);

@@ -84,7 +84,7 @@ write_graph (const Series *series, guint index, gboolean as_pdf, GString *summar
              : lks_output_write (name, dot->str, dot->len, error);
 }
 
-static gboolean
+static LksExit
 run_dot_diff (GOptionContext *context, GStrv *arguments, GError **error)
 {
   g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_run_unref);
@@ -102,18 +102,18 @@ run_dot_diff (GOptionContext *context, GStrv *arguments, GError **error)
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!lks_cli_parse (context, arguments, 1, G_MAXUINT, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   series.paths = (const char *const *) *arguments + 1;
   series.base = base != NULL ? base : "dot_output";
   if (!read_series (&series, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   for (guint i = 0; i < runs->len; i++)
     if (!write_graph (&series, i, FALSE, summary, error) ||
         (!series.is_dot_only && !write_graph (&series, i, TRUE, summary, error)))
-      return FALSE;
-  return lks_cli_write (summary, NULL, NULL, error);
+      return LKS_EXIT_TROUBLE;
+  return lks_cli_exit (lks_cli_write (summary, NULL, NULL, error));
 }
 
 const LksCommand lks_command_dot_diff = {

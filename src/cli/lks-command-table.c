@@ -36,7 +36,7 @@ sort (LksTable *table, const char *column, GError **error)
   return TRUE;
 }
 
-static gboolean
+static LksExit
 run_table (GOptionContext *context, GStrv *arguments, GError **error)
 {
   g_autoptr (LksQuery) query = lks_query_new ();
@@ -61,12 +61,12 @@ run_table (GOptionContext *context, GStrv *arguments, GError **error)
   g_option_context_set_description (context, description);
   if (!lks_cli_parse (context, arguments, 2, 3, error) ||
       !lks_cli_parse_choice ((*arguments)[1], names, &which, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   lks_locale_reset ();
   comparison = lks_cli_compare ((*arguments)[2], (*arguments)[3], query, error);
   if (comparison == NULL)
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
 
   report = lks_comparison_get_report (comparison);
   if (which == G_N_ELEMENTS (communication_tables))
@@ -77,16 +77,16 @@ run_table (GOptionContext *context, GStrv *arguments, GError **error)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                            _ ("Neither side has a profile of any rank"));
-      return FALSE;
+      return LKS_EXIT_TROUBLE;
     }
 
   if (sort_column != NULL && !sort (table, sort_column, error))
-    return FALSE;
+    return LKS_EXIT_TROUBLE;
   if (table->records->len == 0 && table->excuse != NULL)
     lks_cli_print_message ("%s: %s", g_get_prgname (), table->excuse);
 
   csv = lks_table_to_csv (table);
-  return lks_cli_write (csv, output, (const char *const *) *arguments + 2, error);
+  return lks_cli_exit (lks_cli_write (csv, output, (const char *const *) *arguments + 2, error));
 }
 
 const LksCommand lks_command_table = { "table", N_ ("NAME BASELINE [CANDIDATE]"),

@@ -14,8 +14,9 @@
 #include <stdlib.h>
 
 static const LksCommand *const commands[] = {
-  &lks_command_diff,     &lks_command_show,         &lks_command_table,
-  &lks_command_dot_diff, &lks_command_config_delta, &lks_command_config_apply,
+  &lks_command_diff,         &lks_command_show,     &lks_command_table,
+  &lks_command_first_diff,   &lks_command_dot_diff, &lks_command_config_delta,
+  &lks_command_config_apply,
 };
 
 static void
@@ -35,11 +36,13 @@ run (const LksCommand *command, char **argv)
   g_autoptr (GOptionContext) context = g_option_context_new (_ (command->arguments));
   g_auto (GStrv) arguments = g_strdupv (argv);
   g_autoptr (GError) error = NULL;
+  LksExit status;
 
   g_set_prgname (name);
   g_option_context_set_summary (context, _ (command->summary));
-  if (command->run (context, &arguments, &error))
-    return EXIT_SUCCESS;
+  status = command->run (context, &arguments, &error);
+  if (error == NULL)
+    return status;
 
   lks_cli_print_message ("%s: %s", name, error->message);
   if (error->domain == G_OPTION_ERROR)

@@ -29,6 +29,7 @@ lks_query_copy (const LksQuery *self)
   copy->rank_map = g_strdup (self->rank_map);
   copy->align_on = g_strdup (self->align_on);
   copy->entry = g_strdup (self->entry);
+  lks_rules_copy (&copy->rules, &self->rules);
   return copy;
 }
 
@@ -40,6 +41,7 @@ lks_query_free (LksQuery *self)
   g_free (self->rank_map);
   g_free (self->align_on);
   g_free (self->entry);
+  lks_rules_clear (&self->rules);
   g_free (self);
 }
 
@@ -52,7 +54,7 @@ lks_query_equal (const LksQuery *a, const LksQuery *b)
          g_strcmp0 (a->group, b->group) == 0 &&
          g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
          g_strcmp0 (a->rank_map, b->rank_map) == 0 && g_strcmp0 (a->align_on, b->align_on) == 0 &&
-         g_strcmp0 (a->entry, b->entry) == 0;
+         g_strcmp0 (a->entry, b->entry) == 0 && lks_rules_equal (&a->rules, &b->rules);
 }
 
 static gboolean

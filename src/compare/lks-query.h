@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/lks-base.h"
+#include "model/lks-rules.h"
 
 typedef enum
 {
@@ -48,6 +49,8 @@ typedef struct
   LksMeasure measure;
   double least; /* the range of the measure to keep, in GB/s, MB or ms; infinite for all */
   double most;
+
+  LksRules rules;
 } LksQuery;
 
 LksQuery *lks_query_new (void);

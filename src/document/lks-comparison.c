@@ -16,6 +16,7 @@ struct _LksComparison
 
   LksDiff *diff;
   LksCommReport *report;
+  LksDivergence *divergence;
   GError *query_error;
   LksList *problems;
   LksList *graphs;
@@ -28,6 +29,7 @@ typedef struct
   LksQuery *query;
   LksDiff *diff;
   LksCommReport *report;
+  LksDivergence *divergence;
   GError *query_error;
 } Job;
 
@@ -63,6 +65,7 @@ job_free (gpointer data)
     g_clear_pointer (&job->runs[side], lks_run_unref);
   g_clear_pointer (&job->diff, lks_diff_unref);
   g_clear_pointer (&job->report, lks_comm_report_unref);
+  g_clear_pointer (&job->divergence, lks_divergence_unref);
   g_clear_error (&job->query_error);
   lks_query_free (job->query);
   g_free (job);
@@ -72,10 +75,13 @@ static void
 compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
+  g_autoptr (LksDivergence) earlier = g_steal_pointer (&job->divergence);
 
   if (job->diff == NULL)
     job->diff = lks_diff_new (job->runs, cancellable, NULL);
   job->report = lks_comm_report_new (job->runs, job->query, cancellable, &job->query_error);
+  if (job->report != NULL)
+    job->divergence = lks_divergence_new (job->runs, job->report->diff, earlier, cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -110,8 +116,12 @@ update_problems (LksComparison *self, GTask *task)
       LKS_FOR_EACH_SIDE (side)
         if (job->runs[side] != NULL)
           list_problems (items, job->runs[side]->problems, (int) side, severity);
-      if (job->report != NULL)
-        list_problems (items, job->report->diff->problems, -1, severity);
+      if (job->report == NULL)
+        continue;
+      LKS_FOR_EACH_POINTER (LksSource, source, job->divergence->stored)
+        LKS_FOR_EACH_SIDE (side)
+          list_problems (items, source->problems[side], (int) side, severity);
+      list_problems (items, job->report->diff->problems, -1, severity);
     }
   lks_list_set_pointers (self->problems, items, g_object_ref (task), g_object_unref);
 }
@@ -140,6 +150,8 @@ on_compared (GObject *source, GAsyncResult *result, gpointer data)
       lks_selection_set_pair (self->selection, LKS_NONE);
       old_report = g_steal_pointer (&self->report);
       self->report = job->report != NULL ? lks_comm_report_ref (job->report) : NULL;
+      g_clear_pointer (&self->divergence, lks_divergence_unref);
+      self->divergence = job->divergence != NULL ? lks_divergence_ref (job->divergence) : NULL;
       update_problems (self, G_TASK (result));
     }
 
@@ -176,6 +188,9 @@ start_job (LksComparison *self)
   job->diff = has_same_runs ? lks_diff_ref (self->diff) : NULL;
   job->query = lks_query_copy (lks_selection_get_query (self->selection));
 
+  if (has_same_runs && self->report != NULL &&
+      lks_rules_equal (&self->report->diff->query->rules, &job->query->rules))
+    job->divergence = lks_divergence_ref (self->divergence);
   self->cancellable = g_cancellable_new ();
   task = g_task_new (NULL, self->cancellable, on_compared, self);
   g_task_set_source_tag (task, start_job);
@@ -232,6 +247,7 @@ lks_comparison_dispose (GObject *object)
   g_clear_object (&self->problems);
   g_clear_object (&self->graphs);
   g_clear_pointer (&self->report, lks_comm_report_unref);
+  g_clear_pointer (&self->divergence, lks_divergence_unref);
   g_clear_pointer (&self->diff, lks_diff_unref);
   g_clear_error (&self->query_error);
 
@@ -338,6 +354,7 @@ sides_changed (LksComparison *self)
 
   self->order_by_time = FALSE;
   query->alignment = alignment != LKS_ALIGN_OPERATOR ? alignment : LKS_ALIGN_FIT;
+  lks_rules_copy (&query->rules, &lks_selection_get_query (self->selection)->rules);
   lks_selection_set_query (self->selection, query);
   update (self);
 }
@@ -439,6 +456,13 @@ LksCommReport *
 lks_comparison_get_report (LksComparison *self)
 {
   return self->report != NULL && self->report->diff->ranks->len > 0 ? self->report : NULL;
+}
+
+/* NULL until a query has been answered. Its pairs of operators are the report's. */
+LksDivergence *
+lks_comparison_get_divergence (LksComparison *self)
+{
+  return self->divergence;
 }
 
 /* Why the present query could not be answered, or NULL. */

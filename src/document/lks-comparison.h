@@ -10,6 +10,7 @@
 #pragma once
 
 #include "compare/communication/lks-comm-report.h"
+#include "compare/divergence/lks-divergence.h"
 #include "compare/lks-diff.h"
 #include "document/lks-list.h"
 #include "document/lks-profile.h"
@@ -41,6 +42,7 @@ void lks_comparison_wait (LksComparison *self);
 LksSelection *lks_comparison_get_selection (LksComparison *self);
 LksDiff *lks_comparison_get_diff (LksComparison *self);
 LksCommReport *lks_comparison_get_report (LksComparison *self);
+LksDivergence *lks_comparison_get_divergence (LksComparison *self);
 const GError *lks_comparison_get_query_error (LksComparison *self);
 GListModel *lks_comparison_get_problems (LksComparison *self);
 GListModel *lks_comparison_get_graphs (LksComparison *self);

@@ -17,6 +17,7 @@ enum
 };
 
 static GParamSpec *properties[N_PROPS];
+static guint reveal_signal;
 
 G_DEFINE_FINAL_TYPE (LksSelection, lks_selection, G_TYPE_OBJECT)
 
@@ -54,6 +55,8 @@ lks_selection_class_init (LksSelectionClass *klass)
   properties[PROP_PAIR] = g_param_spec_uint ("pair", NULL, NULL, 0, LKS_NONE, LKS_NONE,
                                              G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
+  reveal_signal = g_signal_new ("reveal", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -105,4 +108,12 @@ lks_selection_set_pair (LksSelection *self, guint32 pair)
 
   self->pair = pair;
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAIR]);
+}
+
+/* Selects a pair, and emits ::reveal for the timeline to come into view. */
+void
+lks_selection_reveal_pair (LksSelection *self, guint32 pair)
+{
+  lks_selection_set_pair (self, pair);
+  g_signal_emit (self, reveal_signal, 0);
 }

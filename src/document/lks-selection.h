@@ -17,5 +17,6 @@ const LksQuery *lks_selection_get_query (LksSelection *self);
 void lks_selection_set_query (LksSelection *self, const LksQuery *query);
 guint32 lks_selection_get_pair (LksSelection *self);
 void lks_selection_set_pair (LksSelection *self, guint32 pair);
+void lks_selection_reveal_pair (LksSelection *self, guint32 pair);
 
 G_END_DECLS

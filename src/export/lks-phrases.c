@@ -39,6 +39,12 @@ lks_phrase_run (const LksRun *run)
   add_count (list, ngettext ("%u step", "%u steps", run->steps->len), run->steps->len);
   add_count (list, ngettext ("%u graph", "%u graphs", run->graphs->len), run->graphs->len);
   add_count (list, ngettext ("%u panel", "%u panels", run->panels->len), run->panels->len);
+  add_count (list,
+             ngettext ("%u flight-recorder dump", "%u flight-recorder dumps", run->dumps->len),
+             run->dumps->len);
+  if (!run->is_single_file || run->graphs->len + run->panels->len + run->settings->len == 0)
+    add_count (list, ngettext ("%u other file", "%u other files", run->recordings->len),
+               run->recordings->len);
   return finish_list (list, _ ("settings only"));
 }
 

@@ -21,6 +21,9 @@ write_run (LksJsonWriter *json, LksSide side, const LksRun *run)
   lks_json_begin (json, "ranks", '[');
   LKS_FOR_EACH (LksRank, rank, run->ranks)
     lks_json_write_integer (json, NULL, rank->number);
+  if (run->ranks->len == 0)
+    LKS_FOR_EACH_POINTER (LksDump, dump, run->dumps)
+      lks_json_write_integer (json, NULL, dump->rank);
   lks_json_end (json, ']');
   lks_json_begin (json, "steps", '[');
   LKS_FOR_EACH (LksStep, step, run->steps)
@@ -305,6 +308,88 @@ write_config (LksJsonWriter *json, const LksConfigNode *root)
   lks_json_end (json, '}');
 }
 
+static void
+write_texts (LksJsonWriter *json, const char *key, GPtrArray *texts)
+{
+  lks_json_begin (json, key, '[');
+  LKS_FOR_EACH_POINTER (char, text, texts)
+    lks_json_write_string (json, NULL, text);
+  lks_json_end (json, ']');
+}
+
+static void
+write_source (LksJsonWriter *json, const LksSource *source)
+{
+  lks_json_begin_inline (json, NULL, '{');
+  lks_json_write_string (json, "source", source->name);
+  lks_json_write_boolean (json, "equal", lks_source_is_equal (source));
+  lks_json_write_integer (json, "differences", source->differences->len);
+  lks_json_write_boolean (json, "more", source->has_more);
+  write_texts (json, "ignored", source->ignored);
+  write_texts (json, "notes", source->notes);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      if (source->counts[side] == NULL || source->side == (int) LKS_OTHER_SIDE (side))
+        {
+          lks_json_write_null (json, lks_side_to_string (side));
+          continue;
+        }
+      lks_json_begin (json, lks_side_to_string (side), '{');
+      LKS_FOR_EACH (LksCount, count, source->counts[side])
+        lks_json_write_integer (json, count->name, count->count);
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, '}');
+}
+
+static void
+write_first_difference (LksJsonWriter *json, const LksSource *source)
+{
+  const LksDifference *first = lks_source_get_first (source);
+
+  lks_json_begin_inline (json, NULL, '{');
+  lks_json_write_string (json, "source", source->name);
+  lks_json_write_string (json, "where", first->where);
+  lks_json_write_string (json, "field", LKS_AT (source->rows, LksSourceRow, first->row)->field);
+  lks_json_write_integer (json, "offset", first->offset);
+  lks_json_write_integer (json, "rank", source->rank >= 0 ? source->rank : LKS_UNKNOWN);
+  lks_json_write_integer (json, "step", first->step >= 0 ? first->step : LKS_UNKNOWN);
+  LKS_FOR_EACH_SIDE (side)
+    lks_json_write_string (json, lks_side_to_string (side),
+                           source->side < 0             ? first->texts[side]
+                           : source->side == (int) side ? first->sentence
+                                                        : NULL);
+  lks_json_end (json, '}');
+}
+
+static void
+write_divergence (LksJsonWriter *json, const LksDivergence *divergence)
+{
+  if (divergence == NULL || divergence->sources->len == 0)
+    return;
+  lks_json_begin (json, "sources", '[');
+  LKS_FOR_EACH_POINTER (LksSource, source, divergence->sources)
+    write_source (json, source);
+  lks_json_end (json, ']');
+  lks_json_begin (json, "divergences", '[');
+  for (guint i = 0; i < divergence->n_diverged; i++)
+    write_first_difference (json, divergence->sources->pdata[i]);
+  lks_json_end (json, ']');
+}
+
+GString *
+lks_divergence_to_json (LksComparison *comparison)
+{
+  LksJsonWriter json = { .text = g_string_new (NULL) };
+
+  lks_json_begin (&json, NULL, '{');
+  lks_json_write_integer (&json, "format", FORMAT_VERSION);
+  write_problems (&json, lks_comparison_get_problems (comparison));
+  write_divergence (&json, lks_comparison_get_divergence (comparison));
+  lks_json_end (&json, '}');
+  return json.text;
+}
+
 GString *
 lks_report_to_json (LksComparison *comparison)
 {
@@ -331,6 +416,7 @@ lks_report_to_json (LksComparison *comparison)
 
   if (diff->config->children->len > 0)
     write_config (&json, diff->config);
+  write_divergence (&json, lks_comparison_get_divergence (comparison));
 
   lks_json_end (&json, '}');
   return json.text;

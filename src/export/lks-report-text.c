@@ -7,12 +7,15 @@
 #include "base/lks-text.h"
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
+#include "export/lks-source-phrases.h"
 
 #include <glib/gi18n.h>
 
 /* The JSON report has everything. */
 #define MAX_RANKS 16
 #define MAX_NODES 12
+#define MAX_SOURCES 16
+#define MAX_SHORT_VALUE 60
 #define MAX_CONFIG_CHANGES 60
 #define MAX_VALUE_LENGTH 100
 
@@ -199,11 +202,56 @@ print_config (Page *page, const LksConfigNode *root)
   print_omission (page, 2, changes->len, n_shown);
 }
 
+static void
+print_source (Page *page, int indent, const LksSource *source)
+{
+  const LksDifference *first = lks_source_get_first (source);
+  g_autofree char *state = lks_phrase_source_state (source);
+  g_autofree char *story = first != NULL ? lks_phrase_difference (first) : NULL;
+  g_autoptr (GPtrArray) notes = lks_phrase_source_notes (source);
+
+  print_line (page, indent, first != NULL ? status_styles[LKS_STATUS_CHANGED] : NULL, "%s: %s",
+              source->name, state);
+  if (first != NULL &&
+      (first->sentence != NULL || strlen (story) < strlen (first->where) + MAX_SHORT_VALUE))
+    print_line (page, indent + 2, BOLD, "%s", story);
+  else if (first != NULL)
+    {
+      print_line (page, indent + 2, BOLD, "%s:", first->where);
+      LKS_FOR_EACH_SIDE (side)
+        print_line (page, indent + 4, status_styles[lks_status_of_lone (side)], "%s %s",
+                    lks_status_get_sign (lks_status_of_lone (side)),
+                    first->texts[side] != NULL ? first->texts[side] : _ ("(nothing)"));
+    }
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    print_line (page, indent + 2, NULL, "%s", note);
+}
+
+static void
+print_sources (Page *page, int indent, const LksDivergence *divergence)
+{
+  guint n_shown = MIN (divergence->sources->len, MAX_SOURCES);
+
+  for (guint i = 0; i < n_shown; i++)
+    print_source (page, indent, divergence->sources->pdata[i]);
+  print_omission (page, indent, divergence->sources->len, n_shown);
+}
+
+GString *
+lks_divergence_to_text (LksComparison *comparison, gboolean use_color)
+{
+  Page page = { g_string_new (NULL), use_color };
+
+  print_sources (&page, 0, lks_comparison_get_divergence (comparison));
+  return page.text;
+}
+
 GString *
 lks_report_to_text (LksComparison *comparison, gboolean use_color)
 {
   const LksDiff *diff = lks_comparison_get_diff (comparison);
   const LksCommReport *report = lks_comparison_get_report (comparison);
+  const LksDivergence *divergence = lks_comparison_get_divergence (comparison);
   guint n_problems = g_list_model_get_n_items (lks_comparison_get_problems (comparison));
   Page page = { g_string_new (NULL), use_color };
 
@@ -230,5 +278,10 @@ lks_report_to_text (LksComparison *comparison, gboolean use_color)
 
   if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))
     print_config (&page, diff->config);
+  if (divergence != NULL && divergence->sources->len > 0)
+    {
+      print_heading (&page, _ ("Divergence"));
+      print_sources (&page, 2, divergence);
+    }
   return page.text;
 }

@@ -9,3 +9,7 @@
 
 GString *lks_report_to_json (LksComparison *comparison);
 GString *lks_report_to_text (LksComparison *comparison, gboolean use_color);
+
+/* The divergence alone. */
+GString *lks_divergence_to_json (LksComparison *comparison);
+GString *lks_divergence_to_text (LksComparison *comparison, gboolean use_color);

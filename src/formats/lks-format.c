@@ -112,9 +112,8 @@ lks_reading_add_settings (LksReading *self, const char *source, LksTree *values)
 
 /* @ranks is a list, or text such as "[0, 1]". A list that was shortened with "..." says nothing. */
 void
-lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ranks)
+lks_reading_list_ranks (LksReading *self, GArray *members, const LksTree *ranks)
 {
-  GArray *members = LKS_AT (self->fragment->groups, LksGroup, group)->members;
   g_autofree char *text = ranks != NULL && members->len == 0 ? lks_tree_to_text (ranks) : NULL;
 
   if (text == NULL || strstr (text, "...") != NULL)
@@ -127,4 +126,10 @@ lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ran
       if (rank != LKS_NO_RANK)
         g_array_append_val (members, rank);
     }
+}
+
+void
+lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ranks)
+{
+  lks_reading_list_ranks (self, LKS_AT (self->fragment->groups, LksGroup, group)->members, ranks);
 }

@@ -41,4 +41,5 @@ char lks_reading_get_first_character (const LksReading *self);
 gboolean lks_reading_is_named (const LksReading *self, const char *const *patterns);
 int lks_reading_check_rank (LksReading *self, gint64 rank);
 void lks_reading_add_settings (LksReading *self, const char *source, LksTree *values);
+void lks_reading_list_ranks (LksReading *self, GArray *members, const LksTree *ranks);
 void lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ranks);

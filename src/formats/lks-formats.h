@@ -10,6 +10,9 @@
 
 /* clang-format off */
 #define LKS_FORMATS(FORMAT)     \
+  FORMAT (schema)               \
+  FORMAT (json_lines)           \
+  FORMAT (flight_recorder)      \
   FORMAT (ascend_communication) \
   FORMAT (ascend_matrix)        \
   FORMAT (ascend_metadata)      \

@@ -5,6 +5,7 @@
 #include "base/lks-parallel.h"
 #include "formats/lks-folder.h"
 #include "formats/lks-formats.h"
+#include "formats/recordings/lks-recording-formats.h"
 #include "model/lks-assemble.h"
 
 #include <glib/gi18n.h>
@@ -28,45 +29,67 @@ typedef struct
   GCancellable *cancellable;
 } Load;
 
-/* Returns whether a file of this name should have been recognised. */
-static gboolean
-report_unrecognized (LksReading *reading)
+/* The format that a file of this name should have, or NULL. */
+static const LksFormat *
+find_expected (const LksReading *reading)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    {
-      if (!lks_reading_is_named (reading, formats[i]->usual_names))
-        continue;
-
-      if (reading->head.length == 0)
-        lks_reading_fail (reading, 1, _ ("The file is empty"));
-      else
-        /* Translators: %s is a kind of file, such as “a Graphviz graph”. */
-        lks_reading_fail (reading, 1, _ ("Expected %s"), _ (formats[i]->description));
-      return TRUE;
-    }
-  return FALSE;
+    if (lks_reading_is_named (reading, formats[i]->usual_names))
+      return formats[i];
+  return NULL;
 }
 
 static void
-read_opened (LksReading *reading)
+report_unrecognized (LksReading *reading, const LksFormat *expected)
 {
-  const LksFormat *format = NULL;
-  const GError *error;
+  if (reading->head.length == 0)
+    lks_reading_fail (reading, 1, _ ("The file is empty"));
+  else
+    /* Translators: %s is a kind of file, such as “a Graphviz graph”. */
+    lks_reading_fail (reading, 1, _ ("Expected %s"), _ (expected->description));
+}
 
-  reading->head = lks_input_get_head (reading->input);
-  for (gsize i = 0; format == NULL && i < G_N_ELEMENTS (formats); i++)
+static const LksFormat *
+find_format (const LksReading *reading)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (formats[i]->recognize (reading))
-      format = formats[i];
+      return formats[i];
+  return NULL;
+}
 
-  if (format == NULL && lks_input_get_error (reading->input) == NULL &&
-      !report_unrecognized (reading) && lks_format_settings.recognize (reading))
+static void
+read_opened (LksReading *reading, gboolean is_single_file)
+{
+  const LksFragment *fragment = reading->fragment;
+  LksRecordingKind kind = lks_reading_find_recording_kind (reading);
+  const LksFormat *format = find_format (reading);
+  const GError *error = lks_input_get_error (reading->input);
+  gboolean is_foreign = format == NULL && find_expected (reading) == NULL;
+
+  if (is_foreign && error == NULL && lks_format_settings.recognize (reading))
     format = &lks_format_settings;
+  else if (is_foreign)
+    {
+      if (!lks_reading_is_byproduct (reading))
+        lks_reading_add_recording (reading, kind, FALSE);
+      return;
+    }
   if (format != NULL)
     format->read (reading);
-
+  else if (error == NULL)
+    report_unrecognized (reading, find_expected (reading));
   error = lks_input_get_error (reading->input);
   if (error != NULL)
     lks_reading_fail (reading, 0, "%s", error->message);
+
+  /* Graphs and settings have no order of events, but one who names such a file may mean its lines.
+   */
+  if (is_single_file &&
+      fragment->captures->len + fragment->dumps->len + fragment->recordings->len == 0 &&
+      !lks_problems_have_error (fragment->problems))
+    lks_reading_add_recording (
+        reading, kind, fragment->graphs->len + fragment->panels->len + fragment->settings->len > 0);
 }
 
 static void
@@ -88,9 +111,25 @@ read_file (guint index, gpointer data)
 
   load->fragments->pdata[index] = fragment;
   if (input != NULL)
-    read_opened (&reading);
+    {
+      reading.head = lks_input_get_head (input);
+      read_opened (&reading, load->run->is_single_file);
+    }
   else
     lks_reading_fail (&reading, 0, "%s", error->message);
+}
+
+/* A recording that is opened by itself is still described by the schemas beside it. */
+static void
+find_schemas_beside (LksRun *run, const LksRecording *recording)
+{
+  g_autofree char *path = g_path_get_dirname (recording->path);
+  g_autoptr (GDir) folder =
+      recording->kind == LKS_RECORDING_REPLAY ? g_dir_open (path, 0, NULL) : NULL;
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    if (g_str_has_suffix (name, ".capnp"))
+      g_ptr_array_add (run->schemas, g_build_filename (path, name, NULL));
 }
 
 static void
@@ -111,7 +150,7 @@ explain_emptiness (const LksRun *run, guint n_files, GError **error)
   else
     g_set_error (
         error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-        _ ("Nothing recognised in “%s”. Looked for PyTorch traces, Ascend profiles, Graphviz graphs, rocprofiler-compute panels and settings."),
+        _ ("Nothing recognised in “%s”. Looked for PyTorch traces, Ascend profiles, Graphviz graphs, rocprofiler-compute panels, settings, logs and recordings."),
         run->path);
 }
 
@@ -138,6 +177,8 @@ lks_load (const char *path, LksProgress *progress, GCancellable *cancellable, GE
     return NULL;
 
   lks_assemble (run, fragments);
+  if (run->is_single_file && run->recordings->len > 0)
+    find_schemas_beside (run, run->recordings->pdata[0]);
   if (lks_run_is_empty (run))
     {
       explain_emptiness (run, files->len, error);

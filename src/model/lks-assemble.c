@@ -160,6 +160,34 @@ move_items (GPtrArray *to, GPtrArray *from)
     g_ptr_array_add (to, items[i]);
 }
 
+static int
+compare_dumps (gconstpointer a, gconstpointer b)
+{
+  const LksDump *x = *(LksDump *const *) a, *y = *(LksDump *const *) b;
+
+  return x->rank != y->rank ? LKS_COMPARE (x->rank, y->rank)
+                            : LKS_COMPARE (y->entries->len, x->entries->len);
+}
+
+/* A rank may have been dumped in both forms, or more than once. The fullest counts. */
+static void
+choose_dumps (LksRun *run)
+{
+  g_ptr_array_sort (run->dumps, compare_dumps);
+  for (guint i = run->dumps->len; i-- > 1;)
+    {
+      const LksDump *dump = run->dumps->pdata[i], *kept = run->dumps->pdata[i - 1];
+
+      if (dump->rank != kept->rank)
+        continue;
+      if (dump->entries->len != kept->entries->len)
+        lks_problems_add (run->problems, LKS_SEVERITY_WARNING, dump->file, 0,
+                          _ ("Left out, since “%s” is a fuller dump of rank %d"), kept->file,
+                          kept->rank);
+      g_ptr_array_remove_index (run->dumps, i);
+    }
+}
+
 /* Empties @fragments as it goes, so that a run is never in memory twice. */
 void
 lks_assemble (LksRun *run, GPtrArray *fragments)
@@ -175,7 +203,11 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
       move_items (run->graphs, fragment->graphs);
       move_items (run->panels, fragment->panels);
       move_items (run->settings, fragment->settings);
+      move_items (run->recordings, fragment->recordings);
+      move_items (run->schemas, fragment->schemas);
+      move_items (run->dumps, fragment->dumps);
     }
+  choose_dumps (run);
 
   stated_size = run->world_size;
   assemble_groups (run, fragments);

@@ -30,6 +30,9 @@ lks_fragment_new (const char *file)
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
   self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
   self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
+  self->recordings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_recording_free);
+  self->schemas = g_ptr_array_new_with_free_func (g_free);
+  self->dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_dump_free);
   self->problems = lks_problems_new ();
   return self;
 }
@@ -41,6 +44,9 @@ lks_fragment_free (LksFragment *self)
     return;
 
   g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->dumps);
+  g_ptr_array_unref (self->schemas);
+  g_ptr_array_unref (self->recordings);
   g_ptr_array_unref (self->settings);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);

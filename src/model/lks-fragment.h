@@ -57,6 +57,9 @@ typedef struct
   GPtrArray *graphs;
   GPtrArray *panels;
   GPtrArray *settings;
+  GPtrArray *recordings;
+  GPtrArray *schemas;
+  GPtrArray *dumps;
   GPtrArray *problems;
 } LksFragment;
 

@@ -153,6 +153,9 @@ lks_run_new (const char *path)
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
   self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
   self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
+  self->recordings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_recording_free);
+  self->schemas = g_ptr_array_new_with_free_func (g_free);
+  self->dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_dump_free);
   self->problems = lks_problems_new ();
   return self;
 }
@@ -163,6 +166,9 @@ run_clear (gpointer data)
   LksRun *self = data;
 
   g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->dumps);
+  g_ptr_array_unref (self->schemas);
+  g_ptr_array_unref (self->recordings);
   g_ptr_array_unref (self->settings);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
@@ -192,7 +198,7 @@ gboolean
 lks_run_is_empty (const LksRun *self)
 {
   return self->ranks->len == 0 && self->graphs->len == 0 && self->panels->len == 0 &&
-         self->settings->len == 0;
+         self->settings->len == 0 && self->recordings->len == 0 && self->dumps->len == 0;
 }
 
 static int

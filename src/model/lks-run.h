@@ -8,6 +8,7 @@
 #include "base/lks-problems.h"
 #include "base/lks-strings.h"
 #include "model/lks-operator.h"
+#include "model/lks-recording.h"
 
 typedef struct
 {
@@ -102,10 +103,13 @@ typedef struct
   GArray *members;     /* of LksMember */
   GArray *links;       /* of LksLink */
 
-  GPtrArray *graphs;   /* of LksGraph */
-  GPtrArray *panels;   /* of LksPanel */
-  GPtrArray *settings; /* of LksSettings */
-  GPtrArray *problems; /* of LksProblem */
+  GPtrArray *graphs;     /* of LksGraph */
+  GPtrArray *panels;     /* of LksPanel */
+  GPtrArray *settings;   /* of LksSettings */
+  GPtrArray *recordings; /* of LksRecording */
+  GPtrArray *schemas;    /* paths of Cap'n Proto schemas */
+  GPtrArray *dumps;      /* of LksDump, one for each rank, ascending */
+  GPtrArray *problems;   /* of LksProblem */
 } LksRun;
 
 LksRun *lks_run_new (const char *path);

@@ -24,7 +24,8 @@ static const char *const page_names[] = { "summary", "communication", "kernels",
 
 static const GOptionEntry options[] = {
   { "page", 0, 0, G_OPTION_ARG_STRING, NULL,
-    N_ ("The page to show: communication, graphs or config"), N_ ("PAGE") },
+    N_ ("The page to show: summary, communication, kernels, graphs, config or divergence"),
+    N_ ("PAGE") },
   { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the made-up example"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,

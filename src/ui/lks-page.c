@@ -85,10 +85,12 @@ void
 lks_page_set_search (LksPage *self, const char *text)
 {
   LksPagePrivate *priv = get_private (self);
+
   g_free (priv->search);
 
   priv->search = text[0] != '\0' ? g_strdup (text) : NULL;
-  LKS_PAGE_GET_CLASS (self)->search (self);
+  if (LKS_PAGE_GET_CLASS (self)->search != NULL)
+    LKS_PAGE_GET_CLASS (self)->search (self);
 }
 
 /* NULL while nothing is searched for. Valid until the next call of the search method. */

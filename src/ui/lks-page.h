@@ -21,7 +21,7 @@ struct _LksPageClass
   /* Once, before anything else: connect to the comparison here. */
   void (*attach) (LksPage *self, LksComparison *comparison);
 
-  /* The search text is new. */
+  /* Optional: the search text is new. */
   void (*search) (LksPage *self);
 
   /* Selects the next or previous change, or while searching, match. FALSE if there is none. */

@@ -38,8 +38,8 @@ test_nothing_usable (void)
   lks_assert_contains (explain_failure (lks_test_path ("absent")), "No such file");
   g_assert_no_errno (mkdir (lks_test_path ("empty"), 0700));
   lks_assert_contains (explain_failure (lks_test_path ("empty")), "is empty");
-  lks_assert_contains (explain_failure (lks_test_write ("notes.txt", "graph theory")),
-                       "Looked for");
+  lks_test_write ("raw/host.xplane.pb", "unparsed");
+  lks_assert_contains (explain_failure (lks_test_path ("raw")), "Looked for");
 }
 
 static void

@@ -206,6 +206,34 @@ test_config (void)
   lks_ui_test_close_window (window);
 }
 
+static void
+test_divergence (void)
+{
+  LksWindow *window = open_example ("divergence");
+  LksComparison *comparison = lks_window_get_comparison (window);
+
+  lks_assert_contains (get_details (window), "line 6\nDifference 1 of 3");
+  activate (window, "win.next");
+  lks_assert_contains (get_details (window), "line 8\nDifference 2 of 3");
+
+  lks_comparison_open (comparison, LKS_BASELINE,
+                       lks_test_write ("a.jsonl", "{\"t\": 1, \"host\": \"a\"}"));
+  lks_comparison_open (comparison, LKS_CANDIDATE,
+                       lks_test_write ("b.jsonl", "{\"t\": 2, \"host\": \"b\"}"));
+  lks_test_await (strstr (get_details (window), "line 1, t\n") != NULL);
+  point_at (lks_ui_test_find (window, "ignore"), 10, 10, "click 1");
+  lks_test_await (strstr (get_details (window), "line 1, host\nDifference 1 of 1") != NULL);
+
+  lks_comparison_open (comparison, LKS_BASELINE, lks_test_make_profile ("usual", "--ranks 2"));
+  lks_comparison_open (comparison, LKS_CANDIDATE,
+                       lks_test_make_profile ("extra", "--ranks 2 --extra-op"));
+  lks_comparison_wait (comparison);
+  point_at (lks_ui_test_find (window, "reveal"), 10, 10, "click 1");
+  lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
+  lks_assert_contains (get_details (window), "broadcast\nRank 0, step 10");
+  lks_ui_test_close_window (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -216,5 +244,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/graphs", test_graphs);
   g_test_add_func ("/window/config", test_config);
 
+  g_test_add_func ("/window/divergence", test_divergence);
   return g_test_run ();
 }

@@ -123,6 +123,13 @@ on_pair_activated (LksCommPage *self, guint32 pair)
 }
 
 static void
+on_reveal (LksCommPage *self)
+{
+  on_pair_activated (self, lks_selection_get_pair (get_selection (self)));
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.show-page", "s", "communication");
+}
+
+static void
 on_report_changed (LksCommPage *self)
 {
   const GError *error = lks_comparison_get_query_error (lks_page_get_comparison (self));
@@ -181,6 +188,7 @@ on_rank_map_entered (LksCommPage *self)
 
   query->alignment =
       MIN (lks_selection_get_query (get_selection (self))->alignment, LKS_ALIGN_STEP_START);
+  lks_rules_copy (&query->rules, &lks_selection_get_query (get_selection (self))->rules);
   query->rank_map = text[0] != '\0' ? g_strdup (text) : NULL;
   lks_selection_set_query (get_selection (self), query);
 }
@@ -193,6 +201,8 @@ attach (LksPage *page, LksComparison *comparison)
   g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_selection (page), "reveal", G_CALLBACK (on_reveal), page,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (get_selection (page), "notify::pair", G_CALLBACK (show_details), page,
                            G_CONNECT_SWAPPED);

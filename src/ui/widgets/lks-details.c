@@ -2,8 +2,6 @@
 
 #include "ui/widgets/lks-details.h"
 
-#include "compare/lks-word-diff.h"
-#include "render/lks-palette.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -169,33 +167,6 @@ lks_details_add_measure (LksDetails *self,
   self->n_columns++;
 }
 
-static void
-add_attribute (PangoAttrList *list, PangoAttribute *attribute, const LksTextRange *range)
-{
-  attribute->start_index = range->start;
-  attribute->end_index = range->end;
-  pango_attr_list_insert (list, attribute);
-}
-
-/* Bold on a translucent wash, which reads in both styles and without colour. */
-static void
-mark_words (GtkWidget *label, GArray *ranges, LksSide side)
-{
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  LksColor color = lks_palette_get (TRUE)->statuses[lks_status_of_lone (side)];
-
-  LKS_FOR_EACH (LksTextRange, range, ranges)
-    {
-      add_attribute (attributes,
-                     pango_attr_background_new ((color >> 16 & 0xff) * 257,
-                                                (color >> 8 & 0xff) * 257, (color & 0xff) * 257),
-                     range);
-      add_attribute (attributes, pango_attr_background_alpha_new (G_MAXUINT16 * 2 / 5), range);
-      add_attribute (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD), range);
-    }
-  gtk_label_set_attributes (GTK_LABEL (label), attributes);
-}
-
 /* Side by side, with the words that differ marked. Any text or place may be NULL. */
 void
 lks_details_add_texts (LksDetails *self,
@@ -206,7 +177,6 @@ lks_details_add_texts (LksDetails *self,
                                 "column-homogeneous", TRUE, NULL);
   GtkWidget *labels[LKS_N_SIDES];
   const char *shown[LKS_N_SIDES];
-  GArray *ranges[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -227,12 +197,8 @@ lks_details_add_texts (LksDetails *self,
   if (texts[LKS_BASELINE] == NULL || texts[LKS_CANDIDATE] == NULL)
     return;
 
-  lks_word_diff (shown, ranges);
   LKS_FOR_EACH_SIDE (side)
-    {
-      mark_words (labels[side], ranges[side], side);
-      g_array_unref (ranges[side]);
-    }
+    lks_label_mark_words (GTK_LABEL (labels[side]), shown, side);
 }
 
 /* Everything in the pane, for the clipboard. */

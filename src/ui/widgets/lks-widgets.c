@@ -3,6 +3,8 @@
 #include "ui/widgets/lks-widgets.h"
 
 #include "base/lks-text.h"
+#include "compare/lks-word-diff.h"
+#include "render/lks-palette.h"
 
 typedef struct
 {
@@ -21,6 +23,38 @@ lks_label_new (const char *text, const char *style_class)
   if (style_class != NULL)
     gtk_widget_add_css_class (label, style_class);
   return label;
+}
+
+static void
+add_attribute (PangoAttrList *list, PangoAttribute *attribute, const LksTextRange *range)
+{
+  attribute->start_index = range->start;
+  attribute->end_index = range->end;
+  pango_attr_list_insert (list, attribute);
+}
+
+/* Marks the words of one side's text that the other lacks; none if @texts is NULL. Bold on a
+ * translucent wash reads in both styles and without colour. */
+void
+lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], LksSide side)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  LksColor color = lks_palette_get (TRUE)->statuses[lks_status_of_lone (side)];
+  GArray *ranges[LKS_N_SIDES];
+
+  lks_word_diff (texts != NULL ? texts : (const char *const[]){ "", "" }, ranges);
+  LKS_FOR_EACH (LksTextRange, range, ranges[side])
+    {
+      add_attribute (attributes,
+                     pango_attr_background_new ((color >> 16 & 0xff) * 257,
+                                                (color >> 8 & 0xff) * 257, (color & 0xff) * 257),
+                     range);
+      add_attribute (attributes, pango_attr_background_alpha_new (G_MAXUINT16 * 2 / 5), range);
+      add_attribute (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD), range);
+    }
+  gtk_label_set_attributes (label, attributes);
+  LKS_FOR_EACH_SIDE (each)
+    g_array_unref (ranges[each]);
 }
 
 /* A tone is a status's name, "slower" or "faster". NULL is none. */

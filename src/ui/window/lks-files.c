@@ -10,7 +10,7 @@ typedef struct
 {
   GtkWindow *window;
   LksComparison *comparison;
-  LksSide side;
+  LksChosenFunc chosen;
   const char *const *suffixes;
   LksExportFunc export;
   GObject *source;
@@ -36,7 +36,7 @@ request_free (gpointer data, GClosure *closure)
   Request *request = data;
 
   g_clear_object (&request->source);
-  g_object_unref (request->comparison);
+  g_clear_object (&request->comparison);
   g_object_unref (request->window);
   g_free (request);
 }
@@ -46,7 +46,7 @@ static void
 ask (GtkFileChooserNative *chooser, Request request, GCallback on_response)
 {
   g_object_ref (request.window);
-  g_object_ref (request.comparison);
+
   g_signal_connect_data (chooser, "response", on_response, g_memdup2 (&request, sizeof request),
                          request_free, G_CONNECT_DEFAULT);
   g_signal_connect_after (chooser, "response", G_CALLBACK (g_object_unref), NULL);
@@ -66,12 +66,40 @@ get_chosen_path (GtkFileChooser *chooser, int response, const Request *request)
 }
 
 static void
-on_side_chosen (GtkFileChooser *chooser, int response, const Request *request)
+on_chosen (GtkFileChooser *chooser, int response, const Request *request)
 {
   g_autofree char *path = get_chosen_path (chooser, response, request);
 
   if (path != NULL)
-    lks_comparison_open (request->comparison, request->side, path);
+    request->chosen (request->source, path);
+}
+
+void
+lks_files_choose (GtkWindow *window,
+                  const char *title,
+                  gboolean is_folder,
+                  LksChosenFunc chosen,
+                  gpointer source)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+      title, window,
+      is_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open"),
+      NULL);
+
+  ask (chooser, (Request){ .window = window, .chosen = chosen, .source = g_object_ref (source) },
+       G_CALLBACK (on_chosen));
+}
+
+static void
+open_baseline (GObject *comparison, const char *path)
+{
+  lks_comparison_open (LKS_COMPARISON (comparison), LKS_BASELINE, path);
+}
+
+static void
+open_candidate (GObject *comparison, const char *path)
+{
+  lks_comparison_open (LKS_COMPARISON (comparison), LKS_CANDIDATE, path);
 }
 
 void
@@ -80,13 +108,9 @@ lks_files_choose_side (GtkWindow *window,
                        LksSide side,
                        gboolean is_folder)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      side == LKS_BASELINE ? _ ("Choose the Baseline") : _ ("Choose the Candidate"), window,
-      is_folder ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER : GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open"),
-      NULL);
-
-  ask (chooser, (Request){ .window = window, .comparison = comparison, .side = side },
-       G_CALLBACK (on_side_chosen));
+  lks_files_choose (window,
+                    side == LKS_BASELINE ? _ ("Choose the Baseline") : _ ("Choose the Candidate"),
+                    is_folder, side == LKS_BASELINE ? open_baseline : open_candidate, comparison);
 }
 
 static void
@@ -191,7 +215,8 @@ lks_files_export (GtkWindow *window,
       title, window, GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
 
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), file_name);
-  ask (chooser,
-       (Request){ window, comparison, LKS_BASELINE, suffixes, export, g_object_ref (source) },
-       G_CALLBACK (on_target_chosen));
+  ask (
+      chooser,
+      (Request){ window, g_object_ref (comparison), NULL, suffixes, export, g_object_ref (source) },
+      G_CALLBACK (on_target_chosen));
 }

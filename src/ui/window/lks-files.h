@@ -11,6 +11,13 @@
 
 typedef GBytes *(*LksExportFunc) (GObject *source, const char *suffix, GError **error);
 
+typedef void (*LksChosenFunc) (GObject *source, const char *path);
+
+void lks_files_choose (GtkWindow *window,
+                       const char *title,
+                       gboolean is_folder,
+                       LksChosenFunc chosen,
+                       gpointer source);
 void lks_files_choose_side (GtkWindow *window,
                             LksComparison *comparison,
                             LksSide side,

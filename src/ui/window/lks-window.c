@@ -5,6 +5,7 @@
 
 #include "ui/communication/lks-comm-page.h"
 #include "ui/config/lks-config-page.h"
+#include "ui/divergence/lks-divergence-page.h"
 #include "ui/graphs/lks-graph-page.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-drop.h"
@@ -200,6 +201,7 @@ lks_window_class_init (LksWindowClass *klass)
 
   g_type_ensure (LKS_TYPE_COMM_PAGE);
   g_type_ensure (LKS_TYPE_CONFIG_PAGE);
+  g_type_ensure (LKS_TYPE_DIVERGENCE_PAGE);
   g_type_ensure (LKS_TYPE_DROP_ZONE);
   g_type_ensure (LKS_TYPE_GRAPH_PAGE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);

@@ -1,0 +1,59 @@
+/* lockstep-cli first-diff.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-locale.h"
+#include "cli/lks-cli.h"
+#include "export/lks-report.h"
+
+#include <glib/gi18n.h>
+
+static LksExit
+run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+  g_autoptr (LksComparison) comparison = NULL;
+  g_autoptr (GString) text = NULL;
+  g_autofree char *format_name = NULL;
+  g_autofree char *output = NULL;
+  const LksDivergence *divergence;
+  int is_json = FALSE;
+  const GOptionEntry entries[] = {
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text or json"), N_ ("FORMAT") },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("Write to this file"), N_ ("FILE") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  lks_cli_add_query_options (context, query);
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (!lks_cli_parse (context, arguments, 2, 2, error) ||
+      !lks_cli_parse_choice (format_name, (const char *const[]){ "text", "json", NULL }, &is_json,
+                             error))
+    return LKS_EXIT_TROUBLE;
+  if (is_json)
+    lks_locale_reset ();
+  query->rules.reads_any_file = TRUE;
+  comparison = lks_cli_compare ((*arguments)[1], (*arguments)[2], query, error);
+  if (comparison == NULL)
+    return LKS_EXIT_TROUBLE;
+  divergence = lks_comparison_get_divergence (comparison);
+  if (divergence->sources->len == 0)
+    {
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+          _ ("Neither side has logs, recordings or collectives; “lockstep-cli diff” compares graphs and settings"));
+      return LKS_EXIT_TROUBLE;
+    }
+  text = is_json ? lks_divergence_to_json (comparison)
+                 : lks_divergence_to_text (comparison, lks_cli_wants_color (output));
+  if (!lks_cli_write (text, output, (const char *const *) *arguments + 1, error))
+    return LKS_EXIT_TROUBLE;
+  return divergence->n_diverged > 0 ? LKS_EXIT_HOLDS
+                                    : lks_cli_exit (lks_cli_check_whole (comparison, error));
+}
+
+const LksCommand lks_command_first_diff = {
+  "first-diff", N_ ("A B"), N_ ("Find the first point where two files or folders stop agreeing"),
+  run_first_diff
+};

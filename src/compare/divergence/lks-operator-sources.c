@@ -1,0 +1,385 @@
+/* Each rank's sequence of collectives: between the runs, and among the ranks of a group.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-text.h"
+#include "compare/divergence/lks-sources.h"
+
+#include <glib/gi18n.h>
+
+/* What is compared. What either side does not know is left out of both. */
+typedef struct
+{
+  guint64 kind;
+  guint64 data_type;
+  gint64 size;
+  guint64 place;
+} Decision;
+
+typedef struct
+{
+  Decision decision;
+  const LksOperator *op;
+  const char *group;
+  int step;
+  guint32 position;
+  guint32 pair;
+  gint64 order;
+} Item;
+
+typedef struct
+{
+  LksCursor parent;
+  GArray *items;
+  guint next;
+} OperatorCursor;
+
+static gboolean
+next (LksCursor *cursor, LksRawRecord *raw)
+{
+  OperatorCursor *self = (OperatorCursor *) cursor;
+  Item *item = self->next < self->items->len ? LKS_AT (self->items, Item, self->next) : NULL;
+
+  if (item == NULL)
+    return FALSE;
+  item->position = self->next > 0 && item[-1].step == item->step ? item[-1].position + 1 : 1;
+  *raw = (LksRawRecord){ { (const char *) &item->decision, sizeof item->decision },
+                         self->next++,
+                         0,
+                         LKS_UNKNOWN,
+                         item->decision.place };
+  return TRUE;
+}
+
+static void
+decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
+{
+  const Item *item = LKS_AT (((OperatorCursor *) cursor)->items, Item, raw->number);
+  const LksOperator *op = item->op;
+  g_autofree char *size =
+      op->size != LKS_UNKNOWN ? lks_format_exact ((double) op->size, LKS_UNIT_SIZE) : NULL;
+  g_autofree char *text = g_strjoin (" ", lks_kind_to_string (op->kind), op->data_type, size, NULL);
+
+  record->place =
+      lks_record_print (record, _ ("step %d, collective %u"), item->step, item->position);
+  record->text = lks_record_print (record, _ ("%s in group %s"), text, item->group);
+  record->is_told_whole = TRUE;
+  record->step = item->step;
+  record->pair = item->pair;
+  lks_record_add (record, "operation", lks_slice (lks_kind_to_string (op->kind)), LKS_VALUE_PLAIN);
+  if (item->decision.data_type != 0)
+    lks_record_add (record, "type", lks_slice (op->data_type), LKS_VALUE_PLAIN);
+  if (item->decision.size != LKS_UNKNOWN && size != NULL)
+    lks_record_add (record, "size", lks_slice (size), LKS_VALUE_PLAIN);
+}
+
+static int
+compare_order (gconstpointer a, gconstpointer b)
+{
+  const Item *x = a, *y = b;
+  guint32 x_step = x->decision.place >> 32, y_step = y->decision.place >> 32;
+
+  return x_step != y_step ? LKS_COMPARE (x_step, y_step) : LKS_COMPARE (x->order, y->order);
+}
+
+static void
+compare_items (LksSource *source,
+               GArray *const items[LKS_N_SIDES],
+               const LksRules *rules,
+               guint max_differences)
+{
+  static const LksCursorClass class = { .next = next, .decode = decode };
+  LksCursor *cursors[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      cursors[side] = lks_cursor_new (&class, sizeof (OperatorCursor), N_ ("collectives"));
+      ((OperatorCursor *) cursors[side])->items = items[side];
+      lks_cursor_count_records (cursors[side], items[side]->len);
+    }
+  lks_source_add_once (source, source->ignored, _ ("times, names and ids"));
+  lks_source_compare (source, cursors, rules, max_differences, NULL);
+  LKS_FOR_EACH_SIDE (side)
+    lks_cursor_free (cursors[side]);
+}
+
+static Decision
+decide (const LksOperator *op, gboolean has_type, gboolean has_size, guint32 step, guint32 group)
+{
+  return (Decision){ op->kind,
+                     has_type && op->data_type != NULL ? lks_hash_text (op->data_type) : 0,
+                     has_size ? op->size : LKS_UNKNOWN, (guint64) step << 32 | group };
+}
+
+/* Groups run side by side, so both sides take them in the baseline's order of issue. */
+static void
+list_rank (const LksCommDiff *diff,
+           const LksRankPair *rank,
+           GArray *const items[LKS_N_SIDES],
+           LksSource *source)
+{
+  gint64 order = LKS_UNKNOWN;
+  gboolean differs = FALSE;
+
+  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
+    {
+      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, i);
+      const LksOperator *ops[] = { lks_comm_diff_get_operator (diff, pair, LKS_BASELINE),
+                                   lks_comm_diff_get_operator (diff, pair, LKS_CANDIDATE) };
+      gboolean has_type = TRUE, has_size = TRUE;
+
+      if (pair->status == LKS_STATUS_SAME && !lks_is_paired (pair->sides))
+        {
+          lks_source_add_once (source, source->notes,
+                               _ ("Steps that only one side recorded are left out"));
+          continue;
+        }
+      differs = differs || pair->status != LKS_STATUS_SAME;
+      if (ops[LKS_BASELINE] != NULL)
+        order = ops[LKS_BASELINE]->issued;
+      else if (i == rank->first_operator || pair[-1].group != pair->group ||
+               pair[-1].step != pair->step)
+        order = LKS_UNKNOWN;
+      LKS_FOR_EACH_SIDE (side)
+        if (ops[side] != NULL)
+          {
+            has_type = has_type && ops[side]->data_type != NULL;
+            has_size = has_size && ops[side]->size != LKS_UNKNOWN;
+          }
+      LKS_FOR_EACH_SIDE (side)
+        if (ops[side] != NULL)
+          {
+            Item item = { decide (ops[side], has_type, has_size, pair->step, pair->group),
+                          ops[side],
+                          LKS_AT (diff->groups, LksGroupPair, pair->group)->name,
+                          lks_comm_diff_get_step_number (diff, pair->step, side),
+                          0,
+                          i,
+                          order };
+
+            g_array_append_val (items[side], item);
+          }
+    }
+  if (differs)
+    LKS_FOR_EACH_SIDE (side)
+      g_array_sort (items[side], compare_order);
+}
+
+void
+lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCancellable *cancellable)
+{
+  g_autoptr (GArray) before = g_array_new (FALSE, FALSE, sizeof (Item));
+  g_autoptr (GArray) after = g_array_new (FALSE, FALSE, sizeof (Item));
+  const LksQuery *query = diff->query;
+  gboolean is_narrowed = query->group != NULL || query->operator_name != NULL ||
+                         query->steps[0].first >= 0 || query->steps[1].first >= 0;
+
+  LKS_FOR_EACH (LksRankPair, rank, diff->ranks)
+    {
+      GArray *const items[] = { g_array_set_size (before, 0), g_array_set_size (after, 0) };
+      LksSource *source;
+
+      if (!rank->is_selected || rank->n_operators == 0 || g_cancellable_is_cancelled (cancellable))
+        continue;
+      source = lks_source_new (_ ("collectives of rank %d"), rank->number);
+      source->rank = rank->number;
+      g_ptr_array_add (sources, source);
+      if (!lks_is_paired (rank->sides))
+        {
+          lks_source_mark_lone (source, lks_latest_side (rank->sides));
+          continue;
+        }
+      if (is_narrowed)
+        lks_source_add_once (source, source->notes,
+                             _ ("Only the chosen steps, groups and operators are compared"));
+      list_rank (diff, rank, items, source);
+      compare_items (source, items, &query->rules, lks_share_differences (diff->ranks->len));
+    }
+}
+
+/* One group of one run. */
+typedef struct
+{
+  const LksCommDiff *diff;
+  LksSide side;
+  guint32 group;
+  const char *name;
+  gboolean knows_messages;
+} Party;
+
+/* Appends what every member has to issue alike. Returns FALSE if the rank did not record the step.
+ */
+static gboolean
+list_member (const Party *party, guint32 rank_index, guint32 step, GArray *items)
+{
+  const LksRun *run = party->diff->runs[party->side];
+  const LksRank *rank = lks_run_get_rank (run, rank_index);
+  guint32 n_operators;
+  const LksOperator *ops = lks_rank_find_operators (rank, step, party->group, &n_operators);
+
+  for (const LksOperator *op = ops; n_operators > 0 && op < ops + n_operators; op++)
+    {
+      gboolean is_even = op->kind == LKS_KIND_ALL_REDUCE || op->kind == LKS_KIND_BROADCAST ||
+                         op->kind == LKS_KIND_REDUCE;
+      Item item = { decide (op, party->knows_messages, party->knows_messages && is_even, step, 0),
+                    op,
+                    party->name,
+                    LKS_AT (run->steps, LksStep, step)->number,
+                    0,
+                    LKS_NONE,
+                    0 };
+
+      if (!lks_kind_is_point_to_point (op->kind) && op->kind != LKS_KIND_OTHER)
+        g_array_append_val (items, item);
+    }
+  return n_operators > 0 || LKS_AT (rank->steps, LksSpan, step)->start != LKS_UNKNOWN;
+}
+
+static gboolean
+knows_messages (const LksRun *run, guint32 group)
+{
+  LKS_FOR_EACH (guint32, index, LKS_AT (run->groups, LksGroup, group)->present)
+    for (guint32 step = 0, n; step < run->steps->len; step++)
+      {
+        const LksOperator *ops =
+            lks_rank_find_operators (lks_run_get_rank (run, *index), step, group, &n);
+
+        for (guint32 i = 0; i < n; i++)
+          if (ops[i].size == LKS_UNKNOWN && ops[i].kind != LKS_KIND_BARRIER)
+            return FALSE;
+      }
+  return TRUE;
+}
+
+/* Sorts the members that recorded @step into those of the commonest sequence and the others. */
+static void
+take_vote (const Party *party, guint32 step, GArray *const camps[LKS_N_SIDES])
+{
+  GArray *present =
+      LKS_AT (party->diff->runs[party->side]->groups, LksGroup, party->group)->present;
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
+  g_autoptr (GHashTable) votes = g_hash_table_new (g_int64_hash, g_int64_equal);
+  g_autofree guint64 *hashes = g_new0 (guint64, present->len);
+  guint64 commonest = 0;
+  guint most = 0;
+
+  for (guint i = 0; i < present->len; i++)
+    {
+      guint n_votes;
+
+      if (!list_member (party, *LKS_AT (present, guint32, i), step, g_array_set_size (items, 0)))
+        continue;
+      hashes[i] = 1;
+      LKS_FOR_EACH (Item, item, items)
+        hashes[i] = lks_hash_mix (
+            hashes[i],
+            lks_hash_slice ((LksSlice){ (const char *) &item->decision, sizeof item->decision }));
+      n_votes = GPOINTER_TO_UINT (g_hash_table_lookup (votes, &hashes[i])) + 1;
+      g_hash_table_insert (votes, &hashes[i], GUINT_TO_POINTER (n_votes));
+      if (n_votes > most)
+        {
+          most = n_votes;
+          commonest = hashes[i];
+        }
+    }
+  for (guint i = 0; i < present->len; i++)
+    if (hashes[i] != 0)
+      g_array_append_vals (camps[hashes[i] != commonest], LKS_AT (present, guint32, i), 1);
+}
+
+static const char *
+name_camp (LksSource *source, const LksRun *run, GArray *camp)
+{
+  g_autofree int *numbers = g_new (int, camp->len);
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; i < camp->len; i++)
+    numbers[i] = lks_run_get_rank (run, *LKS_AT (camp, guint32, i))->number;
+  text = lks_format_ranks (numbers, camp->len);
+  return lks_source_keep (source, text);
+}
+
+static LksSource *
+compare_camps (const Party *party, guint32 step, GArray *const camps[LKS_N_SIDES])
+{
+  const LksRun *run = party->diff->runs[party->side];
+  LksSource *source =
+      lks_source_new (party->side == LKS_BASELINE ? _ ("ranks of group %s in the baseline")
+                                                  : _ ("ranks of group %s in the candidate"),
+                      party->name);
+  g_autoptr (GArray) usual = g_array_new (FALSE, FALSE, sizeof (Item));
+  g_autoptr (GArray) odd = g_array_new (FALSE, FALSE, sizeof (Item));
+  GArray *const items[] = { usual, odd };
+
+  source->side = (int) party->side;
+  source->rank = lks_run_get_rank (run, *LKS_AT (camps[1], guint32, 0))->number;
+  LKS_FOR_EACH_SIDE (camp)
+    {
+      source->titles[camp] = name_camp (source, run, camps[camp]);
+      list_member (party, *LKS_AT (camps[camp], guint32, 0), step, items[camp]);
+    }
+  compare_items (source, items, &party->diff->query->rules,
+                 lks_share_differences (run->groups->len));
+  LKS_FOR_EACH (LksDifference, difference, source->differences)
+    /* Translators: ranks and what they issue, twice. */
+    difference->sentence = lks_source_print (
+        source, _ ("%s: %s; but %s: %s"), source->titles[1],
+        difference->texts[1] != NULL ? difference->texts[1] : _ ("nothing more"), source->titles[0],
+        difference->texts[0] != NULL ? difference->texts[0] : _ ("nothing more"));
+  if (LKS_AT (run->groups, LksGroup, party->group)->id[0] == '\0')
+    lks_source_add_once (source, source->notes,
+                         _ ("The files name no group, so all ranks are taken to be in one"));
+  return source;
+}
+
+/* NULL if the members agree in every step. */
+static LksSource *
+check_group (const Party *party)
+{
+  const LksGroup *group = LKS_AT (party->diff->runs[party->side]->groups, LksGroup, party->group);
+  g_autoptr (GArray) usual = lks_array_new (sizeof (guint32));
+  g_autoptr (GArray) odd = lks_array_new (sizeof (guint32));
+
+  LKS_FOR_EACH (LksPair, step, party->diff->steps)
+    {
+      GArray *const camps[] = { g_array_set_size (usual, 0), g_array_set_size (odd, 0) };
+
+      if (step->sides[party->side] != LKS_NONE)
+        take_vote (party, step->sides[party->side], camps);
+
+      /* With no group named, camps of equal size are more likely two groups than a fault. */
+      if (odd->len > 0 && (group->id[0] != '\0' || usual->len > odd->len))
+        return compare_camps (party, step->sides[party->side], camps);
+    }
+  return NULL;
+}
+
+void
+lks_sources_add_disagreements (GPtrArray *sources, const LksCommDiff *diff, LksSide side)
+{
+  guint n_groups = 0, n_before = sources->len;
+  LksSource *source;
+
+  LKS_FOR_EACH (LksGroupPair, pair, diff->groups)
+    {
+      guint32 group = pair->sides[side];
+
+      if (!pair->is_selected || group == LKS_NONE ||
+          LKS_AT (diff->runs[side]->groups, LksGroup, group)->present->len < 2)
+        continue;
+      n_groups++;
+      source = check_group (
+          &(Party){ diff, side, group, pair->name, knows_messages (diff->runs[side], group) });
+      if (source != NULL)
+        g_ptr_array_add (sources, source);
+    }
+  if (n_groups == 0 || sources->len > n_before)
+    return;
+  source = lks_source_new ("%s", side == LKS_BASELINE ? _ ("ranks of each group in the baseline")
+                                                      : _ ("ranks of each group in the candidate"));
+  source->side = (int) side;
+  lks_source_set_count (source, side, N_ ("groups"), n_groups);
+  lks_source_add_once (source, source->ignored, _ ("sends and receives"));
+  g_ptr_array_add (sources, source);
+}

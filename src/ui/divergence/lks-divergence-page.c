@@ -1,0 +1,268 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/divergence/lks-divergence-page.h"
+
+#include "base/lks-text.h"
+#include "export/lks-report.h"
+#include "export/lks-source-phrases.h"
+#include "ui/divergence/lks-rules-button.h"
+#include "ui/divergence/lks-source-rows.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _LksDivergencePage
+{
+  LksPage parent_instance;
+
+  GtkWidget *ignore;
+  GtkWidget *reveal;
+  GtkToggleButton *changes_only;
+  LksRulesButton *rules;
+  GtkListView *source_view;
+  GtkSingleSelection *sources;
+  GtkStack *stack;
+  GtkColumnView *view;
+  GtkSingleSelection *rows;
+  AdwStatusPage *nothing;
+  LksDetails *details;
+};
+
+G_DEFINE_FINAL_TYPE (LksDivergencePage, lks_divergence_page, LKS_TYPE_PAGE)
+
+static LksSource *
+get_source (LksDivergencePage *self)
+{
+  LksItem *item = gtk_single_selection_get_selected_item (self->sources);
+
+  return item != NULL ? lks_item_get_pointer (item) : NULL;
+}
+
+static const LksSourceRow *
+get_row (LksDivergencePage *self)
+{
+  LksItem *item = gtk_single_selection_get_selected_item (self->rows);
+
+  return item != NULL && lks_item_get_owner (item) == get_source (self)
+             ? lks_source_item_get_row (item)
+             : NULL;
+}
+
+static void
+show_details (LksDivergencePage *self)
+{
+  const LksSource *source = get_source (self);
+  const LksSourceRow *row = get_row (self);
+  const LksDifference *difference =
+      row != NULL && row->difference != LKS_NONE
+          ? LKS_AT (source->differences, LksDifference, row->difference)
+          : NULL;
+  g_autofree char *state = NULL;
+  g_autoptr (GPtrArray) notes = NULL;
+
+  if (source == NULL)
+    return;
+  gtk_widget_set_sensitive (self->ignore, row != NULL && row->field != NULL);
+  gtk_widget_set_sensitive (self->reveal, row != NULL && row->pair != LKS_NONE);
+  state = difference == NULL ? lks_phrase_source_state (source)
+                             : g_strdup_printf (source->has_more ? _ ("Difference %u of over %u")
+                                                                 : _ ("Difference %u of %u"),
+                                                row->difference + 1, source->differences->len);
+  lks_details_begin (self->details, difference != NULL ? difference->where : source->name, state,
+                     difference != NULL ? row->status : LKS_STATUS_SAME);
+  if (difference != NULL && difference->sentence != NULL)
+    lks_details_add_note (self->details, difference->sentence);
+  else if (row != NULL && !row->is_gap)
+    lks_details_add_texts (self->details, difference != NULL ? difference->texts : row->texts,
+                           row->places);
+  notes = lks_phrase_source_notes (source);
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    lks_details_add_note (self->details, note);
+}
+
+static gboolean
+is_stop (const LksSourceRow *row, const char *search)
+{
+  if (search == NULL)
+    return row->difference != LKS_NONE;
+  return lks_text_matches (row->texts[0], search) || lks_text_matches (row->texts[1], search) ||
+         lks_text_matches (row->field, search);
+}
+
+static gboolean
+select_stop (LksDivergencePage *self, int direction, const char *search)
+{
+  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->rows));
+
+  for (guint i = 0, position = gtk_single_selection_get_selected (self->rows); i < n_rows; i++)
+    {
+      g_autoptr (LksItem) item = g_list_model_get_item (
+          G_LIST_MODEL (self->rows), position = lks_step_around (position, direction, n_rows));
+
+      if (!is_stop (lks_source_item_get_row (item), search))
+        continue;
+      gtk_single_selection_set_selected (self->rows, position);
+      lks_list_scroll_to (self->view, MIN (position + 2, n_rows - 1));
+      lks_list_scroll_to (self->view, position);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+show_source (LksDivergencePage *self)
+{
+  LksSource *source = get_source (self);
+  g_autoptr (GArray) shown = lks_array_new (sizeof (guint32));
+  g_autoptr (LksList) list = lks_list_new ();
+
+  if (source == NULL)
+    return;
+  for (guint32 i = 0; i < source->rows->len; i++)
+    if (!gtk_toggle_button_get_active (self->changes_only) ||
+        LKS_AT (source->rows, LksSourceRow, i)->status != LKS_STATUS_SAME)
+      g_array_append_val (shown, i);
+  lks_list_set_indexes (list, shown, shown->len, lks_source_ref (source),
+                        (GDestroyNotify) lks_source_unref);
+  gtk_single_selection_set_model (self->rows, G_LIST_MODEL (list));
+  lks_source_update_columns (self->view, source);
+  gtk_stack_set_visible_child_name (self->stack, shown->len > 0 ? "rows" : "nothing");
+  adw_status_page_set_title (self->nothing,
+                             lks_source_is_whole (source) ? _ ("Equal") : _ ("Not Read Whole"));
+  adw_status_page_set_description (
+      self->nothing,
+      lks_source_is_whole (source)
+          ? _ ("What was compared and what was ignored is below")
+          : _ ("No difference was found in the part that could be read; see the problems"));
+  select_stop (self, 1, NULL);
+  show_details (self);
+}
+
+static void
+on_report_changed (LksDivergencePage *self)
+{
+  LksDivergence *divergence = lks_comparison_get_divergence (lks_page_get_comparison (self));
+  g_autofree char *chosen = get_source (self) != NULL ? g_strdup (get_source (self)->name) : NULL;
+  g_autoptr (LksList) list = lks_list_new ();
+  guint n_sources = divergence != NULL ? divergence->sources->len : 0;
+
+  if (divergence != NULL)
+    lks_list_set_pointers (list, divergence->sources, lks_divergence_ref (divergence),
+                           (GDestroyNotify) lks_divergence_unref);
+  gtk_single_selection_set_model (self->sources, G_LIST_MODEL (list));
+  for (guint i = 0; i < n_sources; i++)
+    if (g_strcmp0 (((LksSource *) divergence->sources->pdata[i])->name, chosen) == 0)
+      gtk_single_selection_set_selected (self->sources, i);
+  show_source (self);
+  lks_page_set_summary (self, n_sources > 0, divergence != NULL ? divergence->n_diverged : 0);
+}
+
+static void
+on_runs_changed (LksDivergencePage *self)
+{
+  gtk_single_selection_set_model (self->sources, NULL);
+}
+
+static void
+on_ignore (LksDivergencePage *self)
+{
+  LksSelection *selection = lks_comparison_get_selection (lks_page_get_comparison (self));
+  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (selection));
+  g_autofree char *field = lks_path_strip_indexes (get_row (self)->field);
+  g_autofree char *message = g_strdup_printf (_ ("Ignoring “%s”; undo that under Rules"), field);
+
+  lks_rules_add (&query->rules.fields, field);
+  lks_selection_set_query (selection, query);
+  lks_page_notify_user (self, message);
+}
+
+static void
+on_reveal (LksDivergencePage *self)
+{
+  if (get_row (self) != NULL && get_row (self)->pair != LKS_NONE)
+    lks_selection_reveal_pair (lks_comparison_get_selection (lks_page_get_comparison (self)),
+                               get_row (self)->pair);
+}
+
+static void
+attach (LksPage *page, LksComparison *comparison)
+{
+  lks_rules_button_attach (LKS_DIVERGENCE_PAGE (page)->rules,
+                           lks_comparison_get_selection (comparison));
+  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
+                           G_CONNECT_SWAPPED);
+}
+
+static gboolean
+step (LksPage *page, int direction)
+{
+  return select_stop (LKS_DIVERGENCE_PAGE (page), direction, lks_page_get_search (page));
+}
+
+static LksDetails *
+get_details (LksPage *page)
+{
+  return LKS_DIVERGENCE_PAGE (page)->details;
+}
+
+static const char *const *
+get_export_suffixes (LksPage *page)
+{
+  static const char *const suffixes[] = { "txt", "json", NULL };
+
+  return suffixes;
+}
+
+static GBytes *
+export_view (LksPage *page, const char *suffix, GError **error)
+{
+  LksComparison *comparison = lks_page_get_comparison (page);
+
+  return g_string_free_to_bytes (strcmp (suffix, "json") == 0
+                                     ? lks_divergence_to_json (comparison)
+                                     : lks_divergence_to_text (comparison, FALSE));
+}
+
+static void
+lks_divergence_page_class_init (LksDivergencePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  LksPageClass *page_class = LKS_PAGE_CLASS (klass);
+
+  page_class->attach = attach;
+  page_class->step = step;
+  page_class->get_details = get_details;
+  page_class->get_export_suffixes = get_export_suffixes;
+  page_class->export = export_view;
+
+  g_type_ensure (LKS_TYPE_RULES_BUTTON);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               LKS_RESOURCE ("ui/lks-divergence-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, ignore);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, reveal);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, changes_only);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, rules);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, source_view);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, sources);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, stack);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, view);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, rows);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, nothing);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, details);
+  gtk_widget_class_bind_template_callback (widget_class, on_ignore);
+  gtk_widget_class_bind_template_callback (widget_class, on_reveal);
+  gtk_widget_class_bind_template_callback (widget_class, show_details);
+  gtk_widget_class_bind_template_callback (widget_class, show_source);
+}
+
+static void
+lks_divergence_page_init (LksDivergencePage *self)
+{
+  g_autoptr (GtkListItemFactory) factory = lks_source_factory_new ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_list_view_set_factory (self->source_view, factory);
+  lks_source_add_columns (self->view);
+}

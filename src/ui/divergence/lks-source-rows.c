@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/divergence/lks-source-rows.h"
+
+#include "base/lks-text.h"
+#include "export/lks-source-phrases.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_PLACE_LENGTH 44
+
+enum
+{
+  COLUMN_PLACE,
+  COLUMN_BASELINE,
+  COLUMN_CANDIDATE,
+  N_COLUMNS
+};
+
+static GtkWidget *
+create_source (void)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL,
+                                 "margin-top", 4, "margin-bottom", 4, NULL);
+  GtkWidget *name = lks_label_new (NULL, NULL);
+
+  gtk_label_set_ellipsize (GTK_LABEL (name), PANGO_ELLIPSIZE_MIDDLE);
+  gtk_box_append (GTK_BOX (box), name);
+  gtk_box_append (GTK_BOX (box), lks_label_new (NULL, "caption"));
+  return box;
+}
+
+static void
+bind_source (GtkWidget *box, gpointer item, gpointer data)
+{
+  const LksSource *source = lks_item_get_pointer (item);
+  const LksDifference *first = lks_source_get_first (source);
+  GtkWidget *caption = gtk_widget_get_last_child (box);
+  g_autofree char *state = first != NULL ? g_strdup_printf (_ ("diverged at %s"), first->where)
+                                         : lks_phrase_source_state (source);
+
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), source->name);
+  gtk_label_set_text (GTK_LABEL (caption), state);
+  gtk_widget_set_tooltip_text (box, source->name);
+  lks_widget_set_tone (caption,
+                       lks_status_to_string (first != NULL                  ? LKS_STATUS_CHANGED
+                                             : lks_source_is_whole (source) ? LKS_STATUS_SAME
+                                                                            : LKS_STATUS_REMOVED));
+}
+
+GtkListItemFactory *
+lks_source_factory_new (void)
+{
+  return lks_factory_new (create_source, bind_source, NULL);
+}
+
+/* The list's owner is the source. */
+const LksSourceRow *
+lks_source_item_get_row (LksItem *item)
+{
+  return LKS_AT (((LksSource *) lks_item_get_owner (item))->rows, LksSourceRow,
+                 lks_item_get_index (item));
+}
+
+static GtkWidget *
+create_place (void)
+{
+  return g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, NULL);
+}
+
+static void
+bind_place (GtkWidget *label, gpointer item, gpointer data)
+{
+  const LksSourceRow *row = lks_source_item_get_row (item);
+  const char *place =
+      row->field != NULL ? row->field : row->places[row->places[LKS_BASELINE] == NULL];
+  g_autofree char *name = lks_text_shorten (place != NULL ? place
+                                            : row->is_gap ? "⋮"
+                                                          : "",
+                                            MAX_PLACE_LENGTH);
+  g_autofree char *text = g_strconcat (lks_status_get_sign (row->status),
+                                       row->status != LKS_STATUS_SAME ? " " : "", name, NULL);
+
+  g_object_set (label, "label", text, "margin-start", row->field != NULL ? 18 : 0, "tooltip-text",
+                row->field, NULL);
+  lks_widget_set_tone (label, lks_status_to_string (row->status));
+}
+
+static GtkWidget *
+create_text (void)
+{
+  GtkWidget *label = lks_label_new (NULL, "monospace");
+
+  g_object_set (label, "single-line-mode", TRUE, "max-width-chars", 1, NULL);
+  return label;
+}
+
+static void
+bind_text (GtkWidget *label, gpointer item, gpointer data)
+{
+  const LksSourceRow *row = lks_source_item_get_row (item);
+  LksSide side = GPOINTER_TO_UINT (data);
+
+  gtk_label_set_text (GTK_LABEL (label), row->texts[side] != NULL ? row->texts[side] : "");
+  lks_label_mark_words (
+      GTK_LABEL (label),
+      row->difference != LKS_NONE && row->status == LKS_STATUS_CHANGED ? row->texts : NULL, side);
+  lks_widget_set_tone (label, row->status != LKS_STATUS_CHANGED ? lks_status_to_string (row->status)
+                                                                : NULL);
+}
+
+void
+lks_source_add_columns (GtkColumnView *view)
+{
+  for (guint i = 0; i < N_COLUMNS; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
+          _ ("Place"),
+          i == COLUMN_PLACE
+              ? lks_factory_new (create_place, bind_place, NULL)
+              : lks_factory_new (create_text, bind_text, GUINT_TO_POINTER (i - COLUMN_BASELINE)));
+
+      gtk_column_view_column_set_expand (column, i != COLUMN_PLACE);
+      gtk_column_view_append_column (view, column);
+    }
+}
+
+void
+lks_source_update_columns (GtkColumnView *view, const LksSource *source)
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_autoptr (GtkColumnViewColumn) column =
+          g_list_model_get_item (gtk_column_view_get_columns (view), COLUMN_BASELINE + side);
+
+      gtk_column_view_column_set_title (column, lks_phrase_source_title (source, side));
+    }
+}
