@@ -32,7 +32,10 @@ foreach name : ['capnp', 'capnpc']
 endforeach
 have_capnp = capnp_deps[1].found() and add_languages('cpp', native: false, required: get_option('capnp'))
 
+demangle_dep = cc.find_library('stdc++', required: false)
+
 config = configuration_data()
+config.set10('HAVE_DEMANGLE', demangle_dep.found())
 config.set10('HAVE_CAPNP', have_capnp)
 config.set_quoted('APP_ID', app_id)
 config.set_quoted('PACKAGE_VERSION', meson.project_version())

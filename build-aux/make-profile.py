@@ -18,7 +18,7 @@ from madeup.job import Recipe, simulate  # noqa: E402
 
 NOTICE = "This profile is made up. It was generated for Lockstep, not measured on any machine.\n"
 
-EXAMPLE_BEFORE = Recipe(ranks=8, steps=4, operators=6, nodes=34, metrics=12)
+EXAMPLE_BEFORE = Recipe(ranks=8, steps=6, operators=6, nodes=34, metrics=12)
 EXAMPLE_AFTER = dataclasses.replace(
     EXAMPLE_BEFORE, run=1, late_rank=5, fuse=True, change_setting=True, slow_link=True
 )

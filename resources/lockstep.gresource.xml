@@ -11,16 +11,20 @@
     <file>ui/lks-folder-picker.ui</file>
     <file>ui/lks-graph-chooser.ui</file>
     <file>ui/lks-graph-page.ui</file>
+    <file>ui/lks-kernel-page.ui</file>
     <file>ui/lks-matrix-bar.ui</file>
     <file>ui/lks-problems-button.ui</file>
     <file>ui/lks-query-bar.ui</file>
     <file>ui/lks-rules-button.ui</file>
+    <file>ui/lks-summary-page.ui</file>
     <file>ui/lks-table-view.ui</file>
     <file>ui/lks-window.ui</file>
     <file>ui/lks-zoom-buttons.ui</file>
     <file alias="icons/scalable/actions/lks-config-symbolic.svg">icons/lks-config-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-divergence-symbolic.svg">icons/lks-divergence-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-graph-symbolic.svg">icons/lks-graph-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-kernel-symbolic.svg">icons/lks-kernel-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-summary-symbolic.svg">icons/lks-summary-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-swap-symbolic.svg">icons/lks-swap-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-timeline-symbolic.svg">icons/lks-timeline-symbolic.svg</file>
     <file alias="icons/scalable/apps/io.github.lockstep.Lockstep.svg">icons/io.github.lockstep.Lockstep.svg</file>

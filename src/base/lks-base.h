@@ -114,6 +114,20 @@ lks_array_grow (GArray *array)
   return array->data + (gsize) (array->len - 1) * g_array_get_element_size (array);
 }
 
+/* Stable, and needs no time or memory for what is in order already. */
+static inline void
+lks_array_sort (GArray *array, GCompareFunc compare)
+{
+  gsize size = g_array_get_element_size (array);
+
+  for (gsize i = 1; i < array->len; i++)
+    if (compare (array->data + (i - 1) * size, array->data + i * size) > 0)
+      {
+        g_array_sort (array, compare);
+        return;
+      }
+}
+
 /* Returns @length indexes, all LKS_NONE. */
 static inline guint32 *
 lks_indexes_new (gsize length)

@@ -190,6 +190,17 @@ lks_csv_find_column (LksCsv *self, const char *name)
   return LKS_NONE;
 }
 
+/* The first of @names that is a column. */
+guint32
+lks_csv_find_any_column (LksCsv *self, const char *const *names)
+{
+  guint32 column = LKS_NONE;
+
+  for (; column == LKS_NONE && *names != NULL; names++)
+    column = lks_csv_find_column (self, *names);
+  return column;
+}
+
 /* Trimmed. Empty if the row has no such column. */
 LksSlice
 lks_csv_get_text (LksCsv *self, guint32 column)
@@ -218,6 +229,23 @@ lks_csv_get_fixed (LksCsv *self, guint32 column, int decimals)
   if (comma != NULL)
     *comma = '.';
   return lks_parse_fixed (text, decimals);
+}
+
+/* To four decimals; NAN if it is no number. */
+double
+lks_csv_get_real (LksCsv *self, guint32 column)
+{
+  return lks_to_real (lks_csv_get_fixed (self, column, 4)) / 1e4;
+}
+
+/* A spreadsheet that saves a time as 1.73641E+15 has thrown it away. */
+gboolean
+lks_csv_is_rounded (LksCsv *self, guint32 column)
+{
+  LksSlice time = lks_csv_get_text (self, column);
+
+  return time.length < strlen ("1.736408883732E+15") &&
+         (lks_slice_contains (time, "E") || lks_slice_contains (time, "e"));
 }
 
 /* Where the present row starts. */

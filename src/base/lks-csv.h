@@ -17,10 +17,13 @@ gboolean lks_csv_has_columns (LksSlice head, const char *const *names);
 LksCsv *lks_csv_new (LksInput *input, const char *const *names);
 void lks_csv_free (LksCsv *self);
 guint32 lks_csv_find_column (LksCsv *self, const char *name);
+guint32 lks_csv_find_any_column (LksCsv *self, const char *const *names);
 const GPtrArray *lks_csv_get_header (LksCsv *self);
 gboolean lks_csv_next_row (LksCsv *self);
 LksSlice lks_csv_get_text (LksCsv *self, guint32 column);
 gint64 lks_csv_get_fixed (LksCsv *self, guint32 column, int decimals);
+double lks_csv_get_real (LksCsv *self, guint32 column);
+gboolean lks_csv_is_rounded (LksCsv *self, guint32 column);
 gint64 lks_csv_get_line (LksCsv *self);
 const char *lks_csv_get_error (LksCsv *self);
 

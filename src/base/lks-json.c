@@ -499,6 +499,21 @@ lks_json_read_text (LksJson *self)
   return lks_slice ("");
 }
 
+/* A value as it is spelt, within a record. Empty if that is too long to be kept. */
+LksSlice
+lks_json_read_raw (LksJson *self)
+{
+  guint64 start;
+
+  peek (self);
+  start = self->window_offset + (self->position - self->window);
+  lks_json_skip (self);
+  if (start < self->window_offset)
+    return lks_slice ("");
+  return (LksSlice){ self->window + (start - self->window_offset),
+                     self->position - self->window - (start - self->window_offset) };
+}
+
 /* See lks_parse_fixed(). */
 gint64
 lks_json_read_fixed (LksJson *self, int decimals)

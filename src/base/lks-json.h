@@ -28,6 +28,7 @@ gboolean lks_json_enter_array (LksJson *self);
 gboolean lks_json_next_item (LksJson *self);
 LksSlice lks_json_read_text (LksJson *self);
 gint64 lks_json_read_fixed (LksJson *self, int decimals);
+LksSlice lks_json_read_raw (LksJson *self);
 LksTree *lks_json_read_tree (LksJson *self);
 void lks_json_skip (LksJson *self);
 void lks_json_expect_end (LksJson *self);

@@ -8,6 +8,7 @@ struct _LksStrings
   GStringChunk *storage;
   GHashTable *known;
   GString *key;
+  GHashTable *records; /* of GBytes */
 };
 
 LksStrings *
@@ -19,12 +20,15 @@ lks_strings_new (void)
   self->storage = g_string_chunk_new (16384);
   self->known = g_hash_table_new (g_str_hash, g_str_equal);
   self->key = g_string_new (NULL);
+  self->records =
+      g_hash_table_new_full (g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, NULL);
   return self;
 }
 
 void
 lks_strings_free (LksStrings *self)
 {
+  g_hash_table_unref (self->records);
   g_string_free (self->key, TRUE);
   g_hash_table_unref (self->known);
   g_string_chunk_free (self->storage);
@@ -73,4 +77,57 @@ lks_strings_take (LksStrings *self, char *text)
   g_autofree char *owned = text;
 
   return lks_strings_add (self, owned);
+}
+
+/* Interns a struct that has no padding. */
+gconstpointer
+lks_strings_add_record (LksStrings *self, gconstpointer record, gsize size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (record, size);
+  GBytes *known;
+
+  g_mutex_lock (&self->lock);
+  known = g_hash_table_lookup (self->records, bytes);
+  if (known == NULL)
+    g_hash_table_add (self->records, known = g_bytes_ref (bytes));
+  g_mutex_unlock (&self->lock);
+  return g_bytes_get_data (known, NULL);
+}
+
+/* Names run to kilobytes, and their ends and middle tell them apart well enough for a cache. */
+static guint64
+hash_sample (LksSlice text)
+{
+  guint64 words[4];
+
+  if (text.length < sizeof words)
+    return lks_hash_slice (text);
+  for (gsize i = 0; i < 4; i++)
+    memcpy (&words[i], text.data + (text.length - 8) * i / 3, 8);
+  return lks_hash_mix (lks_hash_mix (text.length + words[0], words[1] * 31 + words[2]), words[3]);
+}
+
+const char *
+lks_string_cache_add (LksStringCache *self, LksStrings *strings, LksSlice text)
+{
+  LksSlice *slot = &self->texts[hash_sample (text) % LKS_CACHE_SLOTS];
+
+  if (slot->data == NULL || !lks_slice_equal (*slot, text))
+    *slot = lks_slice (lks_strings_add_slice (strings, text));
+  return slot->data;
+}
+
+/* All records of one cache are of one size. */
+gconstpointer
+lks_string_cache_add_record (LksStringCache *self,
+                             LksStrings *strings,
+                             gconstpointer record,
+                             gsize size)
+{
+  gconstpointer *slot =
+      &self->records[lks_hash_slice ((LksSlice){ record, size }) % LKS_CACHE_SLOTS];
+
+  if (*slot == NULL || memcmp (*slot, record, size) != 0)
+    *slot = lks_strings_add_record (strings, record, size);
+  return *slot;
 }

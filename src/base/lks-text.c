@@ -1,9 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "config.h"
+
 #include "base/lks-text.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
+
+#define MAX_SYMBOL_LENGTH 64
+
+/* Demangling can take exponential time. */
+#define MAX_MANGLED_LENGTH 1024
+
+#if HAVE_DEMANGLE
+/* NOLINTNEXTLINE: the C++ ABI's name, which no C header declares. */
+char *__cxa_demangle (const char *name, char *buffer, size_t *length, int *status);
+#endif
 
 typedef struct
 {
@@ -120,6 +132,44 @@ lks_text_shorten (const char *text, guint max_characters)
     return g_steal_pointer (&line);
   return g_strdup_printf ("%.*s…%s", (int) (g_utf8_offset_to_pointer (line, head) - line), line,
                           g_utf8_offset_to_pointer (line, length - (max_characters - head - 1)));
+}
+
+char *
+lks_text_demangle (const char *symbol)
+{
+#if HAVE_DEMANGLE
+  int status;
+  char *plain = g_str_has_prefix (symbol, "_Z") && g_str_is_ascii (symbol) &&
+                        strlen (symbol) < MAX_MANGLED_LENGTH
+                    ? __cxa_demangle (symbol, NULL, NULL, &status)
+                    : NULL;
+
+  if (plain != NULL)
+    return plain;
+#endif
+  return g_strdup (symbol);
+}
+
+/* A C++ function loses its result, and if that is not enough its parameters, and then its middle.
+ */
+char *
+lks_text_shorten_symbol (const char *symbol)
+{
+  g_autofree char *plain = lks_text_demangle (symbol);
+  char *name = g_str_has_prefix (plain, "void ") ? plain + strlen ("void ") : plain;
+  gsize length = strlen (name);
+
+  if (length > MAX_SYMBOL_LENGTH && name[length - 1] == ')')
+    for (int depth = 0; --length > 0;)
+      {
+        depth += (name[length] == ')') - (name[length] == '(');
+        if (depth == 0)
+          {
+            name[length] = '\0';
+            break;
+          }
+      }
+  return lks_text_shorten (name, MAX_SYMBOL_LENGTH);
 }
 
 /* Spells out what a terminal would obey: control characters and changes of direction. */

@@ -26,6 +26,8 @@ char *lks_format_change (double change, LksUnit unit);
 char *lks_format_ranges (const int *numbers, gsize n_numbers);
 char *lks_format_ranks (const int *numbers, gsize n_numbers);
 char *lks_text_shorten (const char *text, guint max_characters);
+char *lks_text_demangle (const char *symbol);
+char *lks_text_shorten_symbol (const char *symbol);
 char *lks_text_for_terminal (const char *text);
 gboolean lks_text_matches (const char *text, const char *query);
 int lks_text_compare_naturally (const char *a, const char *b);

@@ -16,13 +16,35 @@ parse_step (const char *option, const char *value, gpointer data, GError **error
 }
 
 static gboolean
-parse_rank (const char *option, const char *value, gpointer data, GError **error)
+parse_number (const char *option, const char *value, gpointer data, GError **error)
 {
-  gint64 rank;
+  LksQuery *query = data;
+  gint64 number;
 
-  if (!g_ascii_string_to_signed (value, 10, 0, G_MAXINT, &rank, error))
+  if (!g_ascii_string_to_signed (value, 10, 0, G_MAXINT, &number, error))
     return FALSE;
-  ((LksQuery *) data)->rank = (int) rank;
+  *(strcmp (option, "--rank") == 0     ? &query->rank
+    : strcmp (option, "--warmup") == 0 ? &query->warmup
+                                       : &query->expanded_rank) = (int) number;
+  return TRUE;
+}
+
+static gboolean
+parse_noise (const char *option, const char *value, gpointer data, GError **error)
+{
+  return lks_cli_parse_percent (value, &((LksQuery *) data)->noise, error);
+}
+
+static gboolean
+parse_grouping (const char *option, const char *value, gpointer data, GError **error)
+{
+  int choice = 0;
+
+  if (!lks_cli_parse_choice (
+          g_str_has_suffix (value, "shapes") || strcmp (value, "shape") == 0 ? "shapes" : value,
+          (const char *const[]){ "name", "operator", "shapes", NULL }, &choice, error))
+    return FALSE;
+  ((LksQuery *) data)->grouping = choice;
   return TRUE;
 }
 
@@ -82,9 +104,17 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
     { "step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, N_ ("Only these steps"), "N[-M]" },
     { "baseline-step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, N_ ("Other steps for the baseline"),
       "N[-M]" },
+    { "warmup", 0, 0, G_OPTION_ARG_CALLBACK, parse_number,
+      N_ ("Leave out the first steps of each side"), "N" },
+    { "noise", 0, 0, G_OPTION_ARG_CALLBACK, parse_noise,
+      N_ ("A smaller change of a step is none (default 2)"), N_ ("PERCENT") },
+    { "group-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_grouping,
+      N_ ("Group kernels by name, operator or shapes"), N_ ("KEY") },
+    { "expand", 0, 0, G_OPTION_ARG_CALLBACK, parse_number,
+      N_ ("Show this rank’s kernels on the timeline"), "N" },
     { "group", 0, 0, G_OPTION_ARG_STRING, &query->group,
       N_ ("Only the groups with this name, role or id"), N_ ("NAME") },
-    { "rank", 0, 0, G_OPTION_ARG_CALLBACK, parse_rank, N_ ("Only this rank"), "N" },
+    { "rank", 0, 0, G_OPTION_ARG_CALLBACK, parse_number, N_ ("Only this rank"), "N" },
     { "operator", 0, 0, G_OPTION_ARG_STRING, &query->operator_name,
       N_ ("Only operators with this name or kind"), N_ ("NAME") },
     { "rank-map", 0, 0, G_OPTION_ARG_STRING, &query->rank_map,

@@ -68,6 +68,20 @@ lks_cli_parse_choice (const char *text, const char *const *choices, int *choice,
   return FALSE;
 }
 
+/* Takes "5" or "2.5%". */
+gboolean
+lks_cli_parse_percent (const char *text, double *share, GError **error)
+{
+  char *end;
+
+  *share = g_ascii_strtod (text, &end) / 100;
+  if (g_ascii_isdigit (text[text[0] == '.']) && end[*end == '%'] == '\0')
+    return TRUE;
+  g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("“%s” is not a percentage"),
+               text);
+  return FALSE;
+}
+
 /* One line on standard error, inert whatever it quotes. */
 void
 lks_cli_print_message (const char *format, ...)

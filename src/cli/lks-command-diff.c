@@ -3,7 +3,9 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "base/lks-locale.h"
 #include "cli/lks-cli.h"
+#include "cli/lks-gate.h"
 #include "export/lks-report.h"
 
 #include <glib/gi18n.h>
@@ -11,8 +13,21 @@
 enum
 {
   FORMAT_TEXT,
-  FORMAT_JSON
+  FORMAT_JSON,
+  FORMAT_MARKDOWN,
+  FORMAT_HTML
 };
+
+static GString *
+write_report (const LksResults *results, int format, const char *output)
+{
+  if (format == FORMAT_JSON)
+    return lks_report_to_json (results);
+  return lks_report_to_prose (results, format == FORMAT_HTML          ? LKS_PROSE_HTML
+                                       : format == FORMAT_MARKDOWN    ? LKS_PROSE_MARKDOWN
+                                       : lks_cli_wants_color (output) ? LKS_PROSE_COLORED_TEXT
+                                                                      : LKS_PROSE_TEXT);
+}
 
 static LksExit
 report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error)
@@ -22,30 +37,36 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
   g_autoptr (GString) text = NULL;
   g_autofree char *format_name = NULL;
   g_autofree char *output = NULL;
+  g_auto (GStrv) conditions = NULL;
   int format = FORMAT_TEXT;
+  LksGate gate;
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text or json"), N_ ("FORMAT") },
+    { "fail-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &conditions,
+      N_ ("Exit 1 on any of: slower[=PERCENT], graphs, config, divergence"), N_ ("LIST") },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text, json, markdown or html"),
+      N_ ("FORMAT") },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("Write to this file"), N_ ("FILE") },
     G_OPTION_ENTRY_NULL,
   };
 
   lks_cli_add_query_options (context, query);
-  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, n_sides == LKS_N_SIDES ? entries : entries + 1,
+                                     GETTEXT_PACKAGE);
   if (!lks_cli_parse (context, arguments, n_sides, n_sides, error) ||
-      !lks_cli_parse_choice (format_name, (const char *const[]){ "text", "json", NULL }, &format,
-                             error))
+      !lks_cli_parse_choice (format_name,
+                             (const char *const[]){ "text", "json", "markdown", "html", NULL },
+                             &format, error) ||
+      (conditions != NULL && !lks_gate_parse (&gate, conditions, error)))
     return LKS_EXIT_TROUBLE;
-
   if (format == FORMAT_JSON)
     lks_locale_reset ();
-
   comparison = lks_cli_compare ((*arguments)[1], (*arguments)[2], query, error);
   if (comparison == NULL)
     return LKS_EXIT_TROUBLE;
-
-  text = format == FORMAT_JSON ? lks_report_to_json (comparison)
-                               : lks_report_to_text (comparison, lks_cli_wants_color (output));
-  return lks_cli_exit (lks_cli_write (text, output, (const char *const *) *arguments + 1, error));
+  text = write_report (lks_comparison_get_results (comparison), format, output);
+  if (!lks_cli_write (text, output, (const char *const *) *arguments + 1, error))
+    return LKS_EXIT_TROUBLE;
+  return conditions != NULL ? lks_gate_check (&gate, comparison, error) : LKS_EXIT_SUCCESS;
 }
 
 static LksExit
@@ -62,6 +83,5 @@ run_show (GOptionContext *context, GStrv *arguments, GError **error)
 
 const LksCommand lks_command_diff = { "diff", N_ ("BASELINE CANDIDATE"),
                                       N_ ("Compare two profile folders or files"), run_diff };
-
 const LksCommand lks_command_show = { "show", N_ ("PROFILE"), N_ ("Describe one profile"),
                                       run_show };

@@ -45,8 +45,10 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
           _ ("Neither side has logs, recordings or collectives; “lockstep-cli diff” compares graphs and settings"));
       return LKS_EXIT_TROUBLE;
     }
-  text = is_json ? lks_divergence_to_json (comparison)
-                 : lks_divergence_to_text (comparison, lks_cli_wants_color (output));
+  text = is_json ? lks_divergence_to_json (lks_comparison_get_results (comparison))
+                 : lks_divergence_to_prose (lks_comparison_get_results (comparison),
+                                            lks_cli_wants_color (output) ? LKS_PROSE_COLORED_TEXT
+                                                                         : LKS_PROSE_TEXT);
   if (!lks_cli_write (text, output, (const char *const *) *arguments + 1, error))
     return LKS_EXIT_TROUBLE;
   return divergence->n_diverged > 0 ? LKS_EXIT_HOLDS

@@ -6,17 +6,19 @@
 #include "cli/lks-cli.h"
 #include "compare/communication/lks-comm-tables.h"
 #include "compare/config/lks-config-table.h"
+#include "compare/kernels/lks-kernel-table.h"
 #include "export/lks-csv-writer.h"
 
 #include <glib/gi18n.h>
 
-static const char *const names[] = { "timeline", "durations",  "operators", "bandwidth", "packets",
-                                     "matrix",   "slow-ranks", "advice",    "config",    NULL };
+static const char *const names[] = { "timeline", "durations", "operators",  "bandwidth",
+                                     "packets",  "matrix",    "slow-ranks", "advice",
+                                     "kernels",  "config",    NULL };
 
-static const LksCommTableFunc communication_tables[] = {
+static const LksTableFunc rank_tables[] = {
   lks_timeline_table_new,   lks_durations_table_new, lks_operators_table_new,
   lks_bandwidth_table_new,  lks_packets_table_new,   lks_matrix_table_new,
-  lks_slow_ranks_table_new, lks_advice_table_new,
+  lks_slow_ranks_table_new, lks_advice_table_new,    lks_kernel_table_new,
 };
 
 static gboolean
@@ -47,7 +49,7 @@ run_table (GOptionContext *context, GStrv *arguments, GError **error)
   g_autofree char *sort_column = NULL;
   g_autofree char *list = g_strjoinv (", ", (char **) names);
   g_autofree char *description = g_strdup_printf (_ ("NAME is one of: %s\n"), list);
-  const LksCommReport *report;
+  const LksQueryReport *report;
   int which = 0;
   const GOptionEntry entries[] = {
     { "sort", 0, 0, G_OPTION_ARG_STRING, &sort_column,
@@ -69,10 +71,10 @@ run_table (GOptionContext *context, GStrv *arguments, GError **error)
     return LKS_EXIT_TROUBLE;
 
   report = lks_comparison_get_report (comparison);
-  if (which == G_N_ELEMENTS (communication_tables))
+  if (which == G_N_ELEMENTS (rank_tables))
     table = lks_config_table_new (lks_comparison_get_diff (comparison)->config);
   else if (report != NULL)
-    table = communication_tables[which](report);
+    table = rank_tables[which](report);
   else
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,

@@ -25,6 +25,15 @@ typedef enum
   LKS_MEASURE_TRANSPORT,
 } LksMeasure;
 
+typedef enum
+{
+  LKS_GROUP_BY_NAME,
+  LKS_GROUP_BY_OPERATOR,
+  LKS_GROUP_BY_SHAPES
+} LksGrouping;
+
+#define LKS_DEFAULT_NOISE 0.02
+
 /* Step numbers, inclusive. The first is -1 for all of them. */
 typedef struct
 {
@@ -38,6 +47,7 @@ typedef struct
 typedef struct
 {
   LksStepRange steps[LKS_N_SIDES]; /* the baseline's follow the candidate's unless chosen */
+  int warmup; /* how many of each side's first steps to leave out, unless steps are chosen */
   char *group;
   char *operator_name;
   int rank;
@@ -50,6 +60,9 @@ typedef struct
   double least; /* the range of the measure to keep, in GB/s, MB or ms; infinite for all */
   double most;
 
+  int expanded_rank; /* has its kernels on the timeline */
+  LksGrouping grouping;
+  double noise; /* a smaller share of a step is no change, however certain */
   LksRules rules;
 } LksQuery;
 

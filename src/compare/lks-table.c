@@ -49,6 +49,7 @@ clear_row (const LksTable *self, LksRow *row)
   row->status = LKS_STATUS_SAME;
   row->is_neutral = FALSE;
   row->pair = LKS_NONE;
+  row->subject = NULL;
 }
 
 static void

@@ -19,6 +19,7 @@ typedef enum
   LKS_FIELD_EXACT = 1 << 3,   /* exported in whole nanoseconds or bytes, not ms or MB */
   LKS_FIELD_KEYWORD = 1 << 4, /* one of a few words, to be translated for display */
   LKS_FIELD_PROSE = 1 << 5,   /* a sentence, too long for a column of the window */
+  LKS_FIELD_SYMBOL = 1 << 6,  /* the name of a function, perhaps mangled */
 } LksFieldFlags;
 
 typedef struct
@@ -46,8 +47,9 @@ typedef struct
 typedef struct
 {
   LksStatus status;
-  gboolean is_neutral; /* its changes are neither slower nor faster, whatever the fields say */
-  guint32 pair;        /* the pair of operators that is the row's evidence, or LKS_NONE */
+  gboolean is_neutral;   /* its changes are neither slower nor faster, whatever the fields say */
+  guint32 pair;          /* the pair of operators that is the row's evidence, or LKS_NONE */
+  gconstpointer subject; /* what the row is about, for tables that say */
   LksCell cells[LKS_MAX_FIELDS];
 } LksRow;
 

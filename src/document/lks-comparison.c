@@ -4,6 +4,9 @@
 
 #include "base/lks-text.h"
 
+/* What takes less than this is not worth showing in parts. */
+#define PATIENCE_MS 400
+
 struct _LksComparison
 {
   GObject parent_instance;
@@ -11,12 +14,12 @@ struct _LksComparison
   LksProfile *profiles[LKS_N_SIDES];
   LksSelection *selection;
   gboolean order_by_time;
+  gboolean shows_early;
+  guint early_source;
+
   gboolean busy;
   GCancellable *cancellable; /* of the job that is running */
-
-  LksDiff *diff;
-  LksCommReport *report;
-  LksDivergence *divergence;
+  LksResults *results;
   GError *query_error;
   LksList *problems;
   LksList *graphs;
@@ -27,9 +30,8 @@ typedef struct
 {
   LksRun *runs[LKS_N_SIDES];
   LksQuery *query;
-  LksDiff *diff;
-  LksCommReport *report;
-  LksDivergence *divergence;
+  gboolean defers_files;
+  LksResults *results; /* at first, the earlier ones */
   GError *query_error;
 } Job;
 
@@ -63,9 +65,7 @@ job_free (gpointer data)
 
   LKS_FOR_EACH_SIDE (side)
     g_clear_pointer (&job->runs[side], lks_run_unref);
-  g_clear_pointer (&job->diff, lks_diff_unref);
-  g_clear_pointer (&job->report, lks_comm_report_unref);
-  g_clear_pointer (&job->divergence, lks_divergence_unref);
+  g_clear_pointer (&job->results, lks_results_unref);
   g_clear_error (&job->query_error);
   lks_query_free (job->query);
   g_free (job);
@@ -75,13 +75,10 @@ static void
 compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autoptr (LksDivergence) earlier = g_steal_pointer (&job->divergence);
+  g_autoptr (LksResults) earlier = g_steal_pointer (&job->results);
 
-  if (job->diff == NULL)
-    job->diff = lks_diff_new (job->runs, cancellable, NULL);
-  job->report = lks_comm_report_new (job->runs, job->query, cancellable, &job->query_error);
-  if (job->report != NULL)
-    job->divergence = lks_divergence_new (job->runs, job->report->diff, earlier, cancellable);
+  job->results = lks_results_new (job->runs, job->query, earlier, job->defers_files, cancellable,
+                                  &job->query_error);
   g_task_return_boolean (task, TRUE);
 }
 
@@ -95,108 +92,7 @@ set_busy (LksComparison *self, gboolean busy)
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
-static void
-list_problems (GPtrArray *items, const GPtrArray *problems, int side, LksSeverity severity)
-{
-  LKS_FOR_EACH_POINTER (LksProblem, problem, problems)
-    if (problem->severity == severity)
-      g_ptr_array_add (items,
-                       g_memdup2 (&(LksSidedProblem){ problem, side }, sizeof (LksSidedProblem)));
-}
-
-/* Errors first. */
-static void
-update_problems (LksComparison *self, GTask *task)
-{
-  g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_free);
-  const Job *job = g_task_get_task_data (task);
-
-  for (int severity = LKS_SEVERITY_ERROR; severity >= LKS_SEVERITY_WARNING; severity--)
-    {
-      LKS_FOR_EACH_SIDE (side)
-        if (job->runs[side] != NULL)
-          list_problems (items, job->runs[side]->problems, (int) side, severity);
-      if (job->report == NULL)
-        continue;
-      LKS_FOR_EACH_POINTER (LksSource, source, job->divergence->stored)
-        LKS_FOR_EACH_SIDE (side)
-          list_problems (items, source->problems[side], (int) side, severity);
-      list_problems (items, job->report->diff->problems, -1, severity);
-    }
-  lks_list_set_pointers (self->problems, items, g_object_ref (task), g_object_unref);
-}
-
-static void
-on_compared (GObject *source, GAsyncResult *result, gpointer data)
-{
-  LksComparison *self = data;
-  Job *job = g_task_get_task_data (G_TASK (result));
-  g_autoptr (LksDiff) old_diff = NULL;
-  g_autoptr (LksCommReport) old_report = NULL;
-
-  /* A job is cancelled when another overtakes it, and before the comparison goes away. */
-  if (!g_task_propagate_boolean (G_TASK (result), NULL))
-    return;
-
-  g_clear_object (&self->cancellable);
-  old_diff = g_steal_pointer (&self->diff);
-  self->diff = lks_diff_ref (job->diff);
-  g_clear_error (&self->query_error);
-  self->query_error = g_steal_pointer (&job->query_error);
-
-  /* A query that cannot be answered leaves the last answer about the same runs in place. */
-  if (job->report != NULL || self->diff != old_diff)
-    {
-      lks_selection_set_pair (self->selection, LKS_NONE);
-      old_report = g_steal_pointer (&self->report);
-      self->report = job->report != NULL ? lks_comm_report_ref (job->report) : NULL;
-      g_clear_pointer (&self->divergence, lks_divergence_unref);
-      self->divergence = job->divergence != NULL ? lks_divergence_ref (job->divergence) : NULL;
-      update_problems (self, G_TASK (result));
-    }
-
-  if (self->diff != old_diff)
-    {
-      lks_list_set_pointers (self->graphs, self->diff->graphs, lks_diff_ref (self->diff),
-                             (GDestroyNotify) lks_diff_unref);
-      g_signal_emit (self, signals[SIGNAL_CHANGED], 0);
-    }
-  g_signal_emit (self, signals[SIGNAL_REPORT_CHANGED], 0);
-  set_busy (self, self->cancellable != NULL);
-}
-
-static LksRun *
-get_run (LksComparison *self, LksSide side)
-{
-  return self->profiles[side] != NULL ? lks_profile_get_run (self->profiles[side]) : NULL;
-}
-
-static void
-start_job (LksComparison *self)
-{
-  g_autoptr (GTask) task = NULL;
-  Job *job = g_new0 (Job, 1);
-  gboolean has_same_runs = self->diff != NULL;
-
-  LKS_FOR_EACH_SIDE (side)
-    {
-      LksRun *run = get_run (self, side);
-
-      job->runs[side] = run != NULL ? lks_run_ref (run) : NULL;
-      has_same_runs = has_same_runs && self->diff->runs[side] == run;
-    }
-  job->diff = has_same_runs ? lks_diff_ref (self->diff) : NULL;
-  job->query = lks_query_copy (lks_selection_get_query (self->selection));
-
-  if (has_same_runs && self->report != NULL &&
-      lks_rules_equal (&self->report->diff->query->rules, &job->query->rules))
-    job->divergence = lks_divergence_ref (self->divergence);
-  self->cancellable = g_cancellable_new ();
-  task = g_task_new (NULL, self->cancellable, on_compared, self);
-  g_task_set_source_tag (task, start_job);
-  g_task_set_task_data (task, job, job_free);
-  g_task_run_in_thread (task, compare_in_thread);
-}
+static void start_job (LksComparison *self, gboolean defers_files);
 
 static gboolean
 is_loading (LksComparison *self)
@@ -206,6 +102,92 @@ is_loading (LksComparison *self)
         lks_profile_get_state (self->profiles[side]) == LKS_PROFILE_LOADING)
       return TRUE;
   return FALSE;
+}
+
+static void
+take_results (LksComparison *self, LksResults *results)
+{
+  g_autoptr (LksResults) old = g_steal_pointer (&self->results);
+
+  self->results = lks_results_ref (results);
+  if (old == NULL || old->report != results->report)
+    lks_selection_set_pair (self->selection, LKS_NONE);
+  lks_list_set_pointers (self->problems, results->problems, lks_results_ref (results),
+                         (GDestroyNotify) lks_results_unref);
+  if (old == NULL || old->diff != results->diff)
+    {
+      lks_list_set_pointers (self->graphs, results->diff->graphs, lks_diff_ref (results->diff),
+                             (GDestroyNotify) lks_diff_unref);
+      g_signal_emit (self, signals[SIGNAL_CHANGED], 0);
+    }
+}
+
+static void
+on_compared (GObject *source, GAsyncResult *result, gpointer data)
+{
+  LksComparison *self = data;
+  Job *job = g_task_get_task_data (G_TASK (result));
+
+  /* A job is cancelled when another overtakes it, and before the comparison goes away. */
+  if (!g_task_propagate_boolean (G_TASK (result), NULL))
+    return;
+  g_clear_object (&self->cancellable);
+  g_clear_error (&self->query_error);
+  self->query_error = g_steal_pointer (&job->query_error);
+
+  /* A query that cannot be answered leaves the last answer about the same runs in place. */
+  if (job->results->report != NULL || !lks_results_are_of (self->results, job->runs))
+    take_results (self, job->results);
+  g_signal_emit (self, signals[SIGNAL_REPORT_CHANGED], 0);
+  if (self->cancellable == NULL && !is_loading (self) && job->results->divergence != NULL &&
+      job->results->divergence->lacks_files)
+    start_job (self, FALSE);
+  set_busy (self, self->cancellable != NULL || is_loading (self));
+}
+
+static LksRun *
+get_run (LksComparison *self, LksSide side)
+{
+  return self->profiles[side] != NULL ? lks_profile_get_run (self->profiles[side]) : NULL;
+}
+
+static void
+start_job (LksComparison *self, gboolean defers_files)
+{
+  g_autoptr (GTask) task = NULL;
+  Job *job = g_new0 (Job, 1);
+
+  LKS_FOR_EACH_SIDE (side)
+    job->runs[side] = get_run (self, side) != NULL ? lks_run_ref (get_run (self, side)) : NULL;
+  job->results =
+      lks_results_are_of (self->results, job->runs) ? lks_results_ref (self->results) : NULL;
+  job->query = lks_query_copy (lks_selection_get_query (self->selection));
+  job->defers_files = defers_files;
+
+  self->cancellable = g_cancellable_new ();
+  task = g_task_new (NULL, self->cancellable, on_compared, self);
+  g_task_set_source_tag (task, start_job);
+  g_task_set_task_data (task, job, job_free);
+  g_task_run_in_thread (task, compare_in_thread);
+}
+
+static void
+on_patience_over (gpointer data)
+{
+  LksComparison *self = data;
+
+  self->early_source = 0;
+  start_job (self, FALSE);
+}
+
+/* Whether there is something to look at while logs and recordings are being compared. */
+static gboolean
+has_files_and_more (LksComparison *self)
+{
+  const LksRun *run = get_run (self, LKS_CANDIDATE);
+
+  return run != NULL && run->recordings->len > 0 &&
+         run->ranks->len + run->graphs->len + run->panels->len > 0;
 }
 
 static gboolean
@@ -225,13 +207,22 @@ update (LksComparison *self)
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   set_busy (self, TRUE);
+  g_clear_handle_id (&self->early_source, g_source_remove);
   if (is_loading (self))
-    return;
+    {
+      /* One side can be looked at while the other is read, unless an earlier comparison still is.
+       */
+      if (self->shows_early &&
+          (get_run (self, LKS_BASELINE) != NULL || get_run (self, LKS_CANDIDATE) != NULL) &&
+          (self->results == NULL || !lks_diff_has_both_sides (self->results->diff)))
+        self->early_source = g_timeout_add_once (PATIENCE_MS, on_patience_over, self);
+      return;
+    }
 
   if (self->order_by_time && is_candidate_earlier (self))
     lks_comparison_swap (self);
   else
-    start_job (self);
+    start_job (self, self->shows_early && has_files_and_more (self));
 }
 
 static void
@@ -246,9 +237,8 @@ lks_comparison_dispose (GObject *object)
   g_clear_object (&self->selection);
   g_clear_object (&self->problems);
   g_clear_object (&self->graphs);
-  g_clear_pointer (&self->report, lks_comm_report_unref);
-  g_clear_pointer (&self->divergence, lks_divergence_unref);
-  g_clear_pointer (&self->diff, lks_diff_unref);
+  g_clear_handle_id (&self->early_source, g_source_remove);
+  g_clear_pointer (&self->results, lks_results_unref);
   g_clear_error (&self->query_error);
 
   G_OBJECT_CLASS (lks_comparison_parent_class)->dispose (object);
@@ -354,6 +344,7 @@ sides_changed (LksComparison *self)
 
   self->order_by_time = FALSE;
   query->alignment = alignment != LKS_ALIGN_OPERATOR ? alignment : LKS_ALIGN_FIT;
+  query->noise = lks_selection_get_query (self->selection)->noise;
   lks_rules_copy (&query->rules, &lks_selection_get_query (self->selection)->rules);
   lks_selection_set_query (self->selection, query);
   update (self);
@@ -397,6 +388,13 @@ lks_comparison_open_unordered (LksComparison *self, const char *one, const char 
   lks_comparison_open (self, LKS_BASELINE, is_in_order ? one : other);
   lks_comparison_open (self, LKS_CANDIDATE, is_in_order ? other : one);
   self->order_by_time = TRUE;
+}
+
+/* For a viewer: from now on, results come in parts while "busy" is still set. */
+void
+lks_comparison_show_early (LksComparison *self)
+{
+  self->shows_early = TRUE;
 }
 
 /* Neither side is read again. */
@@ -444,25 +442,30 @@ lks_comparison_get_selection (LksComparison *self)
   return self->selection;
 }
 
-/* NULL until the first comparison is done. */
+/* NULL until the first comparison is done, like its parts below. */
+LksResults *
+lks_comparison_get_results (LksComparison *self)
+{
+  return self->results;
+}
+
 LksDiff *
 lks_comparison_get_diff (LksComparison *self)
 {
-  return self->diff;
+  return self->results != NULL ? self->results->diff : NULL;
 }
 
 /* NULL if neither side has any rank. */
-LksCommReport *
+LksQueryReport *
 lks_comparison_get_report (LksComparison *self)
 {
-  return self->report != NULL && self->report->diff->ranks->len > 0 ? self->report : NULL;
+  return self->results != NULL ? lks_results_get_ranks (self->results) : NULL;
 }
 
-/* NULL until a query has been answered. Its pairs of operators are the report's. */
 LksDivergence *
 lks_comparison_get_divergence (LksComparison *self)
 {
-  return self->divergence;
+  return self->results != NULL ? self->results->divergence : NULL;
 }
 
 /* Why the present query could not be answered, or NULL. */

@@ -9,21 +9,15 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-report.h"
 #include "compare/divergence/lks-divergence.h"
 #include "compare/lks-diff.h"
+#include "compare/lks-query-report.h"
 #include "document/lks-list.h"
 #include "document/lks-profile.h"
+#include "document/lks-results.h"
 #include "document/lks-selection.h"
 
 G_BEGIN_DECLS
-
-/* An item of lks_comparison_get_problems(). */
-typedef struct
-{
-  const LksProblem *problem;
-  int side; /* an LksSide, or -1 if it arises from comparing the two */
-} LksSidedProblem;
 
 #define LKS_TYPE_COMPARISON (lks_comparison_get_type ())
 G_DECLARE_FINAL_TYPE (LksComparison, lks_comparison, LKS, COMPARISON, GObject)
@@ -34,14 +28,16 @@ LksProfile *lks_comparison_get_profile (LksComparison *self, LksSide side);
 void lks_comparison_set_profile (LksComparison *self, LksSide side, LksProfile *profile);
 void lks_comparison_open (LksComparison *self, LksSide side, const char *path);
 void lks_comparison_open_unordered (LksComparison *self, const char *one, const char *other);
+void lks_comparison_show_early (LksComparison *self);
 void lks_comparison_swap (LksComparison *self);
 void lks_comparison_reload (LksComparison *self);
 gboolean lks_comparison_get_busy (LksComparison *self);
 void lks_comparison_wait (LksComparison *self);
 
 LksSelection *lks_comparison_get_selection (LksComparison *self);
+LksResults *lks_comparison_get_results (LksComparison *self);
 LksDiff *lks_comparison_get_diff (LksComparison *self);
-LksCommReport *lks_comparison_get_report (LksComparison *self);
+LksQueryReport *lks_comparison_get_report (LksComparison *self);
 LksDivergence *lks_comparison_get_divergence (LksComparison *self);
 const GError *lks_comparison_get_query_error (LksComparison *self);
 GListModel *lks_comparison_get_problems (LksComparison *self);

@@ -7,12 +7,14 @@ struct _LksSelection
   GObject parent_instance;
   LksQuery *query;
   guint32 pair;
+  char *kernel;
 };
 
 enum
 {
   PROP_QUERY = 1,
   PROP_PAIR,
+  PROP_KERNEL,
   N_PROPS
 };
 
@@ -25,6 +27,7 @@ static void
 lks_selection_finalize (GObject *object)
 {
   lks_query_free (LKS_SELECTION (object)->query);
+  g_free (LKS_SELECTION (object)->kernel);
 
   G_OBJECT_CLASS (lks_selection_parent_class)->finalize (object);
 }
@@ -38,6 +41,8 @@ lks_selection_get_property (GObject *object, guint id, GValue *value, GParamSpec
     g_value_set_pointer (value, self->query);
   else if (id == PROP_PAIR)
     g_value_set_uint (value, self->pair);
+  else if (id == PROP_KERNEL)
+    g_value_set_string (value, self->kernel);
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
@@ -54,6 +59,8 @@ lks_selection_class_init (LksSelectionClass *klass)
       g_param_spec_pointer ("query", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   properties[PROP_PAIR] = g_param_spec_uint ("pair", NULL, NULL, 0, LKS_NONE, LKS_NONE,
                                              G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_KERNEL] =
+      g_param_spec_string ("kernel", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
   reveal_signal = g_signal_new ("reveal", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
@@ -116,4 +123,21 @@ lks_selection_reveal_pair (LksSelection *self, guint32 pair)
 {
   lks_selection_set_pair (self, pair);
   g_signal_emit (self, reveal_signal, 0);
+}
+
+/* The name of the selected group of kernels, or NULL. */
+const char *
+lks_selection_get_kernel (LksSelection *self)
+{
+  return self->kernel;
+}
+
+void
+lks_selection_set_kernel (LksSelection *self, const char *name)
+{
+  if (g_strcmp0 (self->kernel, name) == 0)
+    return;
+  g_free (self->kernel);
+  self->kernel = g_strdup (name);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_KERNEL]);
 }

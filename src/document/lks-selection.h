@@ -20,3 +20,6 @@ void lks_selection_set_pair (LksSelection *self, guint32 pair);
 void lks_selection_reveal_pair (LksSelection *self, guint32 pair);
 
 G_END_DECLS
+
+const char *lks_selection_get_kernel (LksSelection *self);
+void lks_selection_set_kernel (LksSelection *self, const char *name);

@@ -5,8 +5,8 @@
 /* Owned by its task, which the rows keep alive. */
 typedef struct
 {
-  LksCommReport *report;
-  LksCommTableFunc make;
+  LksQueryReport *report;
+  LksTableFunc make;
   LksSortOrder order;
   LksTable *table;
   guint32 used_fields;
@@ -70,7 +70,7 @@ job_free (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->table, lks_table_free);
-  lks_comm_report_unref (job->report);
+  lks_query_report_unref (job->report);
   g_free (job);
 }
 
@@ -105,12 +105,12 @@ on_made (GObject *source, GAsyncResult *result, gpointer data)
 
 void
 lks_table_model_load (LksTableModel *self,
-                      LksCommReport *report,
-                      LksCommTableFunc make,
+                      LksQueryReport *report,
+                      LksTableFunc make,
                       LksSortOrder order)
 {
   g_autoptr (GTask) task = NULL;
-  Job job = { .report = lks_comm_report_ref (report), .make = make, .order = order };
+  Job job = { .report = lks_query_report_ref (report), .make = make, .order = order };
 
   cancel (self);
   self->cancellable = g_cancellable_new ();

@@ -23,8 +23,8 @@ G_DECLARE_FINAL_TYPE (LksTableModel, lks_table_model, LKS, TABLE_MODEL, GObject)
 
 LksTableModel *lks_table_model_new (void);
 void lks_table_model_load (LksTableModel *self,
-                           LksCommReport *report,
-                           LksCommTableFunc make,
+                           LksQueryReport *report,
+                           LksTableFunc make,
                            LksSortOrder order);
 const LksTable *lks_table_model_get_table (LksTableModel *self);
 guint32 lks_table_model_get_used_fields (LksTableModel *self);

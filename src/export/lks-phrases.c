@@ -3,6 +3,7 @@
 #include "export/lks-phrases.h"
 
 #include "base/lks-number.h"
+
 #include "base/lks-text.h"
 
 #include <glib/gi18n.h>
@@ -46,6 +47,81 @@ lks_phrase_run (const LksRun *run)
     add_count (list, ngettext ("%u other file", "%u other files", run->recordings->len),
                run->recordings->len);
   return finish_list (list, _ ("settings only"));
+}
+
+char *
+lks_phrase_verdict (const LksResults *results)
+{
+  const LksSummary *summary = results->summary;
+  double change = lks_summary_get_change (summary);
+  g_autofree char *median = lks_format_quantity (
+      lks_to_real (MAX (summary->medians[0], summary->medians[1])), LKS_UNIT_TIME);
+  g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
+  g_autofree char *share = lks_format_change (
+      lks_ratio (change, (double) summary->medians[LKS_BASELINE]), LKS_UNIT_RATIO);
+
+  if (!lks_diff_has_both_sides (results->diff) &&
+      MAX (summary->medians[0], summary->medians[1]) != LKS_UNKNOWN)
+    return g_strdup_printf (_ ("A step takes %s"), median);
+  if (isnan (change))
+    return g_strdup (_ ("Unknown: no usable timing"));
+  if (summary->pace == LKS_PACE_UNKNOWN)
+    return g_strdup_printf (_ ("Unknown: measured %s, in too few steps"), share);
+  if (summary->pace == LKS_PACE_SAME)
+    return g_strdup (_ ("The same, within noise"));
+  return g_strdup_printf (summary->pace == LKS_PACE_SLOWER ? _ ("Slower by %s a step (%s)")
+                                                           : _ ("Faster by %s a step (%s)"),
+                          amount, share);
+}
+
+char *
+lks_phrase_verdict_evidence (const LksResults *results)
+{
+  const LksSummary *summary = results->summary;
+  guint n_steps = summary->step_times[0]->len + summary->step_times[1]->len;
+  g_autofree char *before =
+      lks_format_quantity (lks_to_real (summary->medians[LKS_BASELINE]), LKS_UNIT_TIME);
+  g_autofree char *after =
+      lks_format_quantity (lks_to_real (summary->medians[LKS_CANDIDATE]), LKS_UNIT_TIME);
+  g_autofree char *low = lks_format_change (lks_to_real (summary->low), LKS_UNIT_TIME);
+  g_autofree char *high = lks_format_change (lks_to_real (summary->high), LKS_UNIT_TIME);
+  GString *text = g_string_new (NULL);
+
+  if (!lks_diff_has_both_sides (results->diff))
+    g_string_printf (
+        text, ngettext ("%u step was timed.", "That is the median of %u steps.", n_steps), n_steps);
+  else
+    g_string_printf (text, _ ("Median step %s → %s, of %u and %u."), before, after,
+                     summary->step_times[0]->len, summary->step_times[1]->len);
+  if (summary->low != LKS_UNKNOWN)
+    g_string_append_printf (text, _ (" The change lies between %s and %s, with 95%% confidence."),
+                            low, high);
+  else if (!isnan (lks_summary_get_change (summary)))
+    g_string_append (text, _ (" It takes four steps a side to tell change from noise."));
+  return g_string_free (text, FALSE);
+}
+
+char *
+lks_phrase_kernel_counts (const LksKernelDiff *kernels)
+{
+  GString *list = g_string_new (NULL);
+  guint counts[LKS_N_STATUSES] = { 0 }, n_groups = kernels->groups->len;
+  g_autofree char *share = lks_format_quantity (kernels->paired_share, LKS_UNIT_RATIO);
+
+  LKS_FOR_EACH_POINTER (LksKernelGroup, group, kernels->groups)
+    counts[group->status]++;
+  add_count (list,
+             kernels->options.grouping == LKS_GROUP_BY_NAME
+                 ? ngettext ("%u name", "%u names", n_groups)
+                 : ngettext ("%u operator", "%u operators", n_groups),
+             n_groups);
+  add_count (list, ngettext ("%u added", "%u added", counts[LKS_STATUS_ADDED]),
+             counts[LKS_STATUS_ADDED]);
+  add_count (list, ngettext ("%u removed", "%u removed", counts[LKS_STATUS_REMOVED]),
+             counts[LKS_STATUS_REMOVED]);
+  if (counts[LKS_STATUS_SAME] < n_groups)
+    g_string_append_printf (list, _ ("; %s of the time is paired"), share);
+  return finish_list (list, _ ("No kernels"));
 }
 
 static void
@@ -93,7 +169,7 @@ lks_phrase_operator_counts (const LksCommDiff *diff)
 }
 
 static char *
-list_slow_ranks (const LksCommReport *report, guint32 group, LksSide side)
+list_slow_ranks (const LksQueryReport *report, guint32 group, LksSide side)
 {
   const LksSlowRanks *slow = &report->slow_ranks[side][group];
   GString *list = g_string_new (NULL);
@@ -107,7 +183,7 @@ list_slow_ranks (const LksCommReport *report, guint32 group, LksSide side)
 
 /* NULL if the group has no slow rank on either side. */
 static char *
-phrase_slow_ranks (const LksCommReport *report, guint32 group)
+phrase_slow_ranks (const LksQueryReport *report, guint32 group)
 {
   const LksGroupPair *pair = LKS_AT (report->diff->groups, LksGroupPair, group);
   g_autofree char *before = list_slow_ranks (report, group, LKS_BASELINE);
@@ -124,23 +200,23 @@ phrase_slow_ranks (const LksCommReport *report, guint32 group)
                           pair->name, before, after);
 }
 
-typedef gboolean (*RankTest) (const LksCommReport *report, guint32 rank, LksSide side);
+typedef gboolean (*RankTest) (const LksQueryReport *report, guint32 rank, LksSide side);
 
 static gboolean
-is_late (const LksCommReport *report, guint32 rank, LksSide side)
+is_late (const LksQueryReport *report, guint32 rank, LksSide side)
 {
   return report->is_late[side][rank];
 }
 
 static gboolean
-has_clock_offset (const LksCommReport *report, guint32 rank, LksSide side)
+has_clock_offset (const LksQueryReport *report, guint32 rank, LksSide side)
 {
   return lks_comm_diff_get_rank (report->diff, rank, side)->clock_offset != 0;
 }
 
 /* NULL if no rank passes. */
 static char *
-list_ranks (const LksCommReport *report, LksSide side, RankTest test)
+list_ranks (const LksQueryReport *report, LksSide side, RankTest test)
 {
   g_autoptr (GArray) numbers = lks_array_new (sizeof (int));
 
@@ -155,7 +231,7 @@ list_ranks (const LksCommReport *report, LksSide side, RankTest test)
 }
 
 static void
-add_clock_note (GPtrArray *notes, const LksCommReport *report, LksSide side)
+add_clock_note (GPtrArray *notes, const LksQueryReport *report, LksSide side)
 {
   g_autofree char *ranks = list_ranks (report, side, has_clock_offset);
   g_autofree char *most = NULL;
@@ -175,7 +251,7 @@ add_clock_note (GPtrArray *notes, const LksCommReport *report, LksSide side)
 
 /* Returns sentences about the whole selection, the most telling first. */
 GPtrArray *
-lks_phrase_communication (const LksCommReport *report)
+lks_phrase_communication (const LksQueryReport *report)
 {
   GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
   gboolean is_inferred = FALSE;
@@ -242,7 +318,7 @@ append_sides (GString *text, const gint64 times[LKS_N_SIDES])
 
 /* Several lines, for a tooltip. */
 char *
-lks_phrase_rank (const LksCommReport *report, guint32 rank)
+lks_phrase_rank (const LksQueryReport *report, guint32 rank)
 {
   const LksRankPair *pair = LKS_AT (report->diff->ranks, LksRankPair, rank);
   GString *text = g_string_new (NULL);

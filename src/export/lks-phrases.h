@@ -5,14 +5,18 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-report.h"
 #include "compare/graphs/lks-graph-diff.h"
+#include "compare/lks-query-report.h"
+#include "document/lks-results.h"
 
 char *lks_phrase_run (const LksRun *run);
+char *lks_phrase_verdict (const LksResults *results);
+char *lks_phrase_verdict_evidence (const LksResults *results);
+char *lks_phrase_kernel_counts (const LksKernelDiff *kernels);
 char *lks_phrase_counts (const guint counts[LKS_N_STATUSES]);
 char *lks_phrase_operator_counts (const LksCommDiff *diff);
-GPtrArray *lks_phrase_communication (const LksCommReport *report);
-char *lks_phrase_rank (const LksCommReport *report, guint32 rank);
+GPtrArray *lks_phrase_communication (const LksQueryReport *report);
+char *lks_phrase_rank (const LksQueryReport *report, guint32 rank);
 char *lks_phrase_operator (const LksCommDiff *diff, guint32 index);
 char *lks_phrase_operator_place (const LksCommDiff *diff, const LksOperatorPair *pair);
 const char *lks_phrase_match (const LksCommDiff *diff, const LksOperatorPair *pair);

@@ -2,6 +2,7 @@
 
 #include "export/lks-json-writer.h"
 #include "export/lks-report.h"
+#include "export/lks-summary-json.h"
 
 #include <math.h>
 
@@ -33,13 +34,11 @@ write_run (LksJsonWriter *json, LksSide side, const LksRun *run)
 }
 
 static void
-write_problems (LksJsonWriter *json, GListModel *problems)
+write_problems (LksJsonWriter *json, GPtrArray *problems)
 {
   lks_json_begin (json, "problems", '[');
-  for (guint i = 0; i < g_list_model_get_n_items (problems); i++)
+  LKS_FOR_EACH_POINTER (LksSidedProblem, sided, problems)
     {
-      g_autoptr (LksItem) item = g_list_model_get_item (problems, i);
-      const LksSidedProblem *sided = lks_item_get_pointer (item);
       const LksProblem *problem = sided->problem;
 
       lks_json_begin_inline (json, NULL, '{');
@@ -86,7 +85,7 @@ write_rank (LksJsonWriter *json, const LksCommDiff *diff, guint32 index)
 }
 
 static void
-write_group (LksJsonWriter *json, const LksCommReport *report, guint32 index)
+write_group (LksJsonWriter *json, const LksQueryReport *report, guint32 index)
 {
   const LksCommDiff *diff = report->diff;
   const LksGroupPair *pair = LKS_AT (diff->groups, LksGroupPair, index);
@@ -159,7 +158,7 @@ write_finding (LksJsonWriter *json,
 }
 
 static void
-write_rule (LksJsonWriter *json, const LksCommReport *report, LksRule rule)
+write_rule (LksJsonWriter *json, const LksQueryReport *report, LksRule rule)
 {
   const LksVerdict *verdicts = report->advice->verdicts[rule];
   g_autofree char *text =
@@ -190,7 +189,7 @@ write_rule (LksJsonWriter *json, const LksCommReport *report, LksRule rule)
 }
 
 static void
-write_communication (LksJsonWriter *json, const LksCommReport *report)
+write_communication (LksJsonWriter *json, const LksQueryReport *report)
 {
   const LksCommDiff *diff = report->diff;
 
@@ -378,33 +377,39 @@ write_divergence (LksJsonWriter *json, const LksDivergence *divergence)
 }
 
 GString *
-lks_divergence_to_json (LksComparison *comparison)
+lks_divergence_to_json (const LksResults *results)
 {
   LksJsonWriter json = { .text = g_string_new (NULL) };
 
   lks_json_begin (&json, NULL, '{');
   lks_json_write_integer (&json, "format", FORMAT_VERSION);
-  write_problems (&json, lks_comparison_get_problems (comparison));
-  write_divergence (&json, lks_comparison_get_divergence (comparison));
+  write_problems (&json, results->problems);
+  write_divergence (&json, results->divergence);
   lks_json_end (&json, '}');
   return json.text;
 }
 
 GString *
-lks_report_to_json (LksComparison *comparison)
+lks_report_to_json (const LksResults *results)
 {
-  const LksDiff *diff = lks_comparison_get_diff (comparison);
-  const LksCommReport *report = lks_comparison_get_report (comparison);
+  const LksDiff *diff = results->diff;
+  const LksQueryReport *report = lks_results_get_ranks (results);
   LksJsonWriter json = { .text = g_string_new (NULL) };
 
   lks_json_begin (&json, NULL, '{');
   lks_json_write_integer (&json, "format", FORMAT_VERSION);
   LKS_FOR_EACH_SIDE (side)
     write_run (&json, side, diff->runs[side]);
-  write_problems (&json, lks_comparison_get_problems (comparison));
-
+  write_problems (&json, results->problems);
   if (report != NULL)
-    write_communication (&json, report);
+    {
+      lks_json_write_summary (&json, results->summary);
+      lks_json_write_breakdown (&json, report);
+      write_communication (&json, report);
+    }
+  if (report != NULL &&
+      (report->breakdown->has_work[LKS_BASELINE] || report->breakdown->has_work[LKS_CANDIDATE]))
+    lks_json_write_kernels (&json, report->kernels);
 
   if (diff->graphs->len > 0)
     {
@@ -416,7 +421,7 @@ lks_report_to_json (LksComparison *comparison)
 
   if (diff->config->children->len > 0)
     write_config (&json, diff->config);
-  write_divergence (&json, lks_comparison_get_divergence (comparison));
+  write_divergence (&json, results->divergence);
 
   lks_json_end (&json, '}');
   return json.text;

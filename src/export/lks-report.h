@@ -5,11 +5,14 @@
 
 #pragma once
 
-#include "document/lks-comparison.h"
+#include "document/lks-results.h"
+#include "export/lks-prose.h"
 
-GString *lks_report_to_json (LksComparison *comparison);
-GString *lks_report_to_text (LksComparison *comparison, gboolean use_color);
+GString *lks_report_to_json (const LksResults *results);
+
+/* For HTML this lays graphs out, which blocks. */
+GString *lks_report_to_prose (const LksResults *results, LksProseFormat format);
 
 /* The divergence alone. */
-GString *lks_divergence_to_json (LksComparison *comparison);
-GString *lks_divergence_to_text (LksComparison *comparison, gboolean use_color);
+GString *lks_divergence_to_json (const LksResults *results);
+GString *lks_divergence_to_prose (const LksResults *results, LksProseFormat format);

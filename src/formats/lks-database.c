@@ -2,6 +2,7 @@
 
 #include "formats/lks-database.h"
 
+#include "base/lks-limits.h"
 #include "base/lks-number.h"
 
 #include <glib/gi18n.h>
@@ -10,10 +11,16 @@
 
 #define STEPS_BETWEEN_CHECKS 20000
 
+/* A view is a program that the file brings along, so its steps are limited by the file's size. */
+#define FREE_CHECKS 1000
+#define BYTES_PER_CHECK 200
+
 struct _LksDatabase
 {
   sqlite3 *connection;
   gboolean has_unread_log;
+  GCancellable *cancellable;
+  gint64 n_checks_left;
 };
 
 struct _LksRows
@@ -25,9 +32,22 @@ struct _LksRows
 };
 
 static int
-is_cancelled (void *cancellable)
+should_stop (void *data)
 {
-  return g_cancellable_is_cancelled (cancellable);
+  LksDatabase *self = data;
+
+  return self->n_checks_left-- < 0 || g_cancellable_is_cancelled (self->cancellable);
+}
+
+static int
+authorize (void *data,
+           int action,
+           const char *first,
+           const char *second,
+           const char *schema,
+           const char *view)
+{
+  return action == SQLITE_RECURSIVE ? SQLITE_DENY : SQLITE_OK;
 }
 
 /* NULL unless the file is a database. Immutable, so that SQLite neither locks nor writes. */
@@ -58,9 +78,12 @@ lks_database_open (const LksReading *reading)
 
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-  sqlite3_db_config (self->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-  sqlite3_progress_handler (self->connection, STEPS_BETWEEN_CHECKS, is_cancelled,
-                            reading->cancellable);
+  sqlite3_limit (self->connection, SQLITE_LIMIT_LENGTH, LKS_LIMIT_STRING);
+  sqlite3_set_authorizer (self->connection, authorize, NULL);
+  self->cancellable = reading->cancellable;
+  self->n_checks_left =
+      FREE_CHECKS + (g_stat (reading->path, &status) == 0 ? status.st_size / BYTES_PER_CHECK : 0);
+  sqlite3_progress_handler (self->connection, STEPS_BETWEEN_CHECKS, should_stop, self);
   return g_steal_pointer (&self);
 }
 
@@ -80,6 +103,21 @@ lks_database_find_table (LksDatabase *self, const char *const *names)
                                        NULL, NULL) == SQLITE_OK)
       return *names;
   return NULL;
+}
+
+/* Or a table. The name is ours, not the file's. */
+gboolean
+lks_database_has_view (LksDatabase *self, const char *name)
+{
+  g_autofree char *sql =
+      g_strdup_printf ("SELECT 1 FROM sqlite_master WHERE name = '%s' COLLATE NOCASE", name);
+  sqlite3_stmt *statement = NULL;
+  gboolean is_there =
+      sqlite3_prepare_v2 (self->connection, sql, -1, &statement, NULL) == SQLITE_OK &&
+      sqlite3_step (statement) == SQLITE_ROW;
+
+  sqlite3_finalize (statement);
+  return is_there;
 }
 
 static void

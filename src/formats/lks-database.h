@@ -14,6 +14,7 @@ LksDatabase *lks_database_open (const LksReading *reading);
 void lks_database_close (LksDatabase *self);
 const char *lks_database_find_table (LksDatabase *self, const char *const *names);
 
+gboolean lks_database_has_view (LksDatabase *self, const char *name);
 LksRows *lks_database_query (LksDatabase *self, LksReading *reading, const char *sql);
 LksRows *lks_database_scan (LksDatabase *self, LksReading *reading, const char *const *table_names);
 void lks_rows_free (LksRows *self);

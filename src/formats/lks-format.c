@@ -133,3 +133,70 @@ lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ran
 {
   lks_reading_list_ranks (self, LKS_AT (self->fragment->groups, LksGroup, group)->members, ranks);
 }
+
+void
+lks_reading_clear (LksReading *self)
+{
+  g_clear_pointer (&self->cache, g_free);
+  g_clear_pointer (&self->works, g_hash_table_unref);
+}
+
+static LksStringCache *
+get_cache (LksReading *self)
+{
+  if (G_UNLIKELY (self->cache == NULL))
+    self->cache = g_new0 (LksStringCache, 1);
+  return self->cache;
+}
+
+/* For texts that come again and again. */
+const char *
+lks_reading_intern (LksReading *self, LksSlice text)
+{
+  return lks_string_cache_add (get_cache (self), self->strings, text);
+}
+
+/* Without spacing, and cut where no one would read on. NULL if there are no sizes in it. */
+const char *
+lks_reading_intern_shapes (LksReading *self, LksSlice text)
+{
+  char shapes[256];
+  gsize length = 0;
+  gboolean has_sizes = FALSE;
+
+  for (gsize i = 0; i < text.length && length < sizeof shapes; i++)
+    {
+      shapes[length] = text.data[i];
+      length += (guchar) text.data[i] > '"';
+      has_sizes |= text.data[i] >= '0' && text.data[i] <= '9';
+    }
+  return has_sizes ? lks_reading_intern (self, (LksSlice){ shapes, length }) : NULL;
+}
+
+const LksKernelType *
+lks_reading_intern_type (LksReading *self, const LksKernelType *type)
+{
+  return lks_string_cache_add_record (get_cache (self), self->strings, type, sizeof *type);
+}
+
+LksWork
+lks_reading_find_work (LksReading *self, const char *interned_name)
+{
+  gpointer work;
+
+  if (self->works == NULL)
+    self->works = g_hash_table_new (NULL, NULL);
+  if (!g_hash_table_lookup_extended (self->works, interned_name, NULL, &work))
+    g_hash_table_insert (self->works, (gpointer) interned_name,
+                         work = GINT_TO_POINTER (lks_work_from_kernel_name (interned_name)));
+  return GPOINTER_TO_INT (work);
+}
+
+/* NULL or an empty text adds nothing. */
+void
+lks_reading_add_trait (LksReading *self, LksTrait trait, const char *text)
+{
+  if (text != NULL && text[0] != '\0')
+    g_ptr_array_add (self->fragment->traits[trait],
+                     (gpointer) lks_strings_add (self->strings, text));
+}

@@ -18,6 +18,9 @@ typedef struct
   LksStrings *strings;
   LksFragment *fragment;
   GCancellable *cancellable;
+
+  LksStringCache *cache; /* these two are made when first needed */
+  GHashTable *works;     /* by the name of a kernel */
 } LksReading;
 
 typedef struct
@@ -33,6 +36,12 @@ typedef struct
   const char *const *usual_names;
 } LksFormat;
 
+void lks_reading_clear (LksReading *self);
+const char *lks_reading_intern (LksReading *self, LksSlice text);
+const char *lks_reading_intern_shapes (LksReading *self, LksSlice text);
+const LksKernelType *lks_reading_intern_type (LksReading *self, const LksKernelType *type);
+LksWork lks_reading_find_work (LksReading *self, const char *interned_name);
+void lks_reading_add_trait (LksReading *self, LksTrait trait, const char *text);
 void lks_reading_fail (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void lks_reading_warn (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void lks_reading_finish_json (LksReading *self, LksJson *json);

@@ -21,6 +21,9 @@
   FORMAT (ascend_event_db)      \
   FORMAT (ascend_tasks)         \
   FORMAT (ascend_steps)         \
+  FORMAT (nsys)                 \
+  FORMAT (rocprof_db)           \
+  FORMAT (rocprof_csv)          \
   FORMAT (kineto)               \
   FORMAT (dot)                  \
   FORMAT (rocroller_log)        \

@@ -71,7 +71,7 @@ read_opened (LksReading *reading, gboolean is_single_file)
     format = &lks_format_settings;
   else if (is_foreign)
     {
-      if (!lks_reading_is_byproduct (reading))
+      if (is_single_file || !lks_reading_is_byproduct (reading))
         lks_reading_add_recording (reading, kind, FALSE);
       return;
     }
@@ -117,6 +117,7 @@ read_file (guint index, gpointer data)
     }
   else
     lks_reading_fail (&reading, 0, "%s", error->message);
+  lks_reading_clear (&reading);
 }
 
 /* A recording that is opened by itself is still described by the schemas beside it. */
@@ -150,7 +151,7 @@ explain_emptiness (const LksRun *run, guint n_files, GError **error)
   else
     g_set_error (
         error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-        _ ("Nothing recognised in “%s”. Looked for PyTorch traces, Ascend profiles, Graphviz graphs, rocprofiler-compute panels, settings, logs and recordings."),
+        _ ("Nothing recognised in “%s”. Looked for PyTorch traces, Ascend, ROCm and Nsight Systems profiles, Graphviz graphs, rocprofiler-compute panels, settings, logs and recordings."),
         run->path);
 }
 

@@ -73,9 +73,12 @@ get_origin (const Numbering *numbering, const char *file)
 }
 
 static int
-guess_rank (Numbering *numbering, const char *file)
+guess_rank (Numbering *numbering, const LksFragment *fragment, guint capture)
 {
-  g_autofree char *origin = get_origin (numbering, file);
+  g_autofree char *process = get_origin (
+      numbering, fragment->pass != LKS_PASS_NONE && fragment->whole != NULL ? fragment->whole
+                                                                            : fragment->file);
+  g_autofree char *origin = g_strdup_printf ("%s#%u", process, capture);
   gpointer rank;
 
   if (g_hash_table_lookup_extended (numbering->guesses, origin, NULL, &rank))
@@ -117,7 +120,7 @@ guess_ordered_folders (Numbering *numbering, GPtrArray *fragments)
       g_ptr_array_add (ordered, fragment);
   g_ptr_array_sort (ordered, compare_folder_orders);
   LKS_FOR_EACH_POINTER (LksFragment, fragment, ordered)
-    guess_rank (numbering, fragment->file);
+    guess_rank (numbering, fragment, 0);
 }
 
 void
@@ -133,7 +136,7 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
       {
-        if (capture->rank.number == LKS_NO_RANK)
+        if (capture->rank.number == LKS_NO_RANK && fragment->captures->len == 1)
           capture->rank.number = find_stated_rank (&numbering, fragment->file);
         if (capture->rank.number != LKS_NO_RANK)
           g_hash_table_add (taken, GINT_TO_POINTER (capture->rank.number));
@@ -146,10 +149,12 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
       int rank =
           fragment->settings->len > 0 ? find_stated_rank (&numbering, fragment->file) : LKS_NO_RANK;
 
-      LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+      for (guint i = 0; i < fragment->captures->len; i++)
         {
+          LksCapture *capture = fragment->captures->pdata[i];
+
           if (capture->rank.number == LKS_NO_RANK)
-            capture->rank.number = guess_rank (&numbering, fragment->file);
+            capture->rank.number = guess_rank (&numbering, fragment, i);
           rank = capture->rank.number;
         }
       LKS_FOR_EACH_POINTER (LksSettings, settings, fragment->settings)

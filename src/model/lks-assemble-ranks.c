@@ -110,6 +110,9 @@ cut_into_pieces (const Source *source, GArray *pieces)
       piece->n_operators++;
       lks_span_include (&piece->extent, lks_operator_get_span (op));
     }
+  LKS_FOR_EACH (LksKernel, kernel, capture->rank.kernels)
+    if (LKS_AT (pieces, Piece, first + kernel->step)->marked.start == LKS_UNKNOWN)
+      lks_span_include (&LKS_AT (pieces, Piece, first + kernel->step)->extent, kernel->span);
 }
 
 /* A process is in one place at a time, so two files that cover the same time hold the same data. */
@@ -272,29 +275,77 @@ fill_gaps (LksRank *rank, GPtrArray *left_over)
     }
 }
 
+/* For a kernel whose own piece lost to another form: the piece of that number, or else of that
+ * time. */
+static guint32
+find_step (GArray *pieces, int number, gint64 time)
+{
+  const Piece *found = LKS_AT (pieces, Piece, 0);
+
+  LKS_FOR_EACH (Piece, piece, pieces)
+    if (piece->number == number
+            ? found->number != number || piece->extent.start <= time
+            : found->number != number &&
+                  lks_min_known (piece->marked.start, piece->extent.start) <= time)
+      found = piece;
+  return found->step;
+}
+
+/* Leaves the source's list empty or spent. */
 static void
-take_kernels (LksRank *rank, const Source *sources, guint n_sources)
+move_kernels (GArray **to, GArray **from, const Source *source, GArray *pieces)
+{
+  g_autofree guint32 *steps = lks_indexes_new (source->capture->step_numbers->len);
+
+  LKS_FOR_EACH (Piece, piece, pieces)
+    if (piece->source == source)
+      steps[piece->local_step] = piece->step;
+  LKS_FOR_EACH (LksKernel, kernel, *from)
+    {
+      int number = *LKS_AT (source->capture->step_numbers, int, kernel->step);
+      guint32 step = steps[kernel->step] != LKS_NONE
+                         ? steps[kernel->step]
+                         : find_step (pieces, number, kernel->span.start);
+
+      if (number != LKS_NO_STEP)
+        steps[kernel->step] = step;
+      kernel->step = step;
+    }
+  if ((*to)->len > 0)
+    g_array_append_vals (*to, (*from)->data, (*from)->len);
+  else
+    {
+      GArray *empty = *to;
+
+      *to = *from;
+      *from = empty;
+    }
+}
+
+/* Of several forms, the plain list of kernels says most about them, so the sources go backwards. */
+static void
+take_kernels (LksRank *rank, const Source *sources, guint n_sources, GArray *pieces)
 {
   g_autoptr (GArray) covered = lks_array_new (sizeof (LksSpan));
 
-  for (guint i = 0; i < n_sources; i++)
+  for (const Source *source = sources + n_sources; pieces->len > 0 && source-- > sources;)
     {
-      GArray *kernels = sources[i].capture->rank.kernels;
+      LksRank *from = &source->capture->rank;
       LksSpan extent = LKS_SPAN_UNKNOWN;
-      gboolean is_new = kernels->len > 0;
+      gboolean is_new = TRUE;
 
-      LKS_FOR_EACH (LksKernel, kernel, kernels)
+      LKS_FOR_EACH (LksKernel, kernel, lks_rank_get_work (from))
         lks_span_include (&extent, kernel->span);
       LKS_FOR_EACH (LksSpan, span, covered)
         is_new = is_new && !lks_span_overlaps (*span, extent);
-
-      if (is_new)
-        {
-          g_array_append_val (covered, extent);
-          g_array_append_vals (rank->kernels, kernels->data, kernels->len);
-        }
+      if (!is_new)
+        continue;
+      g_array_append_val (covered, extent);
+      move_kernels (&rank->kernels, &from->kernels, source, pieces);
+      move_kernels (&rank->host, &from->host, source, pieces);
     }
-  g_array_sort (rank->kernels, compare_kernels);
+  lks_array_sort (rank->kernels, compare_kernels);
+  lks_array_sort (rank->host, compare_kernels);
 }
 
 static void
@@ -314,7 +365,7 @@ assemble_rank (LksRun *run, const Source *sources, guint n_sources, GArray *piec
     take_operators (rank, &sources[i], pieces, left_over);
   g_array_sort (rank->operators, compare_operators);
   fill_gaps (rank, left_over);
-  take_kernels (rank, sources, n_sources);
+  take_kernels (rank, sources, n_sources, pieces);
 
   for (guint i = 0; i < n_sources; i++)
     lks_rank_clear (&sources[i].capture->rank);

@@ -2,6 +2,8 @@
 
 #include "model/lks-assemble-private.h"
 
+#include "base/lks-text.h"
+
 #include <glib/gi18n.h>
 
 static int
@@ -109,6 +111,85 @@ join_slices (GPtrArray *fragments)
     }
 }
 
+/* While it collects counters a profiler runs each kernel alone, so the time between them is its
+ * own. */
+static void
+close_up (LksCapture *capture)
+{
+  gint64 time = LKS_UNKNOWN;
+
+  g_array_set_size (capture->rank.operators, 0);
+  LKS_FOR_EACH (LksKernel, kernel, capture->rank.kernels)
+    if (kernel->span.start != LKS_UNKNOWN)
+      {
+        time = time != LKS_UNKNOWN ? time : kernel->span.start;
+        kernel->span =
+            (LksSpan){ time, MIN (time + lks_span_get_length (kernel->span), G_MAXINT64 / 2) };
+        time = kernel->span.end;
+      }
+}
+
+static void
+drop_repeated_passes (GPtrArray *fragments)
+{
+  g_autoptr (GHashTable) best = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (int round = 0; round < 2; round++)
+    LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+      {
+        g_autofree char *folder =
+            fragment->pass != LKS_PASS_NONE ? g_path_get_dirname (fragment->file) : NULL;
+        const LksFragment *rival = folder != NULL ? g_hash_table_lookup (best, folder) : fragment;
+
+        if (rival == NULL || rival->pass < fragment->pass)
+          g_hash_table_insert (best, g_steal_pointer (&folder), fragment);
+        else if (round == 1 && rival != fragment &&
+                 (fragment->pass < rival->pass || fragment->pass < LKS_PASS_DATABASE))
+          g_ptr_array_set_size (fragment->captures, 0);
+      }
+}
+
+static void
+note_untimed_kernels (LksFragment *fragment)
+{
+  guint n_kernels = 0, n_untimed = 0;
+
+  LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+    LKS_FOR_EACH (LksKernel, kernel, capture->rank.kernels)
+      {
+        n_kernels++;
+        n_untimed += kernel->span.start == LKS_UNKNOWN;
+      }
+  if (n_untimed > 0)
+    lks_problems_add (fragment->problems, LKS_SEVERITY_WARNING, fragment->file, 0,
+                      _ ("%u of %u kernels have no usable timing, and are only counted"), n_untimed,
+                      n_kernels);
+}
+
+static int
+compare_texts (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(const char *const *) a, *(const char *const *) b);
+}
+
+static void
+take_facts (LksRun *run, LksFragment *fragment)
+{
+  GHashTableIter iter;
+  gpointer counter;
+
+  for (g_hash_table_iter_init (&iter, fragment->counters);
+       g_hash_table_iter_next (&iter, &counter, NULL);)
+    g_array_append_vals (run->counters, counter, 1);
+  for (int i = 0; i < LKS_N_TRAITS; i++)
+    LKS_FOR_EACH_POINTER (char, text, fragment->traits[i])
+      if (!g_ptr_array_find (run->traits[i], text, NULL))
+        {
+          g_ptr_array_add (run->traits[i], text);
+          g_ptr_array_sort (run->traits[i], compare_texts);
+        }
+}
+
 static void
 note_present_members (LksRun *run)
 {
@@ -194,11 +275,17 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
 {
   int stated_size;
 
+  drop_repeated_passes (fragments);
   lks_assemble_rank_numbers (run, fragments);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     {
       run->world_size = MAX (run->world_size, fragment->world_size);
+      if (fragment->pass != LKS_PASS_NONE && fragment->pass < LKS_PASS_DATABASE)
+        LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+          close_up (capture);
+      note_untimed_kernels (fragment);
+      take_facts (run, fragment);
       move_items (run->problems, fragment->problems);
       move_items (run->graphs, fragment->graphs);
       move_items (run->panels, fragment->panels);

@@ -5,6 +5,8 @@
 #include "model/lks-config.h"
 #include "model/lks-graph.h"
 
+#include <math.h>
+
 static void
 capture_free (gpointer data)
 {
@@ -13,6 +15,21 @@ capture_free (gpointer data)
   lks_rank_clear (&capture->rank);
   g_array_unref (capture->step_numbers);
   g_free (capture);
+}
+
+static guint
+hash_counter (gconstpointer counter)
+{
+  return (guint) lks_hash_mix (GPOINTER_TO_SIZE (((const LksCounter *) counter)->kernel),
+                               GPOINTER_TO_SIZE (((const LksCounter *) counter)->name));
+}
+
+static gboolean
+counters_equal (gconstpointer a, gconstpointer b)
+{
+  const LksCounter *x = a, *y = b;
+
+  return x->kernel == y->kernel && x->name == y->name;
 }
 
 LksFragment *
@@ -27,6 +44,9 @@ lks_fragment_new (const char *file)
   self->groups = lks_groups_new ();
   self->groups_by_id = g_hash_table_new (NULL, NULL);
   self->links = lks_array_new (sizeof (LksLink));
+  self->counters = g_hash_table_new_full (hash_counter, counters_equal, g_free, NULL);
+  for (int i = 0; i < LKS_N_TRAITS; i++)
+    self->traits[i] = g_ptr_array_new ();
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
   self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
   self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
@@ -50,6 +70,9 @@ lks_fragment_free (LksFragment *self)
   g_ptr_array_unref (self->settings);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
+  for (int i = 0; i < LKS_N_TRAITS; i++)
+    g_ptr_array_unref (self->traits[i]);
+  g_hash_table_unref (self->counters);
   g_array_unref (self->links);
   g_hash_table_unref (self->groups_by_id);
   g_array_unref (self->groups);
@@ -76,6 +99,31 @@ lks_fragment_ensure_capture (LksFragment *self, int rank)
       g_hash_table_insert (self->captures_by_rank, GINT_TO_POINTER (rank), capture);
     }
   return capture;
+}
+
+/* One of several processes or devices in a file that gives them no ranks. @key is not negative. */
+LksCapture *
+lks_fragment_ensure_unranked (LksFragment *self, int key)
+{
+  LksCapture *capture = lks_fragment_ensure_capture (self, LKS_NO_RANK - key);
+
+  capture->rank.number = LKS_NO_RANK;
+  return capture;
+}
+
+/* Adds one launch's value, unless it is NAN. The texts are interned. */
+void
+lks_fragment_count (LksFragment *self, const char *kernel, const char *counter, double value)
+{
+  LksCounter wanted = { kernel, counter, 0, 0 };
+  LksCounter *found = g_hash_table_lookup (self->counters, &wanted);
+
+  if (isnan (value))
+    return;
+  if (found == NULL)
+    g_hash_table_add (self->counters, found = g_memdup2 (&wanted, sizeof wanted));
+  found->sum += value;
+  found->n_launches++;
 }
 
 guint32
@@ -126,11 +174,14 @@ lks_capture_mark_step (LksCapture *self, int number, LksSpan span)
   lks_span_include (LKS_AT (self->rank.steps, LksSpan, step), span);
 }
 
-void
-lks_capture_add_kernel (LksCapture *self, const char *interned_name, LksSpan span)
+/* Returns the stored one, which is in no step yet. */
+LksKernel *
+lks_capture_add_kernel (LksCapture *self, const LksKernelType *interned_type, LksSpan span)
 {
-  if (span.start != LKS_UNKNOWN)
-    *(LksKernel *) lks_array_grow (self->rank.kernels) = (LksKernel){ interned_name, span };
+  LksKernel kernel = { interned_type, span, LKS_NONE, 1 };
+
+  g_array_append_val (self->rank.kernels, kernel);
+  return LKS_AT (self->rank.kernels, LksKernel, self->rank.kernels->len - 1);
 }
 
 /* Copies the steps, operators and kernels of a capture that has no transfers. */
@@ -147,45 +198,68 @@ lks_capture_absorb (LksCapture *self, LksCapture *slice)
       op->n_transfers = 0;
       lks_capture_add_operator (self, op);
     }
+  LKS_FOR_EACH (LksKernel, kernel, slice->rank.kernels)
+    kernel->step = lks_capture_ensure_step (self, *LKS_AT (slice->step_numbers, int, kernel->step));
   g_array_append_vals (self->rank.kernels, slice->rank.kernels->data, slice->rank.kernels->len);
 }
 
-static int
-compare_step_starts (gconstpointer a, gconstpointer b, gpointer steps)
+typedef struct
 {
-  return LKS_COMPARE (LKS_AT ((GArray *) steps, LksSpan, *(const guint32 *) a)->start,
-                      LKS_AT ((GArray *) steps, LksSpan, *(const guint32 *) b)->start);
+  gint64 start;
+  guint32 step;
+} StepStart;
+
+static int
+compare_step_starts (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const StepStart *) a)->start, ((const StepStart *) b)->start);
 }
 
-/* For formats whose operators name no step: each joins the last step that began before it was
- * issued. A capture with no steps is one step. */
+/* For lks_step_index_find(). A capture with no steps is one step. */
+GArray *
+lks_capture_index_steps (LksCapture *self)
+{
+  GArray *index = lks_array_new (sizeof (StepStart));
+
+  if (self->rank.steps->len == 0)
+    lks_capture_ensure_step (self, LKS_NO_STEP);
+  for (guint32 i = 0; i < self->rank.steps->len; i++)
+    *(StepStart *) lks_array_grow (index) =
+        (StepStart){ LKS_AT (self->rank.steps, LksSpan, i)->start, i };
+  g_array_sort (index, compare_step_starts);
+  return index;
+}
+
+/* The last step that began by @time, or else the first. */
+guint32
+lks_step_index_find (GArray *index, gint64 time)
+{
+  guint32 low = 0, high = index->len;
+
+  while (high - low > 1)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (LKS_AT (index, StepStart, middle)->start <= time)
+        low = middle;
+      else
+        high = middle;
+    }
+  return LKS_AT (index, StepStart, low)->step;
+}
+
+/* For formats that name no steps: each operator, and each kernel that has none yet, gets its step
+ * by time. */
 void
 lks_capture_place_in_steps (LksCapture *self)
 {
-  GArray *steps = self->rank.steps;
-  g_autofree guint32 *order = NULL;
-
-  if (steps->len == 0)
-    lks_capture_ensure_step (self, LKS_NO_STEP);
-
-  order = g_new (guint32, steps->len);
-  for (guint32 i = 0; i < steps->len; i++)
-    order[i] = i;
-  g_qsort_with_data (order, (int) steps->len, sizeof *order, compare_step_starts, steps);
+  g_autoptr (GArray) index = lks_capture_index_steps (self);
 
   LKS_FOR_EACH (LksOperator, op, self->rank.operators)
-    {
-      guint32 low = 0, high = steps->len;
-
-      while (high - low > 1)
-        {
-          guint32 middle = low + (high - low) / 2;
-
-          if (LKS_AT (steps, LksSpan, order[middle])->start <= op->issued)
-            low = middle;
-          else
-            high = middle;
-        }
-      op->step = order[low];
-    }
+    op->step = lks_step_index_find (index, op->issued);
+  LKS_FOR_EACH (LksKernel, kernel, self->rank.kernels)
+    if (kernel->step == LKS_NONE)
+      kernel->step = lks_step_index_find (index, kernel->span.start);
+  LKS_FOR_EACH (LksKernel, range, self->rank.host)
+    range->step = lks_step_index_find (index, range->span.start);
 }

@@ -20,6 +20,19 @@ typedef enum
   LKS_DETAIL_RANK_TEXT,
 } LksDetail;
 
+/* Some profilers run a program many times and list its kernels each time. Of a folder's lists only
+ * those of the best sort count, and of passes only one. */
+typedef enum
+{
+  LKS_PASS_NONE,
+  LKS_PASS_UNTIMED,
+  LKS_PASS_MERGED_UNTIMED,
+  LKS_PASS_SINGLE,
+  LKS_PASS_MERGED,
+  LKS_PASS_DATABASE,
+  LKS_PASS_TRACE
+} LksPass;
+
 #define LKS_NO_RANK (-1)
 #define LKS_NO_STEP (-1)
 
@@ -38,6 +51,7 @@ typedef struct
 {
   char *file; /* relative to the folder that was opened */
   LksDetail detail;
+  LksPass pass;
   int world_size;
 
   /* Files under this folder that name no rank belong to this one. */
@@ -54,6 +68,8 @@ typedef struct
   GHashTable *groups_by_id;
   GArray *links; /* of LksLink, whose step is a step's number */
 
+  GHashTable *counters; /* a set of LksCounter */
+  GPtrArray *traits[LKS_N_TRAITS];
   GPtrArray *graphs;
   GPtrArray *panels;
   GPtrArray *settings;
@@ -66,11 +82,16 @@ typedef struct
 LksFragment *lks_fragment_new (const char *file);
 void lks_fragment_free (LksFragment *self);
 LksCapture *lks_fragment_ensure_capture (LksFragment *self, int rank);
+LksCapture *lks_fragment_ensure_unranked (LksFragment *self, int key);
+void lks_fragment_count (LksFragment *self, const char *kernel, const char *counter, double value);
 guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 
 guint32 lks_capture_ensure_step (LksCapture *self, int number);
 LksOperator *lks_capture_add_operator (LksCapture *self, const LksOperator *op);
 void lks_capture_mark_step (LksCapture *self, int number, LksSpan span);
-void lks_capture_add_kernel (LksCapture *self, const char *interned_name, LksSpan span);
+LksKernel *
+lks_capture_add_kernel (LksCapture *self, const LksKernelType *interned_type, LksSpan span);
+GArray *lks_capture_index_steps (LksCapture *self);
+guint32 lks_step_index_find (GArray *index, gint64 time);
 void lks_capture_absorb (LksCapture *self, LksCapture *slice);
 void lks_capture_place_in_steps (LksCapture *self);

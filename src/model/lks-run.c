@@ -71,6 +71,7 @@ lks_rank_init (LksRank *self, int number)
     .transfers = lks_array_new (sizeof (LksTransfer)),
     .packets = lks_array_new (sizeof (LksPackets)),
     .kernels = lks_array_new (sizeof (LksKernel)),
+    .host = lks_array_new (sizeof (LksKernel)),
   };
 }
 
@@ -82,6 +83,7 @@ lks_rank_clear (LksRank *self)
   g_clear_pointer (&self->transfers, g_array_unref);
   g_clear_pointer (&self->packets, g_array_unref);
   g_clear_pointer (&self->kernels, g_array_unref);
+  g_clear_pointer (&self->host, g_array_unref);
 }
 
 static guint32
@@ -150,6 +152,9 @@ lks_run_new (const char *path)
   self->collectives = lks_array_new (sizeof (LksCollective));
   self->members = lks_array_new (sizeof (LksMember));
   self->links = lks_array_new (sizeof (LksLink));
+  self->counters = lks_array_new (sizeof (LksCounter));
+  for (int i = 0; i < LKS_N_TRAITS; i++)
+    self->traits[i] = g_ptr_array_new ();
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
   self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
   self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
@@ -172,6 +177,9 @@ run_clear (gpointer data)
   g_ptr_array_unref (self->settings);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
+  for (int i = 0; i < LKS_N_TRAITS; i++)
+    g_ptr_array_unref (self->traits[i]);
+  g_array_unref (self->counters);
   g_array_unref (self->links);
   g_array_unref (self->members);
   g_array_unref (self->collectives);

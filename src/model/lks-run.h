@@ -7,28 +7,23 @@
 
 #include "base/lks-problems.h"
 #include "base/lks-strings.h"
+#include "model/lks-kernel.h"
 #include "model/lks-operator.h"
 #include "model/lks-recording.h"
 
-typedef struct
+/* What two runs should share if their times are to be compared. */
+typedef enum
 {
-  gint64 start;
-  gint64 end;
-} LksSpan;
-
-#define LKS_SPAN_UNKNOWN ((LksSpan){ LKS_UNKNOWN, LKS_UNKNOWN })
+  LKS_TRAIT_DEVICE,
+  LKS_TRAIT_PROFILER_OPTION,
+  LKS_N_TRAITS
+} LksTrait;
 
 typedef struct
 {
   int number;
   gboolean starts_capture; /* the time since the step before was not recorded */
 } LksStep;
-
-typedef struct
-{
-  const char *name;
-  LksSpan span;
-} LksKernel;
 
 typedef struct
 {
@@ -40,6 +35,7 @@ typedef struct
   GArray *transfers;   /* of LksTransfer */
   GArray *packets;     /* of LksPackets */
   GArray *kernels;     /* of LksKernel, ordered by start */
+  GArray *host;        /* of LksKernel, likewise */
 } LksRank;
 
 typedef struct
@@ -103,13 +99,15 @@ typedef struct
   GArray *members;     /* of LksMember */
   GArray *links;       /* of LksLink */
 
-  GPtrArray *graphs;     /* of LksGraph */
-  GPtrArray *panels;     /* of LksPanel */
-  GPtrArray *settings;   /* of LksSettings */
-  GPtrArray *recordings; /* of LksRecording */
-  GPtrArray *schemas;    /* paths of Cap'n Proto schemas */
-  GPtrArray *dumps;      /* of LksDump, one for each rank, ascending */
-  GPtrArray *problems;   /* of LksProblem */
+  GArray *counters;                /* of LksCounter; several may be of one kernel and name */
+  GPtrArray *traits[LKS_N_TRAITS]; /* interned texts, sorted */
+  GPtrArray *graphs;               /* of LksGraph */
+  GPtrArray *panels;               /* of LksPanel */
+  GPtrArray *settings;             /* of LksSettings */
+  GPtrArray *recordings;           /* of LksRecording */
+  GPtrArray *schemas;              /* paths of Cap'n Proto schemas */
+  GPtrArray *dumps;                /* of LksDump, one for each rank, ascending */
+  GPtrArray *problems;             /* of LksProblem */
 } LksRun;
 
 LksRun *lks_run_new (const char *path);
@@ -140,6 +138,13 @@ static inline LksRank *
 lks_run_get_rank (const LksRun *self, guint32 index)
 {
   return LKS_AT (self->ranks, LksRank, index);
+}
+
+/* With no device, the host does the work. */
+static inline GArray *
+lks_rank_get_work (const LksRank *self)
+{
+  return self->kernels->len > 0 ? self->kernels : self->host;
 }
 
 static inline LksOperator *

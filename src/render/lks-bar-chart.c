@@ -88,25 +88,6 @@ paint_row (const Plot *plot, const LksRow *row, double middle, double width)
 }
 
 static void
-paint_axis (const Plot *plot, double most)
-{
-  LksPainter *painter = plot->painter;
-  const LksField *field = &plot->chart->table->fields[plot->value];
-  double step = lks_round_step (MAX (30 / plot->scale, 1));
-
-  for (int i = 0; i * step <= most; i++)
-    {
-      double y = round (plot->bottom - i * step * plot->scale);
-
-      lks_painter_fill (painter, lks_palette_shade (painter->palette, i == 0 ? 0.4 : 0.08), LEFT, y,
-                        painter->width - LEFT - RIGHT, 1);
-      lks_painter_take_text (painter, lks_palette_shade (painter->palette, 0.7), LEFT - 8, y,
-                             (LksTextStyle){ .anchor = 1, .size = 11 },
-                             lks_format_quantity (i * step, field->unit));
-    }
-}
-
-static void
 paint_legend (LksPainter *painter, const LksBarChart *self)
 {
   const LksPalette *palette = painter->palette;
@@ -149,7 +130,8 @@ lks_bar_chart_paint (LksPainter *painter, gconstpointer chart)
   lks_painter_take_text (painter, painter->palette->text, 12, 14, (LksTextStyle){ .is_bold = TRUE },
                          g_strdup_printf (_ ("%s, by %s"), _ (table->fields[plot.value].title),
                                           _ (table->fields[label].title)));
-  paint_axis (&plot, most);
+  lks_painter_axis (painter, LEFT, painter->width - LEFT - RIGHT, plot.bottom, plot.scale, most,
+                    table->fields[plot.value].unit);
 
   for (guint i = 0; i < table->records->len; i++)
     {

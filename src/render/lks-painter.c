@@ -104,6 +104,14 @@ lks_painter_swatch (LksPainter *self,
 {
   cairo_t *cr = self->cr;
 
+  if (swatch == LKS_SWATCH_DOT || swatch == LKS_SWATCH_RING)
+    {
+      lks_painter_set_color (self, color, 1);
+      cairo_set_line_width (cr, 1.6);
+      cairo_arc (cr, x + width / 2, y + height / 2, height / 3, 0, 2 * G_PI);
+      (swatch == LKS_SWATCH_RING ? cairo_stroke : cairo_fill) (cr);
+      return;
+    }
   if (swatch == LKS_SWATCH_ARROW)
     {
       paint_arrow (self, color, x, round (y + height / 2), width);
@@ -192,6 +200,30 @@ lks_painter_legend (LksPainter *self, const LksLegendEntry *entries, gsize n_ent
       x += lks_painter_text (self, lks_palette_shade (self->palette, 0.8), x, middle,
                              (LksTextStyle){ .size = 11 }, entries[i].label) +
            14;
+    }
+}
+
+/* Level lines from 0 up to @most, named to their left. @scale is in pixels for each unit. */
+void
+lks_painter_axis (LksPainter *self,
+                  double left,
+                  double width,
+                  double bottom,
+                  double scale,
+                  double most,
+                  LksUnit unit)
+{
+  double step = lks_round_step (MAX (30 / scale, 1));
+
+  for (int i = 0; i * step <= most; i++)
+    {
+      double y = round (bottom - i * step * scale);
+
+      lks_painter_fill (self, lks_palette_shade (self->palette, i == 0 ? 0.4 : 0.08), left, y,
+                        width, 1);
+      lks_painter_take_text (self, lks_palette_shade (self->palette, 0.7), left - 8, y,
+                             (LksTextStyle){ .anchor = 1, .size = 11 },
+                             lks_format_quantity (i * step, unit));
     }
 }
 

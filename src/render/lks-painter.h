@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "base/lks-text.h"
 #include "render/lks-palette.h"
 
 #include <pango/pangocairo.h>
@@ -41,6 +42,8 @@ typedef enum
   LKS_SWATCH_OUTLINE,
   LKS_SWATCH_DASHED,
   LKS_SWATCH_ARROW,
+  LKS_SWATCH_DOT,
+  LKS_SWATCH_RING,
 } LksSwatch;
 
 typedef struct
@@ -85,5 +88,12 @@ double lks_painter_take_text (LksPainter *self,
                               LksTextStyle style,
                               char *text);
 void lks_painter_legend (LksPainter *self, const LksLegendEntry *entries, gsize n_entries);
+void lks_painter_axis (LksPainter *self,
+                       double left,
+                       double width,
+                       double bottom,
+                       double scale,
+                       double most,
+                       LksUnit unit);
 void lks_painter_clip (LksPainter *self, double x, double y, double width, double height);
 double lks_round_step (double at_least);

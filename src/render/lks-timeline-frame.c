@@ -150,9 +150,15 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
   double change = lks_rank_pair_get_change (rank);
   int trend = lks_trend (rank->totals[LKS_BASELINE].elapse, rank->totals[LKS_CANDIDATE].elapse);
 
-  lks_painter_take_text (painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),
-                         (LksTextStyle){ .is_bold = TRUE, .max_width = 76 },
-                         g_strdup_printf (_ ("Rank %d"), rank->number));
+  lks_painter_take_text (
+      painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),
+      (LksTextStyle){ .is_bold = TRUE, .max_width = 76 },
+      g_strdup_printf (
+          !self->report->breakdown->ranks[lks_latest_side (rank->sides)][index].has_work
+              ? _ ("Rank %d")
+          : rank->number == diff->query->expanded_rank ? _ ("Rank %d ▾")
+                                                       : _ ("Rank %d ▸"),
+          rank->number));
   if (!isnan (change))
     lks_painter_take_text (painter,
                            trend > 0   ? palette->slower
@@ -231,8 +237,12 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
 
       if (lanes)
         {
+          guint chosen = choose_row (self, row, stride);
+
           LKS_FOR_EACH_SIDE (side)
-            lks_timeline_view_paint_lane (painter, self, choose_row (self, row, stride), side);
+            (lks_timeline_view_has_kernels (self, chosen)
+                 ? lks_timeline_view_paint_kernels
+                 : lks_timeline_view_paint_lane) (painter, self, chosen, side);
           continue;
         }
 
@@ -240,7 +250,10 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
         lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.035), 0, round (top),
                           self->width, round (row_height));
 
-      if (row_height >= MIN_NAMED_ROW_HEIGHT)
+      if (lks_timeline_view_has_kernels (self, row) && row_height >= MIN_NAMED_ROW_HEIGHT / 2.0)
+        lks_painter_text (painter, lks_palette_shade (painter->palette, 0.7), 24,
+                          top + row_height / 2, (LksTextStyle){ .size = 11 }, _ ("Its kernels"));
+      else if (row_height >= MIN_NAMED_ROW_HEIGHT)
         paint_rank_name (painter, self, row, top + row_height / 2);
       else if (row % naming_stride == 0)
         lks_painter_take_text (

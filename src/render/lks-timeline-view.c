@@ -28,7 +28,7 @@ compare_changes (gconstpointer a, gconstpointer b, gpointer ranks)
 
 /* The selected ranks; when a group or operator is chosen, only those that have it. */
 GArray *
-lks_timeline_list_rows (const LksCommReport *report, gboolean by_change)
+lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change)
 {
   const LksCommDiff *diff = report->diff;
   gboolean is_narrowed = diff->query->group != NULL || diff->query->operator_name != NULL;
@@ -39,7 +39,8 @@ lks_timeline_list_rows (const LksCommReport *report, gboolean by_change)
       const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, i);
 
       if (rank->is_selected && (rank->n_operators > 0 || !is_narrowed))
-        g_array_append_val (rows, i);
+        for (int n = rank->number == diff->query->expanded_rank ? 2 : 1; n > 0; n--)
+          g_array_append_val (rows, i);
     }
 
   if (by_change)
@@ -179,8 +180,15 @@ lks_timeline_view_reveal (LksTimelineView *self, guint32 pair)
   lks_timeline_view_pan (self, 0, 0);
 }
 
-static guint
-find_row (const LksTimelineView *self, double y)
+/* The second row of an expanded rank shows its kernels. */
+gboolean
+lks_timeline_view_has_kernels (const LksTimelineView *self, guint row)
+{
+  return row > 0 && *LKS_AT (self->rows, guint32, row) == *LKS_AT (self->rows, guint32, row - 1);
+}
+
+guint
+lks_timeline_view_find_row (const LksTimelineView *self, double y)
 {
   double row =
       (y - LKS_TIMELINE_HEADER_HEIGHT + self->scroll) / lks_timeline_view_get_row_height (self);
@@ -194,19 +202,20 @@ find_row (const LksTimelineView *self, double y)
 guint32
 lks_timeline_view_get_rank_at (const LksTimelineView *self, double y)
 {
-  return find_row (self, y) != LKS_NONE ? *LKS_AT (self->rows, guint32, find_row (self, y))
-                                        : LKS_NONE;
+  return lks_timeline_view_find_row (self, y) != LKS_NONE
+             ? *LKS_AT (self->rows, guint32, lks_timeline_view_find_row (self, y))
+             : LKS_NONE;
 }
 
 /* The pair of operators under a point, or LKS_NONE. */
 guint32
 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side)
 {
-  guint row = find_row (self, y);
+  guint row = lks_timeline_view_find_row (self, y);
   const LksLane *lane;
   double top, height;
 
-  if (row == LKS_NONE || x < LKS_TIMELINE_GUTTER)
+  if (row == LKS_NONE || x < LKS_TIMELINE_GUTTER || lks_timeline_view_has_kernels (self, row))
     return LKS_NONE;
 
   lks_timeline_view_place_lane (self, row, LKS_CANDIDATE, &top, &height);

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-report.h"
+#include "compare/lks-query-report.h"
 #include "render/lks-painter.h"
 
 #define LKS_TIMELINE_GUTTER 150
@@ -14,8 +14,8 @@
 
 typedef struct
 {
-  const LksCommReport *report;
-  GArray *rows; /* of guint32: pairs of ranks, from the top */
+  const LksQueryReport *report;
+  GArray *rows; /* of guint32: pairs of ranks, from the top; an expanded one comes twice */
   double width;
   double height;
   double start; /* the time at the left edge */
@@ -30,7 +30,7 @@ typedef struct
   const char *search;
 } LksTimelineView;
 
-GArray *lks_timeline_list_rows (const LksCommReport *report, gboolean by_change);
+GArray *lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change);
 
 void lks_timeline_view_fit (LksTimelineView *self);
 void lks_timeline_view_zoom (LksTimelineView *self, double factor, double x);
@@ -38,6 +38,9 @@ void lks_timeline_view_pan (LksTimelineView *self, double dx, double dy);
 void lks_timeline_view_follow_overview (LksTimelineView *self, double x);
 void lks_timeline_view_reveal (LksTimelineView *self, guint32 pair);
 guint32 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side);
+const LksKernel *lks_timeline_view_pick_kernel (const LksTimelineView *self, double x, double y);
+guint lks_timeline_view_find_row (const LksTimelineView *self, double y);
+gboolean lks_timeline_view_has_kernels (const LksTimelineView *self, guint row);
 guint32 lks_timeline_view_get_rank_at (const LksTimelineView *self, double y);
 
 double lks_timeline_view_to_x (const LksTimelineView *self, double time);
@@ -56,3 +59,8 @@ void lks_timeline_view_paint_lane (LksPainter *painter,
                                    const LksTimelineView *self,
                                    guint row,
                                    LksSide side);
+
+void lks_timeline_view_paint_kernels (LksPainter *painter,
+                                      const LksTimelineView *self,
+                                      guint row,
+                                      LksSide side);

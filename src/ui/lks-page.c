@@ -36,6 +36,12 @@ on_zoom (GtkWidget *widget, const char *action, GVariant *parameter)
     lks_canvas_zoom (canvas, strcmp (action, "page.zoom-in") == 0 ? BUTTON_ZOOM : 1 / BUTTON_ZOOM);
 }
 
+static char *
+copy_details (LksPage *self)
+{
+  return g_strdup (lks_details_get_text (LKS_PAGE_GET_CLASS (self)->get_details (self)));
+}
+
 static void
 lks_page_finalize (GObject *object)
 {
@@ -51,6 +57,7 @@ lks_page_class_init (LksPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = lks_page_finalize;
+  klass->copy = copy_details;
 
   /* For the templates of the pages. */
   g_type_ensure (LKS_TYPE_DETAILS);

@@ -27,6 +27,8 @@ struct _LksPageClass
   /* Selects the next or previous change, or while searching, match. FALSE if there is none. */
   gboolean (*step) (LksPage *self, int direction);
 
+  /* The text for the clipboard. By default it is that of the details pane. */
+  char *(*copy) (LksPage *self);
   LksDetails *(*get_details) (LksPage *self);
   LksCanvas *(*get_canvas) (LksPage *self);
 

@@ -14,7 +14,7 @@ test_example_has_all_three_kinds (void)
   lks_assert_at (report, "format", "1");
   lks_assert_at (report, "problems", "[]");
   lks_assert_at (report, "candidate/ranks", "[0, 1, 2, 3, 4, 5, 6, 7]");
-  lks_assert_at (report, "communication/operators", "{paired: 192, added: 0, removed: 0}");
+  lks_assert_at (report, "communication/operators", "{paired: 288, added: 0, removed: 0}");
   lks_assert_at (report, "communication/groups/0/baseline/slow_ranks", "[]");
   lks_assert_at (report, "communication/groups/0/candidate/slow_ranks", "[5]");
   lks_assert_at (report, "graphs/1/nodes", "{added: 2, removed: 6, changed: 2, same: 26}");

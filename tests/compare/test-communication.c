@@ -16,7 +16,7 @@ test_one_inserted_collective (gconstpointer format)
       make_run (lks_test_keep (g_strconcat ("--ranks 3 --steps 2 --format ", format, NULL)));
   g_autoptr (LksRun) after = make_run (lks_test_keep (
       g_strconcat ("--ranks 3 --steps 2 --run 1 --extra-op --gzip --format ", format, NULL)));
-  g_autoptr (LksCommReport) report = lks_test_report (before, after, NULL);
+  g_autoptr (LksQueryReport) report = lks_test_report (before, after, NULL);
 
   g_assert_cmpuint (report->diff->n_paired, ==, 36);
   g_assert_cmpuint (report->diff->counts[LKS_STATUS_ADDED], ==, 6);
@@ -32,8 +32,8 @@ test_different_ranks_and_steps (void)
 {
   g_autoptr (LksRun) before = make_run ("--ranks 4 --steps 3");
   g_autoptr (LksRun) after = make_run ("--ranks 2 --steps 2 --run 1");
-  g_autoptr (LksCommReport) report = lks_test_report (before, after, NULL);
-  g_autoptr (LksCommReport) mapped = NULL;
+  g_autoptr (LksQueryReport) report = lks_test_report (before, after, NULL);
+  g_autoptr (LksQueryReport) mapped = NULL;
   g_autoptr (LksQuery) query = lks_query_new ();
 
   g_assert_cmpuint (report->diff->n_paired, ==, 24);
@@ -69,14 +69,14 @@ test_groups_pair_by_what_they_do (void)
 {
   g_autoptr (LksRun) before = write_groups ("a.json", "11", "22", "Total Op Info");
   g_autoptr (LksRun) after = write_groups ("b.json", "22", "11", "hcom_broadcast__1_1@33");
-  g_autoptr (LksCommReport) report = lks_test_report (before, after, NULL);
+  g_autoptr (LksQueryReport) report = lks_test_report (before, after, NULL);
 
   g_assert_cmpstr (lks_test_columns (lks_operators_table_new (report), "group kind status"), ==,
                    "0 all-reduce paired|0 #2 all-gather paired|0 #3 broadcast added|");
 }
 
 static void
-assert_lane_is_intact (const LksCommReport *report, guint32 rank, LksSide side)
+assert_lane_is_intact (const LksQueryReport *report, guint32 rank, LksSide side)
 {
   const LksCommDiff *diff = report->diff;
   GArray *bars = lks_timeline_get_lane (report->timeline, rank, side)->bars;
@@ -123,7 +123,7 @@ assert_tables_mirror (LksTable *forward, LksTable *backward)
 static void
 test_properties (void)
 {
-  static const LksCommTableFunc tables[] = { lks_durations_table_new, lks_operators_table_new,
+  static const LksTableFunc tables[] = { lks_durations_table_new, lks_operators_table_new,
                                              lks_bandwidth_table_new, lks_packets_table_new,
                                              lks_matrix_table_new };
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
@@ -138,8 +138,8 @@ test_properties (void)
       g_autoptr (LksRun) after = make_run (lks_test_keep (
           g_strdup_printf ("%s --run 1 --late-rank 1 --slow-link --skew-ms %d%s", shape,
                            g_rand_int_range (random, 0, 3) * 50, round < 3 ? " --extra-op" : "")));
-      g_autoptr (LksCommReport) forward = lks_test_report (before, after, NULL);
-      g_autoptr (LksCommReport) backward = lks_test_report (after, before, NULL);
+      g_autoptr (LksQueryReport) forward = lks_test_report (before, after, NULL);
+      g_autoptr (LksQueryReport) backward = lks_test_report (after, before, NULL);
       g_autoptr (LksQuery) query = lks_query_new ();
 
       g_assert_cmpuint (forward->diff->counts[LKS_STATUS_ADDED], ==,
@@ -151,7 +151,7 @@ test_properties (void)
           g_strdup_printf ("%d", g_rand_int_range (random, 0, (int) forward->diff->operators->len));
       for (query->alignment = LKS_ALIGN_FIT; query->alignment <= LKS_ALIGN_RAW; query->alignment++)
         {
-          g_autoptr (LksCommReport) aligned = lks_test_report (before, after, query);
+          g_autoptr (LksQueryReport) aligned = lks_test_report (before, after, query);
 
           for (guint32 rank = 0; rank < aligned->diff->ranks->len; rank++)
             LKS_FOR_EACH_SIDE (side)
@@ -161,7 +161,7 @@ test_properties (void)
 }
 
 static gint64
-get_end (const LksCommReport *report, guint32 rank, LksSide side, guint index)
+get_end (const LksQueryReport *report, guint32 rank, LksSide side, guint index)
 {
   return LKS_AT (lks_timeline_get_lane (report->timeline, rank, side)->bars, LksBar, index)->end;
 }
@@ -173,7 +173,7 @@ test_alignments_and_skew (void)
   g_autoptr (LksRun) after =
       make_run ("--ranks 4 --steps 1 --format kineto --run 1 --late-rank 1 --skew-ms 70000");
   g_autoptr (LksQuery) query = lks_query_new ();
-  LksCommReport *reports[LKS_ALIGN_RAW + 1];
+  LksQueryReport *reports[LKS_ALIGN_RAW + 1];
 
   query->align_on = g_strdup ("reduce-scatter");
   for (query->alignment = LKS_ALIGN_FIT; query->alignment <= LKS_ALIGN_RAW; query->alignment++)
@@ -200,7 +200,7 @@ test_alignments_and_skew (void)
                        get_end (reports[LKS_ALIGN_RAW], 0, LKS_CANDIDATE, 0),
                    ==, 70000000000);
   for (gsize i = 0; i < G_N_ELEMENTS (reports); i++)
-    lks_comm_report_unref (reports[i]);
+    lks_query_report_unref (reports[i]);
 }
 
 static void
@@ -208,8 +208,8 @@ test_slow_ranks_are_marked (void)
 {
   g_autoptr (LksRun) before = make_run ("--ranks 4 --operators 1 --steps 1 --late-rank 1");
   g_autoptr (LksRun) after = make_run ("--ranks 4 --operators 1 --steps 1 --late-rank 2 --run 1");
-  g_autoptr (LksCommReport) report = lks_test_report (before, after, NULL);
-  g_autoptr (LksCommReport) same = lks_test_report (after, after, NULL);
+  g_autoptr (LksQueryReport) report = lks_test_report (before, after, NULL);
+  g_autoptr (LksQueryReport) same = lks_test_report (after, after, NULL);
 
   g_assert_cmpstr (lks_test_columns (lks_slow_ranks_table_new (report), "rank status"), ==,
                    "2 new|2 new|1 gone|1 gone|");
@@ -225,7 +225,7 @@ test_matrix_range (void)
   g_autoptr (LksRun) before = make_run ("--ranks 4");
   g_autoptr (LksRun) after = make_run ("--ranks 4 --slow-link");
   g_autoptr (LksQuery) query = lks_query_new ();
-  g_autoptr (LksCommReport) report = NULL;
+  g_autoptr (LksQueryReport) report = NULL;
 
   g_assert_true (lks_query_parse_range (query, ":10", NULL));
   report = lks_test_report (before, after, query);
@@ -239,7 +239,7 @@ test_overlaps_get_rows_and_names_stay_text (void)
   g_autoptr (LksRun) run = lks_test_load (lks_test_write (
       "t.json",
       "{'traceEvents': [{'ph': 'X', 'cat': 'kernel', 'name': '=nccl(1,\\'a\\')', 'ts': 1, 'dur': 9}, {'ph': 'X', 'cat': 'kernel', 'name': 'nccl', 'ts': 2, 'dur': 1}]}"));
-  g_autoptr (LksCommReport) report = lks_test_report (run, NULL, NULL);
+  g_autoptr (LksQueryReport) report = lks_test_report (run, NULL, NULL);
 
   g_assert_cmpuint (lks_timeline_get_lane (report->timeline, 0, LKS_BASELINE)->n_rows, ==, 2);
   g_assert_cmpstr (lks_test_columns (lks_timeline_table_new (report), "name start_ns pair"), ==,

@@ -35,10 +35,10 @@
   ",N/A,1700000000000100.5\t,2500,'''1,2;3'''\n"
 
 static const char *
-get_columns (const char *folder, LksCommTableFunc make, const char *columns)
+get_columns (const char *folder, LksTableFunc make, const char *columns)
 {
   g_autoptr (LksRun) run = lks_test_load (lks_test_path (folder));
-  g_autoptr (LksCommReport) report = lks_test_report (run, NULL, NULL);
+  g_autoptr (LksQueryReport) report = lks_test_report (run, NULL, NULL);
 
   return lks_test_columns (make (report), columns);
 }
@@ -207,7 +207,7 @@ test_old_matrix_gets_summaries (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (expected); i++)
     {
-      g_autoptr (LksCommReport) report = NULL;
+      g_autoptr (LksQueryReport) report = NULL;
 
       g_free (query->entry);
       query->entry = g_strdup (expected[i][0]);

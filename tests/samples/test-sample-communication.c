@@ -28,12 +28,12 @@ get_columns (const char *sample,
              const char *group,
              const char *op,
              int rank,
-             LksCommTableFunc make,
+             LksTableFunc make,
              const char *columns)
 {
   g_autoptr (LksRun) run = lks_test_load (lks_test_sample (sample));
   g_autoptr (LksQuery) query = lks_query_new ();
-  g_autoptr (LksCommReport) report = NULL;
+  g_autoptr (LksQueryReport) report = NULL;
 
   query->group = g_strdup (group);
   query->operator_name = g_strdup (op);
@@ -46,7 +46,7 @@ static void
 check_totals (LksRun *run, const LksTree *totals)
 {
   g_autoptr (LksQuery) query = lks_query_new ();
-  g_autoptr (LksCommReport) report = NULL;
+  g_autoptr (LksQueryReport) report = NULL;
 
   query->group = g_strdup (strchr (totals->key, '@') + 1);
   report = lks_test_report (run, NULL, query);
@@ -85,7 +85,7 @@ check_links (LksRun *run, const LksTree *entry)
 {
   g_auto (GStrv) parts = g_strsplit (entry->key, "@", 2);
   g_autoptr (LksQuery) query = lks_query_new ();
-  g_autoptr (LksCommReport) report = NULL;
+  g_autoptr (LksQueryReport) report = NULL;
   const char *ours;
 
   query->entry = g_strdup (g_str_has_prefix (parts[0], "Total") ? "total" : parts[0]);
@@ -207,11 +207,11 @@ load_one_form (const char *form, const char *const *files)
 static void
 test_json_and_databases_agree (void)
 {
-  static const LksCommTableFunc tables[] = { lks_operators_table_new, lks_bandwidth_table_new,
+  static const LksTableFunc tables[] = { lks_operators_table_new, lks_bandwidth_table_new,
                                              lks_packets_table_new, lks_matrix_table_new };
   g_autoptr (LksRun) text = NULL;
   g_autoptr (LksRun) database = NULL;
-  g_autoptr (LksCommReport) report = NULL;
+  g_autoptr (LksQueryReport) report = NULL;
   LksRow row;
 
   if (lks_test_needs_samples ())

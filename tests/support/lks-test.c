@@ -161,12 +161,12 @@ lks_test_compare (const char *baseline, const char *candidate)
 }
 
 /* @query may be NULL. */
-LksCommReport *
+LksQueryReport *
 lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query)
 {
   g_autoptr (LksQuery) everything = lks_query_new ();
   g_autoptr (GError) error = NULL;
-  LksCommReport *report = lks_comm_report_new ((LksRun *[]){ baseline, candidate },
+  LksQueryReport *report = lks_query_report_new ((LksRun *[]){ baseline, candidate },
                                                query != NULL ? query : everything, NULL, &error);
 
   g_assert_no_error (error);

@@ -28,7 +28,7 @@ const LksTree *lks_test_find (const LksTree *tree, const char *path);
 const char *lks_test_text_at (const LksTree *tree, const char *path);
 const char *lks_test_list_problems (const LksRun *loaded);
 
-LksCommReport *lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query);
+LksQueryReport *lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query);
 const char *lks_test_columns (LksTable *table, const char *columns);
 
 typedef struct

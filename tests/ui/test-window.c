@@ -121,7 +121,7 @@ get_first_cell (GListModel *rows)
 static void
 test_tables (void)
 {
-  static const guint n_rows[] = { 0, 8, 192, 20, 4, 8, 4, 4 };
+  static const guint n_rows[] = { 0, 8, 288, 20, 4, 8, 4, 4 };
   LksWindow *window = open_example ("communication");
   g_autoptr (GtkColumnViewColumn) elapsed = NULL;
   GtkColumnView *view;
@@ -212,9 +212,9 @@ test_divergence (void)
   LksWindow *window = open_example ("divergence");
   LksComparison *comparison = lks_window_get_comparison (window);
 
-  lks_assert_contains (get_details (window), "line 6\nDifference 1 of 3");
+  lks_assert_contains (get_details (window), "line 6\nDifference 1 of 5");
   activate (window, "win.next");
-  lks_assert_contains (get_details (window), "line 8\nDifference 2 of 3");
+  lks_assert_contains (get_details (window), "line 8\nDifference 2 of 5");
 
   lks_comparison_open (comparison, LKS_BASELINE,
                        lks_test_write ("a.jsonl", "{\"t\": 1, \"host\": \"a\"}"));
@@ -234,6 +234,40 @@ test_divergence (void)
   lks_ui_test_close_window (window);
 }
 
+static void
+test_summary (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+  const LksTimelineView *view;
+
+  lks_comparison_open (comparison, LKS_BASELINE, TEST_PROGRAMS "/example/example-before");
+  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_PROGRAMS "/example/example-after");
+  lks_comparison_wait (comparison);
+  lks_test_await (lks_ui_test_find (window, "findings") != NULL);
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")), "Slower by 7.8");
+  gtk_spin_button_set_value (lks_ui_test_find (window, "warmup"), 3);
+  lks_comparison_wait (comparison);
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")), "too few steps");
+
+  gtk_widget_activate (
+      GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 2)));
+  lks_test_await (lks_ui_test_find (window, "LksKernelPage") != NULL &&
+                  g_str_has_prefix (get_details (window), "Gelu"));
+  lks_window_show_page (window, "summary");
+  gtk_widget_activate (
+      GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 0)));
+  lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
+  lks_assert_contains (get_details (window), "Rank 5, step");
+
+  activate (lks_ui_test_find (window, "timeline"), "page.toggle-kernels");
+  lks_comparison_wait (comparison);
+  view = lks_timeline_canvas_get_view (lks_ui_test_find (window, "timeline"));
+  g_assert_true (lks_timeline_view_has_kernels (view, 6));
+  g_assert_cmpuint (view->report->timeline->kernel_lanes[LKS_CANDIDATE].bars->len, ==, 36);
+  lks_ui_test_close_window (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -245,5 +279,6 @@ main (int argc, char **argv)
   g_test_add_func ("/window/config", test_config);
 
   g_test_add_func ("/window/divergence", test_divergence);
+  g_test_add_func ("/window/summary", test_summary);
   return g_test_run ();
 }

@@ -72,7 +72,7 @@ find_slow_operator (const LksSlowRank *slow, guint32 pair)
 /* For the rank as a whole, or with a @pair, for one of its operators. */
 static void
 add_slow_row (LksTable *table,
-              const LksCommReport *report,
+              const LksQueryReport *report,
               guint32 group,
               guint32 rank,
               guint32 pair)
@@ -119,7 +119,7 @@ add_slow_row (LksTable *table,
 
 /* The candidate's come first, and then those that only the baseline has. */
 static void
-add_slow_rank (LksTable *table, const LksCommReport *report, guint32 group, guint32 rank)
+add_slow_rank (LksTable *table, const LksQueryReport *report, guint32 group, guint32 rank)
 {
   const LksSlowRank *before = find_slow_rank (&report->slow_ranks[LKS_BASELINE][group], rank);
   const LksSlowRank *after = find_slow_rank (&report->slow_ranks[LKS_CANDIDATE][group], rank);
@@ -136,7 +136,7 @@ add_slow_rank (LksTable *table, const LksCommReport *report, guint32 group, guin
 }
 
 LksTable *
-lks_slow_ranks_table_new (const LksCommReport *report)
+lks_slow_ranks_table_new (const LksQueryReport *report)
 {
   LksTable *table = lks_table_new_stored (slow_fields, N_SLOW_FIELDS);
 
@@ -192,7 +192,7 @@ static const LksField advice_fields[N_ADVICE_FIELDS] = {
 static void
 fill_advice (const LksTable *table, gconstpointer record, LksRow *row)
 {
-  const LksCommDiff *diff = ((const LksCommReport *) table->source)->diff;
+  const LksCommDiff *diff = ((const LksQueryReport *) table->source)->diff;
   const LksFinding *finding = record;
   LksVerdict before = finding->sides[LKS_BASELINE].verdict,
              after = finding->sides[LKS_CANDIDATE].verdict;
@@ -237,7 +237,7 @@ fill_advice (const LksTable *table, gconstpointer record, LksRow *row)
 
 /* The findings, and then a row for each rule that has none, saying whether it could be checked. */
 LksTable *
-lks_advice_table_new (const LksCommReport *report)
+lks_advice_table_new (const LksQueryReport *report)
 {
   LksTable *table =
       lks_table_new (advice_fields, N_ADVICE_FIELDS, sizeof (LksFinding), fill_advice, report);

@@ -146,7 +146,7 @@ list_matmuls (const LksRank *rank)
     return spans;
 
   LKS_FOR_EACH (LksKernel, kernel, rank->kernels)
-    if (strcasestr (kernel->name, "matmul") != NULL)
+    if (strcasestr (kernel->type->name, "matmul") != NULL)
       {
         end = MAX (end, kernel->span.end);
         *(LksSpan *) lks_array_grow (spans) = (LksSpan){ kernel->span.start, end };

@@ -132,6 +132,18 @@ lks_comm_diff_index_groups (const LksCommDiff *self, LksSide side)
   return pairs;
 }
 
+/* Likewise for its steps. */
+guint32 *
+lks_comm_diff_index_steps (const LksCommDiff *self, LksSide side)
+{
+  guint32 *pairs = lks_indexes_new (self->runs[side] != NULL ? self->runs[side]->steps->len : 0);
+
+  for (guint32 i = 0; i < self->steps->len; i++)
+    if (LKS_AT (self->steps, LksPair, i)->sides[side] != LKS_NONE)
+      pairs[LKS_AT (self->steps, LksPair, i)->sides[side]] = i;
+  return pairs;
+}
+
 /* Returns -1 if that side lacks the step. */
 int
 lks_comm_diff_get_step_number (const LksCommDiff *self, guint32 step, LksSide side)

@@ -81,6 +81,7 @@ void lks_comm_diff_free (LksCommDiff *self);
 const LksRank *lks_comm_diff_get_rank (const LksCommDiff *self, guint32 rank, LksSide side);
 const LksGroup *lks_comm_diff_get_group (const LksCommDiff *self, guint32 group, LksSide side);
 guint32 *lks_comm_diff_index_groups (const LksCommDiff *self, LksSide side);
+guint32 *lks_comm_diff_index_steps (const LksCommDiff *self, LksSide side);
 int lks_comm_diff_get_step_number (const LksCommDiff *self, guint32 step, LksSide side);
 const LksOperator *
 lks_comm_diff_get_operator (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side);

@@ -5,18 +5,18 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-report.h"
+#include "compare/lks-query-report.h"
 #include "compare/lks-table.h"
 
-typedef LksTable *(*LksCommTableFunc) (const LksCommReport *report);
+typedef LksTable *(*LksTableFunc) (const LksQueryReport *report);
 
-LksTable *lks_timeline_table_new (const LksCommReport *report);
-LksTable *lks_durations_table_new (const LksCommReport *report);
-LksTable *lks_operators_table_new (const LksCommReport *report);
-LksTable *lks_bandwidth_table_new (const LksCommReport *report);
-LksTable *lks_packets_table_new (const LksCommReport *report);
-LksTable *lks_matrix_table_new (const LksCommReport *report);
-LksTable *lks_slow_ranks_table_new (const LksCommReport *report);
-LksTable *lks_advice_table_new (const LksCommReport *report);
+LksTable *lks_timeline_table_new (const LksQueryReport *report);
+LksTable *lks_durations_table_new (const LksQueryReport *report);
+LksTable *lks_operators_table_new (const LksQueryReport *report);
+LksTable *lks_bandwidth_table_new (const LksQueryReport *report);
+LksTable *lks_packets_table_new (const LksQueryReport *report);
+LksTable *lks_matrix_table_new (const LksQueryReport *report);
+LksTable *lks_slow_ranks_table_new (const LksQueryReport *report);
+LksTable *lks_advice_table_new (const LksQueryReport *report);
 
 GPtrArray *lks_matrix_list_entries (const LksCommDiff *diff);

@@ -209,7 +209,7 @@ is_in_range (const LksQuery *query, const LksCell *cells)
 }
 
 LksTable *
-lks_matrix_table_new (const LksCommReport *report)
+lks_matrix_table_new (const LksQueryReport *report)
 {
   const LksCommDiff *diff = report->diff;
   LksTable *table = lks_table_new_stored (fields, N_FIELDS);

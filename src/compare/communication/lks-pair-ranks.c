@@ -148,7 +148,7 @@ lks_comm_diff_pair_ranks (LksCommDiff *self, GError **error)
 }
 
 static GArray *
-select_steps (const LksRun *run, LksStepRange range)
+select_steps (const LksRun *run, LksStepRange range, int warmup)
 {
   GArray *selected = lks_array_new (sizeof (guint32));
 
@@ -156,7 +156,8 @@ select_steps (const LksRun *run, LksStepRange range)
     {
       int number = LKS_AT (run->steps, LksStep, i)->number;
 
-      if (range.first < 0 || (range.first <= number && number <= range.last))
+      if (range.first < 0 ? i >= MIN ((guint) warmup, run->steps->len - 1)
+                          : range.first <= number && number <= range.last)
         g_array_append_val (selected, i);
     }
   return selected;
@@ -180,8 +181,10 @@ lks_comm_diff_pair_steps (LksCommDiff *self, GError **error)
   const LksStepRange *ranges = self->query->steps;
   gboolean is_shared = ranges[LKS_BASELINE].first < 0;
   g_autoptr (GArray) before =
-      select_steps (self->runs[LKS_BASELINE], ranges[is_shared ? LKS_CANDIDATE : LKS_BASELINE]);
-  g_autoptr (GArray) after = select_steps (self->runs[LKS_CANDIDATE], ranges[LKS_CANDIDATE]);
+      select_steps (self->runs[LKS_BASELINE], ranges[is_shared ? LKS_CANDIDATE : LKS_BASELINE],
+                    self->query->warmup);
+  g_autoptr (GArray) after =
+      select_steps (self->runs[LKS_CANDIDATE], ranges[LKS_CANDIDATE], self->query->warmup);
   int missing = -1;
 
   if (is_shared)

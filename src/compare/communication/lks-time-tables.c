@@ -15,7 +15,7 @@ static const char *const match_names[] = { N_ ("certain"), N_ ("partial"), N_ ("
 static const LksCommDiff *
 get_diff (const LksTable *table)
 {
-  return ((const LksCommReport *) table->source)->diff;
+  return ((const LksQueryReport *) table->source)->diff;
 }
 
 typedef struct
@@ -101,7 +101,7 @@ compare_drawn (gconstpointer a, gconstpointer b, gpointer data)
 }
 
 LksTable *
-lks_timeline_table_new (const LksCommReport *report)
+lks_timeline_table_new (const LksQueryReport *report)
 {
   LksTable *table =
       lks_table_new (timeline_fields, N_TIMELINE_FIELDS, sizeof (Drawn), fill_timeline, report);
@@ -221,7 +221,7 @@ fill_durations (const LksTable *table, gconstpointer record, LksRow *row)
 }
 
 LksTable *
-lks_durations_table_new (const LksCommReport *report)
+lks_durations_table_new (const LksQueryReport *report)
 {
   LksTable *table =
       lks_table_new (duration_fields, N_DURATION_FIELDS, sizeof (guint32), fill_durations, report);
@@ -309,7 +309,7 @@ fill_operators (const LksTable *table, gconstpointer record, LksRow *row)
 }
 
 LksTable *
-lks_operators_table_new (const LksCommReport *report)
+lks_operators_table_new (const LksQueryReport *report)
 {
   LksTable *table =
       lks_table_new (operator_fields, N_OPERATOR_FIELDS, sizeof (guint32), fill_operators, report);

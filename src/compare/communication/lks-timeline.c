@@ -26,6 +26,45 @@ get_offset (const LksCommDiff *diff, const LksRank *rank)
   return diff->query->alignment == LKS_ALIGN_RAW ? 0 : rank->clock_offset;
 }
 
+/* NULL if no rank is expanded, or this side lacks it. */
+static const LksRank *
+find_expanded (const LksCommDiff *diff, LksSide side, guint32 *index)
+{
+  for (*index = 0; *index < diff->ranks->len; ++*index)
+    if (LKS_AT (diff->ranks, LksRankPair, *index)->number == diff->query->expanded_rank)
+      return lks_comm_diff_get_rank (diff, *index, side);
+  return NULL;
+}
+
+static gboolean
+is_drawn (const LksKernel *kernel, const guint32 *steps)
+{
+  return kernel->span.start != LKS_UNKNOWN && steps[kernel->step] != LKS_NONE &&
+         kernel->type->work != LKS_WORK_COMMUNICATION;
+}
+
+/* The ruler grows to hold them. */
+static void
+measure_kernels (const LksCommDiff *diff, LksSide side, StepPlace *places)
+{
+  g_autofree guint32 *steps = lks_comm_diff_index_steps (diff, side);
+  guint32 index;
+  const LksRank *rank = find_expanded (diff, side, &index);
+
+  if (rank == NULL)
+    return;
+  LKS_FOR_EACH (LksKernel, kernel, lks_rank_get_work (rank))
+    if (is_drawn (kernel, steps))
+      {
+        StepPlace *place = &places[steps[kernel->step]];
+
+        lks_span_include (&place->operators[side],
+                          (LksSpan){ kernel->span.start - get_offset (diff, rank),
+                                     kernel->span.end - get_offset (diff, rank) });
+        place->starts[side] = lks_min_known (place->starts[side], place->operators[side].start);
+      }
+}
+
 static StepPlace *
 measure_steps (const LksCommDiff *diff)
 {
@@ -55,6 +94,8 @@ measure_steps (const LksCommDiff *diff)
                           (LksSpan){ op->start - offset, lks_operator_get_end (op) - offset });
         place->starts[side] = lks_min_known (place->starts[side], start - offset);
       }
+  LKS_FOR_EACH_SIDE (side)
+    measure_kernels (diff, side, places);
   return places;
 }
 
@@ -203,7 +244,7 @@ find_anchor_end (const LksTimeline *self, const LksLane *lane, const LksOperator
 
 /* Lanes that have the operator move right until it ends together; the others stay. */
 static gboolean
-align_on_operator (LksTimeline *self, GError **error)
+align_on_operator (LksTimeline *self, gint64 *shifts, GError **error)
 {
   const char *wanted = self->diff->query->align_on;
   const LksOperatorPair *chosen = find_numbered_pair (self->diff, wanted);
@@ -226,6 +267,7 @@ align_on_operator (LksTimeline *self, GError **error)
     if (ends[i] != LKS_UNKNOWN)
       LKS_FOR_EACH (LksBar, bar, LKS_AT (self->lanes, LksLane, i)->bars)
         {
+          shifts[i] = self->anchor - ends[i];
           bar->start += self->anchor - ends[i];
           bar->end += self->anchor - ends[i];
         }
@@ -242,12 +284,49 @@ compare_bars (gconstpointer a, gconstpointer b)
   return x->start != y->start ? LKS_COMPARE (x->start, y->start) : LKS_COMPARE (x->end, y->end);
 }
 
+/* In one row: of kernels that run side by side, or within each other, the first covers the rest. */
+static void
+add_kernel_bars (LksTimeline *self,
+                 LksSide side,
+                 const StepPlace *places,
+                 const gint64 *lane_shifts)
+{
+  g_autofree guint32 *steps = lks_comm_diff_index_steps (self->diff, side);
+  GArray *bars = self->kernel_lanes[side].bars;
+  guint32 index, n_kept = 0;
+  const LksRank *rank = find_expanded (self->diff, side, &index);
+  gint64 reach = 0;
+
+  for (guint32 i = 0; rank != NULL && i < lks_rank_get_work (rank)->len; i++)
+    {
+      const LksKernel *kernel = LKS_AT (lks_rank_get_work (rank), LksKernel, i);
+      gint64 shift = is_drawn (kernel, steps) ? places[steps[kernel->step]].shifts[side] -
+                                                    get_offset (self->diff, rank) +
+                                                    lane_shifts[index * LKS_N_SIDES + side]
+                                              : LKS_UNKNOWN;
+
+      if (shift != LKS_UNKNOWN)
+        *(LksBar *) lks_array_grow (bars) =
+            (LksBar){ kernel->span.start + shift, kernel->span.end + shift, i, 0 };
+    }
+  lks_array_sort (bars, compare_bars);
+  LKS_FOR_EACH (LksBar, bar, bars)
+    if (bar->end > reach)
+      {
+        *LKS_AT (bars, LksBar, n_kept++) =
+            (LksBar){ MAX (bar->start, reach), bar->end, bar->pair, 0 };
+        reach = bar->end;
+      }
+  g_array_set_size (bars, n_kept);
+  self->length = MAX (self->length, reach);
+}
+
 static void
 stack_bars (LksLane *lane)
 {
   g_autoptr (GArray) row_ends = lks_array_new (sizeof (gint64));
 
-  g_array_sort (lane->bars, compare_bars);
+  lks_array_sort (lane->bars, compare_bars);
   LKS_FOR_EACH (LksBar, bar, lane->bars)
     {
       while (bar->row<row_ends->len && * LKS_AT (row_ends, gint64, bar->row)> bar->start)
@@ -308,7 +387,11 @@ lks_timeline_new (const LksCommDiff *diff, GError **error)
   g_autoptr (LksTimeline) self = g_new0 (LksTimeline, 1);
   g_autofree StepPlace *places = measure_steps (diff);
 
+  g_autofree gint64 *lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * diff->ranks->len + 1);
+
   self->diff = diff;
+  LKS_FOR_EACH_SIDE (side)
+    self->kernel_lanes[side] = (LksLane){ lks_array_new (sizeof (LksBar)), 1 };
   self->lanes = lks_array_new (sizeof (LksLane));
   g_array_set_clear_func (self->lanes, lane_clear);
   self->marks = lks_array_new (sizeof (LksStepMark));
@@ -317,7 +400,7 @@ lks_timeline_new (const LksCommDiff *diff, GError **error)
   place_steps (self, places);
   add_bars (self, places);
   if (diff->query->alignment == LKS_ALIGN_OPERATOR && diff->query->align_on != NULL &&
-      !align_on_operator (self, error))
+      !align_on_operator (self, lane_shifts, error))
     return NULL;
 
   LKS_FOR_EACH (LksLane, lane, self->lanes)
@@ -327,6 +410,8 @@ lks_timeline_new (const LksCommDiff *diff, GError **error)
       LKS_FOR_EACH (LksBar, bar, lane->bars)
         self->length = MAX (self->length, bar->end);
     }
+  LKS_FOR_EACH_SIDE (side)
+    add_kernel_bars (self, side, places, lane_shifts);
   make_overview (self);
   return g_steal_pointer (&self);
 }
@@ -334,6 +419,8 @@ lks_timeline_new (const LksCommDiff *diff, GError **error)
 void
 lks_timeline_free (LksTimeline *self)
 {
+  LKS_FOR_EACH_SIDE (side)
+    lane_clear (&self->kernel_lanes[side]);
   g_array_unref (self->marks);
   g_array_unref (self->lanes);
   g_free (self);

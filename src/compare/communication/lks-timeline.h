@@ -41,10 +41,11 @@ typedef struct
 typedef struct
 {
   const LksCommDiff *diff;
-  GArray *lanes; /* of LksLane: two for each pair of ranks */
-  GArray *marks; /* of LksStepMark, in order */
-  gint64 length; /* the ruler starts at 0 */
-  gint64 anchor; /* where the chosen operator ends, or unknown */
+  GArray *lanes;                     /* of LksLane: two for each pair of ranks */
+  LksLane kernel_lanes[LKS_N_SIDES]; /* of the expanded rank; a bar's pair indexes its work */
+  GArray *marks;                     /* of LksStepMark, in order */
+  gint64 length;                     /* the ruler starts at 0 */
+  gint64 anchor;                     /* where the chosen operator ends, or unknown */
   LksOverviewBin overview[LKS_OVERVIEW_BINS];
 } LksTimeline;
 

@@ -209,7 +209,7 @@ add_collectives (LksTable *table, const LksCommDiff *diff)
 }
 
 LksTable *
-lks_bandwidth_table_new (const LksCommReport *report)
+lks_bandwidth_table_new (const LksQueryReport *report)
 {
   LksTable *table = lks_table_new_stored (bandwidth_fields, N_BANDWIDTH_FIELDS);
 
@@ -261,7 +261,7 @@ count_packets (GTree *buckets, const LksRank *rank, const LksOperator *op, LksSi
 }
 
 LksTable *
-lks_packets_table_new (const LksCommReport *report)
+lks_packets_table_new (const LksQueryReport *report)
 {
   const LksCommDiff *diff = report->diff;
   LksTable *table = lks_table_new_stored (packet_fields, N_PACKET_FIELDS);

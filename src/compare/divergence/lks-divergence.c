@@ -65,7 +65,10 @@ excuse_shared_faults (GPtrArray *sources)
 }
 
 static GPtrArray *
-compare_stored (LksRun *const runs[LKS_N_SIDES], const LksRules *rules, GCancellable *cancellable)
+compare_stored (LksRun *const runs[LKS_N_SIDES],
+                const LksRules *rules,
+                gboolean defers_files,
+                GCancellable *cancellable)
 {
   GPtrArray *sources = sources_new ();
 
@@ -75,7 +78,8 @@ compare_stored (LksRun *const runs[LKS_N_SIDES], const LksRules *rules, GCancell
   excuse_shared_faults (sources);
   if (runs[LKS_BASELINE] != NULL && runs[LKS_CANDIDATE] != NULL)
     {
-      lks_sources_add_files (sources, runs, rules, cancellable);
+      if (!defers_files)
+        lks_sources_add_files (sources, runs, rules, cancellable);
       lks_sources_add_dumps (sources, runs, rules, cancellable);
     }
   return sources;
@@ -86,12 +90,18 @@ LksDivergence *
 lks_divergence_new (LksRun *const runs[LKS_N_SIDES],
                     const LksCommDiff *diff,
                     const LksDivergence *earlier,
+                    gboolean defers_files,
                     GCancellable *cancellable)
 {
   LksDivergence *self = g_atomic_rc_box_new0 (LksDivergence);
 
-  self->stored = earlier != NULL ? g_ptr_array_ref (earlier->stored)
-                                 : compare_stored (runs, &diff->query->rules, cancellable);
+  if (earlier != NULL && !earlier->lacks_files)
+    self->stored = g_ptr_array_ref (earlier->stored);
+  else
+    {
+      self->stored = compare_stored (runs, &diff->query->rules, defers_files, cancellable);
+      self->lacks_files = defers_files;
+    }
   self->sources = sources_new ();
   LKS_FOR_EACH_SIDE (side)
     lks_sources_add_disagreements (self->sources, diff, side);

@@ -48,9 +48,10 @@ match (const char *p, const char *form)
 static gboolean
 has_any (const char *key, const char *const *words)
 {
-  for (; *words != NULL; words++)
-    if (strstr (key, *words) != NULL)
-      return TRUE;
+  for (const char *p = key; p[0] != '\0' && p[1] != '\0' && p[2] != '\0'; p++)
+    for (const char *const *word = words; *word != NULL; word++)
+      if (**word == *p && match (p, *word) != NULL)
+        return TRUE;
   return FALSE;
 }
 
@@ -61,13 +62,17 @@ read_key (const Line *line, guint n_words, char key[MAX_KEY])
   const char *end = line->written, *start;
   gsize length = 0;
 
-  while (end > line->start && strchr (" =:\"'[(#", end[-1]) != NULL)
+  while (end > line->start && !g_ascii_isalnum (end[-1]) && end[-1] != HIDDEN && end[-1] != ',' &&
+         end[-1] != ']')
     end--;
   for (start = end; start > line->start && end - start < MAX_KEY - 1; start--)
     if (!g_ascii_isalpha (start[-1]) && start[-1] != '_' && (start[-1] != ' ' || --n_words == 0))
       break;
   while (start < end)
-    key[length++] = g_ascii_tolower (*start++);
+    {
+      key[length++] = (char) (g_ascii_isupper (*start) ? *start | 0x20 : *start);
+      start++;
+    }
   key[length] = '\0';
 }
 
@@ -152,8 +157,11 @@ match_day_and_time (Line *line, const char *digits_end, gsize n_digits)
 static const char *
 match_address (const Line *line, const char *p)
 {
-  gsize n_digits = strspn (p, "0123456789abcdefABCDEF"), n_significant = n_digits - strspn (p, "0");
+  gsize n_digits = 0, n_significant = 0;
   char key[MAX_KEY];
+
+  for (; g_ascii_isxdigit (p[n_digits]); n_digits++)
+    n_significant += n_significant > 0 || p[n_digits] != '0';
 
   read_key (line, 1, key);
   if (n_significant < 6 || has_any (key, digest_words))
@@ -215,8 +223,9 @@ match_process (const Line *line, const char *end)
   if (before == line->start || g_ascii_tolower (before[-1]) != 'd')
     return NULL;
   read_key (line, 1, key);
-  return g_strv_contains (
-             (const char *const[]){ "pid", "ppid", "tid", "process_id", "thread_id", NULL }, key) ||
+  return strcmp (key, "pid") == 0 || strcmp (key, "tid") == 0 ||
+                 g_strv_contains ((const char *const[]){ "ppid", "process_id", "thread_id", NULL },
+                                  key) ||
                  g_str_has_suffix (key, "_pid")
              ? end
              : NULL;

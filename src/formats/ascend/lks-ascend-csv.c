@@ -7,6 +7,7 @@
 
 #include "base/lks-csv.h"
 #include "base/lks-number.h"
+#include "formats/kernels/lks-dispatch.h"
 
 #include <glib/gi18n.h>
 
@@ -27,13 +28,17 @@ finish (LksReading *reading, LksCsv *csv)
     lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));
 }
 
-/* A spreadsheet that saves 1.73641E+15 has thrown the time away. */
-static gboolean
-is_rounded (LksSlice time)
+static GArray *
+list_counters (LksCsv *csv)
 {
-  return time.length < strlen ("1.736408883732E+15") &&
-         (memchr (time.data, 'E', time.length) != NULL ||
-          memchr (time.data, 'e', time.length) != NULL);
+  GArray *columns = lks_array_new (sizeof (guint32));
+  const GPtrArray *header = lks_csv_get_header (csv);
+
+  for (guint32 i = 0; i < header->len; i++)
+    if (g_str_has_prefix (header->pdata[i], "aic") || g_str_has_prefix (header->pdata[i], "aiv") ||
+        strstr (header->pdata[i], "utilization") != NULL)
+      g_array_append_val (columns, i);
+  return columns;
 }
 
 static void
@@ -46,6 +51,11 @@ read_tasks (LksReading *reading)
   guint32 starts = find_either (csv, "Start Time(us)", "Task Start Time(us)"),
           durations = find_either (csv, "Duration(us)", "Task Duration(us)");
 
+  guint32 types = find_either (csv, "Type", "OP Type"),
+          shapes = lks_csv_find_column (csv, "Input Shapes"),
+          blocks = lks_csv_find_column (csv, "Block Dim");
+  g_autoptr (GArray) counters = list_counters (csv);
+
   while (lks_csv_next_row (csv))
     {
       LksSlice name = lks_csv_get_text (csv, names);
@@ -53,15 +63,28 @@ read_tasks (LksReading *reading)
              duration = lks_csv_get_fixed (csv, durations, LKS_MICROSECONDS);
       int step = lks_ascend_parse_step (lks_csv_get_text (csv, steps));
 
-      if (start < 0 || duration < 0 || is_rounded (lks_csv_get_text (csv, starts)))
+      if (start < 0 || duration < 0 || lks_csv_is_rounded (csv, starts))
         lks_reading_fail (reading, lks_csv_get_line (csv),
                           _ ("A task has no usable start or duration, and was left out"));
       else if (lks_ascend_is_operator (name))
         lks_ascend_add_event (reading, capture, name, NULL, (LksSpan){ start, start + duration })
             ->step = lks_capture_ensure_step (capture, step);
       else
-        lks_capture_add_kernel (capture, lks_strings_add_slice (reading->strings, name),
-                                (LksSpan){ start, start + duration });
+        {
+          LksKernelType type =
+              lks_kernel_type_blank (lks_reading_intern (reading, name), LKS_WORK_COMPUTE);
+          LksSlice owner = lks_csv_get_text (csv, types);
+
+          type.owner = owner.length > 0 && !lks_slice_is (owner, "N/A")
+                           ? lks_reading_intern (reading, owner)
+                           : NULL;
+          type.shapes = lks_reading_intern_shapes (reading, lks_csv_get_text (csv, shapes));
+          type.grid[0] = lks_kernel_number (lks_csv_get_fixed (csv, blocks, 0));
+          lks_capture_add_kernel (capture, lks_reading_intern_type (reading, &type),
+                                  (LksSpan){ start, start + duration })
+              ->step = lks_capture_ensure_step (capture, step);
+          lks_dispatch_count_row (reading, type.name, csv, counters);
+        }
     }
 
   lks_ascend_claim_folder (reading, LKS_NO_RANK);

@@ -120,9 +120,8 @@ read_kernels_and_steps (LksReading *reading, LksDatabase *database, LksCapture *
     lks_capture_mark_step (capture, lks_ascend_parse_step (lks_rows_get_text (steps, "id")),
                            get_span (steps));
   while (lks_rows_next (kernels))
-    lks_capture_add_kernel (
-        capture, lks_strings_add_slice (reading->strings, lks_rows_get_text (kernels, "value")),
-        get_span (kernels));
+    lks_ascend_add_kernel (reading, capture, lks_rows_get_text (kernels, "value"),
+                           get_span (kernels));
 }
 
 static void

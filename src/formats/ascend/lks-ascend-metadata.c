@@ -49,6 +49,11 @@ read_metadata (LksReading *reading)
                               lks_tree_get_text (group, "pg_name"),
                               lks_tree_get (group, "rank_set"));
 
+  lks_reading_add_trait (
+      reading, LKS_TRAIT_PROFILER_OPTION,
+      lks_tree_get_text (lks_tree_get (lks_tree_get (root, "config"), "experimental_config"),
+                         "_profiler_level"));
+
   /* With no rank stated anywhere, devices are numbered by host and then by this file's name. */
   if (g_str_has_prefix (reading->name, "info.json."))
     reading->fragment->folder_order =

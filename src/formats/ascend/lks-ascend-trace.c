@@ -119,8 +119,7 @@ end_event (const LksTraceEvent *event, gpointer data)
       g_array_append_val (reader->operators, kept);
     }
   else if (reader->now.is_kernel)
-    lks_capture_add_kernel (reader->capture, lks_strings_add_slice (reader->reading->strings, name),
-                            kept.span);
+    lks_ascend_add_kernel (reader->reading, reader->capture, name, kept.span);
 }
 
 static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event };

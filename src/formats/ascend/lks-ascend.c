@@ -224,3 +224,11 @@ lks_ascend_declare_group (LksReading *reading,
         lks_strings_add (reading->strings, role);
   lks_reading_declare_members (reading, group, ranks);
 }
+
+void
+lks_ascend_add_kernel (LksReading *reading, LksCapture *capture, LksSlice name, LksSpan span)
+{
+  LksKernelType type = lks_kernel_type_blank (lks_reading_intern (reading, name), LKS_WORK_COMPUTE);
+
+  lks_capture_add_kernel (capture, lks_reading_intern_type (reading, &type), span);
+}

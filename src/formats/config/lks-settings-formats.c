@@ -57,6 +57,10 @@ read_sysinfo (LksReading *reading)
         lks_tree_set (values, key, lks_tree_new_scalar (text, LKS_TREE_PLAIN))->line =
             lks_csv_get_line (csv);
     }
+  lks_reading_add_trait (reading, LKS_TRAIT_DEVICE,
+                         lks_tree_get_text (values, lks_tree_get (values, "gpu_model") != NULL
+                                                        ? "gpu_model"
+                                                        : "gpu_soc"));
   lks_reading_add_settings (reading, "sysinfo.csv", values);
 }
 

@@ -17,13 +17,6 @@ typedef struct
 } Join;
 
 static int
-compare_correlations (gconstpointer a, gconstpointer b)
-{
-  return LKS_COMPARE (((const LksKinetoLaunch *) a)->correlation,
-                      ((const LksKinetoLaunch *) b)->correlation);
-}
-
-static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
   return LKS_COMPARE (((const LksKinetoEvent *) a)->start, ((const LksKinetoEvent *) b)->start);
@@ -37,21 +30,9 @@ compare_threads (gconstpointer a, gconstpointer b)
   return x->thread != y->thread ? LKS_COMPARE (x->thread, y->thread) : compare_starts (a, b);
 }
 
-static const LksKinetoLaunch *
-find_launch (const LksKinetoProcess *process, gint64 correlation)
-{
-  LksKinetoLaunch wanted = { .correlation = correlation };
-  guint index;
-
-  if (correlation == LKS_UNKNOWN ||
-      !g_array_binary_search (process->launches, &wanted, compare_correlations, &index))
-    return NULL;
-  return LKS_AT (process->launches, LksKinetoLaunch, index);
-}
-
 /* The innermost of @events, ordered by thread and start, that surrounds @launch. */
 static const LksKinetoEvent *
-find_around (GArray *events, const LksKinetoLaunch *launch)
+find_around (GArray *events, const LksLaunch *launch)
 {
   LksKinetoEvent moment = { .thread = launch->thread, .start = launch->start };
   guint low = 0, high = events->len;
@@ -233,7 +214,7 @@ static void
 join_kernel (const Join *join, const LksKinetoEvent *kernel)
 {
   const LksKinetoProcess *process = join->process;
-  const LksKinetoLaunch *launch = find_launch (process, kernel->correlation);
+  const LksLaunch *launch = lks_launch_log_find (process->log, kernel->correlation);
   const LksKinetoEvent *range =
       launch != NULL ? find_around (process->events[LKS_KINETO_RANGE], launch) : NULL;
   LksKinetoArguments arguments = kernel->arguments;
@@ -292,12 +273,21 @@ join_host_work (const Join *join)
 }
 
 static void
+shift (LksSpan *span, gint64 time)
+{
+  if (span->start != LKS_UNKNOWN)
+    *span = (LksSpan){ span->start + time, span->end + time };
+}
+
+static void
 add_base_time (LksRank *rank, gint64 base_time)
 {
   LKS_FOR_EACH (LksSpan, step, rank->steps)
-    if (step->start != LKS_UNKNOWN)
-      *step = (LksSpan){ step->start + base_time, step->end + base_time };
-
+    shift (step, base_time);
+  LKS_FOR_EACH (LksKernel, kernel, rank->kernels)
+    shift (&kernel->span, base_time);
+  LKS_FOR_EACH (LksKernel, range, rank->host)
+    shift (&range->span, base_time);
   LKS_FOR_EACH (LksOperator, op, rank->operators)
     {
       op->issued += base_time;
@@ -314,8 +304,7 @@ lks_kineto_join (LksReading *reading,
 {
   Join join = { reading, process, group_configs };
 
-  if (process->events[LKS_KINETO_KERNEL]->len > 0)
-    g_array_sort (process->launches, compare_correlations);
+  lks_launch_log_finish (process->log);
   g_array_sort (process->events[LKS_KINETO_PARAMETERS], compare_threads);
   g_array_sort (process->events[LKS_KINETO_RANGE], compare_threads);
   g_array_sort (process->events[LKS_KINETO_CALL], compare_starts);

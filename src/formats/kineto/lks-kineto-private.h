@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "formats/kernels/lks-launch-log.h"
 #include "formats/lks-format.h"
 
 /* What an event's arguments say about a collective. */
@@ -39,26 +40,19 @@ typedef enum
 typedef struct
 {
   const char *name;
-  guint64 thread;
+  guint32 thread;
   gint64 start;
   gint64 duration;
   gint64 correlation;
   LksKinetoArguments arguments;
 } LksKinetoEvent;
 
-typedef struct
-{
-  gint64 correlation;
-  gint64 start;
-  guint64 thread;
-} LksKinetoLaunch;
-
 /* One rank's events. Times lack the trace's base, which may come last in the file. */
 typedef struct
 {
   LksCapture *capture;
   GArray *events[LKS_KINETO_N_ROLES]; /* of LksKinetoEvent */
-  GArray *launches;                   /* of LksKinetoLaunch */
+  LksLaunchLog *log;
 } LksKinetoProcess;
 
 void lks_kineto_join (LksReading *reading,

@@ -16,6 +16,9 @@ typedef enum
   EVENT_LAUNCH = LKS_KINETO_N_ROLES,
   EVENT_STEP,
   EVENT_COMPUTE,
+  EVENT_COPY,
+  EVENT_OPERATOR,
+  EVENT_RANGE,
   EVENT_OTHER,
 } EventClass;
 
@@ -24,7 +27,8 @@ typedef struct
   LksReading *reading;
   GPtrArray *processes;
   GHashTable *processes_by_rank;
-  GHashTable *kernel_verdicts; /* by name: whether it communicates */
+  LksKinetoProcess *latest;
+  int latest_rank;
   guint n_negative;
   gboolean has_events;
 
@@ -32,25 +36,12 @@ typedef struct
   int class;
   gint64 rank;
   gint64 correlation;
-  gint64 n_shaped;
+  gint64 step;
+  const char *shapes;
   const char *shaped_type;
+  LksKernelType type;
   LksKinetoArguments arguments;
 } Reader;
-
-/* A bare "reduce" or "gather" would match compute kernels too. */
-static const char *const communication_fragments[] = {
-  "nccl",
-  "rcclGenericKernel",
-  "msccl",
-  "cross_device_reduce_",
-  "quickreduce",
-  "multimem_all_reduce",
-  "one_shot_all_reduce",
-  "two_shot_all_reduce",
-  "oneshotAllreduce",
-  "twoshotAllreduce",
-  "deep_ep::",
-};
 
 static void
 process_free (gpointer data)
@@ -59,7 +50,7 @@ process_free (gpointer data)
 
   for (int role = 0; role < LKS_KINETO_N_ROLES; role++)
     g_array_unref (process->events[role]);
-  g_array_unref (process->launches);
+  lks_launch_log_free (process->log);
   g_free (process);
 }
 
@@ -68,7 +59,9 @@ static LksKinetoProcess *
 ensure_process (Reader *reader, int rank)
 {
   LksKinetoProcess *process =
-      g_hash_table_lookup (reader->processes_by_rank, GINT_TO_POINTER (rank));
+      reader->latest != NULL && reader->latest_rank == rank
+          ? reader->latest
+          : g_hash_table_lookup (reader->processes_by_rank, GINT_TO_POINTER (rank));
 
   if (process == NULL)
     {
@@ -76,26 +69,12 @@ ensure_process (Reader *reader, int rank)
       process->capture = lks_fragment_ensure_capture (reader->reading->fragment, rank);
       for (int role = 0; role < LKS_KINETO_N_ROLES; role++)
         process->events[role] = lks_array_new (sizeof (LksKinetoEvent));
-      process->launches = lks_array_new (sizeof (LksKinetoLaunch));
+      process->log = lks_launch_log_new (reader->reading, process->capture);
       g_ptr_array_add (reader->processes, process);
       g_hash_table_insert (reader->processes_by_rank, GINT_TO_POINTER (rank), process);
     }
-  return process;
-}
-
-static gboolean
-kernel_communicates (Reader *reader, const char *name)
-{
-  gpointer verdict = NULL;
-
-  if (g_hash_table_lookup_extended (reader->kernel_verdicts, name, NULL, &verdict))
-    return verdict != NULL;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (communication_fragments); i++)
-    if (strcasestr (name, communication_fragments[i]) != NULL)
-      verdict = GINT_TO_POINTER (TRUE);
-  g_hash_table_insert (reader->kernel_verdicts, g_strdup (name), verdict);
-  return verdict != NULL;
+  reader->latest_rank = rank;
+  return reader->latest = process;
 }
 
 static int
@@ -106,6 +85,8 @@ classify (const LksTraceEvent *event)
 
   if (lks_slice_is (category, "kernel") || lks_slice_is (category, "Kernel"))
     return EVENT_COMPUTE;
+  if (lks_slice_has_prefix (category, "gpu_mem") || lks_slice_has_prefix (category, "Mem"))
+    return EVENT_COPY;
   if (lks_slice_is (category, "cuda_runtime") || lks_slice_is (category, "cuda_driver") ||
       lks_slice_is (category, "Runtime"))
     return EVENT_LAUNCH;
@@ -125,7 +106,13 @@ classify (const LksTraceEvent *event)
     return LKS_KINETO_HOST_WORK;
   if (lks_slice_has_prefix (name, "c10d::"))
     return LKS_KINETO_CALL;
-  return EVENT_OTHER;
+
+  /* JAX marks Python frames so. Before 2023, a range had only its name to show for it. */
+  if (lks_slice_has_prefix (name, "$"))
+    return EVENT_OTHER;
+  return lks_slice_is (category, "user_annotation") || memchr (name.data, '#', name.length) != NULL
+             ? EVENT_RANGE
+             : EVENT_OPERATOR;
 }
 
 static void
@@ -135,8 +122,9 @@ begin_event (gpointer data)
 
   reader->has_events = TRUE;
   reader->class = EVENT_OTHER;
-  reader->rank = reader->correlation = reader->n_shaped = LKS_UNKNOWN;
-  reader->shaped_type = NULL;
+  reader->rank = reader->correlation = reader->step = LKS_UNKNOWN;
+  reader->shapes = reader->shaped_type = NULL;
+  reader->type = lks_kernel_type_blank (NULL, LKS_WORK_COMPUTE);
   reader->arguments = (LksKinetoArguments){
     .n_in = LKS_UNKNOWN,
     .n_out = LKS_UNKNOWN,
@@ -164,62 +152,65 @@ read_interned (Reader *reader, LksJson *json)
   LksSlice text = lks_json_read_text (json);
 
   return text.length > 0 && !lks_slice_is (text, "null")
-             ? lks_strings_add_slice (reader->reading->strings, text)
+             ? lks_reading_intern (reader->reading, text)
              : NULL;
 }
 
-/* The elements of a shape such as [3, 4], or of a list of shapes. */
+/* The elements of the first input in "[[3,4],[]]", which may itself be a list of shapes. */
 static gint64
-read_element_count (LksJson *json)
+count_elements (const char *shapes)
 {
-  gint64 product = 1, sum = LKS_UNKNOWN;
+  gint64 product = 1, sum = 0;
+  int depth = 0;
 
-  if (!lks_json_enter_array (json))
-    return LKS_UNKNOWN;
-
-  while (lks_json_next_item (json))
+  if (shapes == NULL)
+    return 1;
+  for (const char *p = shapes; *p != '\0'; p++)
     {
-      if (lks_json_peek (json) == '[')
-        sum = lks_add_known (sum, read_element_count (json));
-      else if (__builtin_mul_overflow (product, lks_json_read_fixed (json, 0), &product) ||
-               product < 0)
-        product = LKS_UNKNOWN;
+      if (g_ascii_isdigit (*p) &&
+          __builtin_mul_overflow (product, lks_parse_digits (p, &p), &product))
+        return LKS_UNKNOWN;
+      if (*p == '\0' || product < 0)
+        break;
+      if (*p == ']' && p[-1] != ']')
+        {
+          sum = lks_add_known (sum, product);
+          product = 1;
+        }
+      depth += (*p == '[') - (*p == ']');
+      if (*p == ']' && depth <= 1)
+        return sum;
     }
-  return sum != LKS_UNKNOWN ? sum : product;
+  return LKS_UNKNOWN;
 }
 
-/* The first input is the message. */
 static void
-read_first_input (Reader *reader, LksJson *json, gboolean is_shape)
+read_first_type (Reader *reader, LksJson *json)
 {
   if (!lks_json_enter_array (json))
     return;
-
   for (gboolean first = TRUE; lks_json_next_item (json); first = FALSE)
-    {
-      if (!first)
-        lks_json_skip (json);
-      else if (is_shape)
-        reader->n_shaped = read_element_count (json);
-      else
-        reader->shaped_type = lks_data_type_normalize (read_interned (reader, json));
-    }
+    if (first)
+      reader->shaped_type = lks_data_type_normalize (read_interned (reader, json));
+    else
+      lks_json_skip (json);
 }
 
 static void
-read_argument (LksJson *json, LksSlice key, gpointer data)
+read_triple (LksJson *json, gint32 numbers[3])
 {
-  Reader *reader = data;
+  if (lks_json_enter_array (json))
+    for (int i = 0; lks_json_next_item (json); i++)
+      numbers[MIN (i, 2)] = lks_kernel_number (lks_json_read_fixed (json, 0));
+}
+
+static void
+read_collective_argument (Reader *reader, LksJson *json, LksSlice key)
+{
   LksKinetoArguments *arguments = &reader->arguments;
 
-  if (lks_slice_is (key, "correlation"))
-    reader->correlation = lks_json_read_fixed (json, 0);
-  else if (lks_slice_is (key, "rank"))
-    reader->rank = lks_json_read_fixed (json, 0);
-  else if (lks_slice_is (key, "Input Dims") || lks_slice_is (key, "Input dims"))
-    read_first_input (reader, json, TRUE);
-  else if (lks_slice_is (key, "Input type"))
-    read_first_input (reader, json, FALSE);
+  if (lks_slice_is (key, "Input type"))
+    read_first_type (reader, json);
   else if (lks_slice_is (key, "Collective name"))
     arguments->collective = read_interned (reader, json);
   else if (lks_slice_is (key, "dtype"))
@@ -253,22 +244,65 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
 }
 
 static void
+read_argument (LksJson *json, LksSlice key, gpointer data)
+{
+  Reader *reader = data;
+
+  if (lks_slice_is (key, "correlation"))
+    reader->correlation = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "rank"))
+    reader->rank = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "step_num"))
+    reader->step = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "Input Dims") || lks_slice_is (key, "Input dims"))
+    reader->shapes = lks_reading_intern_shapes (reader->reading, lks_json_read_raw (json));
+  else if (lks_slice_is (key, "grid"))
+    read_triple (json, reader->type.grid);
+  else if (lks_slice_is (key, "block"))
+    read_triple (json, reader->type.block);
+  else if (lks_slice_is (key, "registers per thread"))
+    reader->type.registers = lks_kernel_number (lks_json_read_fixed (json, 0));
+  else if (lks_slice_is (key, "shared memory"))
+    reader->type.shared_memory = lks_kernel_number (lks_json_read_fixed (json, 0));
+  else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_LAUNCH)
+    lks_json_skip (json);
+  else
+    read_collective_argument (reader, json, key);
+}
+
+static void
 keep_event (Reader *reader, LksKinetoProcess *process, const LksTraceEvent *event, gint64 duration)
 {
-  LksKinetoEvent kept = { lks_strings_add (reader->reading->strings, event->name->str),
-                          event->thread,
-                          event->start,
-                          duration,
-                          reader->correlation,
-                          reader->arguments };
+  LksKinetoEvent kept = { reader->type.name,   lks_thread_shorten (event->thread),
+                          event->start,        duration,
+                          reader->correlation, reader->arguments };
 
   /* The inputs of record_param_comms include scalars that are not the message. */
   if (reader->class != LKS_KINETO_PARAMETERS && kept.arguments.n_in == LKS_UNKNOWN)
     {
-      kept.arguments.n_in = reader->n_shaped;
+      kept.arguments.n_in = reader->shapes != NULL || reader->shaped_type != NULL
+                                ? count_elements (reader->shapes)
+                                : LKS_UNKNOWN;
       kept.arguments.data_type = reader->shaped_type;
     }
   g_array_append_val (process->events[reader->class], kept);
+}
+
+/* The profiler writes zeros for a kernel whose times it has lost. */
+static void
+add_kernel (Reader *reader, LksKinetoProcess *process, LksSpan span)
+{
+  LksKernelType *type = &reader->type;
+
+  type->work = reader->class == EVENT_COPY ? LKS_WORK_COPY
+               : reader->arguments.collective != NULL
+                   ? LKS_WORK_COMMUNICATION
+                   : lks_reading_find_work (reader->reading, type->name);
+  lks_launch_log_add_kernel (process->log, type,
+                             span.end != 0 || span.start != 0 ? span : LKS_SPAN_UNKNOWN,
+                             reader->correlation);
+  if (type->work == LKS_WORK_COMMUNICATION)
+    reader->class = LKS_KINETO_KERNEL;
 }
 
 static void
@@ -277,6 +311,7 @@ end_event (const LksTraceEvent *event, gpointer data)
   Reader *reader = data;
   gint64 duration = MAX (event->duration, 0);
   LksKinetoProcess *process;
+  LksSpan span;
 
   if (event->phase != 'X' || event->start == LKS_UNKNOWN)
     return;
@@ -284,18 +319,28 @@ end_event (const LksTraceEvent *event, gpointer data)
   process = ensure_process (reader, lks_reading_check_rank (reader->reading, reader->rank));
   reader->n_negative += event->duration < 0 && event->duration != LKS_UNKNOWN;
 
-  if (reader->class == EVENT_COMPUTE &&
-      (reader->arguments.collective != NULL || kernel_communicates (reader, event->name->str)))
-    reader->class = LKS_KINETO_KERNEL;
-
+  span = (LksSpan){ event->start, event->start + duration };
+  if (reader->class == EVENT_LAUNCH)
+    {
+      lks_launch_log_add_launch (process->log, reader->correlation, event->thread, event->start,
+                                 strstr (event->name->str, "LaunchKernel") != NULL);
+      return;
+    }
+  reader->type.name =
+      lks_reading_intern (reader->reading, (LksSlice){ event->name->str, event->name->len });
+  if (reader->class == EVENT_STEP || reader->step >= 0)
+    lks_capture_mark_step (process->capture,
+                           reader->step >= 0 ? lks_kernel_number (reader->step)
+                                             : lks_trace_parse_step (event->name->str),
+                           span);
+  else if (reader->class == EVENT_COMPUTE || reader->class == EVENT_COPY)
+    add_kernel (reader, process, span);
+  else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_RANGE ||
+           reader->class == LKS_KINETO_CALL)
+    lks_launch_log_add_host (process->log, reader->type.name, reader->shapes,
+                             reader->class == EVENT_RANGE, event->thread, span);
   if (reader->class < LKS_KINETO_N_ROLES)
     keep_event (reader, process, event, duration);
-  else if (reader->class == EVENT_LAUNCH)
-    *(LksKinetoLaunch *) lks_array_grow (process->launches) =
-        (LksKinetoLaunch){ reader->correlation, event->start, event->thread };
-  else if (reader->class == EVENT_STEP)
-    lks_capture_mark_step (process->capture, lks_trace_parse_step (event->name->str),
-                           (LksSpan){ event->start, event->start + duration });
 }
 
 static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event };
@@ -327,23 +372,37 @@ read_document (Reader *reader, LksJson *json)
 }
 
 static void
+read_traits (LksReading *reading, const LksTree *metadata)
+{
+  static const char *const options[] = { "record_shapes", "with_stack", "profile_memory",
+                                         "with_flops" };
+
+  LKS_FOR_EACH_POINTER (
+      LksTree, device,
+      lks_tree_get_children (lks_tree_get (metadata, "deviceProperties"), LKS_TREE_LIST))
+    lks_reading_add_trait (reading, LKS_TRAIT_DEVICE, lks_tree_get_text (device, "name"));
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    if (lks_tree_get_integer (metadata, options[i]) > 0)
+      lks_reading_add_trait (reading, LKS_TRAIT_PROFILER_OPTION, options[i]);
+}
+
+static void
 read_trace (LksReading *reading)
 {
   g_autoptr (LksJson) json = lks_json_new (reading->input);
   g_autoptr (GPtrArray) processes = g_ptr_array_new_with_free_func (process_free);
   g_autoptr (GHashTable) processes_by_rank = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) kernel_verdicts =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
   Reader reader = { .reading = reading,
                     .processes = processes,
-                    .processes_by_rank = processes_by_rank,
-                    .kernel_verdicts = kernel_verdicts };
+                    .processes_by_rank = processes_by_rank };
   g_autoptr (LksTree) metadata = read_document (&reader, json);
   const LksTree *distributed = lks_tree_get (metadata, "distributedInfo");
   int rank = lks_reading_check_rank (reading, lks_tree_get_integer (distributed, "rank"));
   gint64 world_size = lks_tree_get_integer (distributed, "world_size");
   gint64 base_time = lks_tree_get_integer (metadata, "baseTimeNanoseconds");
 
+  read_traits (reading, metadata);
   reading->fragment->detail = LKS_DETAIL_TRACE;
   reading->fragment->world_size = (int) CLAMP (world_size, 0, LKS_LIMIT_RANK + 1);
 

@@ -16,6 +16,11 @@ static const char *const byproducts[] = { "*/PROF_*/*",
                                           "*_ascend_ms/logs/*",
                                           "*/perfmon/*",
                                           "*.xplane.pb",
+                                          "*_api_trace.csv",
+                                          "*_stats.csv",
+                                          "*agent_info.csv",
+                                          "*/pmc_*.csv",
+                                          "*/roofline.csv",
                                           "*-wal",
                                           "*-shm" };
 
@@ -82,10 +87,15 @@ lks_reading_is_byproduct (const LksReading *self)
 {
   g_autofree char *path = g_strconcat ("/", self->fragment->file, NULL);
 
+  g_autofree char *folder = g_path_get_dirname (self->path);
+  g_autofree char *sysinfo = g_build_filename (folder, "sysinfo.csv", NULL);
+
   for (gsize i = 0; i < G_N_ELEMENTS (byproducts); i++)
     if (g_pattern_match_simple (byproducts[i], path))
       return TRUE;
-  return FALSE;
+
+  /* rocprofiler-compute's own console output. */
+  return strcmp (self->name, "log.txt") == 0 && g_file_test (sysinfo, G_FILE_TEST_EXISTS);
 }
 
 static void

@@ -4,7 +4,7 @@
 
 #include "base/lks-number.h"
 #include "export/lks-phrases.h"
-#include "ui/communication/lks-table-columns.h"
+#include "ui/tables/lks-table-columns.h"
 
 #include <glib/gi18n.h>
 
@@ -76,7 +76,7 @@ show_operator (LksDetails *details, const LksCommDiff *diff, const LksOperatorPa
 
 /* With no pair selected, what there is to say about the whole selection. */
 void
-lks_comm_details_show (LksDetails *details, const LksCommReport *report, guint32 pair)
+lks_comm_details_show (LksDetails *details, const LksQueryReport *report, guint32 pair)
 {
   g_autoptr (GPtrArray) notes = NULL;
   g_autofree char *counts = NULL;

@@ -5,9 +5,9 @@
 #include "render/lks-image.h"
 #include "ui/communication/lks-comm-details.h"
 #include "ui/communication/lks-matrix-bar.h"
-#include "ui/communication/lks-query-bar.h"
-#include "ui/communication/lks-table-view.h"
 #include "ui/communication/lks-timeline-canvas.h"
+#include "ui/tables/lks-table-view.h"
+#include "ui/widgets/lks-query-bar.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -46,7 +46,7 @@ static const LksTableKind kinds[] = {
 
 G_DEFINE_FINAL_TYPE (LksCommPage, lks_comm_page, LKS_TYPE_PAGE)
 
-static LksCommReport *
+static LksQueryReport *
 get_report (gpointer page)
 {
   return lks_comparison_get_report (lks_page_get_comparison (page));
@@ -133,11 +133,15 @@ static void
 on_report_changed (LksCommPage *self)
 {
   const GError *error = lks_comparison_get_query_error (lks_page_get_comparison (self));
-  LksCommReport *report = get_report (self);
+  LksQueryReport *report = get_report (self);
 
   lks_timeline_canvas_set_report (self->timeline, report, get_selection (self));
   show_view (self);
-  lks_page_set_summary (self, report != NULL, report != NULL ? report->changes->len : 0);
+  lks_page_set_summary (
+      self,
+      report != NULL && (report->diff->groups->len > 0 ||
+                         !report->breakdown->has_work[report->diff->runs[LKS_BASELINE] == NULL]),
+      report != NULL ? report->changes->len : 0);
 
   if (error != NULL)
     lks_page_notify_user (self, error->message);
@@ -149,7 +153,7 @@ on_report_changed (LksCommPage *self)
 static void
 on_runs_changed (LksCommPage *self)
 {
-  const LksCommReport *report = get_report (self);
+  const LksQueryReport *report = get_report (self);
   g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (self)));
 
   if (report == NULL)
@@ -181,6 +185,16 @@ on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter
 }
 
 static void
+on_toggle_kernels (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  guint32 pair = lks_selection_get_pair (get_selection (widget));
+
+  lks_timeline_canvas_toggle_kernels (
+      LKS_COMM_PAGE (widget)->timeline,
+      pair != LKS_NONE ? lks_comm_diff_get_pair (get_report (widget)->diff, pair)->rank : 0);
+}
+
+static void
 on_rank_map_entered (LksCommPage *self)
 {
   g_autoptr (LksQuery) query = lks_query_new ();
@@ -188,6 +202,7 @@ on_rank_map_entered (LksCommPage *self)
 
   query->alignment =
       MIN (lks_selection_get_query (get_selection (self))->alignment, LKS_ALIGN_STEP_START);
+  query->noise = lks_selection_get_query (get_selection (self))->noise;
   lks_rules_copy (&query->rules, &lks_selection_get_query (get_selection (self))->rules);
   query->rank_map = text[0] != '\0' ? g_strdup (text) : NULL;
   lks_selection_set_query (get_selection (self), query);
@@ -245,7 +260,7 @@ find_change (GArray *changes, guint32 from, int direction)
 static gboolean
 step (LksPage *page, int direction)
 {
-  const LksCommReport *report = get_report (page);
+  const LksQueryReport *report = get_report (page);
   const char *text = lks_page_get_search (page);
   guint32 pair = lks_selection_get_pair (get_selection (page));
 
@@ -319,6 +334,9 @@ lks_comm_page_class_init (LksCommPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_pair_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_rank_map_entered);
   gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
+  gtk_widget_class_install_action (widget_class, "page.toggle-kernels", NULL, on_toggle_kernels);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_k, GDK_CONTROL_MASK,
+                                       "page.toggle-kernels", NULL);
   gtk_widget_class_install_action (widget_class, "page.align-on-selected", NULL,
                                    on_align_on_selected);
 }

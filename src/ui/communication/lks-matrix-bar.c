@@ -27,7 +27,7 @@ G_DEFINE_FINAL_TYPE (LksMatrixBar, lks_matrix_bar, ADW_TYPE_BIN)
 static void
 update (LksMatrixBar *self)
 {
-  const LksCommReport *report = gtk_widget_get_mapped (GTK_WIDGET (self))
+  const LksQueryReport *report = gtk_widget_get_mapped (GTK_WIDGET (self))
                                     ? lks_comparison_get_report (self->comparison)
                                     : NULL;
   g_autoptr (GPtrArray) entries = report != NULL ? lks_matrix_list_entries (report->diff) : NULL;

@@ -3,6 +3,7 @@
 #include "ui/communication/lks-timeline-canvas.h"
 
 #include "base/lks-number.h"
+#include "base/lks-text.h"
 #include "export/lks-phrases.h"
 #include "ui/widgets/lks-widgets.h"
 
@@ -12,7 +13,7 @@ struct _LksTimelineCanvas
 {
   LksCanvas parent_instance;
 
-  LksCommReport *report;
+  LksQueryReport *report;
   LksSelection *selection;
   LksTimelineView view;
   gboolean sorts_by_change;
@@ -79,6 +80,19 @@ fit (LksCanvas *canvas)
     lks_timeline_view_fit (get_view (canvas));
 }
 
+/* Shows the kernels of one pair of ranks, or hides them again. */
+void
+lks_timeline_canvas_toggle_kernels (LksTimelineCanvas *self, guint32 rank)
+{
+  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (self->selection));
+  const LksRankPair *pair = LKS_AT (self->report->diff->ranks, LksRankPair, rank);
+
+  if (!self->report->breakdown->ranks[lks_latest_side (pair->sides)][rank].has_work)
+    return;
+  query->expanded_rank = query->expanded_rank != pair->number ? pair->number : -1;
+  lks_selection_set_query (self->selection, query);
+}
+
 static void
 click (LksCanvas *canvas, double x, double y, guint button)
 {
@@ -95,6 +109,8 @@ click (LksCanvas *canvas, double x, double y, guint button)
       return;
     }
 
+  if (x < LKS_TIMELINE_GUTTER && lks_timeline_view_get_rank_at (view, y) != LKS_NONE)
+    lks_timeline_canvas_toggle_kernels (self, lks_timeline_view_get_rank_at (view, y));
   pair = lks_timeline_view_pick (view, x, y, &side);
   view->measured = LKS_SPAN_UNKNOWN;
   lks_selection_set_pair (self->selection, pair);
@@ -182,7 +198,7 @@ move_selection (LksCanvas *canvas, int dx, int dy)
          *LKS_AT (view->rows, guint32, row) !=
              lks_comm_diff_get_pair (self->report->diff, view->selected)->rank)
     row++;
-
+  row += dy > 0 && row + 1 < view->rows->len && lks_timeline_view_has_kernels (view, row + 1);
   if (from != NULL)
     pair = find_neighbour (
         self, *LKS_AT (view->rows, guint32, lks_step_around (row, dy, view->rows->len)), from, dx);
@@ -213,6 +229,16 @@ hover (LksCanvas *canvas, double x, double y)
 }
 
 static char *
+describe_kernel (const LksKernel *kernel)
+{
+  g_autofree char *name = lks_text_shorten_symbol (kernel->type->name);
+  g_autofree char *time =
+      lks_format_quantity ((double) lks_span_get_length (kernel->span), LKS_UNIT_TIME);
+
+  return g_strjoin ("\n", name, time, kernel->type->owner, NULL);
+}
+
+static char *
 describe (LksCanvas *canvas, double x, double y)
 {
   const LksTimelineView *view = get_view (canvas);
@@ -225,6 +251,8 @@ describe (LksCanvas *canvas, double x, double y)
     return g_strdup (_ ("Drag along the ruler to measure"));
 
   pair = lks_timeline_view_pick (view, x, y, &side);
+  if (lks_timeline_view_pick_kernel (view, x, y) != NULL)
+    return describe_kernel (lks_timeline_view_pick_kernel (view, x, y));
   rank = lks_timeline_view_get_rank_at (view, y);
   if (pair != LKS_NONE)
     return lks_phrase_operator (view->report->diff, pair);
@@ -253,7 +281,7 @@ on_pair_selected (LksTimelineCanvas *self)
 /* @report may be NULL. @selection is always the same one. */
 void
 lks_timeline_canvas_set_report (LksTimelineCanvas *self,
-                                LksCommReport *report,
+                                LksQueryReport *report,
                                 LksSelection *selection)
 {
   if (g_set_object (&self->selection, selection))
@@ -262,8 +290,8 @@ lks_timeline_canvas_set_report (LksTimelineCanvas *self,
   if (self->report == report)
     return;
 
-  g_clear_pointer (&self->report, lks_comm_report_unref);
-  self->view.report = self->report = report != NULL ? lks_comm_report_ref (report) : NULL;
+  g_clear_pointer (&self->report, lks_query_report_unref);
+  self->view.report = self->report = report != NULL ? lks_query_report_ref (report) : NULL;
   self->view.hovered = LKS_NONE;
   self->view.measured = LKS_SPAN_UNKNOWN;
   list_rows (self);
@@ -324,7 +352,7 @@ lks_timeline_canvas_dispose (GObject *object)
 
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_pointer (&self->view.rows, g_array_unref);
-  g_clear_pointer (&self->report, lks_comm_report_unref);
+  g_clear_pointer (&self->report, lks_query_report_unref);
   g_clear_object (&self->selection);
 
   G_OBJECT_CLASS (lks_timeline_canvas_parent_class)->dispose (object);
@@ -366,6 +394,7 @@ lks_timeline_canvas_init (LksTimelineCanvas *self)
   g_autoptr (GMenu) menu = g_menu_new ();
 
   g_menu_append (menu, _ ("_Align on This Operator"), "page.align-on-selected");
+  g_menu_append (menu, _ ("Show or Hide This Rank’s _Kernels"), "page.toggle-kernels");
   g_menu_append (menu, _ ("_Copy Details"), "win.copy");
   self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
   gtk_widget_set_parent (self->menu, GTK_WIDGET (self));

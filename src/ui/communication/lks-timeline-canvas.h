@@ -15,9 +15,10 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (LksTimelineCanvas, lks_timeline_canvas, LKS, TIMELINE_CANVAS, LksCanvas)
 
 void lks_timeline_canvas_set_report (LksTimelineCanvas *self,
-                                     LksCommReport *report,
+                                     LksQueryReport *report,
                                      LksSelection *selection);
 void lks_timeline_canvas_set_search (LksTimelineCanvas *self, const char *search);
+void lks_timeline_canvas_toggle_kernels (LksTimelineCanvas *self, guint32 rank);
 void lks_timeline_canvas_reveal (LksTimelineCanvas *self, guint32 pair);
 const LksTimelineView *lks_timeline_canvas_get_view (LksTimelineCanvas *self);
 

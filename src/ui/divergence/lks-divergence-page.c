@@ -142,7 +142,10 @@ static void
 on_report_changed (LksDivergencePage *self)
 {
   LksDivergence *divergence = lks_comparison_get_divergence (lks_page_get_comparison (self));
-  g_autofree char *chosen = get_source (self) != NULL ? g_strdup (get_source (self)->name) : NULL;
+  gboolean is_choice =
+      get_source (self) != NULL && (get_source (self)->differences->len > 0 ||
+                                    gtk_single_selection_get_selected (self->sources) > 0);
+  g_autofree char *chosen = is_choice ? g_strdup (get_source (self)->name) : NULL;
   g_autoptr (LksList) list = lks_list_new ();
   guint n_sources = divergence != NULL ? divergence->sources->len : 0;
 
@@ -218,11 +221,11 @@ get_export_suffixes (LksPage *page)
 static GBytes *
 export_view (LksPage *page, const char *suffix, GError **error)
 {
-  LksComparison *comparison = lks_page_get_comparison (page);
+  const LksResults *results = lks_comparison_get_results (lks_page_get_comparison (page));
 
   return g_string_free_to_bytes (strcmp (suffix, "json") == 0
-                                     ? lks_divergence_to_json (comparison)
-                                     : lks_divergence_to_text (comparison, FALSE));
+                                     ? lks_divergence_to_json (results)
+                                     : lks_divergence_to_prose (results, LKS_PROSE_TEXT));
 }
 
 static void

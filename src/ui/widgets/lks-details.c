@@ -22,6 +22,8 @@ struct _LksDetails
   GtkBox *body;
   GtkGrid *measures;
   int n_columns;
+  GtkGrid *rows;
+  int n_rows;
   GString *text;
 };
 
@@ -70,7 +72,7 @@ lks_details_begin (LksDetails *self, const char *title, const char *subtitle, Lk
   lks_widget_set_tone (self->status, lks_status_to_string (status));
 
   self->body = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 4));
-  self->measures = NULL;
+  self->measures = self->rows = NULL;
   gtk_scrolled_window_set_child (self->scroller, GTK_WIDGET (self->body));
   g_string_printf (self->text, "%s\n", title);
   if (subtitle != NULL)
@@ -165,6 +167,45 @@ lks_details_add_measure (LksDetails *self,
   lks_widget_set_tone (attach_cell (self, 3, change, "numeric"), lks_tone_of_trend (trend));
   g_string_append_printf (self->text, "\t%s\n", change);
   self->n_columns++;
+}
+
+static void
+attach_row (LksDetails *self, const char *const texts[4], const char *style_class)
+{
+  for (int i = 0; i < 4; i++)
+    {
+      GtkWidget *label =
+          g_object_new (GTK_TYPE_LABEL, "label", texts[i], "xalign", i > 0 ? 1.0 : 0.0, "ellipsize",
+                        i > 0 ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_MIDDLE, NULL);
+
+      gtk_widget_add_css_class (label, style_class);
+      gtk_grid_attach (self->rows, label, i, self->n_rows, 1, 1);
+      g_string_append_printf (self->text, "%s%c", texts[i], i < 3 ? '\t' : '\n');
+    }
+  self->n_rows++;
+}
+
+/* For many measures: a table with a column for each side. @change may be NULL. */
+void
+lks_details_add_row (LksDetails *self,
+                     const char *name,
+                     const char *const values[LKS_N_SIDES],
+                     const char *change)
+{
+  if (self->rows == NULL)
+    {
+      self->rows = g_object_new (GTK_TYPE_GRID, "column-spacing", 22, "row-spacing", 1, NULL);
+      self->n_rows = 0;
+      gtk_box_append (self->body, GTK_WIDGET (self->rows));
+      attach_row (self,
+                  (const char *const[]){ "", lks_side_get_label (LKS_BASELINE),
+                                         lks_side_get_label (LKS_CANDIDATE), _ ("Change") },
+                  "dim-label");
+    }
+  attach_row (self,
+              (const char *const[]){ name, values[LKS_BASELINE], values[LKS_CANDIDATE],
+                                     change != NULL ? change : "" },
+              "numeric");
 }
 
 /* Side by side, with the words that differ marked. Any text or place may be NULL. */

@@ -23,6 +23,10 @@ void lks_details_add_measure (LksDetails *self,
                               const char *heading,
                               const double values[LKS_N_SIDES],
                               LksUnit unit);
+void lks_details_add_row (LksDetails *self,
+                          const char *name,
+                          const char *const values[LKS_N_SIDES],
+                          const char *change);
 void lks_details_add_texts (LksDetails *self,
                             const char *const texts[LKS_N_SIDES],
                             const char *const places[LKS_N_SIDES]);

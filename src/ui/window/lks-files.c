@@ -3,6 +3,7 @@
 #include "ui/window/lks-files.h"
 
 #include "base/lks-output.h"
+#include "export/lks-report.h"
 
 #include <glib/gi18n.h>
 
@@ -19,7 +20,9 @@ typedef struct
 typedef struct
 {
   char *path;
-  GBytes *contents;
+  GBytes *contents; /* or else a report of these results is made */
+  LksResults *results;
+  const char *suffix;
   char *inputs[LKS_N_SIDES];
 } Write;
 
@@ -120,9 +123,20 @@ write_free (gpointer data)
 
   LKS_FOR_EACH_SIDE (side)
     g_free (write->inputs[side]);
-  g_bytes_unref (write->contents);
+  g_clear_pointer (&write->contents, g_bytes_unref);
+  g_clear_pointer (&write->results, lks_results_unref);
   g_free (write->path);
   g_free (write);
+}
+
+static GString *
+make_report (const LksResults *results, const char *suffix)
+{
+  if (strcmp (suffix, "json") == 0)
+    return lks_report_to_json (results);
+  return lks_report_to_prose (results, strcmp (suffix, "html") == 0 ? LKS_PROSE_HTML
+                                       : strcmp (suffix, "md") == 0 ? LKS_PROSE_MARKDOWN
+                                                                    : LKS_PROSE_TEXT);
 }
 
 static void
@@ -130,6 +144,9 @@ write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
 {
   Write *write = data;
   GError *error = NULL;
+
+  if (write->contents == NULL)
+    write->contents = g_string_free_to_bytes (make_report (write->results, write->suffix));
 
   LKS_FOR_EACH_SIDE (side)
     if (error == NULL && write->inputs[side] != NULL)
@@ -154,17 +171,16 @@ on_written (GObject *window, GAsyncResult *result, gpointer data)
          g_task_propagate_boolean (G_TASK (result), &error) ? saved : error->message);
 }
 
-/* The name decides if it has a known suffix; the choice in the dialog otherwise. */
+/* The first, unless the name ends in another. */
 static const char *
-find_suffix (GtkFileChooser *chooser, const char *path, const char *const *suffixes)
+find_suffix (const char *path, const char *const *suffixes)
 {
   const char *dot = strrchr (path, '.');
-  const char *chosen = suffixes[1] != NULL ? gtk_file_chooser_get_choice (chooser, "format") : NULL;
 
   for (const char *const *suffix = suffixes; dot != NULL && *suffix != NULL; suffix++)
     if (g_ascii_strcasecmp (dot + 1, *suffix) == 0)
       return *suffix;
-  return chosen != NULL ? chosen : suffixes[0];
+  return suffixes[0];
 }
 
 static void
@@ -173,18 +189,19 @@ on_target_chosen (GtkFileChooser *chooser, int response, const Request *request)
   g_autofree char *path = get_chosen_path (chooser, response, request);
   g_autoptr (GError) error = NULL;
   GBytes *contents =
-      path != NULL
-          ? request->export(request->source, find_suffix (chooser, path, request->suffixes), &error)
+      path != NULL && request->export != NULL
+          ? request->export(request->source, find_suffix (path, request->suffixes), &error)
           : NULL;
   g_autoptr (GTask) task = NULL;
   Write *write;
 
   if (error != NULL)
     toast (request->window, error->message);
-  if (contents == NULL)
+  if (path == NULL || error != NULL)
     return;
-
   write = g_new0 (Write, 1);
+  write->results = lks_results_ref (lks_comparison_get_results (request->comparison));
+  write->suffix = find_suffix (path, request->suffixes);
   write->path = g_steal_pointer (&path);
   write->contents = contents;
   LKS_FOR_EACH_SIDE (side)
@@ -219,4 +236,12 @@ lks_files_export (GtkWindow *window,
       chooser,
       (Request){ window, g_object_ref (comparison), NULL, suffixes, export, g_object_ref (source) },
       G_CALLBACK (on_target_chosen));
+}
+
+void
+lks_files_export_report (GtkWindow *window, LksComparison *comparison)
+{
+  static const char *const suffixes[] = { "html", "md", "json", "txt", NULL };
+
+  lks_files_export (window, comparison, "report", suffixes, NULL, comparison);
 }

@@ -28,3 +28,5 @@ void lks_files_export (GtkWindow *window,
                        const char *const *suffixes,
                        LksExportFunc export,
                        gpointer source);
+
+void lks_files_export_report (GtkWindow *window, LksComparison *comparison);

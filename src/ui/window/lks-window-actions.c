@@ -6,7 +6,6 @@
 #include "config.h"
 
 #include "base/lks-locate.h"
-#include "export/lks-report.h"
 #include "ui/lks-page.h"
 #include "ui/window/lks-files.h"
 #include "ui/window/lks-window-private.h"
@@ -127,8 +126,9 @@ on_copy (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   LksPage *page = get_page (widget);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
-                          lks_details_get_text (LKS_PAGE_GET_CLASS (page)->get_details (page)));
+  g_autofree char *text = LKS_PAGE_GET_CLASS (page)->copy (page);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text);
   lks_window_toast (LKS_WINDOW (widget), _ ("Copied the details"));
 }
 
@@ -148,21 +148,10 @@ on_export_view (GtkWidget *widget, const char *action, GVariant *parameter)
                     LKS_PAGE_GET_CLASS (page)->get_export_suffixes (page), export_page, page);
 }
 
-static GBytes *
-export_report (GObject *comparison, const char *suffix, GError **error)
-{
-  return g_string_free_to_bytes (strcmp (suffix, "json") == 0
-                                     ? lks_report_to_json (LKS_COMPARISON (comparison))
-                                     : lks_report_to_text (LKS_COMPARISON (comparison), FALSE));
-}
-
 static void
 on_export_report (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  static const char *const suffixes[] = { "json", "txt", NULL };
-
-  lks_files_export (GTK_WINDOW (widget), get_comparison (widget), "report", suffixes, export_report,
-                    get_comparison (widget));
+  lks_files_export_report (GTK_WINDOW (widget), get_comparison (widget));
 }
 
 static const struct

@@ -7,6 +7,8 @@
 #include "ui/config/lks-config-page.h"
 #include "ui/divergence/lks-divergence-page.h"
 #include "ui/graphs/lks-graph-page.h"
+#include "ui/kernels/lks-kernel-page.h"
+#include "ui/summary/lks-summary-page.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-drop.h"
 #include "ui/window/lks-window-private.h"
@@ -205,7 +207,9 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_DROP_ZONE);
   g_type_ensure (LKS_TYPE_GRAPH_PAGE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
+  g_type_ensure (LKS_TYPE_KERNEL_PAGE);
   g_type_ensure (LKS_TYPE_SIDEBAR);
+  g_type_ensure (LKS_TYPE_SUMMARY_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, title_stack);
@@ -240,6 +244,7 @@ lks_window_init (LksWindow *self)
   g_signal_connect_swapped (target, "drag-leave", G_CALLBACK (on_drag_leave), self);
 
   self->comparison = lks_comparison_new ();
+  lks_comparison_show_early (self->comparison);
   gtk_widget_init_template (GTK_WIDGET (self));
 
   for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); page != NULL;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/communication/lks-comm-report.h"
+#include "compare/lks-query-report.h"
 
 #include <math.h>
 
@@ -76,13 +76,13 @@ list_changes (const LksCommDiff *diff)
   return pairs;
 }
 
-LksCommReport *
-lks_comm_report_new (LksRun *const runs[LKS_N_SIDES],
-                     const LksQuery *query,
-                     GCancellable *cancellable,
-                     GError **error)
+LksQueryReport *
+lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
+                      const LksQuery *query,
+                      GCancellable *cancellable,
+                      GError **error)
 {
-  g_autoptr (LksCommReport) self = g_atomic_rc_box_new0 (LksCommReport);
+  g_autoptr (LksQueryReport) self = g_atomic_rc_box_new0 (LksQueryReport);
 
   self->diff = lks_comm_diff_new (runs, query, cancellable, error);
   self->timeline = self->diff != NULL ? lks_timeline_new (self->diff, error) : NULL;
@@ -99,11 +99,14 @@ lks_comm_report_new (LksRun *const runs[LKS_N_SIDES],
     }
   self->changes = list_changes (self->diff);
   self->advice = lks_advice_new (self->diff);
+  self->kernels = lks_kernel_diff_new (
+      self->diff, (LksKernelOptions){ query->grouping, FALSE, TRUE, LKS_NONE });
+  self->breakdown = lks_breakdown_new (self->diff);
   return g_steal_pointer (&self);
 }
 
-LksCommReport *
-lks_comm_report_ref (LksCommReport *self)
+LksQueryReport *
+lks_query_report_ref (LksQueryReport *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
@@ -111,7 +114,7 @@ lks_comm_report_ref (LksCommReport *self)
 static void
 report_clear (gpointer data)
 {
-  LksCommReport *self = data;
+  LksQueryReport *self = data;
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -119,13 +122,15 @@ report_clear (gpointer data)
       g_free (self->is_late[side]);
     }
   g_clear_pointer (&self->changes, g_array_unref);
+  g_clear_pointer (&self->breakdown, lks_breakdown_free);
+  g_clear_pointer (&self->kernels, lks_kernel_diff_free);
   g_clear_pointer (&self->advice, lks_advice_free);
   g_clear_pointer (&self->timeline, lks_timeline_free);
   g_clear_pointer (&self->diff, lks_comm_diff_free);
 }
 
 void
-lks_comm_report_unref (LksCommReport *self)
+lks_query_report_unref (LksQueryReport *self)
 {
   g_atomic_rc_box_release_full (self, report_clear);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "ui/communication/lks-query-bar.h"
+#include "ui/widgets/lks-query-bar.h"
 
 #include "ui/widgets/lks-widgets.h"
 
@@ -98,7 +98,7 @@ show_ranks (LksQueryBar *self, const LksCommDiff *diff)
 }
 
 static void
-show_operators (LksQueryBar *self, const LksCommReport *report)
+show_operators (LksQueryBar *self, const LksQueryReport *report)
 {
   g_autoptr (GPtrArray) labels = start_labels (_ ("All operators"));
   guint selected = 0;
@@ -114,7 +114,7 @@ show_operators (LksQueryBar *self, const LksCommReport *report)
 static void
 on_report_changed (LksQueryBar *self)
 {
-  const LksCommReport *report = lks_comparison_get_report (self->comparison);
+  const LksQueryReport *report = lks_comparison_get_report (self->comparison);
 
   if (report == NULL)
     return;
@@ -148,9 +148,9 @@ set_text (char **field, const char *text)
 static void
 on_chosen (LksQueryBar *self, GParamSpec *pspec, GtkDropDown *drop_down)
 {
-  const LksCommReport *report = self->is_updating || self->comparison == NULL
-                                    ? NULL
-                                    : lks_comparison_get_report (self->comparison);
+  const LksQueryReport *report = self->is_updating || self->comparison == NULL
+                                     ? NULL
+                                     : lks_comparison_get_report (self->comparison);
   guint choice = gtk_drop_down_get_selected (drop_down);
   g_autoptr (LksQuery) query = NULL;
   const LksCommDiff *diff;
@@ -237,4 +237,13 @@ void
 lks_query_bar_offer_alignment (LksQueryBar *self, gboolean offers)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->alignment), offers);
+}
+
+/* Leaves the steps and the rank. */
+void
+lks_query_bar_omit_communication (LksQueryBar *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->group), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->operator_name), FALSE);
+  lks_query_bar_offer_alignment (self, FALSE);
 }

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "ui/communication/lks-chart-canvas.h"
+#include "ui/tables/lks-chart-canvas.h"
 
 #include "render/lks-heat-map.h"
 #include "render/lks-image.h"
-#include "ui/communication/lks-table-columns.h"
+#include "ui/tables/lks-table-columns.h"
 
 #define FIELDS_IN_TOOLTIP 6
 

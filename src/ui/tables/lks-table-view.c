@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "ui/communication/lks-table-view.h"
+#include "ui/tables/lks-table-view.h"
 
 #include "export/lks-csv-writer.h"
-#include "ui/communication/lks-chart-canvas.h"
-#include "ui/communication/lks-table-columns.h"
+#include "ui/tables/lks-chart-canvas.h"
+#include "ui/tables/lks-table-columns.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -22,7 +22,7 @@ struct _LksTableView
   GtkDropDown *sorted_part;
 
   LksTableModel *model;
-  LksCommReport *report;
+  LksQueryReport *report;
   const LksTableKind *kind;
   const LksTableKind *column_kind; /* what the present columns were made for */
   guint32 column_fields;
@@ -34,6 +34,7 @@ enum
 {
   SIGNAL_ROW_SELECTED,
   SIGNAL_PAIR_ACTIVATED,
+  SIGNAL_LOADED,
   N_SIGNALS
 };
 
@@ -118,6 +119,13 @@ on_table_changed (LksTableView *self)
 }
 
 static void
+on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_added)
+{
+  if (n_added > 0)
+    g_signal_emit (self, signals[SIGNAL_LOADED], 0);
+}
+
+static void
 on_selected (LksTableView *self)
 {
   g_signal_emit (self, signals[SIGNAL_ROW_SELECTED], 0,
@@ -137,16 +145,40 @@ on_activated (LksTableView *self, guint position)
 
 /* Rows of an earlier report go at once, since their pairs mean nothing in this one. */
 void
-lks_table_view_show (LksTableView *self, LksCommReport *report, const LksTableKind *kind)
+lks_table_view_show (LksTableView *self, LksQueryReport *report, const LksTableKind *kind)
 {
   if (self->report == report && self->kind == kind)
     return;
 
   lks_list_clear (LKS_LIST (lks_table_model_get_rows (self->model)));
-  g_clear_pointer (&self->report, lks_comm_report_unref);
-  self->report = lks_comm_report_ref (report);
+  g_clear_pointer (&self->report, lks_query_report_unref);
+  self->report = lks_query_report_ref (report);
   self->kind = kind;
   load (self);
+}
+
+static gboolean
+is_named (LksTableView *self, guint position, const char *name)
+{
+  LksRow row;
+
+  lks_table_get_row (lks_table_model_get_table (self->model), position, &row);
+  return g_strcmp0 (row.cells[0].texts[0], name) == 0;
+}
+
+/* The first row that starts with @name, unless the selected one does; or else the very first. */
+void
+lks_table_view_select (LksTableView *self, const char *name)
+{
+  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection)),
+        position = gtk_single_selection_get_selected (self->selection);
+
+  if (n_rows == 0 || (position < n_rows && is_named (self, position, name)))
+    return;
+  for (position = 0; name != NULL && position < n_rows && !is_named (self, position, name);)
+    position++;
+  gtk_single_selection_set_selected (self->selection, position % n_rows);
+  lks_list_scroll_to (self->view, position % n_rows);
 }
 
 static gboolean
@@ -209,7 +241,7 @@ lks_table_view_dispose (GObject *object)
 {
   LksTableView *self = LKS_TABLE_VIEW (object);
 
-  g_clear_pointer (&self->report, lks_comm_report_unref);
+  g_clear_pointer (&self->report, lks_query_report_unref);
   g_clear_object (&self->model);
 
   G_OBJECT_CLASS (lks_table_view_parent_class)->dispose (object);
@@ -229,6 +261,8 @@ lks_table_view_class_init (LksTableViewClass *klass)
       g_signal_new ("pair-activated", LKS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                     G_TYPE_NONE, 1, G_TYPE_UINT);
 
+  signals[SIGNAL_LOADED] = g_signal_new ("loaded", LKS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
+                                         NULL, NULL, G_TYPE_NONE, 0);
   g_type_ensure (LKS_TYPE_CHART_CANVAS);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-table-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksTableView, stack);
@@ -251,6 +285,8 @@ lks_table_view_init (LksTableView *self)
   gtk_drop_down_set_selected (self->sorted_part, LKS_PART_DIFFERENCE);
   self->model = lks_table_model_new ();
   gtk_single_selection_set_model (self->selection, lks_table_model_get_rows (self->model));
+  g_signal_connect_object (lks_table_model_get_rows (self->model), "items-changed",
+                           G_CALLBACK (on_rows_changed), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (self->model, "changed", G_CALLBACK (on_table_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (load),

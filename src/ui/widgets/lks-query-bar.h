@@ -19,3 +19,5 @@ void lks_query_bar_attach (LksQueryBar *self, LksComparison *comparison);
 void lks_query_bar_offer_alignment (LksQueryBar *self, gboolean offers);
 
 G_END_DECLS
+
+void lks_query_bar_omit_communication (LksQueryBar *self);

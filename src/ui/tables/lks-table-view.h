@@ -1,6 +1,7 @@
-/* One of the tables about communication, under its chart if it has one.
+/* One of a report's tables, under its chart if it has one.
  *
  * ::row-selected gives an LksItem or NULL. ::pair-activated gives a pair of operators to go to.
+ * ::loaded is emitted when the rows are new.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -24,7 +25,7 @@ typedef enum
 typedef struct
 {
   const char *title;
-  LksCommTableFunc make;
+  LksTableFunc make;
   LksChartKind chart;
   gboolean activates_on_click;
 } LksTableKind;
@@ -32,7 +33,8 @@ typedef struct
 #define LKS_TYPE_TABLE_VIEW (lks_table_view_get_type ())
 G_DECLARE_FINAL_TYPE (LksTableView, lks_table_view, LKS, TABLE_VIEW, AdwBin)
 
-void lks_table_view_show (LksTableView *self, LksCommReport *report, const LksTableKind *kind);
+void lks_table_view_show (LksTableView *self, LksQueryReport *report, const LksTableKind *kind);
+void lks_table_view_select (LksTableView *self, const char *name);
 gboolean lks_table_view_step (LksTableView *self, int direction, const char *search);
 const char *const *lks_table_view_get_export_suffixes (LksTableView *self);
 GBytes *lks_table_view_export (LksTableView *self, const char *suffix, GError **error);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "ui/communication/lks-table-columns.h"
+#include "ui/tables/lks-table-columns.h"
 
 #include "document/lks-table-model.h"
 #include "ui/widgets/lks-widgets.h"
@@ -25,6 +25,8 @@ format_side (const LksField *field, const LksCell *cell, LksSide side)
     return g_strdup (LKS_NO_VALUE);
   if (field->flags & LKS_FIELD_PROSE)
     return g_strdup (cell->texts[side]);
+  if (field->flags & LKS_FIELD_SYMBOL)
+    return lks_text_shorten_symbol (cell->texts[side]);
   return lks_text_shorten (field->flags & LKS_FIELD_KEYWORD ? _ (cell->texts[side])
                                                             : cell->texts[side],
                            MAX_TEXT_LENGTH);
@@ -102,7 +104,9 @@ bind_cell (GtkWidget *box, gpointer item, gpointer index)
 
   if (line_end != NULL)
     *line_end = '\0';
-  g_object_set (first, "label", text, "xalign", alignment, NULL);
+  g_object_set (first, "label", text, "xalign", alignment, "ellipsize",
+                field->flags & LKS_FIELD_SYMBOL ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
+                "width-chars", field->flags & LKS_FIELD_SYMBOL ? 24 : -1, NULL);
   g_object_set (second, "label", line_end != NULL ? line_end + 1 : "", "xalign", alignment,
                 "visible", line_end != NULL, NULL);
   lks_widget_set_tone (
@@ -162,8 +166,8 @@ lks_table_columns_fill (GtkColumnView *view,
           lks_factory_new (create_cell, bind_cell, GUINT_TO_POINTER (i)));
       sorter = gtk_custom_sorter_new (
           note_probe, g_memdup2 (&(Probe){ i, probed_field }, sizeof (Probe)), g_free);
-      gtk_column_view_column_set_expand (column,
-                                         (table->fields[i].flags & LKS_FIELD_COMPARED) != 0);
+      gtk_column_view_column_set_expand (
+          column, (table->fields[i].flags & (LKS_FIELD_COMPARED | LKS_FIELD_SYMBOL)) != 0);
       gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
       gtk_column_view_append_column (view, column);
       if (table->fields[i].unit != LKS_UNIT_TEXT)

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "cli/lks-gate.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static gboolean
+parse_condition (LksGate *self, const char *text, GError **error)
+{
+  gboolean *const flags[] = { &self->on_slower, &self->on_graphs, &self->on_config,
+                              &self->on_divergence };
+  gboolean has_share = g_str_has_prefix (text, "slower=");
+  int choice = 0;
+
+  if (has_share
+          ? !lks_cli_parse_percent (text + strlen ("slower="), &self->share, error)
+          : !lks_cli_parse_choice (
+                text, (const char *const[]){ "slower", "graphs", "config", "divergence", NULL },
+                &choice, error))
+    return FALSE;
+  return *flags[choice] = TRUE;
+}
+
+/* Each of @lists has commas between its conditions. */
+gboolean
+lks_gate_parse (LksGate *self, char **lists, GError **error)
+{
+  g_autofree char *all = g_strjoinv (",", lists);
+  g_auto (GStrv) conditions = g_strsplit (all[0] != '\0' ? all : " ", ",", -1);
+
+  *self = (LksGate){ .share = NAN };
+  for (char **condition = conditions; *condition != NULL; condition++)
+    if (!parse_condition (self, g_strstrip (*condition), error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
+is_slower (const LksGate *self, const LksSummary *summary)
+{
+  gboolean is_large =
+      lks_summary_get_change (summary) > 0 &&
+      lks_summary_get_change (summary) >= self->share * (double) summary->medians[LKS_BASELINE];
+
+  return summary->pace == LKS_PACE_UNKNOWN
+             ? is_large
+             : summary->pace == LKS_PACE_SLOWER && (isnan (self->share) || is_large);
+}
+
+static gboolean
+report (gboolean holds, const char *reason)
+{
+  if (holds)
+    lks_cli_print_message ("%s: %s", g_get_prgname (), reason);
+  return holds;
+}
+
+LksExit
+lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
+{
+  const LksResults *results = lks_comparison_get_results (comparison);
+  const LksSummary *summary = results->summary;
+  gboolean holds =
+      report (self->on_slower && is_slower (self, summary), _ ("The candidate is slower"));
+
+  holds |= report (self->on_graphs && lks_diff_count_changed_graphs (results->diff) > 0,
+                   _ ("Graphs differ"));
+  holds |= report (self->on_config && lks_config_node_count_changes (results->diff->config) > 0,
+                   _ ("The configuration differs"));
+  holds |=
+      report (self->on_divergence && results->divergence->n_diverged > 0, _ ("The runs diverge"));
+  if (holds)
+    return LKS_EXIT_HOLDS;
+  if (!self->on_slower || summary->pace != LKS_PACE_UNKNOWN ||
+      !isnan (self->share + lks_summary_get_change (summary)))
+    return lks_cli_exit (lks_cli_check_whole (comparison, error));
+  g_set_error_literal (
+      error, G_IO_ERROR, G_IO_ERROR_FAILED,
+      isnan (lks_summary_get_change (summary))
+          ? _ ("The verdict is unknown: a side has no timed steps")
+          : _ ("The verdict is unknown: there are too few steps to tell change from noise. Record four or more, or give --fail-on slower=PERCENT"));
+  return LKS_EXIT_TROUBLE;
+}

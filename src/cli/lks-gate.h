@@ -1,0 +1,20 @@
+/* The conditions of --fail-on.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "cli/lks-cli.h"
+
+typedef struct
+{
+  gboolean on_slower;
+  double share; /* of the baseline's step, or NAN */
+  gboolean on_graphs;
+  gboolean on_config;
+  gboolean on_divergence;
+} LksGate;
+
+gboolean lks_gate_parse (LksGate *self, char **lists, GError **error);
+LksExit lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error);

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/kernels/lks-kernel-table.h"
+
+#include "base/lks-number.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  NAME,
+  SHAPES,
+  STATUS,
+  COUNT,
+  TOTAL,
+  MEDIAN,
+  N_FIELDS
+};
+
+static const LksField fields[N_FIELDS] = {
+  { "name", N_ ("Name"), LKS_UNIT_TEXT, LKS_FIELD_SYMBOL },
+  { "shapes", N_ ("Shapes"), LKS_UNIT_TEXT, 0 },
+  { "status", N_ ("Status"), LKS_UNIT_TEXT, LKS_FIELD_KEYWORD },
+  { "count", N_ ("Count"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
+  { "total", N_ ("Total"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
+  { "median", N_ ("Median"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
+};
+
+static void
+fill (const LksTable *table, gconstpointer record, LksRow *row)
+{
+  const LksKernelGroup *group = *(const LksKernelGroup *const *) record;
+
+  row->subject = group;
+  row->status = group->status;
+  row->cells[NAME].texts[0] = group->name;
+  row->cells[SHAPES].texts[0] = group->shapes;
+  row->cells[STATUS].texts[0] =
+      group->status != LKS_STATUS_SAME ? lks_status_to_string (group->status) : NULL;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      /* A side that has kernels, but not this one, spent no time on it. */
+      if (group->sides[side].count == 0 && group->status == LKS_STATUS_SAME)
+        continue;
+      row->cells[COUNT].numbers[side] = group->sides[side].count;
+      row->cells[TOTAL].numbers[side] =
+          group->sides[side].count > 0 ? lks_to_real (group->sides[side].total) : 0;
+      row->cells[MEDIAN].numbers[side] =
+          lks_to_real (lks_kernel_side_get_median (&group->sides[side]));
+    }
+}
+
+LksTable *
+lks_kernel_table_new (const LksQueryReport *report)
+{
+  LksTable *table = lks_table_new (fields, N_FIELDS, sizeof (gpointer), fill, report);
+
+  g_array_append_vals (table->records, report->kernels->groups->pdata,
+                       report->kernels->groups->len);
+  table->excuse = _ ("No kernels were recorded in the chosen steps and ranks");
+  return table;
+}
+
+LksTable *
+lks_changed_kernel_table_new (const LksQueryReport *report)
+{
+  LksTable *table = lks_table_new (fields, N_FIELDS, sizeof (gpointer), fill, report);
+
+  LKS_FOR_EACH_POINTER (LksKernelGroup, group, report->kernels->groups)
+    if (group->is_change)
+      g_array_append_val (table->records, group);
+  table->excuse = _ ("No kernel’s time has changed by much");
+  return table;
+}

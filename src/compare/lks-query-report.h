@@ -1,0 +1,34 @@
+/* Everything that is shown about the ranks for one query. Immutable, and shared by reference.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-advice.h"
+#include "compare/communication/lks-slow-ranks.h"
+#include "compare/communication/lks-timeline.h"
+#include "compare/kernels/lks-breakdown.h"
+#include "compare/kernels/lks-kernel-diff.h"
+
+typedef struct
+{
+  LksCommDiff *diff;
+  LksTimeline *timeline;
+  LksKernelDiff *kernels;
+  LksBreakdown *breakdown;
+  LksAdvice *advice;
+  LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
+  gboolean
+      *is_late[LKS_N_SIDES]; /* for each pair of ranks: it is the last to arrive, time and again */
+  GArray *changes; /* of guint32: pairs of operators that clearly differ, largest change first */
+} LksQueryReport;
+
+LksQueryReport *lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
+                                      const LksQuery *query,
+                                      GCancellable *cancellable,
+                                      GError **error);
+LksQueryReport *lks_query_report_ref (LksQueryReport *self);
+void lks_query_report_unref (LksQueryReport *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksQueryReport, lks_query_report_unref)

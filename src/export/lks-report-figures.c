@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/lks-report-figures.h"
+
+#include "layout/lks-layout.h"
+#include "render/lks-graph-view.h"
+#include "render/lks-image.h"
+#include "render/lks-summary-charts.h"
+#include "render/lks-timeline-view.h"
+
+#include <glib/gi18n.h>
+
+#define WIDTH 1100
+#define CHART_HEIGHT 260
+#define ROW_HEIGHT 44
+#define MAX_ROOMY_ROWS 16
+
+static void
+add_figure (LksProse *prose,
+            double width,
+            double height,
+            LksPaintFunc paint,
+            gconstpointer subject,
+            const char *description)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GBytes) svg =
+      prose->format == LKS_PROSE_HTML
+          ? lks_image_render (LKS_IMAGE_SVG, width, height, paint, subject, &error)
+          : NULL;
+
+  if (svg != NULL)
+    lks_prose_figure (prose, svg, description);
+  else if (error != NULL)
+    lks_prose_line (prose, 1, NULL, "%s", error->message);
+}
+
+void
+lks_figures_add_summary (LksProse *prose, const LksResults *results)
+{
+  add_figure (prose, WIDTH, CHART_HEIGHT, lks_summary_charts_paint,
+              &(LksSummaryCharts){ results->summary, results->report, LKS_NONE },
+              _ ("The time of each step, and where it went"));
+}
+
+void
+lks_figures_add_timeline (LksProse *prose, const LksQueryReport *report)
+{
+  g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
+  LksTimelineView view = { .report = report,
+                           .rows = rows,
+                           .width = WIDTH,
+                           .height = LKS_TIMELINE_HEADER_HEIGHT +
+                                     ROW_HEIGHT * MIN (rows->len, MAX_ROOMY_ROWS) +
+                                     LKS_LEGEND_HEIGHT,
+                           .is_compact = TRUE,
+                           .selected = LKS_NONE,
+                           .hovered = LKS_NONE,
+                           .measured = LKS_SPAN_UNKNOWN };
+
+  lks_timeline_view_fit (&view);
+  add_figure (prose, view.width, view.height, lks_timeline_view_paint, &view,
+              _ ("Timeline of communication operators"));
+}
+
+void
+lks_figures_add_graph (LksProse *prose, LksDiff *diff, const LksGraphPair *pair)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (LksScene) scene =
+      prose->format == LKS_PROSE_HTML
+          ? lks_layout (
+                diff, pair->diff,
+                &(LksFoldOptions){ .context = 1, .shows_mappings = TRUE, .is_forced = TRUE },
+                LKS_LAYOUT_TIMEOUT_MS, NULL, &error)
+          : NULL;
+  LksGraphView view = { .scene = scene };
+
+  if (error != NULL)
+    lks_prose_line (prose, 2, NULL, "%s", error->message);
+  if (scene == NULL)
+    return;
+  view = lks_graph_view_for_export (&view);
+  add_figure (prose, view.width, view.height, lks_graph_view_paint, &view, pair->name);
+}

@@ -1,0 +1,355 @@
+/* The report for people: the largest changes of each kind. The JSON report has all of them.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+#include "export/lks-phrases.h"
+#include "export/lks-report-figures.h"
+#include "export/lks-report.h"
+#include "export/lks-source-phrases.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_RANKS 16
+#define MAX_KERNELS 12
+#define MAX_NODES 12
+#define MAX_DRAWN_GRAPHS 8
+#define MAX_CONFIG_CHANGES 60
+#define MAX_SOURCES 16
+#define MAX_PROBLEMS 20
+#define MAX_VALUE_LENGTH 100
+#define MAX_SHORT_VALUE 60
+
+static void
+print_omission (LksProse *page, int level, guint total, guint shown)
+{
+  if (total > shown)
+    lks_prose_line (page, level, NULL, ngettext ("… and %u more", "… and %u more", total - shown),
+                    total - shown);
+}
+
+static void
+add_headings (LksProse *page, const char *subject)
+{
+  lks_prose_take_cell (page, g_strdup (subject));
+  LKS_FOR_EACH_SIDE (side)
+    lks_prose_take_cell (page, g_strdup (lks_side_get_label (side)));
+  lks_prose_take_cell (page, g_strdup (_ ("Change")));
+}
+
+/* Takes @name. */
+static void
+add_times (LksProse *page, char *name, double before, double after)
+{
+  lks_prose_take_cell (page, name);
+  lks_prose_take_cell (page, lks_format_quantity (before, LKS_UNIT_TIME));
+  lks_prose_take_cell (page, lks_format_quantity (after, LKS_UNIT_TIME));
+  lks_prose_take_cell (page, lks_format_change (after - before, LKS_UNIT_TIME));
+}
+
+static void
+print_breakdown (LksProse *page, const LksBreakdown *breakdown)
+{
+  double parts[LKS_N_SIDES][LKS_N_TIMES], sums[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH_SIDE (side)
+    lks_breakdown_get_step (breakdown, LKS_NONE, side, parts[side]);
+  add_headings (page, _ ("In the mean step"));
+  for (LksTime part = 0; part < LKS_N_TIMES; part++)
+    {
+      LKS_FOR_EACH_SIDE (side)
+        sums[side] += parts[side][part];
+      if (parts[0][part] > 0 || parts[1][part] > 0)
+        add_times (page, g_strdup (lks_breakdown_get_label (breakdown, part)), parts[0][part],
+                   parts[1][part]);
+    }
+  add_times (page, g_strdup (_ ("Whole step")), sums[0], sums[1]);
+  lks_prose_table (page, 4);
+}
+
+static void
+print_summary (LksProse *page, const LksResults *results)
+{
+  const LksSummary *summary = results->summary;
+  g_autofree char *verdict = lks_phrase_verdict (results);
+  g_autofree char *evidence = lks_phrase_verdict_evidence (results);
+
+  lks_prose_heading (page, _ ("Summary"));
+  lks_prose_line (page, 1,
+                  summary->pace >= LKS_PACE_SLOWER ? lks_pace_to_string (summary->pace) : "strong",
+                  "%s", verdict);
+  lks_prose_line (page, 1, NULL, "%s", evidence);
+  LKS_FOR_EACH_POINTER (char, caveat, summary->caveats)
+    lks_prose_line (page, 1, NULL, "%s", caveat);
+  if (summary->step_times[0]->len + summary->step_times[1]->len > 0)
+    {
+      lks_figures_add_summary (page, results);
+      print_breakdown (page, results->report->breakdown);
+    }
+  if (summary->causes->len > 0)
+    lks_prose_heading (page, _ ("Findings"));
+  LKS_FOR_EACH (LksCause, cause, summary->causes)
+    lks_prose_line (page, 1, NULL, "%s", cause->text);
+}
+
+static int
+compare_changes (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (fmax (fabs (lks_rank_pair_get_change (*(LksRankPair *const *) b)), 0),
+                      fmax (fabs (lks_rank_pair_get_change (*(LksRankPair *const *) a)), 0));
+}
+
+static void
+print_ranks (LksProse *page, const LksCommDiff *diff)
+{
+  g_autoptr (GPtrArray) ranks = g_ptr_array_new ();
+
+  LKS_FOR_EACH (LksRankPair, rank, diff->ranks)
+    if (rank->is_selected)
+      g_ptr_array_add (ranks, rank);
+  if (ranks->len > MAX_RANKS)
+    g_ptr_array_sort (ranks, compare_changes);
+  add_headings (page, _ ("Rank"));
+  lks_prose_take_cell (page, g_strdup (_ ("In waiting")));
+  for (guint i = 0; i < MIN (ranks->len, MAX_RANKS); i++)
+    {
+      const LksRankPair *rank = ranks->pdata[i];
+
+      add_times (page, g_strdup_printf ("%d", rank->number), lks_to_real (rank->totals[0].elapse),
+                 lks_to_real (rank->totals[1].elapse));
+      lks_prose_take_cell (page, lks_format_change (lks_to_real (rank->totals[1].wait) -
+                                                        lks_to_real (rank->totals[0].wait),
+                                                    LKS_UNIT_TIME));
+    }
+  lks_prose_table (page, 5);
+  print_omission (page, 1, ranks->len, MAX_RANKS);
+}
+
+static void
+print_communication (LksProse *page, const LksQueryReport *report)
+{
+  g_autofree char *counts = lks_phrase_operator_counts (report->diff);
+  g_autoptr (GPtrArray) notes = lks_phrase_communication (report);
+
+  lks_prose_heading (page, _ ("Communication"));
+  lks_prose_line (page, 1, NULL, "%s", counts);
+  if (report->diff->operators->len == 0)
+    return;
+  lks_figures_add_timeline (page, report);
+  print_ranks (page, report->diff);
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    lks_prose_line (page, 1, NULL, "%s", note);
+}
+
+static void
+print_kernels (LksProse *page, const LksKernelDiff *kernels)
+{
+  g_autofree char *counts = lks_phrase_kernel_counts (kernels);
+
+  lks_prose_heading (page, _ ("Kernels"));
+  lks_prose_line (page, 1, NULL, "%s", counts);
+  add_headings (page, _ ("Total time"));
+  lks_prose_take_cell (page, g_strdup (_ ("Count")));
+  for (guint i = 0; i < MIN (kernels->groups->len, MAX_KERNELS); i++)
+    {
+      const LksKernelGroup *group = kernels->groups->pdata[i];
+      const LksKernelSide *sides = group->sides;
+      g_autofree char *name = lks_text_shorten_symbol (group->name);
+      g_autofree char *shapes =
+          group->shapes != NULL ? lks_text_shorten (group->shapes, MAX_SHORT_VALUE / 2) : NULL;
+
+      add_times (page, g_strjoin (" ", name, shapes, NULL),
+                 group->status == LKS_STATUS_ADDED ? 0 : lks_to_real (sides[0].total),
+                 group->status == LKS_STATUS_REMOVED ? 0 : lks_to_real (sides[1].total));
+      lks_prose_take_cell (page, sides[0].count == sides[1].count ||
+                                         (group->status == LKS_STATUS_SAME &&
+                                          MIN (sides[0].count, sides[1].count) == 0)
+                                     ? g_strdup_printf ("%u", MAX (sides[0].count, sides[1].count))
+                                     : g_strdup_printf ("%u → %u", sides[0].count, sides[1].count));
+    }
+  lks_prose_table (page, 5);
+  print_omission (page, 1, kernels->groups->len, MAX_KERNELS);
+}
+
+static void
+print_nodes (LksProse *page, const LksGraphDiff *diff)
+{
+  guint n_shown = 0;
+
+  LKS_FOR_EACH (LksMergedNode, node, diff->nodes)
+    {
+      g_autofree char *label = NULL;
+
+      if (node->status == LKS_STATUS_SAME || n_shown++ >= MAX_NODES)
+        continue;
+      label = lks_text_shorten (lks_merged_node_get_latest (node)->text, MAX_VALUE_LENGTH);
+      lks_prose_line (page, 2, lks_status_to_string (node->status), "%s %s",
+                      lks_status_get_sign (node->status), label);
+    }
+  print_omission (page, 2, n_shown, MAX_NODES);
+}
+
+static void
+print_graphs (LksProse *page, LksDiff *diff)
+{
+  guint n_drawn = 0;
+
+  lks_prose_heading (page, _ ("Graphs"));
+  LKS_FOR_EACH_POINTER (LksGraphPair, pair, diff->graphs)
+    {
+      g_autofree char *counts = lks_phrase_graph_counts (pair->diff);
+
+      lks_prose_line (page, 1, NULL, "%s: %s%s%s", pair->name, counts,
+                      pair->is_first_difference ? "  ← " : "",
+                      pair->is_first_difference ? _ ("first pass that differs") : "");
+      if (pair->graphs[LKS_BASELINE] == NULL || pair->graphs[LKS_CANDIDATE] == NULL ||
+          lks_graph_diff_is_empty (pair->diff))
+        continue;
+      print_nodes (page, pair->diff);
+      if (n_drawn++ < MAX_DRAWN_GRAPHS)
+        lks_figures_add_graph (page, diff, pair);
+    }
+}
+
+static void
+print_config_change (LksProse *page, const LksConfigNode *node)
+{
+  g_autofree char *place = lks_config_node_format_place (node);
+  g_autofree char *title = lks_text_shorten (place, 2 * MAX_VALUE_LENGTH);
+
+  if (node->nuance != LKS_NUANCE_NONE)
+    lks_prose_line (page, 1, lks_status_to_string (node->status), "%s %s (%s)",
+                    lks_status_get_sign (node->status), title, lks_nuance_get_label (node->nuance));
+  else
+    lks_prose_line (page, 1, lks_status_to_string (node->status), "%s %s",
+                    lks_status_get_sign (node->status), title);
+  LKS_FOR_EACH_SIDE (side)
+    if (node->texts[side] != NULL &&
+        (node->kind != LKS_CONFIG_METRIC || node->status == LKS_STATUS_MOVED))
+      {
+        g_autofree char *value = lks_text_shorten (node->texts[side], MAX_VALUE_LENGTH);
+
+        lks_prose_line (page, 2, NULL, "%s: %s", lks_side_to_string (side), value);
+      }
+}
+
+static void
+print_config (LksProse *page, const LksConfigNode *root)
+{
+  g_autoptr (GPtrArray) changes = lks_config_node_list_changes (root);
+  g_autofree char *counts = lks_phrase_counts (root->counts);
+  guint n_shown = 0;
+
+  lks_prose_heading (page, _ ("Config"));
+  lks_prose_line (page, 1, NULL, "%s", counts);
+  LKS_FOR_EACH_POINTER (LksConfigNode, node, changes)
+    if (node->nuance != LKS_NUANCE_RENUMBERED && n_shown < MAX_CONFIG_CHANGES)
+      {
+        print_config_change (page, node);
+        n_shown++;
+      }
+  print_omission (page, 1, changes->len, n_shown);
+}
+
+static void
+print_source (LksProse *page, int level, const LksSource *source)
+{
+  const LksDifference *first = lks_source_get_first (source);
+  g_autofree char *state = lks_phrase_source_state (source);
+  g_autofree char *story = first != NULL ? lks_phrase_difference (first) : NULL;
+  g_autoptr (GPtrArray) notes = lks_phrase_source_notes (source);
+
+  lks_prose_line (page, level, first != NULL ? lks_status_to_string (LKS_STATUS_CHANGED) : NULL,
+                  "%s: %s", source->name, state);
+  if (first != NULL &&
+      (first->sentence != NULL || strlen (story) < strlen (first->where) + MAX_SHORT_VALUE))
+    lks_prose_line (page, level + 1, "strong", "%s", story);
+  else if (first != NULL)
+    {
+      lks_prose_line (page, level + 1, "strong", "%s:", first->where);
+      LKS_FOR_EACH_SIDE (side)
+        lks_prose_line (page, level + 2, lks_status_to_string (lks_status_of_lone (side)), "%s %s",
+                        lks_status_get_sign (lks_status_of_lone (side)),
+                        first->texts[side] != NULL ? first->texts[side] : _ ("(nothing)"));
+    }
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    lks_prose_line (page, level + 1, NULL, "%s", note);
+}
+
+static void
+print_sources (LksProse *page, int level, const LksDivergence *divergence, guint n_wanted)
+{
+  guint n_shown = MIN (divergence->sources->len, n_wanted);
+
+  for (guint i = 0; i < n_shown; i++)
+    print_source (page, level, divergence->sources->pdata[i]);
+  print_omission (page, level, divergence->sources->len, n_shown);
+}
+
+GString *
+lks_divergence_to_prose (const LksResults *results, LksProseFormat format)
+{
+  LksProse page = lks_prose_begin (format, _ ("Divergence"));
+
+  print_sources (&page, 0, results->divergence, MAX (results->divergence->n_diverged, MAX_SOURCES));
+  return lks_prose_end (&page);
+}
+
+/* A terminal has shown them already. */
+static void
+print_problems (LksProse *page, GPtrArray *problems)
+{
+  lks_prose_line (
+      page, 0, NULL,
+      ngettext ("%u problem was reported.", "%u problems were reported.", problems->len),
+      problems->len);
+  for (guint i = 0; page->format >= LKS_PROSE_MARKDOWN && i < MIN (problems->len, MAX_PROBLEMS);
+       i++)
+    {
+      const LksSidedProblem *sided = problems->pdata[i];
+      g_autofree char *place = lks_problem_format_place (sided->problem);
+
+      lks_prose_line (page, 1, NULL, "%s%s%s%s%s",
+                      sided->side >= 0 ? lks_side_get_label (sided->side) : "",
+                      sided->side >= 0 ? ": " : "", place != NULL ? place : "",
+                      place != NULL ? ": " : "", sided->problem->message);
+    }
+}
+
+GString *
+lks_report_to_prose (const LksResults *results, LksProseFormat format)
+{
+  LksDiff *diff = results->diff;
+  const LksQueryReport *report = lks_results_get_ranks (results);
+  LksProse page = lks_prose_begin (format, _ ("Lockstep Report"));
+
+  LKS_FOR_EACH_SIDE (side)
+    if (diff->runs[side] != NULL)
+      {
+        g_autofree char *contents = lks_phrase_run (diff->runs[side]);
+
+        lks_prose_line (&page, 0, NULL, "%s: %s (%s)", lks_side_get_label (side),
+                        diff->runs[side]->path, contents);
+      }
+  if (results->problems->len > 0)
+    print_problems (&page, results->problems);
+  if (report != NULL)
+    {
+      print_summary (&page, results);
+      print_communication (&page, report);
+    }
+  if (report != NULL && report->kernels->groups->len > 0)
+    print_kernels (&page, report->kernels);
+  if (diff->graphs->len > 0)
+    print_graphs (&page, diff);
+  if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))
+    print_config (&page, diff->config);
+  if (results->divergence != NULL && results->divergence->sources->len > 0)
+    {
+      lks_prose_heading (&page, _ ("Divergence"));
+      print_sources (&page, 1, results->divergence, MAX_SOURCES / 2);
+    }
+  return lks_prose_end (&page);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/kernels/lks-dispatch.h"
+
+/* ROCm's tools spell one kernel in all these ways. */
+static const char *const suffixes[] = { " [clone .kd]", " (.kd)", ".kd" };
+
+LksKernelType
+lks_dispatch_type (LksReading *reading, LksSlice name)
+{
+  const char *interned;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (name.length > strlen (suffixes[i]) &&
+        memcmp (name.data + name.length - strlen (suffixes[i]), suffixes[i],
+                strlen (suffixes[i])) == 0)
+      name.length -= strlen (suffixes[i]);
+  interned = lks_reading_intern (reading, name);
+  return lks_kernel_type_blank (interned, lks_reading_find_work (reading, interned));
+}
+
+LksSpan
+lks_dispatch_span (gint64 start, gint64 end)
+{
+  return start >= 0 && end >= start && end > 0 ? (LksSpan){ start, end } : LKS_SPAN_UNKNOWN;
+}
+
+/* A kernel that communicates is an operator too, of which only the name and time are known. */
+void
+lks_dispatch_add_operator (LksReading *reading,
+                           LksCapture *capture,
+                           const LksKernelType *type,
+                           LksSpan span)
+{
+  LksOperator op = lks_operator_blank ();
+
+  if (type->work != LKS_WORK_COMMUNICATION)
+    return;
+  op.name = type->name;
+  op.kind = lks_kind_from_name (type->name);
+  op.flags = LKS_OPERATOR_SPINS;
+  op.start = span.start;
+  op.elapse = lks_span_get_length (span);
+  op.group = lks_fragment_ensure_group (reading->fragment, lks_strings_add (reading->strings, ""));
+  lks_capture_add_operator (capture, &op);
+}
+
+void
+lks_dispatch_add (LksReading *reading, LksCapture *capture, const LksKernelType *type, LksSpan span)
+{
+  lks_capture_add_kernel (capture, lks_reading_intern_type (reading, type), span);
+  lks_dispatch_add_operator (reading, capture, type, span);
+}
+
+/* Each of @columns, which are guint32s, is a counter. */
+void
+lks_dispatch_count_row (LksReading *reading, const char *kernel, LksCsv *csv, GArray *columns)
+{
+  LKS_FOR_EACH (guint32, column, columns)
+    lks_fragment_count (
+        reading->fragment, kernel,
+        lks_reading_intern (reading, lks_slice (lks_csv_get_header (csv)->pdata[*column])),
+        lks_csv_get_real (csv, *column));
+}

@@ -1,0 +1,21 @@
+/* What the readers of plain lists of kernels share.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-csv.h"
+#include "formats/lks-format.h"
+
+LksKernelType lks_dispatch_type (LksReading *reading, LksSlice name);
+void lks_dispatch_add_operator (LksReading *reading,
+                                LksCapture *capture,
+                                const LksKernelType *type,
+                                LksSpan span);
+void lks_dispatch_add (LksReading *reading,
+                       LksCapture *capture,
+                       const LksKernelType *type,
+                       LksSpan span);
+void lks_dispatch_count_row (LksReading *reading, const char *kernel, LksCsv *csv, GArray *columns);
+LksSpan lks_dispatch_span (gint64 start, gint64 end);

@@ -1,0 +1,260 @@
+/* The SQLite export of Nsight Systems. Each device of each process is a rank.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-number.h"
+#include "formats/kernels/lks-dispatch.h"
+#include "formats/kernels/lks-launch-log.h"
+#include "formats/kineto/lks-trace-events.h"
+#include "formats/lks-database.h"
+
+#include <glib/gi18n.h>
+
+#define WITH_TEXT(column, table)                                                                   \
+  "SELECT *, (SELECT value FROM StringIds WHERE id = " column ") AS label FROM " table
+
+typedef struct
+{
+  gint64 process;
+  gint64 device;
+  LksCapture *capture;
+  LksLaunchLog *log;
+} Lane;
+
+typedef struct
+{
+  LksReading *reading;
+  LksDatabase *database;
+  GArray *lanes;
+  gint64 epoch;
+} Reader;
+
+static void
+lane_clear (gpointer data)
+{
+  lks_launch_log_free (((Lane *) data)->log);
+}
+
+static LksRows *
+query (Reader *self, const char *table, const char *sql)
+{
+  return lks_database_query (self->database, self->reading,
+                             lks_database_has_view (self->database, table) ? sql : NULL);
+}
+
+static gint64
+get_process (LksRows *rows, const char *column)
+{
+  return MAX (lks_rows_get_fixed (rows, column, 0), 0) >> 24 & 0xffffff;
+}
+
+static LksSpan
+get_span (Reader *self, LksRows *rows)
+{
+  gint64 start = lks_rows_get_fixed (rows, "start", 0), end = lks_rows_get_fixed (rows, "end", 0);
+
+  return start != LKS_UNKNOWN && end >= start ? (LksSpan){ self->epoch + start, self->epoch + end }
+                                              : LKS_SPAN_UNKNOWN;
+}
+
+static Lane *
+ensure_lane (Reader *self, LksRows *rows)
+{
+  Lane wanted = { get_process (rows, "globalpid"), lks_rows_get_fixed (rows, "deviceid", 0), NULL,
+                  NULL };
+
+  LKS_FOR_EACH (Lane, lane, self->lanes)
+    if (lane->process == wanted.process && lane->device == wanted.device)
+      return lane;
+  wanted.capture = lks_fragment_ensure_unranked (self->reading->fragment, (int) self->lanes->len);
+  wanted.log = lks_launch_log_new (self->reading, wanted.capture);
+  g_array_append_val (self->lanes, wanted);
+  return LKS_AT (self->lanes, Lane, self->lanes->len - 1);
+}
+
+static void
+add_kernel (Reader *self, LksRows *rows, const LksKernelType *type)
+{
+  Lane *lane = ensure_lane (self, rows);
+
+  lks_launch_log_add_kernel (lane->log, type, get_span (self, rows),
+                             lks_rows_get_fixed (rows, "correlationid", 0));
+  lks_dispatch_add_operator (self->reading, lane->capture, type, get_span (self, rows));
+}
+
+static void
+read_kernels (Reader *self)
+{
+  static const char *const columns[][2] = { { "gridx", "blockx" },
+                                            { "gridy", "blocky" },
+                                            { "gridz", "blockz" } };
+  g_autoptr (LksRows) devices =
+      query (self, "CUPTI_ACTIVITY_KIND_KERNEL",
+             "SELECT DISTINCT deviceId, globalPid FROM CUPTI_ACTIVITY_KIND_KERNEL ORDER BY 1, 2");
+  g_autoptr (LksRows) rows = query (self, "CUPTI_ACTIVITY_KIND_KERNEL",
+                                    WITH_TEXT ("demangledName", "CUPTI_ACTIVITY_KIND_KERNEL"));
+
+  while (lks_rows_next (devices))
+    ensure_lane (self, devices);
+  while (lks_rows_next (rows))
+    {
+      LksKernelType type = lks_dispatch_type (self->reading, lks_rows_get_text (rows, "label"));
+
+      for (int i = 0; i < 3; i++)
+        {
+          type.grid[i] = lks_kernel_number (lks_rows_get_fixed (rows, columns[i][0], 0));
+          type.block[i] = lks_kernel_number (lks_rows_get_fixed (rows, columns[i][1], 0));
+        }
+      type.registers = lks_kernel_number (lks_rows_get_fixed (rows, "registersperthread", 0));
+      type.shared_memory =
+          lks_kernel_number (lks_add_known (lks_rows_get_fixed (rows, "staticsharedmemory", 0),
+                                            lks_rows_get_fixed (rows, "dynamicsharedmemory", 0)));
+      add_kernel (self, rows, &type);
+    }
+}
+
+static void
+read_copies (Reader *self, const char *table, const char *name)
+{
+  static const char *const directions[] = {
+    [1] = "Memcpy HtoD", [2] = "Memcpy DtoH", [8] = "Memcpy DtoD", [10] = "Memcpy PtoP"
+  };
+  g_autoptr (LksRows) rows =
+      lks_database_scan (self->database, self->reading, (const char *const[]){ table, NULL });
+
+  while (lks_rows_next (rows))
+    {
+      guint64 kind = lks_rows_get_fixed (rows, "copykind", 0);
+      LksKernelType type = lks_kernel_type_blank (
+          lks_reading_intern (
+              self->reading, lks_slice (kind < G_N_ELEMENTS (directions) && directions[kind] != NULL
+                                            ? directions[kind]
+                                            : name)),
+          LKS_WORK_COPY);
+
+      add_kernel (self, rows, &type);
+    }
+}
+
+static void
+read_launches (Reader *self)
+{
+  g_autoptr (LksRows) rows = lks_database_scan (
+      self->database, self->reading, (const char *const[]){ "CUPTI_ACTIVITY_KIND_RUNTIME", NULL });
+
+  while (lks_rows_next (rows))
+    LKS_FOR_EACH (Lane, lane, self->lanes)
+      if (lane->process == get_process (rows, "globaltid"))
+        lks_launch_log_add_launch (lane->log, lks_rows_get_fixed (rows, "correlationid", 0),
+                                   lks_rows_get_fixed (rows, "globaltid", 0),
+                                   get_span (self, rows).start, FALSE);
+}
+
+/* PyTorch writes "aten::add, seq = 3, op_id = 7, sizes = [[2], [2]]". */
+static void
+add_range (Reader *self, const Lane *lane, LksSlice text, guint64 thread, LksSpan span)
+{
+  const char *equals = strstr (text.data, " = "), *sizes = strstr (text.data, "sizes = [");
+  const char *comma = equals != NULL ? memrchr (text.data, ',', equals - text.data) : NULL,
+             *sizes_end = sizes != NULL ? strstr (sizes, "]]") : NULL;
+  const char *name = lks_reading_intern (
+      self->reading,
+      (LksSlice){ text.data, comma != NULL ? (gsize) (comma - text.data) : text.length });
+
+  sizes = sizes_end != NULL ? lks_reading_intern_shapes (
+                                  self->reading, (LksSlice){ strchr (sizes, '['),
+                                                             sizes_end + 2 - strchr (sizes, '[') })
+                            : NULL;
+  if (lks_trace_parse_step (name) != LKS_NO_STEP)
+    lks_capture_mark_step (lane->capture, lks_trace_parse_step (name), span);
+  else
+    lks_launch_log_add_host (lane->log, name, sizes, comma == NULL, thread, span);
+}
+
+static void
+read_ranges (Reader *self)
+{
+  g_autoptr (LksRows) rows = query (self, "NVTX_EVENTS", WITH_TEXT ("textId", "NVTX_EVENTS"));
+
+  while (lks_rows_next (rows))
+    LKS_FOR_EACH (Lane, lane, self->lanes)
+      if (lane->process == get_process (rows, "globaltid") &&
+          get_span (self, rows).start != LKS_UNKNOWN)
+        add_range (self, lane,
+                   lks_rows_get_text (rows, lks_rows_get_text (rows, "text").length > 0 ? "text"
+                                                                                        : "label"),
+                   lks_rows_get_fixed (rows, "globaltid", 0), get_span (self, rows));
+}
+
+static void
+read_session (Reader *self)
+{
+  g_autoptr (LksRows) start = query (self, "TARGET_INFO_SESSION_START_TIME",
+                                     "SELECT * FROM TARGET_INFO_SESSION_START_TIME");
+  g_autoptr (LksRows) devices = query (self, "TARGET_INFO_GPU", "SELECT * FROM TARGET_INFO_GPU");
+
+  self->epoch = lks_rows_next (start) ? MAX (lks_rows_get_fixed (start, "utcepochns", 0), 0) : 0;
+  while (lks_rows_next (devices))
+    lks_reading_add_trait (self->reading, LKS_TRAIT_DEVICE,
+                           lks_rows_get_text (devices, "name").data);
+}
+
+static gboolean
+is_report (const LksReading *reading)
+{
+  return lks_reading_is_named (reading, (const char *const[]){ "*.nsys-rep", "*.qdrep", NULL });
+}
+
+static void
+explain_report (LksReading *reading)
+{
+  g_autofree char *stem = g_strndup (reading->path, strrchr (reading->path, '.') - reading->path);
+  g_autofree char *export = g_strconcat (stem, ".sqlite", NULL);
+  g_autofree char *quoted = g_shell_quote (reading->name);
+
+  if (!g_file_test (export, G_FILE_TEST_EXISTS))
+    lks_reading_fail (
+        reading, 0,
+        _ ("Only Nsight Systems can read this file; convert it with: nsys export --type=sqlite %s"),
+        quoted);
+}
+
+static void
+read_export (LksReading *reading)
+{
+  g_autoptr (LksDatabase) database = lks_database_open (reading);
+  g_autoptr (GArray) lanes = lks_array_new (sizeof (Lane));
+  Reader self = { reading, database, lanes, 0 };
+
+  if (database == NULL)
+    {
+      explain_report (reading);
+      return;
+    }
+  g_array_set_clear_func (lanes, lane_clear);
+  read_session (&self);
+  read_kernels (&self);
+  read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMCPY", "Memcpy");
+  read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMSET", "Memset");
+  read_launches (&self);
+  read_ranges (&self);
+  LKS_FOR_EACH (Lane, lane, lanes)
+    {
+      lks_launch_log_finish (lane->log);
+      lks_capture_place_in_steps (lane->capture);
+    }
+  if (lanes->len == 0 && reading->fragment->problems->len == 0)
+    lks_reading_warn (reading, 0, _ ("This export holds no CUDA kernels"));
+}
+
+static gboolean
+recognize (const LksReading *reading)
+{
+  g_autoptr (LksDatabase) database = lks_database_open (reading);
+
+  return database != NULL ? lks_database_has_view (database, "StringIds") : is_report (reading);
+}
+
+const LksFormat lks_format_nsys = { N_ ("an export of Nsight Systems"), recognize, read_export,
+                                    (const char *const[]){ "*.sqlite", NULL } };

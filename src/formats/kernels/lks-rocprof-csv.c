@@ -1,0 +1,232 @@
+/* The CSV files of rocprofv3 and rocprofiler-compute: kernel traces, copies, and counters in wide
+ * or long form.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-number.h"
+#include "formats/kernels/lks-dispatch.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  NAME,
+  START,
+  END,
+  DISPATCH,
+  GRID,
+  GRID_Y,
+  GRID_Z,
+  BLOCK,
+  BLOCK_Y,
+  BLOCK_Z,
+  REGISTERS,
+  SHARED_MEMORY,
+  COUNTER,
+  VALUE,
+  N_COLUMNS
+};
+
+static const char *const spellings[N_COLUMNS][4] = {
+  { "Kernel_Name", "KernelName", "Direction" },
+  { "Start_Timestamp", "BeginNs" },
+  { "End_Timestamp", "EndNs" },
+  { "Dispatch_Id", "Index" },
+  { "Grid_Size_X", "Grid_Size", "grd" },
+  { "Grid_Size_Y" },
+  { "Grid_Size_Z" },
+  { "Workgroup_Size_X", "Workgroup_Size", "wgr" },
+  { "Workgroup_Size_Y" },
+  { "Workgroup_Size_Z" },
+  { "VGPR_Count", "Arch_VGPR", "vgpr" },
+  { "LDS_Block_Size", "LDS_Per_Workgroup", "lds" },
+  { "Counter_Name" },
+  { "Counter_Value" },
+};
+
+/* In the long form a dispatch has a row for each counter, with the times of that counter's pass. */
+typedef struct
+{
+  LksKernelType type;
+  gint64 start;
+  GArray *durations;
+} Dispatch;
+
+typedef struct
+{
+  LksReading *reading;
+  LksCsv *csv;
+  guint32 columns[N_COLUMNS];
+  LksCapture *capture;
+  GPtrArray *dispatches;
+  GHashTable *dispatches_by_key;
+  guint n_untimed;
+} Reader;
+
+static const char *const *
+find_header (const LksReading *reading)
+{
+  static const char *const headers[][4] = { { "Kernel_Name", "End_Timestamp", NULL },
+                                            { "KernelName", "EndNs", NULL },
+                                            { "Kernel_Name", "Counter_Value", NULL },
+                                            { "Kernel_Name", "Workgroup_Size", NULL },
+                                            { "Direction", "Source_Agent_Id", "End_Timestamp",
+                                              NULL } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (headers); i++)
+    if (lks_csv_has_columns (reading->head, headers[i]))
+      return headers[i];
+
+  return NULL;
+}
+
+static void
+dispatch_free (gpointer data)
+{
+  g_array_unref (((Dispatch *) data)->durations);
+  g_free (data);
+}
+
+/* Counters are named in capitals. Those of single channels are left to their sums. */
+static GArray *
+list_counters (LksCsv *csv)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("^[A-Z][A-Z0-9]+_(?!ID)[A-Z0-9_]+(_sum|_avr)?$", G_REGEX_RAW, 0, NULL);
+  GArray *columns = lks_array_new (sizeof (guint32));
+  const GPtrArray *header = lks_csv_get_header (csv);
+
+  for (guint32 i = 0; i < header->len; i++)
+    if (g_regex_match (pattern, header->pdata[i], 0, NULL))
+      g_array_append_val (columns, i);
+  return columns;
+}
+
+static gint64
+get_number (Reader *self, int column)
+{
+  return lks_csv_get_fixed (self->csv, self->columns[column], 0);
+}
+
+static LksKernelType
+read_type (Reader *self)
+{
+  LksKernelType type =
+      lks_dispatch_type (self->reading, lks_csv_get_text (self->csv, self->columns[NAME]));
+
+  for (int i = 0; i < 3; i++)
+    {
+      type.grid[i] = lks_kernel_number (get_number (self, GRID + i));
+      type.block[i] = lks_kernel_number (get_number (self, BLOCK + i));
+    }
+  type.registers = lks_kernel_number (get_number (self, REGISTERS));
+  type.shared_memory = lks_kernel_number (get_number (self, SHARED_MEMORY));
+  return type;
+}
+
+static LksSpan
+read_span (Reader *self)
+{
+  LksSpan span = lks_csv_is_rounded (self->csv, self->columns[START])
+                     ? LKS_SPAN_UNKNOWN
+                     : lks_dispatch_span (get_number (self, START), get_number (self, END));
+
+  self->n_untimed += span.start == LKS_UNKNOWN;
+  return span;
+}
+
+static void
+read_long_row (Reader *self, const LksKernelType *type, LksSpan span)
+{
+  char *key = g_strdup_printf ("%" G_GINT64_FORMAT " %p", get_number (self, DISPATCH),
+                               (void *) lks_reading_intern_type (self->reading, type));
+  Dispatch *dispatch = g_hash_table_lookup (self->dispatches_by_key, key);
+
+  if (dispatch == NULL)
+    {
+      dispatch = g_memdup2 (&(Dispatch){ *type, span.start, lks_array_new (sizeof (gint64)) },
+                            sizeof (Dispatch));
+      g_ptr_array_add (self->dispatches, dispatch);
+    }
+  g_hash_table_insert (self->dispatches_by_key, key, dispatch);
+  if (span.start != LKS_UNKNOWN)
+    *(gint64 *) lks_array_grow (dispatch->durations) = lks_span_get_length (span);
+  lks_fragment_count (
+      self->reading->fragment, type->name,
+      lks_reading_intern (self->reading, lks_csv_get_text (self->csv, self->columns[COUNTER])),
+      lks_csv_get_real (self->csv, self->columns[VALUE]));
+}
+
+/* A folder holds the same dispatches many times over, once for each pass of counters. */
+static void
+rank_among_passes (Reader *self)
+{
+  LksFragment *fragment = self->reading->fragment;
+  g_autofree char *folder = g_path_get_dirname (fragment->file);
+  const char *kind = strstr (self->reading->name, "kernel_trace") != NULL
+                         ? strstr (self->reading->name, "kernel_trace")
+                         : strstr (self->reading->name, "memory_copy_trace");
+
+  if (lks_csv_find_column (self->csv, "Kind") != LKS_NONE || kind != NULL)
+    {
+      fragment->pass = LKS_PASS_TRACE;
+      fragment->whole = g_strdup_printf (
+          "%s/%.*s", folder, kind != NULL ? (int) (kind - self->reading->name) : G_MAXINT,
+          self->reading->name);
+    }
+  else if (lks_reading_is_named (self->reading, (const char *const[]){ "pmc_perf.csv", NULL }))
+    fragment->pass = self->n_untimed == 0 ? LKS_PASS_MERGED : LKS_PASS_MERGED_UNTIMED;
+  else
+    fragment->pass = self->n_untimed == 0 ? LKS_PASS_SINGLE : LKS_PASS_UNTIMED;
+}
+
+static void
+read_dispatches (LksReading *reading)
+{
+  g_autoptr (LksCsv) csv = lks_csv_new (reading->input, find_header (reading));
+  g_autoptr (GArray) counters = list_counters (csv);
+  g_autoptr (GPtrArray) dispatches = g_ptr_array_new_with_free_func (dispatch_free);
+  g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Reader self = { reading,    csv,
+                  { 0 },      lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK),
+                  dispatches, by_key,
+                  0 };
+
+  for (int i = 0; i < N_COLUMNS; i++)
+    self.columns[i] = lks_csv_find_any_column (csv, spellings[i]);
+  while (lks_csv_next_row (csv))
+    {
+      LksKernelType type = read_type (&self);
+
+      if (self.columns[COUNTER] != LKS_NONE)
+        {
+          read_long_row (&self, &type, read_span (&self));
+          continue;
+        }
+      lks_dispatch_add (reading, self.capture, &type, read_span (&self));
+      lks_dispatch_count_row (reading, type.name, csv, counters);
+    }
+  LKS_FOR_EACH_POINTER (Dispatch, dispatch, dispatches)
+    lks_dispatch_add (
+        reading, self.capture, &dispatch->type,
+        lks_dispatch_span (dispatch->start,
+                           lks_add_known (dispatch->start,
+                                          lks_median ((gint64 *) (void *) dispatch->durations->data,
+                                                      dispatch->durations->len))));
+  lks_capture_place_in_steps (self.capture);
+  rank_among_passes (&self);
+  if (lks_csv_get_error (csv) != NULL)
+    lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));
+}
+
+static gboolean
+recognize (const LksReading *reading)
+{
+  return find_header (reading) != NULL;
+}
+
+const LksFormat lks_format_rocprof_csv = {
+  N_ ("a ROCm list of kernels"), recognize, read_dispatches,
+  (const char *const[]){ "pmc_perf.csv", "*kernel_trace.csv", NULL }
+};

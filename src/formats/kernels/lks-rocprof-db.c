@@ -1,0 +1,104 @@
+/* rocprofv3's rocpd database, and the one that rocprofiler-compute's analysis writes.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-number.h"
+#include "formats/kernels/lks-dispatch.h"
+#include "formats/lks-database.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+is_rocpd (LksDatabase *database)
+{
+  return lks_database_has_view (database, "kernels");
+}
+
+static gint32
+get_number (LksRows *rows, const char *column)
+{
+  return lks_kernel_number (lks_rows_get_fixed (rows, column, 0));
+}
+
+static void
+read_rows (LksReading *reading, LksDatabase *database, const char *sql, gboolean are_copies)
+{
+  g_autoptr (LksRows) rows = lks_database_query (database, reading, sql);
+
+  while (lks_rows_next (rows))
+    {
+      LksKernelType type = lks_dispatch_type (reading, lks_rows_get_text (rows, "name"));
+      gint64 process = lks_rows_get_fixed (rows, "pid", 0);
+
+      type = (LksKernelType){ type.name,
+                              NULL,
+                              NULL,
+                              { get_number (rows, "grid_x"), get_number (rows, "grid_y"),
+                                get_number (rows, "grid_z") },
+                              { get_number (rows, "workgroup_x"), get_number (rows, "workgroup_y"),
+                                get_number (rows, "workgroup_z") },
+                              get_number (rows, "vgpr_count"),
+                              get_number (rows, "lds_size"),
+                              are_copies ? LKS_WORK_COPY : type.work };
+      lks_dispatch_add (
+          reading,
+          lks_fragment_ensure_unranked (reading->fragment, (int) CLAMP (process, 0, G_MAXINT / 2)),
+          &type,
+          lks_dispatch_span (lks_rows_get_fixed (rows, "start", 0),
+                             lks_rows_get_fixed (rows, "end", 0)));
+    }
+}
+
+static void
+read_counters (LksReading *reading, LksDatabase *database)
+{
+  g_autoptr (LksRows) rows =
+      lks_database_query (database, reading, "SELECT * FROM counters_collection");
+
+  while (lks_rows_next (rows))
+    lks_fragment_count (reading->fragment,
+                        lks_dispatch_type (reading, lks_rows_get_text (rows, "kernel_name")).name,
+                        lks_reading_intern (reading, lks_rows_get_text (rows, "counter_name")),
+                        lks_to_real (lks_rows_get_fixed (rows, "value", 3)) / 1000);
+}
+
+static void
+read_database (LksReading *reading)
+{
+  g_autoptr (LksDatabase) database = lks_database_open (reading);
+
+  if (database == NULL)
+    {
+      lks_reading_fail (reading, 0, _ ("Cannot open the database"));
+      return;
+    }
+  if (!is_rocpd (database))
+    read_rows (
+        reading, database,
+        "SELECT kernel_name AS name, workload_id AS pid, start_timestamp AS start, end_timestamp AS \"end\" FROM compute_dispatch JOIN compute_kernel USING (kernel_uuid)",
+        FALSE);
+  else
+    {
+      read_rows (reading, database, "SELECT * FROM kernels", FALSE);
+      if (lks_database_has_view (database, "memory_copies"))
+        read_rows (reading, database, "SELECT * FROM memory_copies", TRUE);
+      if (lks_database_has_view (database, "counters_collection"))
+        read_counters (reading, database);
+    }
+  LKS_FOR_EACH_POINTER (LksCapture, capture, reading->fragment->captures)
+    lks_capture_place_in_steps (capture);
+  reading->fragment->pass = is_rocpd (database) ? LKS_PASS_DATABASE : LKS_PASS_SINGLE;
+}
+
+static gboolean
+recognize (const LksReading *reading)
+{
+  g_autoptr (LksDatabase) database = lks_database_open (reading);
+
+  return database != NULL &&
+         (is_rocpd (database) || lks_database_has_view (database, "compute_dispatch"));
+}
+
+const LksFormat lks_format_rocprof_db = { N_ ("a rocpd database"), recognize, read_database,
+                                          (const char *const[]){ "*_results.db", NULL } };

@@ -1,0 +1,19 @@
+/* Two charts side by side: the time of every step, and a waterfall of where the change went.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/summary/lks-summary.h"
+#include "render/lks-painter.h"
+
+typedef struct
+{
+  const LksSummary *summary;
+  const LksQueryReport *report;
+  guint32 rank; /* of the waterfall; LKS_NONE for all */
+} LksSummaryCharts;
+
+void lks_summary_charts_paint (LksPainter *painter, gconstpointer charts);
+char *lks_summary_charts_describe (const LksSummaryCharts *self, double width, double x);

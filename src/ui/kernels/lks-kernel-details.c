@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/kernels/lks-kernel-details.h"
+
+#include "base/lks-text.h"
+#include "export/lks-phrases.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MAX_COUNTERS 40
+
+static char *
+format_triple (const gint32 numbers[3])
+{
+  GString *text = g_string_new (numbers[0] < 0 ? LKS_NO_VALUE : "");
+
+  for (int i = 0; i < 3 && numbers[i] >= 0; i++)
+    g_string_append_printf (text, i > 0 ? " × %d" : "%d", numbers[i]);
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_triple (LksDetails *details, const char *name, const gint32 before[3], const gint32 after[3])
+{
+  g_autofree char *a = format_triple (before);
+  g_autofree char *b = format_triple (after);
+
+  if (before[0] >= 0 || after[0] >= 0)
+    lks_details_add_row (details, name, (const char *const[]){ a, b },
+                         before[0] >= 0 && after[0] >= 0 && strcmp (a, b) != 0 ? _ ("differs")
+                                                                               : NULL);
+}
+
+static char *
+format_real (double value)
+{
+  return isnan (value) ? g_strdup (LKS_NO_VALUE)
+                       : g_strdup_printf (fabs (value) >= 1000 ? "%.0f" : "%.4g", value);
+}
+
+static void
+add_number (LksDetails *details, const char *name, double before, double after)
+{
+  g_autofree char *a = format_real (before);
+  g_autofree char *b = format_real (after);
+  g_autofree char *change = before > 0
+                                ? lks_format_change ((after - before) / before, LKS_UNIT_RATIO)
+                                : lks_format_change (after - before, LKS_UNIT_COUNT);
+
+  if (!isnan (before) || !isnan (after))
+    lks_details_add_row (details, name, (const char *const[]){ a, b },
+                         fabs (after - before) > 0 ? change : NULL);
+}
+
+static double
+to_real (gint32 number)
+{
+  return number >= 0 ? number : NAN;
+}
+
+/* Of each side's launches, those of the kind that took most time. With no @group, all in one line.
+ */
+void
+lks_kernel_details_show (LksDetails *details,
+                         const LksKernelDiff *kernels,
+                         const LksKernelGroup *group)
+{
+  g_autofree char *title =
+      group != NULL ? lks_text_shorten_symbol (group->name) : lks_phrase_kernel_counts (kernels);
+  g_autoptr (GArray) counters = NULL;
+  LksKernelType types[LKS_N_SIDES];
+
+  lks_details_begin (details, title, group != NULL ? group->shapes : NULL,
+                     group != NULL ? group->status : LKS_STATUS_SAME);
+  if (group == NULL)
+    {
+      lks_details_add_note (details,
+                            _ ("Select a row to compare its launches, counters and durations"));
+      return;
+    }
+  LKS_FOR_EACH_SIDE (side)
+    types[side] = group->sides[side].type != NULL ? *group->sides[side].type
+                                                  : lks_kernel_type_blank (NULL, LKS_WORK_COMPUTE);
+  add_triple (details, _ ("Grid"), types[0].grid, types[1].grid);
+  add_triple (details, _ ("Block"), types[0].block, types[1].block);
+  add_number (details, _ ("Registers"), to_real (types[0].registers), to_real (types[1].registers));
+  add_number (details, _ ("Shared memory (B)"), to_real (types[0].shared_memory),
+              to_real (types[1].shared_memory));
+  counters = lks_kernel_diff_pair_counters (kernels, group);
+  for (guint i = 0; i < MIN (counters->len, MAX_COUNTERS); i++)
+    add_number (details, LKS_AT (counters, LksCounterPair, i)->name,
+                LKS_AT (counters, LksCounterPair, i)->values[0],
+                LKS_AT (counters, LksCounterPair, i)->values[1]);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_autofree char *name =
+          types[side].name != NULL ? lks_text_demangle (types[side].name) : NULL;
+      g_autofree char *note =
+          name != NULL ? g_strjoin (" · ", name, types[side].owner, types[side].shapes, NULL)
+                       : NULL;
+
+      if (side == LKS_BASELINE || g_strcmp0 (types[0].name, types[1].name) != 0)
+        lks_details_add_note (details, note);
+    }
+}

@@ -1,0 +1,13 @@
+/* Fills the details pane of the Kernels page.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/kernels/lks-kernel-diff.h"
+#include "ui/widgets/lks-details.h"
+
+void lks_kernel_details_show (LksDetails *details,
+                              const LksKernelDiff *kernels,
+                              const LksKernelGroup *group);

@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/kernels/lks-kernel-page.h"
+
+#include "compare/kernels/lks-kernel-table.h"
+#include "render/lks-histogram.h"
+#include "ui/kernels/lks-kernel-details.h"
+#include "ui/tables/lks-table-view.h"
+#include "ui/widgets/lks-plot.h"
+#include "ui/widgets/lks-query-bar.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _LksKernelPage
+{
+  LksPage parent_instance;
+
+  LksQueryBar *query_bar;
+  GtkDropDown *grouping;
+  GtkToggleButton *changes_only;
+  LksTableView *table;
+  LksDetails *details;
+  LksPlot *plot;
+
+  LksQueryReport *report;
+};
+
+static const LksTableKind all_kernels = { N_ ("Kernels"), lks_kernel_table_new, LKS_CHART_NONE,
+                                          FALSE };
+static const LksTableKind changed_kernels = { N_ ("Kernels"), lks_changed_kernel_table_new,
+                                              LKS_CHART_NONE, FALSE };
+
+G_DEFINE_FINAL_TYPE (LksKernelPage, lks_kernel_page, LKS_TYPE_PAGE)
+
+static LksSelection *
+get_selection (LksKernelPage *self)
+{
+  return lks_comparison_get_selection (lks_page_get_comparison (self));
+}
+
+static void
+show_group (LksKernelPage *self, const LksKernelGroup *group)
+{
+  lks_plot_show (self->plot, lks_histogram_paint, NULL, group);
+  gtk_widget_set_visible (GTK_WIDGET (self->plot), group != NULL);
+  if (self->report != NULL)
+    lks_kernel_details_show (self->details, self->report->kernels, group);
+}
+
+static void
+on_row_selected (LksKernelPage *self, LksItem *item)
+{
+  LksRow row = { .subject = NULL };
+
+  if (item != NULL)
+    lks_table_item_get_row (item, &row);
+  show_group (self, row.subject);
+  if (row.subject != NULL)
+    lks_selection_set_kernel (get_selection (self), ((const LksKernelGroup *) row.subject)->name);
+}
+
+/* The kernel that is chosen stays so in another step or rank. */
+static void
+follow_selection (LksKernelPage *self)
+{
+  lks_table_view_select (self->table, lks_selection_get_kernel (get_selection (self)));
+}
+
+static void
+show_table (LksKernelPage *self)
+{
+  if (self->report != NULL)
+    lks_table_view_show (self->table, self->report,
+                         gtk_toggle_button_get_active (self->changes_only) ? &changed_kernels
+                                                                           : &all_kernels);
+}
+
+static void
+on_report_changed (LksKernelPage *self)
+{
+  LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
+  gboolean has_work = report != NULL && (report->breakdown->has_work[LKS_BASELINE] ||
+                                         report->breakdown->has_work[LKS_CANDIDATE]);
+
+  if (report == self->report)
+    return;
+  g_clear_pointer (&self->report, lks_query_report_unref);
+  self->report = report != NULL ? lks_query_report_ref (report) : NULL;
+  show_group (self, NULL);
+  show_table (self);
+  if (report != NULL)
+    gtk_drop_down_set_selected (self->grouping, report->diff->query->grouping);
+  lks_page_set_summary (self, has_work, has_work ? report->kernels->n_changes : 0);
+}
+
+static void
+on_grouping_chosen (LksKernelPage *self)
+{
+  g_autoptr (LksQuery) query = NULL;
+
+  if (self->report == NULL ||
+      gtk_drop_down_get_selected (self->grouping) == self->report->diff->query->grouping)
+    return;
+  query = lks_query_copy (lks_selection_get_query (get_selection (self)));
+  query->grouping = gtk_drop_down_get_selected (self->grouping);
+  lks_selection_set_query (get_selection (self), query);
+}
+
+static void
+attach (LksPage *page, LksComparison *comparison)
+{
+  lks_query_bar_attach (LKS_KERNEL_PAGE (page)->query_bar, comparison);
+  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (lks_comparison_get_selection (comparison), "notify::kernel",
+                           G_CALLBACK (follow_selection), page, G_CONNECT_SWAPPED);
+}
+
+static gboolean
+step (LksPage *page, int direction)
+{
+  return lks_table_view_step (LKS_KERNEL_PAGE (page)->table, direction, lks_page_get_search (page));
+}
+
+static LksDetails *
+get_details (LksPage *page)
+{
+  return LKS_KERNEL_PAGE (page)->details;
+}
+
+static const char *const *
+get_export_suffixes (LksPage *page)
+{
+  static const char *const suffixes[] = { "csv", "svg", "pdf", "png", NULL };
+
+  return suffixes;
+}
+
+static GBytes *
+export_view (LksPage *page, const char *suffix, GError **error)
+{
+  return strcmp (suffix, "csv") == 0
+             ? lks_table_view_export (LKS_KERNEL_PAGE (page)->table, suffix, error)
+             : lks_plot_export (LKS_KERNEL_PAGE (page)->plot, suffix, error);
+}
+
+static void
+lks_kernel_page_dispose (GObject *object)
+{
+  g_clear_pointer (&LKS_KERNEL_PAGE (object)->report, lks_query_report_unref);
+  G_OBJECT_CLASS (lks_kernel_page_parent_class)->dispose (object);
+}
+
+static void
+lks_kernel_page_class_init (LksKernelPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  LksPageClass *page_class = LKS_PAGE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lks_kernel_page_dispose;
+  page_class->attach = attach;
+  page_class->step = step;
+  page_class->get_details = get_details;
+  page_class->get_export_suffixes = get_export_suffixes;
+  page_class->export = export_view;
+
+  g_type_ensure (LKS_TYPE_PLOT);
+  g_type_ensure (LKS_TYPE_QUERY_BAR);
+  g_type_ensure (LKS_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               LKS_RESOURCE ("ui/lks-kernel-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, query_bar);
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, grouping);
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, changes_only);
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, table);
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, details);
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, plot);
+  gtk_widget_class_bind_template_callback (widget_class, follow_selection);
+  gtk_widget_class_bind_template_callback (widget_class, on_grouping_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
+  gtk_widget_class_bind_template_callback (widget_class, show_table);
+}
+
+static void
+lks_kernel_page_init (LksKernelPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  lks_query_bar_omit_communication (self->query_bar);
+}

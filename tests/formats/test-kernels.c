@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/kernels/lks-kernel-table.h"
+#include "support/lks-test.h"
+
+#include <sqlite3.h>
+
+static const char *
+list_kernels (const char *path, LksGrouping grouping)
+{
+  g_autoptr (LksRun) run = lks_test_load (path);
+  g_autoptr (LksQuery) query = lks_query_new ();
+  g_autoptr (LksQueryReport) report = NULL;
+
+  query->grouping = grouping;
+  report = lks_test_report (run, NULL, query);
+  return lks_test_columns (lks_kernel_table_new (report),
+                           "name shapes baseline_count baseline_total_ns");
+}
+
+static const char *
+write_database (const char *name, const char *sql)
+{
+  sqlite3 *database;
+
+  g_assert_cmpint (sqlite3_open (lks_test_write (name, ""), &database), ==, SQLITE_OK);
+  g_assert_cmpint (sqlite3_exec (database, sql, NULL, NULL, NULL), ==, SQLITE_OK);
+  sqlite3_close (database);
+  return lks_test_path (name);
+}
+
+static void
+test_owners (void)
+{
+  g_autofree char *text = g_strdelimit (
+      g_strdup (
+          "[{'ph':'X','cat':'kernel','name':'k','ts':50,'dur':4,'args':{'correlation':1}},"
+          "{'ph':'X','cat':'kernel','name':'k','ts':60,'dur':2,'args':{'correlation':2}},"
+          "{'ph':'X','cat':'kernel','name':'k','ts':70,'dur':1,'args':{'correlation':3}},"
+          "{'ph':'X','cat':'cpu_op','name':'inner','tid':1,'ts':2,'dur':3,'args':{'Input Dims':[[2, 3], []]}},"
+          "{'ph':'X','cat':'cpu_op','name':'outer','tid':1,'ts':1,'dur':20},"
+          "{'ph':'X','cat':'cpu_op','name':'elsewhere','tid':2,'ts':9,'dur':2},"
+          "{'ph':'X','cat':'cuda_runtime','name':'go','tid':1,'ts':3,'dur':1,'args':{'correlation':1}},"
+          "{'ph':'X','cat':'cuda_runtime','name':'go','tid':1,'ts':10,'dur':1,'args':{'correlation':2}}]"),
+      "'", '"');
+
+  g_assert_cmpstr (list_kernels (lks_test_write ("t.json", text), LKS_GROUP_BY_SHAPES), ==,
+                   "inner [[2,3],[]] 1 4000|outer - 1 2000|k - 1 1000|");
+}
+
+static void
+test_passes_count_once (void)
+{
+  lks_test_write (
+      "w/pmc_perf.csv",
+      "Dispatch_ID,Kernel_Name,Start_Timestamp,End_Timestamp,Counter_Name,Counter_Value\n1,f.kd,13386742234691895,13386742234691900,A,1\n1,f.kd,23,30,B,1\n1,f.kd,50,90,C,1\n");
+  lks_test_write ("w/timestamps.csv",
+                  "Dispatch_ID,Kernel_Name,Start_Timestamp,End_Timestamp\n1,f (.kd),100,200\n");
+  g_assert_cmpstr (list_kernels (lks_test_path ("w"), LKS_GROUP_BY_NAME), ==, "f - 1 7|");
+}
+
+static void
+test_processes_are_ranks (void)
+{
+  g_autoptr (LksRun) run = NULL;
+
+  lks_test_write (
+      "p/11_kernel_trace.csv",
+      "Kind,Kernel_Name,Start_Timestamp,End_Timestamp\nK,f,10,20\nK,ncclDevKernel_Generic,20,30\n");
+  lks_test_write (
+      "p/11_memory_copy_trace.csv",
+      "Kind,Direction,Source_Agent_Id,Start_Timestamp,End_Timestamp\nM,MEMORY_COPY_HOST_TO_DEVICE,0,12,15\n");
+  lks_test_write ("p/12_kernel_trace.csv",
+                  "Kind,Kernel_Name,Start_Timestamp,End_Timestamp\nK,f,10,20\n");
+  run = lks_test_load (lks_test_path ("p"));
+  g_assert_cmpuint (run->ranks->len, ==, 2);
+  g_assert_cmpuint (lks_run_get_rank (run, 0)->kernels->len, ==, 3);
+  g_assert_cmpuint (lks_run_get_rank (run, 0)->operators->len, ==, 1);
+}
+
+static void
+test_rocpd (void)
+{
+  g_assert_cmpstr (
+      list_kernels (
+          write_database (
+              "r.db",
+              "CREATE TABLE d_1f (n, s, e); INSERT INTO d_1f VALUES ('f.kd', 5, 9), ('f.kd', 10, 11); CREATE VIEW kernels AS SELECT n AS name, s AS start, e AS \"end\" FROM d_1f"),
+          LKS_GROUP_BY_NAME),
+      ==, "f - 2 5|");
+  lks_assert_contains (
+      lks_test_run_cli (
+          "show",
+          write_database (
+              "endless.db",
+              "CREATE VIEW kernels AS WITH RECURSIVE r (name) AS (SELECT 1 UNION ALL SELECT name FROM r) SELECT * FROM r"),
+          NULL)
+          .err,
+      "Cannot read the database");
+}
+
+static void
+test_nsys_report (void)
+{
+  lks_assert_contains (
+      lks_test_run_cli ("show", lks_test_write ("my run.nsys-rep", "NVIDIA"), NULL).err,
+      "nsys export --type=sqlite 'my run.nsys-rep'");
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+
+  g_test_add_func ("/kernels/owners", test_owners);
+  g_test_add_func ("/kernels/passes-count-once", test_passes_count_once);
+  g_test_add_func ("/kernels/processes-are-ranks", test_processes_are_ranks);
+  g_test_add_func ("/kernels/rocpd", test_rocpd);
+  g_test_add_func ("/kernels/nsys-report", test_nsys_report);
+
+  return g_test_run ();
+}
