@@ -20,6 +20,7 @@ layout_deps = [
   dependency('libxdot', include_type: 'system'),
 ]
 drawing_deps = [dependency('pangocairo'), dependency('cairo-pdf'), dependency('cairo-svg')]
+archive_dep = dependency('libarchive', version: '>= 3.3.3')
 yaml_dep = dependency('yaml-0.1')
 sqlite_dep = dependency('sqlite3', version: '>= 3.31')
 math_dep = cc.find_library('m', required: false)

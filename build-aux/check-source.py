@@ -14,7 +14,7 @@ FRONT_ENDS = ["ui", "cli"]
 # Headers of libraries, and the only folders that may include them.
 LIBRARIES = {
     "gtk/": ["ui"], "adwaita.h": ["ui"], "gvc.h": ["layout"], "cgraph.h": ["formats"],
-    "sqlite3.h": ["formats"], "yaml.h": ["formats"], "capnp/": ["formats"],
+    "sqlite3.h": ["formats"], "yaml.h": ["formats"], "capnp/": ["formats"], "archive": ["formats"],
 }
 
 

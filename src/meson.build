@@ -14,6 +14,8 @@ core_sources = files(
   'base/lks-parallel.c',
   'base/lks-problems.c',
   'base/lks-progress.c',
+  'base/lks-scan.c',
+  'base/lks-scratch.c',
   'base/lks-statistics.c',
   'base/lks-strings.c',
   'base/lks-text.c',
@@ -33,6 +35,7 @@ core_sources = files(
   'model/lks-recording.c',
   'model/lks-rules.c',
   'model/lks-run.c',
+  'formats/archive/lks-archive.c',
   'formats/ascend/lks-ascend-analysis-db.c',
   'formats/ascend/lks-ascend-communication.c',
   'formats/ascend/lks-ascend-csv.c',
@@ -45,6 +48,8 @@ core_sources = files(
   'formats/config/lks-panel-format.c',
   'formats/config/lks-settings-formats.c',
   'formats/config/lks-yaml.c',
+  'formats/digest/lks-codec.c',
+  'formats/digest/lks-digest.c',
   'formats/graphs/lks-cgraph.c',
   'formats/graphs/lks-dialect.c',
   'formats/graphs/lks-dialects.c',
@@ -160,6 +165,7 @@ core_sources = files(
   'render/lks-timeline-view.c',
   'export/lks-csv-writer.c',
   'export/lks-delta-files.c',
+  'export/lks-digest-folder.c',
   'export/lks-dot-diff.c',
   'export/lks-json-writer.c',
   'export/lks-phrases.c',
@@ -189,6 +195,7 @@ cli_sources = files(
   'cli/lks-cli.c',
   'cli/lks-command-config.c',
   'cli/lks-command-diff.c',
+  'cli/lks-command-digest.c',
   'cli/lks-command-dot-diff.c',
   'cli/lks-command-first-diff.c',
   'cli/lks-command-table.c',
@@ -204,7 +211,14 @@ layout_helper = executable('lockstep-layout', 'layout/lks-layout-helper.c',
   install_dir: libexecdir,
 )
 
-# In a build tree the programs find the helper and the example beside themselves.
+unpack_helper = executable('lockstep-unpack', 'formats/archive/lks-unpack-helper.c', 'base/lks-locale.c',
+  dependencies: [gio_dep, archive_dep],
+  include_directories: includes,
+  install: true,
+  install_dir: libexecdir,
+)
+
+# In a build tree the programs find the helpers and the example beside themselves.
 example = custom_target('example',
   output: 'example',
   command: [make_profile, '--example', '@OUTPUT@'],

@@ -24,7 +24,7 @@ test_env = {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
 }
-test_depends = [lockstep_cli, layout_helper, example]
+test_depends = [lockstep_cli, layout_helper, unpack_helper, example]
 
 foreach name : [
   'base/test-align',
@@ -57,6 +57,13 @@ foreach name : [
   )
 endforeach
 
+if get_option('fuzzing')
+  executable('fuzz-load', 'fuzz/fuzz-load.c', dependencies: core_dep, link_args: '-fsanitize=fuzzer')
+else
+  static_library('fuzz-load', 'fuzz/fuzz-load.c', dependencies: core_dep)
+endif
+
+executable('frames', 'bench/frames.c', dependencies: test_dep)
 executable('mutate', 'bench/mutate.c', dependencies: test_dep)
 
 if get_option('gui')
@@ -66,6 +73,8 @@ if get_option('gui')
     link_with: static_library('lockstep-ui-test', 'ui/lks-ui-test.c', dependencies: [test_dep, gui_dep]),
     dependencies: [test_dep, ui_dep],
   )
+
+  executable('stalls', 'bench/stalls.c', dependencies: ui_test_dep)
 
   # GTK itself leaks at exit; these tests check that closing a window frees its document instead.
   foreach name : ['test-drop', 'test-window']

@@ -4,15 +4,20 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
+#include "base/lks-scan.h"
 #include "base/lks-text.h"
 
 #include <glib/gi18n.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #define WINDOW_SIZE ((gsize) 128 * 1024)
 #define MIN_READ ((gsize) 32 * 1024)
 
 /* Zeros after the data, so that scans need no bounds check and may load whole words. */
-#define PADDING 16
+#define PADDING LKS_SCAN_PADDING
 
 /* A record longer than this is not kept for lks_json_resume() to search again. */
 #define MAX_RECORD LKS_MIB
@@ -175,6 +180,14 @@ is_space (char c)
   return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
 
+static inline char *
+skip_spaces (char *p)
+{
+  while ((guchar) *p <= ' ' && is_space (*p))
+    p++;
+  return p;
+}
+
 static inline char
 peek (LksJson *self)
 {
@@ -183,11 +196,8 @@ peek (LksJson *self)
 
   for (;;)
     {
-      char *p = self->position;
+      char *p = self->position = skip_spaces (self->position);
 
-      while (is_space (*p))
-        p++;
-      self->position = p;
       if (G_LIKELY (p < self->end) || !refill (self))
         return *self->position;
     }
@@ -200,25 +210,24 @@ lks_json_peek (LksJson *self)
   return peek (self);
 }
 
-/* Finds the first quote, backslash or NUL, eight bytes at a time. */
+/* Finds the first quote, backslash or NUL. */
 static inline char *
 find_string_stop (char *p)
 {
-  const guint64 ones = 0x0101010101010101U;
-
-  for (;; p += 8)
+#ifdef __SSE2__
+  for (;; p += sizeof (__m128i))
     {
-      guint64 word, quotes, slashes, stops;
+      __m128i bytes = _mm_loadu_si128 ((const void *) p);
+      int stops = _mm_movemask_epi8 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('"')) |
+                                     _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\\')) |
+                                     _mm_cmpeq_epi8 (bytes, _mm_setzero_si128 ()));
 
-      memcpy (&word, p, 8);
-      word = GUINT64_FROM_LE (word);
-      quotes = word ^ (ones * '"');
-      slashes = word ^ (ones * '\\');
-      stops = ((word - ones) & ~word) | ((quotes - ones) & ~quotes) | ((slashes - ones) & ~slashes);
-      stops &= ones << 7;
       if (stops != 0)
-        return p + __builtin_ctzll (stops) / 8;
+        return p + __builtin_ctz (stops);
     }
+#else
+  return p + strcspn (p, "\"\\");
+#endif
 }
 
 /* Passes over the string at the position and returns its raw contents. */
@@ -423,9 +432,8 @@ lks_json_next_item (LksJson *self)
   return next_member (self, ']');
 }
 
-/* Returns FALSE past the last member. Each value must be read or skipped. */
-gboolean
-lks_json_next_key (LksJson *self, LksSlice *key)
+static G_GNUC_NO_INLINE gboolean
+next_key_slowly (LksJson *self, LksSlice *key)
 {
   if (!next_member (self, '}'))
     return FALSE;
@@ -454,11 +462,80 @@ lks_json_next_key (LksJson *self, LksSlice *key)
   return TRUE;
 }
 
+/* Returns FALSE past the last member. Each value must be read or skipped. */
+gboolean
+lks_json_next_key (LksJson *self, LksSlice *key)
+{
+  char *p = self->position, *end;
+
+  if (G_UNLIKELY (self->error != NULL || (!self->at_first && *p++ != ',')))
+    return next_key_slowly (self, key);
+  p = skip_spaces (p);
+  end = *p == '"' ? find_string_stop (p + 1) : NULL;
+  if (G_UNLIKELY (end == NULL || end[0] != '"' || end[1] != ':'))
+    return next_key_slowly (self, key);
+  *key = (LksSlice){ p + 1, end - p - 1 };
+  self->position = end + 2;
+  self->at_first = FALSE;
+  return TRUE;
+}
+
+/* Leaves the present object or array at once, unless something in it needs a closer look. */
+static inline gboolean
+leap (LksJson *self, char closing)
+{
+  const char *end = self->error == NULL && self->depth < LKS_LIMIT_NESTING / 2
+                        ? lks_scan_to_close (self->position)
+                        : NULL;
+
+  if (end == NULL || *end != closing)
+    return FALSE;
+  self->position += end + 1 - self->position;
+  self->depth--;
+  self->at_first = FALSE;
+  return TRUE;
+}
+
+/* In place of lks_json_next_key(): passes over all members that are left. */
 void
-lks_json_skip (LksJson *self)
+lks_json_skip_members (LksJson *self)
+{
+  LksSlice key;
+
+  if (!leap (self, '}'))
+    while (lks_json_next_key (self, &key))
+      lks_json_skip (self);
+}
+
+/* The next value if it is a number or a string with no escape, and lies whole in the window. */
+static inline gboolean
+read_simple (LksJson *self, LksSlice *text)
+{
+  char *start = self->position + (*self->position == ' '), *end = start;
+
+  if (*start == '"')
+    {
+      end = find_string_stop (++start);
+      if (*end != '"' || self->error != NULL)
+        return FALSE;
+      self->position = end + 1;
+    }
+  else
+    {
+      while ((guchar) (*end - '0') < 10 || *end == '.')
+        end++;
+      if (*start < '0' || end == start || *end == '\0' || is_bare (*end) || self->error != NULL)
+        return FALSE;
+      self->position = end;
+    }
+  *text = (LksSlice){ start, end - start };
+  return TRUE;
+}
+
+static G_GNUC_NO_INLINE void
+skip_slowly (LksJson *self)
 {
   gboolean escaped = FALSE;
-  LksSlice key;
 
   switch (peek (self))
     {
@@ -467,11 +544,10 @@ lks_json_skip (LksJson *self)
       break;
     case '{':
       if (enter (self, '{'))
-        while (lks_json_next_key (self, &key))
-          lks_json_skip (self);
+        lks_json_skip_members (self);
       break;
     case '[':
-      if (enter (self, '['))
+      if (enter (self, '[') && !leap (self, ']'))
         while (next_member (self, ']'))
           lks_json_skip (self);
       break;
@@ -484,9 +560,17 @@ lks_json_skip (LksJson *self)
     }
 }
 
-/* A string's contents or another scalar's spelling. Empty for an object or array. */
-LksSlice
-lks_json_read_text (LksJson *self)
+void
+lks_json_skip (LksJson *self)
+{
+  LksSlice text;
+
+  if (!read_simple (self, &text))
+    skip_slowly (self);
+}
+
+static G_GNUC_NO_INLINE LksSlice
+read_text_slowly (LksJson *self)
 {
   char c = peek (self);
 
@@ -497,6 +581,15 @@ lks_json_read_text (LksJson *self)
 
   lks_json_skip (self);
   return lks_slice ("");
+}
+
+/* A string's contents or another scalar's spelling. Empty for an object or array. */
+LksSlice
+lks_json_read_text (LksJson *self)
+{
+  LksSlice text;
+
+  return read_simple (self, &text) ? text : read_text_slowly (self);
 }
 
 /* A value as it is spelt, within a record. Empty if that is too long to be kept. */

@@ -31,6 +31,7 @@ gint64 lks_json_read_fixed (LksJson *self, int decimals);
 LksSlice lks_json_read_raw (LksJson *self);
 LksTree *lks_json_read_tree (LksJson *self);
 void lks_json_skip (LksJson *self);
+void lks_json_skip_members (LksJson *self);
 void lks_json_expect_end (LksJson *self);
 
 void lks_json_begin_record (LksJson *self);

@@ -31,10 +31,8 @@ scale_digits (guint64 digits, gint64 exponent)
   return digits > MAX_MAGNITUDE ? LKS_UNKNOWN : (gint64) digits;
 }
 
-/* Returns @text times 10^@decimals, rounded, or LKS_UNKNOWN if it is no number in range.
- * No double is involved: one cannot hold epoch microseconds to the nanosecond. */
-gint64
-lks_parse_fixed (LksSlice text, int decimals)
+static G_GNUC_NO_INLINE gint64
+parse_any (LksSlice text, int decimals)
 {
   const char *p = text.data;
   const char *end = p + text.length;
@@ -85,6 +83,32 @@ lks_parse_fixed (LksSlice text, int decimals)
 
   magnitude = scale_digits (digits, exponent);
   return negative && magnitude != LKS_UNKNOWN ? -magnitude : magnitude;
+}
+
+/* Returns @text times 10^@decimals, rounded, or LKS_UNKNOWN if it is no number in range. No double
+ * is involved: one cannot hold epoch microseconds to the nanosecond. */
+gint64
+lks_parse_fixed (LksSlice text, int decimals)
+{
+  gsize point = text.length;
+  guint64 digits = 0;
+
+  /* Nearly all are a few digits, with or without a point. */
+  if (text.length == 0 || text.length > 19 || text.data[0] == '.')
+    return parse_any (text, decimals);
+  for (gsize i = 0; i < text.length; i++)
+    {
+      guint digit = (guchar) text.data[i] - '0';
+
+      if (G_LIKELY (digit < 10))
+        digits = digits * 10 + digit;
+      else if (text.data[i] == '.' && point == text.length)
+        point = i;
+      else
+        return parse_any (text, decimals);
+    }
+  return scale_digits (digits,
+                       decimals - (point < text.length ? (gint64) (text.length - point - 1) : 0));
 }
 
 /* Reads the run of digits that @text starts with. */

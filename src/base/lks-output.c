@@ -3,10 +3,12 @@
 #include "base/lks-output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Follows the links in as much of @path as exists. */
 static char *
@@ -56,6 +58,34 @@ lks_output_write (const char *path, const char *data, gsize length, GError **err
                                    G_FILE_SET_CONTENTS_CONSISTENT |
                                        G_FILE_SET_CONTENTS_ONLY_EXISTING,
                                    exists ? (int) (status.st_mode & 0777) : 0666, error);
+}
+
+/* As atomic, for a folder that Lockstep will read: its parents are made, and what a killed writer
+ * leaves has a name that is known as unfinished, and that the next attempt takes over. */
+gboolean
+lks_output_write_in_folder (const char *path,
+                            const char *data,
+                            gsize length,
+                            int mode,
+                            GError **error)
+{
+  g_autofree char *unfinished = g_strconcat (path, ".tmp", NULL);
+  gssize n = 0;
+  gboolean is_written;
+  int fd;
+
+  if (!lks_output_make_parents (path, error))
+    return FALSE;
+  fd = open (unfinished, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, mode | 0600);
+  for (; fd >= 0 && length > 0 && (n = write (fd, data, length)) > 0; length -= n)
+    data += n;
+  is_written = fd >= 0 && close (fd) == 0 && length == 0;
+  if (is_written && rename (unfinished, path) == 0)
+    return TRUE;
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (errno), _ ("Cannot write “%s”: %s"), path,
+               g_strerror (errno));
+  unlink (unfinished);
+  return FALSE;
 }
 
 /* Fails if @path is the file @input or lies in the folder @input. */

@@ -97,20 +97,27 @@ lks_cli_print_message (const char *format, ...)
   fprintf (stderr, "%s\n", inert);
 }
 
-/* In the form that editors jump to. @run is NULL if the problem is with both sides. */
-static void
-print_problem (const LksProblem *problem, const LksRun *run)
+/* In the form that editors jump to. */
+void
+lks_cli_print_problem (const LksProblem *problem, const char *folder)
 {
   g_autofree char *place = lks_problem_format_place (problem);
-  g_autofree char *folder = run == NULL                            ? NULL
-                            : run->is_single_file && place != NULL ? g_path_get_dirname (run->path)
-                                                                   : g_strdup (run->path);
-  g_autofree char *path =
-      g_build_filename (folder != NULL ? folder : g_get_prgname (), place, NULL);
+  g_autofree char *path = g_build_filename (folder, place, NULL);
 
   lks_cli_print_message ("%s: %s: %s", path,
                          problem->severity == LKS_SEVERITY_ERROR ? _ ("error") : _ ("warning"),
                          problem->message);
+}
+
+/* @run is NULL if the problem is with both sides. */
+static void
+print_problem (const LksProblem *problem, const LksRun *run)
+{
+  g_autofree char *folder = run != NULL && run->is_single_file && problem->file != NULL
+                                ? g_path_get_dirname (run->path)
+                                : g_strdup (run != NULL ? run->path : g_get_prgname ());
+
+  lks_cli_print_problem (problem, folder);
 }
 
 static void

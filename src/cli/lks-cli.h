@@ -36,6 +36,7 @@ extern const LksCommand lks_command_first_diff;
 extern const LksCommand lks_command_dot_diff;
 extern const LksCommand lks_command_config_delta;
 extern const LksCommand lks_command_config_apply;
+extern const LksCommand lks_command_digest;
 
 gboolean lks_cli_parse (GOptionContext *context,
                         GStrv *arguments,
@@ -54,6 +55,7 @@ gboolean lks_cli_check_whole (LksComparison *comparison, GError **error);
 LksRun *lks_cli_load_whole (const char *path, GError **error);
 LksRun *lks_cli_await_whole (LksProfile *profile, GError **error);
 void lks_cli_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void lks_cli_print_problem (const LksProblem *problem, const char *folder);
 gboolean lks_cli_wants_color (const char *output);
 gboolean
 lks_cli_write (const GString *text, const char *output, const char *const *inputs, GError **error);

@@ -60,6 +60,7 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
     return LKS_EXIT_TROUBLE;
   if (format == FORMAT_JSON)
     lks_locale_reset ();
+  query->omits_timeline = format != FORMAT_HTML && query->align_on == NULL;
   comparison = lks_cli_compare ((*arguments)[1], (*arguments)[2], query, error);
   if (comparison == NULL)
     return LKS_EXIT_TROUBLE;

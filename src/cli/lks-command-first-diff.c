@@ -33,7 +33,7 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
     return LKS_EXIT_TROUBLE;
   if (is_json)
     lks_locale_reset ();
-  query->rules.reads_any_file = TRUE;
+  query->rules.reads_any_file = query->omits_timeline = TRUE;
   comparison = lks_cli_compare ((*arguments)[1], (*arguments)[2], query, error);
   if (comparison == NULL)
     return LKS_EXIT_TROUBLE;

@@ -16,7 +16,7 @@
 static const LksCommand *const commands[] = {
   &lks_command_diff,         &lks_command_show,     &lks_command_table,
   &lks_command_first_diff,   &lks_command_dot_diff, &lks_command_config_delta,
-  &lks_command_config_apply,
+  &lks_command_config_apply, &lks_command_digest,
 };
 
 static void

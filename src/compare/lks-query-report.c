@@ -85,8 +85,8 @@ lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
   g_autoptr (LksQueryReport) self = g_atomic_rc_box_new0 (LksQueryReport);
 
   self->diff = lks_comm_diff_new (runs, query, cancellable, error);
-  self->timeline = self->diff != NULL ? lks_timeline_new (self->diff, error) : NULL;
-  if (self->timeline == NULL)
+  if (self->diff == NULL ||
+      (!query->omits_timeline && (self->timeline = lks_timeline_new (self->diff, error)) == NULL))
     return NULL;
 
   LKS_FOR_EACH_SIDE (side)

@@ -14,7 +14,7 @@
 typedef struct
 {
   LksCommDiff *diff;
-  LksTimeline *timeline;
+  LksTimeline *timeline; /* unless the query omits it */
   LksKernelDiff *kernels;
   LksBreakdown *breakdown;
   LksAdvice *advice;

@@ -50,10 +50,11 @@ gboolean
 lks_query_equal (const LksQuery *a, const LksQuery *b)
 {
   return memcmp (a->steps, b->steps, sizeof a->steps) == 0 && a->rank == b->rank &&
-         a->warmup == b->warmup && a->expanded_rank == b->expanded_rank &&
-         a->grouping == b->grouping && a->noise == b->noise && a->alignment == b->alignment &&
-         a->self_links == b->self_links && a->measure == b->measure && a->least == b->least &&
-         a->most == b->most && g_strcmp0 (a->group, b->group) == 0 &&
+         a->omits_timeline == b->omits_timeline && a->warmup == b->warmup &&
+         a->expanded_rank == b->expanded_rank && a->grouping == b->grouping &&
+         a->noise == b->noise && a->alignment == b->alignment && a->self_links == b->self_links &&
+         a->measure == b->measure && a->least == b->least && a->most == b->most &&
+         g_strcmp0 (a->group, b->group) == 0 &&
          g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
          g_strcmp0 (a->rank_map, b->rank_map) == 0 && g_strcmp0 (a->align_on, b->align_on) == 0 &&
          g_strcmp0 (a->entry, b->entry) == 0 && lks_rules_equal (&a->rules, &b->rules);

@@ -51,7 +51,8 @@ typedef struct
   char *group;
   char *operator_name;
   int rank;
-  char *rank_map; /* "baseline=candidate,…" */
+  char *rank_map;          /* "baseline=candidate,…" */
+  gboolean omits_timeline; /* which takes a tenth of the memory */
   LksAlignment alignment;
   char *align_on; /* an operator's name, or a pair's number */
   char *entry;    /* of the matrix */

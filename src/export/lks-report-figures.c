@@ -58,6 +58,8 @@ lks_figures_add_timeline (LksProse *prose, const LksQueryReport *report)
                            .hovered = LKS_NONE,
                            .measured = LKS_SPAN_UNKNOWN };
 
+  if (report->timeline == NULL)
+    return;
   lks_timeline_view_fit (&view);
   add_figure (prose, view.width, view.height, lks_timeline_view_paint, &view,
               _ ("Timeline of communication operators"));

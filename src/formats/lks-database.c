@@ -5,9 +5,11 @@
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
 
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #define STEPS_BETWEEN_CHECKS 20000
 
@@ -18,7 +20,7 @@
 struct _LksDatabase
 {
   sqlite3 *connection;
-  gboolean has_unread_log;
+  const char *doubt; /* why what is read may not be all there is, until that has been said */
   GCancellable *cancellable;
   gint64 n_checks_left;
 };
@@ -50,6 +52,31 @@ authorize (void *data,
   return action == SQLITE_RECURSIVE ? SQLITE_DENY : SQLITE_OK;
 }
 
+static gboolean
+has_content (const char *path, const char *suffix)
+{
+  g_autofree char *sibling = g_strconcat (path, suffix, NULL);
+  GStatBuf status;
+
+  return g_stat (sibling, &status) == 0 && status.st_size > 0;
+}
+
+static const char *
+find_doubt (const char *path)
+{
+  struct flock lock = { .l_type = F_RDLCK };
+  int fd = open (path, O_RDONLY | O_CLOEXEC);
+  gboolean is_locked = fd >= 0 && fcntl (fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+
+  if (fd >= 0)
+    close (fd);
+  if (has_content (path, "-wal"))
+    return _ ("The database’s write-ahead log is not read, so its latest changes may be missing");
+  return is_locked || has_content (path, "-journal")
+             ? _ ("The database is locked or in the middle of a write, so it may be incomplete")
+             : NULL;
+}
+
 /* NULL unless the file is a database. Immutable, so that SQLite neither locks nor writes. */
 LksDatabase *
 lks_database_open (const LksReading *reading)
@@ -57,7 +84,7 @@ lks_database_open (const LksReading *reading)
   g_autofree char *absolute = NULL;
   g_autofree char *uri = NULL;
   g_autofree char *location = NULL;
-  g_autofree char *log = NULL;
+
   g_autoptr (LksDatabase) self = NULL;
   GStatBuf status;
 
@@ -67,10 +94,9 @@ lks_database_open (const LksReading *reading)
   absolute = g_canonicalize_filename (reading->path, NULL);
   uri = g_uri_escape_string (absolute, "/", FALSE);
   location = g_strconcat ("file://", uri, "?immutable=1", NULL);
-  log = g_strconcat (reading->path, "-wal", NULL);
 
   self = g_new0 (LksDatabase, 1);
-  self->has_unread_log = g_stat (log, &status) == 0 && status.st_size > 0;
+  self->doubt = find_doubt (reading->path);
   if (sqlite3_open_v2 (location, &self->connection,
                        SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
                        NULL) != SQLITE_OK)
@@ -139,11 +165,9 @@ lks_database_query (LksDatabase *self, LksReading *reading, const char *sql)
   rows->connection = self->connection;
   rows->columns = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (self->has_unread_log)
-    lks_reading_warn (
-        reading, 0,
-        _ ("The database's write-ahead log is not read, so its latest changes may be missing"));
-  self->has_unread_log = FALSE;
+  if (self->doubt != NULL)
+    lks_reading_warn (reading, 0, "%s", self->doubt);
+  self->doubt = NULL;
 
   if (sql != NULL &&
       sqlite3_prepare_v2 (self->connection, sql, -1, &rows->statement, NULL) != SQLITE_OK)
@@ -222,3 +246,27 @@ lks_rows_get_fixed (LksRows *self, const char *column, int decimals)
           g_ascii_dtostr (digits, sizeof digits, sqlite3_column_double (self->statement, index))),
       decimals);
 }
+
+/* For a database that no reader has recognised: it may be too damaged for that, or have all its
+ * tables in its log. */
+static gboolean
+recognize_damage (const LksReading *reading)
+{
+  g_autoptr (LksDatabase) self = lks_database_open (reading);
+
+  return self != NULL && (self->doubt != NULL ||
+                          sqlite3_exec (self->connection, "SELECT count (*) FROM sqlite_master",
+                                        NULL, NULL, NULL) != SQLITE_OK);
+}
+
+static void
+report_damage (LksReading *reading)
+{
+  g_autoptr (LksDatabase) self = lks_database_open (reading);
+
+  if (self != NULL)
+    lks_rows_free (lks_database_query (self, reading, "SELECT * FROM sqlite_master"));
+}
+
+const LksFormat lks_format_damaged_database = { N_ ("a database"), recognize_damage, report_damage,
+                                                NULL };

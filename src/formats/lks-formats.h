@@ -10,6 +10,7 @@
 
 /* clang-format off */
 #define LKS_FORMATS(FORMAT)     \
+  FORMAT (digest)               \
   FORMAT (schema)               \
   FORMAT (json_lines)           \
   FORMAT (flight_recorder)      \
@@ -25,6 +26,7 @@
   FORMAT (rocprof_db)           \
   FORMAT (rocprof_csv)          \
   FORMAT (kineto)               \
+  FORMAT (damaged_database)     \
   FORMAT (dot)                  \
   FORMAT (rocroller_log)        \
   FORMAT (rocroller_assembly)   \

@@ -3,6 +3,7 @@
 #include "formats/lks-load.h"
 
 #include "base/lks-parallel.h"
+#include "formats/archive/lks-archive.h"
 #include "formats/lks-folder.h"
 #include "formats/lks-formats.h"
 #include "formats/recordings/lks-recording-formats.h"
@@ -92,32 +93,46 @@ read_opened (LksReading *reading, gboolean is_single_file)
         reading, kind, fragment->graphs->len + fragment->panels->len + fragment->settings->len > 0);
 }
 
-static void
-read_file (guint index, gpointer data)
+LksFragment *
+lks_load_file (const LksFile *file,
+               gboolean is_single_file,
+               LksStrings *strings,
+               LksProgress *progress,
+               GCancellable *cancellable)
 {
-  Load *load = data;
-  const LksFile *file = load->files->pdata[index];
   g_autoptr (GError) error = NULL;
-  g_autoptr (LksInput) input =
-      lks_input_open (file->path, load->progress, load->cancellable, &error);
+  g_autoptr (LksInput) input = lks_input_open (file->path, progress, cancellable, &error);
   LksFragment *fragment = lks_fragment_new (file->relative_path);
   g_autofree char *name = g_path_get_basename (fragment->file);
   LksReading reading = { .path = file->path,
                          .name = name,
                          .input = input,
-                         .strings = load->run->strings,
+                         .strings = strings,
                          .fragment = fragment,
-                         .cancellable = load->cancellable };
+                         .cancellable = cancellable };
 
-  load->fragments->pdata[index] = fragment;
+  if (!g_utf8_validate (file->relative_path, -1, NULL))
+    lks_reading_warn (&reading, 0,
+                      _ ("The file’s name is not UTF-8, and is shown with replacements"));
   if (input != NULL)
     {
       reading.head = lks_input_get_head (input);
-      read_opened (&reading, load->run->is_single_file);
+      read_opened (&reading, is_single_file);
     }
   else
     lks_reading_fail (&reading, 0, "%s", error->message);
   lks_reading_clear (&reading);
+  return fragment;
+}
+
+static void
+read_file (guint index, gpointer data)
+{
+  Load *load = data;
+
+  load->fragments->pdata[index] =
+      lks_load_file (load->files->pdata[index], load->run->is_single_file, load->run->strings,
+                     load->progress, load->cancellable);
 }
 
 /* A recording that is opened by itself is still described by the schemas beside it. */
@@ -155,6 +170,26 @@ explain_emptiness (const LksRun *run, guint n_files, GError **error)
         run->path);
 }
 
+/* Like lks_folder_list(), but an archive is unpacked into @scratch, which has to outlive the files.
+ */
+GPtrArray *
+lks_load_list (const char *path,
+               gboolean *is_single_file,
+               LksScratch **scratch,
+               GPtrArray *problems,
+               GCancellable *cancellable,
+               GError **error)
+{
+  g_autofree char *unpacked = NULL;
+
+  if (lks_is_archive (path) &&
+      ((*scratch = lks_scratch_new (error)) == NULL ||
+       (unpacked = lks_archive_unpack (path, *scratch, problems, cancellable, error)) == NULL))
+    return NULL;
+  return lks_folder_list (unpacked != NULL ? unpacked : path, is_single_file, problems, cancellable,
+                          error);
+}
+
 /* Blocks. A damaged file becomes one of the run's problems; only a side with nothing usable fails.
  */
 LksRun *
@@ -162,7 +197,7 @@ lks_load (const char *path, LksProgress *progress, GCancellable *cancellable, GE
 {
   g_autoptr (LksRun) run = lks_run_new (path);
   g_autoptr (GPtrArray) files =
-      lks_folder_list (path, &run->is_single_file, run->problems, cancellable, error);
+      lks_load_list (path, &run->is_single_file, &run->scratch, run->problems, cancellable, error);
   g_autoptr (GPtrArray) fragments =
       g_ptr_array_new_with_free_func ((GDestroyNotify) lks_fragment_free);
   Load load = { run, files, fragments, progress, cancellable };

@@ -229,15 +229,37 @@ copy_operator (LksRank *rank, const LksRank *from, LksOperator op, guint32 step)
 }
 
 static void
+swap_arrays (GArray **a, GArray **b)
+{
+  GArray *first = *a;
+
+  *a = *b;
+  *b = first;
+}
+
+static void
 take_operators (LksRank *rank, const Source *source, GArray *pieces, GPtrArray *left_over)
 {
-  const LksRank *from = &source->capture->rank;
+  LksRank *from = &source->capture->rank;
   g_autofree guint32 *steps = lks_indexes_new (from->steps->len);
+  gboolean is_all = rank->operators->len == 0;
 
   LKS_FOR_EACH (Piece, piece, pieces)
     if (piece->source == source)
       steps[piece->local_step] = piece->step;
 
+  /* Usually one file has them all, and nothing needs copying. */
+  LKS_FOR_EACH (LksOperator, op, from->operators)
+    is_all = is_all && steps[op->step] != LKS_NONE;
+  if (is_all)
+    {
+      LKS_FOR_EACH (LksOperator, op, from->operators)
+        op->step = steps[op->step];
+      swap_arrays (&rank->operators, &from->operators);
+      swap_arrays (&rank->transfers, &from->transfers);
+      swap_arrays (&rank->packets, &from->packets);
+      return;
+    }
   LKS_FOR_EACH (LksOperator, op, from->operators)
     {
       if (steps[op->step] != LKS_NONE)
@@ -314,12 +336,7 @@ move_kernels (GArray **to, GArray **from, const Source *source, GArray *pieces)
   if ((*to)->len > 0)
     g_array_append_vals (*to, (*from)->data, (*from)->len);
   else
-    {
-      GArray *empty = *to;
-
-      *to = *from;
-      *from = empty;
-    }
+    swap_arrays (to, from);
 }
 
 /* Of several forms, the plain list of kernels says most about them, so the sources go backwards. */
@@ -363,7 +380,7 @@ assemble_rank (LksRun *run, const Source *sources, guint n_sources, GArray *piec
 
   for (guint i = 0; i < n_sources; i++)
     take_operators (rank, &sources[i], pieces, left_over);
-  g_array_sort (rank->operators, compare_operators);
+  lks_array_sort (rank->operators, compare_operators);
   fill_gaps (rank, left_over);
   take_kernels (rank, sources, n_sources, pieces);
 

@@ -175,12 +175,7 @@ compare_texts (gconstpointer a, gconstpointer b)
 static void
 take_facts (LksRun *run, LksFragment *fragment)
 {
-  GHashTableIter iter;
-  gpointer counter;
-
-  for (g_hash_table_iter_init (&iter, fragment->counters);
-       g_hash_table_iter_next (&iter, &counter, NULL);)
-    g_array_append_vals (run->counters, counter, 1);
+  lks_fragment_list_counters (fragment, run->counters);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     LKS_FOR_EACH_POINTER (char, text, fragment->traits[i])
       if (!g_ptr_array_find (run->traits[i], text, NULL))
@@ -229,6 +224,20 @@ note_missing_ranks (LksRun *run, int stated_size)
             ? _ ("Only %u of %d ranks are present: %s")
             : _ ("Only %u of %d ranks are present, and the job may have had more: %s"),
         run->ranks->len, run->world_size, present);
+}
+
+static void
+note_missing_digests (LksRun *run, GPtrArray *fragments)
+{
+  gint64 n_expected = 0;
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    n_expected = MAX (n_expected, fragment->n_files_in_run);
+  if (n_expected > fragments->len && !run->is_single_file)
+    lks_problems_add (
+        run->problems, LKS_SEVERITY_ERROR, NULL, 0,
+        _ ("Only %u of the run’s %lld files are here; run “lockstep-cli digest” again to finish"),
+        fragments->len, (long long) n_expected);
 }
 
 static void
@@ -296,6 +305,7 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
     }
   choose_dumps (run);
 
+  note_missing_digests (run, fragments);
   stated_size = run->world_size;
   assemble_groups (run, fragments);
   join_slices (fragments);

@@ -126,6 +126,18 @@ lks_fragment_count (LksFragment *self, const char *kernel, const char *counter, 
   found->n_launches++;
 }
 
+/* Appends them, in no order. */
+void
+lks_fragment_list_counters (LksFragment *self, GArray *counters)
+{
+  GHashTableIter iter;
+  gpointer counter;
+
+  for (g_hash_table_iter_init (&iter, self->counters);
+       g_hash_table_iter_next (&iter, &counter, NULL);)
+    g_array_append_vals (counters, counter, 1);
+}
+
 guint32
 lks_fragment_ensure_group (LksFragment *self, const char *interned_id)
 {

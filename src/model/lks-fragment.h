@@ -53,6 +53,7 @@ typedef struct
   LksDetail detail;
   LksPass pass;
   int world_size;
+  gint64 n_files_in_run; /* as a digest states it, or 0 */
 
   /* Files under this folder that name no rank belong to this one. */
   char *rank_folder;
@@ -84,6 +85,7 @@ void lks_fragment_free (LksFragment *self);
 LksCapture *lks_fragment_ensure_capture (LksFragment *self, int rank);
 LksCapture *lks_fragment_ensure_unranked (LksFragment *self, int key);
 void lks_fragment_count (LksFragment *self, const char *kernel, const char *counter, double value);
+void lks_fragment_list_counters (LksFragment *self, GArray *counters);
 guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 
 guint32 lks_capture_ensure_step (LksCapture *self, int number);

@@ -75,8 +75,8 @@ typedef struct
   gint64 size;
   double time;
   guint32 first_packet;
-  guint32 n_packets;
-  LksTransport transport;
+  guint16 n_packets;
+  guint8 transport;
 } LksTransfer;
 
 /* All packets of one size within a transfer. */

@@ -186,6 +186,7 @@ run_clear (gpointer data)
   g_array_unref (self->groups);
   g_array_unref (self->steps);
   g_array_unref (self->ranks);
+  g_clear_pointer (&self->scratch, lks_scratch_free);
   g_free (self->path);
   lks_strings_free (self->strings);
 }

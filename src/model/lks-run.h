@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/lks-problems.h"
+#include "base/lks-scratch.h"
 #include "base/lks-strings.h"
 #include "model/lks-kernel.h"
 #include "model/lks-operator.h"
@@ -90,7 +91,8 @@ typedef struct
   LksStrings *strings;
   char *path;
   gboolean is_single_file;
-  int world_size; /* 0 if no file says */
+  LksScratch *scratch; /* where an archive is unpacked, or NULL */
+  int world_size;      /* 0 if no file says */
 
   GArray *ranks;       /* of LksRank, ascending */
   GArray *steps;       /* of LksStep, in order of time */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "base/lks-json.h"
+#include "base/lks-scan.h"
 #include "support/lks-test.h"
 
 static const char *
@@ -36,6 +37,7 @@ append_gzipped (GByteArray *bytes, const char *text)
                                         sizeof buffer, G_CONVERTER_INPUT_AT_END, &n_read,
                                         &n_written, NULL),
                    ==, G_CONVERTER_FINISHED);
+
   g_byte_array_append (bytes, buffer, n_written);
 }
 
@@ -110,6 +112,34 @@ test_utf16 (void)
     }
 }
 
+/* On events with a few bytes damaged, wherever the blocks of 64 happen to fall. */
+static void
+test_scans_agree (void)
+{
+  static const char event[] =
+      "\"a}\": [[1, -2.5e3], []], \"name\": \"long enough to cross into another block {[ é\", \"args\": {\"b\":{}, \"c\": \"\"}\n }, {";
+  g_autoptr (GRand) random = g_rand_new_with_seed (8);
+  guint n_found = 0;
+
+  for (int round = 0; round < 20000; round++)
+    {
+      char text[64 + sizeof event + LKS_SCAN_PADDING] = { 0 };
+      int indent = g_rand_int_range (random, 0, 64);
+
+      memcpy (text + indent, event, sizeof event);
+      memset (text, ' ', indent);
+      for (int i = 0; i < round % 3; i++)
+        text[indent + g_rand_int_range (random, 0, sizeof event - 1)] =
+            (char) (g_rand_boolean (random)
+                        ? g_rand_int (random)
+                        : (guint32) "\"{}[]\\"[g_rand_int_range (random, 0, 6)]);
+      g_assert_true (lks_scan_to_close (text) == lks_scan_to_close_portably (text));
+      g_assert_true (round % 3 > 0 || strcmp (lks_scan_to_close (text), "}, {") == 0);
+      n_found += lks_scan_to_close (text) != NULL;
+    }
+  g_assert_cmpuint (n_found, >, 8000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -119,5 +149,6 @@ main (int argc, char **argv)
   g_test_add_func ("/json/window-edges", test_window_edges);
   g_test_add_func ("/input/gzip", test_gzip);
   g_test_add_func ("/input/utf16", test_utf16);
+  g_test_add_func ("/json/scans-agree", test_scans_agree);
   return g_test_run ();
 }

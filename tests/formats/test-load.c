@@ -71,7 +71,8 @@ test_odd_entries (void)
   g_assert_cmpuint (run->graphs->len, ==, 1);
   g_assert_cmpstr (
       lks_test_list_problems (run), ==,
-      "loop: A link to a folder that was already read, left out\npipe: A pipe, socket or device, left out\n");
+      "loop: A link to a folder that was already read, left out\npipe: A pipe, socket or device, left out\n"
+      "caf\xef\xbf\xbd.dot: The file’s name is not UTF-8, and is shown with replacements\n");
 }
 
 static void

@@ -56,7 +56,7 @@ read_distribution (LksJson *json, LksRank *rank, LksTransfer *transfer)
           else
             packets.time = lks_ascend_read_time (json);
         }
-      if (packets.size >= 0 && packets.count > 0)
+      if (packets.size >= 0 && packets.count > 0 && transfer->n_packets < G_MAXUINT16)
         {
           g_array_append_val (rank->packets, packets);
           transfer->n_packets++;
@@ -67,7 +67,9 @@ read_distribution (LksJson *json, LksRank *rank, LksTransfer *transfer)
 static void
 read_transfer (LksJson *json, LksRank *rank, LksOperator *op, LksTransport transport)
 {
-  LksTransfer transfer = { .transport = transport, .first_packet = rank->packets->len };
+  LksTransfer transfer = {
+    .size = LKS_UNKNOWN, .time = NAN, .transport = transport, .first_packet = rank->packets->len
+  };
   LksSlice key;
 
   if (!lks_json_enter_object (json))
@@ -83,9 +85,16 @@ read_transfer (LksJson *json, LksRank *rank, LksOperator *op, LksTransport trans
         read_distribution (json, rank, &transfer);
       else
         lks_json_skip (json);
-    }
 
-  /* Unused transports are there too, filled with zeros. */
+      /* Unused transports are there too, filled with zeros. */
+      if (transfer.size == 0 && transfer.time == 0)
+        {
+          lks_json_skip_members (json);
+          return;
+        }
+    }
+  transfer.size = MAX (transfer.size, 0);
+  transfer.time = fmax (transfer.time, 0);
   if ((transfer.size > 0 || transfer.time > 0) && op->n_transfers < LKS_N_TRANSPORTS)
     {
       g_array_append_val (rank->transfers, transfer);

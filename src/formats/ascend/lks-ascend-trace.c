@@ -58,7 +58,8 @@ begin_event (gpointer data)
 static gboolean
 wants_event (const LksTraceEvent *event, gpointer data)
 {
-  return event->category->len == 0 || g_str_has_prefix (event->name->str, "hcom") ||
+  return event->category->len == 0 || event->name->len == 0 ||
+         g_str_has_prefix (event->name->str, "hcom") ||
          lks_trace_parse_step (event->name->str) != LKS_NO_STEP;
 }
 

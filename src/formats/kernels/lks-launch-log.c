@@ -4,9 +4,7 @@
 
 #include <glib/gi18n.h>
 
-/* The end of a capture cuts a few kernels off. More than this share means that the profiler lost
- * them. */
-#define MAX_LOST_SHARE 0.2
+#define NO_OWNER G_MAXINT32
 
 /* A trace can hold tens of millions of these, so what they share is kept once. */
 typedef struct
@@ -39,7 +37,6 @@ struct _LksLaunchLog
   GHashTable *labels_by_type;
   GArray *launches;
   GArray *correlations; /* of gint64, one for each kernel */
-  guint n_expected;
 };
 
 LksLaunchLog *
@@ -53,8 +50,7 @@ lks_launch_log_new (LksReading *reading, LksCapture *capture)
                           lks_array_new (sizeof (Label)),
                           g_hash_table_new (NULL, NULL),
                           lks_array_new (sizeof (LksLaunch)),
-                          lks_array_new (sizeof (gint64)),
-                          0 };
+                          lks_array_new (sizeof (gint64)) };
   return self;
 }
 
@@ -102,9 +98,9 @@ lks_launch_log_add_launch (LksLaunchLog *self,
                            gint64 start,
                            gboolean expects_kernel)
 {
-  LksLaunch launch = { correlation, start, lks_thread_shorten (thread), LKS_NONE };
+  LksLaunch launch = { correlation, start, lks_thread_shorten (thread), NO_OWNER,
+                       expects_kernel != FALSE };
 
-  self->n_expected += expects_kernel;
   g_array_append_val (self->launches, launch);
 }
 
@@ -221,6 +217,24 @@ lks_launch_log_find (const LksLaunchLog *self, gint64 correlation)
              : NULL;
 }
 
+/* Kernels that were launched after the last recorded one were merely cut off by the end of the
+ * capture. */
+static void
+note_lost_kernels (LksLaunchLog *self, gint64 last_launch)
+{
+  guint n_lost = 0;
+
+  LKS_FOR_EACH (LksLaunch, launch, self->launches)
+    n_lost += launch->awaits_kernel && (launch->start < last_launch || last_launch == LKS_UNKNOWN);
+  if (n_lost > 0)
+    lks_reading_warn (
+        self->reading, 0,
+        ngettext ("%u launch has no kernel in the file, so the device did more than is shown",
+                  "%u launches have no kernel in the file, so the device did more than is shown",
+                  n_lost),
+        n_lost);
+}
+
 /* Once the capture has its steps. A kernel belongs to the step of its launch, however late it ran.
  */
 void
@@ -228,25 +242,28 @@ lks_launch_log_finish (LksLaunchLog *self)
 {
   g_autoptr (GArray) steps = lks_capture_index_steps (self->capture);
 
+  gint64 last_launch = LKS_UNKNOWN;
+
   find_owners (self);
   lks_array_sort (self->launches, compare_correlations);
   for (guint i = 0; i < self->correlations->len; i++)
     {
       LksKernel *kernel = LKS_AT (self->capture->rank.kernels, LksKernel, i);
-      const LksLaunch *launch = lks_launch_log_find (self, *LKS_AT (self->correlations, gint64, i));
+      LksLaunch *launch =
+          (LksLaunch *) lks_launch_log_find (self, *LKS_AT (self->correlations, gint64, i));
       LksKernelType type = *kernel->type;
 
       kernel->step =
           lks_step_index_find (steps, launch != NULL ? launch->start : kernel->span.start);
-      if (launch == NULL || launch->owner == LKS_NONE)
+      if (launch == NULL)
+        continue;
+      launch->awaits_kernel = FALSE;
+      last_launch = MAX (last_launch, launch->start);
+      if (launch->owner == NO_OWNER)
         continue;
       type.owner = LKS_AT (self->labels, Label, launch->owner)->type->name;
       type.shapes = LKS_AT (self->labels, Label, launch->owner)->type->shapes;
       kernel->type = lks_reading_intern_type (self->reading, &type);
     }
-  if (self->correlations->len < self->n_expected * (1 - MAX_LOST_SHARE))
-    lks_reading_warn (
-        self->reading, 0,
-        _ ("%u launches were recorded but only %u kernels, so the device did more than is shown"),
-        self->n_expected, self->correlations->len);
+  note_lost_kernels (self, last_launch);
 }

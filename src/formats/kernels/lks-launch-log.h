@@ -13,7 +13,8 @@ typedef struct
   gint64 correlation;
   gint64 start;
   guint32 thread;
-  guint32 owner;
+  guint32 owner : 31;
+  guint32 awaits_kernel : 1;
 } LksLaunch;
 
 typedef struct _LksLaunchLog LksLaunchLog;

@@ -257,4 +257,4 @@ recognize (const LksReading *reading)
 }
 
 const LksFormat lks_format_nsys = { N_ ("an export of Nsight Systems"), recognize, read_export,
-                                    (const char *const[]){ "*.sqlite", NULL } };
+                                    NULL };

@@ -7,9 +7,14 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
+#include "base/lks-text.h"
 #include "formats/kineto/lks-trace-events.h"
 
 #include <glib/gi18n.h>
+
+/* ROCm has been seen to record kernels that run on for seconds after the next has begun. */
+#define MAX_OVERRUN_NS 1000000000
+#define N_STREAM_SLOTS 64
 
 typedef enum
 {
@@ -30,6 +35,14 @@ typedef struct
   LksKinetoProcess *latest;
   int latest_rank;
   guint n_negative;
+  guint n_overruns;
+
+  struct
+  {
+    guint64 stream;
+    LksSpan span;
+  } last_kernels[N_STREAM_SLOTS];
+
   gboolean has_events;
 
   /* The event being read. */
@@ -288,6 +301,18 @@ keep_event (Reader *reader, LksKinetoProcess *process, const LksTraceEvent *even
   g_array_append_val (process->events[reader->class], kept);
 }
 
+static void
+check_overrun (Reader *reader, guint64 stream, LksSpan span)
+{
+  gsize slot = stream % N_STREAM_SLOTS;
+  LksSpan last = reader->last_kernels[slot].span;
+
+  reader->n_overruns += reader->last_kernels[slot].stream == stream && last.start <= span.start &&
+                        last.end - span.start >= MAX_OVERRUN_NS;
+  reader->last_kernels[slot].stream = stream;
+  reader->last_kernels[slot].span = span;
+}
+
 /* The profiler writes zeros for a kernel whose times it has lost. */
 static void
 add_kernel (Reader *reader, LksKinetoProcess *process, LksSpan span)
@@ -334,7 +359,11 @@ end_event (const LksTraceEvent *event, gpointer data)
                                              : lks_trace_parse_step (event->name->str),
                            span);
   else if (reader->class == EVENT_COMPUTE || reader->class == EVENT_COPY)
-    add_kernel (reader, process, span);
+    {
+      check_overrun (
+          reader, lks_hash_mix (lks_hash_mix (reader->rank, event->process), event->thread), span);
+      add_kernel (reader, process, span);
+    }
   else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_RANGE ||
            reader->class == LKS_KINETO_CALL)
     lks_launch_log_add_host (process->log, reader->type.name, reader->shapes,
@@ -369,6 +398,24 @@ read_document (Reader *reader, LksJson *json)
 
   lks_reading_finish_json (reader->reading, json);
   return metadata;
+}
+
+/* Each of thousands of ranks lists all the others. As a setting, "0-4095" says as much. */
+static void
+abridge_groups (LksReading *reading, const LksTree *configs)
+{
+  LKS_FOR_EACH_POINTER (LksTree, config, lks_tree_get_children (configs, LKS_TREE_LIST))
+    {
+      g_autoptr (GArray) members = lks_array_new (sizeof (int));
+      g_autofree char *ranges = NULL;
+
+      lks_reading_list_ranks (reading, members, lks_tree_get (config, "ranks"));
+      if (members->len == 0)
+        continue;
+      ranges = lks_format_ranges (LKS_AT (members, int, 0), members->len);
+      lks_tree_set (config, "ranks", lks_tree_new_scalar (lks_slice (ranges), LKS_TREE_PLAIN))
+          ->line = config->line;
+    }
 }
 
 static void
@@ -410,6 +457,14 @@ read_trace (LksReading *reading)
     ensure_process (&reader, rank);
   if (processes->len == 0 && reading->fragment->problems->len == 0)
     lks_reading_warn (reading, 0, _ ("This trace has no PyTorch steps, kernels or collectives"));
+  if (reader.n_overruns > 0)
+    lks_reading_warn (
+        reading, 0,
+        ngettext (
+            "%u kernel runs on for seconds after the next on its stream; trust medians over totals",
+            "%u kernels run on for seconds after the next on their stream; trust medians over totals",
+            reader.n_overruns),
+        reader.n_overruns);
   if (reader.n_negative > 0)
     lks_reading_warn (reading, 0,
                       ngettext ("%u negative duration was taken as 0",
@@ -425,6 +480,7 @@ read_trace (LksReading *reading)
                        MAX (base_time, 0));
     }
 
+  abridge_groups (reading, lks_tree_get (distributed, "pg_config"));
   if (metadata->children->len > 0 && processes->len == 1 && reading->fragment->problems->len == 0)
     lks_reading_add_settings (reading, "trace metadata", g_steal_pointer (&metadata));
 }

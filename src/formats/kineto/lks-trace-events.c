@@ -32,7 +32,9 @@ read_into (LksJson *json, GString *string)
 {
   LksSlice text = lks_json_read_text (json);
 
-  g_string_append_len (g_string_truncate (string, 0), text.data, (gssize) text.length);
+  if (G_UNLIKELY (text.length >= string->allocated_len))
+    g_string_set_size (string, text.length);
+  ((char *) memcpy (string->str, text.data, text.length))[string->len = text.length] = '\0';
 }
 
 static guint64
@@ -43,8 +45,8 @@ read_id (LksJson *json)
 
   /* A number keeps its value. */
   for (gsize i = 0; i < text.length; i++)
-    id = g_ascii_isdigit (text.data[i]) ? id * 10 + (text.data[i] - '0')
-                                        : lks_hash_mix (id, (guchar) text.data[i]);
+    id = (guchar) (text.data[i] - '0') < 10 ? id * 10 + (text.data[i] - '0')
+                                            : lks_hash_mix (id, (guchar) text.data[i]);
   return id;
 }
 
@@ -61,26 +63,22 @@ read_arguments (LksJson *json, const LksTraceHandler *handler, gpointer user_dat
 static void
 read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler, gpointer user_data)
 {
-  gboolean wanted = TRUE, asked = FALSE;
+  gboolean wanted = TRUE;
   guint seen = 0;
   LksSlice key;
 
   if (!lks_json_enter_object (json))
     return;
 
-  *event = (LksTraceEvent){ .category = g_string_truncate (event->category, 0),
-                            .name = g_string_truncate (event->name, 0),
-                            .start = LKS_UNKNOWN,
-                            .duration = LKS_UNKNOWN };
+  event->category->str[event->category->len = 0] = event->name->str[event->name->len = 0] = '\0';
+  *event = (LksTraceEvent){
+    .category = event->category, .name = event->name, .start = LKS_UNKNOWN, .duration = LKS_UNKNOWN
+  };
   handler->begin (user_data);
 
-  while (lks_json_next_key (json, &key))
+  while (wanted && lks_json_next_key (json, &key))
     {
-      if (!wanted)
-        {
-          lks_json_skip (json);
-          continue;
-        }
+      guint seen_before = seen;
 
       if (lks_slice_is (key, "ph"))
         {
@@ -112,14 +110,13 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
       else
         lks_json_skip (json);
 
-      if (wanted && !asked && seen == (SEEN_NAME | SEEN_CATEGORY))
-        {
-          asked = TRUE;
-          wanted = handler->wants (event, user_data);
-        }
+      if (seen != seen_before && (seen & SEEN_CATEGORY))
+        wanted = handler->wants (event, user_data);
     }
-
-  if (wanted && lks_json_get_error (json) == NULL && (asked || handler->wants (event, user_data)))
+  if (!wanted)
+    lks_json_skip_members (json);
+  else if (lks_json_get_error (json) == NULL &&
+           ((seen & SEEN_CATEGORY) || handler->wants (event, user_data)))
     handler->end (event, user_data);
 }
 

@@ -25,7 +25,8 @@ typedef struct
   /* Before each event. */
   void (*begin) (gpointer user_data);
 
-  /* Whether the event can matter, asked as soon as its name and category are known. */
+  /* Whether the event can matter. Asked as soon as its category is known, when the name may still
+   * be empty, and again once both are. */
   gboolean (*wants) (const LksTraceEvent *event, gpointer user_data);
 
   /* Reads or skips the value of one member of "args". */

@@ -22,7 +22,8 @@ static const char *const byproducts[] = { "*/PROF_*/*",
                                           "*/pmc_*.csv",
                                           "*/roofline.csv",
                                           "*-wal",
-                                          "*-shm" };
+                                          "*-shm",
+                                          "*-journal" };
 
 static LksCursor *
 open_recording (const LksRecording *self, const LksOpening *opening)

@@ -1,0 +1,28 @@
+/* Reduces a run to a folder of small files that opens as the run does.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-problems.h"
+
+typedef struct
+{
+  guint index;
+  guint count;
+} LksShard;
+
+typedef struct
+{
+  guint n_digested;
+  guint n_carried;
+  guint n_current;
+  GPtrArray *problems;
+} LksDigestTally;
+
+gboolean lks_digest_folder (const char *path,
+                            const char *output,
+                            LksShard shard,
+                            LksDigestTally *tally,
+                            GError **error);

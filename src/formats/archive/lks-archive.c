@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "config.h"
+
+#include "formats/archive/lks-archive.h"
+
+#include "base/lks-input.h"
+#include "base/lks-locate.h"
+
+#include <glib/gi18n.h>
+
+#define TAR_MAGIC_OFFSET 257
+
+gboolean
+lks_is_archive (const char *path)
+{
+  static const char *const suffixes[] = { ".tar.gz", ".tgz",     ".tar.bz2",
+                                          ".tar.xz", ".tar.zst", ".zip" };
+  g_autoptr (LksInput) input = lks_input_open_bytes (path, NULL, NULL);
+  char head[512] = { 0 };
+
+  for (gsize i = 0; input != NULL && i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (path, suffixes[i]))
+      return TRUE;
+  return input != NULL && lks_input_read (input, head, sizeof head) > 0 &&
+         (memcmp (head, "PK\3\4", 4) == 0 || memcmp (head + TAR_MAGIC_OFFSET, "ustar", 5) == 0);
+}
+
+static void
+add_problems (GPtrArray *problems, GBytes *output)
+{
+  g_autofree char *text =
+      g_bytes_get_size (output) > 0
+          ? g_utf8_make_valid (g_bytes_get_data (output, NULL), (gssize) g_bytes_get_size (output))
+          : g_strdup ("");
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      char *cause = strchr (*line, '\t');
+
+      if (cause == NULL || cause == *line)
+        continue;
+      *cause++ = '\0';
+      lks_problems_add (problems,
+                        **line == LKS_UNPACK_WARNING ? LKS_SEVERITY_WARNING : LKS_SEVERITY_ERROR,
+                        (*line)[1] != '\0' ? *line + 1 : NULL, 0, "%s", cause);
+    }
+}
+
+/* An archive of a folder usually holds that folder itself. */
+static char *
+find_root (const char *path)
+{
+  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  g_autofree char *only = NULL;
+  guint n_entries = 0;
+
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    if (strcmp (name, "__MACOSX") != 0 && !g_str_has_prefix (name, "._") && n_entries++ == 0)
+      only = g_build_filename (path, name, NULL);
+  return n_entries == 1 && g_file_test (only, G_FILE_TEST_IS_DIR) ? g_steal_pointer (&only)
+                                                                  : g_strdup (path);
+}
+
+/* Returns the folder to read. What could be unpacked of a damaged archive is kept. */
+char *
+lks_archive_unpack (const char *path,
+                    const LksScratch *scratch,
+                    GPtrArray *problems,
+                    GCancellable *cancellable,
+                    GError **error)
+{
+  g_autofree char *helper = lks_locate (LKS_UNPACK_HELPER, LIBEXECDIR);
+  g_autoptr (GSubprocess) process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, helper,
+                                                      path, lks_scratch_get_path (scratch), NULL);
+  g_autoptr (GBytes) output = NULL;
+
+  if (process == NULL)
+    return NULL;
+  if (!g_subprocess_communicate (process, NULL, cancellable, &output, NULL, error))
+    {
+      g_subprocess_force_exit (process);
+      g_subprocess_wait (process, NULL, NULL);
+      return NULL;
+    }
+  add_problems (problems, output);
+  if (!g_subprocess_get_successful (process))
+    lks_problems_add (problems, LKS_SEVERITY_ERROR, NULL, 0,
+                      _ ("Unpacking stopped before the end of the archive"));
+  return find_root (lks_scratch_get_path (scratch));
+}

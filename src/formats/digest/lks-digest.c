@@ -1,0 +1,395 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/digest/lks-digest.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-number.h"
+#include "formats/digest/lks-codec.h"
+#include "formats/lks-format.h"
+#include "model/lks-config.h"
+
+#include <glib/gi18n.h>
+
+#define MAGIC "lockstep-digest "
+#define VERSION 1
+#define MAX_SIZE (2047 * LKS_MIB)
+
+#define COLUMN(kind, Type, member)                                                                 \
+  {                                                                                                \
+    LKS_COLUMN_##kind, offsetof (Type, member)                                                     \
+  }
+#define CODE_TABLE(codec, rows, columns)                                                           \
+  lks_codec_table (codec, rows, columns, G_N_ELEMENTS (columns))
+
+/* Any change to what follows is a new VERSION, and needs a way to read the old one. */
+static const LksColumn int_columns[] = { { LKS_COLUMN_INDEX, 0 } };
+
+static const LksColumn step_columns[] = { COLUMN (RISING, LksSpan, start),
+                                          COLUMN (RELATIVE, LksSpan, end) };
+
+static const LksColumn operator_columns[] = {
+  COLUMN (TEXT, LksOperator, name),
+  COLUMN (OPTIONAL_TEXT, LksOperator, data_type),
+  COLUMN (RISING, LksOperator, start),
+  COLUMN (RELATIVE, LksOperator, issued),
+  COLUMN (NUMBER, LksOperator, elapse),
+  COLUMN (NUMBER, LksOperator, transit),
+  COLUMN (NUMBER, LksOperator, size),
+  COLUMN (RISING, LksOperator, wait),
+  COLUMN (RELATIVE, LksOperator, synchronization),
+  COLUMN (RISING, LksOperator, sequence),
+  COLUMN (INDEX, LksOperator, step),
+  COLUMN (INDEX, LksOperator, group),
+  COLUMN (RISING_INDEX, LksOperator, first_transfer),
+  COLUMN (INDEX, LksOperator, peer),
+  COLUMN (BYTE, LksOperator, n_transfers),
+  COLUMN (BYTE, LksOperator, kind),
+  COLUMN (BYTE, LksOperator, flags),
+};
+
+static const LksColumn transfer_columns[] = { COLUMN (NUMBER, LksTransfer, size),
+                                              COLUMN (REAL, LksTransfer, time),
+                                              COLUMN (RISING_INDEX, LksTransfer, first_packet),
+                                              COLUMN (SHORT, LksTransfer, n_packets),
+                                              COLUMN (BYTE, LksTransfer, transport) };
+
+static const LksColumn packet_columns[] = { COLUMN (NUMBER, LksPackets, size),
+                                            COLUMN (NUMBER, LksPackets, count),
+                                            COLUMN (REAL, LksPackets, time) };
+
+static const LksColumn kernel_columns[] = { COLUMN (KERNEL_TYPE, LksKernel, type),
+                                            COLUMN (RISING, LksKernel, span.start),
+                                            COLUMN (RELATIVE, LksKernel, span.end),
+                                            COLUMN (INDEX, LksKernel, step),
+                                            COLUMN (INDEX, LksKernel, own_share) };
+
+static const LksColumn link_columns[] = {
+  COLUMN (TEXT, LksLink, entry),          COLUMN (OPTIONAL_TEXT, LksLink, operator_name),
+  COLUMN (INDEX, LksLink, step),          COLUMN (INDEX, LksLink, group),
+  COLUMN (INDEX, LksLink, source),        COLUMN (INDEX, LksLink, destination),
+  COLUMN (NUMBER, LksLink, size),         COLUMN (REAL, LksLink, time),
+  COLUMN (INDEX, LksLink, transport),     COLUMN (INDEX, LksLink, role),
+  COLUMN (INDEX, LksLink, is_positional),
+};
+
+static const LksColumn counter_columns[] = { COLUMN (TEXT, LksCounter, kernel),
+                                             COLUMN (TEXT, LksCounter, name),
+                                             COLUMN (REAL, LksCounter, sum),
+                                             COLUMN (NUMBER, LksCounter, n_launches) };
+
+static gboolean
+is_rank (int number)
+{
+  return number >= 0 && number <= LKS_LIMIT_RANK;
+}
+
+static gboolean
+is_span (LksSpan span)
+{
+  return span.start != LKS_UNKNOWN
+             ? span.end >= span.start && span.end - span.start <= G_MAXINT64 / 4
+             : span.end == LKS_UNKNOWN;
+}
+
+static void
+check_kernels (LksCodec *codec, GArray *kernels, guint n_steps)
+{
+  LKS_FOR_EACH (LksKernel, kernel, kernels)
+    lks_codec_require (codec,
+                       kernel->step < n_steps && is_span (kernel->span) && kernel->own_share <= 1);
+}
+
+static void
+check_capture (LksCodec *codec, const LksCapture *capture, guint n_groups)
+{
+  const LksRank *rank = &capture->rank;
+
+  lks_codec_require (codec, capture->step_numbers->len == rank->steps->len);
+  LKS_FOR_EACH (LksSpan, step, rank->steps)
+    lks_codec_require (codec, is_span (*step));
+  LKS_FOR_EACH (LksOperator, op, rank->operators)
+    {
+      op->collective = LKS_NONE;
+      lks_codec_require (
+          codec, op->step < rank->steps->len && op->group < n_groups && op->kind < LKS_N_KINDS &&
+                     (op->peer == -1 || is_rank (op->peer)) &&
+                     (op->n_transfers == 0 ||
+                      (guint64) op->first_transfer + op->n_transfers <= rank->transfers->len) &&
+                     (op->elapse >= 0 || op->elapse == LKS_UNKNOWN) &&
+                     is_span (lks_operator_get_span (op)));
+    }
+  LKS_FOR_EACH (LksTransfer, transfer, rank->transfers)
+    lks_codec_require (codec, transfer->transport < LKS_N_TRANSPORTS &&
+                                  (guint64) transfer->first_packet + transfer->n_packets <=
+                                      rank->packets->len);
+  check_kernels (codec, rank->kernels, rank->steps->len);
+  check_kernels (codec, rank->host, rank->steps->len);
+}
+
+static void
+code_captures (LksCodec *codec, LksFragment *fragment)
+{
+  for (guint i = 0, n = lks_codec_count (codec, fragment->captures->len);
+       i < n && !codec->is_damaged; i++)
+    {
+      LksCapture *capture = codec->output != NULL
+                                ? fragment->captures->pdata[i]
+                                : lks_fragment_ensure_unranked (fragment, (int) i);
+
+      capture->rank.number =
+          (int) lks_codec_integer (codec, capture->rank.number, LKS_NO_RANK, LKS_LIMIT_RANK);
+      CODE_TABLE (codec, capture->step_numbers, int_columns);
+      CODE_TABLE (codec, capture->rank.steps, step_columns);
+      CODE_TABLE (codec, capture->rank.operators, operator_columns);
+      CODE_TABLE (codec, capture->rank.transfers, transfer_columns);
+      CODE_TABLE (codec, capture->rank.packets, packet_columns);
+      CODE_TABLE (codec, capture->rank.kernels, kernel_columns);
+      CODE_TABLE (codec, capture->rank.host, kernel_columns);
+      check_capture (codec, capture, fragment->groups->len);
+    }
+}
+
+static void
+code_groups (LksCodec *codec, LksFragment *fragment)
+{
+  for (guint i = 0, n = lks_codec_count (codec, fragment->groups->len); i < n && !codec->is_damaged;
+       i++)
+    {
+      LksGroup *group = codec->output != NULL ? LKS_AT (fragment->groups, LksGroup, i)
+                                              : lks_groups_add (fragment->groups, NULL);
+
+      lks_codec_require (codec, (group->id = lks_codec_text (codec, group->id)) != NULL);
+      group->role = lks_codec_text (codec, group->role);
+      g_array_set_size (group->members, lks_codec_count (codec, group->members->len));
+      for (guint k = 0; k < group->members->len; k++)
+        {
+          int *member = LKS_AT (group->members, int, k), before = k > 0 ? member[-1] : 0;
+
+          *member = before + (int) lks_codec_integer (codec, *member - before, -before,
+                                                      LKS_LIMIT_RANK - before);
+        }
+    }
+  CODE_TABLE (codec, fragment->links, link_columns);
+  LKS_FOR_EACH (LksLink, link, fragment->links)
+    lks_codec_require (codec, link->group < fragment->groups->len && is_rank (link->source) &&
+                                  is_rank (link->destination) &&
+                                  link->transport <= LKS_N_TRANSPORTS &&
+                                  link->role <= LKS_LINK_TOTAL);
+}
+
+static int
+compare_counters (gconstpointer a, gconstpointer b)
+{
+  const LksCounter *x = a, *y = b;
+
+  return x->kernel != y->kernel ? strcmp (x->kernel, y->kernel) : strcmp (x->name, y->name);
+}
+
+static void
+code_facts (LksCodec *codec, LksFragment *fragment)
+{
+  g_autoptr (GArray) counters = lks_array_new (sizeof (LksCounter));
+
+  lks_fragment_list_counters (fragment, counters);
+  g_array_sort (counters, compare_counters);
+  CODE_TABLE (codec, counters, counter_columns);
+  for (guint i = 0; codec->output == NULL && i < counters->len; i++)
+    g_hash_table_add (fragment->counters,
+                      g_memdup2 (LKS_AT (counters, LksCounter, i), sizeof (LksCounter)));
+  for (int trait = 0; trait < LKS_N_TRAITS; trait++)
+    {
+      GPtrArray *texts = fragment->traits[trait];
+
+      g_ptr_array_set_size (texts, (int) lks_codec_count (codec, texts->len));
+      for (guint i = 0; i < texts->len; i++)
+        texts->pdata[i] = (gpointer) lks_codec_text (codec, texts->pdata[i]);
+    }
+}
+
+static void
+code_notes (LksCodec *codec, LksFragment *fragment)
+{
+  gboolean is_packing = codec->output != NULL;
+
+  for (guint i = 0, n = lks_codec_count (codec, fragment->settings->len);
+       i < n && !codec->is_damaged; i++)
+    {
+      const LksSettings *settings = is_packing ? fragment->settings->pdata[i] : &(LksSettings){ 0 };
+      const char *source = lks_codec_text (codec, settings->source);
+      g_autoptr (LksTree) values = lks_codec_tree (codec, settings->values);
+
+      if (!is_packing && lks_codec_require (codec, source != NULL))
+        g_ptr_array_add (fragment->settings,
+                         lks_settings_new (fragment->file, source, g_steal_pointer (&values)));
+    }
+  for (guint i = 0, n = lks_codec_count (codec, fragment->problems->len);
+       i < n && !codec->is_damaged; i++)
+    {
+      const LksProblem *problem = is_packing ? fragment->problems->pdata[i] : &(LksProblem){ 0 };
+      LksSeverity severity = lks_codec_integer (codec, problem->severity, 0, LKS_SEVERITY_ERROR);
+      gint64 line = lks_codec_integer (codec, problem->line, 0, G_MAXINT64);
+      const char *message = lks_codec_text (codec, problem->message);
+
+      if (!is_packing && lks_codec_require (codec, message != NULL))
+        lks_problems_add (fragment->problems, severity, fragment->file, line, "%s", message);
+    }
+}
+
+static int
+count_parts (const char *path)
+{
+  int n_parts = strcmp (path, ".") != 0;
+
+  for (const char *p = path; *p != '\0'; p++)
+    n_parts += *p == '/';
+  return n_parts;
+}
+
+static void
+replace (char **field, char *text)
+{
+  g_free (*field);
+  *field = text;
+}
+
+/* Paths are kept relative to the file, so that any folder above or below the run's can be opened.
+ */
+static void
+code_place (LksCodec *codec, LksFragment *fragment)
+{
+  g_autofree char *folder = g_path_get_dirname (fragment->file);
+  g_autofree char *own_whole =
+      fragment->whole != NULL ? g_path_get_basename (fragment->whole) : NULL;
+  gint64 n_levels =
+      lks_codec_integer (codec,
+                         fragment->rank_folder != NULL
+                             ? count_parts (fragment->file) - count_parts (fragment->rank_folder)
+                             : 0,
+                         0, LKS_LIMIT_FOLDER_DEPTH + 1);
+  const char *whole = lks_codec_text (codec, own_whole);
+
+  replace (&fragment->whole, whole != NULL ? g_build_filename (folder, whole, NULL) : NULL);
+  replace (&fragment->rank_folder, n_levels > 0 ? g_strdup (folder) : NULL);
+  while (n_levels-- > 1)
+    replace (&fragment->rank_folder, g_path_get_dirname (fragment->rank_folder));
+  replace (&fragment->folder_order, g_strdup (lks_codec_text (codec, fragment->folder_order)));
+  fragment->folder_rank =
+      (int) lks_codec_integer (codec, fragment->folder_rank, LKS_NO_RANK, LKS_LIMIT_RANK);
+  fragment->world_size =
+      (int) lks_codec_integer (codec, fragment->world_size, 0, LKS_LIMIT_RANK + 1);
+  fragment->detail = lks_codec_integer (codec, fragment->detail, 0, LKS_DETAIL_RANK_TEXT);
+  fragment->pass = lks_codec_integer (codec, fragment->pass, 0, LKS_PASS_TRACE);
+}
+
+static gboolean
+code_fragment (GByteArray *output, LksSlice input, LksStrings *strings, LksFragment *fragment)
+{
+  LksCodec codec;
+
+  lks_codec_init (&codec, output, input, strings);
+  code_place (&codec, fragment);
+  code_groups (&codec, fragment);
+  code_captures (&codec, fragment);
+  code_facts (&codec, fragment);
+  code_notes (&codec, fragment);
+  lks_codec_clear (&codec);
+  return lks_codec_require (&codec, codec.input.length == 0);
+}
+
+/* @strings is the pool that the fragment was read with. */
+GBytes *
+lks_digest_pack (LksFragment *fragment, LksStrings *strings, LksDigestHeader header)
+{
+  char *line =
+      g_strdup_printf (MAGIC "%d %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %" G_GINT64_FORMAT "\n",
+                       VERSION, header.size, header.modified, header.n_files);
+  g_autoptr (GByteArray) plain = g_byte_array_new_take ((guint8 *) line, strlen (line));
+  g_autoptr (GZlibCompressor) compressor =
+      g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+  g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
+  g_autoptr (GOutputStream) stream =
+      g_converter_output_stream_new (memory, G_CONVERTER (compressor));
+
+  code_fragment (plain, lks_slice (""), strings, fragment);
+  g_output_stream_write_all (stream, plain->data, plain->len, NULL, NULL, NULL);
+  g_output_stream_close (stream, NULL, NULL);
+  return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
+}
+
+/* Returns the length of the first line, or 0 if it is no header. */
+static gsize
+parse_header (LksSlice head, LksDigestHeader *header)
+{
+  const char *end =
+                 lks_slice_has_prefix (head, MAGIC) ? memchr (head.data, '\n', head.length) : NULL,
+             *p = head.data + strlen (MAGIC);
+  gint64 *const fields[] = { &header->version, &header->size, &header->modified, &header->n_files };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    *fields[i] = end != NULL ? lks_parse_digits (p + (*p == ' '), &p) : LKS_UNKNOWN;
+  return header->version > 0 ? end + 1 - head.data : 0;
+}
+
+/* Whether the file is a whole digest of this version, made of the original as it is now. */
+gboolean
+lks_digest_is_current (const char *path, LksDigestHeader wanted)
+{
+  g_autoptr (LksInput) input = lks_input_open (path, NULL, NULL, NULL);
+  LksDigestHeader header;
+  char rest[16384];
+
+  if (input == NULL || parse_header (lks_input_get_head (input), &header) == 0 ||
+      header.version != VERSION || header.size != wanted.size ||
+      header.modified != wanted.modified || header.n_files > wanted.n_files)
+    return FALSE;
+  while (lks_input_read (input, rest, sizeof rest) > 0)
+    continue;
+  return lks_input_get_error (input) == NULL;
+}
+
+static void
+read_digest (LksReading *reading)
+{
+  LksFragment *fragment = reading->fragment;
+  LksDigestHeader header;
+  gsize start = parse_header (reading->head, &header);
+  g_autoptr (GString) bytes =
+      header.version == VERSION ? lks_input_read_all (reading->input, MAX_SIZE) : NULL;
+  g_autofree char *original = g_strndup (
+      fragment->file,
+      strlen (fragment->file) -
+          (g_str_has_suffix (fragment->file, LKS_DIGEST_SUFFIX) ? strlen (LKS_DIGEST_SUFFIX) : 0));
+  LksFragment *unpacked, blank;
+
+  if (header.version > VERSION)
+    lks_reading_fail (
+        reading, 0,
+        _ ("This digest is of version %lld, from a newer Lockstep; this one reads up to version %d"),
+        (long long) header.version, VERSION);
+  if (header.version > VERSION || lks_input_get_error (reading->input) != NULL)
+    return;
+  unpacked = lks_fragment_new (original);
+  unpacked->n_files_in_run = header.n_files;
+  if (bytes == NULL || !code_fragment (NULL, (LksSlice){ bytes->str + start, bytes->len - start },
+                                       reading->strings, unpacked))
+    lks_reading_fail (reading, 0, _ ("The digest is damaged"));
+  else
+    {
+      blank = *fragment;
+      *fragment = *unpacked;
+      *unpacked = blank;
+    }
+  lks_fragment_free (unpacked);
+}
+
+static gboolean
+recognize (const LksReading *reading)
+{
+  return lks_slice_has_prefix (reading->head, MAGIC);
+}
+
+const LksFormat lks_format_digest = {
+  N_ ("a Lockstep digest"), recognize, read_digest,
+  (const char *const[]){ "*.json" LKS_DIGEST_SUFFIX, "*.gz" LKS_DIGEST_SUFFIX,
+                         "*.db" LKS_DIGEST_SUFFIX, "*.csv" LKS_DIGEST_SUFFIX, NULL }
+};

@@ -1,0 +1,53 @@
+/* Prints the 95th percentile, in milliseconds, of the time to paint the timeline at any zoom.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "base/lks-number.h"
+#include "render/lks-timeline-view.h"
+#include "support/lks-test.h"
+
+#define WIDTH 1080
+#define HEIGHT 480
+#define N_FRAMES 400
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (LksComparison) comparison = argc == 3 ? lks_test_compare (argv[1], argv[2]) : NULL;
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (GArray) rows = NULL;
+  LksTimelineView view = { .width = WIDTH,
+                           .height = HEIGHT,
+                           .selected = LKS_NONE,
+                           .hovered = LKS_NONE,
+                           .measured = LKS_SPAN_UNKNOWN };
+  cairo_surface_t *surface;
+  cairo_t *cr;
+  gint64 times[N_FRAMES];
+
+  if (comparison == NULL)
+    {
+      g_printerr ("Usage: frames BASELINE CANDIDATE\n");
+      return 2;
+    }
+  surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  cr = cairo_create (surface);
+  view.report = lks_comparison_get_report (comparison);
+  view.rows = rows = lks_timeline_list_rows (view.report, FALSE);
+  for (int i = 0; i < N_FRAMES; i++)
+    {
+      view.is_compact = i % 2 == 0;
+      lks_timeline_view_fit (&view);
+      lks_timeline_view_zoom (&view, pow (10, g_rand_double_range (random, 0, 4)),
+                              g_rand_double_range (random, 0, WIDTH));
+      times[i] = -g_get_monotonic_time ();
+      lks_paint (cr, WIDTH, HEIGHT, lks_palette_get (FALSE), NULL, lks_timeline_view_paint, &view);
+      times[i] += g_get_monotonic_time ();
+    }
+  lks_median (times, N_FRAMES);
+  g_print ("%.2f\n", (double) times[N_FRAMES * 95 / 100] / 1000);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+  return 0;
+}

@@ -1,0 +1,239 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: MIT
+"""Measures Lockstep and its peers on the same input, in one run, and prints the ratios."""
+
+import argparse
+import gzip
+import os
+import re
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple, Optional, Sequence, Union
+
+Command = Sequence[Union[str, Path]]
+
+ROOT = Path(__file__).resolve().parents[2]
+JSON_LOAD = "import gzip, json, sys; [json.load(gzip.open(name)) for name in sys.argv[1:]]"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s, {self.megabytes:.0f} MB"
+
+
+def measure(command: Command, runs: int = 5) -> Cost:
+    """The median wall time and peak memory of a whole process."""
+    costs = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], text=True,
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        seconds = time.perf_counter() - start
+        if done.returncode > 1:
+            sys.exit(f"{command[0]} failed: {done.stderr}")
+        costs.append(Cost(seconds, int(done.stderr.split()[-1]) * 1024 / 1e6))
+    return Cost(*(statistics.median(column) for column in zip(*costs)))
+
+
+def race(title: str, ours: Command, peers: dict[str, Optional[Command]], runs: int = 5) -> None:
+    cost = measure(ours, runs)
+    print(f"{title}: {cost}")
+    for name, command in peers.items():
+        if command is not None:
+            peer = measure(command, min(runs, 3))
+            print(f"  {name}: {peer}; peer/Lockstep {peer.seconds / cost.seconds:.2f} in time,"
+                  f" {peer.megabytes / cost.megabytes:.1f} in memory")
+
+
+def given(peer: Optional[str], *operands: Union[str, Path]) -> Optional[Command]:
+    return [*shlex.split(peer), *operands] if peer else None
+
+
+class Bench:
+    """Each method that takes no argument is a part."""
+
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options = options
+        self.samples: Path = options.samples
+        self.build: Path = options.build
+        self.cli = self.build / "src/lockstep-cli"
+        self.scratch = scratch
+
+    def make_sides(self, name: str, recipe: str) -> list[Path]:
+        sides = [self.scratch / f"{name}-{run}" for run in (0, 1)]
+        for run, side in enumerate(sides):
+            subprocess.run([ROOT / "build-aux/make-profile.py", side, f"--run={run}",
+                            *recipe.split()], check=True)
+        return sides
+
+    def make_cluster(self, ranks: int, operators: int) -> list[Path]:
+        """Ascend ranks whose communication.json is that of one of eight, linked."""
+        models = self.make_sides("model", f"--steps 5 --operators {operators // 5}")
+        sides = [self.scratch / f"{ranks}x{operators}-{run}" for run in (0, 1)]
+        for model, side in zip(models, sides):
+            for rank in range(ranks if not side.exists() else 0):
+                name = "worker{}_ascend_pt/ASCEND_PROFILER_OUTPUT/communication.json"
+                target = side / name.format(rank)
+                target.parent.mkdir(parents=True)
+                os.link(model / name.format(rank % 8), target)
+                (target.parents[1] / f"profiler_info_{rank}.json").write_text("{}")
+            shutil.rmtree(model)
+        return sides
+
+    def make_trace(self, copies: int) -> Path:
+        """A real trace's events again and again, each time later and with other ids."""
+        sample = self.samples / "pytorch/hta_diff/control/control.json.gz"
+        head, rest = gzip.decompress(sample.read_bytes()).split(b'"traceEvents": [')
+        events, tail = rest.rsplit(b"]", 1)
+        path = self.scratch / "long.json"
+        with path.open("wb") as trace:
+            trace.write(head + b'"traceEvents": [')
+            for i in range(1, copies + 1):
+                copy = events.replace(b'"ts": 1661203', b'"ts": %d' % (1661203 + i))
+                copy = copy.replace(b'"correlation": ', b'"correlation": %d' % i)
+                trace.write(copy.replace(b"Step#", b"Step#%d" % i) + b"," * (i < copies))
+            trace.write(b"]" + tail)
+        return path
+
+    def traces(self) -> None:
+        sides = [self.samples / "pytorch/hta_diff" / name for name in ("control", "test")]
+        files = [next(side.iterdir()) for side in sides]
+        race("diff of hta_diff", [self.cli, "diff", *sides], {
+            "gzip -dc": ["gzip", "-dc", *files],
+            "json.load": [sys.executable, "-c", JSON_LOAD, *files],
+            "HTA": given(self.options.hta, *sides),
+            "TraceLens": given(self.options.tracelens, *files),
+        }, 9)
+
+        plain = self.scratch / "plain.json"
+        packed = next((self.samples / "pytorch/mi300_large").iterdir())
+        plain.write_bytes(gzip.decompress(packed.read_bytes()))
+        seconds = measure(["taskset", "-c", "0", self.cli, "show", plain], 15).seconds
+        rate = plain.stat().st_size / 1e6 / seconds
+        print(f"show of mi300_large, plain, on one core: {rate:.0f} MB/s")
+        if peer := given(self.options.simdjson, plain):
+            peer_rate = float(subprocess.check_output(peer))
+            print(f"  simdjson: {peer_rate:.0f} MB/s; Lockstep/peer {rate / peer_rate:.2f}")
+
+    def ascend(self) -> None:
+        side = self.make_cluster(64, 2000)[0]
+        race("show of 64 Ascend ranks of 2,000 operators", [self.cli, "show", side],
+             {"msprof-analyze": given(self.options.msprof_analyze, side)})
+
+    def large(self) -> None:
+        trace = self.make_trace(58)
+        cost = measure([self.cli, "show", trace], 1)
+        share = cost.megabytes * 1e6 / trace.stat().st_size
+        print(f"show of a 2 GB trace: {cost}; memory/file {share:.3f}")
+        trace.unlink()
+
+    def cluster(self) -> None:
+        sides = self.make_cluster(4096, 500)
+        digests = [side.with_suffix(".digests") for side in sides]
+        for side, digest in zip(sides, digests):
+            cost = measure([self.cli, "digest", side, "-o", digest], 1)
+        sizes = [sum(file.stat().st_size for file in folder.rglob("*.json*"))
+                 for folder in (sides[0], digests[0])]
+        print(f"digest of 4,096 ranks of 500 operators: {cost}; JSON/digest"
+              f" {sizes[0] / sizes[1]:.1f}")
+        race("diff of two such digests", [self.cli, "diff", *digests], {}, 1)
+
+    def scaling(self) -> None:
+        def grow(what: str, small: Cost, large: Cost) -> None:
+            print(f"Ten times the {what}: {large.seconds / small.seconds:.1f} times the time,"
+                  f" {large.megabytes / small.megabytes:.1f} times the memory")
+
+        def diff(sides: list[Path]) -> Cost:
+            return measure([self.cli, "diff", *sides], 3)
+
+        grow("ranks", *(diff(self.make_cluster(ranks, 500)) for ranks in (64, 640)))
+        grow("events", *(diff([self.make_trace(copies)] * 2) for copies in (2, 20)))
+        for what, size in ("nodes", 5000), ("metrics", 2000):
+            grow(what, *(diff(self.make_sides(f"{what}{n}", f"--ranks 0 --{what} {n}"))
+                         for n in (size, 10 * size)))
+
+    def window(self) -> None:
+        few, many = (
+            float(subprocess.check_output([self.build / "tests/frames",
+                                           *self.make_cluster(ranks, 2000)]))
+            for ranks in (8, 1024)
+        )
+        print(f"95th-percentile frame: {few:.1f} ms for 8 ranks, {many:.1f} ms for 1,024;"
+              f" ratio {many / few:.2f}")
+        subprocess.run([ROOT / "build-aux/headless", self.build / "tests/stalls",
+                        *self.make_cluster(512, 2000)], check=True, stderr=subprocess.DEVNULL)
+
+    def logs(self) -> None:
+        def write(name: str, hour: int, ending: str) -> Path:
+            block = "".join(
+                f"2026-01-02 {hour:02}:{i // 60 % 60:02}:{i % 60:02}.{i % 997:03} pid={hour} INFO"
+                f" step {i} loss 0.{i:05} buffer at 0x7f{hour:02}{i * 64:08x} batch is done\n"
+                for i in range(10000)
+            )
+            with (self.scratch / name).open("w") as log:
+                log.writelines([block] * (10**9 // len(block)) + [ending, block])
+            return self.scratch / name
+
+        logs = [write("a.log", 10, "yes\n"), write("b.log", 10, "no\n")]
+        race("first-diff --exact of two 1 GB logs", [self.cli, "first-diff", "--exact", *logs],
+             {"cmp": ["cmp", *logs]}, 3)
+        race("The same with masks, every line stamped differently",
+             [self.cli, "first-diff", logs[0], write("c.log", 11, "no\n")],
+             {"cmp": ["cmp", *logs]}, 3)
+
+    def graphs(self) -> None:
+        shapes = self.samples / "graphs/rocroller-synthetic"
+        large, changed = shapes / "shape_20000.dot", self.scratch / "changed.dot"
+        mutate: Command = [self.build / "tests/mutate", large, "0.02"]
+        changed.write_bytes(subprocess.check_output(mutate))
+        race("diff of 20,000 nodes, renumbered, 4% changed", [self.cli, "diff", large, changed],
+             {"gc": ["gc", large, changed]})
+
+        medium = shapes / "shape_5000.dot"
+        changed.write_text(re.sub(r'(?<=label="Multiply)\(', " fused(", medium.read_text(), 3))
+        race("First picture of 3 changes in 5,000 nodes",
+             [self.build / "tests/first-picture", medium, changed, self.scratch / "first.png"],
+             {"dot_diff.py": given(self.options.dot_diff, medium, changed, "-o",
+                                   self.scratch / "peer")}, 1)
+
+    def deltas(self) -> None:
+        configs = self.samples / "rocm/configs/2025-08-develop"
+        operands = [configs / "gfx942", configs / "gfx950", self.scratch / "delta.yaml"]
+        race("config-delta from gfx942 to gfx950", [self.cli, "config-delta", *operands],
+             {"generate_config_deltas.py": given(self.options.config_deltas, *operands)}, 9)
+
+
+PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "logs", "graphs", "deltas"]
+PEERS = {
+    "hta": "two folders", "tracelens": "two traces", "msprof-analyze": "a folder",
+    "simdjson": "a file, and prints MB/s", "dot-diff": "two graphs and -o",
+    "config-deltas": "two folders and an output",
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("samples", type=Path, help="the folder of samples")
+    parser.add_argument("--build", type=Path, default=ROOT / "_build")
+    parser.add_argument("--only", action="append", choices=PARTS)
+    for peer, operands in PEERS.items():
+        parser.add_argument(f"--{peer}", metavar="COMMAND", help=f"a peer that takes {operands}")
+    options = parser.parse_args()
+
+    for part in options.only or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            getattr(Bench(options, Path(scratch)), part)()
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

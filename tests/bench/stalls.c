@@ -1,0 +1,115 @@
+/* Prints the longest stall of the main loop while the window loads, aligns and sorts, and how long
+ * a load takes to cancel. Run it under build-aux/headless.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "formats/lks-load.h"
+#include "ui/lks-ui-test.h"
+
+static gint64 longest_stall;
+static gint64 woken;
+
+/* The loop is busy from the end of one poll to the start of the next. */
+static int
+poll_and_measure (GPollFD *fds, guint n_fds, int timeout)
+{
+  int result;
+
+  longest_stall = woken > 0 ? MAX (longest_stall, g_get_monotonic_time () - woken) : 0;
+  result = g_poll (fds, n_fds, timeout);
+  woken = g_get_monotonic_time ();
+  return result;
+}
+
+static void
+report (const char *task)
+{
+  lks_ui_test_spin (500);
+  g_print ("Longest stall while %s: %.0f ms\n", task, (double) longest_stall / 1000);
+  longest_stall = 0;
+}
+
+static void
+count_change (guint *n_changes)
+{
+  ++*n_changes;
+}
+
+static void
+sort_operators (LksWindow *window)
+{
+  GtkWidget *tab = gtk_widget_get_next_sibling (
+      gtk_widget_get_next_sibling (gtk_widget_get_first_child (lks_ui_test_find (window, "tabs"))));
+  g_autoptr (GtkColumnViewColumn) column = NULL;
+  g_autofree char *task = NULL;
+  GtkColumnView *view;
+  GListModel *rows;
+  guint n_changes = 0;
+
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
+  lks_test_await ((view = lks_ui_test_find (window, "view")) != NULL);
+  rows = G_LIST_MODEL (gtk_column_view_get_model (view));
+  lks_test_await (g_list_model_get_n_items (rows) > 0);
+  report ("showing the table of operators");
+  g_signal_connect_swapped (rows, "items-changed", G_CALLBACK (count_change), &n_changes);
+  column = g_list_model_get_item (gtk_column_view_get_columns (view), 5);
+  gtk_column_view_sort_by_column (view, column, GTK_SORT_DESCENDING);
+  lks_test_await (n_changes > 0);
+  g_signal_handlers_disconnect_by_data (rows, &n_changes);
+  task = g_strdup_printf ("sorting %u rows", g_list_model_get_n_items (rows));
+  report (task);
+}
+
+static gpointer
+cancel_soon (gpointer cancellable)
+{
+  g_usleep (G_USEC_PER_SEC / 2);
+  g_cancellable_cancel (cancellable);
+  return NULL;
+}
+
+static void
+time_cancelling (const char *path)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  gint64 cancelled = g_get_monotonic_time () + G_USEC_PER_SEC / 2;
+  GThread *thread = g_thread_new (NULL, cancel_soon, cancellable);
+  g_autoptr (LksRun) run = lks_load (path, NULL, cancellable, NULL);
+
+  if (run == NULL)
+    g_print ("Cancelling a load: %.0f ms\n", (double) (g_get_monotonic_time () - cancelled) / 1000);
+  g_thread_join (thread);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+  LksComparison *comparison;
+  LksWindow *window;
+
+  if (argc != 3)
+    {
+      g_printerr ("Usage: stalls BASELINE CANDIDATE\n");
+      return 2;
+    }
+  adw_init ();
+  window = lks_ui_test_open_window ();
+  comparison = lks_window_get_comparison (window);
+  lks_ui_test_spin (500);
+  g_main_context_set_poll_func (NULL, poll_and_measure);
+  LKS_FOR_EACH_SIDE (side)
+    lks_comparison_open (comparison, side, argv[1 + side]);
+  lks_comparison_wait (comparison);
+  report ("loading");
+  lks_window_show_page (window, "communication");
+  report ("showing the timeline");
+  query->alignment = LKS_ALIGN_RAW;
+  lks_selection_set_query (lks_comparison_get_selection (comparison), query);
+  lks_comparison_wait (comparison);
+  report ("changing the alignment");
+  sort_operators (window);
+  time_cancelling (argv[1]);
+  return 0;
+}
