@@ -160,6 +160,7 @@ core_sources = files(
   'render/lks-painter.c',
   'render/lks-palette.c',
   'render/lks-summary-charts.c',
+  'render/lks-thin-lanes.c',
   'render/lks-timeline-frame.c',
   'render/lks-timeline-lanes.c',
   'render/lks-timeline-view.c',

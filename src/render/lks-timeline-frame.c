@@ -14,6 +14,7 @@
 #define RULER_TOP (STEP_BAND_TOP + 20)
 #define MIN_TICK_PITCH 90
 #define MIN_NAMED_ROW_HEIGHT 30
+#define MIN_DETAILED_ROW_HEIGHT 14
 
 static double
 get_bottom (const LksTimelineView *self)
@@ -229,6 +230,8 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
         naming_stride = (guint) lks_round_step (MAX (16 / row_height, 1));
   double body = lks_timeline_view_get_body_height (self);
 
+  g_autoptr (GArray) thin_rows = lks_array_new (sizeof (guint32));
+
   for (guint row = (guint) (self->scroll / row_height);
        row < self->rows->len && row * row_height < self->scroll + body; row += lanes ? stride : 1)
     {
@@ -239,10 +242,13 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
         {
           guint chosen = choose_row (self, row, stride);
 
-          LKS_FOR_EACH_SIDE (side)
-            (lks_timeline_view_has_kernels (self, chosen)
-                 ? lks_timeline_view_paint_kernels
-                 : lks_timeline_view_paint_lane) (painter, self, chosen, side);
+          if (row_height < MIN_DETAILED_ROW_HEIGHT && !lks_timeline_view_has_kernels (self, chosen))
+            g_array_append_val (thin_rows, chosen);
+          else
+            LKS_FOR_EACH_SIDE (side)
+              (lks_timeline_view_has_kernels (self, chosen)
+                   ? lks_timeline_view_paint_kernels
+                   : lks_timeline_view_paint_lane) (painter, self, chosen, side);
           continue;
         }
 
@@ -266,6 +272,8 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
         lks_painter_swatch (painter, LKS_SWATCH_ARROW, painter->palette->slower,
                             LKS_TIMELINE_GUTTER - 28, top, 24, row_height);
     }
+  if (thin_rows->len > 0)
+    lks_timeline_view_paint_thin_lanes (painter, self, thin_rows);
 }
 
 static void

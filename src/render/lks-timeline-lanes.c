@@ -28,36 +28,17 @@ typedef struct
   LksColor run_color;
 } Lane;
 
-static gboolean
-is_dimmed (const LksTimelineView *view,
-           const LksOperatorPair *pair,
-           const LksOperator *op,
-           gboolean is_change)
+gboolean
+lks_timeline_view_dims (const LksTimelineView *self, const LksBar *bar, LksSide side)
 {
-  const LksCommDiff *diff = view->report->diff;
+  const LksCommDiff *diff = self->report->diff;
+  const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, bar->pair);
 
-  if (view->search != NULL)
-    return !lks_operator_matches (op, view->search);
-  if (view->selected != LKS_NONE)
-    return !lks_comm_diff_are_peers (diff, lks_comm_diff_get_pair (diff, view->selected), pair);
-  return view->dims_unchanged && !is_change;
-}
-
-static LksColor
-choose_color (const Lane *lane, const LksOperatorPair *pair, const LksOperator *op)
-{
-  const LksPalette *palette = lane->painter->palette;
-  int trend = lks_comm_diff_get_trend (lane->view->report->diff, pair);
-  LksColor color = palette->statuses[pair->status];
-
-  if (lane->view->colors_by_kind)
-    color = palette->kinds[op->kind];
-  else if (pair->status == LKS_STATUS_SAME && lane->side == LKS_CANDIDATE && trend != 0)
-    color = trend > 0 ? palette->slower : palette->faster;
-
-  return is_dimmed (lane->view, pair, op, pair->status != LKS_STATUS_SAME || trend != 0)
-             ? lks_palette_tint (palette, color, 0.35)
-             : color;
+  if (self->search != NULL)
+    return !lks_operator_matches (lks_comm_diff_get_operator (diff, pair, side), self->search);
+  if (self->selected != LKS_NONE)
+    return !lks_comm_diff_are_peers (diff, lks_comm_diff_get_pair (diff, self->selected), pair);
+  return self->dims_unchanged && bar->status == LKS_STATUS_SAME && bar->trend == 0;
 }
 
 static void
@@ -194,16 +175,19 @@ paint_row (Lane *lane, const LksLane *bars, guint32 row)
       double left = to_x (lane, (double) bar->start),
              right = MAX (to_x (lane, (double) bar->end), left + 1);
 
+      LksColor color =
+          lks_timeline_view_choose_color (view, lane->painter->palette, bar, lane->side);
+
       if (row == 0)
         paint_lateness (lane, bar, pair, op, reached);
 
       if (right - left >= MIN_DETAILED_WIDTH)
         {
           flush_run (lane);
-          paint_detailed (lane, bar, pair, op, choose_color (lane, pair, op));
+          paint_detailed (lane, bar, pair, op, color);
         }
       else
-        extend_run (lane, choose_color (lane, pair, op), left, right);
+        extend_run (lane, color, left, right);
 
       /* Bars that lie wholly within a pixel that is already drawn are passed over. */
       reached = right;

@@ -55,6 +55,8 @@ void lks_timeline_view_place_lane (const LksTimelineView *self,
                                    double *height);
 
 void lks_timeline_view_paint (LksPainter *painter, gconstpointer view);
+void
+lks_timeline_view_paint_thin_lanes (LksPainter *painter, const LksTimelineView *self, GArray *rows);
 void lks_timeline_view_paint_lane (LksPainter *painter,
                                    const LksTimelineView *self,
                                    guint row,
@@ -64,3 +66,23 @@ void lks_timeline_view_paint_kernels (LksPainter *painter,
                                       const LksTimelineView *self,
                                       guint row,
                                       LksSide side);
+
+gboolean lks_timeline_view_dims (const LksTimelineView *self, const LksBar *bar, LksSide side);
+
+static inline LksColor
+lks_timeline_view_choose_color (const LksTimelineView *self,
+                                const LksPalette *palette,
+                                const LksBar *bar,
+                                LksSide side)
+{
+  LksColor color = palette->statuses[bar->status];
+
+  if (self->colors_by_kind)
+    color = palette->kinds[bar->kind];
+  else if (bar->status == LKS_STATUS_SAME && side == LKS_CANDIDATE && bar->trend != 0)
+    color = bar->trend > 0 ? palette->slower : palette->faster;
+  return (self->search != NULL || self->selected != LKS_NONE || self->dims_unchanged) &&
+                 lks_timeline_view_dims (self, bar, side)
+             ? lks_palette_tint (palette, color, 0.35)
+             : color;
+}

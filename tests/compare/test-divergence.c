@@ -141,7 +141,7 @@ test_json_lines (void)
   const char *before =
       "{\"t\": 1, \"job\": {\"hosts\": [\"a\", \"b\"], \"w\": 1.50}}\n{\"t\": 2}\n";
   const char *after =
-      "{\"job\": {\"w\": 1.5, \"hosts\": [\"a\", \"c\"]}, \"t\": 1}\n\n{\"t\": \"2\"}";
+      "{\"job\": {\"w\": 15e-1, \"hosts\": [\"a\", \"c\"]}, \"t\": 1}\n\n{\"t\": \"2\"}";
 
   lks_assert_contains (explain (".txt", "--", before, after),
                        "2 differences\n  line 1, job.hosts[1]: b, c");

@@ -13,6 +13,9 @@
 /* The room left between two slots, as a share of the one before. */
 #define SLOT_MARGIN 25
 
+/* More operators at once than this lie on top of each other. */
+#define MAX_ROWS 64
+
 typedef struct
 {
   LksSpan operators[LKS_N_SIDES];
@@ -209,6 +212,9 @@ add_bars (LksTimeline *self, const StepPlace *places)
         bar.start = op->start - get_offset (diff, lks_comm_diff_get_rank (diff, pair->rank, side)) +
                     places[pair->step].shifts[side];
         bar.end = lks_add_known (bar.start, op->elapse);
+        bar.status = pair->status;
+        bar.kind = op->kind;
+        bar.trend = lks_comm_diff_get_trend (diff, pair);
         g_array_append_val (lks_timeline_get_lane (self, pair->rank, side)->bars, bar);
       }
 }
@@ -306,15 +312,16 @@ add_kernel_bars (LksTimeline *self,
                                               : LKS_UNKNOWN;
 
       if (shift != LKS_UNKNOWN)
-        *(LksBar *) lks_array_grow (bars) =
-            (LksBar){ kernel->span.start + shift, kernel->span.end + shift, i, 0 };
+        *(LksBar *) lks_array_grow (bars) = (LksBar){ .start = kernel->span.start + shift,
+                                                      .end = kernel->span.end + shift,
+                                                      .pair = i };
     }
   lks_array_sort (bars, compare_bars);
   LKS_FOR_EACH (LksBar, bar, bars)
     if (bar->end > reach)
       {
         *LKS_AT (bars, LksBar, n_kept++) =
-            (LksBar){ MAX (bar->start, reach), bar->end, bar->pair, 0 };
+            (LksBar){ .start = MAX (bar->start, reach), .end = bar->end, .pair = bar->pair };
         reach = bar->end;
       }
   g_array_set_size (bars, n_kept);
@@ -329,7 +336,8 @@ stack_bars (LksLane *lane)
   lks_array_sort (lane->bars, compare_bars);
   LKS_FOR_EACH (LksBar, bar, lane->bars)
     {
-      while (bar->row<row_ends->len && * LKS_AT (row_ends, gint64, bar->row)> bar->start)
+      while (bar->row < MIN (row_ends->len, MAX_ROWS - 1) &&
+             bar->start < *LKS_AT (row_ends, gint64, bar->row))
         bar->row++;
       if (bar->row == row_ends->len)
         lks_array_grow (row_ends);

@@ -12,7 +12,12 @@ typedef struct
   gint64 start;
   gint64 end;
   guint32 pair;
-  guint32 row;
+  guint32 row : 23;
+
+  /* Copied here, so that drawing a million bars looks nothing up. */
+  guint32 status : 3;
+  guint32 kind : 4;
+  int trend : 2;
 } LksBar;
 
 /* One rank on one side. Operators that overlap lie in different rows. */

@@ -125,6 +125,17 @@ read_type (Reader *self)
   return type;
 }
 
+/* Times may be absent, but not something else. */
+static gboolean
+is_dispatch (Reader *self)
+{
+  for (int column = START; column <= END; column++)
+    if (lks_csv_get_text (self->csv, self->columns[column]).length > 0 &&
+        get_number (self, column) == LKS_UNKNOWN)
+      return FALSE;
+  return lks_csv_get_text (self->csv, self->columns[NAME]).length > 0;
+}
+
 static LksSpan
 read_span (Reader *self)
 {
@@ -198,6 +209,14 @@ read_dispatches (LksReading *reading)
   while (lks_csv_next_row (csv))
     {
       LksKernelType type = read_type (&self);
+
+      if (!is_dispatch (&self))
+        {
+          lks_reading_fail (
+              reading, lks_csv_get_line (csv),
+              _ ("A row has no kernel’s name, or times that are not plain numbers, and was left out"));
+          continue;
+        }
 
       if (self.columns[COUNTER] != LKS_NONE)
         {

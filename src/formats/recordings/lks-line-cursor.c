@@ -26,6 +26,14 @@ is_json (LineCursor *self, LksSlice line)
 }
 
 static gboolean
+is_blank (LksSlice line)
+{
+  while (line.length > 0 && g_ascii_isspace (line.data[line.length - 1]))
+    line.length--;
+  return line.length == 0;
+}
+
+static gboolean
 next (LksCursor *cursor, LksRawRecord *raw)
 {
   LineCursor *self = (LineCursor *) cursor;
@@ -36,7 +44,7 @@ next (LksCursor *cursor, LksRawRecord *raw)
       line = lks_buffer_take_line (&self->parent.buffer);
       self->line++;
     }
-  while (self->json != NULL && line.length > 0 && lks_slice_chomp (line).length == 0);
+  while (self->json != NULL && line.length > 0 && is_blank (line));
 
   if (line.length == 0 || line.data[line.length - 1] != '\n')
     {
@@ -52,7 +60,21 @@ next (LksCursor *cursor, LksRawRecord *raw)
   return TRUE;
 }
 
-/* 1.50 is 1.5, and "1.5" is neither. */
+/* The fewest digits that stand for the same double. */
+static LksSlice
+spell_out (LksRecord *record, LksSlice number)
+{
+  static const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
+  double value = g_ascii_strtod (lks_record_keep (record, number), NULL);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (g_ascii_strtod (g_ascii_formatd (digits, sizeof digits, formats[i], value), NULL) == value)
+      break;
+  return lks_slice (lks_record_keep (record, lks_slice (digits)));
+}
+
+/* 1.50 and 15e-1 are 1.5, and "1.5" is neither. */
 static void
 add_scalar (LksJson *json, const char *path, LksRecord *record)
 {
@@ -64,8 +86,10 @@ add_scalar (LksJson *json, const char *path, LksRecord *record)
 
   if (is_string && looks_bare)
     text = lks_slice (lks_record_print (record, "\"%.*s\"", (int) text.length, text.data));
-  else if (!is_string && lks_slice_contains (text, ".") && !lks_slice_contains (text, "e") &&
-           !lks_slice_contains (text, "E"))
+  else if (!is_string && lks_parse_fixed (text, -99) != LKS_UNKNOWN &&
+           (lks_slice_contains (text, "e") || lks_slice_contains (text, "E")))
+    text = spell_out (record, text);
+  else if (!is_string && lks_slice_contains (text, "."))
     {
       while (text.data[text.length - 1] == '0')
         text.length--;
