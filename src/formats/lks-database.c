@@ -104,6 +104,9 @@ lks_database_open (const LksReading *reading)
 
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
   sqlite3_db_config (self->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+  sqlite3_exec (self->connection,
+                "PRAGMA cell_size_check = ON; PRAGMA temp_store = MEMORY; PRAGMA mmap_size = 0",
+                NULL, NULL, NULL);
   sqlite3_limit (self->connection, SQLITE_LIMIT_LENGTH, LKS_LIMIT_STRING);
   sqlite3_set_authorizer (self->connection, authorize, NULL);
   self->cancellable = reading->cancellable;

@@ -82,6 +82,9 @@ public:
   {
     string name = take (g_path_get_basename (target.cStr ()));
     std::vector<string> folders = schema.import_folders;
+    // A schema can also embed a file, and its contents would end up in a report.
+    if (!target.endsWith (".capnp"))
+      return nullptr;
     folders.insert (folders.begin (), take (g_path_get_dirname (path.c_str ())));
     for (const string &folder : folders)
       if (is_file (folder + "/" + target.cStr ()))
