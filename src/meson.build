@@ -212,7 +212,9 @@ layout_helper = executable('lockstep-layout', 'layout/lks-layout-helper.c',
   install_dir: libexecdir,
 )
 
-unpack_helper = executable('lockstep-unpack', 'formats/archive/lks-unpack-helper.c', 'base/lks-locale.c',
+unpack_helper = executable('lockstep-unpack', 'formats/archive/lks-unpack-helper.c',
+  'base/lks-locale.c',
+  'base/lks-locate.c',
   dependencies: [gio_dep, archive_dep],
   include_directories: includes,
   install: true,

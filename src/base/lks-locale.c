@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "base/lks-locale.h"
+#include "base/lks-locate.h"
 
 #include <glib/gi18n.h>
 #include <langinfo.h>
@@ -11,13 +12,15 @@
 void
 lks_locale_init (void)
 {
+  g_autofree char *built = lks_locate ("../po", NULL);
+
   setlocale (LC_ALL, "");
 
   /* Batch jobs often run in the C locale, where GLib would refuse or mangle UTF-8. */
   if (strcmp (nl_langinfo (CODESET), "ANSI_X3.4-1968") == 0)
     setlocale (LC_CTYPE, "C.UTF-8");
 
-  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bindtextdomain (GETTEXT_PACKAGE, built != NULL ? built : LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
 }

@@ -2,7 +2,8 @@
 
 #include "base/lks-locate.h"
 
-/* In a build tree, everything lies beside the running program. */
+/* In a build tree, everything lies beside the running program. With no @install_folder, anything
+ * else is NULL. */
 char *
 lks_locate (const char *name, const char *install_folder)
 {
@@ -12,5 +13,5 @@ lks_locate (const char *name, const char *install_folder)
 
   if (beside != NULL && g_file_test (beside, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&beside);
-  return g_build_filename (install_folder, name, NULL);
+  return install_folder != NULL ? g_build_filename (install_folder, name, NULL) : NULL;
 }
