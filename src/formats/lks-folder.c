@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "config.h"
+
 #include "formats/lks-folder.h"
 
 #include "base/lks-limits.h"
@@ -129,6 +131,28 @@ walk_folder (Walk *walk, const char *path, const char *relative_path, guint dept
   return TRUE;
 }
 
+/* Inside Flatpak, a path that is not shared looks just like one that does not exist. */
+static void
+set_open_error (GError **error, const char *path, int code)
+{
+  g_autofree char *display = g_filename_display_name (path);
+
+  if (code == ENOENT && g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
+    {
+      g_autofree char *absolute = g_canonicalize_filename (display, NULL);
+      g_autofree char *quoted = g_shell_quote (absolute);
+
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("Cannot open “%s”: it does not exist, or the Flatpak sandbox hides it. To "
+                      "grant access, run this and restart Lockstep: "
+                      "flatpak override --user --filesystem=%s:ro %s"),
+                   display, quoted, APP_ID);
+    }
+  else
+    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("Cannot open “%s”: %s"),
+                 display, g_strerror (code));
+}
+
 /* Returns the LksFiles at any depth under @path in natural order, or @path itself if a file. */
 GPtrArray *
 lks_folder_list (const char *path,
@@ -145,11 +169,7 @@ lks_folder_list (const char *path,
 
   if (stat (path, &status) != 0)
     {
-      int code = errno;
-      g_autofree char *display = g_filename_display_name (path);
-
-      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("Cannot open “%s”: %s"),
-                   display, g_strerror (code));
+      set_open_error (error, path, errno);
       return NULL;
     }
 
