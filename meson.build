@@ -78,12 +78,12 @@ if get_option('gui')
       '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
     ],
   )
-  subdir('data')
   subdir('resources')
 endif
 
 subdir('po')
 subdir('src')
+subdir('data')
 
 if get_option('tests')
   subdir('tests')
