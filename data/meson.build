@@ -71,7 +71,8 @@ if get_option('tests')
   foreach name : ['man-syntax', 'man-options', 'bash-completion', 'zsh-completion']
     checks += {name: documented}
   endforeach
+  check_data = find_program('check-data.py')
   foreach name, subjects : checks
-    test('data' / name, find_program('check-data.py'), args: [name, subjects], timeout: 120)
+    test('data' / name, check_data, args: [name, subjects], timeout: 120)
   endforeach
 endif
