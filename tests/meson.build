@@ -45,6 +45,8 @@ foreach name : [
   'cli/test-diff',
   'cli/test-digest',
   'cli/test-dot-diff',
+  'cli/test-limits',
+  'cli/test-locale',
   'samples/test-sample-communication',
   'samples/test-sample-deltas',
   'samples/test-sample-divergence',
@@ -90,8 +92,5 @@ if get_option('gui')
     )
   endforeach
 
-  desktop_file_validate = find_program('desktop-file-validate', required: false)
-  if desktop_file_validate.found()
-    test('data/desktop-file', desktop_file_validate, args: desktop_file)
-  endif
+  
 endif

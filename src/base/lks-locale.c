@@ -16,6 +16,9 @@ lks_locale_init (void)
 
   setlocale (LC_ALL, "");
 
+  /* Figures get pasted into reports and compared with the profile's own, which have a point. */
+  setlocale (LC_NUMERIC, "C");
+
   /* Batch jobs often run in the C locale, where GLib would refuse or mangle UTF-8. */
   if (strcmp (nl_langinfo (CODESET), "ANSI_X3.4-1968") == 0)
     setlocale (LC_CTYPE, "C.UTF-8");
@@ -29,5 +32,4 @@ void
 lks_locale_reset (void)
 {
   setlocale (LC_MESSAGES, "C");
-  setlocale (LC_NUMERIC, "C");
 }

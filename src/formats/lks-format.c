@@ -102,6 +102,13 @@ lks_reading_check_rank (LksReading *self, gint64 rank)
   return rank >= 0 && rank <= LKS_LIMIT_RANK ? (int) rank : LKS_NO_RANK;
 }
 
+void
+lks_reading_set_world_size (LksReading *self, gint64 size)
+{
+  if (size > 0)
+    self->fragment->world_size = lks_reading_check_rank (self, size - 1) + 1;
+}
+
 /* Takes @values. */
 void
 lks_reading_add_settings (LksReading *self, const char *source, LksTree *values)

@@ -49,6 +49,7 @@ LksTree *lks_reading_read_json (LksReading *self);
 char lks_reading_get_first_character (const LksReading *self);
 gboolean lks_reading_is_named (const LksReading *self, const char *const *patterns);
 int lks_reading_check_rank (LksReading *self, gint64 rank);
+void lks_reading_set_world_size (LksReading *self, gint64 size);
 void lks_reading_add_settings (LksReading *self, const char *source, LksTree *values);
 void lks_reading_list_ranks (LksReading *self, GArray *members, const LksTree *ranks);
 void lks_reading_declare_members (LksReading *self, guint32 group, const LksTree *ranks);

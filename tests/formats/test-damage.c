@@ -17,17 +17,6 @@
       "z", "\"ts\": 9, \"dur\": 1") "\n]}"
 
 static void
-run_shell (const char *script)
-{
-  int status;
-
-  g_assert_true (g_spawn_sync (lks_test_path (""),
-                               (char **) (const char *[]){ "/bin/sh", "-ec", script, NULL }, NULL,
-                               G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, NULL, NULL, &status, NULL));
-  g_assert_cmpint (status, ==, 0);
-}
-
-static void
 test_trace_defects (void)
 {
   static const struct
@@ -129,7 +118,7 @@ test_archives (void)
   const char *run = lks_test_make_profile ("run", "--ranks 2 --nodes 10");
 
   g_setenv ("XDG_CACHE_HOME", lks_test_path ("cache"), TRUE);
-  run_shell (
+  lks_test_run_script (
       "tar czf run.tar.gz run; " TEST_PYTHON
       " -m zipfile -c packed run; head -c 700 run.tar.gz > cut.tgz;"
       "mkdir -p deep/er; echo x > outside; cd deep/er; ln -s .. link; echo 'digraph { a }' > g.dot; tar cPf ../../hostile.tar g.dot link ../../outside; rm ../../outside");
@@ -145,7 +134,7 @@ test_archives (void)
   lks_assert_contains (lks_test_run_cli ("show", lks_test_path ("cut.tgz"), NULL).err, "runcated");
   lks_assert_contains (lks_test_run_cli ("show", lks_test_path ("hostile.tar"), NULL).err,
                        "outside: error: A name that leads out of the archive");
-  run_shell ("test -z \"$(find . -name outside)\"");
+  lks_test_run_script ("test -z \"$(find . -name outside)\"");
 }
 
 /* A limit on the size of files fails a write as a full disk does. */
@@ -154,9 +143,8 @@ test_full_disk (void)
 {
   lks_test_make_profile ("run", "");
   lks_test_write ("out/report", "old");
-  run_shell (
-      "trap '' XFSZ; ulimit -f 1; " TEST_PROGRAMS
-      "/lockstep-cli show run --format json -o out/report || test $? = 2; test $(ls out) = report");
+  lks_test_run_script (
+      "trap '' XFSZ; ulimit -f 1; lockstep-cli show run --format json -o out/report || test $? = 2; test $(ls out) = report");
   g_assert_cmpstr (lks_test_read (lks_test_path ("out/report")), ==, "old");
 }
 

@@ -167,7 +167,7 @@ lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query)
   g_autoptr (LksQuery) everything = lks_query_new ();
   g_autoptr (GError) error = NULL;
   LksQueryReport *report = lks_query_report_new ((LksRun *[]){ baseline, candidate },
-                                               query != NULL ? query : everything, NULL, &error);
+                                                 query != NULL ? query : everything, NULL, &error);
 
   g_assert_no_error (error);
   return report;
@@ -264,6 +264,19 @@ lks_test_run_cli (const char *first, ...)
   va_end (arguments);
   g_ptr_array_add (argv, NULL);
   return run ((char **) argv->pdata);
+}
+
+/* Runs in the scratch folder, with lockstep-cli on the path. Every command has to succeed. */
+LksOutcome
+lks_test_run_script (const char *script)
+{
+  g_autofree char *whole = g_strconcat ("cd \"$1\"; PATH=$2:$PATH; ", script, NULL);
+  LksOutcome outcome = run ((char **) (const char *[]){ "/bin/sh", "-ec", whole, "sh",
+                                                        lks_test_path (""), TEST_PROGRAMS, NULL });
+
+  if (outcome.status != 0)
+    g_error ("%s: exit %d: %s", script, outcome.status, outcome.err);
+  return outcome;
 }
 
 LksTree *

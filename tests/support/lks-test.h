@@ -39,6 +39,7 @@ typedef struct
 } LksOutcome;
 
 LksOutcome lks_test_run_cli (const char *first, ...) G_GNUC_NULL_TERMINATED;
+LksOutcome lks_test_run_script (const char *script);
 LksTree *lks_test_diff_json (const char *baseline, const char *candidate);
 
 #define lks_assert_contains(text, part)                                                            \

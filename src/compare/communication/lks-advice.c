@@ -22,6 +22,7 @@ static const struct
   const char *remedy;
   const char *need;
 } rules[LKS_N_RULES] = {
+  /* xgettext:no-c-format */
   { "packet-size", N_ ("Over 20 % of transfers are small: under 16 MB by SDMA, or 1 MB by RDMA"),
     N_ ("Send more at once: a larger batch, more gradient accumulation, a lower ZeRO stage, or fused operators"),
     N_ ("Needs transfer sizes, which Ascend records from level 1") },

@@ -35,7 +35,7 @@ read_metadata (LksReading *reading)
   const char *host = lks_tree_get_text (root, "hostUid");
   gint64 world_size = lks_tree_get_integer (lks_tree_get (root, "distributed_args"), "world_size");
 
-  reading->fragment->world_size = (int) CLAMP (world_size, 0, LKS_LIMIT_RANK + 1);
+  lks_reading_set_world_size (reading, world_size);
 
   LKS_FOR_EACH_POINTER (
       LksTree, group,

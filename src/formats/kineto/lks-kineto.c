@@ -451,7 +451,7 @@ read_trace (LksReading *reading)
 
   read_traits (reading, metadata);
   reading->fragment->detail = LKS_DETAIL_TRACE;
-  reading->fragment->world_size = (int) CLAMP (world_size, 0, LKS_LIMIT_RANK + 1);
+  lks_reading_set_world_size (reading, world_size);
 
   if (processes->len == 0 && reader.has_events && rank != LKS_NO_RANK)
     ensure_process (&reader, rank);
