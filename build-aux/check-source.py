@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FLOW = ["base", "model", "formats", "compare", "document", "layout", "render", "export"]
 FRONT_ENDS = ["ui", "cli"]
+TRANSLATED = ["src/**/*.[ch]*", "resources/**/*.ui", "data/*.in", "data/*.xml"]
 
 # Headers of libraries, and the only folders that may include them.
 LIBRARIES = {
@@ -38,9 +39,10 @@ def check_includes() -> Iterator[str]:
 
 def check_potfiles() -> Iterator[str]:
     listed = set((ROOT / "po" / "POTFILES").read_text().split())
-    for path in sorted([*(ROOT / "src").rglob("*.c"), *(ROOT / "resources").rglob("*.ui")]):
+    marks = r"\b(N?C?_|ngettext) \(|translatable=|<summary>|^Comment="
+    for path in sorted(path for pattern in TRANSLATED for path in ROOT.glob(pattern)):
         name = str(path.relative_to(ROOT))
-        if re.search(r"\b(N?_|ngettext) \(|translatable=", path.read_text()) and name not in listed:
+        if re.search(marks, path.read_text(), re.MULTILINE) and name not in listed:
             yield f"po/POTFILES lacks {name}"
 
 

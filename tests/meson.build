@@ -61,6 +61,18 @@ foreach name : [
   )
 endforeach
 
+if get_option('b_sanitize') == 'thread'
+  test('formats/test-races',
+    executable('test-races', 'formats/test-races.c',
+      dependencies: test_dep,
+      link_args: '-Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_once_init_leave',
+    ),
+    env: test_env,
+    protocol: 'tap',
+    timeout: 900,
+  )
+endif
+
 if get_option('fuzzing')
   executable('fuzz-load', 'fuzz/fuzz-load.c', dependencies: core_dep, link_args: '-fsanitize=fuzzer')
 else

@@ -7,5 +7,5 @@
 
 void lks_locale_init (void);
 
-/* From here on, words and numbers are the same for everyone, as output for programs must be. */
+/* From here on, words are the same for everyone, as output for programs must be. */
 void lks_locale_reset (void);

@@ -1,0 +1,115 @@
+/* The loaders and comparisons on many threads at once, for a build with -Db_sanitize=thread.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "document/lks-results.h"
+#include "formats/lks-load.h"
+#include "support/lks-test.h"
+
+#include <sanitizer/tsan_interface.h>
+
+#define N_THREADS 4
+
+/* GLib locks with futexes, which ThreadSanitizer cannot see. The linker sends our calls here. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void __real_g_mutex_lock (GMutex *mutex);
+void __real_g_mutex_unlock (GMutex *mutex);
+void __real_g_once_init_leave (void *location, gsize result);
+void __wrap_g_mutex_lock (GMutex *mutex);
+void __wrap_g_mutex_unlock (GMutex *mutex);
+void __wrap_g_once_init_leave (void *location, gsize result);
+
+void
+__wrap_g_mutex_lock (GMutex *mutex)
+{
+  __real_g_mutex_lock (mutex);
+  __tsan_acquire (mutex);
+}
+
+void
+__wrap_g_mutex_unlock (GMutex *mutex)
+{
+  __tsan_release (mutex);
+  __real_g_mutex_unlock (mutex);
+}
+
+void
+__wrap_g_once_init_leave (void *location, gsize result)
+{
+  __tsan_release (location);
+  __real_g_once_init_leave (location, result);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static gpointer
+load (gpointer path)
+{
+  return lks_load (path, NULL, NULL, NULL);
+}
+
+static gpointer
+compare (gpointer runs)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+
+  return lks_results_new (runs, query, NULL, FALSE, NULL, NULL);
+}
+
+static void
+run_together (GThreadFunc work, gconstpointer data, gpointer results[N_THREADS])
+{
+  GThread *threads[N_THREADS];
+
+  for (guint i = 0; i < N_THREADS; i++)
+    threads[i] = g_thread_new (NULL, work, (gpointer) data);
+  for (guint i = 0; i < N_THREADS; i++)
+    {
+      results[i] = g_thread_join (threads[i]);
+      g_assert_nonnull (results[i]);
+    }
+}
+
+static void
+check (const char *path)
+{
+  gpointer runs[N_THREADS], results[N_THREADS];
+
+  run_together (load, path, runs);
+  run_together (compare, runs, results);
+  for (guint i = 0; i < N_THREADS; i++)
+    {
+      g_assert_cmpstr (lks_test_list_problems (runs[i]), ==, lks_test_list_problems (runs[0]));
+      lks_results_unref (results[i]);
+    }
+  for (guint i = 0; i < N_THREADS; i++)
+    lks_run_unref (runs[i]);
+}
+
+static void
+test_made_up (void)
+{
+  check (lks_test_make_profile ("ascend", "--nodes 200 --metrics 50"));
+  check (lks_test_make_profile ("kineto", "--format kineto --gzip"));
+  check (TEST_SOURCE_ROOT "/tests/fuzz/inputs");
+  check (TEST_SOURCE_ROOT "/tests/fixtures");
+}
+
+static void
+test_samples (void)
+{
+  if (lks_test_needs_samples ())
+    return;
+  check (lks_test_sample ("ascend"));
+  check (lks_test_sample ("rocm"));
+  check (lks_test_sample ("recordings"));
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/races/made-up", test_made_up);
+  g_test_add_func ("/races/samples", test_samples);
+  return g_test_run ();
+}
