@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/lockstep/Lockstep">
-    <file>style.css</file>
-    <file>style-dark.css</file>
+    <file>css/high-contrast.css</file>
+    <file>css/style.css</file>
     <file>ui/lks-comm-page.ui</file>
     <file>ui/lks-config-page.ui</file>
     <file>ui/lks-details.ui</file>
@@ -13,9 +13,14 @@
     <file>ui/lks-graph-page.ui</file>
     <file>ui/lks-kernel-page.ui</file>
     <file>ui/lks-matrix-bar.ui</file>
+    <file>ui/lks-preferences.ui</file>
     <file>ui/lks-problems-button.ui</file>
     <file>ui/lks-query-bar.ui</file>
+    <file>ui/lks-recent-list.ui</file>
+    <file>ui/lks-reload-bar.ui</file>
+    <file>ui/lks-rule-list.ui</file>
     <file>ui/lks-rules-button.ui</file>
+    <file>ui/lks-shortcuts.ui</file>
     <file>ui/lks-summary-page.ui</file>
     <file>ui/lks-table-view.ui</file>
     <file>ui/lks-window.ui</file>

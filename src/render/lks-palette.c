@@ -22,6 +22,35 @@ static const LksPalette dark = {
              0xee8888, 0xaaaaaa, 0xddcc66, 0xcc9977, 0xddcc66 },
 };
 
+/* Every colour that words are written in has a contrast of 7 to 1 or more. */
+static const LksPalette high_contrast_light = {
+  .background = 0xffffff,
+  .text = 0x000000,
+  .statuses = { 0x74747c, 0x0a4aa6, 0xa30f1a, 0x74239a, 0x4a4a52, 0x6b5000 },
+  .slower = 0x943c00,
+  .faster = 0x005f58,
+  .kinds = { 0x74747c, 0x24578a, 0x11661f, 0x8f1f60, 0x9a5208, 0x0a6a88, 0x4c3aa6, 0x55630c,
+             0x993333, 0x444444, 0x705600, 0x6e3010, 0x705600 },
+  .is_high_contrast = TRUE,
+};
+
+static const LksPalette high_contrast_dark = {
+  .background = 0x1e1e1e,
+  .text = 0xffffff,
+  .statuses = { 0x9c9ca4, 0x93c5ff, 0xffa099, 0xe2b3f7, 0xcacad2, 0xffe070 },
+  .slower = 0xffb570,
+  .faster = 0x66e6d8,
+  .kinds = { 0x9c9ca4, 0x99c4ee, 0x88d699, 0xf099c4, 0xffc277, 0x88ddff, 0xbdb8ff, 0xc6d677,
+             0xffaaaa, 0xcccccc, 0xf0e088, 0xe6b899, 0xf0e088 },
+  .is_high_contrast = TRUE,
+};
+
+const LksPalette *
+lks_palette_get_high_contrast (gboolean is_dark)
+{
+  return is_dark ? &high_contrast_dark : &high_contrast_light;
+}
+
 const LksPalette *
 lks_palette_get (gboolean is_dark)
 {

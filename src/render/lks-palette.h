@@ -1,5 +1,5 @@
 /* The one palette. Its hues stay apart under the common kinds of colour blindness, and no meaning
- * rests on colour alone. resources/style.css names the same colours for widgets.
+ * rests on colour alone. Widgets take their colours from here too.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -20,9 +20,11 @@ typedef struct
   LksColor slower;
   LksColor faster;
   LksColor kinds[LKS_N_KINDS];
+  gboolean is_high_contrast;
 } LksPalette;
 
 const LksPalette *lks_palette_get (gboolean is_dark);
+const LksPalette *lks_palette_get_high_contrast (gboolean is_dark);
 LksColor lks_color_mix (LksColor from, LksColor to, double share);
 
 /* @color faded towards the background. */
@@ -32,9 +34,12 @@ lks_palette_tint (const LksPalette *self, LksColor color, double strength)
   return lks_color_mix (self->background, color, strength);
 }
 
-/* A grey between the background and the text. */
+/* A grey between the background and the text. High contrast strengthens those of lines and
+ * words, and leaves the faint ones that lie behind them. */
 static inline LksColor
 lks_palette_shade (const LksPalette *self, double strength)
 {
+  if (self->is_high_contrast)
+    strength += (1 - strength) * CLAMP ((strength - 0.08) * 1.6, 0, 1);
   return lks_palette_tint (self, self->text, strength);
 }

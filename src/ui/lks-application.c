@@ -4,6 +4,7 @@
 
 #include "ui/lks-application.h"
 
+#include "ui/lks-style.h"
 #include "ui/window/lks-window.h"
 
 #include <glib/gi18n.h>
@@ -134,6 +135,7 @@ lks_application_startup (GApplication *application)
   gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.quit",
                                          (const char *[]){ "<Control>q", NULL });
   gtk_window_set_default_icon_name (APP_ID);
+  lks_style_install ();
 }
 
 static void

@@ -42,6 +42,46 @@ copy_details (LksPage *self)
   return g_strdup (lks_details_get_text (LKS_PAGE_GET_CLASS (self)->get_details (self)));
 }
 
+/* Tab leaves a list at once. GTK would stop at each of its rows, which may be thousands. */
+static gboolean
+lks_page_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
+  GtkWidget *list = focus != NULL && gtk_widget_is_ancestor (focus, widget) ? gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW) : NULL;
+  gboolean leaves = list != NULL && (direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD);
+  gboolean has_moved;
+
+  if (leaves)
+    gtk_widget_set_can_focus (list, FALSE);
+  has_moved = GTK_WIDGET_CLASS (lks_page_parent_class)->focus (widget, direction);
+  if (leaves)
+    gtk_widget_set_can_focus (list, TRUE);
+  return has_moved;
+}
+
+static gboolean
+focus_content (GtkWidget *widget)
+{
+  if (!gtk_widget_get_mapped (widget))
+    return FALSE;
+  if (LKS_IS_CANVAS (widget))
+    return gtk_widget_grab_focus (widget);
+  if (GTK_IS_COLUMN_VIEW (widget))
+    return gtk_widget_get_focus_child (widget) != NULL || gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL; child = gtk_widget_get_next_sibling (child))
+    if (focus_content (child))
+      return TRUE;
+  return FALSE;
+}
+
+/* Gives the keys to the first canvas or table in view. */
+void
+lks_page_take_focus (LksPage *self)
+{
+  focus_content (GTK_WIDGET (self));
+}
+
 static void
 lks_page_finalize (GObject *object)
 {
@@ -57,6 +97,7 @@ lks_page_class_init (LksPageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = lks_page_finalize;
+  widget_class->focus = lks_page_focus;
   klass->copy = copy_details;
 
   /* For the templates of the pages. */

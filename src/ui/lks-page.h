@@ -39,6 +39,7 @@ struct _LksPageClass
 
 void lks_page_attach (LksPage *self, LksComparison *comparison);
 LksComparison *lks_page_get_comparison (gpointer page);
+void lks_page_take_focus (LksPage *self);
 void lks_page_set_search (LksPage *self, const char *text);
 const char *lks_page_get_search (gpointer page);
 void lks_page_set_summary (gpointer page, gboolean has_data, guint n_changes);

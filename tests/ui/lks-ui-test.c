@@ -2,6 +2,8 @@
 
 #include "ui/lks-ui-test.h"
 
+#include "ui/lks-style.h"
+
 #include <stdlib.h>
 
 /* build-aux/headless gives each test program a display of its own, where it has the tools to. */
@@ -16,6 +18,7 @@ lks_ui_test_init (int *argc, char ***argv)
 
   g_setenv ("LOCKSTEP_LAYOUT_HELPER", TEST_PROGRAMS "/lockstep-layout", TRUE);
   adw_init ();
+  lks_style_install ();
   gtk_icon_theme_add_resource_path (gtk_icon_theme_get_for_display (gdk_display_get_default ()),
                                     "/io/github/lockstep/Lockstep/icons");
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);

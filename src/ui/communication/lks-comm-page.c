@@ -335,8 +335,6 @@ lks_comm_page_class_init (LksCommPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_rank_map_entered);
   gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
   gtk_widget_class_install_action (widget_class, "page.toggle-kernels", NULL, on_toggle_kernels);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_k, GDK_CONTROL_MASK,
-                                       "page.toggle-kernels", NULL);
   gtk_widget_class_install_action (widget_class, "page.align-on-selected", NULL,
                                    on_align_on_selected);
 }

@@ -2,6 +2,7 @@
 
 #include "ui/divergence/lks-rules-button.h"
 
+#include "ui/settings/lks-settings.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-files.h"
 
@@ -59,6 +60,7 @@ apply (LksRulesButton *self)
 {
   g_autoptr (LksQuery) query = copy_query (self);
   g_auto (GStrv) fields = g_strsplit (gtk_editable_get_text (self->fields), ",", -1);
+  g_autofree char *joined = query->rules.patterns != NULL ? g_strjoinv ("|", query->rules.patterns) : NULL;
   g_autoptr (GError) error = NULL;
   const char *pattern = gtk_editable_get_text (self->pattern),
              *roots = gtk_editable_get_text (self->roots);
@@ -69,7 +71,11 @@ apply (LksRulesButton *self)
   for (char **field = fields; *field != NULL; field++)
     if (*g_strstrip (*field) != '\0')
       lks_rules_add (&rules.fields, *field);
-  if (pattern[0] != '\0')
+
+  /* Left as they were, several patterns stay apart, so that the preferences can remove theirs. */
+  if (g_strcmp0 (pattern, joined) == 0)
+    rules.patterns = g_strdupv (query->rules.patterns);
+  else if (pattern[0] != '\0')
     lks_rules_add (&rules.patterns, pattern);
   rules.roots = roots[0] != '\0' ? g_strdup (roots) : NULL;
   rules.schema = g_steal_pointer (&query->rules.schema);
@@ -87,6 +93,7 @@ on_reset (LksRulesButton *self)
   g_autoptr (LksQuery) query = copy_query (self);
 
   lks_rules_clear (&query->rules);
+  lks_settings_add_rules (&query->rules);
   lks_selection_set_query (self->selection, query);
   update (self);
 }

@@ -46,6 +46,8 @@ show_group (LksKernelPage *self, const LksKernelGroup *group)
   gtk_widget_set_visible (GTK_WIDGET (self->plot), group != NULL);
   if (self->report != NULL)
     lks_kernel_details_show (self->details, self->report->kernels, group);
+  if (group != NULL)
+    lks_canvas_announce (LKS_CANVAS (self->plot), lks_details_get_text (self->details));
 }
 
 static void

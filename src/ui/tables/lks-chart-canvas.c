@@ -16,6 +16,8 @@ struct _LksChartCanvas
   LksHeatMap *heat_map;
 };
 
+static guint moved_signal;
+
 G_DEFINE_FINAL_TYPE (LksChartCanvas, lks_chart_canvas, LKS_TYPE_CANVAS)
 
 static void
@@ -51,6 +53,27 @@ describe (LksCanvas *canvas, double x, double y)
 
   lks_table_get_row (self->bars.table, index, &row);
   return lks_table_row_describe (self->bars.table, &row, FIELDS_IN_TOOLTIP, "\n");
+}
+
+static void
+move_selection (LksCanvas *canvas, int dx, int dy)
+{
+  g_signal_emit (canvas, moved_signal, 0, LKS_COMPARE (dx + dy, 0));
+}
+
+/* The selected item is a row of the table, or none if @index is past its end. */
+void
+lks_chart_canvas_select (LksChartCanvas *self, guint index)
+{
+  g_autofree char *text = NULL;
+  LksRow row;
+
+  if (self->bars.table != NULL && index < self->bars.table->records->len)
+    {
+      lks_table_get_row (self->bars.table, index, &row);
+      text = lks_table_row_describe (self->bars.table, &row, FIELDS_IN_TOOLTIP, "\n");
+    }
+  lks_canvas_announce (LKS_CANVAS (self), text);
 }
 
 /* Borrows the table, which may be NULL. */
@@ -92,6 +115,10 @@ lks_chart_canvas_class_init (LksChartCanvasClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lks_chart_canvas_finalize;
   LKS_CANVAS_CLASS (klass)->paint = paint;
   LKS_CANVAS_CLASS (klass)->describe = describe;
+  LKS_CANVAS_CLASS (klass)->move_selection = move_selection;
+
+  /* Asks for the next or the previous row to be selected, or with 0 for none. */
+  moved_signal = g_signal_new ("moved", LKS_TYPE_CHART_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_INT);
 }
 
 static void

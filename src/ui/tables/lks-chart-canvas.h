@@ -17,6 +17,7 @@ G_DECLARE_FINAL_TYPE (LksChartCanvas, lks_chart_canvas, LKS, CHART_CANVAS, LksCa
 void lks_chart_canvas_show_bars (LksChartCanvas *self, LksBarChart bars);
 void
 lks_chart_canvas_show_matrix (LksChartCanvas *self, const LksTable *matrix, LksMeasure measure);
+void lks_chart_canvas_select (LksChartCanvas *self, guint index);
 GBytes *lks_chart_canvas_export (LksChartCanvas *self, const char *suffix, GError **error);
 
 G_END_DECLS

@@ -128,8 +128,20 @@ on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_ad
 static void
 on_selected (LksTableView *self)
 {
+  lks_chart_canvas_select (self->chart, gtk_single_selection_get_selected (self->selection));
   g_signal_emit (self, signals[SIGNAL_ROW_SELECTED], 0,
                  gtk_single_selection_get_selected_item (self->selection));
+}
+
+static void
+on_chart_moved (LksTableView *self, int direction)
+{
+  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  guint position = direction != 0 && n_rows > 0 ? lks_step_around (gtk_single_selection_get_selected (self->selection), direction, n_rows) : GTK_INVALID_LIST_POSITION;
+
+  gtk_single_selection_set_selected (self->selection, position);
+  if (position < n_rows)
+    lks_list_scroll_to (self->view, position);
 }
 
 static void
@@ -274,6 +286,7 @@ lks_table_view_class_init (LksTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksTableView, sorted_part);
   gtk_widget_class_bind_template_callback (widget_class, load);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_chart_moved);
   gtk_widget_class_bind_template_callback (widget_class, on_selected);
 }
 

@@ -2,6 +2,8 @@
 
 #include "ui/widgets/lks-canvas.h"
 
+#include "ui/lks-style.h"
+
 #include <math.h>
 
 #define WHEEL_ZOOM 1.25
@@ -161,7 +163,7 @@ on_pinch (LksCanvas *self, double scale, GtkGesture *gesture)
 static gboolean
 on_arrow (LksCanvas *self, int dx, int dy, gboolean selects)
 {
-  if (!selects)
+  if (!selects && LKS_CANVAS_GET_CLASS (self)->pan != NULL)
     pan (self, dx * PAN_STEP, dy * PAN_STEP);
   else if (LKS_CANVAS_GET_CLASS (self)->move_selection != NULL)
     LKS_CANVAS_GET_CLASS (self)->move_selection (self, dx, dy);
@@ -241,7 +243,7 @@ lks_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, height));
 
   lks_paint (cr, width, height,
-             lks_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
+             lks_style_get_palette (),
              pango_context_get_font_description (gtk_widget_get_pango_context (widget)),
              paint_subclass, widget);
   cairo_destroy (cr);
@@ -288,6 +290,6 @@ lks_canvas_init (LksCanvas *self)
 
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "hexpand", TRUE, "vexpand", TRUE,
                 "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 }

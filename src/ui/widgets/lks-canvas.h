@@ -35,7 +35,8 @@ struct _LksCanvasClass
   /* Returns FALSE to have the drag pan. */
   gboolean (*drag) (LksCanvas *self, const LksDrag *drag);
 
-  /* Moves the selection to a neighbour; with (0, 0), clears it. */
+  /* Moves the selection to a neighbour; with (0, 0), clears it. Where nothing pans, the arrows
+   * do this without Shift too. */
   void (*move_selection) (LksCanvas *self, int dx, int dy);
 
   /* Returns whether anything looks different. Both are negative when the pointer has left. */

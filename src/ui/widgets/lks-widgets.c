@@ -57,6 +57,13 @@ lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], Lks
     g_array_unref (ranges[each]);
 }
 
+/* The name that assistive technology gives it. */
+void
+lks_widget_set_label (gpointer widget, const char *label)
+{
+  gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+}
+
 /* A tone is a status's name, "slower" or "faster". NULL is none. */
 void
 lks_widget_set_tone (gpointer widget, const char *tone)

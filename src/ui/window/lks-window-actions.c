@@ -7,6 +7,9 @@
 
 #include "base/lks-locate.h"
 #include "ui/lks-page.h"
+#include "ui/settings/lks-preferences.h"
+#include "ui/settings/lks-settings.h"
+#include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-files.h"
 #include "ui/window/lks-window-private.h"
 
@@ -79,6 +82,35 @@ on_open_example (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_open_pair (GtkWidget *widget, const char *action, GVariant *pair)
+{
+  const char *paths[LKS_N_SIDES];
+
+  g_variant_get (pair, "(^&ay^&ay)", &paths[LKS_BASELINE], &paths[LKS_CANDIDATE]);
+  LKS_FOR_EACH_SIDE (side)
+    lks_comparison_open (get_comparison (widget), side, paths[side]);
+}
+
+static void
+on_preferences (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  if (lks_settings_get () != NULL)
+    gtk_window_present (GTK_WINDOW (lks_preferences_new (GTK_WINDOW (widget))));
+  else
+    lks_window_toast (LKS_WINDOW (widget), _ ("There are no preferences: the settings schema is not installed"));
+}
+
+static void
+on_shortcuts (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (LKS_RESOURCE ("ui/lks-shortcuts.ui"));
+  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
+
+  gtk_window_set_transient_for (shortcuts, GTK_WINDOW (widget));
+  gtk_window_present (shortcuts);
+}
+
+static void
 on_swap (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   lks_comparison_swap (get_comparison (widget));
@@ -106,6 +138,7 @@ static void
 on_show_page (GtkWidget *widget, const char *action, GVariant *name)
 {
   lks_window_show_page (LKS_WINDOW (widget), g_variant_get_string (name, NULL));
+  lks_page_take_focus (get_page (widget));
 }
 
 static void
@@ -167,6 +200,9 @@ static const struct
   { "win.choose-folder", "i", on_choose, FALSE, 0, 0 },
   { "win.choose-file", "i", on_choose, FALSE, 0, 0 },
   { "win.open-example", NULL, on_open_example, FALSE, 0, 0 },
+  { "win.open-pair", "(ayay)", on_open_pair, FALSE, 0, 0 },
+  { "win.preferences", NULL, on_preferences, FALSE, GDK_KEY_comma, GDK_CONTROL_MASK },
+  { "win.shortcuts", NULL, on_shortcuts, FALSE, GDK_KEY_question, GDK_CONTROL_MASK },
   { "win.cancel", NULL, on_cancel, FALSE, 0, 0 },
   { "win.reload", NULL, on_reload, FALSE, GDK_KEY_F5, 0 },
   { "win.show-page", "s", on_show_page, FALSE, 0, 0 },
@@ -204,6 +240,19 @@ lks_window_install_actions (GtkWidgetClass *widget_class)
                                        "win.choose-folder", "i", LKS_CANDIDATE);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
                                        NULL);
+}
+
+/* GtkPaned has its own use for F6 and F8, and would take them whenever the focus is in a page. */
+void
+lks_window_capture_keys (LksWindow *self)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    if (actions[i].key == GDK_KEY_F6 || actions[i].key == GDK_KEY_F8)
+      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), gtk_shortcut_new (gtk_keyval_trigger_new (actions[i].key, 0), gtk_named_action_new (actions[i].name)));
+  gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
+  gtk_widget_add_controller (GTK_WIDGET (self), controller);
 }
 
 void

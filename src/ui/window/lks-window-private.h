@@ -7,6 +7,7 @@
 
 #include "ui/window/lks-drop-zone.h"
 #include "ui/window/lks-problems-button.h"
+#include "ui/window/lks-reload-bar.h"
 #include "ui/window/lks-sidebar.h"
 #include "ui/window/lks-window.h"
 
@@ -24,6 +25,7 @@ struct _LksWindow
   GtkRevealer *banner;
   GtkLabel *banner_text;
   GtkWidget *banner_cancel;
+  LksReloadBar *reload_bar;
   GtkProgressBar *progress;
   GtkStack *content;
   LksDropZone *baseline_zone;
@@ -37,6 +39,7 @@ struct _LksWindow
 };
 
 void lks_window_install_actions (GtkWidgetClass *widget_class);
+void lks_window_capture_keys (LksWindow *self);
 void lks_window_enable_actions (LksWindow *self, gboolean has_content);
 void lks_window_step (LksWindow *self, int direction);
 void lks_window_toast (LksWindow *self, const char *message);

@@ -8,6 +8,8 @@
 #include "ui/divergence/lks-divergence-page.h"
 #include "ui/graphs/lks-graph-page.h"
 #include "ui/kernels/lks-kernel-page.h"
+#include "ui/settings/lks-recent-list.h"
+#include "ui/settings/lks-settings.h"
 #include "ui/summary/lks-summary-page.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-drop.h"
@@ -111,6 +113,14 @@ update (LksWindow *self)
   lks_window_enable_actions (self, has_content);
 }
 
+/* Not before the sides are in their final order. */
+static void
+remember_sides (LksWindow *self)
+{
+  if (is_in_state (self, LKS_BASELINE, LKS_PROFILE_READY) && is_in_state (self, LKS_CANDIDATE, LKS_PROFILE_READY))
+    lks_recent_add (lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_BASELINE)), lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_CANDIDATE)));
+}
+
 static void
 on_search_changed (LksWindow *self)
 {
@@ -208,6 +218,8 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_GRAPH_PAGE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
   g_type_ensure (LKS_TYPE_KERNEL_PAGE);
+  g_type_ensure (LKS_TYPE_RECENT_LIST);
+  g_type_ensure (LKS_TYPE_RELOAD_BAR);
   g_type_ensure (LKS_TYPE_SIDEBAR);
   g_type_ensure (LKS_TYPE_SUMMARY_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-window.ui"));
@@ -221,6 +233,7 @@ lks_window_class_init (LksWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksWindow, banner);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, banner_text);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, banner_cancel);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, reload_bar);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, progress);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, content);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, baseline_zone);
@@ -252,7 +265,11 @@ lks_window_init (LksWindow *self)
     lks_page_attach (LKS_PAGE (page), self->comparison);
   lks_sidebar_attach (self->sidebar, self->pages);
   lks_problems_button_attach (self->problems, lks_comparison_get_problems (self->comparison));
+  lks_reload_bar_attach (self->reload_bar, self->comparison);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
+  lks_window_capture_keys (self);
+  lks_settings_track_window (GTK_WINDOW (self));
+  lks_settings_apply_to (lks_comparison_get_selection (self->comparison));
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -260,6 +277,7 @@ lks_window_init (LksWindow *self)
       g_signal_group_connect_swapped (self->profile_signals[side], "notify", G_CALLBACK (update),
                                       self);
     }
+  g_signal_connect_swapped (self->comparison, "changed", G_CALLBACK (remember_sides), self);
   g_signal_connect_swapped (self->comparison, "notify", G_CALLBACK (update), self);
   update (self);
 }

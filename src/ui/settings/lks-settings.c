@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "config.h"
+
+#include "ui/settings/lks-settings.h"
+
+#include "base/lks-locate.h"
+
+#define MAX_WINDOW_SIZE 16384
+
+/* Takes NULL. GSettings aborts on a key that the schema of another version lacks. */
+static GSettings *
+open_from (GSettingsSchemaSource *source)
+{
+  static const char *const keys[] = { "window-size", "window-maximized", "recent-comparisons", "noise-percent", "ignored-fields", "masked-patterns" };
+  g_autoptr (GSettingsSchema) schema = source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    if (schema == NULL || !g_settings_schema_has_key (schema, keys[i]))
+      return NULL;
+  return g_settings_new_full (schema, NULL, NULL);
+}
+
+static GSettings *
+open_in (const char *folder)
+{
+  GSettingsSchemaSource *source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+  GSettings *settings = open_from (source);
+
+  g_clear_pointer (&source, g_settings_schema_source_unref);
+  return settings;
+}
+
+/* The build tree comes first, and then the prefix, which need not be in XDG_DATA_DIRS. */
+static GSettings *
+open_settings (void)
+{
+  g_autofree char *built = lks_locate ("../resources", PKGDATADIR);
+  g_autofree char *installed = g_canonicalize_filename ("../glib-2.0/schemas", PKGDATADIR);
+  GSettings *settings = open_in (built);
+
+  if (settings == NULL)
+    settings = open_in (installed);
+  return settings != NULL ? settings : open_from (g_settings_schema_source_get_default ());
+}
+
+/* NULL if the schema is missing. */
+GSettings *
+lks_settings_get (void)
+{
+  static GSettings *settings;
+  static gboolean has_looked;
+
+  if (!has_looked)
+    settings = open_settings ();
+  has_looked = TRUE;
+  return settings;
+}
+
+static void
+save_window (GtkWindow *window)
+{
+  int width, height;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set (lks_settings_get (), "window-size", "(ii)", width, height);
+  g_settings_set_boolean (lks_settings_get (), "window-maximized", gtk_window_is_maximized (window));
+}
+
+/* Gives @window the size of the one that was closed last. */
+void
+lks_settings_track_window (GtkWindow *window)
+{
+  int width, height;
+
+  if (lks_settings_get () == NULL)
+    return;
+
+  g_settings_get (lks_settings_get (), "window-size", "(ii)", &width, &height);
+  gtk_window_set_default_size (window, CLAMP (width, 1, MAX_WINDOW_SIZE), CLAMP (height, 1, MAX_WINDOW_SIZE));
+  if (g_settings_get_boolean (lks_settings_get (), "window-maximized"))
+    gtk_window_maximize (window);
+
+  /* Quitting destroys a window without asking it to close. */
+  g_signal_connect (window, "unmap", G_CALLBACK (save_window), NULL);
+}
+
+static gboolean
+holds (GStrv list, const char *item)
+{
+  return list != NULL && g_strv_contains ((const char *const *) list, item);
+}
+
+/* Adds the preferred rules that @rules lacks. Other programs can store a pattern that is invalid. */
+void
+lks_settings_add_rules (LksRules *rules)
+{
+  g_auto (GStrv) fields = NULL;
+  g_auto (GStrv) patterns = NULL;
+
+  if (lks_settings_get () == NULL)
+    return;
+
+  fields = g_settings_get_strv (lks_settings_get (), "ignored-fields");
+  patterns = g_settings_get_strv (lks_settings_get (), "masked-patterns");
+  for (char **field = fields; *field != NULL; field++)
+    if (!holds (rules->fields, *field))
+      lks_rules_add (&rules->fields, *field);
+  for (char **pattern = patterns; *pattern != NULL; pattern++)
+    if (!holds (rules->patterns, *pattern) && lks_rules_check (&(LksRules){ .patterns = (char *[]){ *pattern, NULL } }, NULL))
+      lks_rules_add (&rules->patterns, *pattern);
+}
+
+static void
+subtract (GStrv *list, GStrv unwanted)
+{
+  g_auto (GStrv) all = g_steal_pointer (list);
+
+  for (char **item = all; item != NULL && *item != NULL; item++)
+    if (!holds (unwanted, *item))
+      lks_rules_add (list, *item);
+}
+
+static void
+rules_free (gpointer rules)
+{
+  lks_rules_clear (rules);
+  g_free (rules);
+}
+
+/* Rules that were made in the window stay; those that came from here are replaced. */
+static void
+apply (LksSelection *selection)
+{
+  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (selection));
+  LksRules *applied = g_object_get_data (G_OBJECT (selection), "preferred-rules");
+
+  subtract (&query->rules.fields, applied->fields);
+  subtract (&query->rules.patterns, applied->patterns);
+  lks_rules_clear (applied);
+  lks_settings_add_rules (applied);
+  lks_settings_add_rules (&query->rules);
+  query->noise = g_settings_get_double (lks_settings_get (), "noise-percent") / 100;
+  lks_selection_set_query (selection, query);
+}
+
+/* Keeps the query of @selection in step with the preferences. */
+void
+lks_settings_apply_to (LksSelection *selection)
+{
+  static const char *const signals[] = { "changed::noise-percent", "changed::ignored-fields", "changed::masked-patterns" };
+
+  if (lks_settings_get () == NULL)
+    return;
+
+  g_object_set_data_full (G_OBJECT (selection), "preferred-rules", g_new0 (LksRules, 1), rules_free);
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    g_signal_connect_object (lks_settings_get (), signals[i], G_CALLBACK (apply), selection, G_CONNECT_SWAPPED);
+  apply (selection);
+}
