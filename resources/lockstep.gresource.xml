@@ -25,8 +25,10 @@
     <file>ui/lks-table-view.ui</file>
     <file>ui/lks-window.ui</file>
     <file>ui/lks-zoom-buttons.ui</file>
+    <file alias="icons/scalable/actions/lks-collapse-symbolic.svg">icons/lks-collapse-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-config-symbolic.svg">icons/lks-config-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-divergence-symbolic.svg">icons/lks-divergence-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-expand-symbolic.svg">icons/lks-expand-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-graph-symbolic.svg">icons/lks-graph-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-kernel-symbolic.svg">icons/lks-kernel-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-summary-symbolic.svg">icons/lks-summary-symbolic.svg</file>

@@ -249,6 +249,7 @@ if get_option('gui')
     'ui/tables/lks-chart-canvas.c',
     'ui/tables/lks-table-columns.c',
     'ui/tables/lks-table-view.c',
+    'ui/widgets/lks-access.c',
     'ui/widgets/lks-canvas.c',
     'ui/widgets/lks-details.c',
     'ui/widgets/lks-plot.c',

@@ -79,6 +79,27 @@ if get_option('gui')
     )
   endforeach
 
+  foreach name : ['test-habits', 'test-churn']
+    test('ui' / name, find_program('../build-aux/headless'),
+      args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep),
+      depends: [test_depends, compiled_schema],
+      env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+      is_parallel: false,
+      protocol: 'tap',
+      timeout: 300,
+    )
+  endforeach
+
+  # The system's own Python is the one that has pyatspi.
+  test('ui/test-access', find_program('../build-aux/headless'),
+    args: [find_program('/usr/bin/python3', 'python3').full_path(), files('ui/test-access.py'), lockstep],
+    depends: [test_depends, compiled_schema],
+    env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+    is_parallel: false,
+    protocol: 'tap',
+    timeout: 300,
+  )
+
   desktop_file_validate = find_program('desktop-file-validate', required: false)
   if desktop_file_validate.found()
     test('data/desktop-file', desktop_file_validate, args: desktop_file)

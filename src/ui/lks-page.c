@@ -47,8 +47,11 @@ static gboolean
 lks_page_focus (GtkWidget *widget, GtkDirectionType direction)
 {
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
-  GtkWidget *list = focus != NULL && gtk_widget_is_ancestor (focus, widget) ? gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW) : NULL;
-  gboolean leaves = list != NULL && (direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD);
+  GtkWidget *list = focus != NULL && gtk_widget_is_ancestor (focus, widget)
+                        ? gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW)
+                        : NULL;
+  gboolean leaves =
+      list != NULL && (direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD);
   gboolean has_moved;
 
   if (leaves)
@@ -67,9 +70,11 @@ focus_content (GtkWidget *widget)
   if (LKS_IS_CANVAS (widget))
     return gtk_widget_grab_focus (widget);
   if (GTK_IS_COLUMN_VIEW (widget))
-    return gtk_widget_get_focus_child (widget) != NULL || gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
+    return gtk_widget_get_focus_child (widget) != NULL ||
+           gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD);
 
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
     if (focus_content (child))
       return TRUE;
   return FALSE;

@@ -228,8 +228,10 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer data)
   if (bar == NULL)
     return FALSE;
 
-  x = CLAMP (lks_timeline_view_to_x (&self->view, (double) bar->start), LKS_TIMELINE_GUTTER, self->view.width - 1);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, LKS_TIMELINE_HEADER_HEIGHT, 1, 1 });
+  x = CLAMP (lks_timeline_view_to_x (&self->view, (double) bar->start), LKS_TIMELINE_GUTTER,
+             self->view.width - 1);
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu),
+                               &(GdkRectangle){ (int) x, LKS_TIMELINE_HEADER_HEIGHT, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
   return TRUE;
 }
@@ -248,7 +250,8 @@ on_measure_key (GtkWidget *widget, GVariant *arguments, gpointer data)
 
   if (old.start == LKS_UNKNOWN)
     old = (LksSpan){ bar->start, bar->end };
-  self->view.measured = (LksSpan){ MIN (MIN (old.start, old.end), bar->start), MAX (MAX (old.start, old.end), bar->end) };
+  self->view.measured = (LksSpan){ MIN (MIN (old.start, old.end), bar->start),
+                                   MAX (MAX (old.start, old.end), bar->end) };
   length = lks_format_quantity ((double) lks_span_get_length (self->view.measured), LKS_UNIT_TIME);
   lks_canvas_announce (LKS_CANVAS (self), length);
   gtk_widget_queue_draw (widget);
@@ -427,7 +430,8 @@ lks_timeline_canvas_class_init (LksTimelineCanvasClass *klass)
   canvas_class->describe = describe;
 
   gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_Menu, 0, on_menu_key, NULL);
-  gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key, NULL);
+  gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key,
+                                NULL);
   gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_m, 0, on_measure_key, NULL);
 
   for (guint id = 1; id < N_PROPS; id++)

@@ -49,7 +49,7 @@ update (LksRulesButton *self)
   show_list (self->fields, ", ", rules->fields);
   show_list (self->pattern, "|", rules->patterns);
   gtk_editable_set_text (self->roots, rules->roots != NULL ? rules->roots : "");
-  gtk_widget_set_tooltip_text (
+  lks_widget_set_tooltip (
       self->schema,
       rules->schema != NULL && g_utf8_validate (rules->schema, -1, NULL) ? rules->schema : NULL);
   self->is_updating = FALSE;
@@ -60,7 +60,8 @@ apply (LksRulesButton *self)
 {
   g_autoptr (LksQuery) query = copy_query (self);
   g_auto (GStrv) fields = g_strsplit (gtk_editable_get_text (self->fields), ",", -1);
-  g_autofree char *joined = query->rules.patterns != NULL ? g_strjoinv ("|", query->rules.patterns) : NULL;
+  g_autofree char *joined =
+      query->rules.patterns != NULL ? g_strjoinv ("|", query->rules.patterns) : NULL;
   g_autoptr (GError) error = NULL;
   const char *pattern = gtk_editable_get_text (self->pattern),
              *roots = gtk_editable_get_text (self->roots);

@@ -9,6 +9,7 @@
 #include <glib/gi18n.h>
 
 #define MAX_PLACE_LENGTH 44
+#define MAX_LINES 3
 
 enum
 {
@@ -42,7 +43,7 @@ bind_source (GtkWidget *box, gpointer item, gpointer data)
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), source->name);
   gtk_label_set_text (GTK_LABEL (caption), state);
-  gtk_widget_set_tooltip_text (box, source->name);
+  lks_widget_set_tooltip (box, source->name);
   lks_widget_set_tone (caption,
                        lks_status_to_string (first != NULL                  ? LKS_STATUS_CHANGED
                                              : lks_source_is_whole (source) ? LKS_STATUS_SAME
@@ -82,8 +83,8 @@ bind_place (GtkWidget *label, gpointer item, gpointer data)
   g_autofree char *text = g_strconcat (lks_status_get_sign (row->status),
                                        row->status != LKS_STATUS_SAME ? " " : "", name, NULL);
 
-  g_object_set (label, "label", text, "margin-start", row->field != NULL ? 18 : 0, "tooltip-text",
-                row->field, NULL);
+  g_object_set (label, "label", text, "margin-start", row->field != NULL ? 18 : 0, NULL);
+  lks_widget_set_tooltip (label, row->field);
   lks_widget_set_tone (label, lks_status_to_string (row->status));
 }
 
@@ -92,7 +93,7 @@ create_text (void)
 {
   GtkWidget *label = lks_label_new (NULL, "monospace");
 
-  g_object_set (label, "single-line-mode", TRUE, "max-width-chars", 1, NULL);
+  g_object_set (label, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
   return label;
 }
 
@@ -101,7 +102,11 @@ bind_text (GtkWidget *label, gpointer item, gpointer data)
 {
   const LksSourceRow *row = lks_source_item_get_row (item);
   LksSide side = GPOINTER_TO_UINT (data);
+  gboolean differs = row->difference != LKS_NONE;
 
+  /* What differs may be at the end of a line that a narrow column would cut short. */
+  g_object_set (label, "single-line-mode", !differs, "wrap", differs, "lines",
+                differs ? MAX_LINES : -1, NULL);
   gtk_label_set_text (GTK_LABEL (label), row->texts[side] != NULL ? row->texts[side] : "");
   lks_label_mark_words (
       GTK_LABEL (label),

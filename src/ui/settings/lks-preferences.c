@@ -25,7 +25,8 @@ lks_preferences_class_init (LksPreferencesClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   g_type_ensure (LKS_TYPE_RULE_LIST);
-  gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-preferences.ui"));
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               LKS_RESOURCE ("ui/lks-preferences.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, noise);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, fields);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, patterns);
@@ -35,9 +36,11 @@ static void
 lks_preferences_init (LksPreferences *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  g_settings_bind (lks_settings_get (), "noise-percent", self->noise, "value", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (lks_settings_get (), "noise-percent", self->noise, "value",
+                   G_SETTINGS_BIND_DEFAULT);
   lks_rule_list_attach (self->fields, "ignored-fields", _ ("A field, such as request.id"), FALSE);
-  lks_rule_list_attach (self->patterns, "masked-patterns", _ ("A pattern, such as took [0-9]+ ms"), TRUE);
+  lks_rule_list_attach (self->patterns, "masked-patterns", _ ("A pattern, such as took [0-9]+ ms"),
+                        TRUE);
 }
 
 LksPreferences *

@@ -79,20 +79,26 @@ join (char *baseline, char *candidate, gboolean merges)
   g_autofree char *one = baseline;
   g_autofree char *other = candidate;
 
-  return merges && g_str_equal (one, other) ? g_strdup (one) : g_strconcat (one, " → ", other, NULL);
+  return merges && g_str_equal (one, other) ? g_strdup (one)
+                                            : g_strconcat (one, " → ", other, NULL);
 }
 
 static GtkWidget *
 create_row (const char *baseline, const char *candidate)
 {
-  g_autofree char *names = join (g_filename_display_basename (baseline), g_filename_display_basename (candidate), FALSE);
+  g_autofree char *names =
+      join (g_filename_display_basename (baseline), g_filename_display_basename (candidate), FALSE);
   g_autofree char *folders = join (display_folder (baseline), display_folder (candidate), TRUE);
   g_autofree char *forget_label = g_strdup_printf (_ ("Forget %s"), names);
   g_autoptr (GVariant) pair = g_variant_ref_sink (g_variant_new ("(^ay^ay)", baseline, candidate));
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 12, NULL);
   GtkWidget *labels[] = { lks_label_new (names, NULL), lks_label_new (folders, "second-line") };
-  GtkWidget *forget = g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE, "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Forget"), "action-target", pair, "action-name", "recent.forget", NULL);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "tooltip-text", folders, "action-target", pair, "action-name", "win.open-pair", NULL);
+  GtkWidget *forget =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic", "has-frame", FALSE,
+                    "valign", GTK_ALIGN_CENTER, "tooltip-text", _ ("Forget"), "action-target", pair,
+                    "action-name", "recent.forget", NULL);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", grid, "tooltip-text", folders,
+                                 "action-target", pair, "action-name", "win.open-pair", NULL);
 
   for (int i = 0; i < 2; i++)
     {
@@ -129,7 +135,8 @@ lks_recent_list_class_init (LksRecentListClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-recent-list.ui"));
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               LKS_RESOURCE ("ui/lks-recent-list.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksRecentList, list);
   gtk_widget_class_install_action (widget_class, "recent.forget", "(ayay)", on_forget);
 }
@@ -141,6 +148,7 @@ lks_recent_list_init (LksRecentList *self)
   if (lks_settings_get () == NULL)
     return;
 
-  g_signal_connect_object (lks_settings_get (), "changed::" KEY, G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (lks_settings_get (), "changed::" KEY, G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
   update (self);
 }

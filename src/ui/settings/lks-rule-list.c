@@ -54,11 +54,13 @@ on_add (LksRuleList *self)
   if (rule[0] == '\0')
     return;
 
-  if (self->holds_patterns && !lks_rules_check (&(LksRules){ .patterns = (char *[]){ rule, NULL } }, &error))
+  if (self->holds_patterns &&
+      !lks_rules_check (&(LksRules){ .patterns = (char *[]){ rule, NULL } }, &error))
     {
       gtk_label_set_text (self->error, error->message);
       gtk_widget_set_visible (GTK_WIDGET (self->error), TRUE);
-      gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, error->message, -1);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry),
+                                      GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, error->message, -1);
       return;
     }
   store (self, rule, TRUE);
@@ -81,13 +83,17 @@ create_row (const char *rule)
   g_autofree char *remove_label = g_strdup_printf (_ ("Remove “%s”"), rule);
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
   GtkWidget *label = lks_label_new (rule, "monospace");
-  GtkWidget *remove = g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE, "tooltip-text", _ ("Remove"), "action-target", g_variant_new_string (rule), "action-name", "rules.remove", NULL);
+  GtkWidget *remove =
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE,
+                    "tooltip-text", _ ("Remove"), "action-target", g_variant_new_string (rule),
+                    "action-name", "rules.remove", NULL);
 
   g_object_set (label, "hexpand", TRUE, "margin-start", 8, NULL);
   lks_widget_set_label (remove, remove_label);
   gtk_box_append (box, label);
   gtk_box_append (box, remove);
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, "focusable", FALSE, NULL);
+  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, "focusable",
+                       FALSE, NULL);
 }
 
 static void
@@ -104,15 +110,20 @@ update (LksRuleList *self)
 
 /* @key is static. @prompt is an example of a rule. */
 void
-lks_rule_list_attach (LksRuleList *self, const char *key, const char *prompt, gboolean holds_patterns)
+lks_rule_list_attach (LksRuleList *self,
+                      const char *key,
+                      const char *prompt,
+                      gboolean holds_patterns)
 {
   g_autofree char *signal = g_strconcat ("changed::", key, NULL);
 
   self->key = key;
   self->holds_patterns = holds_patterns;
   gtk_entry_set_placeholder_text (self->entry, prompt);
-  lks_widget_set_label (self->entry, adw_preferences_group_get_title (ADW_PREFERENCES_GROUP (self)));
-  g_signal_connect_object (lks_settings_get (), signal, G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  lks_widget_set_label (self->entry,
+                        adw_preferences_group_get_title (ADW_PREFERENCES_GROUP (self)));
+  g_signal_connect_object (lks_settings_get (), signal, G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
   update (self);
 }
 

@@ -12,8 +12,10 @@
 static GSettings *
 open_from (GSettingsSchemaSource *source)
 {
-  static const char *const keys[] = { "window-size", "window-maximized", "recent-comparisons", "noise-percent", "ignored-fields", "masked-patterns" };
-  g_autoptr (GSettingsSchema) schema = source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
+  static const char *const keys[] = { "window-size",   "window-maximized", "recent-comparisons",
+                                      "noise-percent", "ignored-fields",   "masked-patterns" };
+  g_autoptr (GSettingsSchema) schema =
+      source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     if (schema == NULL || !g_settings_schema_has_key (schema, keys[i]))
@@ -24,7 +26,8 @@ open_from (GSettingsSchemaSource *source)
 static GSettings *
 open_in (const char *folder)
 {
-  GSettingsSchemaSource *source = g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+  GSettingsSchemaSource *source =
+      g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
   GSettings *settings = open_from (source);
 
   g_clear_pointer (&source, g_settings_schema_source_unref);
@@ -64,7 +67,8 @@ save_window (GtkWindow *window)
 
   gtk_window_get_default_size (window, &width, &height);
   g_settings_set (lks_settings_get (), "window-size", "(ii)", width, height);
-  g_settings_set_boolean (lks_settings_get (), "window-maximized", gtk_window_is_maximized (window));
+  g_settings_set_boolean (lks_settings_get (), "window-maximized",
+                          gtk_window_is_maximized (window));
 }
 
 /* Gives @window the size of the one that was closed last. */
@@ -77,7 +81,8 @@ lks_settings_track_window (GtkWindow *window)
     return;
 
   g_settings_get (lks_settings_get (), "window-size", "(ii)", &width, &height);
-  gtk_window_set_default_size (window, CLAMP (width, 1, MAX_WINDOW_SIZE), CLAMP (height, 1, MAX_WINDOW_SIZE));
+  gtk_window_set_default_size (window, CLAMP (width, 1, MAX_WINDOW_SIZE),
+                               CLAMP (height, 1, MAX_WINDOW_SIZE));
   if (g_settings_get_boolean (lks_settings_get (), "window-maximized"))
     gtk_window_maximize (window);
 
@@ -91,7 +96,8 @@ holds (GStrv list, const char *item)
   return list != NULL && g_strv_contains ((const char *const *) list, item);
 }
 
-/* Adds the preferred rules that @rules lacks. Other programs can store a pattern that is invalid. */
+/* Adds the preferred rules that @rules lacks. Other programs can store a pattern that is invalid.
+ */
 void
 lks_settings_add_rules (LksRules *rules)
 {
@@ -107,7 +113,8 @@ lks_settings_add_rules (LksRules *rules)
     if (!holds (rules->fields, *field))
       lks_rules_add (&rules->fields, *field);
   for (char **pattern = patterns; *pattern != NULL; pattern++)
-    if (!holds (rules->patterns, *pattern) && lks_rules_check (&(LksRules){ .patterns = (char *[]){ *pattern, NULL } }, NULL))
+    if (!holds (rules->patterns, *pattern) &&
+        lks_rules_check (&(LksRules){ .patterns = (char *[]){ *pattern, NULL } }, NULL))
       lks_rules_add (&rules->patterns, *pattern);
 }
 
@@ -148,13 +155,16 @@ apply (LksSelection *selection)
 void
 lks_settings_apply_to (LksSelection *selection)
 {
-  static const char *const signals[] = { "changed::noise-percent", "changed::ignored-fields", "changed::masked-patterns" };
+  static const char *const signals[] = { "changed::noise-percent", "changed::ignored-fields",
+                                         "changed::masked-patterns" };
 
   if (lks_settings_get () == NULL)
     return;
 
-  g_object_set_data_full (G_OBJECT (selection), "preferred-rules", g_new0 (LksRules, 1), rules_free);
+  g_object_set_data_full (G_OBJECT (selection), "preferred-rules", g_new0 (LksRules, 1),
+                          rules_free);
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
-    g_signal_connect_object (lks_settings_get (), signals[i], G_CALLBACK (apply), selection, G_CONNECT_SWAPPED);
+    g_signal_connect_object (lks_settings_get (), signals[i], G_CALLBACK (apply), selection,
+                             G_CONNECT_SWAPPED);
   apply (selection);
 }

@@ -118,7 +118,8 @@ lks_chart_canvas_class_init (LksChartCanvasClass *klass)
   LKS_CANVAS_CLASS (klass)->move_selection = move_selection;
 
   /* Asks for the next or the previous row to be selected, or with 0 for none. */
-  moved_signal = g_signal_new ("moved", LKS_TYPE_CHART_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_INT);
+  moved_signal = g_signal_new ("moved", LKS_TYPE_CHART_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 1, G_TYPE_INT);
 }
 
 static void

@@ -137,7 +137,10 @@ static void
 on_chart_moved (LksTableView *self, int direction)
 {
   guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
-  guint position = direction != 0 && n_rows > 0 ? lks_step_around (gtk_single_selection_get_selected (self->selection), direction, n_rows) : GTK_INVALID_LIST_POSITION;
+  guint position =
+      direction != 0 && n_rows > 0
+          ? lks_step_around (gtk_single_selection_get_selected (self->selection), direction, n_rows)
+          : GTK_INVALID_LIST_POSITION;
 
   gtk_single_selection_set_selected (self->selection, position);
   if (position < n_rows)

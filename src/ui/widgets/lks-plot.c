@@ -84,7 +84,8 @@ lks_plot_move_selection (LksCanvas *canvas, int dx, int dy)
   if (dy != 0)
     return;
 
-  for (int x = dx > 0 ? right + 1 : (left >= 0 ? left : width) - 1; dx != 0 && text == NULL && x >= 0 && x < width; x += dx)
+  for (int x = dx > 0 ? right + 1 : (left >= 0 ? left : width) - 1;
+       dx != 0 && text == NULL && x >= 0 && x < width; x += dx)
     text = lks_plot_describe (canvas, x, 0);
   if (self->describe != NULL && (text != NULL || dx == 0))
     select_item (self, text);
@@ -100,10 +101,14 @@ lks_plot_paint (LksCanvas *canvas, LksPainter *painter)
   if (left < 0)
     return;
 
-  lks_painter_set_color (painter, painter->palette->text, painter->palette->is_high_contrast ? 0.25 : 0.1);
-  cairo_rectangle (painter->cr, left, TITLE_HEIGHT, right - left + 1, painter->height - TITLE_HEIGHT - LKS_LEGEND_HEIGHT);
+  lks_painter_set_color (painter, painter->palette->text,
+                         painter->palette->is_high_contrast ? 0.25 : 0.1);
+  cairo_rectangle (painter->cr, left, TITLE_HEIGHT, right - left + 1,
+                   painter->height - TITLE_HEIGHT - LKS_LEGEND_HEIGHT);
   cairo_fill (painter->cr);
-  lks_painter_text (painter, painter->palette->text, painter->width - 12, painter->height - LKS_LEGEND_HEIGHT / 2.0, (LksTextStyle){ .anchor = 1, .is_bold = TRUE }, self->selected);
+  lks_painter_text (painter, painter->palette->text, painter->width - 12,
+                    painter->height - LKS_LEGEND_HEIGHT / 2.0,
+                    (LksTextStyle){ .anchor = 1, .is_bold = TRUE }, self->selected);
 }
 
 /* Borrows @subject, and shows nothing if that is NULL. @describe may be NULL. */

@@ -64,6 +64,14 @@ lks_widget_set_label (gpointer widget, const char *label)
   gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
 }
 
+/* GTK 4.8 asks the display where the pointer is each time, even if the text is the same. */
+void
+lks_widget_set_tooltip (gpointer widget, const char *text)
+{
+  if (g_strcmp0 (gtk_widget_get_tooltip_text (widget), text) != 0)
+    gtk_widget_set_tooltip_text (widget, text);
+}
+
 /* A tone is a status's name, "slower" or "faster". NULL is none. */
 void
 lks_widget_set_tone (gpointer widget, const char *tone)

@@ -17,6 +17,7 @@ typedef void (*LksBindFunc) (GtkWidget *child, gpointer item, gpointer user_data
 GtkWidget *lks_label_new (const char *text, const char *style_class);
 void lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], LksSide side);
 void lks_widget_set_label (gpointer widget, const char *label);
+void lks_widget_set_tooltip (gpointer widget, const char *text);
 void lks_widget_set_tone (gpointer widget, const char *tone);
 const char *lks_tone_of_trend (int trend);
 void lks_drop_down_fill (GtkDropDown *drop_down, GPtrArray *labels, guint selected);

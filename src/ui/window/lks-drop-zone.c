@@ -70,6 +70,9 @@ lks_drop_zone_update (LksDropZone *self, LksSide side, LksProfile *profile)
   gtk_widget_set_visible (GTK_WIDGET (self->progress), profile != NULL && !has_failed);
   gtk_progress_bar_set_fraction (self->progress,
                                  profile != NULL ? lks_profile_get_progress (profile) : 0);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->choose),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, lks_side_get_label (side),
+                                  -1);
   gtk_actionable_set_action_target (self->choose, "i", side);
   gtk_actionable_set_action_name (self->choose, "win.choose-folder");
 }

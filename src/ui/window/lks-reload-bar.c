@@ -47,7 +47,10 @@ update (LksReloadBar *self)
     }
 
   if (changed[LKS_BASELINE] || changed[LKS_CANDIDATE])
-    gtk_label_set_text (self->reload_text, !changed[LKS_CANDIDATE] ? _ ("The baseline has changed on disk") : !changed[LKS_BASELINE] ? _ ("The candidate has changed on disk") : _ ("Both sides have changed on disk"));
+    gtk_label_set_text (self->reload_text,
+                        !changed[LKS_CANDIDATE]  ? _ ("The baseline has changed on disk")
+                        : !changed[LKS_BASELINE] ? _ ("The candidate has changed on disk")
+                                                 : _ ("Both sides have changed on disk"));
   gtk_revealer_set_reveal_child (self->revealer, changed[LKS_BASELINE] || changed[LKS_CANDIDATE]);
 }
 
@@ -64,8 +67,10 @@ void
 lks_reload_bar_attach (LksReloadBar *self, LksComparison *comparison)
 {
   self->comparison = g_object_ref (comparison);
-  g_signal_connect_object (comparison, "notify::baseline", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (comparison, "notify::candidate", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (comparison, "notify::baseline", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (comparison, "notify::candidate", G_CALLBACK (update), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static void

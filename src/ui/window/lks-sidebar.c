@@ -5,12 +5,21 @@
 #include "ui/lks-page.h"
 #include "ui/widgets/lks-widgets.h"
 
+#include <glib/gi18n.h>
+
+#define WIDTH 200
+
+/* In a narrower window the titles give way, so that the pages' bars fit. */
+#define ROOMY_WINDOW 1160
+#include "ui/widgets/lks-widgets.h"
+
 struct _LksSidebar
 {
   AdwBin parent_instance;
 
   GtkListBox *list;
   GtkStack *pages;
+  gboolean is_narrow;
   char *preferred; /* shown whenever it has data */
 };
 
@@ -35,6 +44,8 @@ update (LksSidebar *self)
       GtkWidget *badge = gtk_widget_get_last_child (gtk_list_box_row_get_child (row));
       g_autofree char *count = g_strdup_printf ("%u", lks_page_get_n_changes (page));
 
+      gtk_widget_set_visible (gtk_widget_get_prev_sibling (badge), !self->is_narrow);
+      lks_widget_set_tooltip (row, self->is_narrow ? gtk_stack_page_get_title (stack_page) : NULL);
       gtk_widget_set_visible (GTK_WIDGET (row), lks_page_get_has_data (page));
       gtk_widget_set_visible (badge, lks_page_get_n_changes (page) > 0);
       gtk_label_set_text (GTK_LABEL (badge), count);
@@ -78,8 +89,9 @@ lks_sidebar_attach (LksSidebar *self, GtkStack *pages)
       GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8));
       GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
 
-      gtk_box_append (box,
-                      gtk_image_new_from_icon_name (gtk_stack_page_get_icon_name (stack_page)));
+      gtk_box_append (
+          box, g_object_new (GTK_TYPE_IMAGE, "icon-name", gtk_stack_page_get_icon_name (stack_page),
+                             "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL));
       gtk_box_append (box,
                       g_object_new (GTK_TYPE_LABEL, "label", gtk_stack_page_get_title (stack_page),
                                     "xalign", 0.0, "hexpand", TRUE, NULL));
@@ -95,6 +107,30 @@ lks_sidebar_attach (LksSidebar *self, GtkStack *pages)
 }
 
 static void
+follow_width (LksSidebar *self)
+{
+  GdkSurface *surface = gtk_native_get_surface (gtk_widget_get_native (GTK_WIDGET (self)));
+  gboolean is_narrow = surface != NULL && gdk_surface_get_width (surface) < ROOMY_WINDOW;
+
+  if (self->is_narrow == is_narrow)
+    return;
+
+  self->is_narrow = is_narrow;
+  gtk_widget_set_size_request (GTK_WIDGET (self), is_narrow ? -1 : WIDTH, -1);
+  update (self);
+}
+
+static void
+lks_sidebar_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (lks_sidebar_parent_class)->realize (widget);
+
+  g_signal_connect_object (gtk_native_get_surface (gtk_widget_get_native (widget)), "notify::width",
+                           G_CALLBACK (follow_width), widget, G_CONNECT_SWAPPED);
+  follow_width (LKS_SIDEBAR (widget));
+}
+
+static void
 lks_sidebar_finalize (GObject *object)
 {
   g_free (LKS_SIDEBAR (object)->preferred);
@@ -106,6 +142,7 @@ static void
 lks_sidebar_class_init (LksSidebarClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lks_sidebar_finalize;
+  GTK_WIDGET_CLASS (klass)->realize = lks_sidebar_realize;
 }
 
 static void
@@ -113,6 +150,8 @@ lks_sidebar_init (LksSidebar *self)
 {
   self->list = GTK_LIST_BOX (gtk_list_box_new ());
   gtk_widget_add_css_class (GTK_WIDGET (self->list), "navigation-sidebar");
+  lks_widget_set_label (self->list, _ ("Pages"));
+  gtk_widget_set_size_request (GTK_WIDGET (self), WIDTH, -1);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->list));
   g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_activated), self);
 }

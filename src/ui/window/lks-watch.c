@@ -27,12 +27,15 @@ monitor_free (gpointer monitor)
 static void
 add_subfolders (GPtrArray *places, GFile *folder, guint *n_entries, GCancellable *cancellable)
 {
-  g_autoptr (GFileEnumerator) entries = g_file_enumerate_children (folder, G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE, G_FILE_QUERY_INFO_NONE, cancellable, NULL);
+  g_autoptr (GFileEnumerator) entries = g_file_enumerate_children (
+      folder, G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE,
+      G_FILE_QUERY_INFO_NONE, cancellable, NULL);
   GFileInfo *info;
 
   while (entries != NULL && places->len < LKS_WATCH_MAX_FOLDERS && ++*n_entries < MAX_ENTRIES &&
          g_file_enumerator_iterate (entries, &info, NULL, cancellable, NULL) && info != NULL)
-    if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY && g_file_info_get_name (info)[0] != '.')
+    if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY &&
+        g_file_info_get_name (info)[0] != '.')
       g_ptr_array_add (places, g_file_get_child (folder, g_file_info_get_name (info)));
 }
 
@@ -47,7 +50,8 @@ watch_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *canc
   g_ptr_array_add (places, g_file_new_for_path (path));
   for (guint i = 0; i < places->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      GFileMonitor *monitor = g_file_monitor (places->pdata[i], G_FILE_MONITOR_NONE, cancellable, NULL);
+      GFileMonitor *monitor =
+          g_file_monitor (places->pdata[i], G_FILE_MONITOR_NONE, cancellable, NULL);
 
       if (monitor != NULL)
         g_ptr_array_add (monitors, monitor);
@@ -82,7 +86,8 @@ on_watching (GObject *source, GAsyncResult *result, gpointer data)
 
   self->monitors = monitors;
   for (guint i = 0; i < monitors->len; i++)
-    g_signal_connect_object (monitors->pdata[i], "changed", G_CALLBACK (on_event), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object (monitors->pdata[i], "changed", G_CALLBACK (on_event), self,
+                             G_CONNECT_SWAPPED);
 }
 
 static void
@@ -101,7 +106,8 @@ static void
 lks_watch_class_init (LksWatchClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = lks_watch_dispose;
-  changed_signal = g_signal_new ("changed", LKS_TYPE_WATCH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed_signal = g_signal_new ("changed", LKS_TYPE_WATCH, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
 }
 
 static void

@@ -37,6 +37,22 @@ lks_window_toast (LksWindow *self, const char *message)
   adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
 }
 
+/* In a list, the focus goes along with the selection: that is the row a screen reader reads. */
+static void
+focus_selected_row (LksWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+  GtkWidget *list = focus != NULL ? gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW) : NULL;
+
+  for (GtkWidget *row = list != NULL ? gtk_widget_get_first_child (list) : NULL; row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    if (gtk_widget_get_state_flags (row) & GTK_STATE_FLAG_SELECTED)
+      {
+        gtk_widget_grab_focus (row);
+        return;
+      }
+}
+
 void
 lks_window_step (LksWindow *self, int direction)
 {
@@ -45,6 +61,7 @@ lks_window_step (LksWindow *self, int direction)
   if (lks_page_get_has_data (page) && !LKS_PAGE_GET_CLASS (page)->step (page, direction))
     lks_window_toast (self, lks_page_get_search (page) != NULL ? _ ("No matches on this page")
                                                                : _ ("No changes on this page"));
+  focus_selected_row (self);
 }
 
 void
@@ -97,13 +114,15 @@ on_preferences (GtkWidget *widget, const char *action, GVariant *parameter)
   if (lks_settings_get () != NULL)
     gtk_window_present (GTK_WINDOW (lks_preferences_new (GTK_WINDOW (widget))));
   else
-    lks_window_toast (LKS_WINDOW (widget), _ ("There are no preferences: the settings schema is not installed"));
+    lks_window_toast (LKS_WINDOW (widget),
+                      _ ("There are no preferences: the settings schema is not installed"));
 }
 
 static void
 on_shortcuts (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (LKS_RESOURCE ("ui/lks-shortcuts.ui"));
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource (LKS_RESOURCE ("ui/lks-shortcuts.ui"));
   GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
 
   gtk_window_set_transient_for (shortcuts, GTK_WINDOW (widget));
@@ -250,7 +269,10 @@ lks_window_capture_keys (LksWindow *self)
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     if (actions[i].key == GDK_KEY_F6 || actions[i].key == GDK_KEY_F8)
-      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), gtk_shortcut_new (gtk_keyval_trigger_new (actions[i].key, 0), gtk_named_action_new (actions[i].name)));
+      gtk_shortcut_controller_add_shortcut (
+          GTK_SHORTCUT_CONTROLLER (controller),
+          gtk_shortcut_new (gtk_keyval_trigger_new (actions[i].key, 0),
+                            gtk_named_action_new (actions[i].name)));
   gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (GTK_WIDGET (self), controller);
 }

@@ -11,6 +11,7 @@
 #include "ui/settings/lks-recent-list.h"
 #include "ui/settings/lks-settings.h"
 #include "ui/summary/lks-summary-page.h"
+#include "ui/widgets/lks-access.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-drop.h"
 #include "ui/window/lks-window-private.h"
@@ -41,7 +42,7 @@ update_title (LksWindow *self)
 
       gtk_label_set_text (labels[side],
                           profile != NULL ? lks_profile_get_name (profile) : _ ("Choose…"));
-      gtk_widget_set_tooltip_text (GTK_WIDGET (labels[side]), path);
+      lks_widget_set_tooltip (labels[side], path);
     }
 
   if (lks_comparison_get_busy (self->comparison))
@@ -117,8 +118,11 @@ update (LksWindow *self)
 static void
 remember_sides (LksWindow *self)
 {
-  if (is_in_state (self, LKS_BASELINE, LKS_PROFILE_READY) && is_in_state (self, LKS_CANDIDATE, LKS_PROFILE_READY))
-    lks_recent_add (lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_BASELINE)), lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_CANDIDATE)));
+  if (is_in_state (self, LKS_BASELINE, LKS_PROFILE_READY) &&
+      is_in_state (self, LKS_CANDIDATE, LKS_PROFILE_READY))
+    lks_recent_add (
+        lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_BASELINE)),
+        lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_CANDIDATE)));
 }
 
 static void
@@ -187,6 +191,15 @@ on_dropped (GtkWidget *widget, const char *const *paths, double x)
                                          : _ ("Drop one folder for each side, two at most"));
 }
 
+/* Not in init, after which GTK would set "maximized" to its default. */
+static void
+lks_window_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (lks_window_parent_class)->constructed (object);
+
+  lks_settings_track_window (GTK_WINDOW (object));
+}
+
 static void
 lks_window_dispose (GObject *object)
 {
@@ -209,6 +222,7 @@ lks_window_class_init (LksWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->constructed = lks_window_constructed;
   G_OBJECT_CLASS (klass)->dispose = lks_window_dispose;
 
   g_type_ensure (LKS_TYPE_COMM_PAGE);
@@ -267,8 +281,8 @@ lks_window_init (LksWindow *self)
   lks_problems_button_attach (self->problems, lks_comparison_get_problems (self->comparison));
   lks_reload_bar_attach (self->reload_bar, self->comparison);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
+  lks_access_attach (GTK_WINDOW (self));
   lks_window_capture_keys (self);
-  lks_settings_track_window (GTK_WINDOW (self));
   lks_settings_apply_to (lks_comparison_get_selection (self->comparison));
 
   LKS_FOR_EACH_SIDE (side)

@@ -1,0 +1,14 @@
+/* Names the parts of stock widgets that GTK leaves nameless for assistive technology.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+G_BEGIN_DECLS
+
+void lks_access_attach (GtkWindow *window);
+
+G_END_DECLS

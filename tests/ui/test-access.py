@@ -1,0 +1,213 @@
+# SPDX-License-Identifier: MIT
+"""Uses the window as someone with a screen reader would, through AT-SPI and keys. Prints TAP.
+
+    build-aux/headless /usr/bin/python3 tests/ui/test-access.py _build/src/lockstep
+"""
+
+import importlib
+import importlib.util
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+PATIENCE = 20
+PAGES = ["Summary", "Communication", "Kernels", "Graphs", "Config", "Divergence"]
+REGISTRIES = [Path("/usr/libexec/at-spi2-registryd"), Path("/usr/lib/at-spi2-registryd")]
+BUTTONS = {"button", "push button", "toggle button"}
+TABLES = {"table", "tree table"}
+CONTROLS = BUTTONS | TABLES | {"check box", "combo box", "entry", "text", "spin button", "list"}
+
+T = TypeVar("T")
+Node = Any
+
+
+def wait_for(what: str, attempt: Callable[[], T | None]) -> T:
+    """A widget can go while it is being read, which only calls for another look."""
+    deadline = time.monotonic() + PATIENCE
+    while time.monotonic() < deadline:
+        try:
+            if result := attempt():
+                return result
+        except importlib.import_module("gi.repository.GLib").Error:
+            pass
+        time.sleep(0.05)
+    raise TimeoutError(f"Waited in vain for {what}")
+
+
+def press(*keys: str) -> None:
+    """With no window manager, keys go to the window under the pointer."""
+    subprocess.run(["xdotool", "mousemove", "300", "20", "key", *keys], check=True)
+
+
+def has_state(node: Node, state: str) -> bool:
+    return bool(node.getState().contains(getattr(importlib.import_module("pyatspi"), state)))
+
+
+def walk(node: Node, skips_pages: bool = False) -> Iterator[tuple[Node, str, str]]:
+    """Yields each node with its role and name, but not the parts of a row or a scroll bar."""
+    role, name = node.getRoleName(), node.name
+    yield node, role, name
+    if role in ("label", "list item", "table row", "scroll bar"):
+        return
+    if not (skips_pages and name in PAGES):
+        for child in node:
+            if child is not None:
+                yield from walk(child, skips_pages)
+
+
+def find(root: Node, roles: set[str], name: str = "", skips_pages: bool = False) -> Node:
+    # A node without children is false, so it travels in a tuple.
+    return wait_for(f"{roles} “{name}”", lambda: next(
+        (each for each in walk(root, skips_pages) if each[1] in roles and each[2].startswith(name)),
+        None))[0]
+
+
+def is_name(name: str) -> bool:
+    """For want of a name, GTK 4.8 gives that of the widget's type."""
+    return re.fullmatch(r"|(Gtk|Adw|Lks)[A-Z]\w+|.*_[A-Z][a-z].*", name) is None
+
+
+def check_names(root: Node, at_least: int, skips_pages: bool = False) -> None:
+    def list_controls() -> list[tuple[str, str]]:
+        controls = [(role, name) for node, role, name in walk(root, skips_pages)
+                    if role in CONTROLS or (role == "image" and has_state(node, "STATE_FOCUSABLE"))]
+        return controls if len(controls) >= at_least else []
+
+    controls = wait_for(f"{at_least} controls", list_controls)
+    assert all(is_name(name) for _, name in controls), controls
+
+
+def holds_focus(node: Node) -> bool:
+    return has_state(node, "STATE_FOCUSED") or any(holds_focus(child) for child in node)
+
+
+def get_focused_row(rows: Node) -> str:
+    for node, role, name in walk(rows):
+        if role in ("list item", "table row") and is_name(name) and holds_focus(node):
+            return name
+    return ""
+
+
+def expect(node: Node, keys: list[str], text: str) -> None:
+    """After the keys, a canvas describes its selection with the text, or a list is on that row."""
+    is_canvas = node.getRoleName() == "image"
+    press(*keys)
+    wait_for(f"“{text}” after {keys}",
+             lambda: text in (node.description if is_canvas else get_focused_row(node)))
+
+
+def check_summary(page: Node) -> None:
+    expect(find(page, {"image"}), ["Right", "Right"], "Step 11")
+    expect(find(page, {"list"}, "Findings"), ["F8"], "Rank 5 has become late")
+
+
+def check_communication(page: Node) -> None:
+    timeline = find(page, {"image"}, "Timeline")
+    expect(timeline, ["F8"], "ank 6")
+    expect(timeline, ["shift+Up"], "ank 5")
+
+    find(page, BUTTONS, "Durations").queryAction().doAction(0)
+    chart = find(page, {"image"}, "Chart")
+    expect(chart, ["alt+2", "Right"], "Rank: 0")
+
+
+def check_kernels(page: Node) -> None:
+    histogram = find(page, {"image"}, "Durations")
+    wait_for("the first kernel", lambda: "BiasAdd" in histogram.description)
+    expect(histogram, ["alt+3", "F8"], "Gelu")
+    expect(find(page, TABLES), ["F8"], "FusedBiasGelu, added")
+
+
+def check_graphs(page: Node) -> None:
+    expect(find(page, {"image"}, "Kernel graph"), ["F8"], "MatMul")
+
+
+def check_config(page: Node) -> None:
+    expect(find(page, TABLES), ["F8"], "OMP_NUM_THREADS")
+
+
+def check_divergence(page: Node) -> None:
+    expect(find(page, TABLES), ["F8"], "line 8")
+
+
+def check_export(app: Node, report: Path) -> None:
+    press("ctrl+s")
+    chooser = wait_for("the file chooser", lambda: app.childCount > 1 and (app[1],))[0]
+    entry = wait_for("the file's name", lambda: next(
+        (each for each in walk(chooser) if each[1] in ("text", "entry")
+         and each[0].queryText().getText(0, -1).startswith("report")), None))[0]
+    entry.queryEditableText().setTextContents(str(report))
+    find(chooser, BUTTONS, "_Export").queryAction().doAction(0)
+    wait_for("the report", lambda: report.exists() and "Slower by" in report.read_text())
+
+
+def use_window(app: Node, folder: Path) -> Iterator[str]:
+    window = wait_for("the window", lambda: app.childCount > 0 and (app[0],))[0]
+    check_names(window, 10, skips_pages=True)
+    find(window, BUTTONS, "Open Example", skips_pages=True).queryAction().doAction(0)
+    wait_for("the example", lambda: "example-after" in window.name)
+    yield "opens the example"
+
+    checks = [check_summary, check_communication, check_kernels, check_graphs, check_config,
+              check_divergence]
+    for number, (title, check) in enumerate(zip(PAGES, checks), 1):
+        press(f"alt+{number}")
+        page = find(window, {"panel", "grouping", "filler"}, title, skips_pages=True)
+        check_names(page, 4)
+        check(page)
+        yield f"{title} names its controls and tells the next change"
+
+    check_names(window, 10, skips_pages=True)
+    check_export(app, folder / "report.md")
+    yield "exports a report"
+
+
+@contextmanager
+def running(command: list[str], environment: dict[str, str]) -> Iterator[None]:
+    with subprocess.Popen(command, env=os.environ | environment, stdout=sys.stderr) as process:
+        try:
+            yield
+            assert process.poll() is None, f"{command[0]} has ended"
+        finally:
+            process.kill()
+
+
+def has_registry() -> bool:
+    gio = importlib.import_module("gi.repository.Gio")
+    names = gio.bus_get_sync(gio.BusType.SESSION).call_sync(
+        "org.freedesktop.DBus", "/", "org.freedesktop.DBus", "ListNames", None, None, 0, -1)
+    return "org.a11y.atspi.Registry" in names[0]
+
+
+def main() -> None:
+    registry = next((path for path in REGISTRIES if path.exists()), None)
+    if "LOCKSTEP_PRIVATE_DISPLAY" not in os.environ:
+        print("1..0 # SKIP Needs Xvfb, xdotool and dbus-run-session")
+        return
+    if registry is None or importlib.util.find_spec("pyatspi") is None:
+        print("1..0 # SKIP Needs at-spi2-core and python3-pyatspi")
+        return
+
+    # The private session bus serves as the accessibility bus too, so no service has to start.
+    os.environ["AT_SPI_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"]
+    del os.environ["GTK_A11Y"]
+    print(f"1..{len(PAGES) + 2}")
+
+    with tempfile.TemporaryDirectory() as folder, running([str(registry)], {}):
+        wait_for("the registry", has_registry)
+        with running([sys.argv[1]], {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder}):
+            atspi = importlib.import_module("pyatspi")
+            app = wait_for("the app", lambda: list(atspi.Registry.getDesktop(0)))[0]
+            for number, step in enumerate(use_window(app, Path(folder)), 1):
+                print(f"ok {number} {step}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

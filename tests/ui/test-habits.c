@@ -1,0 +1,408 @@
+/* Settings, the offer to reload, styles, small screens and keys.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "ui/communication/lks-timeline-canvas.h"
+#include "ui/lks-style.h"
+#include "ui/lks-ui-test.h"
+#include "ui/settings/lks-settings.h"
+#include "ui/window/lks-reload-bar.h"
+
+#include <math.h>
+
+static const char *const pages[] = { "summary", "communication", "kernels",
+                                     "graphs",  "config",        "divergence" };
+
+static LksWindow *
+open_pair (const char *baseline, const char *candidate)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+
+  lks_comparison_open (lks_window_get_comparison (window), LKS_BASELINE, baseline);
+  lks_comparison_open (lks_window_get_comparison (window), LKS_CANDIDATE, candidate);
+  lks_comparison_wait (lks_window_get_comparison (window));
+  return window;
+}
+
+static LksWindow *
+open_example (void)
+{
+  return open_pair (TEST_PROGRAMS "/example/example-before",
+                    TEST_PROGRAMS "/example/example-after");
+}
+
+/* With no window manager, keys go to the window under the pointer. */
+static void
+press (const char *keys)
+{
+  lks_ui_test_xdotool ("mousemove 700 20 key %s", keys);
+}
+
+static const LksQuery *
+get_query (LksWindow *window)
+{
+  return lks_selection_get_query (
+      lks_comparison_get_selection (lks_window_get_comparison (window)));
+}
+
+static gpointer
+find_window (const char *type)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    if (lks_ui_test_find (window->data, type) != NULL)
+      return window->data;
+  return NULL;
+}
+
+static void
+test_window_state (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  int width, height;
+
+  gtk_window_set_default_size (GTK_WINDOW (window), 900, 640);
+  lks_test_await (gtk_widget_get_width (GTK_WIDGET (window)) <= 900);
+  lks_ui_test_close_window (window);
+
+  /* Only a window manager can maximise, so this window is not shown. */
+  g_settings_set_boolean (lks_settings_get (), "window-maximized", TRUE);
+  window = lks_window_new (NULL);
+  gtk_window_get_default_size (GTK_WINDOW (window), &width, &height);
+  g_assert_cmpint (width, ==, 900);
+  g_assert_cmpint (height, ==, 640);
+  g_assert_true (gtk_window_is_maximized (GTK_WINDOW (window)));
+  lks_ui_test_close_window (window);
+
+  g_settings_reset (lks_settings_get (), "window-size");
+  g_settings_reset (lks_settings_get (), "window-maximized");
+}
+
+static gsize
+count_recent (void)
+{
+  g_autoptr (GVariant) recent = g_settings_get_value (lks_settings_get (), "recent-comparisons");
+
+  return g_variant_n_children (recent);
+}
+
+static void
+test_recent (void)
+{
+  const char *odd = lks_test_write ("<b>caf\xe9.log", "a\n"),
+             *plain = lks_test_write ("b.log", "b\n");
+  LksWindow *window = open_pair (odd, lks_test_path ("nowhere"));
+  LksComparison *comparison = lks_window_get_comparison (window);
+  GtkWidget *row;
+
+  g_assert_cmpuint (count_recent (), ==, 0);
+  lks_comparison_open (comparison, LKS_CANDIDATE, plain);
+  lks_comparison_wait (comparison);
+  lks_comparison_swap (comparison);
+  lks_comparison_wait (comparison);
+  g_assert_cmpuint (count_recent (), ==, 1);
+  lks_ui_test_close_window (window);
+
+  window = lks_ui_test_open_window ();
+  comparison = lks_window_get_comparison (window);
+  row = lks_ui_test_find (lks_ui_test_find (window, "LksRecentList"), "GtkListBoxRow");
+  gtk_widget_activate (row);
+  lks_comparison_wait (comparison);
+  g_assert_cmpstr (lks_profile_get_path (lks_comparison_get_profile (comparison, LKS_CANDIDATE)),
+                   ==, odd);
+
+  for (int i = 0; i < 8; i++)
+    {
+      lks_comparison_open (comparison, LKS_BASELINE,
+                           lks_test_write (lks_test_keep (g_strdup_printf ("%d.log", i)), "c\n"));
+      lks_comparison_wait (comparison);
+    }
+  g_assert_cmpuint (count_recent (), ==, 6);
+  lks_ui_test_close_window (window);
+
+  window = lks_ui_test_open_window ();
+  row = lks_ui_test_find (lks_ui_test_find (window, "LksRecentList"), "GtkListBoxRow");
+  g_signal_emit_by_name (lks_ui_test_find (row, "GtkButton"), "clicked");
+  g_assert_cmpuint (count_recent (), ==, 5);
+  lks_ui_test_close_window (window);
+}
+
+static void
+add_rule (gpointer preferences, const char *list, const char *rule)
+{
+  GtkEditable *entry = lks_ui_test_find (lks_ui_test_find (preferences, list), "entry");
+
+  gtk_editable_set_text (entry, rule);
+  g_signal_emit_by_name (entry, "activate");
+}
+
+static guint
+count_diverged (LksWindow *window)
+{
+  lks_comparison_wait (lks_window_get_comparison (window));
+  return lks_comparison_get_divergence (lks_window_get_comparison (window))->n_diverged;
+}
+
+static void
+test_preferences (void)
+{
+  const char *a = lks_test_write ("a.jsonl", "{\"t\": 1, \"note\": \"took 5 ms\"}");
+  const char *b = lks_test_write ("b.jsonl", "{\"t\": 2, \"note\": \"took 7 ms\"}");
+  LksWindow *example = open_example (), *logs = open_pair (a, b), *later;
+  g_autoptr (LksQuery) query = lks_query_copy (get_query (logs));
+  GtkWindow *preferences;
+
+  g_assert_cmpfloat (query->noise, ==, LKS_DEFAULT_NOISE);
+  lks_rules_add (&query->rules.fields, "own");
+  lks_selection_set_query (lks_comparison_get_selection (lks_window_get_comparison (logs)), query);
+
+  press ("ctrl+comma");
+  lks_test_await ((preferences = find_window ("LksRuleList")) != NULL);
+  gtk_spin_button_set_value (lks_ui_test_find (preferences, "noise"), 60);
+  lks_comparison_wait (lks_window_get_comparison (example));
+  g_assert_cmpint (lks_comparison_get_results (lks_window_get_comparison (example))->summary->pace,
+                   ==, LKS_PACE_SAME);
+
+  add_rule (preferences, "fields", " t ");
+  add_rule (preferences, "patterns", "took [0-9");
+  g_assert_nonnull (lks_ui_test_find (preferences, "error"));
+  g_assert_cmpuint (count_diverged (logs), ==, 1);
+  add_rule (preferences, "patterns", "took [0-9]+");
+  g_assert_null (lks_ui_test_find (preferences, "error"));
+  g_assert_cmpuint (count_diverged (logs), ==, 0);
+
+  later = open_pair (a, b);
+  g_assert_cmpuint (count_diverged (later), ==, 0);
+  lks_ui_test_close_window (later);
+
+  gtk_widget_activate_action (lks_ui_test_find (preferences, "fields"), "rules.remove", "s", "t");
+  g_assert_cmpuint (count_diverged (logs), ==, 1);
+  g_assert_cmpstrv (get_query (logs)->rules.fields, ((const char *[]){ "own", NULL }));
+
+  g_settings_set_strv (lks_settings_get (), "masked-patterns", (const char *[]){ "(", NULL });
+  g_assert_null (get_query (logs)->rules.patterns);
+
+  gtk_window_destroy (preferences);
+  lks_ui_test_close_window (logs);
+  lks_ui_test_close_window (example);
+  g_settings_reset (lks_settings_get (), "masked-patterns");
+  g_settings_reset (lks_settings_get (), "noise-percent");
+}
+
+static void
+await_watches (LksWindow *window)
+{
+  LksReloadBar *bar = lks_ui_test_find (window, "reload_bar");
+
+  LKS_FOR_EACH_SIDE (side)
+    lks_test_await (lks_watch_count_monitors (lks_reload_bar_get_watch (bar, side)) > 0);
+}
+
+static void
+test_reload (void)
+{
+  LksWindow *window;
+
+  lks_test_write ("a/deep/run.log", "one\n");
+  lks_test_write ("b/deep/run.log", "one\n");
+  window = open_pair (lks_test_path ("a"), lks_test_path ("b"));
+  await_watches (window);
+  lks_test_write ("b/deep/.run.log.swp", "");
+  lks_ui_test_spin (200);
+  g_assert_null (lks_ui_test_find (window, "reload_text"));
+
+  lks_test_write ("b/deep/new.log", "two\n");
+  lks_test_await (lks_ui_test_find (window, "reload_text") != NULL);
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "reload_text")), "candidate");
+  lks_comparison_swap (lks_window_get_comparison (window));
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "reload_text")), "baseline");
+  g_assert_cmpuint (count_diverged (window), ==, 0);
+
+  press ("F5");
+  lks_test_await (lks_ui_test_find (window, "reload_text") == NULL);
+  g_assert_cmpuint (count_diverged (window), ==, 1);
+
+  await_watches (window);
+  lks_test_write ("a/new.log", "one\n");
+  lks_test_await (lks_ui_test_find (window, "dismiss") != NULL);
+  g_signal_emit_by_name (lks_ui_test_find (window, "dismiss"), "clicked");
+  lks_test_await (lks_ui_test_find (window, "reload_text") == NULL);
+  lks_ui_test_close_window (window);
+}
+
+static void
+test_watch (void)
+{
+  g_autoptr (LksWatch) of_file = lks_watch_new (lks_test_write ("single.log", "one\n"));
+  g_autoptr (LksWatch) of_tree = NULL;
+
+  for (int i = 0; i < 2 * LKS_WATCH_MAX_FOLDERS; i++)
+    lks_test_write (lks_test_keep (g_strdup_printf ("tree/%d/run.log", i)), "");
+  of_tree = lks_watch_new (lks_test_path ("tree"));
+  lks_test_await (lks_watch_count_monitors (of_tree) > 0 && lks_watch_count_monitors (of_file) > 0);
+  g_assert_cmpuint (lks_watch_count_monitors (of_tree), ==, LKS_WATCH_MAX_FOLDERS);
+
+  g_assert_false (lks_watch_get_changed (of_file));
+  lks_test_write ("single.log", "two\n");
+  lks_test_await (lks_watch_get_changed (of_file));
+  g_assert_false (lks_watch_get_changed (of_tree));
+}
+
+static double
+get_luminance (LksColor color)
+{
+  static const double weights[] = { 0.0722, 0.7152, 0.2126 };
+  double sum = 0;
+
+  for (int i = 0; i < 3; i++)
+    sum += weights[i] * pow (((color >> 8 * i & 0xff) / 255.0 + 0.055) / 1.055, 2.4);
+  return sum;
+}
+
+static double
+get_contrast (const LksPalette *palette, LksColor color)
+{
+  double ratio = (get_luminance (color) + 0.05) / (get_luminance (palette->background) + 0.05);
+
+  return MAX (ratio, 1 / ratio);
+}
+
+static void
+test_styles (void)
+{
+  for (gboolean is_dark = FALSE; is_dark <= TRUE; is_dark++)
+    {
+      const LksPalette *palette = lks_palette_get_high_contrast (is_dark);
+
+      for (LksStatus status = LKS_STATUS_ADDED; status < LKS_N_STATUSES; status++)
+        g_assert_cmpfloat (get_contrast (palette, palette->statuses[status]), >=, 7);
+      g_assert_cmpfloat (get_contrast (palette, palette->slower), >=, 7);
+      g_assert_cmpfloat (get_contrast (palette, palette->faster), >=, 7);
+      g_assert_cmpfloat (get_contrast (palette, lks_palette_shade (palette, 0.55)), >=, 7);
+    }
+
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      ADW_COLOR_SCHEME_FORCE_DARK);
+  g_assert_true (lks_style_get_palette () == lks_palette_get (TRUE));
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (), ADW_COLOR_SCHEME_DEFAULT);
+}
+
+/* A bar that does not fit scrolls sideways, with no scroll bar to say so. */
+static void
+assert_bars_fit (GtkWidget *widget)
+{
+  GtkPolicyType policy = GTK_POLICY_AUTOMATIC;
+
+  if (GTK_IS_SCROLLED_WINDOW (widget))
+    gtk_scrolled_window_get_policy (GTK_SCROLLED_WINDOW (widget), &policy, NULL);
+  if (policy == GTK_POLICY_EXTERNAL)
+    {
+      GtkAdjustment *range = gtk_scrolled_window_get_hadjustment (GTK_SCROLLED_WINDOW (widget));
+
+      lks_test_await (gtk_adjustment_get_upper (range) <= gtk_adjustment_get_page_size (range));
+    }
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_mapped (child))
+      assert_bars_fit (child);
+}
+
+static void
+test_small_screen (void)
+{
+  LksWindow *window;
+
+  g_settings_set (lks_settings_get (), "window-size", "(ii)", 1024, 600);
+  window = open_example ();
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      lks_window_show_page (window, pages[i]);
+      lks_ui_test_spin (150);
+      g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (window)), <=, 1024);
+      g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (window)), <=, 600);
+      assert_bars_fit (GTK_WIDGET (window));
+    }
+  lks_ui_test_close_window (window);
+  g_settings_reset (lks_settings_get (), "window-size");
+}
+
+static void
+test_keys (void)
+{
+  LksWindow *window = open_example ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+  LksProfile *baseline = lks_comparison_get_profile (comparison, LKS_BASELINE);
+  LksTimelineCanvas *timeline;
+  GtkWindow *shortcuts;
+
+  press ("alt+2 F8 m");
+  lks_test_await ((timeline = lks_ui_test_find (window, "timeline")) != NULL);
+  lks_test_await (lks_timeline_canvas_get_view (timeline)->measured.start != LKS_UNKNOWN);
+
+  press ("shift+F10");
+  lks_test_await (lks_ui_test_find (timeline, "GtkPopoverMenu") != NULL);
+  gtk_popover_popdown (lks_ui_test_find (timeline, "GtkPopoverMenu"));
+
+  gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
+  press ("ctrl+k");
+  lks_test_await (get_query (window)->expanded_rank >= 0);
+
+  press ("alt+2 F6");
+  lks_test_await (lks_comparison_get_profile (comparison, LKS_CANDIDATE) == baseline);
+
+  press ("ctrl+question");
+  lks_test_await ((shortcuts = find_window ("GtkShortcutsSection")) != NULL);
+  gtk_window_destroy (shortcuts);
+  lks_ui_test_close_window (window);
+}
+
+/* Tab comes round soon on every page, in both directions, and stops once in each list. */
+static void
+test_tab_order (void)
+{
+  LksWindow *window = open_example ();
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (pages); i++)
+    {
+      g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+      GtkWidget *first, *focus;
+
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.show-page", "s", pages[i / 2]);
+      lks_ui_test_spin (150);
+      gtk_widget_grab_focus (
+          lks_ui_test_find (lks_ui_test_find (window, "sidebar"), "GtkListBoxRow"));
+      first = gtk_window_get_focus (GTK_WINDOW (window));
+      do
+        {
+          GtkWidget *list;
+
+          g_signal_emit_by_name (window, "move-focus",
+                                 i % 2 == 0 ? GTK_DIR_TAB_FORWARD : GTK_DIR_TAB_BACKWARD);
+          focus = gtk_window_get_focus (GTK_WINDOW (window));
+          list = gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW);
+          g_assert_true (g_hash_table_add (seen, list != NULL ? list : focus));
+        }
+      while (focus != first);
+      g_assert_cmpuint (g_hash_table_size (seen), >, 15);
+    }
+  lks_ui_test_close_window (window);
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_ui_test_init (&argc, &argv);
+  g_test_add_func ("/habits/window-state", test_window_state);
+  g_test_add_func ("/habits/recent", test_recent);
+  g_test_add_func ("/habits/preferences", test_preferences);
+  g_test_add_func ("/habits/reload", test_reload);
+  g_test_add_func ("/habits/watch", test_watch);
+  g_test_add_func ("/habits/styles", test_styles);
+  g_test_add_func ("/habits/small-screen", test_small_screen);
+  g_test_add_func ("/habits/keys", test_keys);
+  g_test_add_func ("/habits/tab-order", test_tab_order);
+  return g_test_run ();
+}
