@@ -261,6 +261,7 @@ if get_option('gui')
     'ui/window/lks-files.c',
     'ui/window/lks-problems-button.c',
     'ui/window/lks-reload-bar.c',
+    'ui/window/lks-shortcuts.c',
     'ui/window/lks-sidebar.c',
     'ui/window/lks-watch.c',
     'ui/window/lks-window-actions.c',

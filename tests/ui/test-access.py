@@ -65,8 +65,8 @@ def walk(node: Node, skips_pages: bool = False) -> Iterator[tuple[Node, str, str
 def find(root: Node, roles: set[str], name: str = "", skips_pages: bool = False) -> Node:
     # A node without children is false, so it travels in a tuple.
     return wait_for(f"{roles} “{name}”", lambda: next(
-        (each for each in walk(root, skips_pages) if each[1] in roles and each[2].startswith(name)),
-        None))[0]
+        (each for each in walk(root, skips_pages)
+         if each[1] in roles and each[2].lstrip("_").startswith(name)), None))[0]
 
 
 def is_name(name: str) -> bool:
@@ -140,11 +140,8 @@ def check_divergence(page: Node) -> None:
 def check_export(app: Node, report: Path) -> None:
     press("ctrl+s")
     chooser = wait_for("the file chooser", lambda: app.childCount > 1 and (app[1],))[0]
-    entry = wait_for("the file's name", lambda: next(
-        (each for each in walk(chooser) if each[1] in ("text", "entry")
-         and each[0].queryText().getText(0, -1).startswith("report")), None))[0]
-    entry.queryEditableText().setTextContents(str(report))
-    find(chooser, BUTTONS, "_Export").queryAction().doAction(0)
+    find(chooser, {"text", "entry"}, "Name").queryEditableText().setTextContents(str(report))
+    find(chooser, BUTTONS, "Export").queryAction().doAction(0)
     wait_for("the report", lambda: report.exists() and "Slower by" in report.read_text())
 
 

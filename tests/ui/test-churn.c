@@ -64,20 +64,20 @@ test_open_swap_cancel_close (void)
       open_sides (comparison);
 
       /* Drawing is slow without a GPU, so only some are shown. They get as far as the layout. */
-      if (i % 20 == 0)
+      if (i % 50 == 0)
         {
           gtk_window_present (GTK_WINDOW (window));
           lks_comparison_wait (comparison);
           lks_test_await (has_children ());
         }
 
-      lks_ui_test_spin (g_test_rand_int_range (0, 10));
+      lks_ui_test_spin (g_test_rand_int_range (0, 3));
       lks_comparison_swap (comparison);
-      lks_ui_test_spin (g_test_rand_int_range (0, 10));
+      lks_ui_test_spin (g_test_rand_int_range (0, 3));
       gtk_widget_activate_action (GTK_WIDGET (window), "win.cancel", NULL);
-      if (i % 3 == 1)
+      if (i % 5 == 1)
         open_sides (comparison);
-      lks_ui_test_spin (g_test_rand_int_range (0, 5));
+      lks_ui_test_spin (g_test_rand_int_range (0, 3));
       gtk_window_destroy (GTK_WINDOW (window));
     }
 

@@ -354,7 +354,7 @@ test_keys (void)
   lks_test_await (lks_comparison_get_profile (comparison, LKS_CANDIDATE) == baseline);
 
   press ("ctrl+question");
-  lks_test_await ((shortcuts = find_window ("GtkShortcutsSection")) != NULL);
+  lks_test_await ((shortcuts = find_window ("LksShortcuts")) != NULL);
   gtk_window_destroy (shortcuts);
   lks_ui_test_close_window (window);
 }
@@ -383,6 +383,7 @@ test_tab_order (void)
                                  i % 2 == 0 ? GTK_DIR_TAB_FORWARD : GTK_DIR_TAB_BACKWARD);
           focus = gtk_window_get_focus (GTK_WINDOW (window));
           list = gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW);
+          g_test_message ("%s: %s", pages[i / 2], G_OBJECT_TYPE_NAME (focus));
           g_assert_true (g_hash_table_add (seen, list != NULL ? list : focus));
         }
       while (focus != first);

@@ -9,8 +9,8 @@
 #include "ui/lks-page.h"
 #include "ui/settings/lks-preferences.h"
 #include "ui/settings/lks-settings.h"
-#include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-files.h"
+#include "ui/window/lks-shortcuts.h"
 #include "ui/window/lks-window-private.h"
 
 #include <glib/gi18n.h>
@@ -121,12 +121,7 @@ on_preferences (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_shortcuts (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource (LKS_RESOURCE ("ui/lks-shortcuts.ui"));
-  GtkWindow *shortcuts = GTK_WINDOW (gtk_builder_get_object (builder, "shortcuts"));
-
-  gtk_window_set_transient_for (shortcuts, GTK_WINDOW (widget));
-  gtk_window_present (shortcuts);
+  gtk_window_present (GTK_WINDOW (lks_shortcuts_new (GTK_WINDOW (widget))));
 }
 
 static void
