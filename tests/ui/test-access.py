@@ -117,6 +117,10 @@ def check_communication(page: Node) -> None:
     chart = find(page, {"image"}, "Chart")
     expect(chart, ["alt+2", "Right"], "Rank: 0")
 
+    find(page, BUTTONS, "Matrix").queryAction().doAction(0)
+    find(page, {"check box"}, "Self")
+    check_names(page, 4)
+
 
 def check_kernels(page: Node) -> None:
     histogram = find(page, {"image"}, "Durations")
@@ -135,6 +139,14 @@ def check_config(page: Node) -> None:
 
 def check_divergence(page: Node) -> None:
     expect(find(page, TABLES), ["F8"], "line 8")
+
+
+def check_preferences(app: Node) -> None:
+    press("ctrl+comma")
+    preferences = wait_for("the preferences", lambda: app.childCount > 1 and (app[1],))[0]
+    check_names(preferences, 6)
+    find(preferences, BUTTONS, "Close").queryAction().doAction(0)
+    wait_for("the preferences to close", lambda: app.childCount == 1)
 
 
 def check_export(app: Node, report: Path) -> None:
@@ -162,6 +174,9 @@ def use_window(app: Node, folder: Path) -> Iterator[str]:
         yield f"{title} names its controls and tells the next change"
 
     check_names(window, 10, skips_pages=True)
+    check_preferences(app)
+    yield "the window and the preferences name their controls"
+
     check_export(app, folder / "report.md")
     yield "exports a report"
 
@@ -195,7 +210,7 @@ def main() -> None:
     # The private session bus serves as the accessibility bus too, so no service has to start.
     os.environ["AT_SPI_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"]
     del os.environ["GTK_A11Y"]
-    print(f"1..{len(PAGES) + 2}")
+    print(f"1..{len(PAGES) + 3}")
 
     with tempfile.TemporaryDirectory() as folder, running([str(registry)], {}):
         wait_for("the registry", has_registry)

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "document/lks-table-model.h"
 #include "ui/communication/lks-timeline-canvas.h"
 #include "ui/lks-style.h"
 #include "ui/lks-ui-test.h"
@@ -329,6 +330,17 @@ test_small_screen (void)
   g_settings_reset (lks_settings_get (), "window-size");
 }
 
+static gboolean
+starts_with_kernel (GtkColumnView *view, const char *name)
+{
+  g_autoptr (LksItem) item =
+      g_list_model_get_item (G_LIST_MODEL (gtk_column_view_get_model (view)), 0);
+  LksRow row;
+
+  return item != NULL && lks_table_item_get_row (item, &row) != NULL &&
+         g_str_equal (row.cells[0].texts[0], name);
+}
+
 static void
 test_keys (void)
 {
@@ -349,6 +361,17 @@ test_keys (void)
   gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
   press ("ctrl+k");
   lks_test_await (get_query (window)->expanded_rank >= 0);
+
+  press ("Down");
+  lks_test_await (lks_ui_test_find (window, "LksKernelPage") != NULL);
+
+  lks_comparison_wait (comparison);
+  lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "BiasAdd"));
+  press ("alt+3 s r");
+  lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "MatMul"));
+  lks_ui_test_spin (200);
+  press ("r");
+  lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "BiasAdd"));
 
   press ("alt+2 F6");
   lks_test_await (lks_comparison_get_profile (comparison, LKS_CANDIDATE) == baseline);
@@ -372,8 +395,8 @@ test_tab_order (void)
 
       gtk_widget_activate_action (GTK_WIDGET (window), "win.show-page", "s", pages[i / 2]);
       lks_ui_test_spin (150);
-      gtk_widget_grab_focus (
-          lks_ui_test_find (lks_ui_test_find (window, "sidebar"), "GtkListBoxRow"));
+      gtk_window_set_focus (GTK_WINDOW (window), NULL);
+      gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
       first = gtk_window_get_focus (GTK_WINDOW (window));
       do
         {
@@ -383,11 +406,10 @@ test_tab_order (void)
                                  i % 2 == 0 ? GTK_DIR_TAB_FORWARD : GTK_DIR_TAB_BACKWARD);
           focus = gtk_window_get_focus (GTK_WINDOW (window));
           list = gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW);
-          g_test_message ("%s: %s", pages[i / 2], G_OBJECT_TYPE_NAME (focus));
           g_assert_true (g_hash_table_add (seen, list != NULL ? list : focus));
         }
       while (focus != first);
-      g_assert_cmpuint (g_hash_table_size (seen), >, 15);
+      g_assert_cmpuint (g_hash_table_size (seen), >, 10);
     }
   lks_ui_test_close_window (window);
 }

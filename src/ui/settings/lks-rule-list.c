@@ -122,6 +122,7 @@ lks_rule_list_attach (LksRuleList *self,
   gtk_entry_set_placeholder_text (self->entry, prompt);
   lks_widget_set_label (self->entry,
                         adw_preferences_group_get_title (ADW_PREFERENCES_GROUP (self)));
+  lks_widget_set_label (self->list, adw_preferences_group_get_title (ADW_PREFERENCES_GROUP (self)));
   g_signal_connect_object (lks_settings_get (), signal, G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
   update (self);

@@ -136,6 +136,27 @@ note_probe (gconstpointer a, gconstpointer b, gpointer data)
   return GTK_ORDERING_SMALLER;
 }
 
+/* By the first column from that of @field on, or else by the very first. */
+void
+lks_table_columns_sort (GtkColumnView *view, guint32 field, gboolean descending)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+  guint n_columns = g_list_model_get_n_items (columns);
+
+  for (guint i = 0; n_columns > 0 && i <= n_columns; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i % n_columns);
+
+      if (i == n_columns ||
+          GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (column), "field")) >= field)
+        {
+          gtk_column_view_sort_by_column (view, column,
+                                          descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+          return;
+        }
+    }
+}
+
 /* Replaces the columns with one for each bit of @fields. */
 void
 lks_table_columns_fill (GtkColumnView *view,
@@ -168,6 +189,7 @@ lks_table_columns_fill (GtkColumnView *view,
           note_probe, g_memdup2 (&(Probe){ i, probed_field }, sizeof (Probe)), g_free);
       gtk_column_view_column_set_expand (
           column, (table->fields[i].flags & (LKS_FIELD_COMPARED | LKS_FIELD_SYMBOL)) != 0);
+      g_object_set_data (G_OBJECT (column), "field", GUINT_TO_POINTER (i));
       gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
       gtk_column_view_append_column (view, column);
       if (table->fields[i].unit != LKS_UNIT_TEXT)

@@ -8,6 +8,7 @@
 #include "compare/lks-table.h"
 #include "ui/widgets/lks-details.h"
 
+void lks_table_columns_sort (GtkColumnView *view, guint32 field, gboolean descending);
 void lks_table_columns_fill (GtkColumnView *view,
                              const LksTable *table,
                              guint32 fields,

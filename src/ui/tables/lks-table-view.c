@@ -71,6 +71,22 @@ load (LksTableView *self)
     lks_table_model_load (self->model, self->report, self->kind->make, get_order (self));
 }
 
+/* Headings do not take the focus, so keys stand in for a click on one. */
+static gboolean
+on_sort_key (GtkWidget *widget, GVariant *reverses, gpointer data)
+{
+  LksTableView *self = LKS_TABLE_VIEW (widget);
+  LksSortOrder order = get_order (self);
+
+  if (order.field == LKS_NONE)
+    lks_table_columns_sort (self->view, 0, g_variant_get_boolean (reverses));
+  else if (g_variant_get_boolean (reverses))
+    lks_table_columns_sort (self->view, order.field, !order.descending);
+  else
+    lks_table_columns_sort (self->view, order.field + 1, order.descending);
+  return TRUE;
+}
+
 static void
 show_chart (LksTableView *self, const LksTable *table)
 {
@@ -278,6 +294,9 @@ lks_table_view_class_init (LksTableViewClass *klass)
 
   signals[SIGNAL_LOADED] = g_signal_new ("loaded", LKS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
                                          NULL, NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_s, 0, on_sort_key, "b", FALSE);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_r, 0, on_sort_key, "b", TRUE);
+
   g_type_ensure (LKS_TYPE_CHART_CANVAS);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-table-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksTableView, stack);

@@ -20,6 +20,7 @@ struct _LksSidebar
   GtkListBox *list;
   GtkStack *pages;
   gboolean is_narrow;
+  gboolean is_updating;
   char *preferred; /* shown whenever it has data */
 };
 
@@ -37,6 +38,7 @@ update (LksSidebar *self)
   GtkListBoxRow *chosen = NULL;
   GtkListBoxRow *row;
 
+  self->is_updating = TRUE;
   for (int i = 0; (row = gtk_list_box_get_row_at_index (self->list, i)) != NULL; i++)
     {
       GtkStackPage *stack_page = get_stack_page (self, row);
@@ -56,6 +58,7 @@ update (LksSidebar *self)
     }
 
   gtk_list_box_select_row (self->list, chosen);
+  self->is_updating = FALSE;
   if (chosen != NULL)
     gtk_stack_set_visible_child (self->pages,
                                  gtk_stack_page_get_child (get_stack_page (self, chosen)));
@@ -71,9 +74,10 @@ lks_sidebar_prefer (LksSidebar *self, const char *page_name)
 }
 
 static void
-on_row_activated (LksSidebar *self, GtkListBoxRow *row)
+on_row_chosen (LksSidebar *self, GtkListBoxRow *row)
 {
-  lks_sidebar_prefer (self, gtk_stack_page_get_name (get_stack_page (self, row)));
+  if (row != NULL && !self->is_updating)
+    lks_sidebar_prefer (self, gtk_stack_page_get_name (get_stack_page (self, row)));
 }
 
 /* Every child of @pages is an LksPage. */
@@ -130,6 +134,16 @@ lks_sidebar_realize (GtkWidget *widget)
   follow_width (LKS_SIDEBAR (widget));
 }
 
+/* The arrows go from page to page, and Tab goes on into the one that is shown. */
+static gboolean
+lks_sidebar_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  if (gtk_widget_get_focus_child (widget) != NULL &&
+      (direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD))
+    return FALSE;
+  return GTK_WIDGET_CLASS (lks_sidebar_parent_class)->focus (widget, direction);
+}
+
 static void
 lks_sidebar_finalize (GObject *object)
 {
@@ -142,6 +156,7 @@ static void
 lks_sidebar_class_init (LksSidebarClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = lks_sidebar_finalize;
+  GTK_WIDGET_CLASS (klass)->focus = lks_sidebar_focus;
   GTK_WIDGET_CLASS (klass)->realize = lks_sidebar_realize;
 }
 
@@ -153,5 +168,6 @@ lks_sidebar_init (LksSidebar *self)
   lks_widget_set_label (self->list, _ ("Pages"));
   gtk_widget_set_size_request (GTK_WIDGET (self), WIDTH, -1);
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->list));
-  g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_activated), self);
+  g_signal_connect_swapped (self->list, "row-activated", G_CALLBACK (on_row_chosen), self);
+  g_signal_connect_swapped (self->list, "row-selected", G_CALLBACK (on_row_chosen), self);
 }
