@@ -51,10 +51,10 @@ def has_state(node: Node, state: str) -> bool:
 
 
 def walk(node: Node, skips_pages: bool = False) -> Iterator[tuple[Node, str, str]]:
-    """Yields each node with its role and name, but not the parts of a row or a scroll bar."""
+    """Yields each node with its role and name, but not what is inside a table's rows."""
     role, name = node.getRoleName(), node.name
     yield node, role, name
-    if role in ("label", "list item", "table row", "scroll bar"):
+    if role in ("label", "table row", "scroll bar"):
         return
     if not (skips_pages and name in PAGES):
         for child in node:
@@ -144,7 +144,7 @@ def check_divergence(page: Node) -> None:
 def check_preferences(app: Node) -> None:
     press("ctrl+comma")
     preferences = wait_for("the preferences", lambda: app.childCount > 1 and (app[1],))[0]
-    check_names(preferences, 6)
+    check_names(find(preferences, {"scroll pane"}), 8)
     find(preferences, BUTTONS, "Close").queryAction().doAction(0)
     wait_for("the preferences to close", lambda: app.childCount == 1)
 

@@ -326,6 +326,18 @@ test_small_screen (void)
       g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (window)), <=, 600);
       assert_bars_fit (GTK_WIDGET (window));
     }
+
+  /* A selected row brings the details in below a chart and its table. */
+  lks_window_show_page (window, "communication");
+  for (GtkWidget *tab = gtk_widget_get_first_child (lks_ui_test_find (window, "tabs")); tab != NULL;
+       tab = gtk_widget_get_next_sibling (tab))
+    {
+      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
+      lks_ui_test_spin (100);
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.next", NULL);
+      lks_ui_test_spin (100);
+      g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (window)), <=, 600);
+    }
   lks_ui_test_close_window (window);
   g_settings_reset (lks_settings_get (), "window-size");
 }
@@ -369,7 +381,6 @@ test_keys (void)
   lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "BiasAdd"));
   press ("alt+3 s r");
   lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "MatMul"));
-  lks_ui_test_spin (200);
   press ("r");
   lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "BiasAdd"));
 

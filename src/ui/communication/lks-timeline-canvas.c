@@ -218,18 +218,25 @@ find_selected_bar (LksTimelineCanvas *self)
   return view != NULL && view->selected != LKS_NONE ? find_latest_bar (self, view->selected) : NULL;
 }
 
+static double
+get_selected_x (LksCanvas *canvas)
+{
+  const LksBar *bar = find_selected_bar (LKS_TIMELINE_CANVAS (canvas));
+  const LksTimelineView *view = get_view (canvas);
+  double x = bar != NULL ? lks_timeline_view_to_x (view, (double) bar->start) : -1;
+
+  return x >= LKS_TIMELINE_GUTTER && x < view->width ? x : -1;
+}
+
 static gboolean
 on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer data)
 {
   LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (widget);
-  const LksBar *bar = find_selected_bar (self);
-  double x;
+  double x = MAX (get_selected_x (LKS_CANVAS (self)), LKS_TIMELINE_GUTTER);
 
-  if (bar == NULL)
+  if (find_selected_bar (self) == NULL)
     return FALSE;
 
-  x = CLAMP (lks_timeline_view_to_x (&self->view, (double) bar->start), LKS_TIMELINE_GUTTER,
-             self->view.width - 1);
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu),
                                &(GdkRectangle){ (int) x, LKS_TIMELINE_HEADER_HEIGHT, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
@@ -426,6 +433,7 @@ lks_timeline_canvas_class_init (LksTimelineCanvasClass *klass)
   canvas_class->click = click;
   canvas_class->drag = drag;
   canvas_class->move_selection = move_selection;
+  canvas_class->get_selected_x = get_selected_x;
   canvas_class->hover = hover;
   canvas_class->describe = describe;
 

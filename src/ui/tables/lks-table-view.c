@@ -28,6 +28,7 @@ struct _LksTableView
   guint32 column_fields;
   guint32 probed_field;
   gboolean is_updating;
+  gboolean wants_focus; /* the row that had it went with the old order */
 };
 
 enum
@@ -78,6 +79,7 @@ on_sort_key (GtkWidget *widget, GVariant *reverses, gpointer data)
   LksTableView *self = LKS_TABLE_VIEW (widget);
   LksSortOrder order = get_order (self);
 
+  self->wants_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->view)) != NULL;
   if (order.field == LKS_NONE)
     lks_table_columns_sort (self->view, 0, g_variant_get_boolean (reverses));
   else if (g_variant_get_boolean (reverses))
@@ -137,8 +139,16 @@ on_table_changed (LksTableView *self)
 static void
 on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_added)
 {
-  if (n_added > 0)
-    g_signal_emit (self, signals[SIGNAL_LOADED], 0);
+  if (n_added == 0)
+    return;
+
+  g_signal_emit (self, signals[SIGNAL_LOADED], 0);
+  if (self->wants_focus)
+    {
+      gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
+      gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD);
+    }
+  self->wants_focus = FALSE;
 }
 
 static void

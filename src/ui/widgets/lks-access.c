@@ -28,6 +28,9 @@ name_parts (GtkWidget *widget)
   /* GTK 4.8 would say the label twice, and once with its underscore. */
   else if (GTK_IS_BUTTON (widget) && gtk_button_get_use_underline (GTK_BUTTON (widget)))
     gtk_accessible_reset_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL);
+  else if (GTK_IS_CHECK_BUTTON (widget) && GTK_IS_LABEL (gtk_widget_get_last_child (widget)))
+    lks_widget_set_label (widget,
+                          gtk_label_get_text (GTK_LABEL (gtk_widget_get_last_child (widget))));
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))

@@ -40,7 +40,10 @@ pan (LksCanvas *self, double dx, double dy)
 void
 lks_canvas_zoom (LksCanvas *self, double factor)
 {
-  zoom_at (self, factor, gtk_widget_get_width (GTK_WIDGET (self)) / 2.0,
+  LksCanvasClass *klass = LKS_CANVAS_GET_CLASS (self);
+  double x = klass->get_selected_x != NULL ? klass->get_selected_x (self) : -1;
+
+  zoom_at (self, factor, x >= 0 ? x : gtk_widget_get_width (GTK_WIDGET (self)) / 2.0,
            gtk_widget_get_height (GTK_WIDGET (self)) / 2.0);
 }
 

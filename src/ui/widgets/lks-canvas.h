@@ -32,6 +32,10 @@ struct _LksCanvasClass
   void (*fit) (LksCanvas *self);
   void (*click) (LksCanvas *self, double x, double y, guint button);
 
+  /* Where keys and buttons zoom about, so that the selection stays in view. Negative for the
+   * middle. */
+  double (*get_selected_x) (LksCanvas *self);
+
   /* Returns FALSE to have the drag pan. */
   gboolean (*drag) (LksCanvas *self, const LksDrag *drag);
 
