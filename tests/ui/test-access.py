@@ -146,7 +146,7 @@ def check_preferences(app: Node) -> None:
     preferences = wait_for("the preferences", lambda: app.childCount > 1 and (app[1],))[0]
     check_names(find(preferences, {"scroll pane"}), 8)
     find(preferences, BUTTONS, "Close").queryAction().doAction(0)
-    wait_for("the preferences to close", lambda: app.childCount == 1)
+    wait_for("the preferences to close", lambda: bool(app.childCount == 1))
 
 
 def check_export(app: Node, report: Path) -> None:
