@@ -214,7 +214,9 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder, running([str(registry)], {}):
         wait_for("the registry", has_registry)
-        with running([sys.argv[1]], {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder}):
+        environment = {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder,
+                       "G_DEBUG": "fatal-criticals"}
+        with running([sys.argv[1]], environment):
             atspi = importlib.import_module("pyatspi")
             app = wait_for("the app", lambda: list(atspi.Registry.getDesktop(0)))[0]
             for number, step in enumerate(use_window(app, Path(folder)), 1):
