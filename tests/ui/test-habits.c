@@ -226,6 +226,7 @@ test_reload (void)
   g_assert_cmpuint (count_diverged (window), ==, 1);
 
   await_watches (window);
+  lks_ui_test_spin (100);
   lks_test_write ("a/new.log", "one\n");
   lks_test_await (lks_ui_test_find (window, "dismiss") != NULL);
   g_signal_emit_by_name (lks_ui_test_find (window, "dismiss"), "clicked");
@@ -245,6 +246,7 @@ test_watch (void)
   lks_test_await (lks_watch_count_monitors (of_tree) > 0 && lks_watch_count_monitors (of_file) > 0);
   g_assert_cmpuint (lks_watch_count_monitors (of_tree), ==, LKS_WATCH_MAX_FOLDERS);
 
+  lks_ui_test_spin (100);
   g_assert_false (lks_watch_get_changed (of_file));
   lks_test_write ("single.log", "two\n");
   lks_test_await (lks_watch_get_changed (of_file));

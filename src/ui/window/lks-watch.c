@@ -4,12 +4,17 @@
 
 #define MAX_ENTRIES 50000
 
+/* Where a folder is being watched already, a new monitor can be told of what came just before it.
+ */
+#define BACKLOG_US (2 * (gint64) G_USEC_PER_SEC)
+
 struct _LksWatch
 {
   GObject parent_instance;
 
   GCancellable *cancellable;
   GPtrArray *monitors;
+  gint64 start; /* by the wall clock */
   gboolean has_changed;
 };
 
@@ -60,18 +65,48 @@ watch_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *canc
   g_task_return_pointer (task, monitors, (GDestroyNotify) g_ptr_array_unref);
 }
 
+static void
+report_change (LksWatch *self)
+{
+  if (self->monitors == NULL)
+    return;
+
+  self->has_changed = TRUE;
+  g_clear_pointer (&self->monitors, g_ptr_array_unref);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+on_dated (GObject *file, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GFileInfo) info = g_file_query_info_finish (G_FILE (file), result, &error);
+  LksWatch *self = data;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  if (info == NULL ||
+      (gint64) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_CHANGED) *
+                  G_USEC_PER_SEC +
+              g_file_info_get_attribute_uint32 (info, G_FILE_ATTRIBUTE_TIME_CHANGED_USEC) >
+          self->start)
+    report_change (self);
+}
+
 /* Editors and file managers leave hidden files about. */
 static void
 on_event (LksWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
   g_autofree char *name = g_file_get_basename (file);
 
-  if (event == G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED || name[0] == '.' || self->monitors == NULL)
+  if (event == G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED || name[0] == '.')
     return;
 
-  self->has_changed = TRUE;
-  g_clear_pointer (&self->monitors, g_ptr_array_unref);
-  g_signal_emit (self, changed_signal, 0);
+  if (g_get_real_time () - self->start < BACKLOG_US)
+    g_file_query_info_async (file, "time::*", G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT,
+                             self->cancellable, on_dated, self);
+  else
+    report_change (self);
 }
 
 static void
@@ -114,6 +149,7 @@ static void
 lks_watch_init (LksWatch *self)
 {
   self->cancellable = g_cancellable_new ();
+  self->start = g_get_real_time ();
 }
 
 /* @path is a folder or a file. */
