@@ -39,6 +39,8 @@ point_at (gpointer widget, double x, double y, const char *then)
   graphene_point_t point;
   double left, top;
 
+  /* The banner of a load that has just ended moves everything as it goes. */
+  lks_ui_test_spin (200);
   g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (gtk_widget_get_root (widget)),
                                            &GRAPHENE_POINT_INIT (x, y), &point));
   gtk_native_get_surface_transform (gtk_widget_get_native (widget), &left, &top);
@@ -223,6 +225,7 @@ test_divergence (void)
   lks_test_await (strstr (get_details (window), "line 1, t\n") != NULL);
   point_at (lks_ui_test_find (window, "ignore"), 10, 10, "click 1");
   lks_test_await (strstr (get_details (window), "line 1, host\nDifference 1 of 1") != NULL);
+  g_assert_null (lks_ui_test_find (window, "reload_text"));
 
   lks_comparison_open (comparison, LKS_BASELINE, lks_test_make_profile ("usual", "--ranks 2"));
   lks_comparison_open (comparison, LKS_CANDIDATE,
