@@ -98,13 +98,16 @@ static void
 on_event (LksWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
   g_autofree char *name = g_file_get_basename (file);
+  g_autoptr (GFile) folder =
+      event == G_FILE_MONITOR_EVENT_DELETED ? g_file_get_parent (file) : NULL;
 
   if (event == G_FILE_MONITOR_EVENT_ATTRIBUTE_CHANGED || name[0] == '.')
     return;
 
+  /* A file that has gone is dated by its folder. */
   if (g_get_real_time () - self->start < BACKLOG_US)
-    g_file_query_info_async (file, "time::*", G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT,
-                             self->cancellable, on_dated, self);
+    g_file_query_info_async (folder != NULL ? folder : file, "time::*", G_FILE_QUERY_INFO_NONE,
+                             G_PRIORITY_DEFAULT, self->cancellable, on_dated, self);
   else
     report_change (self);
 }
