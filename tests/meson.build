@@ -93,10 +93,10 @@ if get_option('gui')
   executable('stalls', 'bench/stalls.c', dependencies: ui_test_dep)
 
   # GTK itself leaks at exit; these tests check that closing a window frees its document instead.
-  foreach name : ['test-drop', 'test-window']
+  foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-window']
     test('ui' / name, find_program('../build-aux/headless'),
       args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep),
-      depends: [test_depends, drag_source],
+      depends: [test_depends, compiled_schema, drag_source],
       env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
       is_parallel: false,
       protocol: 'tap',
@@ -104,5 +104,13 @@ if get_option('gui')
     )
   endforeach
 
-  
+  # The system's own Python is the one that has pyatspi.
+  test('ui/test-access', find_program('../build-aux/headless'),
+    args: [find_program('/usr/bin/python3', 'python3').full_path(), files('ui/test-access.py'), lockstep],
+    depends: [test_depends, compiled_schema],
+    env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+    is_parallel: false,
+    protocol: 'tap',
+    timeout: 300,
+  )
 endif

@@ -2,6 +2,7 @@
 
 #include "ui/divergence/lks-rules-button.h"
 
+#include "ui/settings/lks-settings.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-files.h"
 
@@ -48,7 +49,7 @@ update (LksRulesButton *self)
   show_list (self->fields, ", ", rules->fields);
   show_list (self->pattern, "|", rules->patterns);
   gtk_editable_set_text (self->roots, rules->roots != NULL ? rules->roots : "");
-  gtk_widget_set_tooltip_text (
+  lks_widget_set_tooltip (
       self->schema,
       rules->schema != NULL && g_utf8_validate (rules->schema, -1, NULL) ? rules->schema : NULL);
   self->is_updating = FALSE;
@@ -59,6 +60,8 @@ apply (LksRulesButton *self)
 {
   g_autoptr (LksQuery) query = copy_query (self);
   g_auto (GStrv) fields = g_strsplit (gtk_editable_get_text (self->fields), ",", -1);
+  g_autofree char *joined =
+      query->rules.patterns != NULL ? g_strjoinv ("|", query->rules.patterns) : NULL;
   g_autoptr (GError) error = NULL;
   const char *pattern = gtk_editable_get_text (self->pattern),
              *roots = gtk_editable_get_text (self->roots);
@@ -69,7 +72,11 @@ apply (LksRulesButton *self)
   for (char **field = fields; *field != NULL; field++)
     if (*g_strstrip (*field) != '\0')
       lks_rules_add (&rules.fields, *field);
-  if (pattern[0] != '\0')
+
+  /* Left as they were, several patterns stay apart, so that the preferences can remove theirs. */
+  if (g_strcmp0 (pattern, joined) == 0)
+    rules.patterns = g_strdupv (query->rules.patterns);
+  else if (pattern[0] != '\0')
     lks_rules_add (&rules.patterns, pattern);
   rules.roots = roots[0] != '\0' ? g_strdup (roots) : NULL;
   rules.schema = g_steal_pointer (&query->rules.schema);
@@ -87,6 +94,7 @@ on_reset (LksRulesButton *self)
   g_autoptr (LksQuery) query = copy_query (self);
 
   lks_rules_clear (&query->rules);
+  lks_settings_add_rules (&query->rules);
   lks_selection_set_query (self->selection, query);
   update (self);
 }

@@ -28,6 +28,7 @@ struct _LksTableView
   guint32 column_fields;
   guint32 probed_field;
   gboolean is_updating;
+  gboolean wants_focus; /* the row that had it went with the old order */
 };
 
 enum
@@ -69,6 +70,23 @@ load (LksTableView *self)
 {
   if (!self->is_updating && self->report != NULL)
     lks_table_model_load (self->model, self->report, self->kind->make, get_order (self));
+}
+
+/* Headings do not take the focus, so keys stand in for a click on one. */
+static gboolean
+on_sort_key (GtkWidget *widget, GVariant *reverses, gpointer data)
+{
+  LksTableView *self = LKS_TABLE_VIEW (widget);
+  LksSortOrder order = get_order (self);
+
+  self->wants_focus = gtk_widget_get_focus_child (GTK_WIDGET (self->view)) != NULL;
+  if (order.field == LKS_NONE)
+    lks_table_columns_sort (self->view, 0, g_variant_get_boolean (reverses));
+  else if (g_variant_get_boolean (reverses))
+    lks_table_columns_sort (self->view, order.field, !order.descending);
+  else
+    lks_table_columns_sort (self->view, order.field + 1, order.descending);
+  return TRUE;
 }
 
 static void
@@ -121,15 +139,38 @@ on_table_changed (LksTableView *self)
 static void
 on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_added)
 {
-  if (n_added > 0)
-    g_signal_emit (self, signals[SIGNAL_LOADED], 0);
+  if (n_added == 0)
+    return;
+
+  g_signal_emit (self, signals[SIGNAL_LOADED], 0);
+  if (self->wants_focus)
+    {
+      gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
+      gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD);
+    }
+  self->wants_focus = FALSE;
 }
 
 static void
 on_selected (LksTableView *self)
 {
+  lks_chart_canvas_select (self->chart, gtk_single_selection_get_selected (self->selection));
   g_signal_emit (self, signals[SIGNAL_ROW_SELECTED], 0,
                  gtk_single_selection_get_selected_item (self->selection));
+}
+
+static void
+on_chart_moved (LksTableView *self, int direction)
+{
+  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  guint position =
+      direction != 0 && n_rows > 0
+          ? lks_step_around (gtk_single_selection_get_selected (self->selection), direction, n_rows)
+          : GTK_INVALID_LIST_POSITION;
+
+  gtk_single_selection_set_selected (self->selection, position);
+  if (position < n_rows)
+    lks_list_scroll_to (self->view, position);
 }
 
 static void
@@ -263,6 +304,9 @@ lks_table_view_class_init (LksTableViewClass *klass)
 
   signals[SIGNAL_LOADED] = g_signal_new ("loaded", LKS_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL,
                                          NULL, NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_s, 0, on_sort_key, "b", FALSE);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_r, 0, on_sort_key, "b", TRUE);
+
   g_type_ensure (LKS_TYPE_CHART_CANVAS);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-table-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksTableView, stack);
@@ -274,6 +318,7 @@ lks_table_view_class_init (LksTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksTableView, sorted_part);
   gtk_widget_class_bind_template_callback (widget_class, load);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_chart_moved);
   gtk_widget_class_bind_template_callback (widget_class, on_selected);
 }
 

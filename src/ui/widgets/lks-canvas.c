@@ -2,6 +2,8 @@
 
 #include "ui/widgets/lks-canvas.h"
 
+#include "ui/lks-style.h"
+
 #include <math.h>
 
 #define WHEEL_ZOOM 1.25
@@ -38,7 +40,10 @@ pan (LksCanvas *self, double dx, double dy)
 void
 lks_canvas_zoom (LksCanvas *self, double factor)
 {
-  zoom_at (self, factor, gtk_widget_get_width (GTK_WIDGET (self)) / 2.0,
+  LksCanvasClass *klass = LKS_CANVAS_GET_CLASS (self);
+  double x = klass->get_selected_x != NULL ? klass->get_selected_x (self) : -1;
+
+  zoom_at (self, factor, x >= 0 ? x : gtk_widget_get_width (GTK_WIDGET (self)) / 2.0,
            gtk_widget_get_height (GTK_WIDGET (self)) / 2.0);
 }
 
@@ -161,7 +166,7 @@ on_pinch (LksCanvas *self, double scale, GtkGesture *gesture)
 static gboolean
 on_arrow (LksCanvas *self, int dx, int dy, gboolean selects)
 {
-  if (!selects)
+  if (!selects && LKS_CANVAS_GET_CLASS (self)->pan != NULL)
     pan (self, dx * PAN_STEP, dy * PAN_STEP);
   else if (LKS_CANVAS_GET_CLASS (self)->move_selection != NULL)
     LKS_CANVAS_GET_CLASS (self)->move_selection (self, dx, dy);
@@ -240,8 +245,7 @@ lks_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, height));
 
-  lks_paint (cr, width, height,
-             lks_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ())),
+  lks_paint (cr, width, height, lks_style_get_palette (),
              pango_context_get_font_description (gtk_widget_get_pango_context (widget)),
              paint_subclass, widget);
   cairo_destroy (cr);
@@ -288,6 +292,6 @@ lks_canvas_init (LksCanvas *self)
 
   g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, "hexpand", TRUE, "vexpand", TRUE,
                 "overflow", GTK_OVERFLOW_HIDDEN, NULL);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+  g_signal_connect_object (adw_style_manager_get_default (), "notify",
                            G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 }

@@ -32,10 +32,15 @@ struct _LksCanvasClass
   void (*fit) (LksCanvas *self);
   void (*click) (LksCanvas *self, double x, double y, guint button);
 
+  /* Where keys and buttons zoom about, so that the selection stays in view. Negative for the
+   * middle. */
+  double (*get_selected_x) (LksCanvas *self);
+
   /* Returns FALSE to have the drag pan. */
   gboolean (*drag) (LksCanvas *self, const LksDrag *drag);
 
-  /* Moves the selection to a neighbour; with (0, 0), clears it. */
+  /* Moves the selection to a neighbour; with (0, 0), clears it. Where nothing pans, the arrows
+   * do this without Shift too. */
   void (*move_selection) (LksCanvas *self, int dx, int dy);
 
   /* Returns whether anything looks different. Both are negative when the pointer has left. */

@@ -8,7 +8,10 @@
 #include "ui/divergence/lks-divergence-page.h"
 #include "ui/graphs/lks-graph-page.h"
 #include "ui/kernels/lks-kernel-page.h"
+#include "ui/settings/lks-recent-list.h"
+#include "ui/settings/lks-settings.h"
 #include "ui/summary/lks-summary-page.h"
+#include "ui/widgets/lks-access.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-drop.h"
 #include "ui/window/lks-window-private.h"
@@ -39,7 +42,7 @@ update_title (LksWindow *self)
 
       gtk_label_set_text (labels[side],
                           profile != NULL ? lks_profile_get_name (profile) : _ ("Choose…"));
-      gtk_widget_set_tooltip_text (GTK_WIDGET (labels[side]), path);
+      lks_widget_set_tooltip (labels[side], path);
     }
 
   if (lks_comparison_get_busy (self->comparison))
@@ -111,6 +114,17 @@ update (LksWindow *self)
   lks_window_enable_actions (self, has_content);
 }
 
+/* Not before the sides are in their final order. */
+static void
+remember_sides (LksWindow *self)
+{
+  if (is_in_state (self, LKS_BASELINE, LKS_PROFILE_READY) &&
+      is_in_state (self, LKS_CANDIDATE, LKS_PROFILE_READY))
+    lks_recent_add (
+        lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_BASELINE)),
+        lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_CANDIDATE)));
+}
+
 static void
 on_search_changed (LksWindow *self)
 {
@@ -177,6 +191,15 @@ on_dropped (GtkWidget *widget, const char *const *paths, double x)
                                          : _ ("Drop one folder for each side, two at most"));
 }
 
+/* Not in init, after which GTK would set "maximized" to its default. */
+static void
+lks_window_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (lks_window_parent_class)->constructed (object);
+
+  lks_settings_track_window (GTK_WINDOW (object));
+}
+
 static void
 lks_window_dispose (GObject *object)
 {
@@ -199,6 +222,7 @@ lks_window_class_init (LksWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->constructed = lks_window_constructed;
   G_OBJECT_CLASS (klass)->dispose = lks_window_dispose;
 
   g_type_ensure (LKS_TYPE_COMM_PAGE);
@@ -208,6 +232,8 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_GRAPH_PAGE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
   g_type_ensure (LKS_TYPE_KERNEL_PAGE);
+  g_type_ensure (LKS_TYPE_RECENT_LIST);
+  g_type_ensure (LKS_TYPE_RELOAD_BAR);
   g_type_ensure (LKS_TYPE_SIDEBAR);
   g_type_ensure (LKS_TYPE_SUMMARY_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-window.ui"));
@@ -221,6 +247,7 @@ lks_window_class_init (LksWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksWindow, banner);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, banner_text);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, banner_cancel);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, reload_bar);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, progress);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, content);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, baseline_zone);
@@ -252,7 +279,11 @@ lks_window_init (LksWindow *self)
     lks_page_attach (LKS_PAGE (page), self->comparison);
   lks_sidebar_attach (self->sidebar, self->pages);
   lks_problems_button_attach (self->problems, lks_comparison_get_problems (self->comparison));
+  lks_reload_bar_attach (self->reload_bar, self->comparison);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
+  lks_access_attach (GTK_WINDOW (self));
+  lks_window_capture_keys (self);
+  lks_settings_apply_to (lks_comparison_get_selection (self->comparison));
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -260,6 +291,7 @@ lks_window_init (LksWindow *self)
       g_signal_group_connect_swapped (self->profile_signals[side], "notify", G_CALLBACK (update),
                                       self);
     }
+  g_signal_connect_swapped (self->comparison, "changed", G_CALLBACK (remember_sides), self);
   g_signal_connect_swapped (self->comparison, "notify", G_CALLBACK (update), self);
   update (self);
 }
