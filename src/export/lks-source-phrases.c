@@ -36,6 +36,24 @@ lks_phrase_difference (const LksDifference *difference)
   return g_strdup_printf ("%s: %s, %s", difference->where, before, after);
 }
 
+/* Other names are a schema's own. */
+static const char *
+inflect (const LksCount *count)
+{
+  if (strcmp (count->name, "lines") == 0)
+    return ngettext ("line", "lines", count->count);
+  if (strcmp (count->name, "records") == 0)
+    return ngettext ("record", "records", count->count);
+  if (strcmp (count->name, "bytes") == 0)
+    return ngettext ("byte", "bytes", count->count);
+  if (strcmp (count->name, "collectives") == 0)
+    return ngettext ("collective", "collectives", count->count);
+  if (strcmp (count->name, "ranks") == 0)
+    return ngettext ("rank", "ranks", count->count);
+  return strcmp (count->name, "groups") == 0 ? ngettext ("group", "groups", count->count)
+                                             : count->name;
+}
+
 static char *
 list_counts (GArray *counts)
 {
@@ -43,7 +61,7 @@ list_counts (GArray *counts)
 
   LKS_FOR_EACH (LksCount, count, counts)
     g_string_append_printf (text, "%s%" G_GINT64_FORMAT " %s", text->len > 0 ? ", " : "",
-                            count->count, _ (count->name));
+                            count->count, inflect (count));
   return g_string_free (text, FALSE);
 }
 

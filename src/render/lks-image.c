@@ -63,7 +63,7 @@ lks_image_render (LksImageFormat format,
   cairo_t *cr = cairo_create (surface);
   cairo_status_t status;
 
-  lks_paint (cr, width, height, lks_palette_get (FALSE), NULL, paint, subject);
+  lks_paint (cr, width, height, 1, lks_palette_get (FALSE), NULL, paint, subject);
   status = cairo_status (cr);
   cairo_destroy (cr);
 

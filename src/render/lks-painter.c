@@ -8,11 +8,15 @@
 #define HATCH_PITCH 6
 
 static cairo_pattern_t *
-make_hatch (void)
+make_hatch (int scale)
 {
-  cairo_surface_t *tile = cairo_image_surface_create (CAIRO_FORMAT_A8, HATCH_PITCH, HATCH_PITCH);
-  cairo_t *cr = cairo_create (tile);
+  cairo_surface_t *tile =
+      cairo_image_surface_create (CAIRO_FORMAT_A8, HATCH_PITCH * scale, HATCH_PITCH * scale);
   cairo_pattern_t *pattern;
+  cairo_t *cr;
+
+  cairo_surface_set_device_scale (tile, scale, scale);
+  cr = cairo_create (tile);
 
   for (int offset = -HATCH_PITCH; offset <= HATCH_PITCH; offset += HATCH_PITCH)
     {
@@ -29,11 +33,12 @@ make_hatch (void)
   return pattern;
 }
 
-/* Draws @subject over the background. @font may be NULL. */
+/* Draws @subject over the background. @scale is in pixels a unit. @font may be NULL. */
 void
 lks_paint (cairo_t *cr,
            double width,
            double height,
+           int scale,
            const LksPalette *palette,
            const PangoFontDescription *font,
            LksPaintFunc paint,
@@ -44,7 +49,7 @@ lks_paint (cairo_t *cr,
   g_autoptr (PangoFontDescription) own_font = font != NULL
                                                   ? pango_font_description_copy (font)
                                                   : pango_font_description_from_string ("Sans");
-  LksPainter painter = { cr, palette, layout, own_font, make_hatch (), width, height };
+  LksPainter painter = { cr, palette, layout, own_font, make_hatch (scale), width, height };
 
   pango_attr_list_insert (figures, pango_attr_font_features_new ("tnum"));
   pango_layout_set_attributes (layout, figures);

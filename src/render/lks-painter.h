@@ -56,6 +56,7 @@ typedef struct
 void lks_paint (cairo_t *cr,
                 double width,
                 double height,
+                int scale,
                 const LksPalette *palette,
                 const PangoFontDescription *font,
                 LksPaintFunc paint,

@@ -42,7 +42,8 @@ main (int argc, char **argv)
       lks_timeline_view_zoom (&view, pow (10, g_rand_double_range (random, 0, 4)),
                               g_rand_double_range (random, 0, WIDTH));
       times[i] = -g_get_monotonic_time ();
-      lks_paint (cr, WIDTH, HEIGHT, lks_palette_get (FALSE), NULL, lks_timeline_view_paint, &view);
+      lks_paint (cr, WIDTH, HEIGHT, 1, lks_palette_get (FALSE), NULL, lks_timeline_view_paint,
+                 &view);
       times[i] += g_get_monotonic_time ();
     }
   lks_median (times, N_FRAMES);

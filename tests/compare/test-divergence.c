@@ -2,6 +2,7 @@
 
 #include "config.h"
 
+#include "compare/divergence/lks-masks.h"
 #include "compare/divergence/lks-stamps.h"
 #include "support/lks-test.h"
 
@@ -57,6 +58,15 @@ test_stamps (void)
     g_assert_cmpstr (hide (hidden[i][0]), ==, hidden[i][1]);
   for (gsize i = 0; i < G_N_ELEMENTS (kept); i++)
     g_assert_cmpstr (hide (kept[i]), ==, kept[i]);
+}
+
+static void
+test_blanking (void)
+{
+  g_autoptr (LksMasks) masks = lks_masks_new (&(LksRules){ 0 }, TRUE);
+
+  g_assert_cmpstr (lks_test_keep (lks_masks_blank (masks, "10:00:05 pid=5 took 5 ms")), ==,
+                   "         pid=  took 5 ms");
 }
 
 static void
@@ -293,5 +303,6 @@ main (int argc, char **argv)
   g_test_add_func ("/divergence/pickles-are-data", test_pickles_are_data);
   g_test_add_func ("/divergence/collectives", test_collectives);
 
+  g_test_add_func ("/divergence/blanking", test_blanking);
   return g_test_run ();
 }

@@ -83,7 +83,7 @@ static LksCursor *
 open_dump (const LksDump *dump, const LksDump *other, LksSource *source)
 {
   static const LksCursorClass class = { .next = next, .decode = decode, .clear = clear };
-  DumpCursor *self = lks_cursor_new (&class, sizeof (DumpCursor), N_ ("collectives"));
+  DumpCursor *self = lks_cursor_new (&class, sizeof (DumpCursor), "collectives");
   g_autoptr (GHashTable) oldest = find_oldest (other);
 
   self->entries = g_ptr_array_new ();

@@ -274,8 +274,8 @@ lks_sources_add_hangs (GPtrArray *sources, const LksRun *run, LksSide side)
   source->side = (int) side;
   source->titles[0] = _ ("Entered");
   source->titles[1] = _ ("The others");
-  lks_source_set_count (source, side, N_ ("ranks"), run->dumps->len);
-  lks_source_set_count (source, side, N_ ("groups"), groups->len);
+  lks_source_set_count (source, side, "ranks", run->dumps->len);
+  lks_source_set_count (source, side, "groups", groups->len);
   lks_source_add_once (source, source->ignored, _ ("sends and receives"));
   LKS_FOR_EACH (Fault, fault, faults)
     add_fault (source, fault);

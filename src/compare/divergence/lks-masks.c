@@ -3,6 +3,7 @@
 #include "compare/divergence/lks-masks.h"
 
 #include "compare/divergence/lks-stamps.h"
+#include "compare/lks-word-diff.h"
 
 #include <glib/gi18n.h>
 
@@ -100,6 +101,22 @@ guint64
 lks_masks_hash (LksMasks *self, LksSlice text)
 {
   return lks_hash_slice (apply (self, text, LKS_BASELINE));
+}
+
+/* @text with blanks in place of the words that are masked. */
+char *
+lks_masks_blank (LksMasks *self, const char *text)
+{
+  char *blanked = g_strdup (text);
+  GArray *ranges[LKS_N_SIDES];
+
+  lks_word_diff ((const char *const[]){ text, apply (self, lks_slice (text), LKS_BASELINE).data },
+                 ranges);
+  LKS_FOR_EACH (LksTextRange, range, ranges[LKS_BASELINE])
+    memset (blanked + range->start, ' ', range->end - range->start);
+  LKS_FOR_EACH_SIDE (side)
+    g_array_unref (ranges[side]);
+  return blanked;
 }
 
 /* How many bytes at the end are the same on both sides, and are whole words. */

@@ -94,7 +94,7 @@ compare_items (LksSource *source,
 
   LKS_FOR_EACH_SIDE (side)
     {
-      cursors[side] = lks_cursor_new (&class, sizeof (OperatorCursor), N_ ("collectives"));
+      cursors[side] = lks_cursor_new (&class, sizeof (OperatorCursor), "collectives");
       ((OperatorCursor *) cursors[side])->items = items[side];
       lks_cursor_count_records (cursors[side], items[side]->len);
     }
@@ -379,7 +379,7 @@ lks_sources_add_disagreements (GPtrArray *sources, const LksCommDiff *diff, LksS
   source = lks_source_new ("%s", side == LKS_BASELINE ? _ ("ranks of each group in the baseline")
                                                       : _ ("ranks of each group in the candidate"));
   source->side = (int) side;
-  lks_source_set_count (source, side, N_ ("groups"), n_groups);
+  lks_source_set_count (source, side, "groups", n_groups);
   lks_source_add_once (source, source->ignored, _ ("sends and receives"));
   g_ptr_array_add (sources, source);
 }

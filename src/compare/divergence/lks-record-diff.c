@@ -207,6 +207,16 @@ add_record_row (const LksRecordDiff *self, LksRecord *const records[LKS_N_SIDES]
         texts[side] = get_text (records[side]);
       }
   keep_texts (self->source, texts, row->texts);
+
+  if (status != LKS_STATUS_CHANGED || !(get_flags (self) & LKS_CURSOR_MASKED))
+    return;
+  LKS_FOR_EACH_SIDE (side)
+    if (row->texts[side] != NULL)
+      {
+        g_autofree char *unmasked = lks_masks_blank (self->masks, row->texts[side]);
+
+        row->unmasked[side] = lks_source_keep (self->source, unmasked);
+      }
 }
 
 static void

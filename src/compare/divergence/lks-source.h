@@ -16,8 +16,9 @@ typedef struct
   const char *field;
   const char *places[LKS_N_SIDES];
   const char *texts[LKS_N_SIDES];
-  guint32 pair;       /* of operators, or LKS_NONE */
-  guint32 difference; /* or LKS_NONE */
+  const char *unmasked[LKS_N_SIDES]; /* a changed line's texts, blank where they do not count */
+  guint32 pair;                      /* of operators, or LKS_NONE */
+  guint32 difference;                /* or LKS_NONE */
 } LksSourceRow;
 
 typedef struct

@@ -116,7 +116,7 @@ lks_byte_cursor_new (const LksRecording *recording, const LksOpening *opening)
   static const LksCursorClass class = { next_bytes, decode_bytes, skip_common_bytes,
                                         lks_file_cursor_clear };
   LksCursor *cursor =
-      lks_file_cursor_new (&class, sizeof (LksFileCursor), N_ ("bytes"), recording, opening);
+      lks_file_cursor_new (&class, sizeof (LksFileCursor), "bytes", recording, opening);
 
   cursor->flags = LKS_CURSOR_FIXED;
   return cursor;

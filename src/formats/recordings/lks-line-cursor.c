@@ -186,9 +186,8 @@ lks_line_cursor_new (const LksRecording *recording, const LksOpening *opening)
   static const LksCursorClass text_class = { next, decode, skip_common, clear };
   static const LksCursorClass json_class = { next, decode, NULL, clear };
   gboolean is_text = opening->kind == LKS_RECORDING_TEXT;
-  LineCursor *self =
-      lks_file_cursor_new (is_text ? &text_class : &json_class, sizeof (LineCursor),
-                           is_text ? N_ ("lines") : N_ ("records"), recording, opening);
+  LineCursor *self = lks_file_cursor_new (is_text ? &text_class : &json_class, sizeof (LineCursor),
+                                          is_text ? "lines" : "records", recording, opening);
 
   self->json = is_text ? NULL : lks_json_new (NULL);
   self->parent.parent.flags = is_text ? LKS_CURSOR_MASKED : 0;

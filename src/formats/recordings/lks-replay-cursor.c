@@ -230,7 +230,7 @@ lks_replay_cursor_new (const LksRecording *recording, const LksOpening *opening)
 {
   static const LksCursorClass class = { next, decode, NULL, clear };
   ReplayCursor *self =
-      lks_file_cursor_new (&class, sizeof (ReplayCursor), N_ ("records"), recording, opening);
+      lks_file_cursor_new (&class, sizeof (ReplayCursor), "records", recording, opening);
 
   self->parent.parent.flags = LKS_CURSOR_COUNTS | LKS_CURSOR_VERBATIM;
   load_schema (self, opening);

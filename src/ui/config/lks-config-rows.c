@@ -189,7 +189,7 @@ lks_config_details_show (LksDetails *details, const LksConfigNode *node)
   if (node->kind < LKS_CONFIG_METRIC)
     lks_details_add_note (details, counts);
   if (node->kind >= LKS_CONFIG_METRIC)
-    lks_details_add_texts (details, (const char *const *) texts, (const char *const *) files);
+    lks_details_add_texts (details, (const char *const *) texts, NULL, (const char *const *) files);
   else
     LKS_FOR_EACH_SIDE (side)
       if (files[side] != NULL)

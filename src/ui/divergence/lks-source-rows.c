@@ -103,14 +103,14 @@ bind_text (GtkWidget *label, gpointer item, gpointer data)
   const LksSourceRow *row = lks_source_item_get_row (item);
   LksSide side = GPOINTER_TO_UINT (data);
   gboolean differs = row->difference != LKS_NONE;
+  const char *const *compared = row->unmasked[LKS_BASELINE] != NULL ? row->unmasked : row->texts;
 
   /* What differs may be at the end of a line that a narrow column would cut short. */
   g_object_set (label, "single-line-mode", !differs, "wrap", differs, "lines",
                 differs ? MAX_LINES : -1, NULL);
   gtk_label_set_text (GTK_LABEL (label), row->texts[side] != NULL ? row->texts[side] : "");
-  lks_label_mark_words (
-      GTK_LABEL (label),
-      row->difference != LKS_NONE && row->status == LKS_STATUS_CHANGED ? row->texts : NULL, side);
+  lks_label_mark_words (GTK_LABEL (label),
+                        differs && row->status == LKS_STATUS_CHANGED ? compared : NULL, side);
   lks_widget_set_tone (label, row->status != LKS_STATUS_CHANGED ? lks_status_to_string (row->status)
                                                                 : NULL);
 }

@@ -139,7 +139,7 @@ lks_graph_details_show (LksDetails *details, const LksGraphPair *pair, guint32 m
   lks_details_begin (details, title,
                      node->reason != LKS_PAIRED_NOT ? _ (reasons[node->reason]) : NULL,
                      node->status);
-  lks_details_add_texts (details, texts, ids);
+  lks_details_add_texts (details, texts, NULL, ids);
 
   for (gsize i = 0; i < G_N_ELEMENTS (change_notes) && node->reason != LKS_PAIRED_NOT; i++)
     if (node->changes & change_notes[i].change)

@@ -245,7 +245,7 @@ lks_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   int width = gtk_widget_get_width (widget), height = gtk_widget_get_height (widget);
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, width, height));
 
-  lks_paint (cr, width, height, lks_style_get_palette (),
+  lks_paint (cr, width, height, gtk_widget_get_scale_factor (widget), lks_style_get_palette (),
              pango_context_get_font_description (gtk_widget_get_pango_context (widget)),
              paint_subclass, widget);
   cairo_destroy (cr);

@@ -208,10 +208,12 @@ lks_details_add_row (LksDetails *self,
               "numeric");
 }
 
-/* Side by side, with the words that differ marked. Any text or place may be NULL. */
+/* Side by side, with the words that differ marked: those of @compared, if that is not NULL.
+ * Any text or place may be NULL. */
 void
 lks_details_add_texts (LksDetails *self,
                        const char *const texts[LKS_N_SIDES],
+                       const char *const compared[LKS_N_SIDES],
                        const char *const places[LKS_N_SIDES])
 {
   GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 24, "row-spacing", 2,
@@ -239,7 +241,7 @@ lks_details_add_texts (LksDetails *self,
     return;
 
   LKS_FOR_EACH_SIDE (side)
-    lks_label_mark_words (GTK_LABEL (labels[side]), shown, side);
+    lks_label_mark_words (GTK_LABEL (labels[side]), compared != NULL ? compared : shown, side);
 }
 
 /* Everything in the pane, for the clipboard. */

@@ -29,6 +29,7 @@ void lks_details_add_row (LksDetails *self,
                           const char *change);
 void lks_details_add_texts (LksDetails *self,
                             const char *const texts[LKS_N_SIDES],
+                            const char *const compared[LKS_N_SIDES],
                             const char *const places[LKS_N_SIDES]);
 const char *lks_details_get_text (LksDetails *self);
 
