@@ -91,7 +91,7 @@ lks_phrase_verdict_evidence (const LksResults *results)
     g_string_printf (
         text, ngettext ("%u step was timed.", "That is the median of %u steps.", n_steps), n_steps);
   else
-    g_string_printf (text, _ ("Median step %s → %s, of %u and %u."), before, after,
+    g_string_printf (text, _ ("Median step %s → %s; steps timed: %u and %u."), before, after,
                      summary->step_times[0]->len, summary->step_times[1]->len);
   if (summary->low != LKS_UNKNOWN)
     g_string_append_printf (text, _ (" The change lies between %s and %s, with 95%% confidence."),

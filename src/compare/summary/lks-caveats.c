@@ -43,7 +43,8 @@ describe_ranks (const LksRun *run)
   if (run->ranks->len == 0)
     return g_strdup (_ ("none"));
   return run->world_size > (int) run->ranks->len
-             ? g_strdup_printf (_ ("%s of %d"), ranks, run->world_size)
+             ? g_strdup_printf (ngettext ("rank %s of %d", "ranks %s of %d", run->ranks->len),
+                                ranks, run->world_size)
              : g_steal_pointer (&ranks);
 }
 

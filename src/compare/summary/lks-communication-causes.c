@@ -116,6 +116,8 @@ add_bandwidth (const LksInquiry *self, const Tally *same, double exposed)
     g_string_append_printf (details, _ (" Bandwidth went from %s to %s."), before, after);
   if (rank >= 0)
     g_string_append_printf (details, _ (" Most of it is on the links from rank %d."), rank);
+  if (limit_to_exposed (change, exposed) == 0)
+    g_string_append (details, _ (" That does not show in the time of a step."));
   cause =
       lks_summary_add_cause (self->summary, LKS_CAUSE_BANDWIDTH, limit_to_exposed (change, exposed),
                              change > 0 ? _ ("The same collectives take %s longer in a step.%s")

@@ -59,6 +59,19 @@ to_real (gint32 number)
   return number >= 0 ? number : NAN;
 }
 
+/* What the title leaves unsaid, or NULL. */
+static char *
+describe_type (const LksKernelType *type, const char *name, const char *title)
+{
+  const char *const parts[] = { name, type->owner, type->shapes };
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    if (parts[i] != NULL && parts[i][0] != '\0' && strcmp (parts[i], title) != 0)
+      g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", parts[i]);
+  return g_string_free (text, text->len == 0);
+}
+
 /* Of each side's launches, those of the kind that took most time. With no @group, all in one line.
  */
 void
@@ -96,9 +109,7 @@ lks_kernel_details_show (LksDetails *details,
     {
       g_autofree char *name =
           types[side].name != NULL ? lks_text_demangle (types[side].name) : NULL;
-      g_autofree char *note =
-          name != NULL ? g_strjoin (" · ", name, types[side].owner, types[side].shapes, NULL)
-                       : NULL;
+      g_autofree char *note = name != NULL ? describe_type (&types[side], name, title) : NULL;
 
       if (side == LKS_BASELINE || g_strcmp0 (types[0].name, types[1].name) != 0)
         lks_details_add_note (details, note);
