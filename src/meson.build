@@ -264,6 +264,7 @@ if get_option('gui')
     'ui/settings/lks-settings.c',
     'ui/summary/lks-summary-page.c',
     'ui/tables/lks-chart-canvas.c',
+    'ui/tables/lks-table-cells.c',
     'ui/tables/lks-table-columns.c',
     'ui/tables/lks-table-view.c',
     'ui/widgets/lks-access.c',

@@ -177,6 +177,14 @@ lks_list_set_indexes (LksList *self,
                                       owner, release_owner });
 }
 
+/* Takes @owner. The items stay, so the caller has to tell whoever shows them. */
+void
+lks_list_replace_owner (LksList *self, gpointer owner)
+{
+  self->contents->release_owner (self->contents->owner);
+  self->contents->owner = owner;
+}
+
 void
 lks_list_clear (LksList *self)
 {

@@ -25,6 +25,7 @@ void lks_list_set_indexes (LksList *self,
                            guint n_items,
                            gpointer owner,
                            GDestroyNotify release_owner);
+void lks_list_replace_owner (LksList *self, gpointer owner);
 void lks_list_clear (LksList *self);
 
 gpointer lks_item_get_pointer (LksItem *self);

@@ -21,6 +21,7 @@ struct _LksTableModel
 };
 
 static guint changed_signal;
+static guint reordered_signal;
 
 G_DEFINE_FINAL_TYPE (LksTableModel, lks_table_model, G_TYPE_OBJECT)
 
@@ -50,6 +51,10 @@ lks_table_model_class_init (LksTableModelClass *klass)
 
   changed_signal = g_signal_new ("changed", LKS_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+
+  /* The items are the same, and stand for other rows: a view need not make its widgets again. */
+  reordered_signal = g_signal_new ("reordered", LKS_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -86,6 +91,15 @@ make_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
   g_task_return_boolean (task, TRUE);
 }
 
+static gboolean
+only_reorders (LksTableModel *self, const Job *job)
+{
+  const Job *shown = self->done != NULL ? g_task_get_task_data (self->done) : NULL;
+
+  return g_list_model_get_n_items (G_LIST_MODEL (self->rows)) > 0 && shown != NULL &&
+         shown->report == job->report && shown->make == job->make;
+}
+
 static void
 on_made (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -94,6 +108,16 @@ on_made (GObject *source, GAsyncResult *result, gpointer data)
 
   if (!g_task_propagate_boolean (G_TASK (result), NULL))
     return;
+
+  if (only_reorders (self, job))
+    {
+      g_autoptr (GTask) earlier = g_steal_pointer (&self->done);
+
+      self->done = g_object_ref (G_TASK (result));
+      lks_list_replace_owner (self->rows, g_object_ref (result));
+      g_signal_emit (self, reordered_signal, 0);
+      return;
+    }
 
   /* Views make their columns while there are no rows to fill them. */
   lks_list_clear (self->rows);
@@ -120,7 +144,7 @@ lks_table_model_load (LksTableModel *self,
   g_task_run_in_thread (task, make_in_thread);
 }
 
-/* NULL at first, and valid until the next ::changed. */
+/* NULL at first, and valid until the next ::changed or ::reordered. */
 const LksTable *
 lks_table_model_get_table (LksTableModel *self)
 {

@@ -6,6 +6,7 @@
 
 #include "formats/lks-load.h"
 #include "ui/lks-ui-test.h"
+#include "ui/tables/lks-table-view.h"
 
 static gint64 longest_stall;
 static gint64 woken;
@@ -25,7 +26,7 @@ poll_and_measure (GPollFD *fds, guint n_fds, int timeout)
 static void
 report (const char *task)
 {
-  lks_ui_test_spin (500);
+  lks_ui_test_spin (3000);
   g_print ("Longest stall while %s: %.0f ms\n", task, (double) longest_stall / 1000);
   longest_stall = 0;
 }
@@ -44,6 +45,7 @@ sort_operators (LksWindow *window)
   g_autoptr (GtkColumnViewColumn) column = NULL;
   g_autofree char *task = NULL;
   GtkColumnView *view;
+  GtkWidget *table;
   GListModel *rows;
   guint n_changes = 0;
 
@@ -52,11 +54,12 @@ sort_operators (LksWindow *window)
   rows = G_LIST_MODEL (gtk_column_view_get_model (view));
   lks_test_await (g_list_model_get_n_items (rows) > 0);
   report ("showing the table of operators");
-  g_signal_connect_swapped (rows, "items-changed", G_CALLBACK (count_change), &n_changes);
+  table = gtk_widget_get_ancestor (GTK_WIDGET (view), LKS_TYPE_TABLE_VIEW);
+  g_signal_connect_swapped (table, "loaded", G_CALLBACK (count_change), &n_changes);
   column = g_list_model_get_item (gtk_column_view_get_columns (view), 5);
   gtk_column_view_sort_by_column (view, column, GTK_SORT_DESCENDING);
   lks_test_await (n_changes > 0);
-  g_signal_handlers_disconnect_by_data (rows, &n_changes);
+  g_signal_handlers_disconnect_by_data (table, &n_changes);
   task = g_strdup_printf ("sorting %u rows", g_list_model_get_n_items (rows));
   report (task);
 }

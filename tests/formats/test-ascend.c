@@ -249,7 +249,7 @@ test_damaged_tables (void)
 
   g_assert_cmpstr (
       lks_test_list_problems (run), ==,
-      "rank0/analysis.db:1: Expected an Ascend analysis database\nrank0/kernel_details.csv:3: A task has no usable start or duration, and was left out\nrank0/kernel_details.csv:4: The file is cut short\n");
+      "rank0/analysis.db: Cannot read the database: file is not a database\nrank0/kernel_details.csv:3: A task has no usable start or duration, and was left out\nrank0/kernel_details.csv:4: The file is cut short\n");
   g_assert_cmpuint (run->members->len, ==, 1);
 }
 

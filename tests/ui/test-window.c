@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "document/lks-table-model.h"
 #include "ui/communication/lks-timeline-canvas.h"
 #include "ui/graphs/lks-graph-canvas.h"
 #include "ui/lks-ui-test.h"
@@ -111,13 +110,15 @@ show_tab (LksWindow *window, int index)
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
 }
 
-static double
-get_first_cell (GListModel *rows)
+/* What is written on screen at the start of the top row. */
+static const char *
+get_first_cell (GtkColumnView *view)
 {
-  g_autoptr (LksItem) item = g_list_model_get_item (rows, 0);
-  LksRow row;
+  GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (view), 20, 45, GTK_PICK_DEFAULT);
 
-  return item != NULL && lks_table_item_get_row (item, &row) != NULL ? row.cells[0].numbers[0] : -1;
+  while (widget != NULL && !GTK_IS_LABEL (widget))
+    widget = gtk_widget_get_first_child (widget);
+  return widget != NULL ? gtk_label_get_text (GTK_LABEL (widget)) : "";
 }
 
 static void
@@ -135,17 +136,17 @@ test_tables (void)
   for (int tab = G_N_ELEMENTS (n_rows) - 1; tab > 0; tab--)
     {
       show_tab (window, tab);
-      lks_test_await (g_list_model_get_n_items (rows) > 0);
-      g_assert_cmpuint (g_list_model_get_n_items (rows), ==, n_rows[tab]);
+      lks_test_await (g_list_model_get_n_items (rows) == n_rows[tab]);
       lks_ui_test_spin (50);
+      g_assert_cmpuint (g_list_model_get_n_items (rows), ==, n_rows[tab]);
     }
 
   /* The late rank's time in communication grew least. */
   elapsed = g_list_model_get_item (gtk_column_view_get_columns (view), 1);
   gtk_column_view_sort_by_column (view, elapsed, GTK_SORT_ASCENDING);
-  lks_test_await (get_first_cell (rows) == 5);
+  lks_test_await (strcmp (get_first_cell (view), "5") == 0);
   gtk_column_view_sort_by_column (view, elapsed, GTK_SORT_DESCENDING);
-  lks_test_await (get_first_cell (rows) == 0);
+  lks_test_await (strcmp (get_first_cell (view), "0") == 0);
 
   show_tab (window, 6);
   lks_test_await (g_list_model_get_n_items (rows) > 0);

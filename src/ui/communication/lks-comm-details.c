@@ -4,7 +4,7 @@
 
 #include "base/lks-number.h"
 #include "export/lks-phrases.h"
-#include "ui/tables/lks-table-columns.h"
+#include "ui/tables/lks-table-cells.h"
 
 #include <glib/gi18n.h>
 

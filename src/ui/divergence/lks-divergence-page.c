@@ -91,6 +91,17 @@ is_stop (const LksSourceRow *row, const char *search)
          lks_text_matches (row->field, search);
 }
 
+/* With a little of what follows in view. */
+static void
+scroll_to (LksDivergencePage *self, guint position)
+{
+  if (gtk_column_view_get_model (self->view) == NULL)
+    return;
+  lks_list_scroll_to (self->view,
+                      MIN (position + 2, g_list_model_get_n_items (G_LIST_MODEL (self->rows)) - 1));
+  lks_list_scroll_to (self->view, position);
+}
+
 static gboolean
 select_stop (LksDivergencePage *self, int direction, const char *search)
 {
@@ -104,8 +115,7 @@ select_stop (LksDivergencePage *self, int direction, const char *search)
       if (!is_stop (lks_source_item_get_row (item), search))
         continue;
       gtk_single_selection_set_selected (self->rows, position);
-      lks_list_scroll_to (self->view, MIN (position + 2, n_rows - 1));
-      lks_list_scroll_to (self->view, position);
+      scroll_to (self, position);
       return TRUE;
     }
   return FALSE;
@@ -140,6 +150,27 @@ show_source (LksDivergencePage *self)
   show_details (self);
 }
 
+/* Rows are costly to make, so a page that nobody looks at has none. */
+static void
+connect_lists (LksDivergencePage *self)
+{
+  gboolean is_shown = gtk_widget_get_mapped (GTK_WIDGET (self));
+
+  gtk_list_view_set_model (self->source_view,
+                           is_shown ? GTK_SELECTION_MODEL (self->sources) : NULL);
+  gtk_column_view_set_model (self->view, is_shown ? GTK_SELECTION_MODEL (self->rows) : NULL);
+}
+
+static void
+on_map (LksDivergencePage *self)
+{
+  gboolean was_connected = gtk_column_view_get_model (self->view) != NULL;
+
+  connect_lists (self);
+  if (!was_connected && get_row (self) != NULL)
+    scroll_to (self, gtk_single_selection_get_selected (self->rows));
+}
+
 static void
 on_report_changed (LksDivergencePage *self)
 {
@@ -151,6 +182,7 @@ on_report_changed (LksDivergencePage *self)
   g_autoptr (LksList) list = lks_list_new ();
   guint n_sources = divergence != NULL ? divergence->sources->len : 0;
 
+  connect_lists (self);
   if (divergence != NULL)
     lks_list_set_pointers (list, divergence->sources, lks_divergence_ref (divergence),
                            (GDestroyNotify) lks_divergence_unref);
@@ -270,4 +302,5 @@ lks_divergence_page_init (LksDivergencePage *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_list_view_set_factory (self->source_view, factory);
   lks_source_add_columns (self->view);
+  g_signal_connect_after (self, "map", G_CALLBACK (on_map), NULL);
 }

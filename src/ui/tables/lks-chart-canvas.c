@@ -4,7 +4,7 @@
 
 #include "render/lks-heat-map.h"
 #include "render/lks-image.h"
-#include "ui/tables/lks-table-columns.h"
+#include "ui/tables/lks-table-cells.h"
 
 #define FIELDS_IN_TOOLTIP 6
 

@@ -1,4 +1,4 @@
-/* A table's fields as columns, and its rows in words.
+/* A table's fields as columns.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -6,14 +6,11 @@
 #pragma once
 
 #include "compare/lks-table.h"
-#include "ui/widgets/lks-details.h"
+
+#include <gtk/gtk.h>
 
 void lks_table_columns_sort (GtkColumnView *view, guint32 field, gboolean descending);
 void lks_table_columns_fill (GtkColumnView *view,
                              const LksTable *table,
                              guint32 fields,
                              guint32 *probed_field);
-char *lks_table_row_describe (const LksTable *table,
-                              const LksRow *row,
-                              guint max_fields,
-                              const char *separator);

@@ -4,10 +4,15 @@
 
 #include "export/lks-csv-writer.h"
 #include "ui/tables/lks-chart-canvas.h"
+#include "ui/tables/lks-table-cells.h"
 #include "ui/tables/lks-table-columns.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
+
+/* A list makes widgets for up to 200 rows in one go, which takes too long for one frame. */
+#define ROWS_A_FRAME 10
+#define ROWS_WITH_WIDGETS 210
 
 struct _LksTableView
 {
@@ -22,13 +27,15 @@ struct _LksTableView
   GtkDropDown *sorted_part;
 
   LksTableModel *model;
+  GtkSliceListModel *offered; /* the model's first rows, and soon all of them */
+  guint offer_tick;
   LksQueryReport *report;
   const LksTableKind *kind;
   const LksTableKind *column_kind; /* what the present columns were made for */
   guint32 column_fields;
   guint32 probed_field;
   gboolean is_updating;
-  gboolean wants_focus; /* the row that had it went with the old order */
+  gboolean wants_focus; /* on the first row of the new order */
 };
 
 enum
@@ -63,6 +70,12 @@ get_order (LksTableView *self)
   else if (field->unit == LKS_UNIT_TEXT)
     order.part = MIN (order.part, LKS_PART_CANDIDATE);
   return order;
+}
+
+static guint
+count_rows (LksTableView *self)
+{
+  return g_list_model_get_n_items (lks_table_model_get_rows (self->model));
 }
 
 static void
@@ -110,12 +123,37 @@ show_chart (LksTableView *self, const LksTable *table)
     }
 }
 
+static gboolean
+offer_more (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  LksTableView *self = LKS_TABLE_VIEW (widget);
+  guint size = gtk_slice_list_model_get_size (self->offered);
+  gboolean goes_on = size < MIN (count_rows (self), ROWS_WITH_WIDGETS);
+
+  gtk_slice_list_model_set_size (self->offered, goes_on ? size + ROWS_A_FRAME : G_MAXINT);
+  self->offer_tick = goes_on ? self->offer_tick : 0;
+  return goes_on;
+}
+
+static void
+select_row (LksTableView *self, guint position)
+{
+  if (position >= gtk_slice_list_model_get_size (self->offered))
+    gtk_slice_list_model_set_size (self->offered, G_MAXINT);
+  gtk_single_selection_set_selected (self->selection, position);
+  lks_list_scroll_to (self->view, position);
+}
+
 static void
 on_table_changed (LksTableView *self)
 {
   const LksTable *table = lks_table_model_get_table (self->model);
   guint32 fields = lks_table_model_get_used_fields (self->model);
   g_autofree char *excuse = g_markup_escape_text (table->excuse != NULL ? table->excuse : "", -1);
+
+  gtk_slice_list_model_set_size (self->offered, ROWS_A_FRAME);
+  if (self->offer_tick == 0)
+    self->offer_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), offer_more, NULL, NULL);
 
   if (self->column_kind != self->kind || self->column_fields != fields)
     {
@@ -137,10 +175,8 @@ on_table_changed (LksTableView *self)
 }
 
 static void
-on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_added)
+announce_rows (LksTableView *self)
 {
-  if (n_added == 0)
-    return;
 
   g_signal_emit (self, signals[SIGNAL_LOADED], 0);
   if (self->wants_focus)
@@ -149,6 +185,23 @@ on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_ad
       gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD);
     }
   self->wants_focus = FALSE;
+}
+
+static void
+on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_added)
+{
+  if (n_added > 0)
+    announce_rows (self);
+}
+
+static void
+on_reordered (LksTableView *self)
+{
+  show_chart (self, lks_table_model_get_table (self->model));
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
+  lks_table_cells_refresh (self->view);
+  lks_list_scroll_to (self->view, 0);
+  announce_rows (self);
 }
 
 static void
@@ -162,15 +215,13 @@ on_selected (LksTableView *self)
 static void
 on_chart_moved (LksTableView *self, int direction)
 {
-  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
-  guint position =
-      direction != 0 && n_rows > 0
-          ? lks_step_around (gtk_single_selection_get_selected (self->selection), direction, n_rows)
-          : GTK_INVALID_LIST_POSITION;
+  guint n_rows = count_rows (self);
 
-  gtk_single_selection_set_selected (self->selection, position);
-  if (position < n_rows)
-    lks_list_scroll_to (self->view, position);
+  if (direction != 0 && n_rows > 0)
+    select_row (self, lks_step_around (gtk_single_selection_get_selected (self->selection),
+                                       direction, n_rows));
+  else
+    gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
 }
 
 static void
@@ -211,15 +262,13 @@ is_named (LksTableView *self, guint position, const char *name)
 void
 lks_table_view_select (LksTableView *self, const char *name)
 {
-  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection)),
-        position = gtk_single_selection_get_selected (self->selection);
+  guint n_rows = count_rows (self), position = gtk_single_selection_get_selected (self->selection);
 
   if (n_rows == 0 || (position < n_rows && is_named (self, position, name)))
     return;
   for (position = 0; name != NULL && position < n_rows && !is_named (self, position, name);)
     position++;
-  gtk_single_selection_set_selected (self->selection, position % n_rows);
-  lks_list_scroll_to (self->view, position % n_rows);
+  select_row (self, position % n_rows);
 }
 
 static gboolean
@@ -237,7 +286,7 @@ gboolean
 lks_table_view_step (LksTableView *self, int direction, const char *search)
 {
   const LksTable *table = lks_table_model_get_table (self->model);
-  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->selection));
+  guint n_rows = count_rows (self);
   LksRow row;
 
   for (guint i = 0, position = gtk_single_selection_get_selected (self->selection); i < n_rows; i++)
@@ -245,9 +294,7 @@ lks_table_view_step (LksTableView *self, int direction, const char *search)
       lks_table_get_row (table, position = lks_step_around (position, direction, n_rows), &row);
       if (!is_stop (table, &row, search))
         continue;
-
-      gtk_single_selection_set_selected (self->selection, position);
-      lks_list_scroll_to (self->view, position);
+      select_row (self, position);
       return TRUE;
     }
   return FALSE;
@@ -284,6 +331,7 @@ lks_table_view_dispose (GObject *object)
 
   g_clear_pointer (&self->report, lks_query_report_unref);
   g_clear_object (&self->model);
+  g_clear_object (&self->offered);
 
   G_OBJECT_CLASS (lks_table_view_parent_class)->dispose (object);
 }
@@ -329,9 +377,13 @@ lks_table_view_init (LksTableView *self)
 
   gtk_drop_down_set_selected (self->sorted_part, LKS_PART_DIFFERENCE);
   self->model = lks_table_model_new ();
-  gtk_single_selection_set_model (self->selection, lks_table_model_get_rows (self->model));
+  self->offered = gtk_slice_list_model_new (g_object_ref (lks_table_model_get_rows (self->model)),
+                                            0, ROWS_A_FRAME);
+  gtk_single_selection_set_model (self->selection, G_LIST_MODEL (self->offered));
   g_signal_connect_object (lks_table_model_get_rows (self->model), "items-changed",
                            G_CALLBACK (on_rows_changed), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_object (self->model, "reordered", G_CALLBACK (on_reordered), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->model, "changed", G_CALLBACK (on_table_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (load),

@@ -52,8 +52,8 @@ append_words (GString *text, GtkWidget *widget)
 }
 
 /* Rows are reused all through a scroll, so one is named only as it takes the focus. */
-static void
-name_focused_row (GtkWindow *window)
+void
+lks_access_name_focused_row (GtkWindow *window)
 {
   GtkWidget *row = gtk_window_get_focus (window);
   g_autoptr (GString) text = g_string_new (NULL);
@@ -72,5 +72,5 @@ void
 lks_access_attach (GtkWindow *window)
 {
   name_parts (GTK_WIDGET (window));
-  g_signal_connect (window, "notify::focus-widget", G_CALLBACK (name_focused_row), NULL);
+  g_signal_connect (window, "notify::focus-widget", G_CALLBACK (lks_access_name_focused_row), NULL);
 }

@@ -10,5 +10,6 @@
 G_BEGIN_DECLS
 
 void lks_access_attach (GtkWindow *window);
+void lks_access_name_focused_row (GtkWindow *window);
 
 G_END_DECLS

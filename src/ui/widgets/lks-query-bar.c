@@ -116,7 +116,8 @@ on_report_changed (LksQueryBar *self)
 {
   const LksQueryReport *report = lks_comparison_get_report (self->comparison);
 
-  if (report == NULL)
+  /* Lists of a thousand ranks are slow to fill, so that waits until they can be seen. */
+  if (report == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
   self->is_updating = TRUE;
@@ -229,6 +230,7 @@ void
 lks_query_bar_attach (LksQueryBar *self, LksComparison *comparison)
 {
   self->comparison = g_object_ref (comparison);
+  g_signal_connect_after (self, "map", G_CALLBACK (on_report_changed), NULL);
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), self,
                            G_CONNECT_SWAPPED);
 }

@@ -25,6 +25,18 @@ lks_label_new (const char *text, const char *style_class)
   return label;
 }
 
+/* Progress does not wrap: GTK would lay it out dozens of times at every change. An error can be
+ * selected, since it may hold a command. */
+void
+lks_label_show_state (GtkLabel *label, const char *text, LksProfileState state)
+{
+  gtk_label_set_wrap (label, state != LKS_PROFILE_LOADING);
+  gtk_label_set_ellipsize (label, state == LKS_PROFILE_LOADING ? PANGO_ELLIPSIZE_MIDDLE
+                                                               : PANGO_ELLIPSIZE_NONE);
+  gtk_label_set_selectable (label, state == LKS_PROFILE_FAILED);
+  gtk_label_set_text (label, text);
+}
+
 static void
 add_attribute (PangoAttrList *list, PangoAttribute *attribute, const LksTextRange *range)
 {

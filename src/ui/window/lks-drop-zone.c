@@ -64,7 +64,8 @@ lks_drop_zone_update (LksDropZone *self, LksSide side, LksProfile *profile)
                                 has_failed ? "dialog-warning-symbolic" : "folder-open-symbolic");
   gtk_label_set_text (self->title,
                       profile != NULL ? lks_profile_get_name (profile) : lks_side_get_label (side));
-  gtk_label_set_text (self->message, message);
+  lks_label_show_state (self->message, message,
+                        profile != NULL ? lks_profile_get_state (profile) : LKS_PROFILE_READY);
   lks_widget_set_tone (self->message,
                        lks_status_to_string (has_failed ? LKS_STATUS_REMOVED : LKS_STATUS_SAME));
   gtk_widget_set_visible (GTK_WIDGET (self->progress), profile != NULL && !has_failed);

@@ -61,6 +61,7 @@ static void
 update_banner (LksWindow *self, gboolean has_content)
 {
   const char *text = NULL;
+  LksProfileState state = LKS_PROFILE_READY;
   gboolean is_loading = FALSE;
   double progress = 1;
 
@@ -80,11 +81,14 @@ update_banner (LksWindow *self, gboolean has_content)
                    ? _ ("Drop a baseline on the left half of the window to compare")
                    : _ ("Drop a candidate on the right half of the window to compare");
       else if (text == NULL && lks_profile_get_error (profile) != NULL)
-        text = lks_profile_get_error (profile)->message;
+        {
+          text = lks_profile_get_error (profile)->message;
+          state = LKS_PROFILE_FAILED;
+        }
     }
 
   if (text != NULL)
-    gtk_label_set_text (self->banner_text, text);
+    lks_label_show_state (self->banner_text, text, is_loading ? LKS_PROFILE_LOADING : state);
   gtk_revealer_set_reveal_child (self->banner, is_loading || (has_content && text != NULL));
   gtk_widget_set_visible (self->banner_cancel, is_loading);
   gtk_widget_set_visible (GTK_WIDGET (self->progress),
