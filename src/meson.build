@@ -186,7 +186,11 @@ endif
 includes = include_directories('.', '..')
 
 core_dep = declare_dependency(
-  link_with: static_library('lockstep-core', core_sources, dependencies: core_deps, include_directories: includes),
+  link_with: static_library('lockstep-core', core_sources,
+    dependencies: core_deps,
+    gnu_symbol_visibility: 'hidden',
+    include_directories: includes,
+  ),
   dependencies: core_deps,
   include_directories: includes,
 )
@@ -203,7 +207,18 @@ cli_sources = files(
   'cli/lks-gate.c',
   'cli/main.c',
 )
-lockstep_cli = executable('lockstep-cli', cli_sources, dependencies: core_dep, install: true)
+lockstep_cli = executable('lockstep-cli', cli_sources,
+  dependencies: [core_dep, dependency('gmodule-no-export-2.0')],
+  install: true,
+)
+
+figures_module = shared_module('lockstep-figures', 'export/lks-report-figures.c',
+  name_prefix: '',
+  link_args: '-Wl,--exclude-libs,ALL',
+  dependencies: core_dep,
+  install: true,
+  install_dir: libexecdir,
+)
 
 layout_helper = executable('lockstep-layout', 'layout/lks-layout-helper.c',
   dependencies: [gio_dep, cgraph_dep, layout_deps],

@@ -24,7 +24,7 @@ test_env = {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
 }
-test_depends = [lockstep_cli, layout_helper, unpack_helper, example]
+test_depends = [lockstep_cli, figures_module, layout_helper, unpack_helper, example]
 
 foreach name : [
   'base/test-align',

@@ -49,8 +49,8 @@ find_header (LksSlice head, const char *const *names, gsize *offset)
       char *next = line + length + strspn (line + length, "\r\n");
 
       line[length] = '\0';
-      if (mentions_all (line, names) && strpbrk (line, ",;\t") != NULL && line[0] != '{' &&
-          line[0] != '[')
+      if (line[0] != '{' && line[0] != '[' && strpbrk (line, ",;\t") != NULL &&
+          mentions_all (line, names))
         {
           *offset = line - text;
           return *strpbrk (line, ",;\t");

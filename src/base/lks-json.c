@@ -468,6 +468,13 @@ lks_json_next_key (LksJson *self, LksSlice *key)
 {
   char *p = self->position, *end;
 
+  if (*p == '}' && self->error == NULL)
+    {
+      self->position++;
+      self->depth--;
+      self->at_first = FALSE;
+      return FALSE;
+    }
   if (G_UNLIKELY (self->error != NULL || (!self->at_first && *p++ != ',')))
     return next_key_slowly (self, key);
   p = skip_spaces (p);

@@ -14,9 +14,18 @@ skip_sign (const char *p, const char *end, gboolean *negative)
   return p < end && (*p == '-' || *p == '+') ? p + 1 : p;
 }
 
-static gint64
+static inline gint64
 scale_digits (guint64 digits, gint64 exponent)
 {
+  static const guint32 powers[] = { 1,      10,      100,      1000,      10000,
+                                    100000, 1000000, 10000000, 100000000, 1000000000 };
+  gint64 product;
+
+  if (G_LIKELY (exponent >= 0 && exponent < (gint64) G_N_ELEMENTS (powers)))
+    return __builtin_mul_overflow (digits, powers[exponent], &product) || product > MAX_MAGNITUDE
+               ? LKS_UNKNOWN
+               : product;
+
   for (; exponent < -1 && digits != 0; exponent++)
     digits /= 10;
   if (exponent == -1)
@@ -144,16 +153,54 @@ compare_values (const void *a, const void *b)
   return LKS_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
 }
 
-/* Sorts @values. */
+/* Puts the value of rank @k in its place, with none greater before it and none less after. */
+static void
+select_value (gint64 *values, gssize n_values, gssize k)
+{
+  gssize low = 0, high = n_values - 1;
+
+  /* Sorting what is left bounds the time on an unlucky order. */
+  for (guint n_rounds = 4 * g_bit_storage (n_values); low < high; n_rounds--)
+    {
+      gint64 pivot = values[k];
+      gssize i = low, j = high;
+
+      if (n_rounds == 0)
+        {
+          qsort (values + low, high - low + 1, sizeof *values, compare_values);
+          return;
+        }
+      while (i <= j)
+        {
+          while (values[i] < pivot)
+            i++;
+          while (values[j] > pivot)
+            j--;
+          if (i <= j)
+            {
+              gint64 swapped = values[i];
+
+              values[i++] = values[j];
+              values[j--] = swapped;
+            }
+        }
+      low = j < k ? i : low;
+      high = k < i ? j : high;
+    }
+}
+
+/* Reorders @values. */
 gint64
 lks_median (gint64 *values, gsize n_values)
 {
-  gint64 low;
+  gint64 low, high;
 
   if (n_values == 0)
     return LKS_UNKNOWN;
-
-  qsort (values, n_values, sizeof *values, compare_values);
+  select_value (values, (gssize) n_values, (gssize) (n_values - 1) / 2);
   low = values[(n_values - 1) / 2];
-  return low + (values[n_values / 2] - low) / 2;
+  high = values[n_values / 2];
+  for (gsize i = n_values / 2 + 1; i < n_values; i++)
+    high = MIN (high, values[i]);
+  return low + (high - low) / 2;
 }

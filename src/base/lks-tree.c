@@ -49,6 +49,21 @@ lks_tree_copy (const LksTree *self)
   return copy;
 }
 
+/* A copy that has its children in common with @self, so neither may be changed any more. */
+LksTree *
+lks_tree_share (const LksTree *self)
+{
+  LksTree *copy = g_memdup2 (self, sizeof *self);
+
+  copy->key = NULL;
+  copy->text = g_strdup (self->text);
+  if (self->kind != LKS_TREE_SCALAR)
+    g_ptr_array_ref (self->children);
+  if (self->index != NULL)
+    g_hash_table_ref (self->index);
+  return copy;
+}
+
 static void
 tree_clear_value (LksTree *self)
 {

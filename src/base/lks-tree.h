@@ -40,6 +40,7 @@ struct _LksTree
 
 LksTree *lks_tree_new (LksTreeKind kind);
 LksTree *lks_tree_new_scalar (LksSlice text, LksTreeStyle style);
+LksTree *lks_tree_share (const LksTree *self);
 LksTree *lks_tree_copy (const LksTree *self);
 void lks_tree_free (LksTree *self);
 LksTree *lks_tree_append (LksTree *list, LksTree *item);

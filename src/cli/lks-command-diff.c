@@ -3,12 +3,16 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "config.h"
+
 #include "base/lks-locale.h"
+#include "base/lks-locate.h"
 #include "cli/lks-cli.h"
 #include "cli/lks-gate.h"
 #include "export/lks-report.h"
 
 #include <glib/gi18n.h>
+#include <gmodule.h>
 
 enum
 {
@@ -18,13 +22,27 @@ enum
   FORMAT_HTML
 };
 
+/* NULL if the module cannot be loaded. It is never closed. */
+static const LksFigures *
+load_figures (void)
+{
+  g_autofree char *path = lks_locate (LKS_FIGURES_MODULE, LIBEXECDIR);
+  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL);
+  gpointer figures = NULL;
+
+  if (module == NULL || !g_module_symbol (module, "lks_figures", &figures))
+    lks_cli_print_message (_ ("The report has no pictures: %s"), g_module_error ());
+  return figures;
+}
+
 static GString *
 write_report (const LksResults *results, int format, const char *output)
 {
   if (format == FORMAT_JSON)
     return lks_report_to_json (results);
-  return lks_report_to_prose (results, format == FORMAT_HTML          ? LKS_PROSE_HTML
-                                       : format == FORMAT_MARKDOWN    ? LKS_PROSE_MARKDOWN
+  if (format == FORMAT_HTML)
+    return lks_report_to_html (results, load_figures ());
+  return lks_report_to_prose (results, format == FORMAT_MARKDOWN      ? LKS_PROSE_MARKDOWN
                                        : lks_cli_wants_color (output) ? LKS_PROSE_COLORED_TEXT
                                                                       : LKS_PROSE_TEXT);
 }

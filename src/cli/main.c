@@ -9,6 +9,7 @@
 #include "cli/lks-cli.h"
 
 #include <glib/gi18n.h>
+#include <malloc.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +56,10 @@ main (int argc, char **argv)
 {
   const char *first = argc > 1 ? argv[1] : "";
 
+#ifdef M_TOP_PAD
+  /* glibc would grow each thread's heap a page at a time, with a system call for each. */
+  mallopt (M_TOP_PAD, 4 << 20);
+#endif
   lks_locale_init ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)

@@ -24,10 +24,7 @@ add_figure (LksProse *prose,
             const char *description)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (GBytes) svg =
-      prose->format == LKS_PROSE_HTML
-          ? lks_image_render (LKS_IMAGE_SVG, width, height, paint, subject, &error)
-          : NULL;
+  g_autoptr (GBytes) svg = lks_image_render (LKS_IMAGE_SVG, width, height, paint, subject, &error);
 
   if (svg != NULL)
     lks_prose_figure (prose, svg, description);
@@ -35,16 +32,16 @@ add_figure (LksProse *prose,
     lks_prose_line (prose, 1, NULL, "%s", error->message);
 }
 
-void
-lks_figures_add_summary (LksProse *prose, const LksResults *results)
+static void
+add_summary (LksProse *prose, const LksResults *results)
 {
   add_figure (prose, WIDTH, CHART_HEIGHT, lks_summary_charts_paint,
               &(LksSummaryCharts){ results->summary, results->report, LKS_NONE },
               _ ("The time of each step, and where it went"));
 }
 
-void
-lks_figures_add_timeline (LksProse *prose, const LksQueryReport *report)
+static void
+add_timeline (LksProse *prose, const LksQueryReport *report)
 {
   g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
   LksTimelineView view = { .report = report,
@@ -65,17 +62,14 @@ lks_figures_add_timeline (LksProse *prose, const LksQueryReport *report)
               _ ("Timeline of communication operators"));
 }
 
-void
-lks_figures_add_graph (LksProse *prose, LksDiff *diff, const LksGraphPair *pair)
+static void
+add_graph (LksProse *prose, LksDiff *diff, const LksGraphPair *pair)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (LksScene) scene =
-      prose->format == LKS_PROSE_HTML
-          ? lks_layout (
-                diff, pair->diff,
-                &(LksFoldOptions){ .context = 1, .shows_mappings = TRUE, .is_forced = TRUE },
-                LKS_LAYOUT_TIMEOUT_MS, NULL, &error)
-          : NULL;
+      lks_layout (diff, pair->diff,
+                  &(LksFoldOptions){ .context = 1, .shows_mappings = TRUE, .is_forced = TRUE },
+                  LKS_LAYOUT_TIMEOUT_MS, NULL, &error);
   LksGraphView view = { .scene = scene };
 
   if (error != NULL)
@@ -85,3 +79,5 @@ lks_figures_add_graph (LksProse *prose, LksDiff *diff, const LksGraphPair *pair)
   view = lks_graph_view_for_export (&view);
   add_figure (prose, view.width, view.height, lks_graph_view_paint, &view, pair->name);
 }
+
+const LksFigures lks_figures = { add_summary, add_timeline, add_graph };

@@ -1,4 +1,5 @@
-/* The pictures of the HTML report. Each does nothing for another format.
+/* The pictures of the HTML report. The command line loads them as a module, since the
+ * drawing libraries would add half to the time it takes to start.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -8,6 +9,13 @@
 #include "document/lks-results.h"
 #include "export/lks-prose.h"
 
-void lks_figures_add_summary (LksProse *prose, const LksResults *results);
-void lks_figures_add_timeline (LksProse *prose, const LksQueryReport *report);
-void lks_figures_add_graph (LksProse *prose, LksDiff *diff, const LksGraphPair *pair);
+#define LKS_FIGURES_MODULE "lockstep-figures.so"
+
+typedef struct
+{
+  void (*add_summary) (LksProse *prose, const LksResults *results);
+  void (*add_timeline) (LksProse *prose, const LksQueryReport *report);
+  void (*add_graph) (LksProse *prose, LksDiff *diff, const LksGraphPair *pair);
+} LksFigures;
+
+extern const LksFigures lks_figures;

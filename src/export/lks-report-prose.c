@@ -6,7 +6,6 @@
 #include "base/lks-number.h"
 #include "base/lks-text.h"
 #include "export/lks-phrases.h"
-#include "export/lks-report-figures.h"
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
 
@@ -70,7 +69,7 @@ print_breakdown (LksProse *page, const LksBreakdown *breakdown)
 }
 
 static void
-print_summary (LksProse *page, const LksResults *results)
+print_summary (LksProse *page, const LksResults *results, const LksFigures *figures)
 {
   const LksSummary *summary = results->summary;
   g_autofree char *verdict = lks_phrase_verdict (results);
@@ -85,7 +84,8 @@ print_summary (LksProse *page, const LksResults *results)
     lks_prose_line (page, 1, NULL, "%s", caveat);
   if (summary->step_times[0]->len + summary->step_times[1]->len > 0)
     {
-      lks_figures_add_summary (page, results);
+      if (figures != NULL)
+        figures->add_summary (page, results);
       print_breakdown (page, results->report->breakdown);
     }
   if (summary->causes->len > 0)
@@ -128,7 +128,7 @@ print_ranks (LksProse *page, const LksCommDiff *diff)
 }
 
 static void
-print_communication (LksProse *page, const LksQueryReport *report)
+print_communication (LksProse *page, const LksQueryReport *report, const LksFigures *figures)
 {
   g_autofree char *counts = lks_phrase_operator_counts (report->diff);
   g_autoptr (GPtrArray) notes = lks_phrase_communication (report);
@@ -137,7 +137,8 @@ print_communication (LksProse *page, const LksQueryReport *report)
   lks_prose_line (page, 1, NULL, "%s", counts);
   if (report->diff->operators->len == 0)
     return;
-  lks_figures_add_timeline (page, report);
+  if (figures != NULL)
+    figures->add_timeline (page, report);
   print_ranks (page, report->diff);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_prose_line (page, 1, NULL, "%s", note);
@@ -192,7 +193,7 @@ print_nodes (LksProse *page, const LksGraphDiff *diff)
 }
 
 static void
-print_graphs (LksProse *page, LksDiff *diff)
+print_graphs (LksProse *page, LksDiff *diff, const LksFigures *figures)
 {
   guint n_drawn = 0;
 
@@ -208,8 +209,8 @@ print_graphs (LksProse *page, LksDiff *diff)
           lks_graph_diff_is_empty (pair->diff))
         continue;
       print_nodes (page, pair->diff);
-      if (n_drawn++ < MAX_DRAWN_GRAPHS)
-        lks_figures_add_graph (page, diff, pair);
+      if (figures != NULL && n_drawn++ < MAX_DRAWN_GRAPHS)
+        figures->add_graph (page, diff, pair);
     }
 }
 
@@ -318,8 +319,8 @@ print_problems (LksProse *page, GPtrArray *problems)
     }
 }
 
-GString *
-lks_report_to_prose (const LksResults *results, LksProseFormat format)
+static GString *
+write_report (const LksResults *results, LksProseFormat format, const LksFigures *figures)
 {
   LksDiff *diff = results->diff;
   const LksQueryReport *report = lks_results_get_ranks (results);
@@ -337,13 +338,13 @@ lks_report_to_prose (const LksResults *results, LksProseFormat format)
     print_problems (&page, results->problems);
   if (report != NULL)
     {
-      print_summary (&page, results);
-      print_communication (&page, report);
+      print_summary (&page, results, figures);
+      print_communication (&page, report, figures);
     }
   if (report != NULL && report->kernels->groups->len > 0)
     print_kernels (&page, report->kernels);
   if (diff->graphs->len > 0)
-    print_graphs (&page, diff);
+    print_graphs (&page, diff, figures);
   if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))
     print_config (&page, diff->config);
   if (results->divergence != NULL && results->divergence->sources->len > 0)
@@ -352,4 +353,17 @@ lks_report_to_prose (const LksResults *results, LksProseFormat format)
       print_sources (&page, 1, results->divergence, MAX_SOURCES / 2);
     }
   return lks_prose_end (&page);
+}
+
+GString *
+lks_report_to_prose (const LksResults *results, LksProseFormat format)
+{
+  return write_report (results, format, NULL);
+}
+
+/* With no @figures, it has no pictures. */
+GString *
+lks_report_to_html (const LksResults *results, const LksFigures *figures)
+{
+  return write_report (results, LKS_PROSE_HTML, figures);
 }

@@ -145,6 +145,7 @@ void
 lks_reading_clear (LksReading *self)
 {
   g_clear_pointer (&self->cache, g_free);
+  g_clear_pointer (&self->kinds, g_hash_table_unref);
   g_clear_pointer (&self->works, g_hash_table_unref);
 }
 
@@ -184,6 +185,19 @@ const LksKernelType *
 lks_reading_intern_type (LksReading *self, const LksKernelType *type)
 {
   return lks_string_cache_add_record (get_cache (self), self->strings, type, sizeof *type);
+}
+
+LksKind
+lks_reading_find_kind (LksReading *self, const char *interned_name)
+{
+  gpointer kind;
+
+  if (self->kinds == NULL)
+    self->kinds = g_hash_table_new (NULL, NULL);
+  if (!g_hash_table_lookup_extended (self->kinds, interned_name, NULL, &kind))
+    g_hash_table_insert (self->kinds, (gpointer) interned_name,
+                         kind = GINT_TO_POINTER (lks_kind_from_name (interned_name)));
+  return GPOINTER_TO_INT (kind);
 }
 
 LksWork

@@ -20,7 +20,8 @@ typedef struct
   GCancellable *cancellable;
 
   LksStringCache *cache; /* these two are made when first needed */
-  GHashTable *works;     /* by the name of a kernel */
+  GHashTable *kinds;
+  GHashTable *works; /* by the name of a kernel */
 } LksReading;
 
 typedef struct
@@ -40,6 +41,7 @@ void lks_reading_clear (LksReading *self);
 const char *lks_reading_intern (LksReading *self, LksSlice text);
 const char *lks_reading_intern_shapes (LksReading *self, LksSlice text);
 const LksKernelType *lks_reading_intern_type (LksReading *self, const LksKernelType *type);
+LksKind lks_reading_find_kind (LksReading *self, const char *interned_name);
 LksWork lks_reading_find_work (LksReading *self, const char *interned_name);
 void lks_reading_add_trait (LksReading *self, LksTrait trait, const char *text);
 void lks_reading_fail (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);

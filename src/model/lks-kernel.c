@@ -2,18 +2,18 @@
 
 #include "model/lks-kernel.h"
 
-/* A bare "reduce" or "gather" would match compute kernels too. */
+/* In lower case. A bare "reduce" or "gather" would match compute kernels too. */
 static const char *const communication_fragments[] = {
   "nccl",
-  "rcclGenericKernel",
+  "rcclgenerickernel",
   "msccl",
   "cross_device_reduce_",
   "quickreduce",
   "multimem_all_reduce",
   "one_shot_all_reduce",
   "two_shot_all_reduce",
-  "oneshotAllreduce",
-  "twoshotAllreduce",
+  "oneshotallreduce",
+  "twoshotallreduce",
   "deep_ep::",
 };
 
@@ -30,8 +30,10 @@ lks_kernel_type_blank (const char *interned_name, LksWork work)
 LksWork
 lks_work_from_kernel_name (const char *name)
 {
+  g_autofree char *lowered = g_ascii_strdown (name, -1);
+
   for (gsize i = 0; i < G_N_ELEMENTS (communication_fragments); i++)
-    if (strcasestr (name, communication_fragments[i]) != NULL)
+    if (strstr (lowered, communication_fragments[i]) != NULL)
       return LKS_WORK_COMMUNICATION;
   for (gsize i = 0; i < G_N_ELEMENTS (copy_prefixes); i++)
     if (g_str_has_prefix (name, copy_prefixes[i]))

@@ -146,7 +146,8 @@ lks_transport_from_name (LksSlice name)
   LksTransport transport = 0;
 
   while (transport < LKS_N_TRANSPORTS &&
-         (name.length != strlen (transport_names[transport]) ||
+         (name.length == 0 || (name.data[0] | 0x20) != (transport_names[transport][0] | 0x20) ||
+          name.length != strlen (transport_names[transport]) ||
           g_ascii_strncasecmp (name.data, transport_names[transport], name.length) != 0))
     transport++;
   return transport;

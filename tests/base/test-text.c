@@ -15,6 +15,7 @@ test_fixed_point (void)
     const char *text;
     int decimals;
     gint64 value;
+
   } cases[] = {
     { "1712195495519762.655", 3, 1712195495519762655 },
     { "9.6e-05", 6, 96 },
@@ -70,6 +71,27 @@ test_inputs_are_protected (void)
   g_assert_true (lks_output_check_outside (lks_test_path ("run-report"), input, NULL));
 }
 
+static void
+test_median (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (7);
+
+  for (int round = 0; round < 2000; round++)
+    {
+      gint64 values[100], sorted[100];
+      int length = g_rand_int_range (random, 1, 101), n_sorted = 0, most = 1 + round % 40;
+
+      for (int i = 0; i < length; i++)
+        values[i] = g_rand_int_range (random, 0, most + 1);
+      for (int value = 0; value <= most; value++)
+        for (int i = 0; i < length; i++)
+          if (values[i] == value)
+            sorted[n_sorted++] = value;
+      g_assert_cmpint (lks_median (values, length), ==,
+                       (sorted[(length - 1) / 2] + sorted[length / 2]) / 2);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -78,5 +100,6 @@ main (int argc, char **argv)
   g_test_add_func ("/text/quantities", test_quantities);
   g_test_add_func ("/text/names", test_names);
   g_test_add_func ("/output/inputs-are-protected", test_inputs_are_protected);
+  g_test_add_func ("/number/median", test_median);
   return g_test_run ();
 }

@@ -11,6 +11,12 @@
 #define HEIGHT 480
 #define N_FRAMES 400
 
+static int
+compare_times (const void *a, const void *b)
+{
+  return LKS_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -46,7 +52,7 @@ main (int argc, char **argv)
                  &view);
       times[i] += g_get_monotonic_time ();
     }
-  lks_median (times, N_FRAMES);
+  qsort (times, N_FRAMES, sizeof *times, compare_times);
   g_print ("%.2f\n", (double) times[N_FRAMES * 95 / 100] / 1000);
   cairo_destroy (cr);
   cairo_surface_destroy (surface);

@@ -143,7 +143,7 @@ list_matmuls (const LksRank *rank)
   GArray *spans = lks_array_new (sizeof (LksSpan));
   gint64 end = LKS_UNKNOWN;
 
-  if (rank == NULL)
+  if (rank == NULL || rank->transfers->len == 0)
     return spans;
 
   LKS_FOR_EACH (LksKernel, kernel, rank->kernels)

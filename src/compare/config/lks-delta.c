@@ -257,7 +257,7 @@ compare_files (gconstpointer a, gconstpointer b)
   return strcmp ((*(LksPanel *const *) a)->file, (*(LksPanel *const *) b)->file);
 }
 
-/* The panels that lie directly in one folder of @run; “.” is its top. */
+/* The panels that lie directly in one folder of @run; “.” is its top. Not to be changed. */
 LksTree *
 lks_delta_list_folder (const LksRun *run, const char *path, GError **error)
 {
@@ -273,7 +273,7 @@ lks_delta_list_folder (const LksRun *run, const char *path, GError **error)
     {
       g_autofree char *name = g_path_get_basename (panel->file);
 
-      lks_tree_set (folder, name, lks_tree_copy (panel->document))->key_style =
+      lks_tree_set (folder, name, lks_tree_share (panel->document))->key_style =
           LKS_TREE_SINGLE_QUOTED;
     }
 

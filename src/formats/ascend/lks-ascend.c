@@ -23,6 +23,18 @@ lks_ascend_hash_group (LksReading *reading, const char *group_id)
                            g_strdup_printf ("%" G_GUINT64_FORMAT, (guint64) high << 32 | low));
 }
 
+/* Every name is new, but what comes before its numbers is not. */
+static LksKind
+find_kind (LksReading *reading, const char *name)
+{
+  const char *numbers = strstr (name, "__");
+
+  if (numbers == NULL || numbers[strspn (numbers, "_0123456789")] != '\0')
+    return lks_kind_from_name (name);
+  return lks_reading_find_kind (reading,
+                                lks_reading_intern (reading, (LksSlice){ name, numbers - name }));
+}
+
 /* Names read hcom_<type>__<hash digits>_<sequence>[_<n>]; a send and its receive share the tail. */
 void
 lks_ascend_name_operator (LksReading *reading, LksOperator *op, LksSlice name)
@@ -31,7 +43,7 @@ lks_ascend_name_operator (LksReading *reading, LksOperator *op, LksSlice name)
   gint64 sequence, round = 0;
 
   op->name = lks_strings_add_slice (reading->strings, name);
-  op->kind = lks_kind_from_name (op->name);
+  op->kind = find_kind (reading, op->name);
   if (op->kind == LKS_KIND_ALL_TO_ALL && strcasestr (op->name, "allv") != NULL)
     op->flags |= LKS_OPERATOR_UNEVEN;
 
@@ -55,8 +67,7 @@ lks_ascend_split_key (LksReading *reading, LksSlice key, guint32 *group)
   LksSlice name = { key.data, at != NULL ? (gsize) (at - key.data) : key.length };
   LksSlice hash = at != NULL ? (LksSlice){ at + 1, key.length - name.length - 1 } : lks_slice ("");
 
-  *group =
-      lks_fragment_ensure_group (reading->fragment, lks_strings_add_slice (reading->strings, hash));
+  *group = lks_fragment_ensure_group (reading->fragment, lks_reading_intern (reading, hash));
   return name;
 }
 

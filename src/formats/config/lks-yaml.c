@@ -119,8 +119,7 @@ parse_members (Parser *self, LksTree *map, guint depth)
 
       if (value == NULL)
         break;
-
-      name = key->text != NULL ? g_strdup (key->text) : lks_tree_to_text (key);
+      name = key->text != NULL ? g_steal_pointer (&key->text) : lks_tree_to_text (key);
       if (key->style == LKS_TREE_PLAIN && strcmp (name, "<<") == 0)
         {
           lks_tree_append (merges, value);

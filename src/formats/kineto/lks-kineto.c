@@ -52,6 +52,7 @@ typedef struct
   gint64 step;
   const char *shapes;
   const char *shaped_type;
+  gboolean is_blank; /* nothing was stored in the two below, other than a name */
   LksKernelType type;
   LksKinetoArguments arguments;
 } Reader;
@@ -137,6 +138,12 @@ begin_event (gpointer data)
   reader->class = EVENT_OTHER;
   reader->rank = reader->correlation = reader->step = LKS_UNKNOWN;
   reader->shapes = reader->shaped_type = NULL;
+  reader->type.name = NULL;
+
+  /* Most events are host operators, which leave the rest as it is. */
+  if (reader->is_blank)
+    return;
+  reader->is_blank = TRUE;
   reader->type = lks_kernel_type_blank (NULL, LKS_WORK_COMPUTE);
   reader->arguments = (LksKinetoArguments){
     .n_in = LKS_UNKNOWN,
@@ -257,6 +264,22 @@ read_collective_argument (Reader *reader, LksJson *json, LksSlice key)
 }
 
 static void
+read_device_argument (Reader *reader, LksJson *json, LksSlice key)
+{
+  reader->is_blank = FALSE;
+  if (lks_slice_is (key, "grid"))
+    read_triple (json, reader->type.grid);
+  else if (lks_slice_is (key, "block"))
+    read_triple (json, reader->type.block);
+  else if (lks_slice_is (key, "registers per thread"))
+    reader->type.registers = lks_kernel_number (lks_json_read_fixed (json, 0));
+  else if (lks_slice_is (key, "shared memory"))
+    reader->type.shared_memory = lks_kernel_number (lks_json_read_fixed (json, 0));
+  else
+    read_collective_argument (reader, json, key);
+}
+
+static void
 read_argument (LksJson *json, LksSlice key, gpointer data)
 {
   Reader *reader = data;
@@ -269,18 +292,10 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
     reader->step = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "Input Dims") || lks_slice_is (key, "Input dims"))
     reader->shapes = lks_reading_intern_shapes (reader->reading, lks_json_read_raw (json));
-  else if (lks_slice_is (key, "grid"))
-    read_triple (json, reader->type.grid);
-  else if (lks_slice_is (key, "block"))
-    read_triple (json, reader->type.block);
-  else if (lks_slice_is (key, "registers per thread"))
-    reader->type.registers = lks_kernel_number (lks_json_read_fixed (json, 0));
-  else if (lks_slice_is (key, "shared memory"))
-    reader->type.shared_memory = lks_kernel_number (lks_json_read_fixed (json, 0));
   else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_LAUNCH)
     lks_json_skip (json);
   else
-    read_collective_argument (reader, json, key);
+    read_device_argument (reader, json, key);
 }
 
 static void
@@ -319,6 +334,7 @@ add_kernel (Reader *reader, LksKinetoProcess *process, LksSpan span)
 {
   LksKernelType *type = &reader->type;
 
+  reader->is_blank = FALSE;
   type->work = reader->class == EVENT_COPY ? LKS_WORK_COPY
                : reader->arguments.collective != NULL
                    ? LKS_WORK_COMMUNICATION

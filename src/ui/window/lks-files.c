@@ -134,9 +134,10 @@ make_report (const LksResults *results, const char *suffix)
 {
   if (strcmp (suffix, "json") == 0)
     return lks_report_to_json (results);
-  return lks_report_to_prose (results, strcmp (suffix, "html") == 0 ? LKS_PROSE_HTML
-                                       : strcmp (suffix, "md") == 0 ? LKS_PROSE_MARKDOWN
-                                                                    : LKS_PROSE_TEXT);
+  if (strcmp (suffix, "html") == 0)
+    return lks_report_to_html (results, &lks_figures);
+  return lks_report_to_prose (results,
+                              strcmp (suffix, "md") == 0 ? LKS_PROSE_MARKDOWN : LKS_PROSE_TEXT);
 }
 
 static void
