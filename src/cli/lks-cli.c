@@ -145,6 +145,22 @@ on_activity (LksProfile *profile)
   fprintf (stderr, CLEAR_LINE "%s", line);
 }
 
+/* Freeing millions of small parts takes longer than exiting. An unpacked archive has to go. */
+static void
+keep_until_exit (LksComparison *comparison)
+{
+  static LksComparison *kept;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksRun *run = lks_comparison_get_diff (comparison)->runs[side];
+
+      if (run != NULL && run->scratch != NULL)
+        return;
+    }
+  g_set_object (&kept, comparison);
+}
+
 /* Loads and compares, reporting progress and problems. @candidate may be NULL. */
 LksComparison *
 lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *query, GError **error)
@@ -183,6 +199,7 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
     }
 
   print_problems (comparison);
+  keep_until_exit (comparison);
   return g_steal_pointer (&comparison);
 }
 

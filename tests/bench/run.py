@@ -30,18 +30,22 @@ class Cost(NamedTuple):
         return f"{self.seconds:.3f} s, {self.megabytes:.0f} MB"
 
 
+def run_once(command: Command) -> tuple[float, str]:
+    start = time.perf_counter()
+    done = subprocess.run(command, text=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    seconds = time.perf_counter() - start
+    if done.returncode > 1:
+        sys.exit(f"{command} failed: {done.stderr}")
+    return seconds, done.stderr
+
+
 def measure(command: Command, runs: int = 5) -> Cost:
-    """The median wall time and peak memory of a whole process."""
-    costs = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], text=True,
-                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-        seconds = time.perf_counter() - start
-        if done.returncode > 1:
-            sys.exit(f"{command[0]} failed: {done.stderr}")
-        costs.append(Cost(seconds, int(done.stderr.split()[-1]) * 1024 / 1e6))
-    return Cost(*(statistics.median(column) for column in zip(*costs)))
+    """The median wall time of a whole process, and its peak memory."""
+    seconds, said = run_once(["/usr/bin/time", "-f", "%M", *command])
+    # Without the wrapper, whose own millisecond is a tenth of the shortest tasks.
+    if runs > 1:
+        seconds = statistics.median(run_once(command)[0] for _ in range(runs))
+    return Cost(seconds, int(said.split()[-1]) * 1024 / 1e6)
 
 
 def race(title: str, ours: Command, peers: dict[str, Optional[Command]], runs: int = 5) -> None:
@@ -153,7 +157,7 @@ class Bench:
                   f" {large.megabytes / small.megabytes:.1f} times the memory")
 
         def diff(sides: list[Path]) -> Cost:
-            return measure([self.cli, "diff", *sides], 3)
+            return measure([self.cli, "diff", *sides])
 
         grow("ranks", *(diff(self.make_cluster(ranks, 500)) for ranks in (64, 640)))
         grow("events", *(diff([self.make_trace(copies)] * 2) for copies in (2, 20)))
@@ -233,6 +237,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             getattr(Bench(options, Path(scratch)), part)()
         sys.stdout.flush()
+        os.sync()
 
 
 if __name__ == "__main__":
