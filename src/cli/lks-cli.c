@@ -147,18 +147,12 @@ on_activity (LksProfile *profile)
 
 /* Freeing millions of small parts takes longer than exiting. An unpacked archive has to go. */
 static void
-keep_until_exit (LksComparison *comparison)
+keep_until_exit (LksRun *run)
 {
-  static LksComparison *kept;
+  static GSList *kept;
 
-  LKS_FOR_EACH_SIDE (side)
-    {
-      const LksRun *run = lks_comparison_get_diff (comparison)->runs[side];
-
-      if (run != NULL && run->scratch != NULL)
-        return;
-    }
-  g_set_object (&kept, comparison);
+  if (run != NULL && run->scratch == NULL)
+    kept = g_slist_prepend (kept, lks_run_ref (run));
 }
 
 /* Loads and compares, reporting progress and problems. @candidate may be NULL. */
@@ -199,7 +193,8 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
     }
 
   print_problems (comparison);
-  keep_until_exit (comparison);
+  LKS_FOR_EACH_SIDE (side)
+    keep_until_exit (lks_comparison_get_diff (comparison)->runs[side]);
   return g_steal_pointer (&comparison);
 }
 
@@ -247,6 +242,7 @@ lks_cli_await_whole (LksProfile *profile, GError **error)
       print_problem (problem, run);
       is_whole = is_whole && problem->severity != LKS_SEVERITY_ERROR;
     }
+  keep_until_exit (run);
   if (is_whole)
     return lks_run_ref (run);
 

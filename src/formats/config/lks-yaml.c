@@ -106,36 +106,6 @@ merge_into (LksTree *map, const LksTree *source)
       lks_tree_set (map, member->key, lks_tree_copy (member));
 }
 
-static void
-parse_members (Parser *self, LksTree *map, guint depth)
-{
-  g_autoptr (LksTree) merges = lks_tree_new (LKS_TREE_LIST);
-
-  for (;;)
-    {
-      g_autoptr (LksTree) key = parse_next (self, depth);
-      LksTree *value = key != NULL ? parse_next (self, depth) : NULL;
-      g_autofree char *name = NULL;
-
-      if (value == NULL)
-        break;
-      name = key->text != NULL ? g_steal_pointer (&key->text) : lks_tree_to_text (key);
-      if (key->style == LKS_TREE_PLAIN && strcmp (name, "<<") == 0)
-        {
-          lks_tree_append (merges, value);
-          continue;
-        }
-
-      if (lks_tree_get (map, name) != NULL)
-        lks_reading_warn (self->reading, key->line,
-                          _ ("The key “%s” is repeated; its last value is used"), name);
-      value->line = key->line;
-      value->key_style = key->style;
-      lks_tree_set (map, name, value);
-    }
-  merge_into (map, merges);
-}
-
 static gboolean
 check_limits (Parser *self, const yaml_event_t *event, guint n_nodes, guint depth)
 {
@@ -147,6 +117,66 @@ check_limits (Parser *self, const yaml_event_t *event, guint n_nodes, guint dept
   if (depth > LKS_LIMIT_NESTING)
     fail (self, event->start_mark.line, _ ("Over the limit on nesting (256 levels)"));
   return !self->failed;
+}
+
+/* A long text weighs as much as the many nodes that would take the same room. */
+static guint
+weigh (const yaml_event_t *event)
+{
+  return 1 + (event->type == YAML_SCALAR_EVENT ? event->data.scalar.length / 256 : 0);
+}
+
+static void
+parse_members (Parser *self, LksTree *map, guint depth)
+{
+  g_autoptr (LksTree) merges = NULL;
+
+  for (;;)
+    {
+      g_auto (yaml_event_t) event = { 0 };
+      g_autofree char *spelt = NULL;
+      LksTreeStyle style = LKS_TREE_PLAIN;
+      const char *name;
+      LksTree *value;
+      guint n_members = map->children->len;
+      gint64 line;
+
+      if (!next_event (self, &event))
+        break;
+
+      /* Nearly every key is a bare word, which needs no tree of its own. */
+      if (event.type == YAML_SCALAR_EVENT && event.data.scalar.anchor == NULL &&
+          event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+          check_limits (self, &event, weigh (&event), depth))
+        name = (const char *) event.data.scalar.value;
+      else
+        {
+          g_autoptr (LksTree) key = parse_node (self, &event, depth);
+
+          if (key == NULL)
+            break;
+          name = spelt = key->text != NULL ? g_steal_pointer (&key->text) : lks_tree_to_text (key);
+          style = key->style;
+        }
+
+      value = parse_next (self, depth);
+      if (value == NULL)
+        break;
+      if (style == LKS_TREE_PLAIN && strcmp (name, "<<") == 0)
+        {
+          merges = merges != NULL ? merges : lks_tree_new (LKS_TREE_LIST);
+          lks_tree_append (merges, value);
+          continue;
+        }
+
+      value->line = line = self->first_line + (gint64) event.start_mark.line;
+      value->key_style = style;
+      lks_tree_set (map, name, value);
+      if (map->children->len == n_members)
+        lks_reading_warn (self->reading, line,
+                          _ ("The key “%s” is repeated; its last value is used"), name);
+    }
+  merge_into (map, merges);
 }
 
 static LksTree *
@@ -162,13 +192,6 @@ expand_alias (Parser *self, const yaml_event_t *event, guint depth)
   return check_limits (self, event, anchor->n_nodes, depth + anchor->height)
              ? lks_tree_copy (anchor->tree)
              : NULL;
-}
-
-/* A long text weighs as much as the many nodes that would take the same room. */
-static guint
-weigh (const yaml_event_t *event)
-{
-  return 1 + (event->type == YAML_SCALAR_EVENT ? event->data.scalar.length / 256 : 0);
 }
 
 static LksTree *
