@@ -39,23 +39,27 @@ def run_once(command: Command) -> tuple[float, str]:
     return seconds, done.stderr
 
 
-def measure(command: Command, runs: int = 5) -> Cost:
-    """The median wall time of a whole process, and its peak memory."""
-    seconds, said = run_once(["/usr/bin/time", "-f", "%M", *command])
+def measure_in_turn(commands: list[Command], runs: int) -> list[Cost]:
+    """Each one's median wall time and peak memory. They take turns, so drift hits all alike."""
+    firsts = [run_once(["/usr/bin/time", "-f", "%M", *command]) for command in commands]
     # Without the wrapper, whose own millisecond is a tenth of the shortest tasks.
-    if runs > 1:
-        seconds = statistics.median(run_once(command)[0] for _ in range(runs))
-    return Cost(seconds, int(said.split()[-1]) * 1024 / 1e6)
+    rounds = [[run_once(command) for command in commands] for _ in range(runs)] or [firsts]
+    return [Cost(statistics.median(each[i][0] for each in rounds),
+                 int(said.split()[-1]) * 1024 / 1e6)
+            for i, (_, said) in enumerate(firsts)]
+
+
+def measure(command: Command, runs: int = 5) -> Cost:
+    return measure_in_turn([command], runs)[0]
 
 
 def race(title: str, ours: Command, peers: dict[str, Optional[Command]], runs: int = 5) -> None:
-    cost = measure(ours, runs)
+    present = {name: command for name, command in peers.items() if command is not None}
+    cost, *others = measure_in_turn([ours, *present.values()], runs)
     print(f"{title}: {cost}")
-    for name, command in peers.items():
-        if command is not None:
-            peer = measure(command, min(runs, 3))
-            print(f"  {name}: {peer}; peer/Lockstep {peer.seconds / cost.seconds:.2f} in time,"
-                  f" {peer.megabytes / cost.megabytes:.1f} in memory")
+    for name, peer in zip(present, others):
+        print(f"  {name}: {peer}; peer/Lockstep {peer.seconds / cost.seconds:.2f} in time,"
+              f" {peer.megabytes / cost.megabytes:.1f} in memory")
 
 
 def given(peer: Optional[str], *operands: Union[str, Path]) -> Optional[Command]:
@@ -116,7 +120,7 @@ class Bench:
             "json.load": [sys.executable, "-c", JSON_LOAD, *files],
             "HTA": given(self.options.hta, *sides),
             "TraceLens": given(self.options.tracelens, *files),
-        }, 9)
+        })
 
         plain = self.scratch / "plain.json"
         packed = next((self.samples / "pytorch/mi300_large").iterdir())
@@ -135,7 +139,7 @@ class Bench:
 
     def large(self) -> None:
         trace = self.make_trace(58)
-        cost = measure([self.cli, "show", trace], 1)
+        cost = measure([self.cli, "show", trace], 0)
         share = cost.megabytes * 1e6 / trace.stat().st_size
         print(f"show of a 2 GB trace: {cost}; memory/file {share:.3f}")
         trace.unlink()
@@ -144,12 +148,12 @@ class Bench:
         sides = self.make_cluster(4096, 500)
         digests = [side.with_suffix(".digests") for side in sides]
         for side, digest in zip(sides, digests):
-            cost = measure([self.cli, "digest", side, "-o", digest], 1)
+            cost = measure([self.cli, "digest", side, "-o", digest], 0)
         sizes = [sum(file.stat().st_size for file in folder.rglob("*.json*"))
                  for folder in (sides[0], digests[0])]
         print(f"digest of 4,096 ranks of 500 operators: {cost}; JSON/digest"
               f" {sizes[0] / sizes[1]:.1f}")
-        race("diff of two such digests", [self.cli, "diff", *digests], {}, 1)
+        race("diff of two such digests", [self.cli, "diff", *digests], {}, 0)
 
     def scaling(self) -> None:
         def grow(what: str, small: Cost, large: Cost) -> None:
@@ -207,13 +211,13 @@ class Bench:
         race("First picture of 3 changes in 5,000 nodes",
              [self.build / "tests/first-picture", medium, changed, self.scratch / "first.png"],
              {"dot_diff.py": given(self.options.dot_diff, medium, changed, "-o",
-                                   self.scratch / "peer")}, 1)
+                                   self.scratch / "peer")}, 0)
 
     def deltas(self) -> None:
         configs = self.samples / "rocm/configs/2025-08-develop"
         operands = [configs / "gfx942", configs / "gfx950", self.scratch / "delta.yaml"]
         race("config-delta from gfx942 to gfx950", [self.cli, "config-delta", *operands],
-             {"generate_config_deltas.py": given(self.options.config_deltas, *operands)}, 9)
+             {"generate_config_deltas.py": given(self.options.config_deltas, *operands)}, 31)
 
 
 PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "logs", "graphs", "deltas"]
