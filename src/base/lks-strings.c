@@ -2,6 +2,8 @@
 
 #include "base/lks-strings.h"
 
+#define N_RECENT 16384
+
 struct _LksStrings
 {
   GMutex lock;
@@ -9,6 +11,9 @@ struct _LksStrings
   GHashTable *known;
   GString *key;
   GHashTable *records; /* of GBytes */
+
+  /* Read without the lock: every rank's file has the same names, and threads would queue for it. */
+  const char *recent[N_RECENT];
 };
 
 LksStrings *
@@ -40,10 +45,14 @@ const char *
 lks_strings_add_slice (LksStrings *self, LksSlice text)
 {
   g_autofree char *repaired = NULL;
+  const char **recent = &self->recent[lks_hash_slice (text) % N_RECENT];
+  const char *seen = g_atomic_pointer_get (recent);
   char *interned;
 
   if (text.length == 0)
     return "";
+  if (seen != NULL && lks_slice_equal (lks_slice (seen), text))
+    return seen;
 
   if (!g_utf8_validate_len (text.data, text.length, NULL))
     {
@@ -60,7 +69,7 @@ lks_strings_add_slice (LksStrings *self, LksSlice text)
       g_hash_table_add (self->known, interned);
     }
   g_mutex_unlock (&self->lock);
-
+  g_atomic_pointer_set (recent, interned);
   return interned;
 }
 
