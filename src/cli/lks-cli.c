@@ -145,14 +145,20 @@ on_activity (LksProfile *profile)
   fprintf (stderr, CLEAR_LINE "%s", line);
 }
 
-/* Freeing millions of small parts takes longer than exiting. An unpacked archive has to go. */
+/* Takes a reference for good: freeing millions of small parts takes longer than exiting. */
 static void
-keep_until_exit (LksRun *run)
+keep_until_exit (gpointer reference)
 {
   static GSList *kept;
 
-  if (run != NULL && run->scratch == NULL)
-    kept = g_slist_prepend (kept, lks_run_ref (run));
+  kept = g_slist_prepend (kept, reference);
+}
+
+/* Freeing such a run removes the files that were unpacked for it. */
+static gboolean
+is_unpacked (const LksRun *run)
+{
+  return run != NULL && run->scratch != NULL;
 }
 
 /* Loads and compares, reporting progress and problems. @candidate may be NULL. */
@@ -193,8 +199,9 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
     }
 
   print_problems (comparison);
-  LKS_FOR_EACH_SIDE (side)
-    keep_until_exit (lks_comparison_get_diff (comparison)->runs[side]);
+  if (!is_unpacked (lks_comparison_get_diff (comparison)->runs[LKS_BASELINE]) &&
+      !is_unpacked (lks_comparison_get_diff (comparison)->runs[LKS_CANDIDATE]))
+    keep_until_exit (g_object_ref (comparison));
   return g_steal_pointer (&comparison);
 }
 
@@ -242,7 +249,8 @@ lks_cli_await_whole (LksProfile *profile, GError **error)
       print_problem (problem, run);
       is_whole = is_whole && problem->severity != LKS_SEVERITY_ERROR;
     }
-  keep_until_exit (run);
+  if (!is_unpacked (run))
+    keep_until_exit (lks_run_ref (run));
   if (is_whole)
     return lks_run_ref (run);
 
