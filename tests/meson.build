@@ -69,8 +69,10 @@ if get_option('b_sanitize') == 'thread'
     ),
     env: test_env,
     protocol: 'tap',
-    timeout: 900,
+        timeout: 900,
   )
+else
+  static_library('test-races', 'formats/test-races.c', dependencies: test_dep)
 endif
 
 if get_option('fuzzing')

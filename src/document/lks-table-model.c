@@ -111,11 +111,13 @@ on_made (GObject *source, GAsyncResult *result, gpointer data)
 
   if (only_reorders (self, job))
     {
-      g_autoptr (GTask) earlier = g_steal_pointer (&self->done);
+      /* Views point into the earlier table until they have heard. */
+      GTask *earlier = g_steal_pointer (&self->done);
 
       self->done = g_object_ref (G_TASK (result));
       lks_list_replace_owner (self->rows, g_object_ref (result));
       g_signal_emit (self, reordered_signal, 0);
+      g_object_unref (earlier);
       return;
     }
 

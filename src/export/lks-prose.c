@@ -170,6 +170,8 @@ write_plain_cell (LksProse *self, guint index, guint n_columns)
 void
 lks_prose_table (LksProse *self, guint n_columns)
 {
+  g_return_if_fail (n_columns > 0);
+
   g_string_append (self->text, self->format == LKS_PROSE_HTML       ? "<table>\n"
                                : self->format == LKS_PROSE_MARKDOWN ? "\n"
                                                                     : "");

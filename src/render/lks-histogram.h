@@ -8,4 +8,4 @@
 #include "compare/kernels/lks-kernel-diff.h"
 #include "render/lks-painter.h"
 
-void lks_histogram_paint (LksPainter *painter, gconstpointer group);
+void lks_histogram_paint (LksPainter *painter, gconstpointer subject);

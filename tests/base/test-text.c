@@ -78,7 +78,7 @@ test_median (void)
 
   for (int round = 0; round < 2000; round++)
     {
-      gint64 values[100], sorted[100];
+      gint64 values[100], sorted[100] = { 0 };
       int length = g_rand_int_range (random, 1, 101), n_sorted = 0, most = 1 + round % 40;
 
       for (int i = 0; i < length; i++)

@@ -10,6 +10,7 @@
 #define WIDTH 1080
 #define HEIGHT 480
 #define N_FRAMES 400
+#define PERCENTILE_95 380
 
 static int
 compare_times (const void *a, const void *b)
@@ -53,7 +54,7 @@ main (int argc, char **argv)
       times[i] += g_get_monotonic_time ();
     }
   qsort (times, N_FRAMES, sizeof *times, compare_times);
-  g_print ("%.2f\n", (double) times[N_FRAMES * 95 / 100] / 1000);
+  g_print ("%.2f\n", (double) times[PERCENTILE_95] / 1000);
   cairo_destroy (cr);
   cairo_surface_destroy (surface);
   return 0;

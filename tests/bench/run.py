@@ -102,7 +102,7 @@ class Bench:
         sample = self.samples / "pytorch/hta_diff/control/control.json.gz"
         head, rest = gzip.decompress(sample.read_bytes()).split(b'"traceEvents": [')
         events, tail = rest.rsplit(b"]", 1)
-        path = self.scratch / "long.json"
+        path = self.scratch / f"long-{copies}.json"
         with path.open("wb") as trace:
             trace.write(head + b'"traceEvents": [')
             for i in range(1, copies + 1):
@@ -156,17 +156,16 @@ class Bench:
         race("diff of two such digests", [self.cli, "diff", *digests], {}, 0)
 
     def scaling(self) -> None:
-        def grow(what: str, small: Cost, large: Cost) -> None:
+        def grow(what: str, *pairs: list[Path]) -> None:
+            os.sync()
+            small, large = measure_in_turn([[self.cli, "diff", *sides] for sides in pairs], 9)
             print(f"Ten times the {what}: {large.seconds / small.seconds:.1f} times the time,"
                   f" {large.megabytes / small.megabytes:.1f} times the memory")
 
-        def diff(sides: list[Path]) -> Cost:
-            return measure([self.cli, "diff", *sides])
-
-        grow("ranks", *(diff(self.make_cluster(ranks, 500)) for ranks in (64, 640)))
-        grow("events", *(diff([self.make_trace(copies)] * 2) for copies in (2, 20)))
+        grow("ranks", *(self.make_cluster(ranks, 500) for ranks in (64, 640)))
+        grow("events", *([self.make_trace(copies)] * 2 for copies in (2, 20)))
         for what, size in ("nodes", 5000), ("metrics", 2000):
-            grow(what, *(diff(self.make_sides(f"{what}{n}", f"--ranks 0 --{what} {n}"))
+            grow(what, *(self.make_sides(f"{what}{n}", f"--ranks 0 --{what} {n}")
                          for n in (size, 10 * size)))
 
     def window(self) -> None:

@@ -32,9 +32,9 @@ report (const char *task)
 }
 
 static void
-count_change (guint *n_changes)
+mark_sorted (GObject *table)
 {
-  ++*n_changes;
+  g_object_set_data (table, "sorted", table);
 }
 
 static void
@@ -47,7 +47,6 @@ sort_operators (LksWindow *window)
   GtkColumnView *view;
   GtkWidget *table;
   GListModel *rows;
-  guint n_changes = 0;
 
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
   lks_test_await ((view = lks_ui_test_find (window, "view")) != NULL);
@@ -55,11 +54,10 @@ sort_operators (LksWindow *window)
   lks_test_await (g_list_model_get_n_items (rows) > 0);
   report ("showing the table of operators");
   table = gtk_widget_get_ancestor (GTK_WIDGET (view), LKS_TYPE_TABLE_VIEW);
-  g_signal_connect_swapped (table, "loaded", G_CALLBACK (count_change), &n_changes);
+  g_signal_connect (table, "loaded", G_CALLBACK (mark_sorted), NULL);
   column = g_list_model_get_item (gtk_column_view_get_columns (view), 5);
   gtk_column_view_sort_by_column (view, column, GTK_SORT_DESCENDING);
-  lks_test_await (n_changes > 0);
-  g_signal_handlers_disconnect_by_data (table, &n_changes);
+  lks_test_await (g_object_get_data (G_OBJECT (table), "sorted") != NULL);
   task = g_strdup_printf ("sorting %u rows", g_list_model_get_n_items (rows));
   report (task);
 }

@@ -105,7 +105,7 @@ test_under_mpirun (void)
       NULL,
       (char **) (const char *[]){ mpirun, "--allow-run-as-root", "--oversubscribe", "--mca",
                                   "plm_rsh_agent", "false", "--mca", "oob_tcp_if_include", "lo",
-                                  "-n", "3", TEST_PROGRAMS "/lockstep-cli", "digest", run, "-o",
+                                  "-n", "3", (TEST_PROGRAMS "/lockstep-cli"), "digest", run, "-o",
                                   lks_test_path ("out"), NULL },
       NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL, &messages, &status, NULL));
   lks_assert_contains (messages, "shard 2/3: 1 digested, 1 carried along");

@@ -26,7 +26,8 @@ typedef struct
 
 static const Excess excesses[] = {
   { "json-nesting", "(" TRACE_START "; " REPEAT (5000000, "[") ") >a.json", "limit on nesting" },
-  { "yaml-nesting", "(printf 'Panel Config: '; " REPEAT (5000000, "[") ") >a.yaml", "limit on nesting" },
+  { "yaml-nesting", "(printf 'Panel Config: '; " REPEAT (5000000, "[") ") >a.yaml",
+    "limit on nesting" },
   { "dot-nesting", "(printf 'digraph '; " REPEAT (5000000, "{") ") >a.dot", "more deeply" },
   { "aliases",
     "(echo 'a0: &a0 [x]'; for i in $(seq 60); do echo \"a$i: &a$i [*a$((i-1)), *a$((i-1))]\"; done) >a.yaml",

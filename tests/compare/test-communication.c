@@ -124,8 +124,8 @@ static void
 test_properties (void)
 {
   static const LksTableFunc tables[] = { lks_durations_table_new, lks_operators_table_new,
-                                             lks_bandwidth_table_new, lks_packets_table_new,
-                                             lks_matrix_table_new };
+                                         lks_bandwidth_table_new, lks_packets_table_new,
+                                         lks_matrix_table_new };
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
 
   for (int round = 0; round < 6; round++)

@@ -210,7 +210,7 @@ test_replay (void)
   for (int length = 133; length >= 0; length -= 19)
     {
       g_assert_no_errno (truncate (before, length));
-      g_assert_cmpint (explain_with ("--", before, before)[0], ==, '2');
+      g_assert_true (g_str_has_prefix (explain_with ("--", before, before), "2 "));
     }
 }
 

@@ -146,7 +146,7 @@ test_identical_runs (void)
         n_stragglers += cause->kind == LKS_CAUSE_STRAGGLER;
     }
   g_test_message ("%u false verdicts and %u stragglers in %u pairs", n_false, n_stragglers, n_runs);
-  g_assert_cmpuint (n_false * 20, <=, n_runs);
+  g_assert_cmpuint ((guint64) n_false * 20, <=, n_runs);
   g_assert_cmpuint (n_stragglers, ==, 0);
 }
 
@@ -176,7 +176,7 @@ test_planted_causes (void)
               g_pattern_match_simple (expected[plant], LKS_AT (summary->causes, LksCause, 0)->text);
         }
       g_test_message ("%s: first in %u of %u", expected[plant], n_found, n_runs);
-      g_assert_cmpuint (n_found * 20, >=, (guint64) n_runs * 19);
+      g_assert_cmpuint ((guint64) n_found * 20, >=, (guint64) n_runs * 19);
     }
 }
 

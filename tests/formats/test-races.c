@@ -7,12 +7,11 @@
 #include "formats/lks-load.h"
 #include "support/lks-test.h"
 
-#include <sanitizer/tsan_interface.h>
-
 #define N_THREADS 4
 
 /* GLib locks with futexes, which ThreadSanitizer cannot see. The linker sends our calls here. */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
+void __tsan_acquire (void *address);
+void __tsan_release (void *address);
 void __real_g_mutex_lock (GMutex *mutex);
 void __real_g_mutex_unlock (GMutex *mutex);
 void __real_g_once_init_leave (void *location, gsize result);
@@ -40,7 +39,6 @@ __wrap_g_once_init_leave (void *location, gsize result)
   __tsan_release (location);
   __real_g_once_init_leave (location, result);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static gpointer
 load (gpointer path)

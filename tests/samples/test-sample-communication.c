@@ -208,7 +208,7 @@ static void
 test_json_and_databases_agree (void)
 {
   static const LksTableFunc tables[] = { lks_operators_table_new, lks_bandwidth_table_new,
-                                             lks_packets_table_new, lks_matrix_table_new };
+                                         lks_packets_table_new, lks_matrix_table_new };
   g_autoptr (LksRun) text = NULL;
   g_autoptr (LksRun) database = NULL;
   g_autoptr (LksQueryReport) report = NULL;

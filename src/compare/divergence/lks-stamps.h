@@ -7,4 +7,4 @@
 
 #include "base/lks-base.h"
 
-void lks_stamps_hide (GString *line);
+void lks_stamps_hide (GString *text);

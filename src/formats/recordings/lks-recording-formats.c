@@ -43,7 +43,7 @@ recognize_json_lines (const LksReading *reading)
   LksSlice first = lks_slice_chomp ((LksSlice){ head.data, end != NULL ? end + 1 - head.data : 0 });
 
   return lks_reading_is_named (reading, (const char *const[]){ "*.jsonl", "*.ndjson", NULL }) ||
-         (first.length > 0 && first.data[first.length - 1] == '}' &&
+         (end != NULL && first.length > 0 && first.data[first.length - 1] == '}' &&
           end + 1 < head.data + head.length && end[1] == '{');
 }
 

@@ -28,8 +28,8 @@ static void
 update (LksMatrixBar *self)
 {
   const LksQueryReport *report = gtk_widget_get_mapped (GTK_WIDGET (self))
-                                    ? lks_comparison_get_report (self->comparison)
-                                    : NULL;
+                                     ? lks_comparison_get_report (self->comparison)
+                                     : NULL;
   g_autoptr (GPtrArray) entries = report != NULL ? lks_matrix_list_entries (report->diff) : NULL;
   const LksQuery *query;
   guint selected = 0;
