@@ -69,7 +69,7 @@ if get_option('b_sanitize') == 'thread'
     ),
     env: test_env,
     protocol: 'tap',
-        timeout: 900,
+    timeout: 900,
   )
 else
   static_library('test-races', 'formats/test-races.c', dependencies: test_dep)

@@ -57,8 +57,10 @@ main (int argc, char **argv)
   const char *first = argc > 1 ? argv[1] : "";
 
 #ifdef M_TOP_PAD
-  /* glibc would grow each thread's heap a page at a time, with a system call for each. */
+  /* glibc would grow each thread's heap a page at a time, and map and unmap each file's buffers. */
   mallopt (M_TOP_PAD, 4 << 20);
+  mallopt (M_MMAP_THRESHOLD, 1 << 20);
+  mallopt (M_TRIM_THRESHOLD, 16 << 20);
 #endif
   lks_locale_init ();
 

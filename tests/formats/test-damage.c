@@ -144,7 +144,7 @@ test_full_disk (void)
   lks_test_make_profile ("run", "");
   lks_test_write ("out/report", "old");
   lks_test_run_script (
-      "trap '' XFSZ; ulimit -f 1; lockstep-cli show run --format json -o out/report || test $? = 2; test $(ls out) = report");
+      "trap '' XFSZ; ulimit -f 1; GCOV_PREFIX=$PWD lockstep-cli show run --format json -o out/report || test $? = 2; test $(ls out) = report");
   g_assert_cmpstr (lks_test_read (lks_test_path ("out/report")), ==, "old");
 }
 

@@ -138,7 +138,8 @@ push_integer (Machine *self, gsize length, gboolean is_signed)
 static void
 push_real (Machine *self)
 {
-  guint64 bits = GUINT64_SWAP_LE_BE (take_number (self, sizeof bits));
+  guint64 reversed = take_number (self, sizeof reversed);
+  guint64 bits = GUINT64_SWAP_LE_BE (reversed);
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   double real;
 
