@@ -54,7 +54,7 @@ test_samples (void)
     "ascend/qwen3-4rank-pp2dp2", "ascend/cluster-db-8rank-2024", "rocm/workloads/vcopy_MI350"
   };
 
-  if (!lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
     {

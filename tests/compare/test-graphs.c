@@ -176,7 +176,7 @@ test_planted_in_samples (void)
                                        "rocroller-2023/gemm_feb_2_lowered_lds.dot" };
   guint n_planted;
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   for (gsize i = 0; i < G_N_ELEMENTS (files); i++)

@@ -96,7 +96,7 @@ test_made_up (void)
 static void
 test_samples (void)
 {
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   check (lks_test_sample ("ascend"));
   check (lks_test_sample ("rocm"));

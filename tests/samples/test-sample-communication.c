@@ -111,7 +111,7 @@ test_against_msprof_analyze (gconstpointer name)
   g_autoptr (LksRun) run = NULL;
   guint n_checked = 0;
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   run = lks_test_load (lks_test_sample (lks_test_keep (g_build_filename ("ascend", name, NULL))));
@@ -140,7 +140,7 @@ test_insight_assertions (void)
 {
   const char *trimmed = "ascend/pp16-2023-cluster-trimmed", *sends = "13337953553061386822";
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   g_assert_cmpstr (
@@ -165,7 +165,7 @@ test_insight_assertions (void)
 static void
 test_slow_ranks_and_advice (void)
 {
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   g_assert_cmpstr (
@@ -214,7 +214,7 @@ test_json_and_databases_agree (void)
   g_autoptr (LksQueryReport) report = NULL;
   LksRow row;
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   text = load_one_form (
@@ -252,7 +252,7 @@ test_waits (gconstpointer name)
   gint64 least = G_MAXINT64;
   int last_to_arrive = -1;
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   expected =
@@ -290,7 +290,7 @@ test_waits (gconstpointer name)
 static void
 test_bandwidth_and_doubt (void)
 {
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   lks_assert_contains (

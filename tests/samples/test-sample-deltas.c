@@ -56,7 +56,7 @@ test_same_bytes (void)
 {
   g_auto (glob_t) found = { 0 };
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   find ("golden/*.yaml", &found);
@@ -80,7 +80,7 @@ test_same_trees (void)
 {
   g_auto (glob_t) found = { 0 };
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   find ("golden/extra/*.yaml", &found);
@@ -101,7 +101,7 @@ test_complete_deltas (void)
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_tree_free);
   g_auto (glob_t) found = { 0 };
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   find ("configs/*/gfx*", &found);

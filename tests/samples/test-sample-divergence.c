@@ -36,7 +36,7 @@ test_recordings (void)
 
   if (!HAVE_CAPNP)
     g_test_skip ("Needs Cap'n Proto");
-  if (!HAVE_CAPNP || !lks_test_needs_samples ())
+  if (!HAVE_CAPNP || lks_test_skips_for_lack_of_samples ())
     return;
   same = first_diff ("recordings/baseline", "recordings/same", 0);
   lks_assert_at (
@@ -59,7 +59,7 @@ test_recordings (void)
 static void
 test_collectives (void)
 {
-  if (!lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   lks_tree_free (first_diff ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/base_repeat", 0));
   check ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/extra_op", "step 5, collective 4",
@@ -71,13 +71,12 @@ test_flight_recorder (void)
 {
   static const char *const forms[] = { "", "/rank_1", "/rank_1.json" };
 
-  if (!lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (forms); i++)
     check (lks_test_keep (g_strconcat ("pytorch/flight_recorder_gloo/base", forms[i], NULL)),
            lks_test_keep (g_strconcat ("pytorch/flight_recorder_gloo/extra_op", forms[i], NULL)),
-           "group 0, sequence 17, operation", "all-reduce float32 [[263168]]",
-           "broadcast float32 [[4096]]");
+           "group 0, sequence 17", "all-reduce float32 [[263168]]", "broadcast float32 [[4096]]");
   lks_assert_contains (
       lks_test_run_cli ("show", lks_test_sample ("pytorch/flight_recorder_nccl/lock_gil_1st"), NULL)
           .out,

@@ -52,7 +52,7 @@ test_case (gconstpointer data)
   gsize index = GPOINTER_TO_SIZE (data);
   g_autoptr (LksTree) report = NULL;
 
-  if (lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
 
   report = lks_test_diff_json (lks_test_sample (cases[index].baseline),

@@ -21,7 +21,7 @@ check (const char *baseline, const char *candidate, const char *verdict, const c
 static void
 test_verdicts (void)
 {
-  if (!lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   check ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/base_repeat", "same", NULL);
   check ("pytorch/gloo_4rank/base_repeat", "pytorch/gloo_4rank/base", "same", NULL);
@@ -74,7 +74,7 @@ test_equal_to_hta (void)
     { "resnet50_2021/workers0/worker0.1623143089861.pt.trace.json.gz", "resnet50_2021_workers0" }
   };
 
-  if (!lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
@@ -115,7 +115,7 @@ test_other_profilers (void)
   g_autoptr (LksComparison) comparison = NULL;
   g_autoptr (LksKernelDiff) by_operator = NULL;
 
-  if (!lks_test_needs_samples ())
+  if (lks_test_skips_for_lack_of_samples ())
     return;
   comparison = lks_test_compare (lks_test_sample ("pytorch/bert_xvendor/h100"),
                                  lks_test_sample ("pytorch/bert_xvendor/mi300"));

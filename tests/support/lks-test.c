@@ -128,7 +128,7 @@ lks_test_sample (const char *name)
 
 /* Returns TRUE, having skipped the test, if there are none. */
 gboolean
-lks_test_needs_samples (void)
+lks_test_skips_for_lack_of_samples (void)
 {
   if (g_file_test (lks_test_sample ("ascend"), G_FILE_TEST_IS_DIR))
     return FALSE;

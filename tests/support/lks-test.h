@@ -19,7 +19,7 @@ const char *lks_test_write_bytes (const char *name, gconstpointer data, gsize le
 const char *lks_test_read (const char *path);
 const char *lks_test_make_profile (const char *name, const char *options);
 const char *lks_test_sample (const char *name);
-gboolean lks_test_needs_samples (void);
+gboolean lks_test_skips_for_lack_of_samples (void);
 
 LksRun *lks_test_load (const char *path);
 LksComparison *lks_test_compare (const char *baseline, const char *candidate);
