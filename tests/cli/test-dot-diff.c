@@ -11,8 +11,8 @@ list_colors (const char *name)
 {
   g_autofree char *message = NULL;
   gint64 line;
-  g_autoptr (LksCgraph) graph =
-      lks_cgraph_read (lks_slice (lks_test_read (lks_test_path (name))), &line, &message);
+  g_autoptr (LksCgraph) graph = lks_cgraph_read (lks_slice (lks_test_read (lks_test_path (name))),
+                                                 LKS_CGRAPH_TO_COPY, &line, &message);
   GString *text = g_string_new (NULL);
 
   g_assert_cmpstr (message, ==, NULL);

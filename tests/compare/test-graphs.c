@@ -237,7 +237,7 @@ test_logs (void)
       list_pairs (passes), ==,
       "translate +0 -0 ±0|Simplify +0 -0 ±0|Lower +0 -0 ±1|Simplify +0 -0 ±0|generate +0 -0 ±0|translate +0 -0 ±0|");
   lks_assert_contains (lks_test_list_problems (diff->runs[LKS_CANDIDATE]),
-                       "b.log:24: Not valid DOT");
+                       "b.log:23: Not valid DOT");
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "formats/lks-load.h"
 #include "model/lks-config.h"
+#include "model/lks-graph.h"
 #include "support/lks-test.h"
 
 #include <sys/stat.h>
@@ -99,6 +100,21 @@ test_broken_graph_spares_the_next (void)
 }
 
 static void
+test_graphs_of_one_file_share_nothing (void)
+{
+  g_autoptr (LksRun) run = lks_test_load (lks_test_write (
+      "a.dot", "digraph {\n a -> b\n}\ndigraph {\n b -> \"%1\" -> <c> -> b -> \"%1\"\n}\n"
+               "digraph {\n ->\n}\n"));
+  const LksGraph *second = run->graphs->pdata[1];
+
+  g_assert_cmpuint (second->nodes->len, ==, 3);
+  g_assert_cmpuint (second->edges->len, ==, 4);
+  g_assert_cmpstr (LKS_AT (second->nodes, LksNode, 0)->id, ==, "b");
+  g_assert_cmpstr (LKS_AT (second->nodes, LksNode, 2)->id, ==, "c");
+  lks_assert_contains (lks_test_list_problems (run), "a.dot:8: Not valid DOT");
+}
+
+static void
 test_yaml_limits (void)
 {
   g_autoptr (GString) bomb =
@@ -140,6 +156,7 @@ main (int argc, char **argv)
   g_test_add_func ("/load/found-by-content-at-any-depth", test_found_by_content_at_any_depth);
   g_test_add_func ("/load/odd-entries", test_odd_entries);
   g_test_add_func ("/load/broken-graph-spares-the-next", test_broken_graph_spares_the_next);
+  g_test_add_func ("/load/graphs-of-one-file-share-nothing", test_graphs_of_one_file_share_nothing);
   g_test_add_func ("/load/yaml-limits", test_yaml_limits);
   g_test_add_func ("/load/yaml-merges-and-repeats", test_yaml_merges_and_repeats);
 

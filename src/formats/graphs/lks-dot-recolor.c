@@ -146,7 +146,7 @@ lks_dot_recolor (const char *path,
   if (input == NULL)
     return NULL;
   if (text != NULL && lks_dot_starts_graph (lks_slice (text->str)))
-    graph = lks_cgraph_read (lks_slice (text->str), &line, &message);
+    graph = lks_cgraph_read (lks_slice (text->str), LKS_CGRAPH_TO_WRITE, &line, &message);
   if (graph == NULL)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("“%s” is not a DOT file"), path);

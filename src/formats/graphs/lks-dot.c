@@ -17,7 +17,6 @@ typedef struct
   Agraph_t *source;
   LksGraph *graph;
   guint32 *indexes; /* by cgraph's sequence number */
-
 } Copy;
 
 static Agsym_t *
@@ -156,7 +155,7 @@ copy_graph (LksReading *reading, LksSlice text, gint64 first_line)
 {
   g_autofree char *message = NULL;
   gint64 line = 0;
-  g_autoptr (LksCgraph) source = lks_cgraph_read (text, &line, &message);
+  g_autoptr (LksCgraph) source = lks_cgraph_read (text, LKS_CGRAPH_TO_COPY, &line, &message);
   g_autoptr (LksGraph) graph = lks_graph_new ();
   Copy copy = { .source = source, .graph = graph };
   const char *title;
