@@ -21,7 +21,7 @@ struct _LksTableModel
 };
 
 static guint changed_signal;
-static guint reordered_signal;
+static guint rewritten_signal;
 
 G_DEFINE_FINAL_TYPE (LksTableModel, lks_table_model, G_TYPE_OBJECT)
 
@@ -53,7 +53,7 @@ lks_table_model_class_init (LksTableModelClass *klass)
                                  NULL, G_TYPE_NONE, 0);
 
   /* The items are the same, and stand for other rows: a view need not make its widgets again. */
-  reordered_signal = g_signal_new ("reordered", LKS_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL,
+  rewritten_signal = g_signal_new ("rewritten", LKS_TYPE_TABLE_MODEL, G_SIGNAL_RUN_LAST, 0, NULL,
                                    NULL, NULL, G_TYPE_NONE, 0);
 }
 
@@ -92,12 +92,14 @@ make_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 }
 
 static gboolean
-only_reorders (LksTableModel *self, const Job *job)
+can_keep_items (LksTableModel *self, const Job *job)
 {
   const Job *shown = self->done != NULL ? g_task_get_task_data (self->done) : NULL;
 
   return g_list_model_get_n_items (G_LIST_MODEL (self->rows)) > 0 && shown != NULL &&
-         shown->report == job->report && shown->make == job->make;
+         shown->make == job->make && shown->table->fields == job->table->fields &&
+         shown->used_fields == job->used_fields &&
+         shown->table->records->len == job->table->records->len;
 }
 
 static void
@@ -109,14 +111,14 @@ on_made (GObject *source, GAsyncResult *result, gpointer data)
   if (!g_task_propagate_boolean (G_TASK (result), NULL))
     return;
 
-  if (only_reorders (self, job))
+  if (can_keep_items (self, job))
     {
       /* Views point into the earlier table until they have heard. */
       GTask *earlier = g_steal_pointer (&self->done);
 
       self->done = g_object_ref (G_TASK (result));
       lks_list_replace_owner (self->rows, g_object_ref (result));
-      g_signal_emit (self, reordered_signal, 0);
+      g_signal_emit (self, rewritten_signal, 0);
       g_object_unref (earlier);
       return;
     }
@@ -146,7 +148,7 @@ lks_table_model_load (LksTableModel *self,
   g_task_run_in_thread (task, make_in_thread);
 }
 
-/* NULL at first, and valid until the next ::changed or ::reordered. */
+/* NULL at first, and valid until the next ::changed or ::rewritten. */
 const LksTable *
 lks_table_model_get_table (LksTableModel *self)
 {

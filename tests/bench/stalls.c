@@ -32,6 +32,16 @@ report (const char *task)
 }
 
 static void
+change_alignment (LksComparison *comparison, LksAlignment alignment)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+
+  query->alignment = alignment;
+  lks_selection_set_query (lks_comparison_get_selection (comparison), query);
+  lks_comparison_wait (comparison);
+}
+
+static void
 mark_sorted (GObject *table)
 {
   g_object_set_data (table, "sorted", table);
@@ -86,7 +96,6 @@ time_cancelling (const char *path)
 int
 main (int argc, char **argv)
 {
-  g_autoptr (LksQuery) query = lks_query_new ();
   LksComparison *comparison;
   LksWindow *window;
 
@@ -106,11 +115,11 @@ main (int argc, char **argv)
   report ("loading");
   lks_window_show_page (window, "communication");
   report ("showing the timeline");
-  query->alignment = LKS_ALIGN_RAW;
-  lks_selection_set_query (lks_comparison_get_selection (comparison), query);
-  lks_comparison_wait (comparison);
+  change_alignment (comparison, LKS_ALIGN_RAW);
   report ("changing the alignment");
   sort_operators (window);
+  change_alignment (comparison, LKS_ALIGN_STEP_START);
+  report ("changing the alignment under the table");
   time_cancelling (argv[1]);
   return 0;
 }

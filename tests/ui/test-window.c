@@ -148,6 +148,12 @@ test_tables (void)
   gtk_column_view_sort_by_column (view, elapsed, GTK_SORT_DESCENDING);
   lks_test_await (strcmp (get_first_cell (view), "0") == 0);
 
+  /* The same rows are written anew, in the order that was chosen. */
+  activate (window, "win.swap");
+  lks_test_await (strcmp (get_first_cell (view), "5") == 0);
+  activate (window, "win.swap");
+  lks_test_await (strcmp (get_first_cell (view), "0") == 0);
+
   show_tab (window, 6);
   lks_test_await (g_list_model_get_n_items (rows) > 0);
   lks_ui_test_spin (300);

@@ -19,6 +19,7 @@ typedef struct
   GtkWidget *view;
   guint n_written; /* in this frame */
   guint tick;
+  GPtrArray *retired; /* cells of rows that are gone */
 } Pace;
 
 typedef struct
@@ -179,14 +180,21 @@ for_each_cell (Pace *pace, GtkWidget *widget, void (*visit) (Pace *, GtkWidget *
       for_each_cell (pace, child, visit);
 }
 
+static void
+retire (Pace *pace, GtkWidget *box, Contents *contents)
+{
+  g_ptr_array_add (pace->retired, g_object_ref (box));
+}
+
 static gboolean
 on_frame (GtkWidget *view, GdkFrameClock *clock, gpointer data)
 {
   Pace *pace = data;
 
+  g_ptr_array_remove_range (pace->retired, 0, MIN (pace->retired->len, CELLS_A_FRAME));
   for_each_cell (pace, view, catch_up_if_shown);
   for_each_cell (pace, view, catch_up);
-  if (pace->n_written == 0)
+  if (pace->n_written == 0 && pace->retired->len == 0)
     pace->tick = 0;
   else if (gtk_widget_get_focus_child (view) != NULL)
     lks_access_name_focused_row (GTK_WINDOW (gtk_widget_get_root (view)));
@@ -212,13 +220,23 @@ bind_cell (GtkWidget *box, gpointer item, gpointer data)
   await_frame (column->pace);
 }
 
+static void
+pace_free (gpointer data)
+{
+  g_ptr_array_unref (((Pace *) data)->retired);
+  g_free (data);
+}
+
 static Pace *
 get_pace (GtkColumnView *view)
 {
   if (g_object_get_qdata (G_OBJECT (view), pace_quark ()) == NULL)
-    g_object_set_qdata_full (G_OBJECT (view), pace_quark (),
-                             g_memdup2 (&(Pace){ .view = GTK_WIDGET (view) }, sizeof (Pace)),
-                             g_free);
+    g_object_set_qdata_full (
+        G_OBJECT (view), pace_quark (),
+        g_memdup2 (&(Pace){ .view = GTK_WIDGET (view),
+                            .retired = g_ptr_array_new_with_free_func (g_object_unref) },
+                   sizeof (Pace)),
+        pace_free);
   return g_object_get_qdata (G_OBJECT (view), pace_quark ());
 }
 
@@ -237,5 +255,13 @@ void
 lks_table_cells_refresh (GtkColumnView *view)
 {
   for_each_cell (get_pace (view), GTK_WIDGET (view), mark_stale);
+  await_frame (get_pace (view));
+}
+
+/* Call it before the rows go, so that their cells are freed over several frames. */
+void
+lks_table_cells_retire (GtkColumnView *view)
+{
+  for_each_cell (get_pace (view), GTK_WIDGET (view), retire);
   await_frame (get_pace (view));
 }

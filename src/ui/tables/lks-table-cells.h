@@ -15,3 +15,4 @@ char *lks_table_row_describe (const LksTable *table,
                               const LksRow *row,
                               guint max_fields,
                               const char *separator);
+void lks_table_cells_retire (GtkColumnView *view);

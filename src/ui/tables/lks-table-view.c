@@ -11,7 +11,7 @@
 #include <glib/gi18n.h>
 
 /* A list makes widgets for up to 200 rows in one go, which takes too long for one frame. */
-#define ROWS_A_FRAME 10
+#define ROWS_A_FRAME 5
 #define ROWS_WITH_WIDGETS 210
 
 struct _LksTableView
@@ -35,6 +35,7 @@ struct _LksTableView
   guint32 column_fields;
   guint32 probed_field;
   gboolean is_updating;
+  gboolean is_stale;    /* the rows are of an earlier report, so their pairs mean nothing */
   gboolean wants_focus; /* on the first row of the new order */
 };
 
@@ -75,7 +76,7 @@ get_order (LksTableView *self)
 static guint
 count_rows (LksTableView *self)
 {
-  return g_list_model_get_n_items (lks_table_model_get_rows (self->model));
+  return self->is_stale ? 0 : g_list_model_get_n_items (lks_table_model_get_rows (self->model));
 }
 
 static void
@@ -128,7 +129,8 @@ offer_more (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   LksTableView *self = LKS_TABLE_VIEW (widget);
   guint size = gtk_slice_list_model_get_size (self->offered);
-  gboolean goes_on = size < MIN (count_rows (self), ROWS_WITH_WIDGETS);
+  guint n_rows = g_list_model_get_n_items (lks_table_model_get_rows (self->model));
+  gboolean goes_on = size < MIN (n_rows, ROWS_WITH_WIDGETS);
 
   gtk_slice_list_model_set_size (self->offered, goes_on ? size + ROWS_A_FRAME : G_MAXINT);
   self->offer_tick = goes_on ? self->offer_tick : 0;
@@ -151,6 +153,7 @@ on_table_changed (LksTableView *self)
   guint32 fields = lks_table_model_get_used_fields (self->model);
   g_autofree char *excuse = g_markup_escape_text (table->excuse != NULL ? table->excuse : "", -1);
 
+  self->is_stale = FALSE;
   gtk_slice_list_model_set_size (self->offered, ROWS_A_FRAME);
   if (self->offer_tick == 0)
     self->offer_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), offer_more, NULL, NULL);
@@ -177,7 +180,6 @@ on_table_changed (LksTableView *self)
 static void
 announce_rows (LksTableView *self)
 {
-
   g_signal_emit (self, signals[SIGNAL_LOADED], 0);
   if (self->wants_focus)
     {
@@ -188,6 +190,13 @@ announce_rows (LksTableView *self)
 }
 
 static void
+on_rows_changing (LksTableView *self, guint position, guint n_removed)
+{
+  if (n_removed > 0)
+    lks_table_cells_retire (self->view);
+}
+
+static void
 on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_added)
 {
   if (n_added > 0)
@@ -195,8 +204,9 @@ on_rows_changed (LksTableView *self, guint position, guint n_removed, guint n_ad
 }
 
 static void
-on_reordered (LksTableView *self)
+on_rewritten (LksTableView *self)
 {
+  self->is_stale = FALSE;
   show_chart (self, lks_table_model_get_table (self->model));
   gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
   lks_table_cells_refresh (self->view);
@@ -209,7 +219,7 @@ on_selected (LksTableView *self)
 {
   lks_chart_canvas_select (self->chart, gtk_single_selection_get_selected (self->selection));
   g_signal_emit (self, signals[SIGNAL_ROW_SELECTED], 0,
-                 gtk_single_selection_get_selected_item (self->selection));
+                 self->is_stale ? NULL : gtk_single_selection_get_selected_item (self->selection));
 }
 
 static void
@@ -231,18 +241,21 @@ on_activated (LksTableView *self, guint position)
   LksRow row;
 
   lks_table_item_get_row (item, &row);
-  if (row.pair != LKS_NONE)
+  if (row.pair != LKS_NONE && !self->is_stale)
     g_signal_emit (self, signals[SIGNAL_PAIR_ACTIVATED], 0, row.pair);
 }
 
-/* Rows of an earlier report go at once, since their pairs mean nothing in this one. */
+/* Rows of the same kind stay until the new ones come, which can often take over their widgets. */
 void
 lks_table_view_show (LksTableView *self, LksQueryReport *report, const LksTableKind *kind)
 {
   if (self->report == report && self->kind == kind)
     return;
 
-  lks_list_clear (LKS_LIST (lks_table_model_get_rows (self->model)));
+  self->is_stale = TRUE;
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
+  if (self->kind != kind)
+    lks_list_clear (LKS_LIST (lks_table_model_get_rows (self->model)));
   g_clear_pointer (&self->report, lks_query_report_unref);
   self->report = lks_query_report_ref (report);
   self->kind = kind;
@@ -315,7 +328,7 @@ lks_table_view_export (LksTableView *self, const char *suffix, GError **error)
 {
   const LksTable *table = lks_table_model_get_table (self->model);
 
-  if (table == NULL)
+  if (table == NULL || self->is_stale)
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PENDING, _ ("The table is not ready"));
       return NULL;
@@ -377,12 +390,15 @@ lks_table_view_init (LksTableView *self)
 
   gtk_drop_down_set_selected (self->sorted_part, LKS_PART_DIFFERENCE);
   self->model = lks_table_model_new ();
+  /* Connected first, so that it runs before the list lets go of its widgets. */
+  g_signal_connect_object (lks_table_model_get_rows (self->model), "items-changed",
+                           G_CALLBACK (on_rows_changing), self, G_CONNECT_SWAPPED);
   self->offered = gtk_slice_list_model_new (g_object_ref (lks_table_model_get_rows (self->model)),
                                             0, ROWS_A_FRAME);
   gtk_single_selection_set_model (self->selection, G_LIST_MODEL (self->offered));
   g_signal_connect_object (lks_table_model_get_rows (self->model), "items-changed",
                            G_CALLBACK (on_rows_changed), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  g_signal_connect_object (self->model, "reordered", G_CALLBACK (on_reordered), self,
+  g_signal_connect_object (self->model, "rewritten", G_CALLBACK (on_rewritten), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->model, "changed", G_CALLBACK (on_table_changed), self,
                            G_CONNECT_SWAPPED);
