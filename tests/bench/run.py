@@ -169,15 +169,23 @@ class Bench:
                          for n in (size, 10 * size)))
 
     def window(self) -> None:
-        few, many = (
-            float(subprocess.check_output([self.build / "tests/frames",
-                                           *self.make_cluster(ranks, 2000)]))
-            for ranks in (8, 1024)
-        )
+        runs = range(5)
+        clusters = [self.make_cluster(ranks, 2000) for ranks in (8, 1024)]
+        rounds = [[float(subprocess.check_output([self.build / "tests/frames", *sides]))
+                   for sides in clusters] for _ in runs]
+        few, many = map(statistics.median, zip(*rounds))
         print(f"95th-percentile frame: {few:.1f} ms for 8 ranks, {many:.1f} ms for 1,024;"
               f" ratio {many / few:.2f}")
-        subprocess.run([ROOT / "build-aux/headless", self.build / "tests/stalls",
-                        *self.make_cluster(512, 2000)], check=True, stderr=subprocess.DEVNULL)
+
+        stalls: dict[str, list[int]] = {}
+        command: Command = [ROOT / "build-aux/headless", self.build / "tests/stalls",
+                            *self.make_cluster(512, 2000)]
+        for _ in runs:
+            said = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
+            for task, milliseconds in re.findall(r"(.+): (\d+) ms", said):
+                stalls.setdefault(task, []).append(int(milliseconds))
+        for task, times in stalls.items():
+            print(f"{task}: {statistics.median(times):.0f} ms; {max(times)} ms in the worst run")
 
     def logs(self) -> None:
         def write(name: str, hour: int, ending: str) -> Path:

@@ -50,15 +50,13 @@ mark_sorted (GObject *table)
 static void
 sort_operators (LksWindow *window)
 {
-  GtkWidget *tab = gtk_widget_get_next_sibling (
-      gtk_widget_get_next_sibling (gtk_widget_get_first_child (lks_ui_test_find (window, "tabs"))));
   g_autoptr (GtkColumnViewColumn) column = NULL;
   g_autofree char *task = NULL;
   GtkColumnView *view;
   GtkWidget *table;
   GListModel *rows;
 
-  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
+  lks_ui_test_show_tab (window, 2);
   lks_test_await ((view = lks_ui_test_find (window, "view")) != NULL);
   rows = G_LIST_MODEL (gtk_column_view_get_model (view));
   lks_test_await (g_list_model_get_n_items (rows) > 0);
@@ -120,6 +118,8 @@ main (int argc, char **argv)
   sort_operators (window);
   change_alignment (comparison, LKS_ALIGN_STEP_START);
   report ("changing the alignment under the table");
+  lks_ui_test_show_tab (window, 1);
+  report ("going to another table");
   time_cancelling (argv[1]);
   return 0;
 }

@@ -99,3 +99,13 @@ lks_ui_test_xdotool (const char *format, ...)
   lks_test_await (g_subprocess_get_identifier (process) == NULL);
   g_assert_true (g_subprocess_get_successful (process));
 }
+
+void
+lks_ui_test_show_tab (LksWindow *window, int index)
+{
+  GtkWidget *tab = gtk_widget_get_first_child (lks_ui_test_find (window, "tabs"));
+
+  while (index-- > 0)
+    tab = gtk_widget_get_next_sibling (tab);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
+}

@@ -22,3 +22,4 @@ LksWindow *lks_ui_test_open_window (void);
 void lks_ui_test_close_window (LksWindow *window);
 gpointer lks_ui_test_find (gpointer root, const char *id);
 void lks_ui_test_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
+void lks_ui_test_show_tab (LksWindow *window, int index);

@@ -100,16 +100,6 @@ test_timeline (void)
   lks_ui_test_close_window (window);
 }
 
-static void
-show_tab (LksWindow *window, int index)
-{
-  GtkWidget *tab = gtk_widget_get_first_child (lks_ui_test_find (window, "tabs"));
-
-  while (index-- > 0)
-    tab = gtk_widget_get_next_sibling (tab);
-  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
-}
-
 /* What is written on screen at the start of the top row. */
 static const char *
 get_first_cell (GtkColumnView *view)
@@ -130,12 +120,12 @@ test_tables (void)
   GtkColumnView *view;
   GListModel *rows;
 
-  show_tab (window, 1);
+  lks_ui_test_show_tab (window, 1);
   lks_test_await ((view = lks_ui_test_find (window, "view")) != NULL);
   rows = G_LIST_MODEL (gtk_column_view_get_model (view));
   for (int tab = G_N_ELEMENTS (n_rows) - 1; tab > 0; tab--)
     {
-      show_tab (window, tab);
+      lks_ui_test_show_tab (window, tab);
       lks_test_await (g_list_model_get_n_items (rows) == n_rows[tab]);
       lks_ui_test_spin (50);
       g_assert_cmpuint (g_list_model_get_n_items (rows), ==, n_rows[tab]);
@@ -154,7 +144,7 @@ test_tables (void)
   activate (window, "win.swap");
   lks_test_await (strcmp (get_first_cell (view), "0") == 0);
 
-  show_tab (window, 6);
+  lks_ui_test_show_tab (window, 6);
   lks_test_await (g_list_model_get_n_items (rows) > 0);
   lks_ui_test_spin (300);
   point_at (view, 100, 45, "click 1");
