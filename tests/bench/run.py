@@ -173,7 +173,7 @@ class Bench:
         clusters = [self.make_cluster(ranks, 2000) for ranks in (8, 1024)]
         rounds = [[float(subprocess.check_output([self.build / "tests/frames", *sides]))
                    for sides in clusters] for _ in runs]
-        few, many = map(statistics.median, zip(*rounds))
+        few, many = (statistics.median(each[i] for each in rounds) for i in (0, 1))
         print(f"95th-percentile frame: {few:.1f} ms for 8 ranks, {many:.1f} ms for 1,024;"
               f" ratio {many / few:.2f}")
 
