@@ -22,7 +22,6 @@ struct _LksComparison
   LksResults *results;
   GError *query_error;
   LksList *problems;
-  LksList *graphs;
 };
 
 /* Goes to a worker with its inputs, and comes back with its results. */
@@ -42,7 +41,6 @@ enum
   PROP_SELECTION,
   PROP_BUSY,
   PROP_PROBLEMS,
-  PROP_GRAPHS,
   N_PROPS
 };
 
@@ -115,11 +113,7 @@ take_results (LksComparison *self, LksResults *results)
   lks_list_set_pointers (self->problems, results->problems, lks_results_ref (results),
                          (GDestroyNotify) lks_results_unref);
   if (old == NULL || old->diff != results->diff)
-    {
-      lks_list_set_pointers (self->graphs, results->diff->graphs, lks_diff_ref (results->diff),
-                             (GDestroyNotify) lks_diff_unref);
-      g_signal_emit (self, signals[SIGNAL_CHANGED], 0);
-    }
+    g_signal_emit (self, signals[SIGNAL_CHANGED], 0);
 }
 
 static void
@@ -236,7 +230,6 @@ lks_comparison_dispose (GObject *object)
     g_clear_object (&self->profiles[side]);
   g_clear_object (&self->selection);
   g_clear_object (&self->problems);
-  g_clear_object (&self->graphs);
   g_clear_handle_id (&self->early_source, g_source_remove);
   g_clear_pointer (&self->results, lks_results_unref);
   g_clear_error (&self->query_error);
@@ -263,9 +256,6 @@ lks_comparison_get_property (GObject *object, guint id, GValue *value, GParamSpe
       break;
     case PROP_PROBLEMS:
       g_value_set_object (value, self->problems);
-      break;
-    case PROP_GRAPHS:
-      g_value_set_object (value, self->graphs);
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
@@ -302,8 +292,6 @@ lks_comparison_class_init (LksComparisonClass *klass)
   properties[PROP_BUSY] = g_param_spec_boolean ("busy", NULL, NULL, FALSE, read_only);
   properties[PROP_PROBLEMS] =
       g_param_spec_object ("problems", NULL, NULL, G_TYPE_LIST_MODEL, read_only);
-  properties[PROP_GRAPHS] =
-      g_param_spec_object ("graphs", NULL, NULL, G_TYPE_LIST_MODEL, read_only);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   signals[SIGNAL_CHANGED] = g_signal_new ("changed", LKS_TYPE_COMPARISON, G_SIGNAL_RUN_LAST, 0,
@@ -318,7 +306,6 @@ lks_comparison_init (LksComparison *self)
 {
   self->selection = lks_selection_new ();
   self->problems = lks_list_new ();
-  self->graphs = lks_list_new ();
   g_signal_connect_object (self->selection, "notify::query", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
 }
@@ -480,11 +467,4 @@ GListModel *
 lks_comparison_get_problems (LksComparison *self)
 {
   return G_LIST_MODEL (self->problems);
-}
-
-/* LksItems that point at LksGraphPairs. */
-GListModel *
-lks_comparison_get_graphs (LksComparison *self)
-{
-  return G_LIST_MODEL (self->graphs);
 }

@@ -41,6 +41,5 @@ LksQueryReport *lks_comparison_get_report (LksComparison *self);
 LksDivergence *lks_comparison_get_divergence (LksComparison *self);
 const GError *lks_comparison_get_query_error (LksComparison *self);
 GListModel *lks_comparison_get_problems (LksComparison *self);
-GListModel *lks_comparison_get_graphs (LksComparison *self);
 
 G_END_DECLS

@@ -240,15 +240,6 @@ lks_profile_new (const char *path)
   return g_object_new (LKS_TYPE_PROFILE, "path", path, NULL);
 }
 
-/* A load that is still running then fails with %G_IO_ERROR_CANCELLED. */
-void
-lks_profile_cancel (LksProfile *self)
-{
-  g_return_if_fail (LKS_IS_PROFILE (self));
-
-  g_cancellable_cancel (self->cancellable);
-}
-
 const char *
 lks_profile_get_path (LksProfile *self)
 {

@@ -23,7 +23,6 @@ GType lks_profile_state_get_type (void);
 G_DECLARE_FINAL_TYPE (LksProfile, lks_profile, LKS, PROFILE, GObject)
 
 LksProfile *lks_profile_new (const char *path);
-void lks_profile_cancel (LksProfile *self);
 
 const char *lks_profile_get_path (LksProfile *self);
 const char *lks_profile_get_name (LksProfile *self);
