@@ -94,12 +94,16 @@ if get_option('gui')
 
   executable('stalls', 'bench/stalls.c', dependencies: ui_test_dep)
 
-  # GTK itself leaks at exit; these tests check that closing a window frees its document instead.
+  # Mesa leaks when it is unloaded, and cairo has no use for it. The switch depends on GTK's version.
+  without_gl = {'GDK_DEBUG': 'gl-disable', 'GDK_DISABLE': 'gl'}
+
   foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-window']
+    # On X11, GTK leaks the stream that it reads each drop from.
+    leaks = name == 'test-drop' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
     test('ui' / name, find_program('../build-aux/headless'),
       args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep),
       depends: [test_depends, compiled_schema, drag_source],
-      env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+      env: test_env + without_gl + leaks,
       is_parallel: false,
       protocol: 'tap',
       timeout: 300,
@@ -110,7 +114,7 @@ if get_option('gui')
   test('ui/test-access', find_program('../build-aux/headless'),
     args: [find_program('/usr/bin/python3', 'python3').full_path(), files('ui/test-access.py'), lockstep],
     depends: [test_depends, compiled_schema],
-    env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+    env: test_env,
     is_parallel: false,
     protocol: 'tap',
     timeout: 300,
