@@ -10,6 +10,8 @@
 #define STEPS_SHARE 0.5
 #define LEFT 76
 #define TOP 38
+#define BARS_TOP 34
+#define STEPS_TOP 28
 #define GAP 22
 #define LABEL_HEIGHT 22
 #define LABEL_WIDTH 128
@@ -147,6 +149,19 @@ list_bars (const LksSummaryCharts *self, Bar bars[LKS_N_TIMES + 2])
   return n;
 }
 
+static double
+get_row_height (double height, guint n_bars)
+{
+  return floor (MIN ((height - LKS_LEGEND_HEIGHT - TOP) / n_bars, MAX_ROW_HEIGHT));
+}
+
+static char *
+format_length (const Bar *bar)
+{
+  return (bar->is_change ? lks_format_change : lks_format_quantity) (bar->to - bar->from,
+                                                                     LKS_UNIT_TIME);
+}
+
 static void
 paint_waterfall (LksPainter *painter, const LksSummaryCharts *self)
 {
@@ -155,7 +170,7 @@ paint_waterfall (LksPainter *painter, const LksSummaryCharts *self)
   guint n_bars = list_bars (self, bars);
   double start = round (painter->width * STEPS_SHARE), left = start + LABEL_WIDTH + VALUE_WIDTH,
          most = 1, scale;
-  double pitch = floor (MIN ((painter->height - LKS_LEGEND_HEIGHT - TOP) / n_bars, MAX_ROW_HEIGHT));
+  double pitch = get_row_height (painter->height, n_bars);
   g_autofree char *title =
       self->rank == LKS_NONE
           ? g_strdup (_ ("Where the mean step goes"))
@@ -169,7 +184,7 @@ paint_waterfall (LksPainter *painter, const LksSummaryCharts *self)
   for (guint i = 0; i < n_bars; i++)
     {
       const Bar *bar = &bars[i];
-      double top = TOP - 4 + i * pitch, middle = top + pitch / 2, change = bar->to - bar->from,
+      double top = BARS_TOP + i * pitch, middle = top + pitch / 2, change = bar->to - bar->from,
              x = round (left + MAX (MIN (bar->from, bar->to), 0) * scale);
       LksColor color = !bar->is_change || change == 0 ? palette->statuses[LKS_STATUS_SAME]
                        : change > 0                   ? palette->slower
@@ -180,10 +195,9 @@ paint_waterfall (LksPainter *painter, const LksSummaryCharts *self)
           (LksTextStyle){ .max_width = LABEL_WIDTH,
                           .is_bold = bar->from == 0 && (i + 1 == n_bars || bars[1].is_change) },
           bar->label);
-      lks_painter_take_text (
-          painter, bar->is_change && fabs (change) > most / 100 ? color : palette->text, left - 12,
-          middle, (LksTextStyle){ .anchor = 1 },
-          (bar->is_change ? lks_format_change : lks_format_quantity) (change, LKS_UNIT_TIME));
+      lks_painter_take_text (painter,
+                             bar->is_change && fabs (change) > most / 100 ? color : palette->text,
+                             left - 12, middle, (LksTextStyle){ .anchor = 1 }, format_length (bar));
       if (i + 1 < n_bars)
         lks_painter_fill (painter, lks_palette_shade (palette, 0.3),
                           round (left + MAX (bar->to, 0) * scale), middle, 1, pitch);
@@ -210,27 +224,62 @@ lks_summary_charts_paint (LksPainter *painter, gconstpointer charts)
                       isnan (lks_summary_get_change (self->summary)) ? 1 : G_N_ELEMENTS (entries));
 }
 
-/* The step at @x in words, or NULL. */
-char *
-lks_summary_charts_describe (const LksSummaryCharts *self, double width, double x)
+/* The items are the steps, and then the bars of the waterfall. FALSE past the last. */
+gboolean
+lks_summary_charts_locate (gconstpointer charts,
+                           guint item,
+                           double width,
+                           double height,
+                           cairo_rectangle_t *area)
+{
+  const LksSummaryCharts *self = charts;
+  guint n_steps = self->report->diff->steps->len, n_bars;
+  Bar bars[LKS_N_TIMES + 2];
+  double pitch = get_pitch (self, width);
+
+  if (item < n_steps)
+    {
+      *area = (cairo_rectangle_t){ LEFT + item * pitch, STEPS_TOP, pitch,
+                                   height - STEPS_TOP - LKS_LEGEND_HEIGHT };
+      return TRUE;
+    }
+
+  n_bars = list_bars (self, bars);
+  pitch = get_row_height (height, n_bars);
+  *area = (cairo_rectangle_t){ round (width * STEPS_SHARE) - 6, BARS_TOP + (item - n_steps) * pitch,
+                               width * (1 - STEPS_SHARE), pitch };
+  return item - n_steps < n_bars;
+}
+
+static char *
+describe_step (const LksSummaryCharts *self, guint step)
 {
   const LksCommDiff *diff = self->report->diff;
-  double index = (x - LEFT) / get_pitch (self, width);
-  g_autofree char *before = NULL;
-  g_autofree char *after = NULL;
+  g_autofree char *before = lks_format_quantity (
+      lks_to_real (self->report->breakdown->step_times[LKS_BASELINE][step]), LKS_UNIT_TIME);
+  g_autofree char *after = lks_format_quantity (
+      lks_to_real (self->report->breakdown->step_times[LKS_CANDIDATE][step]), LKS_UNIT_TIME);
 
-  if (!(index >= 0 && index < diff->steps->len))
-    return NULL;
-  before = lks_format_quantity (
-      lks_to_real (self->report->breakdown->step_times[LKS_BASELINE][(guint) index]),
-      LKS_UNIT_TIME);
-  after = lks_format_quantity (
-      lks_to_real (self->report->breakdown->step_times[LKS_CANDIDATE][(guint) index]),
-      LKS_UNIT_TIME);
   return g_strdup_printf (
       _ ("Step %d: %s → %s"),
-      lks_comm_diff_get_step_number (
-          diff, (guint) index,
-          lks_latest_side (LKS_AT (diff->steps, LksPair, (guint) index)->sides)),
+      lks_comm_diff_get_step_number (diff, step,
+                                     lks_latest_side (LKS_AT (diff->steps, LksPair, step)->sides)),
       before, after);
+}
+
+char *
+lks_summary_charts_describe (gconstpointer charts, guint item)
+{
+  const LksSummaryCharts *self = charts;
+  guint n_steps = self->report->diff->steps->len;
+  Bar bars[LKS_N_TIMES + 2];
+  g_autofree char *length = NULL;
+
+  if (item < n_steps)
+    return describe_step (self, item);
+  if (item - n_steps >= list_bars (self, bars))
+    return NULL;
+
+  length = format_length (&bars[item - n_steps]);
+  return g_strdup_printf ("%s: %s", bars[item - n_steps].label, length);
 }

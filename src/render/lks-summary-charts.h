@@ -16,4 +16,9 @@ typedef struct
 } LksSummaryCharts;
 
 void lks_summary_charts_paint (LksPainter *painter, gconstpointer charts);
-char *lks_summary_charts_describe (const LksSummaryCharts *self, double width, double x);
+gboolean lks_summary_charts_locate (gconstpointer charts,
+                                    guint item,
+                                    double width,
+                                    double height,
+                                    cairo_rectangle_t *area);
+char *lks_summary_charts_describe (gconstpointer charts, guint item);

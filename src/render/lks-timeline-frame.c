@@ -378,5 +378,12 @@ lks_timeline_view_paint (LksPainter *painter, gconstpointer view)
                       LKS_TIMELINE_HEADER_HEIGHT +
                           self->scroll / (total - body) * (body - MAX (body * body / total, 24)),
                       4, MAX (body * body / total, 24));
-  paint_legend (painter, self);
+
+  if (self->selected_kernel.bar != NULL)
+    lks_painter_take_text (painter, painter->palette->text, 12,
+                           self->height - LKS_LEGEND_HEIGHT / 2.0,
+                           (LksTextStyle){ .is_bold = TRUE, .max_width = self->width - 24 },
+                           lks_timeline_view_describe_kernel (self, self->selected_kernel, " · "));
+  else
+    paint_legend (painter, self);
 }

@@ -145,20 +145,32 @@ lks_timeline_view_follow_overview (LksTimelineView *self, double x)
   lks_timeline_view_pan (self, 0, 0);
 }
 
-/* Moves as little as it takes for the pair to be in view and wide enough to see. */
+/* Moves as little as it takes for the span to be in view and wide enough to see. */
+void
+lks_timeline_view_reveal_span (LksTimelineView *self, guint row, LksSpan extent)
+{
+  double row_height = lks_timeline_view_get_row_height (self);
+  double start = (double) extent.start, length = (double) extent.end - start;
+
+  self->scroll =
+      MIN (MAX (self->scroll, (row + 1) * row_height - lks_timeline_view_get_body_height (self)),
+           row * row_height);
+
+  if (extent.start != LKS_UNKNOWN &&
+      (start < self->start || start + length > self->start + self->span ||
+       length < self->span / 200))
+    {
+      self->span = CLAMP (self->span, length * 1.5, MAX (length * 20, MIN_SPAN_NS));
+      self->start = start + (length - self->span) / 2;
+    }
+  lks_timeline_view_pan (self, 0, 0);
+}
+
 void
 lks_timeline_view_reveal (LksTimelineView *self, guint32 pair)
 {
   guint32 rank = lks_comm_diff_get_pair (self->report->diff, pair)->rank;
-  double row_height = lks_timeline_view_get_row_height (self);
   LksSpan extent = LKS_SPAN_UNKNOWN;
-  double start, length;
-
-  for (guint row = 0; row < self->rows->len; row++)
-    if (*LKS_AT (self->rows, guint32, row) == rank)
-      self->scroll = MIN (
-          MAX (self->scroll, (row + 1) * row_height - lks_timeline_view_get_body_height (self)),
-          row * row_height);
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -168,16 +180,9 @@ lks_timeline_view_reveal (LksTimelineView *self, guint32 pair)
         lks_span_include (&extent, (LksSpan){ bar->start, bar->end });
     }
 
-  start = (double) extent.start;
-  length = (double) extent.end - start;
-  if (extent.start != LKS_UNKNOWN &&
-      (start < self->start || start + length > self->start + self->span ||
-       length < self->span / 200))
-    {
-      self->span = CLAMP (self->span, length * 1.5, MAX (length * 20, MIN_SPAN_NS));
-      self->start = start + (length - self->span) / 2;
-    }
-  lks_timeline_view_pan (self, 0, 0);
+  for (guint row = 0; row < self->rows->len; row++)
+    if (*LKS_AT (self->rows, guint32, row) == rank)
+      lks_timeline_view_reveal_span (self, row, extent);
 }
 
 /* The second row of an expanded rank shows its kernels. */

@@ -12,6 +12,13 @@
 #define LKS_TIMELINE_OVERVIEW_HEIGHT 30
 #define LKS_TIMELINE_HEADER_HEIGHT 72
 
+/* A kernel of the expanded rank. */
+typedef struct
+{
+  const LksBar *bar; /* NULL for none */
+  LksSide side;
+} LksKernelBar;
+
 typedef struct
 {
   const LksQueryReport *report;
@@ -26,6 +33,7 @@ typedef struct
   gboolean dims_unchanged;
   guint32 selected; /* pairs of operators, or LKS_NONE */
   guint32 hovered;
+  LksKernelBar selected_kernel;
   LksSpan measured;
   const char *search;
 } LksTimelineView;
@@ -37,8 +45,8 @@ void lks_timeline_view_zoom (LksTimelineView *self, double factor, double x);
 void lks_timeline_view_pan (LksTimelineView *self, double dx, double dy);
 void lks_timeline_view_follow_overview (LksTimelineView *self, double x);
 void lks_timeline_view_reveal (LksTimelineView *self, guint32 pair);
+void lks_timeline_view_reveal_span (LksTimelineView *self, guint row, LksSpan extent);
 guint32 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side);
-const LksKernel *lks_timeline_view_pick_kernel (const LksTimelineView *self, double x, double y);
 guint lks_timeline_view_find_row (const LksTimelineView *self, double y);
 gboolean lks_timeline_view_has_kernels (const LksTimelineView *self, guint row);
 guint32 lks_timeline_view_get_rank_at (const LksTimelineView *self, double y);
@@ -66,6 +74,13 @@ void lks_timeline_view_paint_kernels (LksPainter *painter,
                                       const LksTimelineView *self,
                                       guint row,
                                       LksSide side);
+LksKernelBar lks_timeline_view_pick_kernel (const LksTimelineView *self, double x, double y);
+LksKernelBar lks_timeline_view_find_kernel (const LksTimelineView *self, LksSide side, gint64 time);
+LksKernelBar lks_timeline_view_step_kernel (const LksTimelineView *self, int direction);
+void lks_timeline_view_reveal_kernel (LksTimelineView *self, LksKernelBar kernel);
+char *lks_timeline_view_describe_kernel (const LksTimelineView *self,
+                                         LksKernelBar kernel,
+                                         const char *separator);
 
 gboolean lks_timeline_view_dims (const LksTimelineView *self, const LksBar *bar, LksSide side);
 

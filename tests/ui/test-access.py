@@ -104,7 +104,10 @@ def expect(node: Node, keys: list[str], text: str) -> None:
 
 
 def check_summary(page: Node) -> None:
-    expect(find(page, {"image"}), ["Right", "Right"], "Step 11")
+    charts = find(page, {"image"})
+    expect(charts, ["Right", "Right"], "Step 11")
+    expect(charts, ["Escape", "Up"], "Candidate: ")
+    expect(charts, ["Up"], "Idle: ")
     expect(find(page, {"list"}, "Findings"), ["F8"], "Rank 5 has become late")
 
 
@@ -112,6 +115,18 @@ def check_communication(page: Node) -> None:
     timeline = find(page, {"image"}, "Timeline")
     expect(timeline, ["F8"], "ank 6")
     expect(timeline, ["shift+Up"], "ank 5")
+
+    # The kernels take a moment to come, and until then there is none to select.
+    def select_kernel() -> bool:
+        press("k")
+        return bool(timeline.description.startswith("Candidate\n"))
+
+    press("ctrl+k")
+    wait_for("a kernel", select_kernel)
+    expect(timeline, ["shift+Up"], "Baseline\nMatMul")
+    expect(timeline, ["shift+Right"], "Baseline\nBiasAdd")
+    expect(timeline, ["shift+Down"], "Candidate\n")
+    expect(timeline, ["Escape", "F8"], "ank ")
 
     find(page, BUTTONS, "Durations").queryAction().doAction(0)
     chart = find(page, {"image"}, "Chart")

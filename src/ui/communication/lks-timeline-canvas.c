@@ -94,6 +94,44 @@ lks_timeline_canvas_toggle_kernels (LksTimelineCanvas *self, guint32 rank)
 }
 
 static void
+announce_selection (LksTimelineCanvas *self)
+{
+  guint32 pair = lks_selection_get_pair (self->selection);
+  g_autofree char *text = NULL;
+
+  if (self->view.selected_kernel.bar != NULL)
+    text = lks_timeline_view_describe_kernel (&self->view, self->view.selected_kernel, "\n");
+  else if (pair != LKS_NONE)
+    text = lks_phrase_operator (self->report->diff, pair);
+
+  lks_canvas_announce (LKS_CANVAS (self), text);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+select_kernel (LksTimelineCanvas *self, LksKernelBar kernel)
+{
+  self->view.selected_kernel = kernel;
+  announce_selection (self);
+}
+
+static void
+deselect_kernel (LksTimelineCanvas *self)
+{
+  select_kernel (self, (LksKernelBar){ 0 });
+}
+
+static void
+go_to_kernel (LksTimelineCanvas *self, LksKernelBar kernel)
+{
+  if (kernel.bar == NULL)
+    return;
+
+  select_kernel (self, kernel);
+  lks_timeline_view_reveal_kernel (&self->view, kernel);
+}
+
+static void
 click (LksCanvas *canvas, double x, double y, guint button)
 {
   LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (canvas);
@@ -114,6 +152,7 @@ click (LksCanvas *canvas, double x, double y, guint button)
   pair = lks_timeline_view_pick (view, x, y, &side);
   view->measured = LKS_SPAN_UNKNOWN;
   lks_selection_set_pair (self->selection, pair);
+  select_kernel (self, lks_timeline_view_pick_kernel (view, x, y));
 
   if (button == GDK_BUTTON_SECONDARY && pair != LKS_NONE)
     {
@@ -175,6 +214,22 @@ find_neighbour (LksTimelineCanvas *self, guint32 rank, const LksBar *from, int d
   return best;
 }
 
+/* Sideways within a lane, up to the baseline and down to the candidate. */
+static void
+move_among_kernels (LksTimelineCanvas *self, int dx, int dy)
+{
+  const LksBar *from = self->view.selected_kernel.bar;
+
+  if (dx != 0)
+    go_to_kernel (self, lks_timeline_view_step_kernel (&self->view, dx));
+  else if (dy != 0)
+    go_to_kernel (self,
+                  lks_timeline_view_find_kernel (&self->view, dy < 0 ? LKS_BASELINE : LKS_CANDIDATE,
+                                                 from->start + (from->end - from->start) / 2));
+  else
+    deselect_kernel (self);
+}
+
 static void
 move_selection (LksCanvas *canvas, int dx, int dy)
 {
@@ -186,6 +241,11 @@ move_selection (LksCanvas *canvas, int dx, int dy)
 
   if (view == NULL || view->rows->len == 0)
     return;
+  if (view->selected_kernel.bar != NULL)
+    {
+      move_among_kernels (self, dx, dy);
+      return;
+    }
   if (dx == 0 && dy == 0)
     {
       view->measured = LKS_SPAN_UNKNOWN;
@@ -221,8 +281,10 @@ find_selected_bar (LksTimelineCanvas *self)
 static double
 get_selected_x (LksCanvas *canvas)
 {
-  const LksBar *bar = find_selected_bar (LKS_TIMELINE_CANVAS (canvas));
   const LksTimelineView *view = get_view (canvas);
+  const LksBar *bar = view != NULL && view->selected_kernel.bar != NULL
+                          ? view->selected_kernel.bar
+                          : find_selected_bar (LKS_TIMELINE_CANVAS (canvas));
   double x = bar != NULL ? lks_timeline_view_to_x (view, (double) bar->start) : -1;
 
   return x >= LKS_TIMELINE_GUTTER && x < view->width ? x : -1;
@@ -240,6 +302,25 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer data)
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu),
                                &(GdkRectangle){ (int) x, LKS_TIMELINE_HEADER_HEIGHT, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
+  return TRUE;
+}
+
+/* Starts at the selected operator, or else at the left edge. */
+static gboolean
+on_kernel_key (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (widget);
+  const LksBar *bar = find_selected_bar (self);
+  gint64 time = bar != NULL ? bar->start : (gint64) self->view.start;
+  LksKernelBar kernel;
+
+  if (self->report == NULL)
+    return FALSE;
+
+  kernel = lks_timeline_view_find_kernel (&self->view, LKS_CANDIDATE, time);
+  go_to_kernel (self, kernel.bar != NULL
+                          ? kernel
+                          : lks_timeline_view_find_kernel (&self->view, LKS_BASELINE, time));
   return TRUE;
 }
 
@@ -284,19 +365,10 @@ hover (LksCanvas *canvas, double x, double y)
 }
 
 static char *
-describe_kernel (const LksKernel *kernel)
-{
-  g_autofree char *name = lks_text_shorten_symbol (kernel->type->name);
-  g_autofree char *time =
-      lks_format_quantity ((double) lks_span_get_length (kernel->span), LKS_UNIT_TIME);
-
-  return g_strjoin ("\n", name, time, kernel->type->owner, NULL);
-}
-
-static char *
 describe (LksCanvas *canvas, double x, double y)
 {
   const LksTimelineView *view = get_view (canvas);
+  LksKernelBar kernel;
   guint32 pair, rank;
   LksSide side;
 
@@ -306,8 +378,9 @@ describe (LksCanvas *canvas, double x, double y)
     return g_strdup (_ ("Drag along the ruler to measure"));
 
   pair = lks_timeline_view_pick (view, x, y, &side);
-  if (lks_timeline_view_pick_kernel (view, x, y) != NULL)
-    return describe_kernel (lks_timeline_view_pick_kernel (view, x, y));
+  kernel = lks_timeline_view_pick_kernel (view, x, y);
+  if (kernel.bar != NULL)
+    return lks_timeline_view_describe_kernel (view, kernel, "\n");
   rank = lks_timeline_view_get_rank_at (view, y);
   if (pair != LKS_NONE)
     return lks_phrase_operator (view->report->diff, pair);
@@ -323,16 +396,6 @@ list_rows (LksTimelineCanvas *self)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
-static void
-on_pair_selected (LksTimelineCanvas *self)
-{
-  guint32 pair = lks_selection_get_pair (self->selection);
-  g_autofree char *text = pair != LKS_NONE ? lks_phrase_operator (self->report->diff, pair) : NULL;
-
-  lks_canvas_announce (LKS_CANVAS (self), text);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-}
-
 /* @report may be NULL. @selection is always the same one. */
 void
 lks_timeline_canvas_set_report (LksTimelineCanvas *self,
@@ -340,7 +403,7 @@ lks_timeline_canvas_set_report (LksTimelineCanvas *self,
                                 LksSelection *selection)
 {
   if (g_set_object (&self->selection, selection))
-    g_signal_connect_object (selection, "notify::pair", G_CALLBACK (on_pair_selected), self,
+    g_signal_connect_object (selection, "notify::pair", G_CALLBACK (deselect_kernel), self,
                              G_CONNECT_SWAPPED);
   if (self->report == report)
     return;
@@ -348,6 +411,9 @@ lks_timeline_canvas_set_report (LksTimelineCanvas *self,
   g_clear_pointer (&self->report, lks_query_report_unref);
   self->view.report = self->report = report != NULL ? lks_query_report_ref (report) : NULL;
   self->view.hovered = LKS_NONE;
+  if (self->view.selected_kernel.bar != NULL)
+    lks_canvas_announce (LKS_CANVAS (self), NULL);
+  self->view.selected_kernel.bar = NULL;
   self->view.measured = LKS_SPAN_UNKNOWN;
   list_rows (self);
   if (report != NULL)
@@ -367,6 +433,7 @@ void
 lks_timeline_canvas_reveal (LksTimelineCanvas *self, guint32 pair)
 {
   lks_selection_set_pair (self->selection, pair);
+  deselect_kernel (self);
   lks_timeline_view_reveal (get_view (LKS_CANVAS (self)), pair);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -440,6 +507,7 @@ lks_timeline_canvas_class_init (LksTimelineCanvasClass *klass)
   gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_Menu, 0, on_menu_key, NULL);
   gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_F10, GDK_SHIFT_MASK, on_menu_key,
                                 NULL);
+  gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_k, 0, on_kernel_key, NULL);
   gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_m, 0, on_measure_key, NULL);
 
   for (guint id = 1; id < N_PROPS; id++)

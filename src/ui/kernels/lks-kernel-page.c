@@ -33,6 +33,8 @@ static const LksTableKind changed_kernels = { N_ ("Kernels"), lks_changed_kernel
 
 G_DEFINE_FINAL_TYPE (LksKernelPage, lks_kernel_page, LKS_TYPE_PAGE)
 
+static const LksPlotKind histogram = { .paint = lks_histogram_paint };
+
 static LksSelection *
 get_selection (LksKernelPage *self)
 {
@@ -42,7 +44,7 @@ get_selection (LksKernelPage *self)
 static void
 show_group (LksKernelPage *self, const LksKernelGroup *group)
 {
-  lks_plot_show (self->plot, lks_histogram_paint, NULL, group);
+  lks_plot_show (self->plot, &histogram, group);
   gtk_widget_set_visible (GTK_WIDGET (self->plot), group != NULL);
   if (self->report != NULL)
     lks_kernel_details_show (self->details, self->report->kernels, group);

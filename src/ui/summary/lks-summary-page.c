@@ -39,20 +39,17 @@ get_selection (LksSummaryPage *self)
   return lks_comparison_get_selection (lks_page_get_comparison (self));
 }
 
-static char *
-describe_step (gconstpointer charts, double width, double x)
-{
-  return lks_summary_charts_describe (charts, width, x);
-}
-
 static void
 on_rank_chosen (LksSummaryPage *self)
 {
+  static const LksPlotKind kind = { lks_summary_charts_paint, lks_summary_charts_locate,
+                                    lks_summary_charts_describe };
+
   if (self->is_updating || self->results == NULL)
     return;
   self->charts = (LksSummaryCharts){ self->results->summary, self->results->report,
                                      gtk_drop_down_get_selected (self->rank) - 1 };
-  lks_plot_show (self->plot, lks_summary_charts_paint, describe_step, &self->charts);
+  lks_plot_show (self->plot, &kind, &self->charts);
 }
 
 static void
@@ -166,7 +163,7 @@ on_report_changed (LksSummaryPage *self)
   LksResults *results = lks_comparison_get_results (lks_page_get_comparison (self));
   GtkListBoxRow *row;
 
-  lks_plot_show (self->plot, NULL, NULL, NULL);
+  lks_plot_show (self->plot, NULL, NULL);
   while ((row = gtk_list_box_get_row_at_index (self->findings, 0)) != NULL)
     gtk_list_box_remove (self->findings, GTK_WIDGET (row));
   g_clear_pointer (&self->results, lks_results_unref);

@@ -52,6 +52,7 @@ static const struct
   { N_ ("Clear the selection"), "Escape" },
   { N_ ("Timeline"), NULL },
   { N_ ("Show or hide a rank’s kernels"), "<Control>k" },
+  { N_ ("Select one of those kernels"), "k" },
   { N_ ("Measure to the selected operator"), "m" },
   { N_ ("Menu of the selected operator"), "<Shift>F10" },
   { N_ ("Tables"), NULL },
