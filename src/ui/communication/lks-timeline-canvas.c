@@ -282,10 +282,15 @@ static double
 get_selected_x (LksCanvas *canvas)
 {
   const LksTimelineView *view = get_view (canvas);
-  const LksBar *bar = view != NULL && view->selected_kernel.bar != NULL
-                          ? view->selected_kernel.bar
-                          : find_selected_bar (LKS_TIMELINE_CANVAS (canvas));
-  double x = bar != NULL ? lks_timeline_view_to_x (view, (double) bar->start) : -1;
+  const LksBar *bar;
+  double x;
+
+  if (view == NULL)
+    return -1;
+
+  bar = view->selected_kernel.bar != NULL ? view->selected_kernel.bar
+                                          : find_selected_bar (LKS_TIMELINE_CANVAS (canvas));
+  x = bar != NULL ? lks_timeline_view_to_x (view, (double) bar->start) : -1;
 
   return x >= LKS_TIMELINE_GUTTER && x < view->width ? x : -1;
 }
