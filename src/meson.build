@@ -18,6 +18,7 @@ core_sources = files(
   'base/lks-scratch.c',
   'base/lks-statistics.c',
   'base/lks-strings.c',
+  'base/lks-subprocess.c',
   'base/lks-text.c',
   'base/lks-tree.c',
   'model/lks-assemble-clocks.c',

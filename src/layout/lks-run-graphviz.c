@@ -3,6 +3,7 @@
 #include "config.h"
 
 #include "base/lks-locate.h"
+#include "base/lks-subprocess.h"
 #include "layout/lks-layout-protocol.h"
 #include "layout/lks-run-graphviz.h"
 
@@ -37,14 +38,16 @@ converse (Call *call, GBytes *input, guint timeout_ms, GCancellable *cancellable
 {
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSource) timeout = g_timeout_source_new (timeout_ms);
+  gulong handler = lks_subprocess_kill_on_cancel (call->process, cancellable);
 
   g_main_context_push_thread_default (context);
   g_source_set_callback (timeout, on_timeout, call, NULL);
   g_source_attach (timeout, context);
-  g_subprocess_communicate_async (call->process, input, cancellable, on_done, call);
+  g_subprocess_communicate_async (call->process, input, NULL, on_done, call);
   while (call->result == NULL)
     g_main_context_iteration (context, TRUE);
 
+  g_cancellable_disconnect (cancellable, handler);
   g_source_destroy (timeout);
   g_subprocess_force_exit (call->process);
   g_subprocess_wait (call->process, NULL, NULL);

@@ -6,6 +6,7 @@
 
 #include "base/lks-input.h"
 #include "base/lks-locate.h"
+#include "base/lks-subprocess.h"
 
 #include <glib/gi18n.h>
 
@@ -75,10 +76,16 @@ lks_archive_unpack (const char *path,
   g_autoptr (GSubprocess) process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, helper,
                                                       path, lks_scratch_get_path (scratch), NULL);
   g_autoptr (GBytes) output = NULL;
+  gboolean has_answered;
+  gulong handler;
 
   if (process == NULL)
     return NULL;
-  if (!g_subprocess_communicate (process, NULL, cancellable, &output, NULL, error))
+
+  handler = lks_subprocess_kill_on_cancel (process, cancellable);
+  has_answered = g_subprocess_communicate (process, NULL, NULL, &output, NULL, error);
+  g_cancellable_disconnect (cancellable, handler);
+  if (!has_answered || g_cancellable_set_error_if_cancelled (cancellable, error))
     {
       g_subprocess_force_exit (process);
       g_subprocess_wait (process, NULL, NULL);
