@@ -24,7 +24,14 @@ test_env = {
   'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
 }
-test_depends = [lockstep_cli, figures_module, layout_helper, unpack_helper, example]
+
+# A program looks for this helper beside itself.
+unpack_link = custom_target('unpack-link',
+  input: unpack_helper,
+  output: 'lockstep-unpack',
+  command: ['ln', '-srf', '@INPUT@', '@OUTPUT@'],
+)
+test_depends = [lockstep_cli, figures_module, layout_helper, unpack_link, example]
 
 foreach name : [
   'base/test-align',
@@ -56,6 +63,8 @@ foreach name : [
   test(name, executable(name.split('/')[1], name + '.c', dependencies: test_dep),
     depends: test_depends,
     env: test_env,
+    # The longest starts first, so that it does not run alone at the end.
+    priority: name == 'compare/test-graphs' ? 1 : 0,
     protocol: 'tap',
     timeout: 900,
   )

@@ -5,6 +5,7 @@
 
 #include "base/lks-input.h"
 #include "export/lks-report.h"
+#include "formats/archive/lks-archive.h"
 #include "formats/lks-load.h"
 #include "support/lks-test.h"
 
@@ -137,6 +138,27 @@ test_archives (void)
   lks_test_run_script ("test -z \"$(find . -name outside)\"");
 }
 
+static void
+test_cancelled_unpacking (void)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GPtrArray) problems = lks_problems_new ();
+  g_autoptr (LksScratch) scratch = NULL;
+  g_autoptr (GError) error = NULL;
+
+  g_setenv ("XDG_CACHE_HOME", lks_test_path ("cache"), TRUE);
+  scratch = lks_scratch_new (&error);
+  g_assert_no_error (error);
+
+  /* Nothing writes to this pipe, so the helper ends only if it is killed. */
+  lks_test_run_script ("mkfifo endless.zip");
+  g_cancellable_cancel (cancellable);
+  g_assert_null (
+      lks_archive_unpack (lks_test_path ("endless.zip"), scratch, problems, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpuint (problems->len, ==, 0);
+}
+
 /* A limit on the size of files fails a write as a full disk does. */
 static void
 test_full_disk (void)
@@ -190,6 +212,7 @@ main (int argc, char **argv)
   g_test_add_func ("/damage/databases", test_databases);
   g_test_add_func ("/damage/shrinking-file", test_shrinking_file);
   g_test_add_func ("/damage/archives", test_archives);
+  g_test_add_func ("/damage/cancelled-unpacking", test_cancelled_unpacking);
   g_test_add_func ("/damage/full-disk", test_full_disk);
   g_test_add_func ("/damage/fuzzer-inputs", test_fuzzer_inputs);
 

@@ -125,7 +125,8 @@ lks_test_mutate (const char *dot, LksMutation mutation, guint32 seed, guint *n_p
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autoptr (GRegex) numbers = g_regex_new (
       "(?<=coord|cntrl|DataFlowTag\\()\\d+|(?<=\\()\\d+(?=\\)\")", G_REGEX_RAW, 0, NULL);
-  g_auto (GStrv) lines = g_strsplit (dot, "\n", -1);
+  /* g_strsplit() takes quadratic time under AddressSanitizer, whose strstr() measures the rest. */
+  g_auto (GStrv) lines = g_strsplit_set (dot, "\n", -1);
 
   *n_planted = 0;
   plant (lines, mutation, random, n_planted);
