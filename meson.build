@@ -2,7 +2,14 @@ project('lockstep', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
-  default_options: ['buildtype=debugoptimized', 'c_std=c11', 'cpp_std=c++17', 'warning_level=2'],
+  default_options: [
+    # Precompiled headers hide missing includes, and clang-tidy cannot read GCC's.
+    'b_pch=false',
+    'buildtype=debugoptimized',
+    'c_std=c11',
+    'cpp_std=c++17',
+    'warning_level=2',
+  ],
 )
 
 app_id = 'io.github.lockstep.Lockstep'

@@ -188,6 +188,7 @@ includes = include_directories('.', '..')
 
 core_dep = declare_dependency(
   link_with: static_library('lockstep-core', core_sources,
+    c_pch: '../build-aux/pch/core.h',
     dependencies: core_deps,
     gnu_symbol_visibility: 'hidden',
     include_directories: includes,
@@ -302,7 +303,10 @@ if get_option('gui')
     'ui/window/lks-window.c',
   )
   ui_dep = declare_dependency(
-    link_whole: static_library('lockstep-ui', ui_sources, resources, dependencies: [core_dep, gui_dep]),
+    link_whole: static_library('lockstep-ui', ui_sources, resources,
+      c_pch: '../build-aux/pch/ui.h',
+      dependencies: [core_dep, gui_dep],
+    ),
     dependencies: [core_dep, gui_dep],
   )
   lockstep = executable('lockstep', 'ui/main.c', dependencies: ui_dep, install: true)

@@ -1,0 +1,6 @@
+/* Precompiled with -Db_pch=true.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include <adwaita.h>
