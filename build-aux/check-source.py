@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FLOW = ["base", "model", "formats", "compare", "document", "layout", "render", "export"]
+FLOW = ["base", "model", "formats", "analysis", "compare", "document", "layout", "render", "export"]
 FRONT_ENDS = ["ui", "cli"]
 TRANSLATED = ["src/**/*.[ch]*", "resources/**/*.ui", "data/*.in", "data/*.xml"]
 

@@ -144,11 +144,21 @@ lks_csv_next_row (LksCsv *self)
 LksCsv *
 lks_csv_new (LksInput *input, const char *const *names)
 {
+  return lks_csv_new_after (input, 0, names);
+}
+
+/* For a table with @n_skipped bytes of something else before it, all within the head. */
+LksCsv *
+lks_csv_new_after (LksInput *input, gsize n_skipped, const char *const *names)
+{
   LksCsv *self = g_new0 (LksCsv, 1);
+  LksSlice head = lks_input_get_head (input);
   gsize offset = 0;
 
   self->input = input;
-  self->separator = find_header (lks_input_get_head (input), names, &offset);
+  self->separator =
+      find_header ((LksSlice){ head.data + n_skipped, head.length - n_skipped }, names, &offset);
+  offset += n_skipped;
   self->header = g_ptr_array_new_with_free_func (g_free);
   self->cells = g_string_new (NULL);
   self->ends = g_array_new (FALSE, FALSE, sizeof (gsize));
@@ -199,6 +209,13 @@ lks_csv_find_any_column (LksCsv *self, const char *const *names)
   for (; column == LKS_NONE && *names != NULL; names++)
     column = lks_csv_find_column (self, *names);
   return column;
+}
+
+/* Of the present row. */
+guint32
+lks_csv_count_cells (LksCsv *self)
+{
+  return self->ends->len;
 }
 
 /* Trimmed. Empty if the row has no such column. */

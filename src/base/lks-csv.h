@@ -15,11 +15,13 @@ typedef struct _LksCsv LksCsv;
 gboolean lks_csv_has_columns (LksSlice head, const char *const *names);
 
 LksCsv *lks_csv_new (LksInput *input, const char *const *names);
+LksCsv *lks_csv_new_after (LksInput *input, gsize n_skipped, const char *const *names);
 void lks_csv_free (LksCsv *self);
 guint32 lks_csv_find_column (LksCsv *self, const char *name);
 guint32 lks_csv_find_any_column (LksCsv *self, const char *const *names);
 const GPtrArray *lks_csv_get_header (LksCsv *self);
 gboolean lks_csv_next_row (LksCsv *self);
+guint32 lks_csv_count_cells (LksCsv *self);
 LksSlice lks_csv_get_text (LksCsv *self, guint32 column);
 gint64 lks_csv_get_fixed (LksCsv *self, guint32 column, int decimals);
 double lks_csv_get_real (LksCsv *self, guint32 column);

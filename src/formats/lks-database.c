@@ -235,6 +235,18 @@ lks_rows_get_text (LksRows *self, const char *column)
   return lks_slice (text != NULL ? text : "");
 }
 
+/* NAN unless it is stored as a number. */
+double
+lks_rows_get_real (LksRows *self, const char *column)
+{
+  int index = find_column (self, column);
+  int type = index >= 0 ? sqlite3_column_type (self->statement, index) : SQLITE_NULL;
+
+  return type == SQLITE_FLOAT || type == SQLITE_INTEGER
+             ? sqlite3_column_double (self->statement, index)
+             : NAN;
+}
+
 /* Whatever the storage class. SQLite's own text for a real has only 15 digits. */
 gint64
 lks_rows_get_fixed (LksRows *self, const char *column, int decimals)

@@ -21,6 +21,7 @@ void lks_rows_free (LksRows *self);
 gboolean lks_rows_next (LksRows *self);
 gboolean lks_rows_has_column (LksRows *self, const char *column);
 LksSlice lks_rows_get_text (LksRows *self, const char *column);
+double lks_rows_get_real (LksRows *self, const char *column);
 gint64 lks_rows_get_fixed (LksRows *self, const char *column, int decimals);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksDatabase, lks_database_close)

@@ -23,6 +23,9 @@
   FORMAT (ascend_tasks)         \
   FORMAT (ascend_steps)         \
   FORMAT (nsys)                 \
+  FORMAT (ncu)                  \
+  FORMAT (ncu_report)           \
+  FORMAT (roofline)             \
   FORMAT (rocprof_db)           \
   FORMAT (rocprof_csv)          \
   FORMAT (kineto)               \

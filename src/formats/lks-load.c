@@ -87,7 +87,9 @@ read_opened (LksReading *reading, gboolean is_single_file)
   /* Graphs and settings have no order of events, but one who names such a file may mean its lines.
    */
   if (is_single_file &&
-      fragment->captures->len + fragment->dumps->len + fragment->recordings->len == 0 &&
+      fragment->captures->len + fragment->counter_tables->len + fragment->dumps->len +
+              fragment->recordings->len ==
+          0 &&
       !lks_problems_have_error (fragment->problems))
     lks_reading_add_recording (
         reading, kind, fragment->graphs->len + fragment->panels->len + fragment->settings->len > 0);

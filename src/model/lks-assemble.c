@@ -298,6 +298,7 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
       move_items (run->problems, fragment->problems);
       move_items (run->graphs, fragment->graphs);
       move_items (run->panels, fragment->panels);
+      move_items (run->counter_tables, fragment->counter_tables);
       move_items (run->settings, fragment->settings);
       move_items (run->recordings, fragment->recordings);
       move_items (run->schemas, fragment->schemas);

@@ -3,6 +3,7 @@
 #include "model/lks-fragment.h"
 
 #include "model/lks-config.h"
+#include "model/lks-counters.h"
 #include "model/lks-graph.h"
 
 #include <math.h>
@@ -49,6 +50,7 @@ lks_fragment_new (const char *file)
     self->traits[i] = g_ptr_array_new ();
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
   self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
+  self->counter_tables = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_counters_free);
   self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
   self->recordings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_recording_free);
   self->schemas = g_ptr_array_new_with_free_func (g_free);
@@ -68,6 +70,7 @@ lks_fragment_free (LksFragment *self)
   g_ptr_array_unref (self->schemas);
   g_ptr_array_unref (self->recordings);
   g_ptr_array_unref (self->settings);
+  g_ptr_array_unref (self->counter_tables);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
   for (int i = 0; i < LKS_N_TRAITS; i++)

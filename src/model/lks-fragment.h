@@ -73,6 +73,7 @@ typedef struct
   GPtrArray *traits[LKS_N_TRAITS];
   GPtrArray *graphs;
   GPtrArray *panels;
+  GPtrArray *counter_tables;
   GPtrArray *settings;
   GPtrArray *recordings;
   GPtrArray *schemas;

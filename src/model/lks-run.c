@@ -5,6 +5,7 @@
 #include "base/lks-number.h"
 #include "base/lks-text.h"
 #include "model/lks-config.h"
+#include "model/lks-counters.h"
 #include "model/lks-graph.h"
 
 void
@@ -157,6 +158,7 @@ lks_run_new (const char *path)
     self->traits[i] = g_ptr_array_new ();
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
   self->panels = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_panel_free);
+  self->counter_tables = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_counters_free);
   self->settings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_settings_free);
   self->recordings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_recording_free);
   self->schemas = g_ptr_array_new_with_free_func (g_free);
@@ -175,6 +177,7 @@ run_clear (gpointer data)
   g_ptr_array_unref (self->schemas);
   g_ptr_array_unref (self->recordings);
   g_ptr_array_unref (self->settings);
+  g_ptr_array_unref (self->counter_tables);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
   for (int i = 0; i < LKS_N_TRAITS; i++)
@@ -207,7 +210,8 @@ gboolean
 lks_run_is_empty (const LksRun *self)
 {
   return self->ranks->len == 0 && self->graphs->len == 0 && self->panels->len == 0 &&
-         self->settings->len == 0 && self->recordings->len == 0 && self->dumps->len == 0;
+         self->counter_tables->len == 0 && self->settings->len == 0 && self->recordings->len == 0 &&
+         self->dumps->len == 0;
 }
 
 static int

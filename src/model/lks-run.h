@@ -105,6 +105,7 @@ typedef struct
   GPtrArray *traits[LKS_N_TRAITS]; /* interned texts, sorted */
   GPtrArray *graphs;               /* of LksGraph */
   GPtrArray *panels;               /* of LksPanel */
+  GPtrArray *counter_tables;       /* of LksCounters */
   GPtrArray *settings;             /* of LksSettings */
   GPtrArray *recordings;           /* of LksRecording */
   GPtrArray *schemas;              /* paths of Cap'n Proto schemas */

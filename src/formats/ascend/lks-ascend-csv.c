@@ -8,6 +8,7 @@
 #include "base/lks-csv.h"
 #include "base/lks-number.h"
 #include "formats/kernels/lks-dispatch.h"
+#include "formats/metrics/lks-ascend-counters.h"
 
 #include <glib/gi18n.h>
 
@@ -55,6 +56,7 @@ read_tasks (LksReading *reading)
           shapes = lks_csv_find_column (csv, "Input Shapes"),
           blocks = lks_csv_find_column (csv, "Block Dim");
   g_autoptr (GArray) counters = list_counters (csv);
+  g_autoptr (LksAscendCounters) ratios = lks_ascend_counters_begin (reading, csv);
 
   while (lks_csv_next_row (csv))
     {
@@ -84,6 +86,7 @@ read_tasks (LksReading *reading)
                                   (LksSpan){ start, start + duration })
               ->step = lks_capture_ensure_step (capture, step);
           lks_dispatch_count_row (reading, type.name, csv, counters);
+          lks_ascend_counters_add_row (ratios, type.name, duration);
         }
     }
 

@@ -5,17 +5,23 @@
 /* ROCm's tools spell one kernel in all these ways. */
 static const char *const suffixes[] = { " [clone .kd]", " (.kd)", ".kd" };
 
-LksKernelType
-lks_dispatch_type (LksReading *reading, LksSlice name)
+/* Interned, and without those suffixes. */
+const char *
+lks_dispatch_get_name (LksReading *reading, LksSlice name)
 {
-  const char *interned;
-
   for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
     if (name.length > strlen (suffixes[i]) &&
         memcmp (name.data + name.length - strlen (suffixes[i]), suffixes[i],
                 strlen (suffixes[i])) == 0)
       name.length -= strlen (suffixes[i]);
-  interned = lks_reading_intern (reading, name);
+  return lks_reading_intern (reading, name);
+}
+
+LksKernelType
+lks_dispatch_type (LksReading *reading, LksSlice name)
+{
+  const char *interned = lks_dispatch_get_name (reading, name);
+
   return lks_kernel_type_blank (interned, lks_reading_find_work (reading, interned));
 }
 

@@ -8,6 +8,7 @@
 #include "base/lks-csv.h"
 #include "formats/lks-format.h"
 
+const char *lks_dispatch_get_name (LksReading *reading, LksSlice name);
 LksKernelType lks_dispatch_type (LksReading *reading, LksSlice name);
 void lks_dispatch_add_operator (LksReading *reading,
                                 LksCapture *capture,

@@ -6,6 +6,7 @@
 
 #include "base/lks-number.h"
 #include "formats/kernels/lks-dispatch.h"
+#include "formats/metrics/lks-rocm-counters.h"
 
 #include <glib/gi18n.h>
 
@@ -195,6 +196,7 @@ rank_among_passes (Reader *self)
 static void
 read_dispatches (LksReading *reading)
 {
+  g_autoptr (LksRocmCounters) by_dispatch = lks_rocm_counters_begin (reading);
   g_autoptr (LksCsv) csv = lks_csv_new (reading->input, find_header (reading));
   g_autoptr (GArray) counters = list_counters (csv);
   g_autoptr (GPtrArray) dispatches = g_ptr_array_new_with_free_func (dispatch_free);
@@ -218,6 +220,7 @@ read_dispatches (LksReading *reading)
           continue;
         }
 
+      lks_rocm_counters_add_row (by_dispatch, csv, type.name);
       if (self.columns[COUNTER] != LKS_NONE)
         {
           read_long_row (&self, &type, read_span (&self));

@@ -6,6 +6,7 @@
 #include "base/lks-number.h"
 #include "formats/kernels/lks-dispatch.h"
 #include "formats/lks-database.h"
+#include "formats/metrics/lks-rocm-counters.h"
 
 #include <glib/gi18n.h>
 
@@ -86,6 +87,7 @@ read_database (LksReading *reading)
       if (lks_database_has_view (database, "counters_collection"))
         read_counters (reading, database);
     }
+  lks_rocm_counters_read_database (reading, database);
   LKS_FOR_EACH_POINTER (LksCapture, capture, reading->fragment->captures)
     lks_capture_place_in_steps (capture);
   reading->fragment->pass = is_rocpd (database) ? LKS_PASS_DATABASE : LKS_PASS_SINGLE;

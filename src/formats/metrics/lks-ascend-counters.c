@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/metrics/lks-ascend-counters.h"
+
+#include "formats/metrics/lks-counter-reading.h"
+
+struct _LksAscendCounters
+{
+  LksReading *reading;
+  LksCsv *csv;
+  LksCounters *table;
+  GArray *positions; /* of guint32: where each of the table's columns is in the file */
+  GHashTable *rows;  /* by kernel, plus one */
+};
+
+/* NULL unless the column is a share. */
+static const char *
+find_unit (const char *name)
+{
+  if (strstr (name, "(%)") != NULL)
+    return "%";
+  return g_str_has_suffix (name, "_ratio") || g_str_has_suffix (name, "_rate") ? "ratio" : NULL;
+}
+
+LksAscendCounters *
+lks_ascend_counters_begin (LksReading *reading, LksCsv *csv)
+{
+  LksAscendCounters *self = g_new (LksAscendCounters, 1);
+  const GPtrArray *header = lks_csv_get_header (csv);
+
+  *self = (LksAscendCounters){ reading, csv,
+                               lks_counters_new (reading->fragment->file, LKS_COUNTERS_MEASURED),
+                               lks_array_new (sizeof (guint32)), g_hash_table_new (NULL, NULL) };
+  for (guint32 i = 0; i < header->len; i++)
+    {
+      const char *name =
+          lks_strings_take (reading->strings, g_ascii_strdown (header->pdata[i], -1));
+      const char *unit = find_unit (name);
+      gboolean is_vector = g_str_has_prefix (name, "aiv");
+      LksCounterColumn *column;
+
+      if ((unit == NULL && !is_vector && !g_str_has_prefix (name, "aic")) ||
+          lks_counters_find (self->table, name) != NULL)
+        continue;
+      column = lks_counters_ensure (self->table, name, TRUE);
+      if (unit != NULL)
+        column->label = (LksMetricLabel){ .table = is_vector ? "AI Vector Core" : "AI Core",
+                                          .name = name,
+                                          .field = "Value",
+                                          .unit = unit };
+      g_array_append_val (self->positions, i);
+    }
+  return self;
+}
+
+/* Adds the present row of the file. @kernel is interned. */
+void
+lks_ascend_counters_add_row (LksAscendCounters *self, const char *kernel, gint64 duration)
+{
+  guint32 row;
+
+  if (self->positions->len == 0)
+    return;
+  row = GPOINTER_TO_UINT (g_hash_table_lookup (self->rows, kernel)) - 1;
+  if (row == LKS_NONE)
+    {
+      row = lks_counters_add_row (self->table, (LksDispatch){ .kernel = kernel });
+      g_hash_table_insert (self->rows, (gpointer) kernel, GUINT_TO_POINTER (row + 1));
+    }
+  LKS_AT (self->table->rows, LksDispatch, row)->duration += (double) duration;
+  LKS_AT (self->table->rows, LksDispatch, row)->n_launches++;
+  for (guint i = 0; i < self->positions->len; i++)
+    lks_counters_add (self->table, self->table->columns->pdata[i], row,
+                      lks_csv_get_real (self->csv, *LKS_AT (self->positions, guint32, i)), 1);
+}
+
+/* Hands what was gathered to the fragment. */
+void
+lks_ascend_counters_end (LksAscendCounters *self)
+{
+  lks_reading_add_counters (self->reading, self->table);
+  g_array_unref (self->positions);
+  g_hash_table_unref (self->rows);
+  g_free (self);
+}
