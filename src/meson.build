@@ -245,17 +245,22 @@ unpack_helper = executable('lockstep-unpack', 'formats/archive/lks-unpack-helper
   install_dir: libexecdir,
 )
 
+madeup_sources = files(
+  '../build-aux/madeup/ascend.py',
+  '../build-aux/madeup/cluster.py',
+  '../build-aux/madeup/graph.py',
+  '../build-aux/madeup/job.py',
+  '../build-aux/madeup/kineto.py',
+  '../build-aux/madeup/log.py',
+  '../build-aux/madeup/panels.py',
+  '../build-aux/madeup/training.py',
+)
+
 # In a build tree the programs find the helpers and the example beside themselves.
 example = custom_target('example',
   output: 'example',
   command: [make_profile, '--example', '@OUTPUT@'],
-  depend_files: files(
-    '../build-aux/madeup/ascend.py',
-    '../build-aux/madeup/graph.py',
-    '../build-aux/madeup/job.py',
-    '../build-aux/madeup/log.py',
-    '../build-aux/madeup/panels.py',
-  ),
+  depend_files: madeup_sources,
   build_by_default: true,
   install: get_option('gui'),
   install_dir: pkgdatadir,

@@ -2,6 +2,7 @@ test_args = [
   '-DTEST_PYTHON="@0@"'.format(import('python').find_installation().full_path()),
   '-DTEST_SOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DTEST_PROGRAMS="@0@"'.format(meson.project_build_root() / 'src'),
+  '-DTEST_ASCEND_PAIR="@0@"'.format(meson.current_build_dir() / 'ascend-pair'),
 ]
 
 test_dep = declare_dependency(
@@ -31,7 +32,13 @@ unpack_link = custom_target('unpack-link',
   output: 'lockstep-unpack',
   command: ['ln', '-srf', '@INPUT@', '@OUTPUT@'],
 )
-test_depends = [lockstep_cli, figures_module, layout_helper, unpack_link, example]
+ascend_pair = custom_target('ascend-pair',
+  output: 'ascend-pair',
+  command: [make_profile, '--ascend-pair', '@OUTPUT@'],
+  depend_files: madeup_sources,
+  build_by_default: true,
+)
+test_depends = [lockstep_cli, figures_module, layout_helper, unpack_link, example, ascend_pair]
 
 foreach name : [
   'base/test-align',
@@ -121,7 +128,7 @@ if get_option('gui')
 
   # The system's own Python is the one that has pyatspi.
   test('ui/test-access', find_program('../build-aux/headless'),
-    args: [find_program('/usr/bin/python3', 'python3').full_path(), files('ui/test-access.py'), lockstep],
+    args: [find_program('/usr/bin/python3', 'python3').full_path(), files('ui/test-access.py'), lockstep, ascend_pair],
     depends: [test_depends, compiled_schema],
     env: test_env,
     is_parallel: false,

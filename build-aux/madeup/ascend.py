@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from .job import MS, RANKS_PER_HOST, Collective, Recipe, Step, microseconds
+from .job import MS, RANKS_PER_HOST, Collective, Recipe, Step, microseconds, simulate
 
 TRANSPORTS = ["RDMA", "HCCS", "PCIE", "SDMA", "SIO"]
 PACKETS = 8
@@ -93,11 +93,7 @@ def describe_metadata(recipe: Recipe, rank: int, group_id: str) -> dict[str, Any
         "distributed_args": {
             "data_parallel_size": recipe.ranks, "rank": rank, "world_size": recipe.ranks
         },
-        "ENV_VARIABLES": {
-            "HCCL_ALGO": "ring",
-            "OMP_NUM_THREADS": "1" if recipe.change_setting and rank == recipe.late_rank else "8",
-            "ENABLE_BIAS_GELU_FUSION": "1" if recipe.fuse else "0",
-        },
+        "ENV_VARIABLES": {"HCCL_ALGO": "ring"} | recipe.environment(rank),
         "parallel_group_info": {
             group_id: {"group_name": "dp", "group_rank": rank, "global_ranks": members}
         },
@@ -134,6 +130,8 @@ def write_rank(folder: Path, recipe: Recipe, rank: int, steps: list[Step]) -> No
     (folder / "profiler_metadata.json").write_text(json.dumps(metadata))
 
 
-def write(folder: Path, recipe: Recipe, steps: list[Step]) -> None:
+def write(folder: Path, recipe: Recipe) -> list[Step]:
+    steps = simulate(recipe)
     for rank in range(recipe.ranks):
         write_rank(folder / f"worker{rank}_ascend_pt", recipe, rank, steps)
+    return steps

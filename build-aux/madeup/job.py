@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""A data-parallel training job: each rank computes, and then all meet in a collective."""
+"""What to make up, and a job in outline: each rank computes, and all meet in a collective."""
 
 import random
 from dataclasses import dataclass, field
@@ -51,6 +51,12 @@ class Recipe:
         """What the rank's clock shows when the job starts."""
         skew = round(self.skew_ms * MS) if rank >= self.ranks / 2 else 0
         return EPOCH + self.run * 3 * HOUR + skew
+
+    def environment(self, rank: int) -> dict[str, str]:
+        return {
+            "OMP_NUM_THREADS": "1" if self.change_setting and rank == self.late_rank else "8",
+            "ENABLE_BIAS_GELU_FUSION": "1" if self.fuse else "0",
+        }
 
     def kernel_names(self) -> list[str]:
         return ["MatMul", "FusedBiasGelu"] if self.fuse else ["MatMul", "BiasAdd", "Gelu"]

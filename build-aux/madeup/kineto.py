@@ -1,68 +1,55 @@
 # SPDX-License-Identifier: MIT
-"""Writes a job as the PyTorch profiler would on NVIDIA devices."""
+"""Writes a job as the PyTorch profiler would on AMD devices, with stacks, shapes and memory."""
 
 import gzip
-import itertools
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from .cluster import MAIN_THREAD, Event
 from .job import EPOCH, Recipe, Step, microseconds
+from .training import Training
 
-LAUNCH_NS = 4_000
 
-
-def format_event(category: str, name: str, start: int, duration: int, args: dict[str, Any]) -> str:
-    process, thread = (0, 7) if category == "kernel" else (4242, 4242)
+def format_event(event: Event, origin: int) -> str:
+    process = 0 if event.category in ("kernel", "gpu_memcpy") else MAIN_THREAD
+    duration = f' "dur": {microseconds(event.duration)},' if event.phase == "X" else ""
     return (
-        f'  {{\n    "ph": "X", "cat": "{category}", "name": "{name}", "pid": {process},'
-        f' "tid": {thread},\n    "ts": {microseconds(start)}, "dur": {microseconds(duration)},\n'
-        f'    "args": {json.dumps(args)}\n  }}'
+        f'  {{\n    "ph": "{event.phase}", "cat": "{event.category}", "name": "{event.name}",'
+        f' "pid": {process}, "tid": {event.track},\n'
+        f'    "ts": {microseconds(origin + event.start)},{duration}\n    {event.more}\n  }}'
     )
 
 
-def list_events(recipe: Recipe, rank: int, steps: list[Step]) -> Iterator[str]:
-    origin = recipe.clock(rank) - EPOCH + 10**9
-    correlations = itertools.count(1)
-
-    def launch(name: str, start: int, duration: int, args: dict[str, Any]) -> Iterator[str]:
-        link = {"correlation": next(correlations)}
-        called = origin + start - LAUNCH_NS
-        yield format_event("cuda_runtime", "cudaLaunchKernel", called, 900, link)
-        yield format_event("kernel", name, origin + start, duration, link | args)
-
-    for step in steps:
-        name = f"ProfilerStep#{step.number}"
-        yield format_event("user_annotation", name, origin + step.start, step.end - step.start, {})
-        for collective in step.collectives:
-            for name, start, duration in collective.kernels(rank, recipe.kernel_names()):
-                yield from launch(name, start, duration, {})
-            arrival = collective.arrivals[rank]
-            arguments = {
-                "Collective name": collective.kind.lower(),
-                "In msg nelems": collective.size // 4,
-                "Out msg nelems": collective.size // 4,
-                "dtype": "Float",
-                "Process Group Name": "0",
-            }
-            yield from launch("ncclDevKernel_Generic", arrival, collective.end - arrival, arguments)
-
-
-def write(folder: Path, recipe: Recipe, steps: list[Step]) -> None:
+def describe(recipe: Recipe, rank: int) -> dict[str, Any]:
     group = {
-        "pg_name": "0", "pg_desc": "default_pg", "pg_size": recipe.ranks,
-        "ranks": list(range(recipe.ranks)),
+        "pg_name": "0", "pg_desc": "dp", "pg_size": recipe.ranks, "ranks": list(range(recipe.ranks))
     }
-    for rank in range(recipe.ranks):
-        job = {"backend": "nccl", "rank": rank, "world_size": recipe.ranks, "pg_config": [group]}
-        events = ",\n".join(list_events(recipe, rank, steps))
+    return {
+        "schemaVersion": 1,
+        "deviceProperties": [{"id": 0, "name": "Made-up GPU", "totalGlobalMem": 16 << 30}],
+        "distributedInfo": {
+            "backend": "nccl", "rank": rank, "world_size": recipe.ranks, "pg_config": [group]
+        },
+        "record_shapes": 1, "with_stack": 1, "profile_memory": 1,
+        "environment": recipe.environment(rank),
+    }
+
+
+def write(folder: Path, recipe: Recipe) -> list[Step]:
+    training = Training(recipe)
+    steps = training.run()
+    for number, rank in enumerate(training.cluster.ranks):
+        origin = recipe.clock(number) - EPOCH + 10**9
+        head = "".join(f'  "{k}": {json.dumps(v)},\n' for k, v in describe(recipe, number).items())
+        events = ",\n".join(format_event(event, origin) for event in rank.events)
         text = (
-            f'{{\n  "schemaVersion": 1,\n  "distributedInfo": {json.dumps(job)},\n'
-            f'  "traceEvents": [\n{events}\n  ],\n  "baseTimeNanoseconds": {EPOCH}\n}}\n'
+            f'{{\n{head}  "traceEvents": [\n{events}\n  ],\n'
+            f'  "baseTimeNanoseconds": {EPOCH - 10**9}\n}}\n'
         ).encode()
-        name = f"worker{rank}.pt.trace.json"
+        name = f"worker{number}.pt.trace.json"
         if recipe.gzip:
             (folder / f"{name}.gz").write_bytes(gzip.compress(text, 6, mtime=0))
         else:
             (folder / name).write_bytes(text)
+    return steps

@@ -2,8 +2,8 @@
 
 #include "support/lks-test.h"
 
-#define EXAMPLE_BEFORE TEST_PROGRAMS "/example/example-before"
-#define EXAMPLE_AFTER TEST_PROGRAMS "/example/example-after"
+#define EXAMPLE_BEFORE TEST_ASCEND_PAIR "/example-before"
+#define EXAMPLE_AFTER TEST_ASCEND_PAIR "/example-after"
 
 static void
 test_example_has_all_three_kinds (void)
@@ -26,6 +26,22 @@ test_example_has_all_three_kinds (void)
   lks_assert_contains (text.out, "+ FusedBiasGelu");
   g_assert_null (strchr (text.out, '\033'));
   g_assert_cmpstr (text.err, ==, "");
+}
+
+/* Its traces, graphs and settings tell of one fusion and one late rank. */
+static void
+test_installed_example (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (TEST_PROGRAMS "/example/example-before",
+                                                   TEST_PROGRAMS "/example/example-after");
+
+  lks_assert_at (report, "problems", "[]");
+  lks_assert_at (report, "summary/verdict", "slower");
+  lks_assert_at (report, "summary/findings/0/rank", "5");
+  lks_assert_at (report, "communication/operators", "{paired: 480, added: 0, removed: 0}");
+  lks_assert_at (report, "graphs/1/nodes/added", "4");
+  lks_assert_contains (lks_test_text_at (report, "kernels"), "FusedBiasGelu");
+  lks_assert_contains (lks_test_text_at (report, "config/changes"), "ENABLE_BIAS_GELU_FUSION");
 }
 
 static void
@@ -127,6 +143,7 @@ main (int argc, char **argv)
 {
   lks_test_init (&argc, &argv);
   g_test_add_func ("/diff/example-has-all-three-kinds", test_example_has_all_three_kinds);
+  g_test_add_func ("/diff/installed-example", test_installed_example);
   g_test_add_func ("/diff/run-against-itself", test_run_against_itself);
   g_test_add_func ("/diff/sections-without-input-are-left-out",
                    test_sections_without_input_are_left_out);

@@ -6,6 +6,7 @@
 
 import importlib
 import importlib.util
+import itertools
 import os
 import re
 import subprocess
@@ -172,12 +173,17 @@ def check_export(app: Node, report: Path) -> None:
     wait_for("the report", lambda: report.exists() and "Slower by" in report.read_text())
 
 
-def use_window(app: Node, folder: Path) -> Iterator[str]:
+def use_empty_window(app: Node) -> Iterator[str]:
     window = wait_for("the window", lambda: app.childCount > 0 and (app[0],))[0]
     check_names(window, 10, skips_pages=True)
     find(window, BUTTONS, "Open Example", skips_pages=True).queryAction().doAction(0)
     wait_for("the example", lambda: "example-after" in window.name)
     yield "opens the example"
+
+
+def use_window(app: Node, folder: Path) -> Iterator[str]:
+    window = wait_for("the window", lambda: app.childCount > 0 and (app[0],))[0]
+    wait_for("the pair", lambda: "example-after" in window.name)
 
     checks = [check_summary, check_communication, check_kernels, check_graphs, check_config,
               check_divergence]
@@ -231,11 +237,16 @@ def main() -> None:
         wait_for("the registry", has_registry)
         environment = {"XDG_DATA_HOME": folder, "XDG_CONFIG_HOME": folder,
                        "G_DEBUG": "fatal-criticals"}
-        with running([sys.argv[1]], environment):
-            atspi = importlib.import_module("pyatspi")
-            app = wait_for("the app", lambda: list(atspi.Registry.getDesktop(0)))[0]
-            for number, step in enumerate(use_window(app, Path(folder)), 1):
-                print(f"ok {number} {step}", flush=True)
+        desktop = importlib.import_module("pyatspi").Registry.getDesktop(0)
+        numbers = itertools.count(1)
+        pair = [f"{sys.argv[2]}/example-{side}" for side in ("before", "after")]
+        launches: list[list[str]] = [[], pair]
+        for sides in launches:
+            wait_for("the last app to leave", lambda: bool(desktop.childCount == 0))
+            with running([sys.argv[1], *sides], environment):
+                app = wait_for("the app", lambda: list(desktop))[0]
+                for step in use_window(app, Path(folder)) if sides else use_empty_window(app):
+                    print(f"ok {next(numbers)} {step}", flush=True)
 
 
 if __name__ == "__main__":

@@ -29,8 +29,7 @@ open_pair (const char *baseline, const char *candidate)
 static LksWindow *
 open_example (void)
 {
-  return open_pair (TEST_PROGRAMS "/example/example-before",
-                    TEST_PROGRAMS "/example/example-after");
+  return open_pair (TEST_ASCEND_PAIR "/example-before", TEST_ASCEND_PAIR "/example-after");
 }
 
 /* With no window manager, keys go to the window under the pointer. */

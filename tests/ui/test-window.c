@@ -12,8 +12,8 @@ open_example (const char *page)
   LksComparison *comparison = lks_window_get_comparison (window);
 
   lks_window_show_page (window, page);
-  lks_comparison_open (comparison, LKS_BASELINE, TEST_PROGRAMS "/example/example-before");
-  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_PROGRAMS "/example/example-after");
+  lks_comparison_open (comparison, LKS_BASELINE, TEST_ASCEND_PAIR "/example-before");
+  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
   lks_comparison_wait (comparison);
   lks_test_await (lks_ui_test_find (window, "LksDetails") != NULL &&
                   gtk_widget_get_width (lks_ui_test_find (window, "LksDetails")) > 0);
@@ -241,8 +241,8 @@ test_summary (void)
   LksComparison *comparison = lks_window_get_comparison (window);
   const LksTimelineView *view;
 
-  lks_comparison_open (comparison, LKS_BASELINE, TEST_PROGRAMS "/example/example-before");
-  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_PROGRAMS "/example/example-after");
+  lks_comparison_open (comparison, LKS_BASELINE, TEST_ASCEND_PAIR "/example-before");
+  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
   lks_comparison_wait (comparison);
   lks_test_await (lks_ui_test_find (window, "findings") != NULL);
   lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")), "Slower by 7.8");
