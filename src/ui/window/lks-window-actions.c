@@ -31,10 +31,7 @@ get_comparison (GtkWidget *window)
 void
 lks_window_toast (LksWindow *self, const char *message)
 {
-  g_autofree char *valid = g_utf8_make_valid (message, -1);
-  g_autofree char *markup = g_markup_escape_text (valid, -1);
-
-  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+  lks_notice_show (self->notice, message);
 }
 
 /* In a list, the focus goes along with the selection: that is the row a screen reader reads. */

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ui/window/lks-drop-zone.h"
+#include "ui/window/lks-notice.h"
 #include "ui/window/lks-problems-button.h"
 #include "ui/window/lks-reload-bar.h"
 #include "ui/window/lks-sidebar.h"
@@ -15,7 +16,7 @@ struct _LksWindow
 {
   AdwApplicationWindow parent_instance;
 
-  AdwToastOverlay *toasts;
+  LksNotice *notice;
   GtkStack *title_stack;
   GtkLabel *baseline_name;
   GtkLabel *candidate_name;

@@ -12,6 +12,7 @@
 #include "ui/settings/lks-settings.h"
 #include "ui/summary/lks-summary-page.h"
 #include "ui/widgets/lks-access.h"
+#include "ui/widgets/lks-focus.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-drop.h"
 #include "ui/window/lks-window-private.h"
@@ -234,6 +235,7 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_DIVERGENCE_PAGE);
   g_type_ensure (LKS_TYPE_DROP_ZONE);
   g_type_ensure (LKS_TYPE_GRAPH_PAGE);
+  g_type_ensure (LKS_TYPE_NOTICE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
   g_type_ensure (LKS_TYPE_KERNEL_PAGE);
   g_type_ensure (LKS_TYPE_RECENT_LIST);
@@ -241,7 +243,7 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_SIDEBAR);
   g_type_ensure (LKS_TYPE_SUMMARY_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-window.ui"));
-  gtk_widget_class_bind_template_child (widget_class, LksWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, LksWindow, notice);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, title_stack);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, baseline_name);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, candidate_name);
@@ -286,6 +288,7 @@ lks_window_init (LksWindow *self)
   lks_reload_bar_attach (self->reload_bar, self->comparison);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
   lks_access_attach (GTK_WINDOW (self));
+  lks_focus_guard (GTK_WINDOW (self));
   lks_window_capture_keys (self);
   lks_settings_apply_to (lks_comparison_get_selection (self->comparison));
 

@@ -1,0 +1,116 @@
+/* Widgets that go away while GTK still has business with them. Run with MALLOC_PERTURB_ set, so
+ * that a use after free fails without a sanitizer too.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "ui/lks-ui-test.h"
+
+static LksWindow *
+open_logs (const char *baseline, const char *candidate)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+
+  lks_comparison_open (comparison, LKS_BASELINE, lks_test_write ("a.log", baseline));
+  lks_comparison_open (comparison, LKS_CANDIDATE, lks_test_write ("b.log", candidate));
+  lks_comparison_wait (comparison);
+  lks_test_await (lks_ui_test_find (window, "LksDetails") != NULL);
+  return window;
+}
+
+static void
+await_frames (LksWindow *window, int n_frames)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
+  gint64 last = gdk_frame_clock_get_frame_counter (clock) + n_frames;
+
+  gdk_frame_clock_begin_updating (clock);
+  lks_test_await (gdk_frame_clock_get_frame_counter (clock) >= last);
+  gdk_frame_clock_end_updating (clock);
+}
+
+static GtkWidget *
+find_selectable (GtkWidget *widget)
+{
+  GtkWidget *found =
+      GTK_IS_LABEL (widget) && gtk_label_get_selectable (GTK_LABEL (widget)) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); found == NULL && child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_selectable (child);
+  return found;
+}
+
+static void
+click (LksWindow *window, GtkWidget *widget)
+{
+  graphene_rect_t bounds;
+
+  g_assert_true (gtk_widget_compute_bounds (widget, GTK_WIDGET (window), &bounds));
+  lks_ui_test_xdotool ("mousemove %d %d click 1", (int) bounds.origin.x + 12,
+                       (int) (bounds.origin.y + bounds.size.height / 2) + 4);
+}
+
+static void
+test_focused_details (void)
+{
+  static const char *const keys[] = { "F8", "F6" };
+  LksWindow *window = open_logs ("one\nsame\ntwo\n", "first\nsame\nsecond\n");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      gpointer label;
+      GtkWidget *focus;
+
+      await_frames (window, 3);
+      label = find_selectable (lks_ui_test_find (window, "LksDetails"));
+      click (window, label);
+      lks_test_await (gtk_window_get_focus (GTK_WINDOW (window)) == label);
+      g_object_add_weak_pointer (label, &label);
+      lks_ui_test_xdotool ("key %s", keys[i]);
+      lks_test_await (label == NULL);
+      lks_comparison_wait (lks_window_get_comparison (window));
+      await_frames (window, 3);
+      focus = gtk_window_get_focus (GTK_WINDOW (window));
+      g_assert_nonnull (focus);
+      g_assert_true (gtk_widget_get_mapped (focus));
+    }
+  lks_ui_test_close_window (window);
+}
+
+static gboolean
+shows_notice (LksWindow *window, const char *text)
+{
+  GtkLabel *label = lks_ui_test_find (window, "notice_text");
+
+  return label != NULL && strcmp (gtk_label_get_text (label), text) == 0;
+}
+
+static void
+test_notices (void)
+{
+  LksWindow *window = open_logs ("same\n", "same\n");
+
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
+  lks_ui_test_xdotool ("mousemove 700 20 key F8 F8 F8");
+  lks_test_await (shows_notice (window, "No changes on this page"));
+
+  /* None waits behind the one that is shown. */
+  lks_ui_test_xdotool ("key Escape");
+  lks_test_await (lks_ui_test_find (window, "notice_text") == NULL);
+
+  lks_ui_test_xdotool ("key F8 F8 F8 Escape Escape F8 Escape F8 ctrl+c");
+  lks_test_await (shows_notice (window, "Copied the details"));
+  lks_ui_test_close_window (window);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_ui_test_init (&argc, &argv);
+  g_test_add_func ("/lifetimes/focused-details", test_focused_details);
+  g_test_add_func ("/lifetimes/notices", test_notices);
+  return g_test_run ();
+}
