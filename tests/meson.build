@@ -59,6 +59,7 @@ foreach name : [
   'cli/test-diff',
   'cli/test-digest',
   'cli/test-dot-diff',
+  'cli/test-folders',
   'cli/test-limits',
   'cli/test-locale',
   'samples/test-sample-communication',

@@ -4,7 +4,7 @@
 _lockstep_cli_options() {
   local query='--step --baseline-step --warmup --noise --group-by --expand --group --rank --operator
     --rank-map --align --align-on --entry --self-links --measure --range --schema -I --import-path
-    --root --ignore --ignore-pattern --exact'
+    --root --ignore --ignore-pattern --exact --tolerance --exclude'
 
   echo '-h --help'
   case $1 in
@@ -13,7 +13,7 @@ _lockstep_cli_options() {
     table) echo "$query -o --output --sort" ;;
     dot-diff) echo '-o --output -d --dot-only' ;;
     config-delta) echo '--complete' ;;
-    digest) echo '-o --output --shard' ;;
+    digest) echo '-o --output --shard --exclude' ;;
   esac
 }
 

@@ -18,6 +18,8 @@ struct _LksCsv
   gsize length;
 
   char separator;
+  char decimal_mark;
+  gboolean has_shown_comma; /* its numbers say so, and not the separator alone */
   GPtrArray *header;
   GString *cells; /* of the row, unquoted and end to end */
   GArray *ends;   /* of gsize */
@@ -140,6 +142,60 @@ lks_csv_next_row (LksCsv *self)
   return FALSE;
 }
 
+/* Whether @mark stands between groups of three digits, as in 12,345,678, up to @end. */
+static gboolean
+groups_thousands (const char *p, const char *end, char mark)
+{
+  const char *first = memchr (p, mark, end - p);
+
+  if (first == NULL || first == p || first - p > 3 || *p == '0')
+    return FALSE;
+  for (p = first; end - p > 3 && *p == mark && memchr (p + 1, mark, 3) == NULL;)
+    p += 4;
+  return p == end;
+}
+
+/* The decimal mark that a number can only have been written with, or NUL, as for 1,000. */
+static char
+find_decimal_mark (LksSlice number)
+{
+  const char *p = number.data + (number.length > 0 && number.data[0] == '-'),
+             *end = number.data + number.length;
+  const char *comma = memrchr (p, ',', end - p), *point = memrchr (p, '.', end - p);
+  char mark = comma != NULL ? ',' : '.';
+
+  for (const char *c = p; c < end; c++)
+    if (!g_ascii_isdigit (*c) && *c != ',' && *c != '.')
+      return '\0';
+  if (comma != NULL && point != NULL)
+    return *MAX (comma, point);
+  if (comma == NULL && point == NULL)
+    return '\0';
+  if (memchr (p, mark, end - p) == (comma != NULL ? comma : point))
+    return groups_thousands (p, end, mark) ? '\0' : mark;
+  return !groups_thousands (p, end, mark) ? '\0' : mark == ',' ? '.' : ',';
+}
+
+/* By the numbers in the head. If they do not tell, only a semicolon speaks for a decimal comma.
+ * Lists such as the shape 4,16 look like numbers, so the commoner mark wins. */
+static void
+vote_decimal_mark (LksCsv *self, LksSlice head)
+{
+  char separator = self->separator;
+  int lead_of_comma = 0;
+
+  for (gsize start = 0, i = 0; separator != ',' && i < head.length; i++)
+    if (head.data[i] == separator || head.data[i] == '\n' || head.data[i] == '\r')
+      {
+        char mark = find_decimal_mark ((LksSlice){ head.data + start, i - start });
+
+        lead_of_comma += (mark == ',') - (mark == '.');
+        start = i + 1;
+      }
+  self->has_shown_comma = lead_of_comma > 0;
+  self->decimal_mark = lead_of_comma > 0 || (lead_of_comma == 0 && separator == ';') ? ',' : '.';
+}
+
 /* @names are those that lks_csv_has_columns() has found. */
 LksCsv *
 lks_csv_new (LksInput *input, const char *const *names)
@@ -159,6 +215,7 @@ lks_csv_new_after (LksInput *input, gsize n_skipped, const char *const *names)
   self->separator =
       find_header ((LksSlice){ head.data + n_skipped, head.length - n_skipped }, names, &offset);
   offset += n_skipped;
+  vote_decimal_mark (self, head);
   self->header = g_ptr_array_new_with_free_func (g_free);
   self->cells = g_string_new (NULL);
   self->ends = g_array_new (FALSE, FALSE, sizeof (gsize));
@@ -241,11 +298,30 @@ gint64
 lks_csv_get_fixed (LksCsv *self, guint32 column, int decimals)
 {
   LksSlice text = lks_csv_get_text (self, column);
-  char *comma = self->separator != ',' ? memchr (text.data, ',', text.length) : NULL;
+  char plain[64], mark;
+  gsize length = 0;
 
-  if (comma != NULL)
-    *comma = '.';
-  return lks_parse_fixed (text, decimals);
+  if (text.length > sizeof plain ||
+      (self->decimal_mark == '.' && memchr (text.data, ',', text.length) == NULL))
+    return lks_parse_fixed (text, decimals);
+  mark = find_decimal_mark (text);
+  if (mark == '\0' && memchr (text.data, ',', text.length) != NULL)
+    mark = self->decimal_mark == '.' && groups_thousands (text.data + (text.data[0] == '-'),
+                                                          text.data + text.length, ',')
+               ? '.'
+               : ',';
+  else if (mark == '\0')
+    mark = self->has_shown_comma && groups_thousands (text.data, text.data + text.length, '.')
+               ? ','
+               : '.';
+  if (mark == ',' && self->separator == ',')
+    return LKS_UNKNOWN;
+  for (gsize i = 0; i < text.length; i++)
+    if (text.data[i] == mark)
+      plain[length++] = '.';
+    else if (text.data[i] != ',' && text.data[i] != '.')
+      plain[length++] = text.data[i];
+  return lks_parse_fixed ((LksSlice){ plain, length }, decimals);
 }
 
 /* To four decimals; NAN if it is no number. */

@@ -1,7 +1,8 @@
 /* A streaming CSV reader. Columns are found by name, in any case, since they come and go.
  *
- * The separator is a comma, semicolon or tab, whichever the header uses. With a semicolon or tab, a
- * comma in a number is its decimal mark. Rows above the header and blank rows are passed over.
+ * The separator is a comma, semicolon or tab, whichever the header uses. A comma in a number is a
+ * decimal mark or groups thousands, as the file's other numbers show. Rows above the header and
+ * blank rows are passed over.
  *
  * SPDX-License-Identifier: MIT
  */

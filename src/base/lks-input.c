@@ -13,6 +13,9 @@
 
 #define CHUNK_SIZE ((gsize) 64 * 1024)
 
+#define GZIP_FLAGS_OFFSET 3
+#define GZIP_HAS_HEADER_CRC 0x02
+
 /* Bytes that one stage has produced and the next has yet to take. */
 typedef struct
 {
@@ -112,6 +115,26 @@ starts_with_gzip (LksSlice bytes)
   return lks_slice_has_prefix (bytes, "\x1f\x8b");
 }
 
+/* Like gzip itself, passes over zeros after the last member, and objects to anything else. */
+static void
+pass_padding (LksInput *self)
+{
+  LksSlice *unread = &self->raw.unread;
+
+  do
+    for (; unread->length > 0; unread->data++, unread->length--)
+      if (*unread->data != '\0')
+        {
+          g_autofree char *message = g_strdup_printf (
+              _ ("What follows the gzip data, from byte %lld on, is no gzip and was not read"),
+              (long long) (self->n_read - unread->length));
+
+          fail (self, G_IO_ERROR_INVALID_DATA, message);
+          return;
+        }
+  while (refill (self, &self->raw, read_file));
+}
+
 static gsize
 read_inflated (LksInput *self, char *buffer, gsize capacity)
 {
@@ -123,12 +146,16 @@ read_inflated (LksInput *self, char *buffer, gsize capacity)
       LksInflateResult result;
       gboolean exhausted;
 
-      if (self->raw.unread.length < 2)
+      /* ISA-L gets the checksum of a header wrong unless it has the whole header at once. */
+      if (self->raw.unread.length <= GZIP_FLAGS_OFFSET ||
+          (self->between_members &&
+           (self->raw.unread.data[GZIP_FLAGS_OFFSET] & GZIP_HAS_HEADER_CRC)))
         refill (self, &self->raw, read_file);
-
-      /* Like gzip itself, pass over padding after the last member. */
       if (self->between_members && !starts_with_gzip (self->raw.unread))
-        break;
+        {
+          pass_padding (self);
+          break;
+        }
 
       exhausted = self->raw.unread.length == 0;
       result = lks_inflate_run (self->inflate, &self->raw.unread, buffer, capacity, &n);

@@ -10,6 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define UNIQUE_PART ".XXXXXX"
+#define UNFINISHED_SUFFIX ".tmp"
+
 /* Follows the links in as much of @path as exists. */
 static char *
 resolve (const char *path)
@@ -61,7 +64,7 @@ lks_output_write (const char *path, const char *data, gsize length, GError **err
 }
 
 /* As atomic, for a folder that Lockstep will read: its parents are made, and what a killed writer
- * leaves has a name that is known as unfinished, and that the next attempt takes over. */
+ * leaves has a name that is known as unfinished. Any number of tasks may write one file at once. */
 gboolean
 lks_output_write_in_folder (const char *path,
                             const char *data,
@@ -69,23 +72,63 @@ lks_output_write_in_folder (const char *path,
                             int mode,
                             GError **error)
 {
-  g_autofree char *unfinished = g_strconcat (path, ".tmp", NULL);
+  g_autofree char *unfinished = g_strconcat (path, UNIQUE_PART UNFINISHED_SUFFIX, NULL);
   gssize n = 0;
   gboolean is_written;
   int fd;
 
   if (!lks_output_make_parents (path, error))
     return FALSE;
-  fd = open (unfinished, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, mode | 0600);
+  fd = g_mkstemp_full (unfinished, O_WRONLY | O_CLOEXEC, mode | 0600);
   for (; fd >= 0 && length > 0 && (n = write (fd, data, length)) > 0; length -= n)
     data += n;
   is_written = fd >= 0 && close (fd) == 0 && length == 0;
-  if (is_written && rename (unfinished, path) == 0)
+
+  /* If ours is gone, another task has finished the file and tidied up. */
+  if (is_written &&
+      (rename (unfinished, path) == 0 || (errno == ENOENT && access (path, F_OK) == 0)))
     return TRUE;
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (errno), _ ("Cannot write “%s”: %s"), path,
                g_strerror (errno));
-  unlink (unfinished);
+  if (fd >= 0)
+    unlink (unfinished);
   return FALSE;
+}
+
+static void
+remove_unfinished_in (const char *folder, GHashTable *finished)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder[0] != '\0' ? folder : ".", 0, NULL);
+
+  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
+    if (g_str_has_suffix (name, UNFINISHED_SUFFIX))
+      {
+        g_autofree char *path = g_strconcat (folder, name, NULL);
+        gsize length = strlen (path) - strlen (UNFINISHED_SUFFIX);
+        g_autofree char *plain = g_strndup (path, length);
+        g_autofree char *unique = g_strndup (path, length - MIN (length, strlen (UNIQUE_PART)));
+
+        if (g_hash_table_contains (finished, plain) || g_hash_table_contains (finished, unique))
+          unlink (path);
+      }
+}
+
+/* Removes what killed writers have left of the paths in the set @finished. */
+void
+lks_output_remove_unfinished (GHashTable *finished)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GHashTableIter iter;
+  gpointer key;
+
+  for (g_hash_table_iter_init (&iter, finished); g_hash_table_iter_next (&iter, &key, NULL);)
+    {
+      const char *path = key, *slash = strrchr (path, '/');
+
+      g_hash_table_add (folders, g_strndup (path, slash != NULL ? slash + 1 - path : 0));
+    }
+  for (g_hash_table_iter_init (&iter, folders); g_hash_table_iter_next (&iter, &key, NULL);)
+    remove_unfinished_in (key, finished);
 }
 
 /* Fails if @path is the file @input or lies in the folder @input. */

@@ -13,6 +13,7 @@ gboolean lks_output_write_in_folder (const char *path,
                                      gsize length,
                                      int mode,
                                      GError **error);
+void lks_output_remove_unfinished (GHashTable *finished);
 gboolean lks_output_check_outside (const char *path, const char *input, GError **error);
 
 gboolean lks_output_check_outside_all (const char *path, const char *const *inputs, GError **error);

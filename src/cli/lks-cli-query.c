@@ -80,6 +80,12 @@ parse_range (const char *option, const char *value, gpointer data, GError **erro
 }
 
 static gboolean
+parse_tolerance (const char *option, const char *value, gpointer data, GError **error)
+{
+  return lks_rules_parse_tolerance (&((LksQuery *) data)->rules, value, error);
+}
+
+static gboolean
 check_query (GOptionContext *context, GOptionGroup *group, gpointer data, GError **error)
 {
   LksQuery *query = data;
@@ -141,6 +147,10 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
       N_ ("A field of records that does not count"), N_ ("FIELD") },
     { "ignore-pattern", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->rules.patterns,
       N_ ("Text in logs and records that does not count"), N_ ("REGEX") },
+    { "tolerance", 0, 0, G_OPTION_ARG_CALLBACK, parse_tolerance,
+      N_ ("Numbers in logs and records that are this close are equal"), N_ ("RELATIVE") },
+    { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->rules.excludes,
+      N_ ("Pass over the paths that match"), N_ ("GLOB") },
     { "exact", 0, 0, G_OPTION_ARG_NONE, &query->rules.is_exact,
       N_ ("Mask nothing in logs and recordings"), NULL },
     G_OPTION_ENTRY_NULL,

@@ -154,13 +154,6 @@ keep_until_exit (gpointer reference)
   kept = g_slist_prepend (kept, reference);
 }
 
-/* Freeing such a run removes the files that were unpacked for it. */
-static gboolean
-is_unpacked (const LksRun *run)
-{
-  return run != NULL && run->scratch != NULL;
-}
-
 /* Loads and compares, reporting progress and problems. @candidate may be NULL. */
 LksComparison *
 lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *query, GError **error)
@@ -170,6 +163,9 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
   gboolean shows_progress = isatty (STDERR_FILENO) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0;
   const GError *failure = NULL;
 
+  /* First for its rules, which choose the files, and below for the rest, which opening resets. */
+  if (query != NULL)
+    lks_selection_set_query (lks_comparison_get_selection (comparison), query);
   LKS_FOR_EACH_SIDE (side)
     {
       if (paths[side] == NULL)
@@ -184,6 +180,7 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
   if (query != NULL)
     lks_selection_set_query (lks_comparison_get_selection (comparison), query);
   lks_comparison_wait (comparison);
+  lks_scratch_yield_to_signal ();
   if (shows_progress)
     fputs (CLEAR_LINE, stderr);
 
@@ -199,20 +196,38 @@ lks_cli_compare (const char *baseline, const char *candidate, const LksQuery *qu
     }
 
   print_problems (comparison);
-  if (!is_unpacked (lks_comparison_get_diff (comparison)->runs[LKS_BASELINE]) &&
-      !is_unpacked (lks_comparison_get_diff (comparison)->runs[LKS_CANDIDATE]))
-    keep_until_exit (g_object_ref (comparison));
+  keep_until_exit (g_object_ref (comparison));
   return g_steal_pointer (&comparison);
 }
 
-/* No file that could not be read is evidence that nothing changed. */
-gboolean
-lks_cli_check_whole (LksComparison *comparison, GError **error)
+static gboolean
+spoils (const LksSidedProblem *sided, const LksDiff *diff, LksTopics topics)
 {
-  g_autoptr (LksItem) gravest = g_list_model_get_item (lks_comparison_get_problems (comparison), 0);
+  const char *file = sided->problem->file;
+  const LksInventoryItem *item =
+      sided->side >= 0 ? lks_inventory_find (diff->runs[sided->side]->inventory, file) : NULL;
+  const LksInventoryItem *twin =
+      item != NULL && lks_diff_has_both_sides (diff)
+          ? lks_inventory_find (diff->runs[LKS_OTHER_SIDE (sided->side)]->inventory, file)
+          : NULL;
 
-  if (gravest == NULL ||
-      ((LksSidedProblem *) lks_item_get_pointer (gravest))->problem->severity != LKS_SEVERITY_ERROR)
+  if (item != NULL && (item->topics & topics) == 0)
+    return FALSE;
+
+  /* Settings that do not parse only earn a warning, but they may hide a change. */
+  return sided->problem->severity == LKS_SEVERITY_ERROR ||
+         (twin != NULL && twin->use == LKS_USE_CONFIG && item->use == LKS_USE_UNREADABLE);
+}
+
+/* No file that could not be read is evidence that nothing changed, if it bears on @topics. */
+gboolean
+lks_cli_check_whole (LksComparison *comparison, LksTopics topics, GError **error)
+{
+  gboolean is_whole = TRUE;
+
+  LKS_FOR_EACH_POINTER (LksSidedProblem, sided, lks_comparison_get_results (comparison)->problems)
+    is_whole = is_whole && !spoils (sided, lks_comparison_get_diff (comparison), topics);
+  if (is_whole)
     return TRUE;
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
                        _ ("Not every file could be read whole, so the answer is unknown"));
@@ -249,8 +264,7 @@ lks_cli_await_whole (LksProfile *profile, GError **error)
       print_problem (problem, run);
       is_whole = is_whole && problem->severity != LKS_SEVERITY_ERROR;
     }
-  if (!is_unpacked (run))
-    keep_until_exit (lks_run_ref (run));
+  keep_until_exit (lks_run_ref (run));
   if (is_whole)
     return lks_run_ref (run);
 

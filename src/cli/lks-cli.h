@@ -51,7 +51,7 @@ LksComparison *lks_cli_compare (const char *baseline,
                                 const char *candidate,
                                 const LksQuery *query,
                                 GError **error);
-gboolean lks_cli_check_whole (LksComparison *comparison, GError **error);
+gboolean lks_cli_check_whole (LksComparison *comparison, LksTopics topics, GError **error);
 LksRun *lks_cli_load_whole (const char *path, GError **error);
 LksRun *lks_cli_await_whole (LksProfile *profile, GError **error);
 void lks_cli_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);

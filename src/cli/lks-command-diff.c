@@ -76,6 +76,9 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
                              &format, error) ||
       (conditions != NULL && !lks_gate_parse (&gate, conditions, error)))
     return LKS_EXIT_TROUBLE;
+  /* One who asks for a report gets all of it. Settings are small, and often explain a failure. */
+  if (conditions != NULL && format_name == NULL && output == NULL)
+    query->rules.unneeded = LKS_TOPIC_ANY & ~(gate.topics | LKS_TOPIC_CONFIG);
   if (format == FORMAT_JSON)
     lks_locale_reset ();
   query->omits_timeline = format != FORMAT_HTML && query->align_on == NULL;

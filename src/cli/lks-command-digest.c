@@ -11,9 +11,10 @@
 
 #include <glib/gi18n.h>
 
-/* A task's number and the number of tasks. An MPI launcher may itself run under Slurm, so it comes
- * first. */
-static const char *const launcher_variables[][2] = { { "OMPI_COMM_WORLD_RANK",
+/* A task's number and the number of tasks. torchrun may run under an MPI launcher, and either of
+ * them under Slurm, so the innermost comes first. */
+static const char *const launcher_variables[][2] = { { "RANK", "WORLD_SIZE" },
+                                                     { "OMPI_COMM_WORLD_RANK",
                                                        "OMPI_COMM_WORLD_SIZE" },
                                                      { "PMI_RANK", "PMI_SIZE" },
                                                      { "SLURM_PROCID", "SLURM_STEP_NUM_TASKS" },
@@ -62,13 +63,16 @@ run_digest (GOptionContext *context, GStrv *arguments, GError **error)
   g_autoptr (GPtrArray) problems = lks_problems_new ();
   g_autofree char *output = NULL;
   g_autofree char *shard_text = NULL;
+  g_auto (GStrv) excludes = NULL;
   LksDigestTally tally = { .problems = problems };
   LksShard shard;
   gboolean has_succeeded;
   const GOptionEntry entries[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The folder to write to"), N_ ("DIR") },
     { "shard", 0, 0, G_OPTION_ARG_STRING, &shard_text,
-      N_ ("Do this share of the work; srun and mpirun say it by themselves"), "I/N" },
+      N_ ("Do this share of the work; srun, mpirun and torchrun say it by themselves"), "I/N" },
+    { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &excludes,
+      N_ ("Pass over the paths that match"), N_ ("GLOB") },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -87,13 +91,15 @@ run_digest (GOptionContext *context, GStrv *arguments, GError **error)
 
   /* Messages are stored in the digests, which anyone may open. */
   lks_locale_reset ();
-  has_succeeded = lks_digest_folder ((*arguments)[1], output, shard, &tally, error);
+  has_succeeded = lks_digest_folder ((*arguments)[1], output, &(LksRules){ .excludes = excludes },
+                                     shard, &tally, error);
   LKS_FOR_EACH_POINTER (LksProblem, problem, problems)
     lks_cli_print_problem (problem, (*arguments)[1]);
   if (has_succeeded)
-    lks_cli_print_message ("%s: shard %s: %u digested, %u carried along, %u up to date",
-                           g_get_prgname (), shard_text, tally.n_digested, tally.n_carried,
-                           tally.n_current);
+    lks_cli_print_message (
+        "%s: shard %s: %u digested, %u carried along, %u up to date, %u passed over",
+        g_get_prgname (), shard_text, tally.n_digested, tally.n_carried, tally.n_current,
+        tally.n_passed_over);
   return lks_cli_exit (has_succeeded);
 }
 

@@ -52,7 +52,8 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
   if (!lks_cli_write (text, output, (const char *const *) *arguments + 1, error))
     return LKS_EXIT_TROUBLE;
   return divergence->n_diverged > 0 ? LKS_EXIT_HOLDS
-                                    : lks_cli_exit (lks_cli_check_whole (comparison, error));
+                                    : lks_cli_exit (lks_cli_check_whole (
+                                          comparison, LKS_TOPIC_RECORDS | LKS_TOPIC_TRACES, error));
 }
 
 const LksCommand lks_command_first_diff = {

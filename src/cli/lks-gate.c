@@ -22,6 +22,18 @@ parse_condition (LksGate *self, const char *text, GError **error)
   return *flags[choice] = TRUE;
 }
 
+/* Traces hold settings and collectives too. */
+static LksTopics
+get_topics (const char *condition)
+{
+  if (strcmp (condition, "graphs") == 0)
+    return LKS_TOPIC_GRAPHS;
+  if (strcmp (condition, "config") == 0)
+    return LKS_TOPIC_CONFIG | LKS_TOPIC_TRACES;
+  return strcmp (condition, "divergence") == 0 ? LKS_TOPIC_RECORDS | LKS_TOPIC_TRACES
+                                               : LKS_TOPIC_TRACES;
+}
+
 /* Each of @lists has commas between its conditions. */
 gboolean
 lks_gate_parse (LksGate *self, char **lists, GError **error)
@@ -31,8 +43,11 @@ lks_gate_parse (LksGate *self, char **lists, GError **error)
 
   *self = (LksGate){ .share = NAN };
   for (char **condition = conditions; *condition != NULL; condition++)
-    if (!parse_condition (self, g_strstrip (*condition), error))
-      return FALSE;
+    {
+      if (!parse_condition (self, g_strstrip (*condition), error))
+        return FALSE;
+      self->topics |= get_topics (*condition);
+    }
   return TRUE;
 }
 
@@ -74,7 +89,7 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
     return LKS_EXIT_HOLDS;
   if (!self->on_slower || summary->pace != LKS_PACE_UNKNOWN ||
       !isnan (self->share + lks_summary_get_change (summary)))
-    return lks_cli_exit (lks_cli_check_whole (comparison, error));
+    return lks_cli_exit (lks_cli_check_whole (comparison, self->topics, error));
   g_set_error_literal (
       error, G_IO_ERROR, G_IO_ERROR_FAILED,
       isnan (lks_summary_get_change (summary))

@@ -9,6 +9,7 @@
 
 typedef struct
 {
+  LksTopics topics; /* that the conditions depend on */
   gboolean on_slower;
   double share; /* of the baseline's step, or NAN */
   gboolean on_graphs;

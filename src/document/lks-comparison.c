@@ -2,7 +2,7 @@
 
 #include "document/lks-comparison.h"
 
-#include "base/lks-text.h"
+#include "document/lks-order.h"
 
 /* What takes less than this is not worth showing in parts. */
 #define PATIENCE_MS 400
@@ -48,6 +48,7 @@ enum
 {
   SIGNAL_CHANGED,
   SIGNAL_REPORT_CHANGED,
+  SIGNAL_ORDERED,
   N_SIGNALS
 };
 
@@ -184,20 +185,39 @@ has_files_and_more (LksComparison *self)
          run->ranks->len + run->graphs->len + run->panels->len > 0;
 }
 
+/* Returns whether the sides were swapped. */
 static gboolean
-is_candidate_earlier (LksComparison *self)
+put_in_order (LksComparison *self)
 {
-  gint64 starts[LKS_N_SIDES];
+  LksOrder order = lks_order_find (self->profiles);
 
+  self->order_by_time = FALSE;
+  if (order.is_reversed)
+    lks_comparison_swap (self);
+  g_signal_emit (self, signals[SIGNAL_ORDERED], 0, (int) order.reason);
+  return order.is_reversed;
+}
+
+/* Returns whether a side has to be read again, since other files are to be passed over. */
+static gboolean
+reopen_for_rules (LksComparison *self)
+{
   LKS_FOR_EACH_SIDE (side)
-    starts[side] =
-        get_run (self, side) != NULL ? lks_run_get_start (get_run (self, side)) : LKS_UNKNOWN;
-  return starts[LKS_CANDIDATE] != LKS_UNKNOWN && starts[LKS_CANDIDATE] < starts[LKS_BASELINE];
+    if (self->profiles[side] != NULL &&
+        !lks_rules_choose_same_files (lks_profile_get_rules (self->profiles[side]),
+                                      &lks_selection_get_query (self->selection)->rules))
+      {
+        lks_comparison_open (self, side, lks_profile_get_path (self->profiles[side]));
+        return TRUE;
+      }
+  return FALSE;
 }
 
 static void
 update (LksComparison *self)
 {
+  if (reopen_for_rules (self))
+    return;
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   set_busy (self, TRUE);
@@ -213,9 +233,7 @@ update (LksComparison *self)
       return;
     }
 
-  if (self->order_by_time && is_candidate_earlier (self))
-    lks_comparison_swap (self);
-  else
+  if (!self->order_by_time || !put_in_order (self))
     start_job (self, self->shows_early && has_files_and_more (self));
 }
 
@@ -296,6 +314,9 @@ lks_comparison_class_init (LksComparisonClass *klass)
 
   signals[SIGNAL_CHANGED] = g_signal_new ("changed", LKS_TYPE_COMPARISON, G_SIGNAL_RUN_LAST, 0,
                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
+  /* With the LksOrderReason by which two sides that came together have been placed. */
+  signals[SIGNAL_ORDERED] = g_signal_new ("ordered", LKS_TYPE_COMPARISON, G_SIGNAL_RUN_LAST, 0,
+                                          NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_INT);
   signals[SIGNAL_REPORT_CHANGED] =
       g_signal_new ("report-changed", LKS_TYPE_COMPARISON, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                     G_TYPE_NONE, 0);
@@ -361,16 +382,17 @@ lks_comparison_set_profile (LksComparison *self, LksSide side, LksProfile *profi
 void
 lks_comparison_open (LksComparison *self, LksSide side, const char *path)
 {
-  g_autoptr (LksProfile) profile = lks_profile_new (path);
+  g_autoptr (LksProfile) profile =
+      lks_profile_new_by_rules (path, &lks_selection_get_query (self->selection)->rules);
 
   lks_comparison_set_profile (self, side, profile);
 }
 
-/* The earlier capture becomes the baseline: by its own clock, or else by name. */
+/* The earlier capture becomes the baseline: see lks_order_find(). */
 void
 lks_comparison_open_unordered (LksComparison *self, const char *one, const char *other)
 {
-  gboolean is_in_order = lks_text_compare_naturally (one, other) <= 0;
+  gboolean is_in_order = !lks_order_guess (one, other).is_reversed;
 
   lks_comparison_open (self, LKS_BASELINE, is_in_order ? one : other);
   lks_comparison_open (self, LKS_CANDIDATE, is_in_order ? other : one);

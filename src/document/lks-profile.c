@@ -14,6 +14,7 @@ struct _LksProfile
 
   char *path;
   char *name;
+  LksRules rules;
   GCancellable *cancellable;
   LksProgress *counter;
   guint progress_source;
@@ -29,6 +30,7 @@ typedef struct
 {
   GWeakRef profile;
   char *path;
+  LksRules rules;
   LksProgress *counter;
 } Job;
 
@@ -59,6 +61,7 @@ job_free (gpointer data)
 
   g_weak_ref_clear (&job->profile);
   lks_progress_unref (job->counter);
+  lks_rules_clear (&job->rules);
   g_free (job->path);
   g_free (job);
 }
@@ -68,7 +71,7 @@ load_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
 {
   Job *job = data;
   GError *error = NULL;
-  LksRun *run = lks_load (job->path, job->counter, cancellable, &error);
+  LksRun *run = lks_load_by_rules (job->path, &job->rules, job->counter, cancellable, &error);
 
   if (run != NULL)
     g_task_return_pointer (task, run, (GDestroyNotify) lks_run_unref);
@@ -114,20 +117,18 @@ on_progress_tick (gpointer data)
 }
 
 static void
-lks_profile_constructed (GObject *object)
+start_loading (LksProfile *self)
 {
-  LksProfile *self = LKS_PROFILE (object);
   g_autofree char *absolute = g_canonicalize_filename (self->path, NULL);
   Job *job = g_new0 (Job, 1);
   g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_loaded, job);
-
-  G_OBJECT_CLASS (lks_profile_parent_class)->constructed (object);
 
   self->name = g_filename_display_basename (absolute);
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, on_progress_tick, self);
 
   g_weak_ref_init (&job->profile, self);
   job->path = g_strdup (self->path);
+  lks_rules_copy (&job->rules, &self->rules);
   job->counter = lks_progress_ref (self->counter);
   g_task_set_source_tag (task, lks_profile_new);
   g_task_set_task_data (task, job, job_free);
@@ -154,6 +155,7 @@ lks_profile_finalize (GObject *object)
   g_clear_error (&self->error);
   lks_progress_unref (self->counter);
   g_object_unref (self->cancellable);
+  lks_rules_clear (&self->rules);
   g_free (self->activity);
   g_free (self->name);
   g_free (self->path);
@@ -203,7 +205,6 @@ lks_profile_class_init (LksProfileClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GParamFlags read_only = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
 
-  object_class->constructed = lks_profile_constructed;
   object_class->dispose = lks_profile_dispose;
   object_class->finalize = lks_profile_finalize;
   object_class->get_property = lks_profile_get_property;
@@ -235,9 +236,27 @@ lks_profile_init (LksProfile *self)
 LksProfile *
 lks_profile_new (const char *path)
 {
+  return lks_profile_new_by_rules (path, &(LksRules){ 0 });
+}
+
+/* Reads only the files that @rules choose. */
+LksProfile *
+lks_profile_new_by_rules (const char *path, const LksRules *rules)
+{
+  LksProfile *self;
+
   g_return_val_if_fail (path != NULL, NULL);
 
-  return g_object_new (LKS_TYPE_PROFILE, "path", path, NULL);
+  self = g_object_new (LKS_TYPE_PROFILE, "path", path, NULL);
+  lks_rules_copy (&self->rules, rules);
+  start_loading (self);
+  return self;
+}
+
+const LksRules *
+lks_profile_get_rules (LksProfile *self)
+{
+  return &self->rules;
 }
 
 const char *

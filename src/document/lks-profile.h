@@ -23,6 +23,8 @@ GType lks_profile_state_get_type (void);
 G_DECLARE_FINAL_TYPE (LksProfile, lks_profile, LKS, PROFILE, GObject)
 
 LksProfile *lks_profile_new (const char *path);
+LksProfile *lks_profile_new_by_rules (const char *path, const LksRules *rules);
+const LksRules *lks_profile_get_rules (LksProfile *self);
 
 const char *lks_profile_get_path (LksProfile *self);
 const char *lks_profile_get_name (LksProfile *self);

@@ -6,6 +6,8 @@
 #include "base/lks-output.h"
 #include "base/lks-parallel.h"
 #include "formats/digest/lks-digest.h"
+#include "formats/lks-clutter.h"
+#include "formats/lks-digest-list.h"
 #include "formats/lks-load.h"
 
 #include <fcntl.h>
@@ -19,12 +21,13 @@ typedef enum
 {
   OUTCOME_DIGESTED,
   OUTCOME_CARRIED,
-  OUTCOME_CURRENT
+  OUTCOME_CURRENT,
+  OUTCOME_PASSED_OVER
 } Outcome;
 
 typedef struct
 {
-  const LksFile *file;
+  LksFile *file;
   Outcome outcome;
   GPtrArray *problems;
   GError *error;
@@ -35,6 +38,7 @@ typedef struct
   const char *output;
   guint n_files;
   GArray *tasks;
+  const LksListing *listing;
 } Job;
 
 static gint64
@@ -45,10 +49,13 @@ get_modified (const GStatBuf *status)
 }
 
 static gboolean
-is_worth_carrying (const LksFragment *fragment, guint64 size)
+is_worth_carrying (const LksFragment *fragment, const LksFile *file)
 {
-  if (fragment->recordings->len > 0)
-    return size <= MAX_CARRIED_SIZE;
+  /* Damaged settings and graphs stay known as such. */
+  if (fragment->recordings->len > 0 ||
+      (file->use == LKS_USE_UNREADABLE && (file->topics & LKS_TOPIC_TRACES) == 0 &&
+       g_access (file->path, R_OK) == 0))
+    return file->size <= MAX_CARRIED_SIZE;
   return fragment->graphs->len + fragment->panels->len + fragment->schemas->len +
                  fragment->dumps->len >
              0 ||
@@ -82,8 +89,8 @@ run_task (guint index, gpointer data)
   g_autoptr (GBytes) bytes = NULL;
   GStatBuf status = { .st_mode = 0600 }, copied;
   gboolean is_there = g_stat (task->file->path, &status) == 0;
-  LksDigestHeader header = { .size = status.st_size,
-                             .modified = get_modified (&status),
+  LksDigestHeader header = { .size = (gint64) task->file->size,
+                             .modified = task->file->modified,
                              .n_files = job->n_files };
   LksFragment *fragment;
 
@@ -93,9 +100,8 @@ run_task (guint index, gpointer data)
                     get_modified (&copied) == header.modified)))
     return;
   strings = lks_strings_new ();
-  fragment = lks_load_file (task->file, FALSE, strings, NULL, NULL);
-  task->outcome =
-      is_worth_carrying (fragment, task->file->size) ? OUTCOME_CARRIED : OUTCOME_DIGESTED;
+  fragment = lks_load_file (task->file, job->listing, strings, NULL);
+  task->outcome = is_worth_carrying (fragment, task->file) ? OUTCOME_CARRIED : OUTCOME_DIGESTED;
   if (task->outcome == OUTCOME_DIGESTED && fragment->recordings->len > 0)
     lks_problems_add (
         fragment->problems, LKS_SEVERITY_ERROR, fragment->file, 0,
@@ -114,6 +120,8 @@ run_task (guint index, gpointer data)
                      : carry (task->file->path, copy, &status, &task->error)) &&
       strcmp (copy, digest) != 0)
     g_unlink (bytes != NULL ? copy : digest);
+  if (lks_use_is_passed_over (task->file->use))
+    task->outcome = OUTCOME_PASSED_OVER;
   task->problems = g_ptr_array_ref (fragment->problems);
   lks_fragment_free (fragment);
 }
@@ -124,34 +132,83 @@ compare_sizes (gconstpointer a, gconstpointer b)
   return LKS_COMPARE ((*(LksFile *const *) b)->size, (*(LksFile *const *) a)->size);
 }
 
+/* Among the inputs, the list of another folder of digests. */
+static void
+drop_lists (GPtrArray *files)
+{
+  for (guint i = files->len; i-- > 0;)
+    if (lks_digest_list_is_named (((LksFile *) files->pdata[i])->relative_path))
+      g_ptr_array_remove_index (files, i);
+}
+
+static void
+sweep_folders (const char *output, GArray *tasks)
+{
+  g_autoptr (GHashTable) finished = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  LKS_FOR_EACH (Task, task, tasks)
+    if (task->error == NULL)
+      {
+        char *copy = g_build_filename (output, task->file->relative_path, NULL);
+
+        g_hash_table_add (finished, g_strconcat (copy, LKS_DIGEST_SUFFIX, NULL));
+        g_hash_table_add (finished, copy);
+      }
+  lks_output_remove_unfinished (finished);
+}
+
+/* Every task tells the same, so that is left to the first. */
+static void
+tell_passed_over (const GPtrArray *files, LksInventory *inventory, LksDigestTally *tally)
+{
+  tally->n_passed_over += lks_inventory_count_passed_over (inventory);
+  LKS_FOR_EACH_POINTER (LksFile, file, files)
+    lks_inventory_add (inventory, file->relative_path, file->size, LKS_USE_TRACE, 0);
+  lks_clutter_explain_unread_profiles (inventory, tally->problems);
+}
+
 /* Files are dealt out by size, so the shards are about even. Problems are added to the tally's. */
 gboolean
 lks_digest_folder (const char *path,
                    const char *output,
+                   const LksRules *rules,
                    LksShard shard,
                    LksDigestTally *tally,
                    GError **error)
 {
-  gboolean is_single_file;
+  g_autoptr (LksInventory) inventory = lks_inventory_new ();
+  LksListing listing = { rules, inventory, tally->problems, NULL, FALSE };
   g_autoptr (LksScratch) scratch = NULL;
-  g_autoptr (GPtrArray) files =
-      lks_load_list (path, &is_single_file, &scratch, tally->problems, NULL, error);
+  g_autoptr (GPtrArray) files = lks_load_list (path, &listing, &scratch, error);
   g_autoptr (GArray) tasks = lks_array_new (sizeof (Task));
   g_autoptr (GError) failure = NULL;
-  guint *const counts[] = { &tally->n_digested, &tally->n_carried, &tally->n_current };
+  guint *const counts[] = { &tally->n_digested, &tally->n_carried, &tally->n_current,
+                            &tally->n_passed_over };
 
   if (files == NULL || !lks_output_check_outside (output, path, error) ||
       !lks_output_check_outside (path, output, error))
     return FALSE;
+  drop_lists (files);
+  if (shard.index == 0)
+    tell_passed_over (files, inventory, tally);
   if (files->len == 0)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The folder “%s” is empty"), path);
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   inventory->items->len == 0 ? _ ("The folder “%s” is empty")
+                                              : _ ("There is nothing to digest in “%s”"),
+                   path);
       return FALSE;
     }
+  if (!lks_digest_list_write (output, files, inventory, error))
+    return FALSE;
+
+  /* A file is the same to us whether or not it was named. */
+  listing.is_single_file = FALSE;
   g_ptr_array_sort (files, compare_sizes);
   for (guint64 i = shard.index; i < files->len; i += shard.count)
     ((Task *) lks_array_grow (tasks))->file = files->pdata[i];
-  lks_parallel_for (tasks->len, run_task, &(Job){ output, files->len, tasks }, NULL);
+  lks_parallel_for (tasks->len, run_task, &(Job){ output, files->len, tasks, &listing }, NULL);
+  sweep_folders (output, tasks);
 
   LKS_FOR_EACH (Task, task, tasks)
     {

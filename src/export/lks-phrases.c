@@ -34,6 +34,7 @@ finish_list (GString *list, const char *if_empty)
 char *
 lks_phrase_run (const LksRun *run)
 {
+  guint n_passed_over = lks_inventory_count_passed_over (run->inventory);
   GString *list = g_string_new (NULL);
 
   add_count (list, ngettext ("%u rank", "%u ranks", run->ranks->len), run->ranks->len);
@@ -46,6 +47,8 @@ lks_phrase_run (const LksRun *run)
   if (!run->is_single_file || run->graphs->len + run->panels->len + run->settings->len == 0)
     add_count (list, ngettext ("%u other file", "%u other files", run->recordings->len),
                run->recordings->len);
+  add_count (list, ngettext ("%u file passed over", "%u files passed over", n_passed_over),
+             n_passed_over);
   return finish_list (list, _ ("settings only"));
 }
 

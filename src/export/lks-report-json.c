@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "export/lks-file-report.h"
 #include "export/lks-json-writer.h"
 #include "export/lks-report.h"
 #include "export/lks-summary-json.h"
@@ -385,6 +386,7 @@ lks_divergence_to_json (const LksResults *results)
   lks_json_write_integer (&json, "format", FORMAT_VERSION);
   write_problems (&json, results->problems);
   write_divergence (&json, results->divergence);
+  lks_json_write_not_compared (&json, results->diff->runs);
   lks_json_end (&json, '}');
   return json.text;
 }
@@ -422,6 +424,7 @@ lks_report_to_json (const LksResults *results)
   if (diff->config->children->len > 0)
     write_config (&json, diff->config);
   write_divergence (&json, results->divergence);
+  lks_json_write_passed_over (&json, diff->runs);
 
   lks_json_end (&json, '}');
   return json.text;

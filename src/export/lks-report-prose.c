@@ -5,6 +5,7 @@
 
 #include "base/lks-number.h"
 #include "base/lks-text.h"
+#include "export/lks-file-report.h"
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
@@ -295,6 +296,7 @@ lks_divergence_to_prose (const LksResults *results, LksProseFormat format)
   LksProse page = lks_prose_begin (format, _ ("Divergence"));
 
   print_sources (&page, 0, results->divergence, MAX (results->divergence->n_diverged, MAX_SOURCES));
+  lks_prose_not_compared (&page, results->diff->runs);
   return lks_prose_end (&page);
 }
 
@@ -352,6 +354,7 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
       lks_prose_heading (&page, _ ("Divergence"));
       print_sources (&page, 1, results->divergence, MAX_SOURCES / 2);
     }
+  lks_prose_passed_over (&page, diff->runs);
   return lks_prose_end (&page);
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-text.h"
+#include "formats/lks-clutter.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -16,12 +17,15 @@ typedef struct
   GPtrArray *files;
   GPtrArray *problems;
   GCancellable *cancellable;
+  LksInventory *inventory;
+  const char *const *excludes;
   GHashTable *visited; /* folders, by device and inode */
   guint n_entries;
+  const LksUse *folder_use; /* inside a folder that is passed over: why it is */
 } Walk;
 
 /* What archivers, editors and version control leave behind. */
-static const char *const clutter[] = {
+static const char *const litter[] = {
   "__MACOSX", "._*", ".git", ".hg",    ".svn",  ".DS_Store", ".ipynb_checkpoints",
   "*~",       "#*#", ".#*",  ".*.swp", "*.bak", "*.orig",
 };
@@ -41,17 +45,22 @@ add_file (Walk *walk, const char *path, const char *relative_path, const struct 
 {
   LksFile *file = g_new (LksFile, 1);
 
-  *file = (LksFile){ g_strdup (path), g_strdup (relative_path), status->st_size };
+  *file =
+      (LksFile){ .path = g_strdup (path),
+                 .relative_path = g_strdup (relative_path),
+                 .size = status->st_size,
+                 .modified = CLAMP (status->st_mtim.tv_sec, 0, G_MAXINT32) * (gint64) 1000000000 +
+                             status->st_mtim.tv_nsec };
   g_ptr_array_add (walk->files, file);
 }
 
 static gboolean
-is_clutter (const char *name)
+is_litter (const char *name)
 {
   g_autofree char *valid = g_utf8_make_valid (name, -1);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (clutter); i++)
-    if (g_pattern_match_simple (clutter[i], valid))
+  for (gsize i = 0; i < G_N_ELEMENTS (litter); i++)
+    if (g_pattern_match_simple (litter[i], valid))
       return TRUE;
   return FALSE;
 }
@@ -73,15 +82,54 @@ enter_once (Walk *walk, const struct stat *status)
 static gboolean
 walk_folder (Walk *walk, const char *path, const char *relative_path, guint depth, GError **error);
 
+/* Nothing that is passed over is opened, and nothing in it is a problem. The files of a folder are
+ * counted, unless the user has excluded it: that one may hold a whole data set. */
+static void
+pass_over (Walk *walk,
+           const char *path,
+           const char *relative_path,
+           guint depth,
+           const struct stat *status,
+           LksUse use)
+{
+  const LksUse *outer_use = walk->folder_use;
+  g_autofree char *folder = g_strconcat (relative_path, "/", NULL);
+
+  if (!S_ISDIR (status->st_mode))
+    lks_inventory_add (walk->inventory, relative_path, status->st_size, use, LKS_TOPIC_TRACES);
+  else if (use == LKS_USE_EXCLUDED || depth >= LKS_LIMIT_FOLDER_DEPTH ||
+           g_file_test (path, G_FILE_TEST_IS_SYMLINK))
+    lks_inventory_add (walk->inventory, folder, 0, use, LKS_TOPIC_TRACES);
+  else
+    {
+      walk->folder_use = &use;
+      walk_folder (walk, path, relative_path, depth + 1, NULL);
+      walk->folder_use = outer_use;
+    }
+}
+
 static void
 walk_entry (Walk *walk, const char *path, const char *relative_path, guint depth)
 {
   g_autoptr (GError) error = NULL;
-  struct stat status;
+  struct stat status = { 0 };
+  int failure = stat (path, &status) == 0 ? 0 : errno;
+  LksUse use;
 
-  if (stat (path, &status) != 0)
-    lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0, "%s",
-                      g_strerror (errno));
+  if (walk->folder_use != NULL)
+    pass_over (walk, path, relative_path, depth, &status, *walk->folder_use);
+  else if (lks_path_is_excluded (relative_path, walk->excludes))
+    pass_over (walk, path, relative_path, depth, &status, LKS_USE_EXCLUDED);
+  else if (lks_clutter_find_by_name (strrchr (path, '/') + 1, S_ISDIR (status.st_mode), &use))
+    pass_over (walk, path, relative_path, depth, &status, use);
+  else if (failure != 0)
+    {
+      lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0, "%s",
+                        g_strerror (failure));
+      if (g_file_test (path, G_FILE_TEST_IS_SYMLINK))
+        lks_inventory_add (walk->inventory, relative_path, 0, LKS_USE_UNREADABLE,
+                           LKS_TOPIC_RECORDS);
+    }
   else if (S_ISREG (status.st_mode) && g_str_has_suffix (path, ".tmp"))
     lks_problems_add (walk->problems, LKS_SEVERITY_WARNING, relative_path, 0,
                       _ ("An unfinished write, left out"));
@@ -115,7 +163,7 @@ walk_folder (Walk *walk, const char *path, const char *relative_path, guint dept
       if (++walk->n_entries > LKS_LIMIT_FOLDER_ENTRIES)
         lks_problems_add (walk->problems, LKS_SEVERITY_ERROR, relative_path, 0,
                           _ ("Over the limit on folder entries (1,000,000)"));
-      else if (!is_clutter (entry))
+      else if (!is_litter (entry))
         g_ptr_array_add (names, g_strdup (entry));
     }
   g_ptr_array_sort (names, compare_names);
@@ -153,18 +201,21 @@ set_open_error (GError **error, const char *path, int code)
                  display, g_strerror (code));
 }
 
-/* Returns the LksFiles at any depth under @path in natural order, or @path itself if a file. */
+/* Returns the LksFiles at any depth under @path in natural order, or @path itself if a file. One
+ * who names a file means it, whatever it is, unless it is a profile that has to be converted. */
 GPtrArray *
-lks_folder_list (const char *path,
-                 gboolean *is_single_file,
-                 GPtrArray *problems,
-                 GCancellable *cancellable,
-                 GError **error)
+lks_folder_list (const char *path, LksListing *listing, GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (file_free);
   g_autoptr (GHashTable) visited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *name = g_path_get_basename (path);
-  Walk walk = { files, problems, cancellable, visited, 0 };
+  Walk walk = { .files = files,
+                .problems = listing->problems,
+                .cancellable = listing->cancellable,
+                .inventory = listing->inventory,
+                .excludes = (const char *const *) listing->rules->excludes,
+                .visited = visited };
+  LksUse use;
   struct stat status;
 
   if (stat (path, &status) != 0)
@@ -173,8 +224,11 @@ lks_folder_list (const char *path,
       return NULL;
     }
 
-  *is_single_file = !S_ISDIR (status.st_mode);
-  if (*is_single_file)
+  listing->is_single_file = !S_ISDIR (status.st_mode);
+  if (listing->is_single_file && lks_clutter_find_by_name (name, FALSE, &use) &&
+      use == LKS_USE_UNREAD_PROFILE)
+    pass_over (&walk, path, name, 0, &status, use);
+  else if (listing->is_single_file)
     add_file (&walk, path, name, &status);
   else if (enter_once (&walk, &status) && !walk_folder (&walk, path, NULL, 0, error))
     return NULL;

@@ -1,5 +1,6 @@
 /* The table of formats. Each name is an LksFormat called lks_format_NAME in a file of its own.
- * The first that recognises a file reads it.
+ * The first that recognises a file reads it. Beside the name is its LksTopics, which decides
+ * whether a gate reads such a file, and whether damage to it leaves the gate without an answer.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -9,30 +10,30 @@
 #include "formats/lks-format.h"
 
 /* clang-format off */
-#define LKS_FORMATS(FORMAT)     \
-  FORMAT (digest)               \
-  FORMAT (schema)               \
-  FORMAT (json_lines)           \
-  FORMAT (flight_recorder)      \
-  FORMAT (ascend_communication) \
-  FORMAT (ascend_matrix)        \
-  FORMAT (ascend_metadata)      \
-  FORMAT (ascend_trace)         \
-  FORMAT (ascend_analysis_db)   \
-  FORMAT (ascend_event_db)      \
-  FORMAT (ascend_tasks)         \
-  FORMAT (ascend_steps)         \
-  FORMAT (nsys)                 \
-  FORMAT (ncu)                  \
-  FORMAT (ncu_report)           \
-  FORMAT (roofline)             \
-  FORMAT (rocprof_db)           \
-  FORMAT (rocprof_csv)          \
-  FORMAT (kineto)               \
-  FORMAT (damaged_database)     \
-  FORMAT (dot)                  \
-  FORMAT (rocroller_log)        \
-  FORMAT (rocroller_assembly)   \
-  FORMAT (panel)                \
-  FORMAT (sysinfo)
+#define LKS_FORMATS(FORMAT)             \
+  FORMAT (digest, TRACES)               \
+  FORMAT (schema, RECORDS)              \
+  FORMAT (json_lines, RECORDS)          \
+  FORMAT (flight_recorder, RECORDS)     \
+  FORMAT (ascend_communication, TRACES) \
+  FORMAT (ascend_matrix, TRACES)        \
+  FORMAT (ascend_metadata, TRACES)      \
+  FORMAT (ascend_trace, TRACES)         \
+  FORMAT (ascend_analysis_db, TRACES)   \
+  FORMAT (ascend_event_db, TRACES)      \
+  FORMAT (ascend_tasks, TRACES)         \
+  FORMAT (ascend_steps, TRACES)         \
+  FORMAT (nsys, TRACES)                 \
+  FORMAT (ncu, TRACES)                  \
+  FORMAT (ncu_report, TRACES)           \
+  FORMAT (roofline, TRACES)             \
+  FORMAT (rocprof_db, TRACES)           \
+  FORMAT (rocprof_csv, TRACES)          \
+  FORMAT (kineto, TRACES)               \
+  FORMAT (damaged_database, TRACES)     \
+  FORMAT (dot, GRAPHS)                  \
+  FORMAT (rocroller_log, GRAPHS)        \
+  FORMAT (rocroller_assembly, GRAPHS)   \
+  FORMAT (panel, CONFIG)                \
+  FORMAT (sysinfo, CONFIG)
 /* clang-format on */

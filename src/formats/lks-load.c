@@ -4,6 +4,8 @@
 
 #include "base/lks-parallel.h"
 #include "formats/archive/lks-archive.h"
+#include "formats/lks-clutter.h"
+#include "formats/lks-digest-list.h"
 #include "formats/lks-folder.h"
 #include "formats/lks-formats.h"
 #include "formats/recordings/lks-recording-formats.h"
@@ -11,15 +13,17 @@
 
 #include <glib/gi18n.h>
 
-#define DECLARE(name) extern const LksFormat lks_format_##name;
-#define LIST(name) &lks_format_##name,
+#define DECLARE(name, topic) extern const LksFormat lks_format_##name;
+#define LIST(name, topic) &lks_format_##name,
+#define LIST_TOPIC(name, topic) LKS_TOPIC_##topic,
 
 LKS_FORMATS (DECLARE)
 
 /* For what no format recognises or expects by name. */
-DECLARE (settings)
+DECLARE (settings, CONFIG)
 
 static const LksFormat *const formats[] = { LKS_FORMATS (LIST) };
+static const LksTopics format_topics[] = { LKS_FORMATS (LIST_TOPIC) };
 
 typedef struct
 {
@@ -27,7 +31,7 @@ typedef struct
   GPtrArray *files;
   GPtrArray *fragments;
   LksProgress *progress;
-  GCancellable *cancellable;
+  const LksListing *listing;
 } Load;
 
 /* The format that a file of this name should have, or NULL. */
@@ -59,23 +63,70 @@ find_format (const LksReading *reading)
   return NULL;
 }
 
+/* A file of no format is compared as it is. */
+static LksTopics
+get_topics (const LksFormat *format)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i] == format)
+      return format_topics[i];
+  return format == &lks_format_settings ? LKS_TOPIC_CONFIG : LKS_TOPIC_RECORDS;
+}
+
+/* For a file that cannot be looked into. */
+static LksTopics
+guess_topics (const char *path)
+{
+  g_autofree char *name = g_path_get_basename (path);
+  const LksFormat *expected = find_expected (&(LksReading){ .name = name });
+
+  if (expected != NULL)
+    return get_topics (expected);
+  return lks_reading_is_named (&(LksReading){ .name = name },
+                               (const char *const[]){ "*.json", "*.db", "*.sqlite", "*.csv", NULL })
+             ? LKS_TOPIC_ANY
+             : LKS_TOPIC_RECORDS;
+}
+
 static void
-read_opened (LksReading *reading, gboolean is_single_file)
+take_foreign (LksReading *reading, LksFile *file, LksRecordingKind kind, gboolean is_single_file)
+{
+  if (!is_single_file && lks_reading_is_byproduct (reading))
+    file->use = LKS_USE_BYPRODUCT;
+  else if (!is_single_file && kind == LKS_RECORDING_BINARY &&
+           lks_input_get_error (reading->input) == NULL &&
+           lks_clutter_lies_with_checkpoints (file->relative_path))
+    file->use = LKS_USE_CHECKPOINT;
+  else
+    lks_reading_add_recording (reading, kind, FALSE);
+}
+
+static void
+read_opened (LksReading *reading, LksFile *file, const LksListing *listing)
 {
   const LksFragment *fragment = reading->fragment;
   LksRecordingKind kind = lks_reading_find_recording_kind (reading);
   const LksFormat *format = find_format (reading);
   const GError *error = lks_input_get_error (reading->input);
+  gboolean is_single_file = listing->is_single_file;
   gboolean is_foreign = format == NULL && find_expected (reading) == NULL;
 
   if (is_foreign && error == NULL && lks_format_settings.recognize (reading))
     format = &lks_format_settings;
-  else if (is_foreign)
+  file->topics = get_topics (format != NULL ? format : find_expected (reading));
+  if ((file->topics & ~listing->rules->unneeded) == 0)
     {
-      if (is_single_file || !lks_reading_is_byproduct (reading))
-        lks_reading_add_recording (reading, kind, FALSE);
+      file->use =
+          is_foreign && lks_reading_is_byproduct (reading) ? LKS_USE_BYPRODUCT : LKS_USE_NOT_NEEDED;
       return;
     }
+  if (is_foreign && format == NULL)
+    {
+      take_foreign (reading, file, kind, is_single_file);
+      return;
+    }
+  if (format == &lks_format_digest)
+    file->original_modified = lks_digest_list_read_stamp (reading->head);
   if (format != NULL)
     format->read (reading);
   else if (error == NULL)
@@ -95,13 +146,34 @@ read_opened (LksReading *reading, gboolean is_single_file)
         reading, kind, fragment->graphs->len + fragment->panels->len + fragment->settings->len > 0);
 }
 
-LksFragment *
-lks_load_file (const LksFile *file,
-               gboolean is_single_file,
-               LksStrings *strings,
-               LksProgress *progress,
-               GCancellable *cancellable)
+/* By what reading has made of a file that was not passed over. */
+static void
+find_use (LksFile *file, const LksFragment *fragment)
 {
+  gboolean is_blank = fragment->captures->len + fragment->graphs->len + fragment->panels->len +
+                          fragment->settings->len ==
+                      0;
+
+  if (fragment->recordings->len + fragment->dumps->len + fragment->schemas->len > 0)
+    file->topics |= LKS_TOPIC_RECORDS;
+  else if (is_blank && (lks_problems_have_error (fragment->problems) ||
+                        (file->topics == LKS_TOPIC_CONFIG && fragment->problems->len > 0)))
+    file->use = LKS_USE_UNREADABLE;
+  else
+    file->use = file->topics == LKS_TOPIC_GRAPHS   ? LKS_USE_GRAPH
+                : file->topics == LKS_TOPIC_CONFIG ? LKS_USE_CONFIG
+                                                   : LKS_USE_TRACE;
+
+  /* The digest of a log that was too large to be carried along says only that. */
+  if (file->use == LKS_USE_UNREADABLE && file->original_modified > 0)
+    file->topics = guess_topics (fragment->file);
+}
+
+/* Also fills in what has become of @file. */
+LksFragment *
+lks_load_file (LksFile *file, const LksListing *listing, LksStrings *strings, LksProgress *progress)
+{
+  GCancellable *cancellable = listing->cancellable;
   g_autoptr (GError) error = NULL;
   g_autoptr (LksInput) input = lks_input_open (file->path, progress, cancellable, &error);
   LksFragment *fragment = lks_fragment_new (file->relative_path);
@@ -116,13 +188,20 @@ lks_load_file (const LksFile *file,
   if (!g_utf8_validate (file->relative_path, -1, NULL))
     lks_reading_warn (&reading, 0,
                       _ ("The file’s name is not UTF-8, and is shown with replacements"));
+  file->use = LKS_USE_RECORDS;
   if (input != NULL)
     {
       reading.head = lks_input_get_head (input);
-      read_opened (&reading, is_single_file);
+      if (listing->is_single_file || !lks_clutter_find_by_head (reading.head, &file->use))
+        read_opened (&reading, file, listing);
     }
   else
-    lks_reading_fail (&reading, 0, "%s", error->message);
+    {
+      lks_reading_fail (&reading, 0, "%s", error->message);
+      file->topics = guess_topics (name);
+    }
+  if (file->use == LKS_USE_RECORDS)
+    find_use (file, fragment);
   lks_reading_clear (&reading);
   return fragment;
 }
@@ -133,8 +212,7 @@ read_file (guint index, gpointer data)
   Load *load = data;
 
   load->fragments->pdata[index] =
-      lks_load_file (load->files->pdata[index], load->run->is_single_file, load->run->strings,
-                     load->progress, load->cancellable);
+      lks_load_file (load->files->pdata[index], load->listing, load->run->strings, load->progress);
 }
 
 /* A recording that is opened by itself is still described by the schemas beside it. */
@@ -162,6 +240,12 @@ explain_emptiness (const LksRun *run, guint n_files, GError **error)
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("Nothing usable in “%s”: %s: %s"),
                    run->path, place != NULL ? place : run->path, problem->message);
     }
+  else if (lks_inventory_count_passed_over (run->inventory) > 0 &&
+           lks_inventory_count_passed_over (run->inventory) == run->inventory->items->len)
+    g_set_error (
+        error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+        _ ("Everything in “%s” is passed over, such as “%s”. Name a file itself to compare it."),
+        run->path, ((LksInventoryItem *) run->inventory->items->pdata[0])->file);
   else if (n_files == 0)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The folder “%s” is empty"),
                  run->path);
@@ -175,21 +259,42 @@ explain_emptiness (const LksRun *run, guint n_files, GError **error)
 /* Like lks_folder_list(), but an archive is unpacked into @scratch, which has to outlive the files.
  */
 GPtrArray *
-lks_load_list (const char *path,
-               gboolean *is_single_file,
-               LksScratch **scratch,
-               GPtrArray *problems,
-               GCancellable *cancellable,
-               GError **error)
+lks_load_list (const char *path, LksListing *listing, LksScratch **scratch, GError **error)
 {
   g_autofree char *unpacked = NULL;
+  GPtrArray *files;
 
   if (lks_is_archive (path) &&
       ((*scratch = lks_scratch_new (error)) == NULL ||
-       (unpacked = lks_archive_unpack (path, *scratch, problems, cancellable, error)) == NULL))
+       (unpacked = lks_archive_unpack (path, *scratch, listing->problems, listing->cancellable,
+                                       error)) == NULL))
     return NULL;
-  return lks_folder_list (unpacked != NULL ? unpacked : path, is_single_file, problems, cancellable,
-                          error);
+  files = lks_folder_list (unpacked != NULL ? unpacked : path, listing, error);
+
+  /* A link to nothing is usually a job's "latest", and only its name can say otherwise. */
+  LKS_FOR_EACH_POINTER (LksInventoryItem, item, listing->inventory->items)
+    if (item->use == LKS_USE_UNREADABLE && guess_topics (item->file) != LKS_TOPIC_ANY)
+      item->topics = guess_topics (item->file);
+  return files;
+}
+
+static void
+take_inventory (LksRun *run, GPtrArray *files, GPtrArray *fragments)
+{
+  if (!run->is_single_file)
+    lks_digest_lists_apply (files, fragments, run->inventory, run->problems);
+  for (guint i = 0; i < files->len; i++)
+    {
+      const LksFile *file = files->pdata[i];
+
+      lks_inventory_add (run->inventory, ((LksFragment *) fragments->pdata[i])->file, file->size,
+                         file->use, file->topics);
+      if (!lks_use_is_passed_over (file->use))
+        run->inventory->modified =
+            MAX (run->inventory->modified,
+                 file->original_modified > 0 ? file->original_modified : file->modified);
+    }
+  lks_clutter_explain_unread_profiles (run->inventory, run->problems);
 }
 
 /* Blocks. A damaged file becomes one of the run's problems; only a side with nothing usable fails.
@@ -197,16 +302,27 @@ lks_load_list (const char *path,
 LksRun *
 lks_load (const char *path, LksProgress *progress, GCancellable *cancellable, GError **error)
 {
+  return lks_load_by_rules (path, &(LksRules){ 0 }, progress, cancellable, error);
+}
+
+LksRun *
+lks_load_by_rules (const char *path,
+                   const LksRules *rules,
+                   LksProgress *progress,
+                   GCancellable *cancellable,
+                   GError **error)
+{
   g_autoptr (LksRun) run = lks_run_new (path);
-  g_autoptr (GPtrArray) files =
-      lks_load_list (path, &run->is_single_file, &run->scratch, run->problems, cancellable, error);
+  LksListing listing = { rules, run->inventory, run->problems, cancellable, FALSE };
+  g_autoptr (GPtrArray) files = lks_load_list (path, &listing, &run->scratch, error);
   g_autoptr (GPtrArray) fragments =
       g_ptr_array_new_with_free_func ((GDestroyNotify) lks_fragment_free);
-  Load load = { run, files, fragments, progress, cancellable };
+  Load load = { run, files, fragments, progress, &listing };
 
   if (files == NULL)
     return NULL;
 
+  run->is_single_file = listing.is_single_file;
   LKS_FOR_EACH_POINTER (LksFile, file, files)
     lks_progress_expect (progress, file->size);
   g_ptr_array_set_size (fragments, (int) files->len);
@@ -214,10 +330,11 @@ lks_load (const char *path, LksProgress *progress, GCancellable *cancellable, GE
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
+  take_inventory (run, files, fragments);
   lks_assemble (run, fragments);
   if (run->is_single_file && run->recordings->len > 0)
     find_schemas_beside (run, run->recordings->pdata[0]);
-  if (lks_run_is_empty (run))
+  if (lks_run_is_empty (run) && lks_inventory_count (run->inventory, LKS_USE_NOT_NEEDED) == 0)
     {
       explain_emptiness (run, files->len, error);
       return NULL;

@@ -13,14 +13,15 @@
 LksRun *
 lks_load (const char *path, LksProgress *progress, GCancellable *cancellable, GError **error);
 
-GPtrArray *lks_load_list (const char *path,
-                          gboolean *is_single_file,
-                          LksScratch **scratch,
-                          GPtrArray *problems,
-                          GCancellable *cancellable,
-                          GError **error);
-LksFragment *lks_load_file (const LksFile *file,
-                            gboolean is_single_file,
+LksRun *lks_load_by_rules (const char *path,
+                           const LksRules *rules,
+                           LksProgress *progress,
+                           GCancellable *cancellable,
+                           GError **error);
+
+GPtrArray *
+lks_load_list (const char *path, LksListing *listing, LksScratch **scratch, GError **error);
+LksFragment *lks_load_file (LksFile *file,
+                            const LksListing *listing,
                             LksStrings *strings,
-                            LksProgress *progress,
-                            GCancellable *cancellable);
+                            LksProgress *progress);

@@ -14,6 +14,7 @@ lks_rules_copy (LksRules *self, const LksRules *from)
   self->schema = g_strdup (from->schema);
   self->import_folders = g_strdupv (from->import_folders);
   self->roots = g_strdup (from->roots);
+  self->excludes = g_strdupv (from->excludes);
 }
 
 void
@@ -22,6 +23,7 @@ lks_rules_clear (LksRules *self)
   g_strfreev (self->fields);
   g_strfreev (self->patterns);
   g_strfreev (self->import_folders);
+  g_strfreev (self->excludes);
   g_free (self->schema);
   g_free (self->roots);
   *self = (LksRules){ 0 };
@@ -40,7 +42,34 @@ lks_rules_equal (const LksRules *a, const LksRules *b)
   return lists_equal (a->fields, b->fields) && lists_equal (a->patterns, b->patterns) &&
          lists_equal (a->import_folders, b->import_folders) && a->is_exact == b->is_exact &&
          a->reads_any_file == b->reads_any_file && g_strcmp0 (a->schema, b->schema) == 0 &&
-         g_strcmp0 (a->roots, b->roots) == 0;
+         g_strcmp0 (a->roots, b->roots) == 0 && a->tolerance == b->tolerance &&
+         lks_rules_choose_same_files (a, b);
+}
+
+/* If not, a run that was read by one has to be read again for the other. */
+gboolean
+lks_rules_choose_same_files (const LksRules *a, const LksRules *b)
+{
+  return lists_equal (a->excludes, b->excludes) && a->unneeded == b->unneeded;
+}
+
+/* Takes "0.001", "1e-3" or "0.1%". */
+gboolean
+lks_rules_parse_tolerance (LksRules *self, const char *text, GError **error)
+{
+  char *end;
+  double share = g_ascii_strtod (text, &end);
+
+  if (*end == '%')
+    share /= 100;
+  if (g_ascii_isdigit (text[text[0] == '.']) && end[*end == '%'] == '\0' && share < 1)
+    {
+      self->tolerance = share;
+      return TRUE;
+    }
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+               _ ("“%s” is not a relative tolerance below 1, such as 1e-3"), text);
+  return FALSE;
 }
 
 gboolean

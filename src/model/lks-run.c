@@ -146,6 +146,7 @@ lks_run_new (const char *path)
 
   self->strings = lks_strings_new ();
   self->path = g_utf8_make_valid (path, -1);
+  self->inventory = lks_inventory_new ();
   self->ranks = lks_array_new (sizeof (LksRank));
   g_array_set_clear_func (self->ranks, (GDestroyNotify) lks_rank_clear);
   self->steps = lks_array_new (sizeof (LksStep));
@@ -172,6 +173,7 @@ run_clear (gpointer data)
 {
   LksRun *self = data;
 
+  lks_inventory_free (self->inventory);
   g_ptr_array_unref (self->problems);
   g_ptr_array_unref (self->dumps);
   g_ptr_array_unref (self->schemas);

@@ -8,6 +8,7 @@
 #include "base/lks-problems.h"
 #include "base/lks-scratch.h"
 #include "base/lks-strings.h"
+#include "model/lks-inventory.h"
 #include "model/lks-kernel.h"
 #include "model/lks-operator.h"
 #include "model/lks-recording.h"
@@ -92,7 +93,8 @@ typedef struct
   char *path;
   gboolean is_single_file;
   LksScratch *scratch; /* where an archive is unpacked, or NULL */
-  int world_size;      /* 0 if no file says */
+  LksInventory *inventory;
+  int world_size; /* 0 if no file says */
 
   GArray *ranks;       /* of LksRank, ascending */
   GArray *steps;       /* of LksStep, in order of time */

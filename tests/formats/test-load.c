@@ -39,7 +39,7 @@ test_nothing_usable (void)
   lks_assert_contains (explain_failure (lks_test_path ("absent")), "No such file");
   g_assert_no_errno (mkdir (lks_test_path ("empty"), 0700));
   lks_assert_contains (explain_failure (lks_test_path ("empty")), "is empty");
-  lks_test_write ("raw/host.xplane.pb", "unparsed");
+  lks_test_write ("raw/run_agent_info.csv", "unparsed");
   lks_assert_contains (explain_failure (lks_test_path ("raw")), "Looked for");
 }
 

@@ -270,7 +270,8 @@ lks_test_run_cli (const char *first, ...)
 LksOutcome
 lks_test_run_script (const char *script)
 {
-  g_autofree char *whole = g_strconcat ("cd \"$1\"; PATH=$2:$PATH; ", script, NULL);
+  g_autofree char *whole =
+      g_strconcat ("mkdir -p \"$1\"; cd \"$1\"; PATH=$2:$PATH; ", script, NULL);
   LksOutcome outcome = run ((char **) (const char *[]){ "/bin/sh", "-ec", whole, "sh",
                                                         lks_test_path (""), TEST_PROGRAMS, NULL });
 

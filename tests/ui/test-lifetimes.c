@@ -69,7 +69,7 @@ test_focused_details (void)
       lks_test_await (gtk_window_get_focus (GTK_WINDOW (window)) == label);
       g_object_add_weak_pointer (label, &label);
       lks_ui_test_xdotool ("key %s", keys[i]);
-      lks_test_await (label == NULL);
+      lks_test_await (g_atomic_pointer_get (&label) == NULL);
       lks_comparison_wait (lks_window_get_comparison (window));
       await_frames (window, 3);
       focus = gtk_window_get_focus (GTK_WINDOW (window));

@@ -253,6 +253,15 @@ compare_names (gconstpointer a, gconstpointer b)
   return strcmp (a, b);
 }
 
+/* Settings that could not be read are unknown, and not removed. */
+static gboolean
+is_unknown_in (const LksRun *run, const char *file)
+{
+  const LksInventoryItem *item = run != NULL ? lks_inventory_find (run->inventory, file) : NULL;
+
+  return item != NULL && item->use == LKS_USE_UNREADABLE;
+}
+
 /* Either run may be NULL. */
 void
 lks_settings_diff_add (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES])
@@ -270,6 +279,9 @@ lks_settings_diff_add (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES
         const char *name =
             runs[side]->is_single_file && only_name != NULL ? only_name : settings->source;
         Setting *source = g_hash_table_lookup (sources, name);
+
+        if (is_unknown_in (runs[LKS_OTHER_SIDE (side)], settings->file))
+          continue;
 
         /* Two files given by themselves are a pair, whatever their names. */
         if (runs[side]->is_single_file)

@@ -7,24 +7,50 @@
 #include "base/lks-input.h"
 #include "base/lks-locate.h"
 #include "base/lks-subprocess.h"
+#include "formats/lks-clutter.h"
 
 #include <glib/gi18n.h>
 
 #define TAR_MAGIC_OFFSET 257
 
+/* Only the helper can look inside these kinds of compression. */
+static gboolean
+holds_archive (const char *path)
+{
+  g_autofree char *helper = lks_locate (LKS_UNPACK_HELPER, LIBEXECDIR);
+  g_autoptr (GSubprocess) process =
+      g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_SILENCE, NULL, helper, path, NULL);
+
+  return process != NULL && g_subprocess_wait_check (process, NULL, NULL);
+}
+
+/* A checkpoint of PyTorch is a zip file too, but no folder. */
 gboolean
 lks_is_archive (const char *path)
 {
-  static const char *const suffixes[] = { ".tar.gz", ".tgz",     ".tar.bz2",
-                                          ".tar.xz", ".tar.zst", ".zip" };
+  static const char *const suffixes[] = { ".tar",      ".tar.gz", ".tgz",    ".tar.bz2", ".tbz",
+                                          ".tbz2",     ".tb2",    ".tar.xz", ".txz",     ".tar.zst",
+                                          ".tar.zstd", ".tzst",   ".zip" };
   g_autoptr (LksInput) input = lks_input_open_bytes (path, NULL, NULL);
+  g_autofree char *lower = g_ascii_strdown (path, -1);
   char head[512] = { 0 };
+  LksUse use;
 
-  for (gsize i = 0; input != NULL && i < G_N_ELEMENTS (suffixes); i++)
-    if (g_str_has_suffix (path, suffixes[i]))
+  if (input == NULL)
+    return FALSE;
+  if (lks_input_read (input, head, sizeof head) > 0 &&
+      lks_clutter_find_by_head ((LksSlice){ head, sizeof head }, &use))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (lower, suffixes[i]))
       return TRUE;
-  return input != NULL && lks_input_read (input, head, sizeof head) > 0 &&
-         (memcmp (head, "PK\3\4", 4) == 0 || memcmp (head + TAR_MAGIC_OFFSET, "ustar", 5) == 0);
+  if (memcmp (head,
+              "\xfd"
+              "7zXZ",
+              5) == 0 ||
+      memcmp (head, "BZh", 3) == 0 || memcmp (head, "\x28\xb5\x2f\xfd", 4) == 0)
+    return holds_archive (path);
+  return memcmp (head, "PK\3\4", 4) == 0 || memcmp (head + TAR_MAGIC_OFFSET, "ustar", 5) == 0;
 }
 
 static void
@@ -67,14 +93,14 @@ find_root (const char *path)
 /* Returns the folder to read. What could be unpacked of a damaged archive is kept. */
 char *
 lks_archive_unpack (const char *path,
-                    const LksScratch *scratch,
+                    LksScratch *scratch,
                     GPtrArray *problems,
                     GCancellable *cancellable,
                     GError **error)
 {
   g_autofree char *helper = lks_locate (LKS_UNPACK_HELPER, LIBEXECDIR);
-  g_autoptr (GSubprocess) process = g_subprocess_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE, error, helper,
-                                                      path, lks_scratch_get_path (scratch), NULL);
+  GSubprocess *process = lks_scratch_spawn (
+      scratch, (const char *const[]){ helper, path, lks_scratch_get_path (scratch), NULL }, error);
   g_autoptr (GBytes) output = NULL;
   gboolean has_answered;
   gulong handler;

@@ -19,7 +19,7 @@
 
 gboolean lks_is_archive (const char *path);
 char *lks_archive_unpack (const char *path,
-                          const LksScratch *scratch,
+                          LksScratch *scratch,
                           GPtrArray *problems,
                           GCancellable *cancellable,
                           GError **error);

@@ -1,5 +1,6 @@
 /* lockstep-unpack ARCHIVE FOLDER: writes the plain files of an archive into an empty folder. It
- * never makes a symbolic link, so no name in the archive can lead out of the folder.
+ * never makes a symbolic link, so no name in the archive can lead out of the folder. Without
+ * FOLDER, its exit status tells whether the file is an archive.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -136,6 +137,8 @@ int
 main (int argc, char **argv)
 {
   Unpacking self = { archive_read_new (), 0, 0 };
+  struct archive_entry *entry;
+  int status = EXIT_SUCCESS;
 
   lks_locale_init ();
 
@@ -147,7 +150,12 @@ main (int argc, char **argv)
   archive_read_support_filter_bzip2 (self.archive);
   archive_read_support_filter_xz (self.archive);
   archive_read_support_filter_zstd (self.archive);
-  if (argc != 3)
+  if (argc == 2)
+    status = archive_read_open_filename (self.archive, argv[1], BLOCK_SIZE) == ARCHIVE_OK &&
+                     archive_read_next_header (self.archive, &entry) == ARCHIVE_OK
+                 ? EXIT_SUCCESS
+                 : EXIT_FAILURE;
+  else if (argc != 3)
     report (&self, LKS_UNPACK_ERROR, "", g_strerror (EINVAL));
   else if (archive_read_open_filename (self.archive, argv[1], BLOCK_SIZE) != ARCHIVE_OK)
     report (&self, LKS_UNPACK_ERROR, "", archive_error_string (self.archive));
@@ -156,5 +164,5 @@ main (int argc, char **argv)
   else
     unpack (&self);
   archive_read_free (self.archive);
-  return EXIT_SUCCESS;
+  return status;
 }

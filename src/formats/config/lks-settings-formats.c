@@ -14,8 +14,9 @@
 #define MAX_SIZE (256 << 10)
 
 static const char *const yaml_names[] = { "*.yaml", "*.yml", NULL };
-static const char *const assignment_names[] = { "*.env", "env",   "env*.txt",     "*.conf",
-                                                "*.cfg", "*.ini", "*.properties", NULL };
+static const char *const assignment_names[] = { "*.env",    ".env.*",       "env",
+                                                "env*.txt", "*.conf",       "*.cfg",
+                                                "*.ini",    "*.properties", NULL };
 
 /* Returns the names by which the header is found, or NULL. Omniperf 1 used the second set. */
 static const char *const *
@@ -77,13 +78,55 @@ const LksFormat lks_format_sysinfo = {
   (const char *const[]){ "sysinfo.csv", NULL },
 };
 
+/* The end of the quoted text that @value starts with, or NULL. */
+static char *
+find_closing_quote (char *value)
+{
+  if (*value != '"' && *value != '\'')
+    return NULL;
+  for (char *p = value + 1; *p != '\0'; p++)
+    if (*p == *value)
+      return p;
+    else if (*p == '\\' && *value == '"' && p[1] != '\0')
+      p++;
+  return NULL;
+}
+
+/* A comment starts with one of @marks, after a blank and outside quotes. */
 static void
-add_assignment (LksTree *section, char *line, gint64 number)
+cut_comment (char *value, const char *marks)
+{
+  char *closing = find_closing_quote (value + strspn (value, " \t"));
+
+  for (char *p = closing != NULL ? closing : value; *p != '\0'; p++)
+    if (strchr (marks, *p) != NULL && p > value && (p[-1] == ' ' || p[-1] == '\t'))
+      {
+        *p = '\0';
+        return;
+      }
+}
+
+/* Java's properties have no comments after a value. */
+static const char *
+get_comment_marks (const LksReading *reading)
+{
+  if (lks_reading_is_named (reading, (const char *const[]){ "*.properties", NULL }))
+    return "";
+  return lks_reading_is_named (reading, (const char *const[]){ "*.ini", "*.cfg", NULL }) ? "#;"
+                                                                                         : "#";
+}
+
+static void
+add_assignment (LksTree *section, char *line, gint64 number, const char *comment_marks)
 {
   char *value = strchr (line, '=');
   gsize length;
 
   *value++ = '\0';
+
+  /* In "colour = #fff", that is the value. */
+  cut_comment (value + (value - line >= 2 && value[-2] == ' ' ? strspn (value, " ") : 0),
+               comment_marks);
   length = strlen (g_strstrip (value));
   if (length >= 2 && strchr ("'\"", *value) != NULL && value[length - 1] == *value)
     {
@@ -102,6 +145,8 @@ read_assignments (LksReading *reading)
 {
   g_autoptr (LksLines) lines = lks_lines_new (reading->input);
   LksTree *root = lks_tree_new (LKS_TREE_MAP), *section = root;
+  const char *comment_marks = get_comment_marks (reading);
+  gint64 stray_line = 0;
 
   for (const char *text; (text = lks_lines_next (lines)) != NULL;)
     {
@@ -116,8 +161,12 @@ read_assignments (LksReading *reading)
             section = lks_tree_set (root, line + 1, lks_tree_new (LKS_TREE_MAP));
         }
       else if (*line != '#' && *line != ';' && strchr (line, '=') != NULL)
-        add_assignment (section, line, lks_lines_get_number (lines));
+        add_assignment (section, line, lks_lines_get_number (lines), comment_marks);
+      else if (*line != '#' && *line != ';' && *line != '\0' && stray_line == 0)
+        stray_line = lks_lines_get_number (lines);
     }
+  if (stray_line > 0 && root->children->len == 0)
+    lks_reading_fail (reading, stray_line, _ ("Expected settings such as NAME=value"));
   return root;
 }
 
@@ -132,6 +181,11 @@ read_settings (LksReading *reading)
                                    ? read_assignments (reading)
                                    : lks_reading_read_json (reading);
   gboolean is_whole = TRUE;
+
+  if (values != NULL && values->kind == LKS_TREE_SCALAR && !lks_tree_is_null (values) &&
+      reading->fragment->problems->len == 0)
+    lks_reading_fail (reading, MAX (values->line, 1),
+                      _ ("Expected settings, each with a name and a value"));
 
   /* Nothing says that such a file belongs to the profile, so its faults do not spoil the run. */
   LKS_FOR_EACH_POINTER (LksProblem, problem, reading->fragment->problems)
@@ -158,7 +212,8 @@ recognize_settings (const LksReading *reading)
   return lks_reading_is_named (reading, yaml_names) ||
          lks_reading_is_named (reading, assignment_names) ||
          (lks_reading_is_named (reading, (const char *const[]){ "*.json", NULL }) &&
-          lks_reading_get_first_character (reading) == '{');
+          lks_reading_get_first_character (reading) != '[' &&
+          memchr (reading->head.data, '\0', reading->head.length) == NULL);
 }
 
 const LksFormat lks_format_settings = { N_ ("settings"), recognize_settings, read_settings, NULL };

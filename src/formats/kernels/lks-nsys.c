@@ -200,26 +200,6 @@ read_session (Reader *self)
                            lks_rows_get_text (devices, "name").data);
 }
 
-static gboolean
-is_report (const LksReading *reading)
-{
-  return lks_reading_is_named (reading, (const char *const[]){ "*.nsys-rep", "*.qdrep", NULL });
-}
-
-static void
-explain_report (LksReading *reading)
-{
-  g_autofree char *stem = g_strndup (reading->path, strrchr (reading->path, '.') - reading->path);
-  g_autofree char *export = g_strconcat (stem, ".sqlite", NULL);
-  g_autofree char *quoted = g_shell_quote (reading->name);
-
-  if (!g_file_test (export, G_FILE_TEST_EXISTS))
-    lks_reading_fail (
-        reading, 0,
-        _ ("Only Nsight Systems can read this file; convert it with: nsys export --type=sqlite %s"),
-        quoted);
-}
-
 static void
 read_export (LksReading *reading)
 {
@@ -228,10 +208,7 @@ read_export (LksReading *reading)
   Reader self = { reading, database, lanes, 0 };
 
   if (database == NULL)
-    {
-      explain_report (reading);
-      return;
-    }
+    return;
   g_array_set_clear_func (lanes, lane_clear);
   read_session (&self);
   read_kernels (&self);
@@ -253,7 +230,7 @@ recognize (const LksReading *reading)
 {
   g_autoptr (LksDatabase) database = lks_database_open (reading);
 
-  return database != NULL ? lks_database_has_view (database, "StringIds") : is_report (reading);
+  return database != NULL && lks_database_has_view (database, "StringIds");
 }
 
 const LksFormat lks_format_nsys = { N_ ("an export of Nsight Systems"), recognize, read_export,

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "document/lks-order.h"
 #include "ui/communication/lks-comm-page.h"
 #include "ui/config/lks-config-page.h"
 #include "ui/divergence/lks-divergence-page.h"
@@ -40,9 +41,13 @@ update_title (LksWindow *self)
       LksProfile *profile = lks_comparison_get_profile (self->comparison, side);
       g_autofree char *path =
           profile != NULL ? g_filename_display_name (lks_profile_get_path (profile)) : NULL;
+      g_autofree char *name =
+          profile != NULL
+              ? lks_profile_tell_apart (
+                    profile, lks_comparison_get_profile (self->comparison, LKS_OTHER_SIDE (side)))
+              : NULL;
 
-      gtk_label_set_text (labels[side],
-                          profile != NULL ? lks_profile_get_name (profile) : _ ("Choose…"));
+      gtk_label_set_text (labels[side], name != NULL ? name : _ ("Choose…"));
       lks_widget_set_tooltip (labels[side], path);
     }
 
@@ -128,6 +133,21 @@ remember_sides (LksWindow *self)
     lks_recent_add (
         lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_BASELINE)),
         lks_profile_get_path (lks_comparison_get_profile (self->comparison, LKS_CANDIDATE)));
+}
+
+static void
+on_ordered (LksWindow *self, int reason)
+{
+  static const char *const messages[] = {
+    [LKS_ORDER_BY_CLOCKS] = N_ ("The earlier capture is the baseline. F6 swaps the sides."),
+    [LKS_ORDER_BY_WORDS] = N_ ("The names say which side is the baseline. F6 swaps the sides."),
+    [LKS_ORDER_BY_FILE_TIMES] =
+        N_ ("The side with the older files is the baseline. F6 swaps the sides."),
+    [LKS_ORDER_BY_ALPHABET] = N_ (
+        "Nothing says which side is the baseline, so they are in order of name. F6 swaps the sides."),
+  };
+
+  lks_window_toast (self, _ (messages[reason]));
 }
 
 static void
@@ -299,6 +319,7 @@ lks_window_init (LksWindow *self)
                                       self);
     }
   g_signal_connect_swapped (self->comparison, "changed", G_CALLBACK (remember_sides), self);
+  g_signal_connect_swapped (self->comparison, "ordered", G_CALLBACK (on_ordered), self);
   g_signal_connect_swapped (self->comparison, "notify", G_CALLBACK (update), self);
   update (self);
 }
