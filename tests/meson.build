@@ -53,6 +53,7 @@ foreach name : [
   'compare/test-config',
   'compare/test-divergence',
   'compare/test-graphs',
+  'compare/test-memory',
   'compare/test-summary',
   'document/test-comparison',
   'layout/test-layout',

@@ -40,11 +40,11 @@ _lockstep_cli() {
       *:--group-by) choices='name operator shapes' ;;
       *:--measure) choices='bandwidth size time' ;;
       *:--fail-on)
-        choices='slower graphs config divergence'
+        choices='slower memory graphs config divergence'
         earlier=${word%"${word##*,}"}
         ;;
       table:table)
-        choices='timeline durations operators bandwidth packets matrix slow-ranks advice kernels
+        choices='timeline durations operators bandwidth packets matrix slow-ranks advice kernels memory
           config'
         ;;
     esac

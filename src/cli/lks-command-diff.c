@@ -60,7 +60,8 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
   LksGate gate;
   const GOptionEntry entries[] = {
     { "fail-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &conditions,
-      N_ ("Exit 1 on any of: slower[=PERCENT], graphs, config, divergence"), N_ ("LIST") },
+      N_ ("Exit 1 on any of: slower[=PERCENT], memory[=PERCENT], graphs, config, divergence"),
+      N_ ("LIST") },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text, json, markdown or html"),
       N_ ("FORMAT") },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("Write to this file"), N_ ("FILE") },

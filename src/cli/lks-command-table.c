@@ -7,18 +7,20 @@
 #include "compare/communication/lks-comm-tables.h"
 #include "compare/config/lks-config-table.h"
 #include "compare/kernels/lks-kernel-table.h"
+#include "compare/memory/lks-memory-table.h"
 #include "export/lks-csv-writer.h"
 
 #include <glib/gi18n.h>
 
 static const char *const names[] = { "timeline", "durations", "operators",  "bandwidth",
                                      "packets",  "matrix",    "slow-ranks", "advice",
-                                     "kernels",  "config",    NULL };
+                                     "kernels",  "memory",    "config",     NULL };
 
 static const LksTableFunc rank_tables[] = {
   lks_timeline_table_new,   lks_durations_table_new, lks_operators_table_new,
   lks_bandwidth_table_new,  lks_packets_table_new,   lks_matrix_table_new,
   lks_slow_ranks_table_new, lks_advice_table_new,    lks_kernel_table_new,
+  lks_memory_table_new,
 };
 
 static gboolean
@@ -70,7 +72,9 @@ run_table (GOptionContext *context, GStrv *arguments, GError **error)
   if (comparison == NULL)
     return LKS_EXIT_TROUBLE;
 
-  report = lks_comparison_get_report (comparison);
+  /* Snapshots have memory, but no ranks. */
+  report = strcmp (names[which], "memory") == 0 ? lks_comparison_get_results (comparison)->report
+                                                : lks_comparison_get_report (comparison);
   if (which == G_N_ELEMENTS (rank_tables))
     table = lks_config_table_new (lks_comparison_get_diff (comparison)->config);
   else if (report != NULL)

@@ -2,6 +2,8 @@
 
 #include "cli/lks-gate.h"
 
+#include "cli/lks-memory-gate.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -9,15 +11,18 @@ static gboolean
 parse_condition (LksGate *self, const char *text, GError **error)
 {
   gboolean *const flags[] = { &self->on_slower, &self->on_graphs, &self->on_config,
-                              &self->on_divergence };
+                              &self->on_divergence, &self->on_memory };
   gboolean has_share = g_str_has_prefix (text, "slower=");
   int choice = 0;
 
-  if (has_share
-          ? !lks_cli_parse_percent (text + strlen ("slower="), &self->share, error)
-          : !lks_cli_parse_choice (
-                text, (const char *const[]){ "slower", "graphs", "config", "divergence", NULL },
-                &choice, error))
+  if (g_str_has_prefix (text, "memory="))
+    return self->on_memory =
+               lks_cli_parse_percent (text + strlen ("memory="), &self->memory_share, error);
+  if (has_share ? !lks_cli_parse_percent (text + strlen ("slower="), &self->share, error)
+                : !lks_cli_parse_choice (text,
+                                         (const char *const[]){ "slower", "graphs", "config",
+                                                                "divergence", "memory", NULL },
+                                         &choice, error))
     return FALSE;
   return *flags[choice] = TRUE;
 }
@@ -41,7 +46,7 @@ lks_gate_parse (LksGate *self, char **lists, GError **error)
   g_autofree char *all = g_strjoinv (",", lists);
   g_auto (GStrv) conditions = g_strsplit (all[0] != '\0' ? all : " ", ",", -1);
 
-  *self = (LksGate){ .share = NAN };
+  *self = (LksGate){ .share = NAN, .memory_share = NAN };
   for (char **condition = conditions; *condition != NULL; condition++)
     {
       if (!parse_condition (self, g_strstrip (*condition), error))
@@ -85,8 +90,13 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
                    _ ("The configuration differs"));
   holds |=
       report (self->on_divergence && results->divergence->n_diverged > 0, _ ("The runs diverge"));
+  holds |= report (self->on_memory &&
+                       lks_memory_gate_holds (results->report->memory, self->memory_share),
+                   _ ("Peak memory grew"));
   if (holds)
     return LKS_EXIT_HOLDS;
+  if (self->on_memory && !lks_memory_gate_can_tell (results->report->memory, error))
+    return LKS_EXIT_TROUBLE;
   if (!self->on_slower || summary->pace != LKS_PACE_UNKNOWN ||
       !isnan (self->share + lks_summary_get_change (summary)))
     return lks_cli_exit (lks_cli_check_whole (comparison, self->topics, error));

@@ -15,6 +15,8 @@ typedef struct
   gboolean on_graphs;
   gboolean on_config;
   gboolean on_divergence;
+  gboolean on_memory;
+  double memory_share; /* of the baseline's peak, or NAN */
 } LksGate;
 
 gboolean lks_gate_parse (LksGate *self, char **lists, GError **error);

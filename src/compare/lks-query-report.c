@@ -99,6 +99,7 @@ lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
     }
   self->changes = list_changes (self->diff);
   self->advice = lks_advice_new (self->diff);
+  self->memory = lks_memory_diff_new (runs, self->diff, cancellable);
   self->kernels = lks_kernel_diff_new (
       self->diff, (LksKernelOptions){ query->grouping, FALSE, TRUE, LKS_NONE });
   self->breakdown = lks_breakdown_new (self->diff);
@@ -125,6 +126,7 @@ report_clear (gpointer data)
   g_clear_pointer (&self->breakdown, lks_breakdown_free);
   g_clear_pointer (&self->kernels, lks_kernel_diff_free);
   g_clear_pointer (&self->advice, lks_advice_free);
+  g_clear_pointer (&self->memory, lks_memory_diff_unref);
   g_clear_pointer (&self->timeline, lks_timeline_free);
   g_clear_pointer (&self->diff, lks_comm_diff_free);
 }

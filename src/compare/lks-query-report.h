@@ -10,6 +10,7 @@
 #include "compare/communication/lks-timeline.h"
 #include "compare/kernels/lks-breakdown.h"
 #include "compare/kernels/lks-kernel-diff.h"
+#include "compare/memory/lks-memory-diff.h"
 
 typedef struct
 {
@@ -18,6 +19,7 @@ typedef struct
   LksKernelDiff *kernels;
   LksBreakdown *breakdown;
   LksAdvice *advice;
+  LksMemoryDiff *memory;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
   gboolean
       *is_late[LKS_N_SIDES]; /* for each pair of ranks: it is the last to arrive, time and again */

@@ -44,6 +44,9 @@ lks_phrase_run (const LksRun *run)
   add_count (list,
              ngettext ("%u flight-recorder dump", "%u flight-recorder dumps", run->dumps->len),
              run->dumps->len);
+  if (run->ranks->len == 0)
+    add_count (list, ngettext ("memory of %u device", "memory of %u devices", run->memory->len),
+               run->memory->len);
   if (!run->is_single_file || run->graphs->len + run->panels->len + run->settings->len == 0)
     add_count (list, ngettext ("%u other file", "%u other files", run->recordings->len),
                run->recordings->len);

@@ -5,6 +5,7 @@
 #include "layout/lks-layout.h"
 #include "render/lks-graph-view.h"
 #include "render/lks-image.h"
+#include "render/lks-memory-view.h"
 #include "render/lks-summary-charts.h"
 #include "render/lks-timeline-view.h"
 
@@ -80,4 +81,13 @@ add_graph (LksProse *prose, LksDiff *diff, const LksGraphPair *pair)
   add_figure (prose, view.width, view.height, lks_graph_view_paint, &view, pair->name);
 }
 
-const LksFigures lks_figures = { add_summary, add_timeline, add_graph };
+static void
+add_memory (LksProse *prose, const LksMemoryPair *pair)
+{
+  g_autoptr (LksMemoryAxis) axis = lks_memory_axis_new (pair, LKS_AXIS_STEPS);
+  LksMemoryView view = lks_memory_view_fit (pair, axis);
+
+  add_figure (prose, WIDTH, CHART_HEIGHT, lks_memory_view_paint, &view, _ ("Memory over time"));
+}
+
+const LksFigures lks_figures = { add_summary, add_timeline, add_graph, add_memory };

@@ -16,6 +16,7 @@ typedef struct
   void (*add_summary) (LksProse *prose, const LksResults *results);
   void (*add_timeline) (LksProse *prose, const LksQueryReport *report);
   void (*add_graph) (LksProse *prose, LksDiff *diff, const LksGraphPair *pair);
+  void (*add_memory) (LksProse *prose, const LksMemoryPair *pair);
 } LksFigures;
 
 extern const LksFigures lks_figures;

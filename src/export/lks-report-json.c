@@ -2,6 +2,7 @@
 
 #include "export/lks-file-report.h"
 #include "export/lks-json-writer.h"
+#include "export/lks-memory-report.h"
 #include "export/lks-report.h"
 #include "export/lks-summary-json.h"
 
@@ -412,6 +413,7 @@ lks_report_to_json (const LksResults *results)
   if (report != NULL &&
       (report->breakdown->has_work[LKS_BASELINE] || report->breakdown->has_work[LKS_CANDIDATE]))
     lks_json_write_kernels (&json, report->kernels);
+  lks_json_write_memory (&json, results->report);
 
   if (diff->graphs->len > 0)
     {

@@ -6,6 +6,7 @@
 #include "base/lks-number.h"
 #include "base/lks-text.h"
 #include "export/lks-file-report.h"
+#include "export/lks-memory-report.h"
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
@@ -345,6 +346,7 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
     }
   if (report != NULL && report->kernels->groups->len > 0)
     print_kernels (&page, report->kernels);
+  lks_prose_write_memory (&page, results->report, figures);
   if (diff->graphs->len > 0)
     print_graphs (&page, diff, figures);
   if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))

@@ -14,6 +14,7 @@
   FORMAT (digest, TRACES)               \
   FORMAT (schema, RECORDS)              \
   FORMAT (json_lines, RECORDS)          \
+  FORMAT (memory_snapshot, TRACES)      \
   FORMAT (flight_recorder, RECORDS)     \
   FORMAT (ascend_communication, TRACES) \
   FORMAT (ascend_matrix, TRACES)        \
@@ -21,6 +22,8 @@
   FORMAT (ascend_trace, TRACES)         \
   FORMAT (ascend_analysis_db, TRACES)   \
   FORMAT (ascend_event_db, TRACES)      \
+  FORMAT (ascend_memory_levels, TRACES) \
+  FORMAT (ascend_memory_blocks, TRACES) \
   FORMAT (ascend_tasks, TRACES)         \
   FORMAT (ascend_steps, TRACES)         \
   FORMAT (nsys, TRACES)                 \

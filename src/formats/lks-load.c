@@ -138,8 +138,8 @@ read_opened (LksReading *reading, LksFile *file, const LksListing *listing)
   /* Graphs and settings have no order of events, but one who names such a file may mean its lines.
    */
   if (is_single_file &&
-      fragment->captures->len + fragment->counter_tables->len + fragment->dumps->len +
-              fragment->recordings->len ==
+      fragment->captures->len + fragment->memory->len + fragment->counter_tables->len +
+              fragment->dumps->len + fragment->recordings->len ==
           0 &&
       !lks_problems_have_error (fragment->problems))
     lks_reading_add_recording (

@@ -8,6 +8,7 @@
 #include "model/lks-assemble.h"
 
 void lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments);
+void lks_assemble_memory (LksRun *run, GPtrArray *fragments);
 void lks_assemble_ranks (LksRun *run, GPtrArray *fragments);
 void lks_assemble_links (LksRun *run, GPtrArray *fragments);
 void lks_assemble_collectives (LksRun *run);

@@ -286,6 +286,7 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
 
   drop_repeated_passes (fragments);
   lks_assemble_rank_numbers (run, fragments);
+  lks_assemble_memory (run, fragments);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     {

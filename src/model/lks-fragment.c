@@ -55,6 +55,7 @@ lks_fragment_new (const char *file)
   self->recordings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_recording_free);
   self->schemas = g_ptr_array_new_with_free_func (g_free);
   self->dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_dump_free);
+  self->memory = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_memory_free);
   self->problems = lks_problems_new ();
   return self;
 }
@@ -66,6 +67,7 @@ lks_fragment_free (LksFragment *self)
     return;
 
   g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->memory);
   g_ptr_array_unref (self->dumps);
   g_ptr_array_unref (self->schemas);
   g_ptr_array_unref (self->recordings);

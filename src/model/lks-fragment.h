@@ -78,6 +78,7 @@ typedef struct
   GPtrArray *recordings;
   GPtrArray *schemas;
   GPtrArray *dumps;
+  GPtrArray *memory;
   GPtrArray *problems;
 } LksFragment;
 

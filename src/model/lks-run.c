@@ -164,6 +164,7 @@ lks_run_new (const char *path)
   self->recordings = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_recording_free);
   self->schemas = g_ptr_array_new_with_free_func (g_free);
   self->dumps = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_dump_free);
+  self->memory = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_memory_free);
   self->problems = lks_problems_new ();
   return self;
 }
@@ -175,6 +176,7 @@ run_clear (gpointer data)
 
   lks_inventory_free (self->inventory);
   g_ptr_array_unref (self->problems);
+  g_ptr_array_unref (self->memory);
   g_ptr_array_unref (self->dumps);
   g_ptr_array_unref (self->schemas);
   g_ptr_array_unref (self->recordings);
@@ -213,7 +215,7 @@ lks_run_is_empty (const LksRun *self)
 {
   return self->ranks->len == 0 && self->graphs->len == 0 && self->panels->len == 0 &&
          self->counter_tables->len == 0 && self->settings->len == 0 && self->recordings->len == 0 &&
-         self->dumps->len == 0;
+         self->dumps->len == 0 && self->memory->len == 0;
 }
 
 static int

@@ -10,6 +10,7 @@
 #include "base/lks-strings.h"
 #include "model/lks-inventory.h"
 #include "model/lks-kernel.h"
+#include "model/lks-memory.h"
 #include "model/lks-operator.h"
 #include "model/lks-recording.h"
 
@@ -112,6 +113,7 @@ typedef struct
   GPtrArray *recordings;           /* of LksRecording */
   GPtrArray *schemas;              /* paths of Cap'n Proto schemas */
   GPtrArray *dumps;                /* of LksDump, one for each rank, ascending */
+  GPtrArray *memory;               /* of LksMemory, one for each rank and device, ascending */
   GPtrArray *problems;             /* of LksProblem */
 } LksRun;
 

@@ -7,6 +7,7 @@
 
 #include "base/lks-number.h"
 #include "formats/lks-database.h"
+#include "formats/memory/lks-ascend-memory.h"
 
 #include <glib/gi18n.h>
 
@@ -141,6 +142,7 @@ read_database (LksReading *reading)
   capture = lks_fragment_ensure_capture (reading->fragment, rank);
   read_operators (reading, database, capture);
   read_kernels_and_steps (reading, database, capture);
+  lks_ascend_read_memory_tables (reading, database);
 
   lks_capture_place_in_steps (capture);
   lks_ascend_claim_folder (reading, rank);

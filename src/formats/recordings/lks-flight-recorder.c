@@ -3,21 +3,12 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "base/lks-limits.h"
 #include "base/lks-number.h"
 #include "formats/lks-format.h"
 #include "formats/recordings/lks-pickle.h"
 #include "formats/recordings/lks-recording-formats.h"
 
 #include <glib/gi18n.h>
-
-#define MAX_SIZE (256 * LKS_MIB)
-
-static gboolean
-is_pickle (LksSlice head)
-{
-  return head.length > 2 && head.data[0] == '\x80' && head.data[1] >= 2 && head.data[1] <= 5;
-}
 
 /* The last number in the name is all that tells the rank. */
 static gint64
@@ -120,16 +111,12 @@ read_groups (LksReading *reading, LksDump *dump, const LksTree *root)
 static LksTree *
 read_pickle (LksReading *reading)
 {
-  g_autoptr (GString) bytes = lks_input_read_all (reading->input, MAX_SIZE);
   g_autoptr (GError) error = NULL;
-  LksTree *root = bytes != NULL
-                      ? lks_pickle_parse ((LksSlice){ bytes->str, bytes->len }, "frames", &error)
-                      : NULL;
+  g_autoptr (LksPickle) pickle = lks_pickle_read (reading->input, reading->path, &error);
+  LksTree *root = pickle != NULL ? lks_pickle_to_tree (pickle, "frames", &error) : NULL;
 
-  if (root == NULL)
-    lks_reading_fail (reading, 0, "%s",
-                      error != NULL ? error->message
-                                    : _ ("Over the limit on the size of a pickle (256 MiB)"));
+  if (error != NULL)
+    lks_reading_fail (reading, 0, "%s", error->message);
   return root;
 }
 
@@ -137,7 +124,7 @@ static void
 read_dump (LksReading *reading)
 {
   g_autoptr (LksTree) root =
-      is_pickle (reading->head) ? read_pickle (reading) : lks_reading_read_json (reading);
+      lks_is_pickle (reading->head) ? read_pickle (reading) : lks_reading_read_json (reading);
   LksDump *dump;
 
   if (root == NULL || lks_problems_have_error (reading->fragment->problems))
@@ -165,7 +152,7 @@ recognize (const LksReading *reading)
       lks_slice_contains (head, "pg_status") ||
       (lks_slice_contains (head, "entries") && lks_slice_contains (head, "profiling_name"));
 
-  if (is_pickle (head))
+  if (lks_is_pickle (head))
     return has_keys || lks_slice_contains (head, "pg_config") ||
            g_ascii_isdigit (reading->name[strlen (reading->name) - 1]);
   return has_keys && lks_reading_get_first_character (reading) == '{';
