@@ -35,6 +35,13 @@ lks_status_get_sign (LksStatus status)
   return statuses[status].sign;
 }
 
+/* The sign for windows and pictures, where a small ~ would look like a minus. */
+const char *
+lks_status_get_symbol (LksStatus status)
+{
+  return status == LKS_STATUS_CHANGED ? "Δ" : statuses[status].sign;
+}
+
 const char *
 lks_side_to_string (LksSide side)
 {

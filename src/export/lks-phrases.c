@@ -408,7 +408,7 @@ lks_phrase_graph_counts (const LksGraphDiff *diff)
   if (diff->graphs[LKS_BASELINE] == NULL || diff->graphs[LKS_CANDIDATE] == NULL)
     {
       add_count (list, ngettext ("%u node", "%u nodes", n_nodes), n_nodes);
-      if (!lks_graph_diff_is_empty (diff))
+      if (!diff->is_pass && !lks_graph_diff_is_empty (diff))
         g_string_append_printf (list, ", %s",
                                 diff->graphs[LKS_BASELINE] != NULL ? _ ("only in the baseline")
                                                                    : _ ("only in the candidate"));

@@ -247,6 +247,7 @@ write_graph (LksJsonWriter *json, const LksGraphPair *pair)
   LKS_FOR_EACH_SIDE (side)
     lks_json_write_string (json, lks_side_to_string (side),
                            pair->graphs[side] != NULL ? pair->graphs[side]->name : NULL);
+  lks_json_write_string (json, "pass", lks_graph_pair_get_latest (pair)->pass);
   lks_json_write_boolean (json, "first_difference", pair->is_first_difference);
   write_counts (json, "nodes", pair->diff->node_counts, statuses, 4);
   write_counts (json, "edges", pair->diff->edge_counts, statuses, 2);
@@ -263,6 +264,11 @@ write_graph (LksJsonWriter *json, const LksGraphPair *pair)
       LKS_FOR_EACH_SIDE (side)
         lks_json_write_string (json, lks_side_to_string (side),
                                node->sides[side] != NULL ? node->sides[side]->id : NULL);
+      lks_json_write_string (
+          json, "function",
+          lks_graph_find_function (pair->graphs[node->sides[LKS_CANDIDATE] != NULL],
+                                   lks_merged_node_get_latest (node)));
+      lks_json_write_string (json, "source", lks_merged_node_get_latest (node)->source);
       lks_json_end (json, '}');
     }
   lks_json_end (json, ']');

@@ -6,6 +6,7 @@
 #include "base/lks-number.h"
 #include "base/lks-text.h"
 #include "export/lks-file-report.h"
+#include "export/lks-graph-prose.h"
 #include "export/lks-memory-report.h"
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
@@ -15,8 +16,6 @@
 
 #define MAX_RANKS 16
 #define MAX_KERNELS 12
-#define MAX_NODES 12
-#define MAX_DRAWN_GRAPHS 8
 #define MAX_CONFIG_CHANGES 60
 #define MAX_SOURCES 16
 #define MAX_PROBLEMS 20
@@ -177,46 +176,6 @@ print_kernels (LksProse *page, const LksKernelDiff *kernels)
 }
 
 static void
-print_nodes (LksProse *page, const LksGraphDiff *diff)
-{
-  guint n_shown = 0;
-
-  LKS_FOR_EACH (LksMergedNode, node, diff->nodes)
-    {
-      g_autofree char *label = NULL;
-
-      if (node->status == LKS_STATUS_SAME || n_shown++ >= MAX_NODES)
-        continue;
-      label = lks_text_shorten (lks_merged_node_get_latest (node)->text, MAX_VALUE_LENGTH);
-      lks_prose_line (page, 2, lks_status_to_string (node->status), "%s %s",
-                      lks_status_get_sign (node->status), label);
-    }
-  print_omission (page, 2, n_shown, MAX_NODES);
-}
-
-static void
-print_graphs (LksProse *page, LksDiff *diff, const LksFigures *figures)
-{
-  guint n_drawn = 0;
-
-  lks_prose_heading (page, _ ("Graphs"));
-  LKS_FOR_EACH_POINTER (LksGraphPair, pair, diff->graphs)
-    {
-      g_autofree char *counts = lks_phrase_graph_counts (pair->diff);
-
-      lks_prose_line (page, 1, NULL, "%s: %s%s%s", pair->name, counts,
-                      pair->is_first_difference ? "  ← " : "",
-                      pair->is_first_difference ? _ ("first pass that differs") : "");
-      if (pair->graphs[LKS_BASELINE] == NULL || pair->graphs[LKS_CANDIDATE] == NULL ||
-          lks_graph_diff_is_empty (pair->diff))
-        continue;
-      print_nodes (page, pair->diff);
-      if (figures != NULL && n_drawn++ < MAX_DRAWN_GRAPHS)
-        figures->add_graph (page, diff, pair);
-    }
-}
-
-static void
 print_config_change (LksProse *page, const LksConfigNode *node)
 {
   g_autofree char *place = lks_config_node_format_place (node);
@@ -348,7 +307,7 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
     print_kernels (&page, report->kernels);
   lks_prose_write_memory (&page, results->report, figures);
   if (diff->graphs->len > 0)
-    print_graphs (&page, diff, figures);
+    lks_prose_graphs (&page, diff, figures);
   if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))
     print_config (&page, diff->config);
   if (results->divergence != NULL && results->divergence->sources->len > 0)

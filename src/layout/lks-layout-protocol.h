@@ -46,4 +46,5 @@ typedef enum
   LKS_SHAPE_IN_LABEL = 1 << 1,
   LKS_SHAPE_BOLD = 1 << 2,
   LKS_SHAPE_ITALIC = 1 << 3,
+  LKS_SHAPE_CHANGED = 1 << 4, /* text that the other side lacks; set by the client */
 } LksShapeFlags;

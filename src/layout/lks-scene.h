@@ -51,6 +51,8 @@ void lks_scene_unref (LksScene *self);
 const LksSceneItem *lks_scene_find_node (const LksScene *self, guint32 merged_node);
 guint32 lks_scene_pick (const LksScene *self, double x, double y);
 LksStatus lks_scene_get_status (const LksScene *self, const LksSceneItem *item);
+LksBox lks_scene_find_changed_text (const LksScene *self, const LksSceneItem *item);
+gboolean lks_scene_find_largest_change (const LksScene *self, LksBox *all, LksBox *first);
 void lks_box_include (LksBox *self, LksBox other);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksScene, lks_scene_unref)

@@ -12,12 +12,14 @@ lks_graph_new (void)
   self->nodes = lks_array_new (sizeof (LksNode));
   self->edges = lks_array_new (sizeof (LksEdge));
   self->clusters = lks_array_new (sizeof (LksCluster));
+  self->mentions = lks_array_new (sizeof (LksMention));
   return self;
 }
 
 void
 lks_graph_free (LksGraph *self)
 {
+  g_array_unref (self->mentions);
   g_array_unref (self->clusters);
   g_array_unref (self->edges);
   g_array_unref (self->nodes);
@@ -40,6 +42,16 @@ lks_graph_keep (LksGraph *self, const char *text)
   if (!g_utf8_validate (text, -1, NULL))
     text = repaired = g_utf8_make_valid (text, -1);
   return g_string_chunk_insert (self->strings, text);
+}
+
+/* The innermost function or computation around @node, or NULL. */
+const char *
+lks_graph_find_function (const LksGraph *self, const LksNode *node)
+{
+  for (guint32 i = node->cluster; i != LKS_NONE; i = LKS_AT (self->clusters, LksCluster, i)->parent)
+    if (LKS_AT (self->clusters, LksCluster, i)->function != NULL)
+      return LKS_AT (self->clusters, LksCluster, i)->function;
+  return self->function;
 }
 
 gboolean

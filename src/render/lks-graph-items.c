@@ -12,7 +12,10 @@
 /* Below this zoom, a changed node is filled solid and edges lose their arrowheads. */
 #define OVERVIEW_ZOOM 0.32
 
-#define BADGE_RADIUS 6
+#define BADGE_RADIUS 7
+
+/* Behind a line that changed; the rest of its node is paler. */
+#define CHANGED_LINE_TINT 0.45
 
 /* Graphviz's baselines leave text a little high in its box. */
 #define BASELINE_DROP 0.1
@@ -107,6 +110,12 @@ paint_shapes (const Pane *pane, const LksSceneItem *item, Look look)
 
       if (shape->kind == LKS_SHAPE_TEXT)
         {
+          if (shape->flags & LKS_SHAPE_CHANGED)
+            lks_painter_fill (
+                pane->painter,
+                lks_palette_tint (pane->painter->palette, look.line, CHANGED_LINE_TINT),
+                shape->numbers[0] - 2, shape->numbers[1] - 0.8 * shape->numbers[3],
+                shape->numbers[2] + 4, 1.15 * shape->numbers[3]);
           paint_text (pane, shape, look.text);
           continue;
         }
@@ -184,7 +193,7 @@ paint_badge (const Pane *pane, const LksSceneItem *item, LksStatus status)
   cairo_fill (painter->cr);
   paint_text (pane,
               &(LksShape){ LKS_SHAPE_TEXT, LKS_SHAPE_BOLD, place, G_N_ELEMENTS (place),
-                           lks_status_get_sign (status) },
+                           lks_status_get_symbol (status) },
               painter->palette->background);
 }
 

@@ -57,6 +57,23 @@ lks_graph_view_fit (LksGraphView *self, LksBox box, double max_zoom)
   self->zoom = MIN (get_fitting_zoom (self, box.x1 - box.x0, box.y1 - box.y0), max_zoom);
 }
 
+/* Shows @box as large as @max_zoom allows. If that is too small to read, shows instead as much of
+ * it as lies around @part, from the top of that. */
+void
+lks_graph_view_show (LksGraphView *self, LksBox box, LksBox part, double max_zoom)
+{
+  double half_width = (get_pane_width (self) / 2 - MARGIN) / LKS_READABLE_ZOOM;
+  double half_height = (get_pane_height (self) / 2 - MARGIN) / LKS_READABLE_ZOOM;
+
+  lks_graph_view_fit (self, box, max_zoom);
+  if (self->zoom >= LKS_READABLE_ZOOM)
+    return;
+
+  self->zoom = LKS_READABLE_ZOOM;
+  self->x = CLAMP (self->x, part.x1 - half_width, part.x0 + half_width);
+  self->y = MIN (MAX (self->y, part.y1 - half_height), part.y0 + half_height);
+}
+
 void
 lks_graph_view_pan (LksGraphView *self, double dx, double dy)
 {
@@ -199,17 +216,23 @@ paint_legend (LksPainter *painter, const LksGraphView *self)
 {
   const LksColor *colors = painter->palette->statuses;
   gboolean is_pass = self->scene->fold->diff->is_pass;
-  const LksLegendEntry entries[] = {
+  guint n_hidden = self->scene->fold->n_hidden, n_entries = is_pass ? 5 : 4;
+  g_autofree char *folded = g_strdup_printf (
+      ngettext ("%u node is folded away", "%u nodes are folded away", n_hidden), n_hidden);
+  LksLegendEntry entries[6] = {
     { is_pass ? _ ("+ Added by this pass") : _ ("+ Added"), colors[LKS_STATUS_ADDED],
       LKS_SWATCH_OUTLINE },
     { is_pass ? _ ("− Removed by the next") : _ ("− Removed"), colors[LKS_STATUS_REMOVED],
       LKS_SWATCH_DASHED },
-    { _ ("~ Changed"), colors[LKS_STATUS_CHANGED], LKS_SWATCH_OUTLINE },
+    { _ ("Δ Changed"), colors[LKS_STATUS_CHANGED], LKS_SWATCH_OUTLINE },
     { _ ("Same"), colors[LKS_STATUS_SAME], LKS_SWATCH_OUTLINE },
     { _ ("± This pass only"), colors[LKS_STATUS_TRANSIENT], LKS_SWATCH_DASHED },
   };
 
-  lks_painter_legend (painter, entries, G_N_ELEMENTS (entries) - !is_pass);
+  if (n_hidden > 0)
+    entries[n_entries++] =
+        (LksLegendEntry){ folded, lks_palette_shade (painter->palette, 0.16), LKS_SWATCH_SOLID };
+  lks_painter_legend (painter, entries, n_entries);
 }
 
 void

@@ -8,6 +8,9 @@
 #include "layout/lks-scene.h"
 #include "render/lks-painter.h"
 
+/* From this zoom on, labels are 10 pixels high. */
+#define LKS_READABLE_ZOOM 0.9
+
 typedef struct
 {
   const LksScene *scene;
@@ -24,6 +27,7 @@ typedef struct
 
 void lks_graph_view_paint (LksPainter *painter, gconstpointer view);
 void lks_graph_view_fit (LksGraphView *self, LksBox box, double max_zoom);
+void lks_graph_view_show (LksGraphView *self, LksBox box, LksBox part, double max_zoom);
 void lks_graph_view_zoom (LksGraphView *self, double factor, double x, double y);
 void lks_graph_view_pan (LksGraphView *self, double dx, double dy);
 guint32 lks_graph_view_pick (const LksGraphView *self, double x, double y);

@@ -177,7 +177,7 @@ look_of_change (const LksHeatMap *self, const LksPalette *palette, const LksCell
 
   if (status != LKS_STATUS_SAME || isnan (change))
     return (Look){ palette->statuses[status], status != LKS_STATUS_SAME ? 0.9 : 0.2,
-                   g_strdup (lks_status_get_sign (status)) };
+                   g_strdup (lks_status_get_symbol (status)) };
   if (trend == 0 && (change == 0 || self->field->unit != LKS_UNIT_SIZE))
     return (Look){ palette->statuses[LKS_STATUS_SAME], 0.2, format_briefly (self, change, TRUE) };
   return (Look){ trend > 0   ? palette->slower

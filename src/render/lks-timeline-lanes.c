@@ -87,7 +87,7 @@ paint_label (const Lane *lane,
   LksPainter *painter = lane->painter;
   g_autofree char *time = lks_format_quantity (lks_to_real (op->elapse), LKS_UNIT_TIME);
   g_autofree char *text = g_strstrip (g_strjoin (
-      " ", lks_status_get_sign (pair->status),
+      " ", lks_status_get_symbol (pair->status),
       right - left > 2.6 * MIN_LABELLED_WIDTH ? lks_kind_to_string (op->kind) : "", time, NULL));
   LksTextStyle style = { .anchor = 0.5, .size = 10, .max_width = right - left - 8 };
   double x = (MAX (left, LKS_TIMELINE_GUTTER) + MIN (right, lane->view->width)) / 2,

@@ -3,12 +3,14 @@
 #include "compare/graphs/lks-graph-diff.h"
 
 #include "base/lks-text.h"
+#include "compare/graphs/lks-renaming.h"
 
 /* Per node: the sides on which it has an invisible edge that the other side lacks. */
 typedef struct
 {
   guint8 order;
   guint8 reference;
+  guint8 operand; /* a visible one, from a node that both sides have */
 } Unmatched;
 
 #define BOTH_SIDES (1 << LKS_BASELINE | 1 << LKS_CANDIDATE)
@@ -96,8 +98,10 @@ merge_nodes (Merge *merge, LksSide side)
 
       merged = LKS_AT (diff->nodes, LksMergedNode, merge->merged[v++]);
       merged->sides[side] = node;
-      if (merged->status == LKS_STATUS_CHANGED)
-        merged->changes |= LKS_NODE_LABEL_CHANGED;
+      if (merged->status == LKS_STATUS_CHANGED && side == LKS_BASELINE)
+        merged->changes |= strcmp (node->signature, merged->sides[LKS_CANDIDATE]->signature) != 0
+                               ? LKS_NODE_LABEL_CHANGED
+                               : LKS_NODE_INPUT_MOVED;
 
       /* A cluster that comes or goes around a node does not move it. */
       if (merged->cluster != cluster && is_on_both_sides (diff, merged->cluster) &&
@@ -197,6 +201,9 @@ blame_nodes (Merge *merge)
         {
           LKS_AT (diff->nodes, LksMergedNode, edge->tail)->changes |= LKS_NODE_REWIRED;
           LKS_AT (diff->nodes, LksMergedNode, edge->head)->changes |= LKS_NODE_REWIRED;
+          if (diff->graphs[side]->edges_are_operands &&
+              LKS_AT (diff->nodes, LksMergedNode, edge->tail)->sides[LKS_OTHER_SIDE (side)] != NULL)
+            unmatched[edge->head].operand |= 1 << side;
         }
     }
 
@@ -206,6 +213,9 @@ blame_nodes (Merge *merge)
 
       if (unmatched[i].reference == BOTH_SIDES)
         node->changes |= LKS_NODE_REFERENCE_CHANGED;
+      if (unmatched[i].operand == BOTH_SIDES ||
+          (node->status == LKS_STATUS_SAME && !lks_renaming_explains (diff, node)))
+        node->changes |= LKS_NODE_OPERAND_CHANGED;
       if (unmatched[i].order == BOTH_SIDES && !(node->changes & LKS_NODE_REWIRED))
         node->changes |= LKS_NODE_OPERANDS_REORDERED;
       if (node->status == LKS_STATUS_SAME && (node->changes & ~LKS_NODE_REWIRED) != 0)
@@ -244,6 +254,7 @@ merge_graphs (const LksMatching *matching)
   merge_nodes (&merge, LKS_CANDIDATE);
   merge_nodes (&merge, LKS_BASELINE);
   merge_edges (&merge);
+  self->renaming = lks_renaming_find (self);
   blame_nodes (&merge);
 
   lks_graph_diff_recount (self);
@@ -294,6 +305,8 @@ diff_clear (gpointer data)
 {
   LksGraphDiff *self = data;
 
+  g_clear_pointer (&self->step, lks_graph_diff_unref);
+  g_free (self->renaming);
   g_array_unref (self->nodes);
   g_array_unref (self->edges);
   g_array_unref (self->clusters);
@@ -317,6 +330,15 @@ lks_graph_diff_is_empty (const LksGraphDiff *self)
   return lks_graph_diff_count_changed_nodes (self) == 0 &&
          self->cluster_counts[LKS_STATUS_SAME] == self->clusters->len &&
          self->edge_counts[LKS_STATUS_ADDED] + self->edge_counts[LKS_STATUS_REMOVED] == 0;
+}
+
+/* Its text on one line, without the preamble. */
+char *
+lks_merged_node_summarize (const LksMergedNode *node, guint max_characters)
+{
+  const LksNode *latest = lks_merged_node_get_latest (node);
+
+  return lks_text_shorten (latest->text + latest->preamble, max_characters);
 }
 
 gboolean

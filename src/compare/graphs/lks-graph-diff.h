@@ -15,6 +15,8 @@ typedef enum
   LKS_NODE_REFERENCE_CHANGED = 1 << 2,
   LKS_NODE_CLUSTER_CHANGED = 1 << 3,
   LKS_NODE_REWIRED = 1 << 4, /* a visible edge differs; the node itself may be the same */
+  LKS_NODE_OPERAND_CHANGED = 1 << 5,
+  LKS_NODE_INPUT_MOVED = 1 << 6,
 } LksNodeChanges;
 
 typedef struct
@@ -42,17 +44,21 @@ typedef struct
 } LksMergedCluster;
 
 /* Borrows from both graphs. */
-typedef struct
+typedef struct _LksGraphDiff LksGraphDiff;
+
+struct _LksGraphDiff
 {
   const LksGraph *graphs[LKS_N_SIDES];
-  GArray *nodes;    /* of LksMergedNode: the candidate's in order, then the removed ones */
-  GArray *edges;    /* of LksMergedEdge, the invisible ones included */
-  GArray *clusters; /* of LksMergedCluster, parents first */
-  gboolean is_pass; /* one graph, marked against the passes before and after it */
+  GArray *nodes;      /* of LksMergedNode: the candidate's in order, then the removed ones */
+  GArray *edges;      /* of LksMergedEdge, the invisible ones included */
+  GArray *clusters;   /* of LksMergedCluster, parents first */
+  gboolean is_pass;   /* one graph, marked against the passes before and after it */
+  LksGraphDiff *step; /* of such a pass: against the one before, if there is one */
+  guint32 *renaming;  /* see lks_renaming_find() */
   guint node_counts[LKS_N_STATUSES];
   guint edge_counts[LKS_N_STATUSES]; /* of the visible ones */
   guint cluster_counts[LKS_N_STATUSES];
-} LksGraphDiff;
+};
 
 LksGraphDiff *
 lks_graph_diff_new (const LksGraph *baseline, const LksGraph *candidate, GCancellable *cancellable);
@@ -64,6 +70,7 @@ GArray *lks_graph_diff_list_nodes (const LksGraphDiff *self, const char *search)
 guint lks_graph_diff_count_changed_nodes (const LksGraphDiff *self);
 gboolean lks_graph_diff_is_empty (const LksGraphDiff *self);
 
+char *lks_merged_node_summarize (const LksMergedNode *node, guint max_characters);
 gboolean lks_merged_node_matches (const LksMergedNode *node, const char *query);
 
 static inline const LksNode *

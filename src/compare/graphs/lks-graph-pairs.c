@@ -4,7 +4,7 @@
 
 #include "base/lks-align.h"
 #include "base/lks-parallel.h"
-#include "compare/lks-pairing.h"
+#include "compare/graphs/lks-sequence-pairs.h"
 
 typedef struct
 {
@@ -37,10 +37,32 @@ lks_graph_pair_new (const LksGraph *baseline, const LksGraph *candidate)
   return pair;
 }
 
+const LksGraph *
+lks_graph_pair_get_latest (const LksGraphPair *self)
+{
+  return self->graphs[self->graphs[LKS_CANDIDATE] != NULL];
+}
+
 static void
 add_pair (GPtrArray *pairs, const LksGraph *baseline, const LksGraph *candidate)
 {
   g_ptr_array_add (pairs, lks_graph_pair_new (baseline, candidate));
+}
+
+/* At first a pass with no name goes by its file's. Later, the last stage by being the last. */
+static guint64
+identify_pass (const LksGraph *graph, int round)
+{
+  if (round > 0 && graph->stage == LKS_STAGE_LAST)
+    return LKS_STAGE_LAST;
+  return lks_hash_text (round == 0 && graph->pass[0] == '\0' ? graph->name : graph->pass);
+}
+
+/* Such a stage is unknown, not gone. */
+static gboolean
+may_lack_stages (const GPtrArray *graphs)
+{
+  return graphs->len > 0 && ((const LksGraph *) graphs->pdata[0])->may_lack_stages;
 }
 
 /* Passes pair by name and in order, so an inserted pass does not shift the ones after it. */
@@ -52,15 +74,13 @@ pair_passes (GPtrArray *pairs, const GPtrArray *before, const GPtrArray *after)
   g_autofree guint32 *partners = lks_indexes_new (before->len);
   guint next = 0;
 
-  /* Passes with no name pair by the name of their file, and failing that by position. */
   for (int round = 0; round < 2; round++)
     {
       guint n_keys = 0;
 
       LKS_FOR_EACH_SIDE (side)
         LKS_FOR_EACH_POINTER (LksGraph, graph, sides[side])
-          keys[n_keys++] =
-              lks_hash_text (round == 0 && graph->pass[0] == '\0' ? graph->name : graph->pass);
+          keys[n_keys++] = identify_pass (graph, round);
       lks_align_gaps (keys, before->len, keys + before->len, after->len, partners);
     }
   if (before->len == 1 && after->len == 1)
@@ -71,8 +91,9 @@ pair_passes (GPtrArray *pairs, const GPtrArray *before, const GPtrArray *after)
       guint32 partner = i < before->len ? partners[i] : after->len;
 
       for (; partner != LKS_NONE && next < partner; next++)
-        add_pair (pairs, NULL, after->pdata[next]);
-      if (i < before->len)
+        if (!may_lack_stages (before))
+          add_pair (pairs, NULL, after->pdata[next]);
+      if (i < before->len && (partner != LKS_NONE || !may_lack_stages (after)))
         add_pair (pairs, before->pdata[i], partner != LKS_NONE ? after->pdata[next++] : NULL);
     }
 }
@@ -110,10 +131,7 @@ mark_first_difference (GPtrArray *pairs, guint first, guint end)
 GPtrArray *
 lks_graph_pairs_new (const LksRun *const runs[LKS_N_SIDES], GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) sets =
-      lks_pair_sets (runs[LKS_BASELINE] != NULL ? runs[LKS_BASELINE]->graphs : NULL,
-                     runs[LKS_CANDIDATE] != NULL ? runs[LKS_CANDIDATE]->graphs : NULL,
-                     (LksSetNameFunc) lks_graph_get_sequence);
+  g_autoptr (GPtrArray) sets = lks_sequence_pairs_new (runs[LKS_BASELINE], runs[LKS_CANDIDATE]);
   g_autofree guint *ends = g_new0 (guint, sets->len + 1);
   Batch batch = { g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_pair_free),
                   runs[LKS_BASELINE] == NULL || runs[LKS_CANDIDATE] == NULL, cancellable };
@@ -124,6 +142,8 @@ lks_graph_pairs_new (const LksRun *const runs[LKS_N_SIDES], GCancellable *cancel
 
       pair_passes (batch.pairs, set->items[LKS_BASELINE], set->items[LKS_CANDIDATE]);
       ends[i + 1] = batch.pairs->len;
+      if (ends[i] < ends[i + 1])
+        ((LksGraphPair *) batch.pairs->pdata[ends[i]])->starts_sequence = TRUE;
     }
 
   lks_parallel_for (batch.pairs->len, compare_pair, &batch, cancellable);

@@ -47,7 +47,7 @@ combine (LksStatus arriving, LksStatus leaving)
 }
 
 static LksGraphDiff *
-mark_pass (const LksGraph *graph, const LksGraphDiff *before, const LksGraphDiff *after)
+mark_pass (const LksGraph *graph, LksGraphDiff *before, const LksGraphDiff *after)
 {
   LksGraphDiff *marked = lks_graph_diff_new_unchanged (graph, LKS_CANDIDATE);
   g_auto (LksGraphMarks) arriving = { 0 };
@@ -76,6 +76,7 @@ mark_pass (const LksGraph *graph, const LksGraphDiff *before, const LksGraphDiff
     }
 
   marked->is_pass = TRUE;
+  marked->step = before != NULL ? lks_graph_diff_ref (before) : NULL;
   lks_graph_diff_recount (marked);
   return marked;
 }
@@ -120,6 +121,7 @@ lks_graph_passes_new (const LksRun *run, GCancellable *cancellable)
           LksGraphPair *pair = lks_graph_pair_new (NULL, graph);
 
           pair->graphs[LKS_BASELINE] = previous;
+          pair->starts_sequence = previous == NULL;
           g_ptr_array_add (batch.pairs, pair);
           previous = graph;
         }

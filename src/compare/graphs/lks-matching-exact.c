@@ -219,7 +219,8 @@ search (Partition *self)
   add_color (self);
   for (guint32 v = lks_matching_get_size (matching); v-- > 0;)
     {
-      guint64 mark = lks_hash_mix (matching->signatures[v], component_sizes[v]);
+      guint64 mark =
+          lks_hash_mix (matching->signatures[v] + matching->fingerprints[v], component_sizes[v]);
 
       insert (self, v, 0);
       LKS_FOR_EACH_ARC (arc, matching, v)

@@ -21,6 +21,8 @@ enum
   SCORE_KIND = 12,
   SCORE_SAME_BEARING = 12,
   SCORE_OTHER_BEARING = -3,
+  SCORE_OTHER_FINGERPRINT = -8,
+  SCORE_OTHER_SPELLING = -2,
   SCORE_ID = 1,
 };
 
@@ -85,6 +87,7 @@ lks_matching_score (const LksMatching *matching, guint32 a, guint32 b, LksEviden
          (depth > 0                                  ? SCORE_SIGNATURE
           : matching->kinds[a] == matching->kinds[b] ? SCORE_KIND
                                                      : 0) +
-
+         (matching->fingerprints[a] != matching->fingerprints[b] ? SCORE_OTHER_FINGERPRINT : 0) +
+         (matching->spellings[a] != matching->spellings[b] ? SCORE_OTHER_SPELLING : 0) +
          compare_bearings (matching, a, b) + (matching->same_id[a] == b ? SCORE_ID : 0);
 }

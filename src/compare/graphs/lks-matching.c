@@ -2,6 +2,8 @@
 
 #include "compare/graphs/lks-matching.h"
 
+#include "compare/graphs/lks-renaming.h"
+
 #include <stdlib.h>
 
 /* A hub is weighed by a sample of its arcs, or it would be weighed in full for each of them. */
@@ -88,14 +90,27 @@ build_arcs (LksMatching *self)
            compare_arcs);
 }
 
+static guint
+count_inputs (const LksGraph *graph)
+{
+  guint count = 0;
+
+  LKS_FOR_EACH (LksNode, node, graph->nodes)
+    count += node->input != 0;
+  return count;
+}
+
 static void
 describe_side (LksMatching *self, LksSide side)
 {
+  /* An input that comes or goes shifts all those after it, which changes none of them. */
+  gboolean places_count = count_inputs (self->graphs[0]) == count_inputs (self->graphs[1]);
   guint32 v = self->first[side];
 
+  lks_renaming_fingerprint (self->graphs[side], self->fingerprints + v, self->spellings + v);
   LKS_FOR_EACH (LksNode, node, self->graphs[side]->nodes)
     {
-      self->signatures[v] = lks_hash_text (node->signature);
+      self->signatures[v] = lks_hash_text (node->signature) + (places_count ? node->input : 0);
       self->kinds[v++] = node->kind;
     }
   LKS_FOR_EACH (LksCluster, cluster, self->graphs[side]->clusters)
@@ -120,6 +135,8 @@ lks_matching_new (const LksGraph *baseline, const LksGraph *candidate)
   size = lks_matching_get_size (self);
   self->signatures = g_new (guint64, size + 1);
   self->kinds = g_new (guint64, size + 1);
+  self->fingerprints = g_new0 (guint64, size + 1);
+  self->spellings = g_new0 (guint64, size + 1);
   self->partners = lks_indexes_new (size);
   self->same_id = lks_indexes_new (size);
   self->reasons = g_new0 (guint8, size + 1);
@@ -136,6 +153,8 @@ lks_matching_free (LksMatching *self)
   g_free (self->arcs);
   g_free (self->signatures);
   g_free (self->kinds);
+  g_free (self->fingerprints);
+  g_free (self->spellings);
   g_free (self->same_id);
   g_free (self->surroundings);
   g_free (self->partners);
@@ -211,6 +230,9 @@ lks_matching_may_pair (const LksMatching *self, guint32 a, guint32 b, LksEvidenc
     return self->kinds[a] == self->kinds[b] && evidence.agreement > 0;
   if (self->kinds[a] == self->kinds[b])
     return evidence.agreement >= LKS_ARC_WEIGHT && evidence.conflict <= 4 * evidence.agreement;
+  if (self->graphs[LKS_BASELINE]->edges_are_operands &&
+      lks_matching_get_degree (self, a) != lks_matching_get_degree (self, b))
+    return FALSE;
   return evidence.agreement >= LKS_ARC_WEIGHT && evidence.conflict == 0 &&
          lks_matching_get_degree (self, a) <=
              lks_matching_get_degree (self, b) + 1 + evidence.agreement / LKS_ARC_WEIGHT &&

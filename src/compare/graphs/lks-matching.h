@@ -42,6 +42,8 @@ typedef struct
   LksArc *arcs; /* of each vertex, ordered by target and label */
   guint64 *signatures;
   guint64 *kinds;
+  guint64 *fingerprints; /* these two are of the names that it mentions, or 0 */
+  guint64 *spellings;
   guint32 *same_id; /* the vertex with this id on the other side */
   guint32 (*surroundings)[LKS_N_DEPTHS];
 

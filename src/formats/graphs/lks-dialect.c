@@ -4,25 +4,6 @@
 
 #include "formats/graphs/lks-label.h"
 
-/* A dialect with its patterns compiled. Labels repeat, so each text is worked on once. */
-typedef struct
-{
-  const LksDialect *dialect;
-  LksGraph *graph;
-  GRegex *noise[LKS_MAX_NOISE_RULES];
-  GRegex *kind;
-} Filter;
-
-static GRegex *
-compile (const char *pattern)
-{
-  g_autoptr (GError) error = NULL;
-  GRegex *regex = g_regex_new (pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, &error);
-
-  g_assert_no_error (error);
-  return regex;
-}
-
 static gboolean
 fits (const char *pattern, const char *text)
 {
@@ -52,40 +33,14 @@ detect (const LksGraph *graph)
   return dialect;
 }
 
-static const char *
-remove_noise (Filter *filter, const char *text)
-{
-  g_autofree char *cleaned = NULL;
-
-  for (guint i = 0; i < LKS_MAX_NOISE_RULES && filter->dialect->noise[i].pattern != NULL; i++)
-    {
-      const LksNoiseRule *rule = &filter->dialect->noise[i];
-      const char *current = cleaned != NULL ? cleaned : text;
-      char *next;
-
-      if (rule->needle != NULL && strstr (current, rule->needle) == NULL)
-        continue;
-      if (filter->noise[i] == NULL)
-        filter->noise[i] = compile (rule->pattern);
-
-      next = g_regex_replace (filter->noise[i], current, -1, 0, rule->replacement, 0, NULL);
-      if (next != NULL)
-        {
-          g_free (cleaned);
-          cleaned = next;
-        }
-    }
-  return cleaned != NULL ? lks_graph_keep (filter->graph, cleaned) : text;
-}
-
 static guint64
-find_kind (const Filter *filter, const char *signature)
+find_kind (const GRegex *pattern, const char *signature)
 {
   g_autoptr (GMatchInfo) match = NULL;
   guint64 hash = 0;
   int start = 0, end = 0;
 
-  if (filter->kind == NULL || !g_regex_match (filter->kind, signature, 0, &match) ||
+  if (pattern == NULL || !g_regex_match (pattern, signature, 0, &match) ||
       !g_match_info_fetch_pos (match, 1, &start, &end))
     while (g_ascii_isalpha (signature[end]) || signature[end] == '_' || signature[end] == '-')
       end++;
@@ -93,24 +48,6 @@ find_kind (const Filter *filter, const char *signature)
   for (int i = start; i < end; i++)
     hash = lks_hash_mix (hash, (guchar) signature[i]);
   return hash;
-}
-
-/* A node with no label shows its id, in which only the numbers are arbitrary. */
-static const char *
-mask_numbers (LksGraph *graph, const char *id)
-{
-  g_autoptr (GString) masked = g_string_new (NULL);
-
-  for (const char *p = id; *p != '\0';)
-    {
-      if (g_str_has_prefix (p, "0x"))
-        p += 2 + strspn (p + 2, "0123456789abcdefABCDEF");
-      else if (g_ascii_isdigit (*p))
-        p += strspn (p, "0123456789");
-      else
-        g_string_append_c (masked, *p++);
-    }
-  return lks_graph_keep (graph, masked->str);
 }
 
 static void
@@ -126,34 +63,77 @@ extract_texts (LksGraph *graph)
                                                  node->id);
 
       node->text = strcmp (text, node->label) == 0 ? node->label : lks_graph_keep (graph, text);
-      node->signature =
-          strcmp (node->label, "\\N") == 0 ? mask_numbers (graph, node->id) : node->text;
     }
 }
 
 static void
-sign_nodes (Filter *filter)
+mend_texts (LksGraph *graph, const LksDialect *dialect)
 {
-  g_autoptr (GHashTable) by_signature = g_hash_table_new (g_str_hash, g_str_equal);
-  LksGraph *graph = filter->graph;
+  LKS_FOR_EACH (LksNode, node, graph->nodes)
+    {
+      if (dialect->blank_nodes_stand_for_clusters && node->text[0] == '\0' &&
+          node->cluster != LKS_NONE)
+        node->text = LKS_AT (graph->clusters, LksCluster, node->cluster)->text;
 
+      if (dialect->counter != NULL && g_str_has_prefix (node->text, dialect->counter))
+        node->preamble = MIN (strlen (dialect->counter) +
+                                  strspn (node->text + strlen (dialect->counter), G_CSET_DIGITS),
+                              G_MAXUINT8);
+      if (dialect->line_wrap != NULL && strstr (node->text, dialect->line_wrap) != NULL)
+        {
+          g_auto (GStrv) parts = g_strsplit (node->text, dialect->line_wrap, -1);
+          g_autofree char *joined = g_strjoinv ("", parts);
+
+          node->text = lks_graph_keep (graph, joined);
+        }
+    }
+}
+
+static void
+find_kinds (LksGraph *graph, const char *pattern)
+{
+  g_autoptr (GRegex) regex = pattern != NULL ? lks_label_pattern_compile (pattern) : NULL;
+
+  LKS_FOR_EACH (LksNode, node, graph->nodes)
+    node->kind = find_kind (regex, node->signature);
+}
+
+static const char *
+find_function (LksGraph *graph, const GRegex *pattern, const char *text)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *name = text != NULL && g_regex_match (pattern, text, 0, &match)
+                              ? g_match_info_fetch (match, 1)
+                              : NULL;
+
+  return lks_graph_keep (graph, name);
+}
+
+static void
+find_functions (LksGraph *graph, const char *pattern, const char *title)
+{
+  g_autoptr (GRegex) regex = lks_label_pattern_compile (pattern);
+
+  graph->function = find_function (graph, regex, title);
   LKS_FOR_EACH (LksCluster, cluster, graph->clusters)
-    cluster->signature = remove_noise (filter, cluster->text);
+    cluster->function = find_function (graph, regex, cluster->text);
+}
+
+/* So far, a node's source is its whole tooltip. */
+static void
+find_sources (LksGraph *graph, const char *pattern)
+{
+  g_autoptr (GRegex) regex = pattern != NULL ? lks_label_pattern_compile (pattern) : NULL;
 
   LKS_FOR_EACH (LksNode, node, graph->nodes)
     {
-      const LksNode *twin;
+      g_autoptr (GMatchInfo) match = NULL;
+      g_autofree char *source =
+          regex != NULL && node->source != NULL && g_regex_match (regex, node->source, 0, &match)
+              ? g_match_info_expand_references (match, "\\1:\\2", NULL)
+              : NULL;
 
-      if (filter->dialect->blank_nodes_stand_for_clusters && node->text[0] == '\0' &&
-          node->cluster != LKS_NONE)
-        node->signature = node->text = LKS_AT (graph->clusters, LksCluster, node->cluster)->text;
-
-      twin = g_hash_table_lookup (by_signature, node->signature);
-      if (twin == NULL)
-        g_hash_table_insert (by_signature, (gpointer) node->signature, node);
-
-      node->signature = twin != NULL ? twin->signature : remove_noise (filter, node->signature);
-      node->kind = twin != NULL ? twin->kind : find_kind (filter, node->signature);
+      node->source = lks_graph_keep (graph, source);
     }
 }
 
@@ -169,42 +149,41 @@ hash_port (const char *port)
 }
 
 static void
-sign_edges (Filter *filter)
+sign_edges (LksGraph *graph, const LksDialect *dialect)
 {
-  LKS_FOR_EACH (LksEdge, edge, filter->graph->edges)
+  LKS_FOR_EACH (LksEdge, edge, graph->edges)
     {
       guint64 signature = lks_hash_mix (hash_port (edge->tail_port), hash_port (edge->head_port));
 
       if (edge->role == LKS_EDGE_ARROW && edge->style != NULL &&
           strstr (edge->style, "invis") != NULL)
         edge->role = LKS_EDGE_LAYOUT;
-      if (edge->label != NULL && !filter->dialect->edge_labels_are_noise)
-        signature = lks_hash_mix (signature, lks_hash_text (remove_noise (filter, edge->label)));
-      if (filter->dialect->edge_colors_matter)
+      if (dialect->edge_colors_matter)
         signature = lks_hash_mix (signature, lks_hash_text (edge->color));
       edge->signature = lks_hash_mix (edge->signature, signature);
     }
 }
 
-/* Fills in the text, signature and kind of everything in @graph. */
+/* Fills in the text, signature and kind of everything in @graph, whose own label is @title. */
 void
-lks_dialect_apply (LksGraph *graph)
+lks_dialect_apply (LksGraph *graph, const char *title)
 {
-  Filter filter = { .graph = graph };
+  const LksDialect *dialect;
 
   extract_texts (graph);
-  filter.dialect = detect (graph);
-  filter.kind =
-      filter.dialect->kind_pattern != NULL ? compile (filter.dialect->kind_pattern) : NULL;
-  graph->dialect = filter.dialect->name;
-  graph->has_diff_colors = filter.dialect->has_diff_colors;
+  dialect = detect (graph);
+  graph->dialect = dialect->name;
+  graph->has_diff_colors = dialect->has_diff_colors;
+  graph->edge_labels_are_noise = dialect->edge_labels_are_noise;
+  graph->edges_are_operands = dialect->edges_are_operands;
 
-  if (filter.dialect->restructure != NULL)
-    filter.dialect->restructure (graph);
-  sign_nodes (&filter);
-  sign_edges (&filter);
-
-  g_clear_pointer (&filter.kind, g_regex_unref);
-  for (guint i = 0; i < LKS_MAX_NOISE_RULES; i++)
-    g_clear_pointer (&filter.noise[i], g_regex_unref);
+  if (dialect->restructure != NULL)
+    dialect->restructure (graph);
+  if (dialect->function_pattern != NULL)
+    find_functions (graph, dialect->function_pattern, title);
+  find_sources (graph, dialect->source_pattern);
+  mend_texts (graph, dialect);
+  lks_label_rules_apply (dialect->rules, graph, dialect->clusters_have_own_names);
+  find_kinds (graph, dialect->kind_pattern);
+  sign_edges (graph, dialect);
 }

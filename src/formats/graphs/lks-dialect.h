@@ -5,17 +5,9 @@
 
 #pragma once
 
-#include "model/lks-graph.h"
+#include "formats/graphs/lks-label-rules.h"
 
-/* Replaces what a pattern finds in a label's plain text. ^ and $ match at every line. */
-typedef struct
-{
-  const char *needle; /* spares texts without it the search; may be NULL */
-  const char *pattern;
-  const char *replacement;
-} LksNoiseRule;
-
-#define LKS_MAX_NOISE_RULES 8
+#define LKS_DIALECT_XLA "XLA"
 
 typedef struct
 {
@@ -25,11 +17,21 @@ typedef struct
   const char *id_pattern;
   const char *text_pattern;
 
-  LksNoiseRule noise[LKS_MAX_NOISE_RULES];
+  const LksLabelRule *rules;
+  const char *counter;   /* a word and a number that its labels start with; may be NULL */
+  const char *line_wrap; /* what it puts into a long line; may be NULL */
 
   /* Its first group is a node's kind. By default that is the first word. */
   const char *kind_pattern;
 
+  /* Its first group is a function's name in the label of a cluster or of the graph. */
+  const char *function_pattern;
+
+  /* Its groups are a file and a line in the tooltip of a node. */
+  const char *source_pattern;
+
+  gboolean clusters_have_own_names;
+  gboolean edges_are_operands;
   gboolean has_diff_colors; /* its own tools bake a comparison's colours into the file */
   gboolean edge_labels_are_noise;
   gboolean edge_colors_matter;
@@ -41,5 +43,5 @@ typedef struct
 
 extern const LksDialect lks_dialects[];
 
-void lks_dialect_apply (LksGraph *graph);
+void lks_dialect_apply (LksGraph *graph, const char *title);
 void lks_rocroller_restructure (LksGraph *graph);

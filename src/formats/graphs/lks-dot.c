@@ -50,6 +50,7 @@ copy_nodes (Copy *copy)
   Agsym_t *labels = find_attribute (copy->source, AGNODE, "label");
   Agsym_t *shapes = find_attribute (copy->source, AGNODE, "shape");
   Agsym_t *styles = find_attribute (copy->source, AGNODE, "style");
+  Agsym_t *tooltips = find_attribute (copy->source, AGNODE, "tooltip");
   LksGraph *graph = copy->graph;
   Agnode_t *last = aglstnode (copy->source);
 
@@ -68,6 +69,7 @@ copy_nodes (Copy *copy)
       node->is_html = label != NULL && aghtmlstr ((char *) label);
       node->shape = lks_graph_keep (graph, get_value (source, shapes));
       node->is_rounded = style != NULL && strstr (style, "rounded") != NULL;
+      node->source = lks_graph_keep (graph, get_value (source, tooltips));
       node->cluster = LKS_NONE;
     }
 }
@@ -130,10 +132,10 @@ copy_clusters (Copy *copy, Agraph_t *parent, guint32 parent_index, guint depth)
           const char *label = agget (subgraph, (char *) "label");
           gboolean is_inherited =
               parent == copy->source && label == agget (parent, (char *) "label");
-          LksCluster cluster = {
-            lks_graph_keep (graph, agnameof (subgraph)),
-            keep_plain_text (graph, label != NULL && !is_inherited ? label : ""), NULL, parent_index
-          };
+          LksCluster cluster = { lks_graph_keep (graph, agnameof (subgraph)),
+                                 keep_plain_text (graph,
+                                                  label != NULL && !is_inherited ? label : ""),
+                                 NULL, parent_index, NULL };
 
           if (depth >= LKS_LIMIT_NESTING)
             return FALSE;
@@ -151,14 +153,13 @@ copy_clusters (Copy *copy, Agraph_t *parent, guint32 parent_index, guint depth)
 }
 
 static LksGraph *
-copy_graph (LksReading *reading, LksSlice text, gint64 first_line)
+copy_graph (LksReading *reading, LksSlice text, gint64 first_line, const char **title)
 {
   g_autofree char *message = NULL;
   gint64 line = 0;
   g_autoptr (LksCgraph) source = lks_cgraph_read (text, LKS_CGRAPH_TO_COPY, &line, &message);
   g_autoptr (LksGraph) graph = lks_graph_new ();
   Copy copy = { .source = source, .graph = graph };
-  const char *title;
   gboolean is_shallow;
 
   if (source == NULL)
@@ -175,9 +176,9 @@ copy_graph (LksReading *reading, LksSlice text, gint64 first_line)
 
   graph->is_directed = agisdirected (source);
   graph->direction = lks_graph_keep (graph, agget (source, (char *) "rankdir"));
-  title = keep_plain_text (graph, agget (source, (char *) "label"));
-  if (title != NULL && g_str_has_prefix (title, PASS_TITLE))
-    graph->pass = g_strdup (title + strlen (PASS_TITLE));
+  *title = keep_plain_text (graph, agget (source, (char *) "label"));
+  if (*title != NULL && g_str_has_prefix (*title, PASS_TITLE))
+    graph->pass = g_strdup (*title + strlen (PASS_TITLE));
   copy_nodes (&copy);
   copy_edges (&copy);
   is_shallow = copy_clusters (&copy, source, LKS_NONE, 0);
@@ -195,10 +196,11 @@ copy_graph (LksReading *reading, LksSlice text, gint64 first_line)
 LksGraph *
 lks_dot_parse (LksReading *reading, LksSlice text, gint64 first_line)
 {
-  LksGraph *graph = copy_graph (reading, text, first_line);
+  const char *title = NULL;
+  LksGraph *graph = copy_graph (reading, text, first_line, &title);
 
   if (graph != NULL)
-    lks_dialect_apply (graph);
+    lks_dialect_apply (graph, title);
   return graph;
 }
 
@@ -231,12 +233,13 @@ lks_dot_number_passes (LksReading *reading)
   for (guint i = 0, position = 0; graphs->len > 1 && i < graphs->len; i++)
     {
       LksGraph *graph = graphs->pdata[i];
+      g_autofree char *title = g_strchomp (g_strdup_printf ("#%u %s", position++, graph->pass));
 
+      graph->title = lks_graph_keep (graph, title);
       g_free (graph->name);
-      graph->name = g_strchomp (g_strdup_printf (
-          "%s #%u %s",
-          g_str_has_prefix (graph->sequence, graph->file) ? graph->sequence : graph->file,
-          position++, graph->pass));
+      graph->name = g_strjoin (
+          " ", g_str_has_prefix (graph->sequence, graph->file) ? graph->sequence : graph->file,
+          title, NULL);
       if (i + 1 < graphs->len &&
           strcmp (graph->sequence, ((LksGraph *) graphs->pdata[i + 1])->sequence) != 0)
         position = 0;

@@ -41,35 +41,20 @@ add_mapping (LksGraph *graph, GHashTable *by_id, const LksNode *stub)
     g_array_append_val (graph->edges, edge);
 }
 
-/* Drops the node's own number from its signature, and turns the numbers of others into edges. */
+/* Turns the numbers of other nodes in a label into edges. */
 static void
-extract_references (LksGraph *graph, GHashTable *by_id, guint32 index, GString *signature)
+extract_references (LksGraph *graph, GHashTable *by_id, guint32 index)
 {
-  LksNode *node = LKS_AT (graph->nodes, LksNode, index);
-  const char *rest = node->text;
-  const char *found, *end;
-  guint n_references = 0;
+  const char *rest = LKS_AT (graph->nodes, LksNode, index)->text;
 
-  g_string_truncate (signature, 0);
-  while ((found = strstr (rest, REFERENCE)) != NULL)
+  for (guint n_references = 1; (rest = strstr (rest, REFERENCE)) != NULL; n_references++)
     {
-      LksEdge edge = { .tail = index, .role = LKS_EDGE_REFERENCE, .signature = ++n_references };
+      LksEdge edge = { .tail = index, .role = LKS_EDGE_REFERENCE, .signature = n_references };
 
-      found += strlen (REFERENCE);
-      g_string_append_len (signature, rest, found - rest);
-      edge.head = find_node (by_id, "coord", lks_parse_digits (found, &rest));
+      edge.head = find_node (by_id, "coord", lks_parse_digits (rest + strlen (REFERENCE), &rest));
       if (edge.head != LKS_NONE)
         g_array_append_val (graph->edges, edge);
     }
-
-  found = strrchr (rest, '(');
-  if (g_str_equal (rest, node->id))
-    g_string_append_len (signature, rest, (gssize) strcspn (rest, "0123456789"));
-  else if (found != NULL && lks_parse_digits (found + 1, &end) != LKS_UNKNOWN && *end == ')')
-    g_string_append (g_string_append_len (signature, rest, found - rest), end + 1);
-  else
-    g_string_append (signature, rest);
-  node->signature = lks_graph_keep (graph, signature->str);
 }
 
 static void
@@ -101,7 +86,6 @@ void
 lks_rocroller_restructure (LksGraph *graph)
 {
   g_autoptr (GHashTable) by_id = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GString) signature = g_string_new (NULL);
 
   for (guint32 i = 0; i < graph->nodes->len; i++)
     g_hash_table_insert (by_id, (gpointer) LKS_AT (graph->nodes, LksNode, i)->id,
@@ -122,7 +106,7 @@ lks_rocroller_restructure (LksGraph *graph)
       if (is_stub (node))
         add_mapping (graph, by_id, node);
       else
-        extract_references (graph, by_id, i, signature);
+        extract_references (graph, by_id, i);
     }
   remove_stubs (graph);
 }

@@ -169,8 +169,8 @@ on_picked (LksConfigPage *self)
   for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
     {
       g_autofree char *label =
-          g_strdup_printf ("%s %s  %u", lks_status_get_sign (status), lks_status_get_label (status),
-                           self->choice->root->counts[status]);
+          g_strdup_printf ("%s %s  %u", lks_status_get_symbol (status),
+                           lks_status_get_label (status), self->choice->root->counts[status]);
 
       gtk_button_set_label (GTK_BUTTON (self->filters[status]), label);
       gtk_toggle_button_set_active (self->filters[status], TRUE);

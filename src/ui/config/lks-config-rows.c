@@ -62,7 +62,7 @@ bind_status (GtkWidget *box, gpointer row, gpointer data)
   const LksConfigNode *node = lks_config_row_get_node (row);
   GtkWidget *label = gtk_widget_get_first_child (box);
   g_autofree char *own =
-      g_strjoin (" ", lks_status_get_sign (node->status),
+      g_strjoin (" ", lks_status_get_symbol (node->status),
                  node->nuance != LKS_NUANCE_NONE ? lks_nuance_get_label (node->nuance)
                                                  : lks_status_get_label (node->status),
                  NULL);
@@ -74,7 +74,7 @@ bind_status (GtkWidget *box, gpointer row, gpointer data)
   for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
     {
       guint count = node->counts[status] - (node->is_change && node->status == status);
-      g_autofree char *text = g_strdup_printf ("%s%u", lks_status_get_sign (status), count);
+      g_autofree char *text = g_strdup_printf ("%s%u", lks_status_get_symbol (status), count);
 
       label = gtk_widget_get_next_sibling (label);
       gtk_label_set_text (GTK_LABEL (label), text);

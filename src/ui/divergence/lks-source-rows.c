@@ -80,7 +80,7 @@ bind_place (GtkWidget *label, gpointer item, gpointer data)
                                             : row->is_gap ? "⋮"
                                                           : "",
                                             MAX_PLACE_LENGTH);
-  g_autofree char *text = g_strconcat (lks_status_get_sign (row->status),
+  g_autofree char *text = g_strconcat (lks_status_get_symbol (row->status),
                                        row->status != LKS_STATUS_SAME ? " " : "", name, NULL);
 
   g_object_set (label, "label", text, "margin-start", row->field != NULL ? 18 : 0, NULL);

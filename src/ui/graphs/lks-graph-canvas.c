@@ -9,9 +9,6 @@
 
 #define MAX_FITTED_ZOOM 1.4
 
-/* Labels can be read from this zoom on. */
-#define READABLE_ZOOM 0.7
-
 struct _LksGraphCanvas
 {
   LksCanvas parent_instance;
@@ -25,35 +22,16 @@ static guint activated_signal;
 
 G_DEFINE_FINAL_TYPE (LksGraphCanvas, lks_graph_canvas, LKS_TYPE_CANVAS)
 
-/* The whole graph if it can be read like that. Otherwise as many changes as can, from the first. */
+/* The whole graph if it can be read like that. Otherwise its largest change, or else its top. */
 static void
 frame (LksGraphView *view)
 {
-  LksGraphView framed;
-  LksBox changes = { INFINITY, INFINITY, -INFINITY, -INFINITY };
+  LksBox whole = { 0, 0, view->scene->width, view->scene->height }, change, first;
+  gboolean has_change = lks_scene_find_largest_change (view->scene, &change, &first);
 
-  lks_graph_view_fit (view, (LksBox){ 0, 0, view->scene->width, view->scene->height },
-                      MAX_FITTED_ZOOM);
-  if (view->zoom >= READABLE_ZOOM)
-    return;
-
-  LKS_FOR_EACH (LksSceneItem, item, view->scene->items)
-    {
-      LksBox wider = changes;
-
-      if (item->kind != LKS_ITEM_NODE ||
-          lks_scene_get_status (view->scene, item) == LKS_STATUS_SAME)
-        continue;
-
-      framed = *view;
-      lks_box_include (&wider, item->bounds);
-      lks_graph_view_fit (&framed, wider, 1);
-      if (framed.zoom >= READABLE_ZOOM || isinf (changes.x0))
-        {
-          *view = framed;
-          changes = wider;
-        }
-    }
+  lks_graph_view_fit (view, whole, MAX_FITTED_ZOOM);
+  if (view->zoom < LKS_READABLE_ZOOM)
+    lks_graph_view_show (view, has_change ? change : whole, first, 1);
 }
 
 /* NULL while there is no scene. */
@@ -292,7 +270,8 @@ lks_graph_canvas_reveal (LksGraphCanvas *self, guint32 merged_node)
   const LksSceneItem *item = view != NULL ? lks_scene_find_node (self->scene, merged_node) : NULL;
 
   if (item != NULL && view->width > 0)
-    lks_graph_view_fit (view, item->bounds, MAX (view->zoom, READABLE_ZOOM * 1.2));
+    lks_graph_view_show (view, item->bounds, lks_scene_find_changed_text (self->scene, item),
+                         MAX (view->zoom, 1));
   gtk_widget_queue_draw (GTK_WIDGET (self));
   return item != NULL;
 }

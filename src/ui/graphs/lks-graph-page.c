@@ -23,9 +23,11 @@ struct _LksGraphPage
 
   LksGraphChooser *chooser;
   GtkWidget *pair_pane;
+  GtkLabel *pair_heading;
   GtkListView *pair_list;
   GtkSingleSelection *pair_selection;
   GtkLabel *change_heading;
+  GtkLabel *change_hint;
   GtkListView *change_list;
   GtkSingleSelection *change_selection;
   GtkToggleButton *split;
@@ -85,7 +87,6 @@ on_laid_out (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (LksScene) scene = lks_layout_finish (result, &error);
-  g_autofree char *folded = NULL;
   LksGraphPage *self = data;
 
   /* That includes the page being gone. */
@@ -100,11 +101,7 @@ on_laid_out (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
 
-  if (scene->fold->n_hidden > 0)
-    folded = g_strdup_printf (
-        ngettext ("%u node is folded away", "%u nodes are folded away", scene->fold->n_hidden),
-        scene->fold->n_hidden);
-  show_notice (self, scene->excuse != NULL ? scene->excuse : folded, FALSE);
+  show_notice (self, scene->excuse, FALSE);
 
   lks_graph_canvas_select (self->canvas, self->node);
   if (self->anchor != LKS_NONE)
@@ -205,6 +202,32 @@ on_canvas_activated (LksGraphPage *self, guint32 index)
   lay_out (self);
 }
 
+static guint
+count_listed (const LksGraphPair *pair, const char *search)
+{
+  g_autoptr (GArray) nodes = lks_graph_diff_list_nodes (pair->diff, search);
+
+  return nodes->len;
+}
+
+static char *
+explain_no_match (LksGraphPage *self, const char *search)
+{
+  GListModel *pairs = G_LIST_MODEL (self->pair_selection);
+  g_autofree char *shortened = lks_text_shorten (search, 40);
+
+  for (guint i = 0; i < g_list_model_get_n_items (pairs); i++)
+    {
+      g_autoptr (LksItem) item = g_list_model_get_item (pairs, i);
+
+      if (count_listed (lks_item_get_pointer (item), search) > 0)
+        return g_strdup_printf (
+            _ ("No node of this graph has “%s”. Press Enter to go to a graph that has it."),
+            shortened);
+    }
+  return g_strdup_printf (_ ("No node of any graph has “%s”."), shortened);
+}
+
 /* The changes or, while searching, the matches. */
 static void
 list_nodes (LksGraphPage *self)
@@ -212,6 +235,7 @@ list_nodes (LksGraphPage *self)
   const LksGraphPair *pair = get_pair (self);
   const char *text = lks_page_get_search (self);
   g_autofree char *heading = NULL;
+  g_autofree char *hint = NULL;
   guint n_listed;
 
   g_array_unref (self->listed);
@@ -230,6 +254,10 @@ list_nodes (LksGraphPage *self)
                                     : ngettext ("%u Node Affected", "%u Nodes Affected", n_listed),
                        n_listed);
   gtk_label_set_text (self->change_heading, heading);
+
+  hint = text != NULL && n_listed == 0 ? explain_no_match (self, text) : NULL;
+  gtk_label_set_text (self->change_hint, hint != NULL ? hint : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->change_hint), hint != NULL);
 }
 
 static void
@@ -286,10 +314,8 @@ find_pair (LksGraphPage *self, guint from, int direction)
     {
       g_autoptr (LksItem) item =
           g_list_model_get_item (pairs, position = lks_step_around (position, direction, n_pairs));
-      g_autoptr (GArray) nodes = lks_graph_diff_list_nodes (
-          ((const LksGraphPair *) lks_item_get_pointer (item))->diff, lks_page_get_search (self));
 
-      if (nodes->len > 0)
+      if (count_listed (lks_item_get_pointer (item), lks_page_get_search (self)) > 0)
         return position;
     }
   return from;
@@ -302,12 +328,33 @@ select_pair (LksGraphPage *self, guint position)
   lks_list_scroll_to (self->pair_list, position);
 }
 
+static char *
+phrase_pair_heading (GListModel *pairs)
+{
+  guint n_pairs = g_list_model_get_n_items (pairs), n_differing = 0;
+
+  for (guint i = 0; i < n_pairs; i++)
+    {
+      g_autoptr (LksItem) item = g_list_model_get_item (pairs, i);
+      const LksGraphDiff *diff = ((const LksGraphPair *) lks_item_get_pointer (item))->diff;
+
+      n_differing += !diff->is_pass && !lks_graph_diff_is_empty (diff);
+    }
+  if (n_differing == 0)
+    return g_strdup_printf (ngettext ("%u Graph", "%u Graphs", n_pairs), n_pairs);
+  return g_strdup_printf (
+      ngettext ("%u of %u Graphs Differs", "%u of %u Graphs Differ", n_differing), n_differing,
+      n_pairs);
+}
+
 static void
 on_pairs_changed (LksGraphPage *self)
 {
   guint n_pairs = g_list_model_get_n_items (G_LIST_MODEL (self->pair_selection));
   guint position = find_pair (self, GTK_INVALID_LIST_POSITION, 1);
+  g_autofree char *heading = phrase_pair_heading (G_LIST_MODEL (self->pair_selection));
 
+  gtk_label_set_text (self->pair_heading, heading);
   gtk_widget_set_visible (self->pair_pane, n_pairs > 1);
   if (position < n_pairs)
     select_pair (self, position);
@@ -317,11 +364,11 @@ static void
 on_runs_changed (LksGraphPage *self)
 {
   LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
-  guint n_changes = 0;
+  guint n_changes = lks_diff_count_changed_graphs (diff);
 
-  LKS_FOR_EACH_POINTER (LksGraphPair, pair, diff->graphs)
-    n_changes += MAX (lks_graph_diff_count_changed_nodes (pair->diff),
-                      !lks_graph_diff_is_empty (pair->diff));
+  /* The badge repeats the heading of the topmost list. */
+  if (diff->graphs->len == 1)
+    n_changes = MAX (n_changes, count_listed (diff->graphs->pdata[0], NULL));
 
   lks_graph_chooser_set_diff (self->chooser, diff);
   lks_page_set_summary (self, diff->graphs->len > 0, n_changes);
@@ -448,6 +495,8 @@ lks_graph_page_class_init (LksGraphPageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-graph-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, chooser);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, pair_pane);
+  gtk_widget_class_bind_template_child (widget_class, LksGraphPage, pair_heading);
+  gtk_widget_class_bind_template_child (widget_class, LksGraphPage, change_hint);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, pair_list);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, pair_selection);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, change_heading);

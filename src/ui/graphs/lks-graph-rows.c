@@ -2,11 +2,16 @@
 
 #include "ui/graphs/lks-graph-rows.h"
 
+#include "compare/graphs/lks-renaming.h"
 #include "document/lks-list.h"
+#include "export/lks-graph-prose.h"
 #include "export/lks-phrases.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
+
+/* Of a text with more lines, the changed ones are shown first. */
+#define MAX_LINES_IN_VIEW 5
 
 static const char *const reasons[] = {
   [LKS_PAIRED_BY_ISOMORPHISM] =
@@ -19,34 +24,29 @@ static const char *const reasons[] = {
   [LKS_PAIRED_BY_KIND] = N_ ("Paired as unconnected nodes of one kind"),
 };
 
-static const struct
-{
-  LksNodeChanges change;
-  const char *text;
-} change_notes[] = {
-  { LKS_NODE_OPERANDS_REORDERED, N_ ("Its operands are in another order.") },
-  { LKS_NODE_REFERENCE_CHANGED, N_ ("Its label refers to another node.") },
-  { LKS_NODE_CLUSTER_CHANGED, N_ ("It lies in another cluster.") },
-  { LKS_NODE_REWIRED, N_ ("Some of its edges differ.") },
-};
-
 static GtkWidget *
 create_pair_row (void)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *name = lks_label_new (NULL, NULL);
+  GtkWidget *sequence = lks_label_new (NULL, "caption-heading");
 
-  gtk_label_set_ellipsize (GTK_LABEL (name), PANGO_ELLIPSIZE_START);
-  gtk_box_append (GTK_BOX (box), name);
+  gtk_label_set_ellipsize (GTK_LABEL (sequence), PANGO_ELLIPSIZE_START);
+  gtk_box_append (GTK_BOX (box), sequence);
+  gtk_box_append (GTK_BOX (box), lks_label_new (NULL, NULL));
   gtk_box_append (GTK_BOX (box), lks_label_new (NULL, "caption"));
   return box;
 }
 
+/* A pass's title starts with what tells it apart, and a path ends with that. */
 static void
 bind_pair_row (GtkWidget *box, gpointer item, gpointer data)
 {
   const LksGraphPair *pair = lks_item_get_pointer (item);
   const LksGraphDiff *diff = pair->step != NULL ? pair->step : pair->diff;
+  GtkWidget *heading = gtk_widget_get_first_child (box);
+  GtkLabel *title = GTK_LABEL (gtk_widget_get_next_sibling (heading));
+  gboolean is_pass = lks_graph_pair_get_latest (pair)->title != NULL;
+  g_autofree char *sequence = lks_phrase_graph_sequence (pair);
   g_autofree char *counts = lks_phrase_graph_counts (diff);
   g_autofree char *caption = pair->is_first_difference
                                  ? g_strdup_printf (_ ("First to differ: %s"), counts)
@@ -54,7 +54,10 @@ bind_pair_row (GtkWidget *box, gpointer item, gpointer data)
   g_autofree char *tooltip = g_strjoin ("\n", pair->name, caption, NULL);
   gboolean differs = !diff->is_pass && !lks_graph_diff_is_empty (diff);
 
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), pair->name);
+  gtk_label_set_text (GTK_LABEL (heading), sequence);
+  gtk_widget_set_visible (heading, is_pass && pair->starts_sequence);
+  gtk_label_set_text (title, is_pass ? lks_phrase_graph_title (pair) : pair->name);
+  gtk_label_set_ellipsize (title, is_pass ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_START);
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), caption);
   lks_widget_set_tone (gtk_widget_get_last_child (box),
                        lks_status_to_string (differs ? LKS_STATUS_CHANGED : LKS_STATUS_SAME));
@@ -74,7 +77,13 @@ create_change_row (void)
 
   gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "width-chars", 1, "css-classes",
                                                (const char *const[]){ "heading", NULL }, NULL));
-  gtk_box_append (GTK_BOX (box), lks_label_new (NULL, NULL));
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "max-width-chars",
+                                1, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+  gtk_box_append (GTK_BOX (box),
+                  g_object_new (GTK_TYPE_LABEL, "max-width-chars", 12, "ellipsize",
+                                PANGO_ELLIPSIZE_MIDDLE, "css-classes",
+                                (const char *const[]){ "caption", "dim-label", NULL }, NULL));
   return box;
 }
 
@@ -84,15 +93,19 @@ bind_change_row (GtkWidget *box, gpointer item, gpointer data)
 {
   const LksGraphDiff *diff = lks_item_get_owner (item);
   const LksMergedNode *node = LKS_AT (diff->nodes, LksMergedNode, lks_item_get_index (item));
-  g_autofree char *text = lks_text_shorten (lks_merged_node_get_latest (node)->text, 200);
+  const char *function = lks_graph_find_function (diff->graphs[node->sides[LKS_CANDIDATE] != NULL],
+                                                  lks_merged_node_get_latest (node));
+  g_autofree char *label = lks_merged_node_summarize (node, 200);
   GtkWidget *sign = gtk_widget_get_first_child (box);
 
   gtk_label_set_text (GTK_LABEL (sign),
                       node->status == LKS_STATUS_SAME && (node->changes & LKS_NODE_REWIRED)
                           ? "→"
-                          : lks_status_get_sign (node->status));
+                          : lks_status_get_symbol (node->status));
   lks_widget_set_tone (sign, lks_status_to_string (node->status));
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), text);
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)),
+                      function != NULL ? function : "");
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_next_sibling (sign)), label);
 }
 
 GtkListItemFactory *
@@ -104,7 +117,7 @@ lks_graph_change_factory_new (void)
 static void
 show_pair (LksDetails *details, const LksGraphPair *pair)
 {
-  const LksGraph *graph = pair->graphs[pair->graphs[LKS_CANDIDATE] != NULL];
+  const LksGraph *graph = lks_graph_pair_get_latest (pair);
   g_autofree char *counts = lks_phrase_graph_counts (pair->step != NULL ? pair->step : pair->diff);
   g_autofree char *dialect = g_strdup_printf (
       _ ("Read as %s: its renumbering and addresses are not counted as changes. Select a node to see its label on both sides."),
@@ -114,14 +127,77 @@ show_pair (LksDetails *details, const LksGraphPair *pair)
   lks_details_add_note (details, dialect);
 }
 
+/* NULL for a side that there is no point in showing. */
+static char *
+head_side (const LksGraphDiff *diff, const LksMergedNode *node, LksSide side)
+{
+  const char *id = node->sides[side] != NULL ? node->sides[side]->id : NULL;
+
+  if (diff->is_pass)
+    return id == NULL
+               ? NULL
+               : g_strjoin (" · ",
+                            side == LKS_BASELINE ? _ ("Before this pass") : _ ("After this pass"),
+                            id, NULL);
+  return id != NULL ? g_strjoin (" · ", lks_side_get_label (side), id, NULL) : NULL;
+}
+
+static void
+add_excerpts (LksDetails *details,
+              const char *const headings[LKS_N_SIDES],
+              const char *const texts[LKS_N_SIDES],
+              GArray *const ranges[LKS_N_SIDES])
+{
+  g_autoptr (GArray) before = lks_array_new (sizeof (LksTextRange));
+  g_autoptr (GArray) after = lks_array_new (sizeof (LksTextRange));
+  g_autofree char *old = lks_phrase_marked_lines (texts[0], ranges[0], 1, before);
+  g_autofree char *new = lks_phrase_marked_lines (texts[1], ranges[1], 1, after);
+
+  lks_details_add_marked_texts (details, headings, (const char *const[]){ old, new },
+                                (GArray *const[]){ before, after });
+}
+
+static void
+add_texts (LksDetails *details, const LksGraphDiff *diff, guint32 index)
+{
+  const LksMergedNode *node = LKS_AT (diff->nodes, LksMergedNode, index);
+  g_autofree char *before = head_side (diff, node, LKS_BASELINE);
+  g_autofree char *after = head_side (diff, node, LKS_CANDIDATE);
+  const char *headings[] = { before, after }, *texts[LKS_N_SIDES];
+  GArray *ranges[LKS_N_SIDES];
+  gboolean is_out_of_view = FALSE;
+
+  lks_renaming_mark_changes (diff, index, ranges);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      texts[side] = node->sides[side] != NULL ? node->sides[side]->text : NULL;
+      if (ranges[side]->len > 0)
+        is_out_of_view |=
+            lks_text_count_lines ((LksSlice){
+                texts[side], LKS_AT (ranges[side], LksTextRange, ranges[side]->len - 1)->end }) >=
+            MAX_LINES_IN_VIEW;
+    }
+
+  if (is_out_of_view)
+    {
+      add_excerpts (details, headings, texts, ranges);
+      headings[LKS_BASELINE] = headings[LKS_CANDIDATE] = _ ("Whole text");
+    }
+  lks_details_add_marked_texts (details, headings, texts, ranges);
+  LKS_FOR_EACH_SIDE (side)
+    g_array_unref (ranges[side]);
+}
+
 /* With no node, the pair as a whole. */
 void
 lks_graph_details_show (LksDetails *details, const LksGraphPair *pair, guint32 merged_node)
 {
   const LksMergedNode *node =
       merged_node != LKS_NONE ? LKS_AT (pair->diff->nodes, LksMergedNode, merged_node) : NULL;
-  const char *texts[LKS_N_SIDES], *ids[LKS_N_SIDES];
+  g_autoptr (GPtrArray) notes = NULL;
   g_autofree char *title = NULL;
+  g_autofree char *place = NULL;
+  g_autofree char *source = NULL;
 
   if (node == NULL)
     {
@@ -129,19 +205,17 @@ lks_graph_details_show (LksDetails *details, const LksGraphPair *pair, guint32 m
       return;
     }
 
-  LKS_FOR_EACH_SIDE (side)
-    {
-      texts[side] = node->sides[side] != NULL ? node->sides[side]->text : NULL;
-      ids[side] = node->sides[side] != NULL ? node->sides[side]->id : NULL;
-    }
+  title = lks_merged_node_summarize (node, 40);
+  place = lks_phrase_node_place (pair->diff, node);
+  lks_details_begin (details, title, place, node->status);
+  add_texts (details, pair->diff, merged_node);
 
-  title = lks_text_shorten (lks_merged_node_get_latest (node)->text, 40);
-  lks_details_begin (details, title,
-                     node->reason != LKS_PAIRED_NOT ? _ (reasons[node->reason]) : NULL,
-                     node->status);
-  lks_details_add_texts (details, texts, NULL, ids);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (change_notes) && node->reason != LKS_PAIRED_NOT; i++)
-    if (node->changes & change_notes[i].change)
-      lks_details_add_note (details, _ (change_notes[i].text));
+  if (lks_merged_node_get_latest (node)->source != NULL)
+    source = g_strjoin (": ", lks_merged_node_get_latest (node)->source,
+                        lks_merged_node_get_latest (node)->code, NULL);
+  lks_details_add_note (details, source);
+  notes = lks_phrase_node_changes (node);
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    lks_details_add_note (details, note);
+  lks_details_add_note (details, node->reason != LKS_PAIRED_NOT ? _ (reasons[node->reason]) : NULL);
 }

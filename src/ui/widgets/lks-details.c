@@ -208,6 +208,30 @@ lks_details_add_row (LksDetails *self,
               "numeric");
 }
 
+static GtkGrid *
+add_text_grid (LksDetails *self)
+{
+  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 24, "row-spacing", 2,
+                                "column-homogeneous", TRUE, NULL);
+
+  gtk_box_append (self->body, GTK_WIDGET (grid));
+  return grid;
+}
+
+static GtkLabel *
+attach_text (LksDetails *self, GtkGrid *grid, int column, const char *heading, const char *text)
+{
+  GtkWidget *caption = lks_label_new (heading, "dim-label");
+  GtkWidget *label = create_paragraph (text != NULL ? text : LKS_NO_VALUE);
+
+  gtk_widget_add_css_class (label, "monospace");
+  gtk_label_set_ellipsize (GTK_LABEL (caption), PANGO_ELLIPSIZE_MIDDLE);
+  gtk_grid_attach (grid, caption, column, 0, 1, 1);
+  gtk_grid_attach (grid, label, column, 1, 1, 1);
+  g_string_append_printf (self->text, "%s\n%s\n", heading, text != NULL ? text : LKS_NO_VALUE);
+  return GTK_LABEL (label);
+}
+
 /* Side by side, with the words that differ marked: those of @compared, if that is not NULL.
  * Any text or place may be NULL. */
 void
@@ -216,32 +240,39 @@ lks_details_add_texts (LksDetails *self,
                        const char *const compared[LKS_N_SIDES],
                        const char *const places[LKS_N_SIDES])
 {
-  GtkGrid *grid = g_object_new (GTK_TYPE_GRID, "column-spacing", 24, "row-spacing", 2,
-                                "column-homogeneous", TRUE, NULL);
-  GtkWidget *labels[LKS_N_SIDES];
+  GtkGrid *grid = add_text_grid (self);
+  GtkLabel *labels[LKS_N_SIDES];
   const char *shown[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
     {
       g_autofree char *heading = g_strjoin (" · ", lks_side_get_label (side), places[side], NULL);
-      GtkWidget *caption = lks_label_new (heading, "dim-label");
 
-      labels[side] = create_paragraph (texts[side] != NULL ? texts[side] : LKS_NO_VALUE);
-      shown[side] = gtk_label_get_text (GTK_LABEL (labels[side]));
-      gtk_widget_add_css_class (labels[side], "monospace");
-      gtk_label_set_ellipsize (GTK_LABEL (caption), PANGO_ELLIPSIZE_MIDDLE);
-      gtk_grid_attach (grid, caption, side, 0, 1, 1);
-      gtk_grid_attach (grid, labels[side], side, 1, 1, 1);
-      g_string_append_printf (self->text, "%s\n%s\n", heading,
-                              texts[side] != NULL ? texts[side] : LKS_NO_VALUE);
+      labels[side] = attach_text (self, grid, side, heading, texts[side]);
+      shown[side] = gtk_label_get_text (labels[side]);
     }
-  gtk_box_append (self->body, GTK_WIDGET (grid));
 
   if (texts[LKS_BASELINE] == NULL || texts[LKS_CANDIDATE] == NULL)
     return;
 
   LKS_FOR_EACH_SIDE (side)
-    lks_label_mark_words (GTK_LABEL (labels[side]), compared != NULL ? compared : shown, side);
+    lks_label_mark_words (labels[side], compared != NULL ? compared : shown, side);
+}
+
+/* Side by side, with the given LksTextRanges marked. A side with no heading is left out. */
+void
+lks_details_add_marked_texts (LksDetails *self,
+                              const char *const headings[LKS_N_SIDES],
+                              const char *const texts[LKS_N_SIDES],
+                              GArray *const ranges[LKS_N_SIDES])
+{
+  GtkGrid *grid = add_text_grid (self);
+  int column = 0;
+
+  LKS_FOR_EACH_SIDE (side)
+    if (headings[side] != NULL)
+      lks_label_mark_ranges (attach_text (self, grid, column++, headings[side], texts[side]),
+                             ranges[side], side);
 }
 
 /* Everything in the pane, for the clipboard. */

@@ -45,17 +45,14 @@ add_attribute (PangoAttrList *list, PangoAttribute *attribute, const LksTextRang
   pango_attr_list_insert (list, attribute);
 }
 
-/* Marks the words of one side's text that the other lacks; none if @texts is NULL. Bold on a
- * translucent wash reads in both styles and without colour. */
+/* @ranges are LksTextRanges that only @side has. */
 void
-lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], LksSide side)
+lks_label_mark_ranges (GtkLabel *label, GArray *ranges, LksSide side)
 {
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   LksColor color = lks_palette_get (TRUE)->statuses[lks_status_of_lone (side)];
-  GArray *ranges[LKS_N_SIDES];
 
-  lks_word_diff (texts != NULL ? texts : (const char *const[]){ "", "" }, ranges);
-  LKS_FOR_EACH (LksTextRange, range, ranges[side])
+  LKS_FOR_EACH (LksTextRange, range, ranges)
     {
       add_attribute (attributes,
                      pango_attr_background_new ((color >> 16 & 0xff) * 257,
@@ -65,6 +62,17 @@ lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], Lks
       add_attribute (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD), range);
     }
   gtk_label_set_attributes (label, attributes);
+}
+
+/* Marks the words of one side's text that the other lacks; none if @texts is NULL. Bold on a
+ * translucent wash reads in both styles and without colour. */
+void
+lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], LksSide side)
+{
+  GArray *ranges[LKS_N_SIDES];
+
+  lks_word_diff (texts != NULL ? texts : (const char *const[]){ "", "" }, ranges);
+  lks_label_mark_ranges (label, ranges[side], side);
   LKS_FOR_EACH_SIDE (each)
     g_array_unref (ranges[each]);
 }

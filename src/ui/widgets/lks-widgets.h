@@ -17,6 +17,7 @@ typedef void (*LksBindFunc) (GtkWidget *child, gpointer item, gpointer user_data
 
 GtkWidget *lks_label_new (const char *text, const char *style_class);
 void lks_label_show_state (GtkLabel *label, const char *text, LksProfileState state);
+void lks_label_mark_ranges (GtkLabel *label, GArray *ranges, LksSide side);
 void lks_label_mark_words (GtkLabel *label, const char *const texts[LKS_N_SIDES], LksSide side);
 void lks_widget_set_label (gpointer widget, const char *label);
 void lks_widget_set_tooltip (gpointer widget, const char *text);
