@@ -26,5 +26,9 @@
       <default>[]</default>
       <summary>Regular expressions to mask in logs and recordings</summary>
     </key>
+    <key name="panels-folder" type="ay">
+      <default>b''</default>
+      <summary>Where to look for the panels of rocprofiler-compute when they are nowhere else</summary>
+    </key>
   </schema>
 </schemalist>

@@ -14,6 +14,7 @@
     <file>ui/lks-kernel-page.ui</file>
     <file>ui/lks-matrix-bar.ui</file>
     <file>ui/lks-notice.ui</file>
+    <file>ui/lks-metric-bar.ui</file>
     <file>ui/lks-preferences.ui</file>
     <file>ui/lks-problems-button.ui</file>
     <file>ui/lks-query-bar.ui</file>

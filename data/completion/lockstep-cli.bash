@@ -3,6 +3,7 @@
 
 _lockstep_cli_options() {
   local query='--step --baseline-step --warmup --noise --group-by --expand --group --rank --operator
+    --panels --kernel --normalize --metric-threshold
     --rank-map --align --align-on --entry --self-links --measure --range --schema -I --import-path
     --root --ignore --ignore-pattern --exact --tolerance --exclude'
 
@@ -38,6 +39,7 @@ _lockstep_cli() {
       *:--format) choices='text json markdown html' ;;
       *:--align) choices='fit step-start raw' ;;
       *:--group-by) choices='name operator shapes' ;;
+      *:--normalize) choices='per-kernel per-wave per-cycle per-second' ;;
       *:--measure) choices='bandwidth size time' ;;
       *:--fail-on)
         choices='slower memory graphs config divergence'
@@ -45,7 +47,7 @@ _lockstep_cli() {
         ;;
       table:table)
         choices='timeline durations operators bandwidth packets matrix slow-ranks advice kernels memory
-          config'
+          metrics counters config'
         ;;
     esac
     [[ $word != -* ]] || choices=$(_lockstep_cli_options "$command")

@@ -140,6 +140,18 @@ lks_round (double value, int decimals)
   return round (value * scale) / scale + 0.0;
 }
 
+/* With no more digits than it takes to read back the same number. */
+const char *
+lks_format_precisely (char digits[G_ASCII_DTOSTR_BUF_SIZE], double value)
+{
+  static const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (g_ascii_strtod (g_ascii_formatd (digits, G_ASCII_DTOSTR_BUF_SIZE, formats[i], value + 0.0), NULL) == value)
+      break;
+  return digits;
+}
+
 /* A quotient as the Ascend tools define it: 0 when @whole is 0. */
 double
 lks_ratio (double part, double whole)

@@ -16,6 +16,7 @@
 gint64 lks_parse_fixed (LksSlice text, int decimals);
 gint64 lks_parse_digits (const char *text, const char **end);
 double lks_round (double value, int decimals);
+const char *lks_format_precisely (char digits[G_ASCII_DTOSTR_BUF_SIZE], double value);
 double lks_ratio (double part, double whole);
 gint64 lks_median (gint64 *values, gsize n_values);
 

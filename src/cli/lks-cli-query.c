@@ -157,6 +157,7 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
   };
 
   g_option_group_add_entries (group, entries);
+  lks_cli_add_metric_options (group, query);
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   g_option_group_set_parse_hooks (group, NULL, check_query);
   g_option_context_set_main_group (context, group);

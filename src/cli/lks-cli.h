@@ -47,6 +47,7 @@ gboolean
 lks_cli_parse_choice (const char *text, const char *const *choices, int *choice, GError **error);
 gboolean lks_cli_parse_percent (const char *text, double *share, GError **error);
 void lks_cli_add_query_options (GOptionContext *context, LksQuery *query);
+void lks_cli_add_metric_options (GOptionGroup *group, LksQuery *query);
 LksComparison *lks_cli_compare (const char *baseline,
                                 const char *candidate,
                                 const LksQuery *query,

@@ -8,13 +8,15 @@
 #include "compare/config/lks-config-table.h"
 #include "compare/kernels/lks-kernel-table.h"
 #include "compare/memory/lks-memory-table.h"
+#include "compare/metrics/lks-metric-tables.h"
 #include "export/lks-csv-writer.h"
+#include "export/lks-metric-report.h"
 
 #include <glib/gi18n.h>
 
 static const char *const names[] = { "timeline", "durations", "operators",  "bandwidth",
                                      "packets",  "matrix",    "slow-ranks", "advice",
-                                     "kernels",  "memory",    "config",     NULL };
+                                     "kernels",  "memory",    "config", "metrics", "counters",    NULL };
 
 static const LksTableFunc rank_tables[] = {
   lks_timeline_table_new,   lks_durations_table_new, lks_operators_table_new,
@@ -38,6 +40,21 @@ sort (LksTable *table, const char *column, GError **error)
     }
   lks_table_reorder (table, field, part, descending);
   return TRUE;
+}
+
+/* Says what to do if a side has no panels. */
+static LksTable *
+make_metrics_table (const LksMetricDiff *diff)
+{
+  g_autofree char *advice = lks_advise_on_panels (diff);
+  LksTable *table = lks_metrics_table_new (diff);
+
+  if (advice != NULL)
+    {
+      lks_cli_print_message ("%s: %s", g_get_prgname (), advice);
+      table->excuse = NULL;
+    }
+  return table;
 }
 
 static LksExit
@@ -77,6 +94,10 @@ run_table (GOptionContext *context, GStrv *arguments, GError **error)
                                                 : lks_comparison_get_report (comparison);
   if (which == G_N_ELEMENTS (rank_tables))
     table = lks_config_table_new (lks_comparison_get_diff (comparison)->config);
+  else if (strcmp (names[which], "metrics") == 0)
+    table = make_metrics_table (lks_comparison_get_results (comparison)->metrics);
+  else if (strcmp (names[which], "counters") == 0)
+    table = lks_counters_table_new (lks_comparison_get_results (comparison)->metrics);
   else if (report != NULL)
     table = rank_tables[which](report);
   else

@@ -15,6 +15,7 @@ lks_query_new (void)
     self->steps[side] = LKS_ALL_STEPS;
   self->rank = self->expanded_rank = -1;
   self->noise = LKS_DEFAULT_NOISE;
+  self->metrics.threshold = LKS_DEFAULT_METRIC_THRESHOLD;
   self->least = -INFINITY;
   self->most = INFINITY;
   return self;
@@ -31,6 +32,7 @@ lks_query_copy (const LksQuery *self)
   copy->align_on = g_strdup (self->align_on);
   copy->entry = g_strdup (self->entry);
   lks_rules_copy (&copy->rules, &self->rules);
+  lks_metric_query_copy (&copy->metrics, &self->metrics);
   return copy;
 }
 
@@ -43,6 +45,7 @@ lks_query_free (LksQuery *self)
   g_free (self->align_on);
   g_free (self->entry);
   lks_rules_clear (&self->rules);
+  lks_metric_query_clear (&self->metrics);
   g_free (self);
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/lks-base.h"
+#include "model/lks-metric-query.h"
 #include "model/lks-rules.h"
 
 typedef enum
@@ -65,6 +66,7 @@ typedef struct
   LksGrouping grouping;
   double noise; /* a smaller share of a step is no change, however certain */
   LksRules rules;
+  LksMetricQuery metrics; /* lks_query_equal() leaves it out, since nothing else depends on it */
 } LksQuery;
 
 LksQuery *lks_query_new (void);

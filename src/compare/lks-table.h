@@ -20,6 +20,7 @@ typedef enum
   LKS_FIELD_KEYWORD = 1 << 4, /* one of a few words, to be translated for display */
   LKS_FIELD_PROSE = 1 << 5,   /* a sentence, too long for a column of the window */
   LKS_FIELD_SYMBOL = 1 << 6,  /* the name of a function, perhaps mangled */
+  LKS_FIELD_PRECISE = 1 << 12, /* exported with every digit */
 } LksFieldFlags;
 
 typedef struct

@@ -354,6 +354,8 @@ sides_changed (LksComparison *self)
   query->alignment = alignment != LKS_ALIGN_OPERATOR ? alignment : LKS_ALIGN_FIT;
   query->noise = lks_selection_get_query (self->selection)->noise;
   lks_rules_copy (&query->rules, &lks_selection_get_query (self->selection)->rules);
+  lks_metric_query_copy (&query->metrics, &lks_selection_get_query (self->selection)->metrics);
+  g_clear_pointer (&query->metrics.kernel, g_free);
   lks_selection_set_query (self->selection, query);
   update (self);
 }

@@ -20,19 +20,25 @@ lks_config_list_folders (const LksRun *run)
   return folders;
 }
 
-/* The folders come from lks_config_list_folders(), or are both NULL. */
+/* The folders come from lks_config_list_folders(), or are both NULL. Only then has the tree
+ * the values of @metrics, which may be NULL. */
 LksConfigChoice *
-lks_config_choice_new (LksDiff *diff, const char *baseline, const char *candidate)
+lks_config_choice_new (LksDiff *diff, LksMetricDiff *metrics, const char *baseline, const char *candidate)
 {
   LksConfigChoice *self = g_rc_box_new0 (LksConfigChoice);
 
   self->diff = lks_diff_ref (diff);
   self->folders[LKS_BASELINE] = baseline;
   self->folders[LKS_CANDIDATE] = candidate;
-  self->root =
-      baseline != NULL
-          ? lks_config_diff_new_for_folders ((const LksRun *const *) diff->runs, self->folders)
-          : diff->config;
+  if (baseline != NULL)
+    self->root = lks_config_diff_new_for_folders ((const LksRun *const *) diff->runs, self->folders);
+  else if (metrics != NULL)
+    {
+      self->metrics = lks_metric_diff_ref (metrics);
+      self->root = metrics->root;
+    }
+  else
+    self->root = diff->config;
   return self;
 }
 
@@ -47,8 +53,9 @@ clear (gpointer data)
 {
   LksConfigChoice *self = data;
 
-  if (self->root != self->diff->config)
+  if (self->folders[LKS_BASELINE] != NULL)
     lks_config_node_free (self->root);
+  g_clear_pointer (&self->metrics, lks_metric_diff_unref);
   lks_diff_unref (self->diff);
 }
 

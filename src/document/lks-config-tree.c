@@ -4,13 +4,27 @@
 
 #include "base/lks-text.h"
 
+/* What is shown below one row. */
+typedef struct
+{
+  GPtrArray *children;
+  guint counts[LKS_N_STATUSES];
+} Branch;
+
 struct _LksConfigTree
 {
-  GHashTable *children; /* by node: those that are shown, if there are any */
+  GHashTable *branches; /* by node, for those that have rows below them */
   GPtrArray *stops;
   gpointer owner;
   GDestroyNotify release_owner;
 };
+
+static void
+branch_free (gpointer data)
+{
+  g_ptr_array_unref (((Branch *) data)->children);
+  g_free (data);
+}
 
 static gboolean
 matches (const LksConfigNode *node, const char *search)
@@ -20,34 +34,91 @@ matches (const LksConfigNode *node, const char *search)
          lks_text_matches (node->texts[LKS_CANDIDATE], search);
 }
 
-/* A row is shown for its own sake or for that of a row below it. */
+/* Whoever searches, or asks for everything, wants each row in its place. */
+static gboolean
+folds_repeats (const LksConfigFilter *filter)
+{
+  return filter->search == NULL && !(filter->statuses & 1U << LKS_STATUS_SAME);
+}
+
+static gboolean
+passes (const LksConfigNode *node, const LksConfigFilter *filter)
+{
+  gboolean is_as_before = node->nuance == LKS_NUANCE_RENUMBERED && !filter->shows_renumbered;
+
+  return (filter->statuses & 1U << (is_as_before ? LKS_STATUS_SAME : node->status)) &&
+         node->kind != LKS_CONFIG_BRANCH && !(node->is_repeated && folds_repeats (filter)) &&
+         (filter->shows_volatile || node->nuance != LKS_NUANCE_VOLATILE);
+}
+
+static int
+compare_weights (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE ((*(LksConfigNode *const *) b)->weight, (*(LksConfigNode *const *) a)->weight);
+}
+
+static gboolean
+has_measures (const LksConfigNode *node)
+{
+  return node->measure != NULL || (node->children->len > 0 && has_measures (node->children->pdata[0]));
+}
+
+/* Repeats come first among the rows that have no values. */
+static GPtrArray *
+list_in_order (const LksConfigNode *node, const LksConfigFilter *filter)
+{
+  GPtrArray *rows = g_ptr_array_new ();
+  guint place = 0;
+
+  g_ptr_array_extend (rows, node->children, NULL, NULL);
+  if (node->repeats != NULL && folds_repeats (filter))
+    {
+      while (place < rows->len && has_measures (rows->pdata[place]))
+        place++;
+      LKS_FOR_EACH_POINTER (LksConfigNode, group, node->repeats)
+        g_ptr_array_insert (rows, (int) place++, group);
+    }
+  if (filter->sorts_by_change)
+    g_ptr_array_sort (rows, compare_weights);
+  return rows;
+}
+
+/* A row is shown for its own sake or for that of a row below it. Adds its changes to @counts. */
 static gboolean
 sift (LksConfigTree *self,
       const LksConfigNode *node,
       const LksConfigFilter *filter,
-      gboolean is_under_match)
+      gboolean is_under_match,
+      guint counts[LKS_N_STATUSES])
 {
-  g_autoptr (GPtrArray) shown = g_ptr_array_new ();
+  g_autoptr (GPtrArray) rows = node->children->len > 0 ? list_in_order (node, filter) : NULL;
   gboolean is_match = filter->search != NULL && matches (node, filter->search);
-  gboolean passes = (filter->statuses & 1U << node->status) && node->kind != LKS_CONFIG_BRANCH &&
-                    (filter->search == NULL || is_match || is_under_match) &&
-                    (filter->shows_volatile || node->nuance != LKS_NUANCE_VOLATILE);
+  gboolean is_shown = passes (node, filter) && (filter->search == NULL || is_match || is_under_match);
+  gboolean is_change = is_shown && node->is_change &&
+                       (filter->shows_renumbered || node->nuance != LKS_NUANCE_RENUMBERED);
   guint position = self->stops->len;
+  Branch branch = { 0 };
 
-  if (filter->search != NULL ? is_match : node->is_change)
+  if (filter->search != NULL ? is_match : is_change)
     g_ptr_array_add (self->stops, (gpointer) node);
 
-  LKS_FOR_EACH_POINTER (LksConfigNode, child, node->children)
-    if (sift (self, child, filter, is_match || is_under_match))
-      g_ptr_array_add (shown, child);
+  for (guint i = 0; rows != NULL && i < rows->len; i++)
+    if (sift (self, rows->pdata[i], filter, is_match || is_under_match, branch.counts))
+      {
+        branch.children = branch.children != NULL ? branch.children : g_ptr_array_new ();
+        g_ptr_array_add (branch.children, rows->pdata[i]);
+      }
 
-  if (!passes && shown->len == 0)
+  if (!is_shown && branch.children == NULL)
     {
       g_ptr_array_set_size (self->stops, (int) position);
       return FALSE;
     }
-  if (shown->len > 0)
-    g_hash_table_insert (self->children, (gpointer) node, g_steal_pointer (&shown));
+  counts[node->status] += is_change;
+  for (int i = 0; i < LKS_N_STATUSES; i++)
+    counts[i] += branch.counts[i];
+  if (branch.children != NULL)
+    g_hash_table_insert (self->branches, (gpointer) node, g_memdup2 (&branch, sizeof branch));
   return TRUE;
 }
 
@@ -59,11 +130,11 @@ lks_config_tree_new (const LksConfigNode *root,
                      GDestroyNotify release_owner)
 {
   LksConfigTree *self = g_rc_box_new (LksConfigTree);
+  guint counts[LKS_N_STATUSES] = { 0 };
 
-  *self =
-      (LksConfigTree){ g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref),
-                       g_ptr_array_new (), owner, release_owner };
-  sift (self, root, filter, FALSE);
+  *self = (LksConfigTree){ g_hash_table_new_full (NULL, NULL, NULL, branch_free),
+                           g_ptr_array_new (), owner, release_owner };
+  sift (self, root, filter, FALSE, counts);
   return self;
 }
 
@@ -78,7 +149,7 @@ tree_clear (gpointer data)
 {
   LksConfigTree *self = data;
 
-  g_hash_table_unref (self->children);
+  g_hash_table_unref (self->branches);
   g_ptr_array_unref (self->stops);
   self->release_owner (self->owner);
 }
@@ -93,13 +164,25 @@ lks_config_tree_unref (LksConfigTree *self)
 GListModel *
 lks_config_tree_list_children (LksConfigTree *self, const LksConfigNode *node)
 {
-  GPtrArray *children = g_hash_table_lookup (self->children, node);
-  LksList *list = children != NULL ? lks_list_new () : NULL;
+  const Branch *branch = g_hash_table_lookup (self->branches, node);
+  LksList *list = branch != NULL ? lks_list_new () : NULL;
 
   if (list != NULL)
-    lks_list_set_pointers (list, children, lks_config_tree_ref (self),
+    lks_list_set_pointers (list, branch->children, lks_config_tree_ref (self),
                            (GDestroyNotify) lks_config_tree_unref);
   return (GListModel *) list;
+}
+
+/* The changes of @status that are shown below @node, or all of them for LKS_N_STATUSES. */
+guint
+lks_config_tree_count_below (LksConfigTree *self, const LksConfigNode *node, LksStatus status)
+{
+  const Branch *branch = g_hash_table_lookup (self->branches, node);
+  guint count = 0;
+
+  for (LksStatus each = 0; branch != NULL && each < LKS_N_STATUSES; each++)
+    count += status == each || status == LKS_N_STATUSES ? branch->counts[each] : 0;
+  return count;
 }
 
 /* What "next" goes through: the changes that are shown or, while searching, the matches. */

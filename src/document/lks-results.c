@@ -2,6 +2,8 @@
 
 #include "document/lks-results.h"
 
+#include "document/lks-metric-results.h"
+
 static void
 list_problems (LksResults *self, const GPtrArray *problems, int side, LksSeverity severity)
 {
@@ -17,6 +19,9 @@ collect_problems (LksResults *self, LksSeverity severity)
   LKS_FOR_EACH_SIDE (side)
     if (self->diff->runs[side] != NULL)
       list_problems (self, self->diff->runs[side]->problems, (int) side, severity);
+  LKS_FOR_EACH_SIDE (side)
+    if (self->metrics != NULL && self->metrics->workloads[side] != NULL)
+      list_problems (self, self->metrics->workloads[side]->problems, (int) side, severity);
   if (self->report == NULL)
     return;
   LKS_FOR_EACH_POINTER (LksSource, source, self->divergence->stored)
@@ -54,6 +59,7 @@ lks_results_new (LksRun *const runs[LKS_N_SIDES],
     return NULL;
   self = g_atomic_rc_box_new0 (LksResults);
   self->diff = diff;
+  if (lks_metric_results_make (runs, &query->metrics, has_same_runs ? earlier->metrics : NULL, &self->metrics, cancellable, query_error))
   self->report = earlier_query != NULL && lks_query_equal (earlier_query, query)
                      ? lks_query_report_ref (earlier->report)
                      : lks_query_report_new (runs, query, cancellable, query_error);
@@ -88,6 +94,7 @@ results_clear (gpointer data)
   g_clear_pointer (&self->summary, lks_summary_free);
   g_clear_pointer (&self->divergence, lks_divergence_unref);
   g_clear_pointer (&self->report, lks_query_report_unref);
+  g_clear_pointer (&self->metrics, lks_metric_diff_unref);
   lks_diff_unref (self->diff);
 }
 

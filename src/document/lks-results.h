@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "compare/metrics/lks-metric-diff.h"
 #include "compare/summary/lks-summary.h"
 
 typedef struct
@@ -17,6 +18,7 @@ typedef struct
 typedef struct
 {
   LksDiff *diff;
+  LksMetricDiff *metrics; /* NULL if neither run has counters */
 
   /* These are NULL if the query could not be answered. */
   LksQueryReport *report;

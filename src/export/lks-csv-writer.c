@@ -104,6 +104,15 @@ append_number (GString *csv, const LksCell *cell, LksPart part, Notation notatio
                                            value));
 }
 
+static void
+append_precise (GString *csv, double value)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (!isnan (value))
+    g_string_append (csv, lks_format_precisely (digits, value));
+}
+
 /* A compared field makes a column for each side and, if a number, one for the difference. */
 GString *
 lks_table_to_csv (const LksTable *table)
@@ -126,7 +135,9 @@ lks_table_to_csv (const LksTable *table)
       for (guint i = 0; i < table->n_fields; i++)
         for (guint part = 0; part < count_parts (&table->fields[i]); part++)
           {
-            if (table->fields[i].unit != LKS_UNIT_TEXT)
+            if (table->fields[i].flags & LKS_FIELD_PRECISE)
+              append_precise (csv, lks_cell_get_number (&row.cells[i], part));
+            else if (table->fields[i].unit != LKS_UNIT_TEXT)
               append_number (csv, &row.cells[i], part, choose_notation (&table->fields[i]));
             else if (row.cells[i].texts[part] != NULL)
               append_text (csv, row.cells[i].texts[part]);

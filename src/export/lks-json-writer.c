@@ -119,6 +119,14 @@ lks_json_write_real (LksJsonWriter *self, const char *key, double value)
 }
 
 void
+lks_json_write_precise (LksJsonWriter *self, const char *key, double value)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append (begin_value (self, key), isfinite (value) ? lks_format_precisely (digits, value) : "null");
+}
+
+void
 lks_json_write_boolean (LksJsonWriter *self, const char *key, gboolean value)
 {
   g_string_append (begin_value (self, key), value ? "true" : "false");

@@ -21,6 +21,7 @@ void lks_json_end (LksJsonWriter *self, char bracket);
 void lks_json_write_string (LksJsonWriter *self, const char *key, const char *value);
 void lks_json_write_integer (LksJsonWriter *self, const char *key, gint64 value);
 void lks_json_write_real (LksJsonWriter *self, const char *key, double value);
+void lks_json_write_precise (LksJsonWriter *self, const char *key, double value);
 void lks_json_write_boolean (LksJsonWriter *self, const char *key, gboolean value);
 void lks_json_write_null (LksJsonWriter *self, const char *key);
 void lks_json_write_tree (LksJsonWriter *self, const char *key, const LksTree *value);

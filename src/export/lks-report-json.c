@@ -3,6 +3,7 @@
 #include "export/lks-file-report.h"
 #include "export/lks-json-writer.h"
 #include "export/lks-memory-report.h"
+#include "export/lks-metric-report.h"
 #include "export/lks-report.h"
 #include "export/lks-summary-json.h"
 
@@ -429,6 +430,7 @@ lks_report_to_json (const LksResults *results)
       lks_json_end (&json, ']');
     }
 
+  lks_json_write_metrics (&json, results->metrics);
   if (diff->config->children->len > 0)
     write_config (&json, diff->config);
   write_divergence (&json, results->divergence);

@@ -8,6 +8,7 @@
 #include "export/lks-file-report.h"
 #include "export/lks-graph-prose.h"
 #include "export/lks-memory-report.h"
+#include "export/lks-metric-report.h"
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
@@ -202,17 +203,24 @@ print_config (LksProse *page, const LksConfigNode *root)
 {
   g_autoptr (GPtrArray) changes = lks_config_node_list_changes (root);
   g_autofree char *counts = lks_phrase_counts (root->counts);
-  guint n_shown = 0;
+  guint n_shown = 0, n_folded = 0;
 
   lks_prose_heading (page, _ ("Config"));
   lks_prose_line (page, 1, NULL, "%s", counts);
+  LKS_FOR_EACH_POINTER (LksConfigNode, group, root->repeats)
+    if (n_shown < MAX_CONFIG_CHANGES)
+      {
+        print_config_change (page, group);
+        n_shown++;
+        n_folded += group->children->len - 1;
+      }
   LKS_FOR_EACH_POINTER (LksConfigNode, node, changes)
-    if (node->nuance != LKS_NUANCE_RENUMBERED && n_shown < MAX_CONFIG_CHANGES)
+    if (node->nuance != LKS_NUANCE_RENUMBERED && !node->is_repeated && n_shown < MAX_CONFIG_CHANGES)
       {
         print_config_change (page, node);
         n_shown++;
       }
-  print_omission (page, 1, changes->len, n_shown);
+  print_omission (page, 1, changes->len, n_shown + n_folded);
 }
 
 static void
@@ -306,6 +314,7 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
   if (report != NULL && report->kernels->groups->len > 0)
     print_kernels (&page, report->kernels);
   lks_prose_write_memory (&page, results->report, figures);
+  lks_prose_add_metrics (&page, results->metrics);
   if (diff->graphs->len > 0)
     lks_prose_graphs (&page, diff, figures);
   if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))

@@ -69,3 +69,24 @@ lks_panel_format_id (const LksTree *owner)
   return number != LKS_UNKNOWN ? g_strdup_printf ("%" G_GINT64_FORMAT, number)
                                : g_strdup (lks_tree_get_text (owner, "id"));
 }
+
+/* The number by which users select a metric, such as 17.2.3. */
+char *
+lks_panel_format_row_id (const LksTree *table, guint32 row)
+{
+  gint64 id = lks_tree_get_integer (table, "id");
+
+  return id >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT ".%u", id / 100,
+                                    id % 100, row)
+                 : g_strdup_printf ("%u", row);
+}
+
+/* NULL if there is none. */
+const char *
+lks_panel_find_description (const LksPanel *self, const char *metric)
+{
+  const LksTree *all = lks_tree_get (self->body, LKS_PANEL_DESCRIPTIONS);
+  const char *plain = lks_tree_get_text (lks_tree_get (all, metric), "plain");
+
+  return plain != NULL ? plain : lks_tree_get_text (all, metric);
+}

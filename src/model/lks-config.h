@@ -32,6 +32,8 @@ typedef struct
 LksPanel *lks_panel_new (const char *file, LksTree *document);
 void lks_panel_free (LksPanel *self);
 char *lks_panel_format_id (const LksTree *owner);
+char *lks_panel_format_row_id (const LksTree *table, guint32 row);
+const char *lks_panel_find_description (const LksPanel *self, const char *metric);
 GPtrArray *lks_panel_list_tables (const LksPanel *self);
 
 LksSettings *lks_settings_new (const char *file, const char *source, LksTree *values);

@@ -2,9 +2,12 @@
 
 #include "compare/config/lks-config-diff.h"
 
+#include "compare/config/lks-config-repeats.h"
 #include "compare/config/lks-panel-diff.h"
 #include "compare/config/lks-settings-diff.h"
 #include "compare/lks-pairing.h"
+
+#include <glib/gi18n.h>
 
 static const char *
 get_folder (gconstpointer panel)
@@ -29,15 +32,31 @@ add_panel_sets (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES])
     }
 }
 
-/* Either run may be NULL. The root has no children if neither has any configuration. */
+/* Adds the configuration to @root and counts its changes. Either run may be NULL. Below rows that
+ * have values, the panels' definitions get a branch of their own. */
+void
+lks_config_diff_complete (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES])
+{
+  gboolean has_values = root->children->len > 0, has_panels = FALSE;
+
+  LKS_FOR_EACH_SIDE (side)
+    has_panels |= runs[side] != NULL && runs[side]->panels->len > 0;
+  lks_settings_diff_add (root, runs);
+  add_panel_sets (has_values && has_panels
+                      ? lks_config_node_new (root, LKS_CONFIG_BRANCH, NULL, _ ("Definitions"))
+                      : root,
+                  runs);
+  lks_config_node_finish (root, runs[LKS_BASELINE] == NULL || runs[LKS_CANDIDATE] == NULL);
+  lks_config_find_repeats (root);
+}
+
+/* The root has no children if neither run has any configuration. */
 LksConfigNode *
 lks_config_diff_new (const LksRun *const runs[LKS_N_SIDES])
 {
   LksConfigNode *root = lks_config_node_new (NULL, LKS_CONFIG_BRANCH, NULL, "");
 
-  lks_settings_diff_add (root, runs);
-  add_panel_sets (root, runs);
-  lks_config_node_finish (root, runs[LKS_BASELINE] == NULL || runs[LKS_CANDIDATE] == NULL);
+  lks_config_diff_complete (root, runs);
   return root;
 }
 
@@ -57,5 +76,6 @@ lks_config_diff_new_for_folders (const LksRun *const runs[LKS_N_SIDES],
 
   lks_panel_diff_add (root, before, after);
   lks_config_node_finish (root, FALSE);
+  lks_config_find_repeats (root);
   return root;
 }

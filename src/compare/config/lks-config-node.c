@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 static const char *const kind_names[] = { "branch", "panel",       "table",     "metric",
-                                          "field",  "description", "attribute", "setting" };
+                                          "field",  "description", "attribute", "setting", "group", "kernel", "value" };
 
 static const struct
 {
@@ -66,6 +66,8 @@ lks_config_node_free (LksConfigNode *self)
   LKS_FOR_EACH_SIDE (side)
     g_free (self->texts[side]);
   g_ptr_array_unref (self->children);
+  g_clear_pointer (&self->repeats, g_ptr_array_unref);
+  g_free (self->measure);
   g_free (self->title);
   g_free (self->key);
   g_free (self);

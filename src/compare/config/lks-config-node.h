@@ -18,6 +18,9 @@ typedef enum
   LKS_CONFIG_DESCRIPTION,
   LKS_CONFIG_ATTRIBUTE,
   LKS_CONFIG_SETTING,
+  LKS_CONFIG_GROUP,  /* one change that stands for those below it */
+  LKS_CONFIG_KERNEL, /* these two have a measure */
+  LKS_CONFIG_VALUE,
 } LksConfigKind;
 
 typedef enum
@@ -32,6 +35,7 @@ typedef enum
 } LksNuance;
 
 typedef struct _LksConfigNode LksConfigNode;
+typedef struct _LksConfigMeasure LksConfigMeasure;
 
 struct _LksConfigNode
 {
@@ -45,9 +49,13 @@ struct _LksConfigNode
   const LksTree *values[LKS_N_SIDES];
   const char *files[LKS_N_SIDES];
   const char *description;
+  LksConfigMeasure *measure; /* or NULL */
+  double weight;             /* for sorting by change, from 0 to 1 */
+  gboolean is_repeated;      /* one of the root's repeats has a copy of it */
 
   LksConfigNode *parent;
   GPtrArray *children;
+  GPtrArray *repeats; /* of the root: a group for each change that was made in many places */
   guint counts[LKS_N_STATUSES]; /* of the changes at and below it */
 };
 

@@ -107,17 +107,6 @@ add_fields (LksConfigNode *metric)
     }
 }
 
-/* The number by which users select a metric, such as 17.2.3. */
-static char *
-format_row_number (const LksTree *table, guint32 row)
-{
-  gint64 id = lks_tree_get_integer (table, "id");
-
-  return id >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT ".%" G_GINT64_FORMAT ".%u", id / 100,
-                                    id % 100, row)
-                 : g_strdup_printf ("%u", row);
-}
-
 static const char *
 find_description (const LksPanelPair *panels, const char *metric)
 {
@@ -125,11 +114,7 @@ find_description (const LksPanelPair *panels, const char *metric)
 
   LKS_FOR_EACH_SIDE (side)
     {
-      const LksTree *all = panels->sides[side] != NULL
-                               ? lks_tree_get (panels->sides[side]->body, LKS_PANEL_DESCRIPTIONS)
-                               : NULL;
-      const char *plain = lks_tree_get_text (lks_tree_get (all, metric), "plain");
-      const char *text = plain != NULL ? plain : lks_tree_get_text (all, metric);
+      const char *text = panels->sides[side] != NULL ? lks_panel_find_description (panels->sides[side], metric) : NULL;
 
       found = text != NULL ? text : found;
     }
@@ -151,7 +136,7 @@ add_metrics (LksConfigNode *table, const LksPanelPair *panels, GPtrArray *lone_m
       metric->description = find_description (panels, name);
       LKS_FOR_EACH_SIDE (side)
         metric->texts[side] = pair->sides[side] != NULL
-                                  ? format_row_number (table->values[side], pair->positions[side])
+                                  ? lks_panel_format_row_id (table->values[side], pair->positions[side])
                                   : NULL;
       add_fields (metric);
 

@@ -5,16 +5,22 @@
 /* ROCm's tools spell one kernel in all these ways. */
 static const char *const suffixes[] = { " [clone .kd]", " (.kd)", ".kd" };
 
-/* Interned, and without those suffixes. */
-const char *
-lks_dispatch_get_name (LksReading *reading, LksSlice name)
+LksSlice
+lks_dispatch_strip_suffix (LksSlice name)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
     if (name.length > strlen (suffixes[i]) &&
         memcmp (name.data + name.length - strlen (suffixes[i]), suffixes[i],
                 strlen (suffixes[i])) == 0)
       name.length -= strlen (suffixes[i]);
-  return lks_reading_intern (reading, name);
+  return name;
+}
+
+/* Interned, and without those suffixes. */
+const char *
+lks_dispatch_get_name (LksReading *reading, LksSlice name)
+{
+  return lks_reading_intern (reading, lks_dispatch_strip_suffix (name));
 }
 
 LksKernelType

@@ -8,6 +8,7 @@
 #include "base/lks-csv.h"
 #include "formats/lks-format.h"
 
+LksSlice lks_dispatch_strip_suffix (LksSlice name);
 const char *lks_dispatch_get_name (LksReading *reading, LksSlice name);
 LksKernelType lks_dispatch_type (LksReading *reading, LksSlice name);
 void lks_dispatch_add_operator (LksReading *reading,

@@ -66,8 +66,6 @@ static const struct
   const char *name;
   LksImport import;
 } imports[] = {
-  { "*channel*", "*", LKS_IMPORT_MINOR },
-  { "memory chart*", "*", LKS_IMPORT_MINOR },
   { "*", "spill/stack instr*", LKS_IMPORT_SPILL },
   { "*", "scratch allocation", LKS_IMPORT_SPILL },
   { "*", "*spilling requests", LKS_IMPORT_SPILL },
@@ -169,16 +167,30 @@ lks_metric_unit_get_whole (const char *unit)
   return g_strcmp0 (unit, "ratio") == 0;
 }
 
+static gpointer
+compile_imports (gpointer data)
+{
+  static GPatternSpec *patterns[G_N_ELEMENTS (imports)][2];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (imports); i++)
+    {
+      patterns[i][0] = g_pattern_spec_new (imports[i].table);
+      patterns[i][1] = g_pattern_spec_new (imports[i].name);
+    }
+  return patterns;
+}
+
 LksImport
 lks_metric_get_import (const LksMetricLabel *label)
 {
+  static GOnce once = G_ONCE_INIT;
+  GPatternSpec *(*patterns)[2] = g_once (&once, compile_imports, NULL);
   g_autofree char *table = g_ascii_strdown (label->table, -1);
   g_autofree char *name = g_ascii_strdown (label->name, -1);
 
-  /* Omniperf 1 gives the tables of single channels no such title, but their rows are numbers. */
-  for (gsize i = 0; i < G_N_ELEMENTS (imports) && !g_ascii_isdigit (name[0]); i++)
-    if (g_pattern_match_simple (imports[i].table, table) &&
-        g_pattern_match_simple (imports[i].name, name))
+  for (gsize i = 0; i < G_N_ELEMENTS (imports); i++)
+    if (g_pattern_spec_match_string (patterns[i][0], table) &&
+        g_pattern_spec_match_string (patterns[i][1], name))
       return imports[i].import;
   return LKS_IMPORT_MINOR;
 }

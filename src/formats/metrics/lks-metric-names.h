@@ -6,13 +6,17 @@
 #pragma once
 
 #include "model/lks-counters.h"
+#include "model/lks-metric-query.h"
 
 /* What rocprofiler-compute calls the file of all passes, and the counter that a pass of its own
  * accumulates for a metric with a "coll_level". */
 #define LKS_MERGED_PASSES "pmc_perf"
 #define LKS_LEVEL_COUNTER "SQ_ACCUM_PREV_HIRES"
 #define LKS_LEVEL_SUFFIX "_ACCUM"
+
+/* Variables that formulas use. */
 #define LKS_PEAK_SUFFIX "_empirical_peak"
+#define LKS_DIVISOR "denom"
 
 /* The columns that describe a dispatch. */
 typedef enum
@@ -28,15 +32,6 @@ typedef enum
   LKS_LAUNCH_END,
   LKS_N_LAUNCH_COLUMNS
 } LksLaunchColumn;
-
-typedef enum
-{
-  LKS_PER_KERNEL,
-  LKS_PER_WAVE,
-  LKS_PER_CYCLE,
-  LKS_PER_SECOND,
-  LKS_N_NORMALIZATIONS
-} LksNormalization;
 
 typedef enum
 {

@@ -3,12 +3,16 @@
 #include "ui/config/lks-config-page.h"
 
 #include "compare/config/lks-config-table.h"
+#include "compare/metrics/lks-metric-tables.h"
+#include "compare/metrics/lks-metric-tree.h"
 #include "document/lks-config-choice.h"
 #include "document/lks-config-tree.h"
 #include "export/lks-csv-writer.h"
 #include "export/lks-delta-files.h"
+#include "ui/config/lks-config-expansion.h"
 #include "ui/config/lks-config-rows.h"
 #include "ui/config/lks-folder-picker.h"
+#include "ui/config/lks-metric-bar.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-files.h"
 
@@ -23,7 +27,9 @@ struct _LksConfigPage
 
   GtkBox *filter_box;
   GtkToggleButton *shows_volatile;
+  GtkToggleButton *shows_renumbered;
   LksFolderPicker *picker;
+  LksMetricBar *metric_bar;
   GtkWidget *delta_button;
   GtkStack *stack;
   AdwStatusPage *nothing;
@@ -35,14 +41,8 @@ struct _LksConfigPage
   LksConfigChoice *choice;
   LksConfigTree *tree;
   gboolean is_updating;
+  gboolean awaits_moves; /* the next values are those of a kernel that was asked about */
 };
-
-typedef enum
-{
-  EXPAND_NONE,
-  EXPAND_TO_CHANGES,
-  EXPAND_ALL
-} Expansion;
 
 G_DEFINE_FINAL_TYPE (LksConfigPage, lks_config_page, LKS_TYPE_PAGE)
 
@@ -58,7 +58,7 @@ static void
 on_selected (LksConfigPage *self)
 {
   if (self->choice != NULL)
-    lks_config_details_show (self->details, get_selected (self) != NULL ? get_selected (self)
+    lks_config_details_show (self->details, self->choice->metrics, get_selected (self) != NULL ? get_selected (self)
                                                                         : self->choice->root);
 }
 
@@ -68,46 +68,58 @@ list_children (gpointer item, gpointer data)
   return lks_config_tree_list_children (lks_item_get_owner (item), lks_item_get_pointer (item));
 }
 
-static void
-expand (GtkTreeListModel *model, Expansion expansion)
+static GtkTreeListModel *
+get_model (LksConfigPage *self)
 {
-  for (guint i = 0; expansion != EXPAND_NONE && i < g_list_model_get_n_items (G_LIST_MODEL (model));
-       i++)
-    {
-      g_autoptr (GtkTreeListRow) row = gtk_tree_list_model_get_row (model, i);
-      const LksConfigNode *node = lks_config_row_get_node (row);
-
-      gtk_tree_list_row_set_expanded (row, expansion == EXPAND_ALL ||
-                                               lks_config_node_count_changes (node) >
-                                                   (guint) node->is_change);
-    }
+  return (GtkTreeListModel *) gtk_single_selection_get_model (self->selection);
 }
 
-/* A model is expanded before the view has it, which spares the view every step on the way. */
 static void
-show_tree (LksConfigPage *self, Expansion expansion)
+select_row (LksConfigPage *self, guint position)
+{
+  gtk_single_selection_set_selected (self->selection, position);
+  lks_list_scroll_to (self->view, position);
+}
+
+/* A model is expanded before the view has it, which spares the view every step on the way. With
+ * @keeps_view, the rows that are open and selected stay so, if any is open. */
+static void
+show_tree (LksConfigPage *self, LksExpansion expansion, gboolean keeps_view)
 {
   GListModel *top = lks_config_tree_list_children (self->tree, self->choice->root);
   g_autoptr (GtkTreeListModel) model =
       top != NULL ? gtk_tree_list_model_new (top, FALSE, FALSE, list_children, NULL, NULL) : NULL;
+  g_autoptr (GHashTable) expanded =
+      keeps_view && get_model (self) != NULL ? lks_config_list_expanded (get_model (self)) : NULL;
+  g_autofree char *selected =
+      get_selected (self) != NULL ? lks_config_get_address (get_selected (self)) : NULL;
   gboolean is_filtered =
       lks_page_get_search (self) != NULL || lks_config_node_count_changes (self->choice->root) > 0;
+  guint position = GTK_INVALID_LIST_POSITION;
 
-  if (model != NULL)
-    expand (model, expansion);
+  if (model != NULL && expanded != NULL && g_hash_table_size (expanded) > 0)
+    position = lks_config_expand_again (model, expanded, selected);
+  else if (model != NULL)
+    lks_config_expand (model, expansion);
   gtk_single_selection_set_model (self->selection, (GListModel *) model);
   gtk_stack_set_visible_child_name (self->stack, model != NULL ? "tree" : "nothing");
   adw_status_page_set_title (self->nothing,
                              is_filtered ? _ ("Nothing Passes the Filters") : _ ("No Differences"));
+  if (position != GTK_INVALID_LIST_POSITION)
+    select_row (self, position);
   on_selected (self);
 }
 
 static void
-refilter (LksConfigPage *self)
+filter_tree (LksConfigPage *self, gboolean keeps_view)
 {
-  LksConfigFilter filter = { .search = lks_page_get_search (self),
-                             .shows_volatile =
-                                 gtk_toggle_button_get_active (self->shows_volatile) };
+  LksConfigFilter filter = {
+    .search = lks_page_get_search (self),
+    .shows_volatile = gtk_toggle_button_get_active (self->shows_volatile),
+    .shows_renumbered = gtk_toggle_button_get_active (self->shows_renumbered),
+    .sorts_by_change = lks_metric_bar_get_sorts_by_change (self->metric_bar),
+  };
+  LksExpansion expansion;
 
   if (self->is_updating || self->choice == NULL)
     return;
@@ -120,17 +132,32 @@ refilter (LksConfigPage *self)
       lks_config_tree_new (self->choice->root, &filter, lks_config_choice_ref (self->choice),
                            (GDestroyNotify) lks_config_choice_unref);
 
-  if (lks_config_tree_get_stops (self->tree)->len > MAX_STOPS_EXPANDED)
-    show_tree (self, EXPAND_NONE);
+  if (self->choice->metrics != NULL && filter.search == NULL)
+    expansion = LKS_EXPAND_FIRST;
+  else if (lks_config_tree_get_stops (self->tree)->len > MAX_STOPS_EXPANDED)
+    expansion = LKS_EXPAND_NONE;
   else
-    show_tree (self, filter.search != NULL ? EXPAND_ALL : EXPAND_TO_CHANGES);
+    expansion = filter.search != NULL ? LKS_EXPAND_ALL : LKS_EXPAND_TO_CHANGES;
+  show_tree (self, expansion, keeps_view && expansion == LKS_EXPAND_FIRST);
+}
+
+static void
+refilter (LksConfigPage *self)
+{
+  filter_tree (self, TRUE);
+}
+
+static void
+on_sorted (LksConfigPage *self)
+{
+  filter_tree (self, FALSE);
 }
 
 static void
 on_expand (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   show_tree (LKS_CONFIG_PAGE (widget),
-             strcmp (action, "page.expand-all") == 0 ? EXPAND_ALL : EXPAND_NONE);
+             strcmp (action, "page.expand-all") == 0 ? LKS_EXPAND_ALL : LKS_EXPAND_NONE, FALSE);
 }
 
 static void
@@ -141,45 +168,71 @@ on_activated (LksConfigPage *self, guint position)
   gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
 }
 
-static gboolean
-has_volatile (const LksConfigNode *node)
+static guint
+count_nuance (const LksConfigNode *node, LksNuance nuance)
 {
+  guint count = node->nuance == nuance && (node->is_change || nuance == LKS_NUANCE_VOLATILE);
+
   LKS_FOR_EACH_POINTER (LksConfigNode, child, node->children)
-    if (has_volatile (child))
-      return TRUE;
-  return node->nuance == LKS_NUANCE_VOLATILE;
+    count += count_nuance (child, nuance);
+  return count;
+}
+
+static void
+show_counts (LksConfigPage *self)
+{
+  const LksConfigNode *root = self->choice->root;
+  guint n_renumbered = count_nuance (root, LKS_NUANCE_RENUMBERED);
+  g_autofree char *renumbered =
+      g_strdup_printf ("%s  %u", lks_nuance_get_label (LKS_NUANCE_RENUMBERED), n_renumbered);
+
+  for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
+    {
+      g_autofree char *label = g_strdup_printf (
+          "%s %s  %u", lks_status_get_symbol (status), lks_status_get_label (status),
+          root->counts[status] - (status == LKS_STATUS_MOVED ? n_renumbered : 0));
+
+      gtk_button_set_label (GTK_BUTTON (self->filters[status]), label);
+    }
+  gtk_button_set_label (GTK_BUTTON (self->shows_renumbered), renumbered);
+  gtk_widget_set_visible (GTK_WIDGET (self->shows_renumbered), n_renumbered > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->shows_volatile),
+                          count_nuance (root, LKS_NUANCE_VOLATILE) > 0);
+  lks_page_set_summary (self,
+                        self->choice->diff->config->children->len > 0 || self->choice->metrics != NULL,
+                        lks_config_node_count_changes (root));
+}
+
+static void
+choose_tree (LksConfigPage *self)
+{
+  LksComparison *comparison = lks_page_get_comparison (self);
+  const LksResults *results = lks_comparison_get_results (comparison);
+
+  g_clear_pointer (&self->choice, lks_config_choice_unref);
+  self->choice = lks_config_choice_new (results->diff, results->metrics,
+                                        lks_folder_picker_get_folder (self->picker, LKS_BASELINE),
+                                        lks_folder_picker_get_folder (self->picker, LKS_CANDIDATE));
+  lks_metric_bar_show (self->metric_bar, comparison, self->choice->metrics);
+  show_counts (self);
 }
 
 static void
 on_picked (LksConfigPage *self)
 {
-  LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
-
-  g_clear_pointer (&self->choice, lks_config_choice_unref);
-  self->choice =
-      lks_config_choice_new (diff, lks_folder_picker_get_folder (self->picker, LKS_BASELINE),
-                             lks_folder_picker_get_folder (self->picker, LKS_CANDIDATE));
-  gtk_widget_set_visible (GTK_WIDGET (self->shows_volatile), has_volatile (self->choice->root));
+  choose_tree (self);
   gtk_widget_set_visible (self->delta_button, lks_folder_picker_has_panels (self->picker));
+  gtk_single_selection_set_model (self->selection, NULL);
+  lks_config_arrange_columns (self->view, self->choice->metrics != NULL);
 
   self->is_updating = TRUE;
   gtk_toggle_button_set_active (self->filters[LKS_STATUS_SAME],
-                                !lks_diff_has_both_sides (diff) &&
-                                    self->choice->root == diff->config);
+                                !lks_diff_has_both_sides (self->choice->diff) &&
+                                    self->choice->folders[LKS_BASELINE] == NULL);
   for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
-    {
-      g_autofree char *label =
-          g_strdup_printf ("%s %s  %u", lks_status_get_symbol (status),
-                           lks_status_get_label (status), self->choice->root->counts[status]);
-
-      gtk_button_set_label (GTK_BUTTON (self->filters[status]), label);
-      gtk_toggle_button_set_active (self->filters[status], TRUE);
-    }
+    gtk_toggle_button_set_active (self->filters[status], TRUE);
   self->is_updating = FALSE;
-
-  refilter (self);
-  lks_page_set_summary (self, diff->config->children->len > 0,
-                        lks_config_node_count_changes (self->choice->root));
+  filter_tree (self, FALSE);
 }
 
 static void
@@ -190,25 +243,58 @@ on_runs_changed (LksConfigPage *self)
   on_picked (self);
 }
 
-/* Expands what is above @node. */
-static GtkTreeListRow *
-uncover (GtkTreeListModel *model, const LksConfigNode *node)
+static void
+reveal (LksConfigPage *self, const LksConfigNode *node)
 {
-  g_autoptr (GtkTreeListRow) parent =
-      node->parent->parent != NULL ? uncover (model, node->parent) : NULL;
+  g_autoptr (GtkTreeListRow) row =
+      node != NULL && get_model (self) != NULL ? lks_config_uncover (get_model (self), node) : NULL;
 
-  if (parent != NULL)
-    gtk_tree_list_row_set_expanded (parent, TRUE);
+  if (row != NULL)
+    select_row (self, gtk_tree_list_row_get_position (row));
+}
 
-  for (guint i = 0;; i++)
-    {
-      g_autoptr (GtkTreeListRow) row = parent != NULL
-                                           ? gtk_tree_list_row_get_child_row (parent, i)
-                                           : gtk_tree_list_model_get_child_row (model, i);
+/* Opens each of the chosen kernel's metrics that moved most, and ends on the one that moved furthest.
+ */
+static void
+reveal_moves (LksConfigPage *self)
+{
+  const LksMetricDiff *metrics = self->choice->metrics;
+  const LksKernelMoves *moves =
+      metrics != NULL ? lks_metric_diff_find_moves (metrics, metrics->query.kernel) : NULL;
 
-      if (row == NULL || lks_config_row_get_node (row) == node)
-        return g_steal_pointer (&row);
-    }
+  for (guint i = moves != NULL ? moves->n_moves : 0; i-- > 0;)
+    reveal (self, lks_metric_tree_find (metrics->root, moves->moves[i]));
+}
+
+static void
+on_answered (LksConfigPage *self)
+{
+  const LksResults *results = lks_comparison_get_results (lks_page_get_comparison (self));
+  g_autoptr (LksMetricDiff) earlier = NULL;
+
+  if (self->choice == NULL || self->choice->metrics == NULL || results->metrics == NULL ||
+      self->choice->metrics == results->metrics)
+    return;
+  earlier = lks_metric_diff_ref (self->choice->metrics);
+  choose_tree (self);
+  filter_tree (self, g_strcmp0 (earlier->query.kernel, results->metrics->query.kernel) == 0 &&
+                         lks_metric_query_has_same_panels (&earlier->query, &results->metrics->query));
+  if (self->awaits_moves)
+    reveal_moves (self);
+  self->awaits_moves = FALSE;
+}
+
+/* Shows the metrics of @kernel, with those that moved most in view. */
+void
+lks_config_page_show_kernel (LksConfigPage *self, const char *kernel)
+{
+  if (self->choice == NULL || self->choice->metrics == NULL)
+    return;
+  self->awaits_moves = g_strcmp0 (self->choice->metrics->query.kernel, kernel) != 0;
+  if (self->awaits_moves)
+    lks_metric_bar_choose_kernel (self->metric_bar, kernel);
+  else
+    reveal_moves (self);
 }
 
 static gboolean
@@ -216,17 +302,13 @@ step (LksPage *page, int direction)
 {
   LksConfigPage *self = LKS_CONFIG_PAGE (page);
   GPtrArray *stops = (GPtrArray *) lks_config_tree_get_stops (self->tree);
-  g_autoptr (GtkTreeListRow) row = NULL;
   guint position = G_MAXUINT;
 
   if (stops->len == 0)
     return FALSE;
 
   g_ptr_array_find (stops, get_selected (self), &position);
-  row = uncover (GTK_TREE_LIST_MODEL (gtk_single_selection_get_model (self->selection)),
-                 stops->pdata[lks_step_around (position, direction, stops->len)]);
-  gtk_single_selection_set_selected (self->selection, gtk_tree_list_row_get_position (row));
-  lks_list_scroll_to (self->view, gtk_tree_list_row_get_position (row));
+  reveal (self, stops->pdata[lks_step_around (position, direction, stops->len)]);
   return TRUE;
 }
 
@@ -235,12 +317,14 @@ attach (LksPage *page, LksComparison *comparison)
 {
   g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_answered), page,
+                           G_CONNECT_SWAPPED);
 }
 
 static void
 search (LksPage *page)
 {
-  refilter (LKS_CONFIG_PAGE (page));
+  filter_tree (LKS_CONFIG_PAGE (page), FALSE);
 }
 
 static LksDetails *
@@ -293,8 +377,15 @@ on_export_delta (LksConfigPage *self)
 
 static GBytes *export(LksPage *page, const char *suffix, GError **error)
 {
-  g_autoptr (LksTable) table = lks_config_table_new (LKS_CONFIG_PAGE (page)->choice->root);
+  const LksConfigChoice *choice = LKS_CONFIG_PAGE (page)->choice;
+  g_autoptr (LksTable) table = choice->metrics != NULL ? lks_metrics_table_new (choice->metrics)
+                                                       : lks_config_table_new (choice->root);
 
+  if (choice->metrics != NULL && table->records->len == 0)
+    {
+      lks_table_free (table);
+      table = lks_counters_table_new (choice->metrics);
+    }
   return g_string_free_to_bytes (lks_table_to_csv (table));
 }
 
@@ -325,6 +416,7 @@ lks_config_page_class_init (LksConfigPageClass *klass)
   page_class->export = export;
 
   g_type_ensure (LKS_TYPE_FOLDER_PICKER);
+  g_type_ensure (LKS_TYPE_METRIC_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                LKS_RESOURCE ("ui/lks-config-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, filter_box);
@@ -335,9 +427,12 @@ lks_config_page_class_init (LksConfigPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, details);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, shows_volatile);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, picker);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, shows_renumbered);
+  gtk_widget_class_bind_template_child (widget_class, LksConfigPage, metric_bar);
   gtk_widget_class_bind_template_child (widget_class, LksConfigPage, delta_button);
   gtk_widget_class_bind_template_callback (widget_class, on_export_delta);
   gtk_widget_class_bind_template_callback (widget_class, refilter);
+  gtk_widget_class_bind_template_callback (widget_class, on_sorted);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_selected);

@@ -2,15 +2,30 @@
 
 #include "ui/config/lks-config-rows.h"
 
-#include "compare/lks-word-diff.h"
-#include "document/lks-list.h"
+#include "document/lks-config-tree.h"
+#include "export/lks-metric-phrases.h"
 #include "export/lks-phrases.h"
+#include "ui/config/lks-metric-cells.h"
+#include "ui/config/lks-value-cell.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
-/* A cell starts this many bytes before the first difference in a long value. */
-#define LEAD_IN 12
+enum
+{
+  NAME,
+  STATUS,
+  BASELINE,
+  CANDIDATE,
+  CHANGE,
+  UNIT,
+  PEAK,
+  N_COLUMNS
+};
+
+/* Without and with values. A column of -1 shares the width that is left, and one of 0 is hidden. */
+static const int widths[2][N_COLUMNS] = { { 300, 170, -1, -1 }, { -1, 136, 100, 100, 96, 124, 166 } };
 
 const LksConfigNode *
 lks_config_row_get_node (GtkTreeListRow *row)
@@ -23,7 +38,10 @@ lks_config_row_get_node (GtkTreeListRow *row)
 static GtkWidget *
 create_name (void)
 {
-  return g_object_new (GTK_TYPE_TREE_EXPANDER, "child", lks_label_new (NULL, NULL), NULL);
+  GtkWidget *label = lks_label_new (NULL, NULL);
+
+  g_object_set (label, "max-width-chars", 24, "hexpand", TRUE, NULL);
+  return g_object_new (GTK_TYPE_TREE_EXPANDER, "child", label, NULL);
 }
 
 static void
@@ -35,6 +53,7 @@ bind_name (GtkWidget *expander, gpointer row, gpointer data)
 
   gtk_tree_expander_set_list_row (GTK_TREE_EXPANDER (expander), row);
   gtk_label_set_text (GTK_LABEL (label), title);
+  gtk_label_set_ellipsize (GTK_LABEL (label), node->kind == LKS_CONFIG_KERNEL || node->parent->kind == LKS_CONFIG_GROUP ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
   gtk_widget_set_css_classes (
       label,
       (const char *[]){ node->parent->parent == NULL || node->kind == LKS_CONFIG_PANEL ? "heading"
@@ -55,25 +74,38 @@ create_status (void)
   return box;
 }
 
-/* The row's own status, and then the counts of what changed below it. */
+/* A value that changed needs no badge to say so; its badge says what makes it hard to compare. */
+static char *
+format_status (const LksConfigNode *node)
+{
+  const char *remark = node->measure != NULL ? lks_metric_row_get_remark (node) : NULL;
+
+  if (remark != NULL)
+    return g_strdup (remark);
+  if (node->status == LKS_STATUS_SAME || (node->measure != NULL && node->status == LKS_STATUS_CHANGED))
+    return NULL;
+  return g_strjoin (" ", lks_status_get_symbol (node->status),
+                    node->nuance != LKS_NUANCE_NONE ? lks_nuance_get_label (node->nuance)
+                                                    : lks_status_get_label (node->status),
+                    NULL);
+}
+
+/* The row's own status, and then the counts of the changes that are shown below it. */
 static void
 bind_status (GtkWidget *box, gpointer row, gpointer data)
 {
-  const LksConfigNode *node = lks_config_row_get_node (row);
+  g_autoptr (LksItem) item = gtk_tree_list_row_get_item (row);
+  const LksConfigNode *node = lks_item_get_pointer (item);
   GtkWidget *label = gtk_widget_get_first_child (box);
-  g_autofree char *own =
-      g_strjoin (" ", lks_status_get_symbol (node->status),
-                 node->nuance != LKS_NUANCE_NONE ? lks_nuance_get_label (node->nuance)
-                                                 : lks_status_get_label (node->status),
-                 NULL);
+  g_autofree char *own = format_status (node);
 
-  gtk_label_set_text (GTK_LABEL (label), own);
+  gtk_label_set_text (GTK_LABEL (label), own != NULL ? own : "");
   lks_widget_set_tone (label, lks_status_to_string (node->status));
-  gtk_widget_set_visible (label, node->status != LKS_STATUS_SAME);
+  gtk_widget_set_visible (label, own != NULL);
 
   for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
     {
-      guint count = node->counts[status] - (node->is_change && node->status == status);
+      guint count = lks_config_tree_count_below (lks_item_get_owner (item), node, status);
       g_autofree char *text = g_strdup_printf ("%s%u", lks_status_get_symbol (status), count);
 
       label = gtk_widget_get_next_sibling (label);
@@ -86,65 +118,80 @@ bind_status (GtkWidget *box, gpointer row, gpointer data)
 static GtkWidget *
 create_value (void)
 {
-  return g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                       "max-width-chars", 1, "hexpand", TRUE, NULL);
-}
-
-/* Two long formulas often start alike, which would leave nothing to see in a narrow cell. */
-static gsize
-find_worthwhile_start (const LksConfigNode *node)
-{
-  const char *a = node->texts[LKS_BASELINE], *b = node->texts[LKS_CANDIDATE];
-  gsize shared = 0;
-
-  while (node->status == LKS_STATUS_CHANGED && a != NULL && b != NULL && a[shared] != '\0' &&
-         a[shared] == b[shared])
-    shared++;
-  if (shared < 2 * (gsize) LEAD_IN)
-    return 0;
-
-  for (shared -= LEAD_IN; (a[shared] & 0xc0) == 0x80;)
-    shared--;
-  return shared;
+  return g_object_new (LKS_TYPE_VALUE_CELL, "hexpand", TRUE, NULL);
 }
 
 static void
-bind_value (GtkWidget *label, gpointer row, gpointer side)
+bind_value (GtkWidget *cell, gpointer row, gpointer data)
 {
   const LksConfigNode *node = lks_config_row_get_node (row);
-  const char *value = node->texts[GPOINTER_TO_INT (side)];
-  gsize start = find_worthwhile_start (node);
-  g_autofree char *line = value != NULL ? lks_text_shorten (value + start, 400) : NULL;
-  g_autofree char *text = g_strconcat (start > 0 ? "…" : "", line, NULL);
+  LksSide side = GPOINTER_TO_INT (data);
+  g_autofree char *number =
+      node->measure != NULL ? lks_format_metric (node->measure->values[side]) : NULL;
 
-  gtk_label_set_text (GTK_LABEL (label), text);
-  gtk_widget_set_css_classes (
-      label, (const char *[]){ "monospace",
-                               node->kind == LKS_CONFIG_METRIC || node->status == LKS_STATUS_SAME
-                                   ? "dim-label"
-                                   : NULL,
-                               NULL });
+  if (number != NULL)
+    lks_value_cell_show_number (LKS_VALUE_CELL (cell), number, isnan (node->measure->values[side]));
+  else
+    lks_value_cell_show_text (LKS_VALUE_CELL (cell), (const char *const *) node->texts, side,
+                              node->status == LKS_STATUS_CHANGED && node->texts[0] != NULL &&
+                                  node->texts[1] != NULL,
+                              node->kind == LKS_CONFIG_METRIC || node->status == LKS_STATUS_SAME);
 }
 
 static void
-add_column (GtkColumnView *view, const char *title, GtkListItemFactory *factory, int width)
+add_column (GtkColumnView *view, const char *title, GtkListItemFactory *factory)
 {
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
 
   gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, width < 0);
-  gtk_column_view_column_set_fixed_width (column, width);
   gtk_column_view_append_column (view, column);
 }
 
 void
 lks_config_add_columns (GtkColumnView *view)
 {
-  add_column (view, _ ("Name"), lks_factory_new (create_name, bind_name, NULL), 340);
-  add_column (view, _ ("Status"), lks_factory_new (create_status, bind_status, NULL), 170);
+  add_column (view, _ ("Name"), lks_factory_new (create_name, bind_name, NULL));
+  add_column (view, _ ("Status"), lks_factory_new (create_status, bind_status, NULL));
   LKS_FOR_EACH_SIDE (side)
     add_column (view, lks_side_get_label (side),
-                lks_factory_new (create_value, bind_value, GINT_TO_POINTER (side)), -1);
+                lks_factory_new (create_value, bind_value, GINT_TO_POINTER (side)));
+  lks_config_arrange_columns (view, FALSE);
+}
+
+/* A column has no say in where its title goes. */
+static void
+align_titles (GtkColumnView *view, gboolean has_values)
+{
+  GtkWidget *title = gtk_widget_get_first_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+
+  for (int i = 0; title != NULL; i++, title = gtk_widget_get_next_sibling (title))
+    if (i >= BASELINE && i <= CHANGE && gtk_widget_get_first_child (title) != NULL)
+      gtk_widget_set_halign (gtk_widget_get_first_child (title),
+                             has_values ? GTK_ALIGN_END : GTK_ALIGN_FILL);
+}
+
+/* The columns for values are only there when needed, since even a hidden one makes its cells. */
+void
+lks_config_arrange_columns (GtkColumnView *view, gboolean has_values)
+{
+  GListModel *columns = gtk_column_view_get_columns (view);
+
+  if (has_values && g_list_model_get_n_items (columns) == CHANGE)
+    {
+      add_column (view, _ ("Change"), lks_metric_change_factory_new ());
+      add_column (view, _ ("Unit"), lks_metric_unit_factory_new ());
+      add_column (view, _ ("Of Peak (%)"), lks_metric_peak_factory_new ());
+    }
+  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
+      int width = widths[has_values][i];
+
+      gtk_column_view_column_set_visible (column, width != 0);
+      gtk_column_view_column_set_expand (column, width < 0);
+      gtk_column_view_column_set_fixed_width (column, width);
+    }
+  align_titles (view, has_values);
 }
 
 static char *
@@ -162,9 +209,9 @@ format_fields (const LksConfigNode *metric, LksSide side)
   return g_string_free (text, FALSE);
 }
 
-/* The root stands for nothing being selected. */
+/* The root stands for nothing being selected. @metrics is NULL if the tree has no values. */
 void
-lks_config_details_show (LksDetails *details, const LksConfigNode *node)
+lks_config_details_show (LksDetails *details, const LksMetricDiff *metrics, const LksConfigNode *node)
 {
   g_autofree char *counts = lks_phrase_counts (node->counts);
   g_autofree char *place = node->parent != NULL
@@ -174,7 +221,15 @@ lks_config_details_show (LksDetails *details, const LksConfigNode *node)
 
   lks_details_begin (details, node->parent != NULL ? node->title : counts,
                      place[0] != '\0' ? place : NULL, node->status);
-  if (node->parent == NULL)
+  if (node->parent == NULL && metrics != NULL)
+    lks_metric_details_add_overview (details, metrics);
+  if (node->measure != NULL)
+    {
+      lks_metric_details_add (details, metrics, node);
+      lks_details_add_note (details, node->description);
+    }
+  if (node->parent == NULL || node->measure != NULL ||
+      (node->kind == LKS_CONFIG_GROUP && node->texts[LKS_BASELINE] == NULL))
     return;
 
   LKS_FOR_EACH_SIDE (side)

@@ -13,7 +13,7 @@ static GSettings *
 open_from (GSettingsSchemaSource *source)
 {
   static const char *const keys[] = { "window-size",   "window-maximized", "recent-comparisons",
-                                      "noise-percent", "ignored-fields",   "masked-patterns" };
+                                      "noise-percent", "ignored-fields",   "masked-patterns", "panels-folder" };
   g_autoptr (GSettingsSchema) schema =
       source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
 
@@ -148,7 +148,18 @@ apply (LksSelection *selection)
   lks_settings_add_rules (applied);
   lks_settings_add_rules (&query->rules);
   query->noise = g_settings_get_double (lks_settings_get (), "noise-percent") / 100;
+  g_free (query->metrics.remembered_panels);
+  g_settings_get (lks_settings_get (), "panels-folder", "^ay", &query->metrics.remembered_panels);
+  if (query->metrics.remembered_panels[0] == '\0')
+    g_clear_pointer (&query->metrics.remembered_panels, g_free);
   lks_selection_set_query (selection, query);
+}
+
+void
+lks_settings_remember_panels (const char *folder)
+{
+  if (lks_settings_get () != NULL)
+    g_settings_set (lks_settings_get (), "panels-folder", "^ay", folder);
 }
 
 /* Keeps the query of @selection in step with the preferences. */
@@ -156,7 +167,7 @@ void
 lks_settings_apply_to (LksSelection *selection)
 {
   static const char *const signals[] = { "changed::noise-percent", "changed::ignored-fields",
-                                         "changed::masked-patterns" };
+                                         "changed::masked-patterns", "changed::panels-folder" };
 
   if (lks_settings_get () == NULL)
     return;

@@ -1,0 +1,15 @@
+/* Finds each side's panels, and compares the metrics.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/metrics/lks-metric-diff.h"
+
+gboolean lks_metric_results_make (LksRun *const runs[LKS_N_SIDES],
+                                  const LksMetricQuery *query,
+                                  LksMetricDiff *earlier,
+                                  LksMetricDiff **diff,
+                                  GCancellable *cancellable,
+                                  GError **error);
