@@ -49,11 +49,13 @@ foreach name : [
   'formats/test-kernels',
   'formats/test-kineto',
   'formats/test-load',
+  'analysis/test-formulas',
   'compare/test-communication',
   'compare/test-config',
   'compare/test-divergence',
   'compare/test-graphs',
   'compare/test-memory',
+  'compare/test-metrics',
   'compare/test-summary',
   'document/test-comparison',
   'layout/test-layout',
@@ -66,6 +68,7 @@ foreach name : [
   'samples/test-sample-communication',
   'samples/test-sample-deltas',
   'samples/test-sample-divergence',
+  'samples/test-sample-metrics',
   'samples/test-sample-reports',
   'samples/test-sample-summary',
 ]
@@ -93,13 +96,16 @@ else
   static_library('test-races', 'formats/test-races.c', dependencies: test_dep)
 endif
 
-if get_option('fuzzing')
-  executable('fuzz-load', 'fuzz/fuzz-load.c', dependencies: core_dep, link_args: '-fsanitize=fuzzer')
-else
-  static_library('fuzz-load', 'fuzz/fuzz-load.c', dependencies: core_dep)
-endif
+foreach name : ['fuzz-formula', 'fuzz-load']
+  if get_option('fuzzing')
+    executable(name, 'fuzz' / name + '.c', dependencies: core_dep, link_args: '-fsanitize=fuzzer')
+  else
+    static_library(name, 'fuzz' / name + '.c', dependencies: core_dep)
+  endif
+endforeach
 
 executable('frames', 'bench/frames.c', dependencies: test_dep)
+executable('metric-times', 'bench/metric-times.c', dependencies: core_dep)
 executable('mutate', 'bench/mutate.c', dependencies: test_dep)
 
 if get_option('gui')

@@ -147,7 +147,8 @@ lks_format_precisely (char digits[G_ASCII_DTOSTR_BUF_SIZE], double value)
   static const char *const formats[] = { "%.15g", "%.16g", "%.17g" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (g_ascii_strtod (g_ascii_formatd (digits, G_ASCII_DTOSTR_BUF_SIZE, formats[i], value + 0.0), NULL) == value)
+    if (g_ascii_strtod (g_ascii_formatd (digits, G_ASCII_DTOSTR_BUF_SIZE, formats[i], value + 0.0),
+                        NULL) == value)
       break;
   return digits;
 }

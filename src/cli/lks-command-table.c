@@ -14,9 +14,9 @@
 
 #include <glib/gi18n.h>
 
-static const char *const names[] = { "timeline", "durations", "operators",  "bandwidth",
-                                     "packets",  "matrix",    "slow-ranks", "advice",
-                                     "kernels",  "memory",    "config", "metrics", "counters",    NULL };
+static const char *const names[] = { "timeline", "durations",  "operators", "bandwidth", "packets",
+                                     "matrix",   "slow-ranks", "advice",    "kernels",   "memory",
+                                     "config",   "metrics",    "counters",  NULL };
 
 static const LksTableFunc rank_tables[] = {
   lks_timeline_table_new,   lks_durations_table_new, lks_operators_table_new,

@@ -16,10 +16,10 @@ typedef enum
   LKS_FIELD_COMPARED = 1 << 0, /* has a value on each side, and if a number, a difference */
   LKS_FIELD_COST = 1 << 1 | LKS_FIELD_COMPARED,    /* more is slower */
   LKS_FIELD_BENEFIT = 1 << 2 | LKS_FIELD_COMPARED, /* more is faster */
-  LKS_FIELD_EXACT = 1 << 3,   /* exported in whole nanoseconds or bytes, not ms or MB */
-  LKS_FIELD_KEYWORD = 1 << 4, /* one of a few words, to be translated for display */
-  LKS_FIELD_PROSE = 1 << 5,   /* a sentence, too long for a column of the window */
-  LKS_FIELD_SYMBOL = 1 << 6,  /* the name of a function, perhaps mangled */
+  LKS_FIELD_EXACT = 1 << 3,    /* exported in whole nanoseconds or bytes, not ms or MB */
+  LKS_FIELD_KEYWORD = 1 << 4,  /* one of a few words, to be translated for display */
+  LKS_FIELD_PROSE = 1 << 5,    /* a sentence, too long for a column of the window */
+  LKS_FIELD_SYMBOL = 1 << 6,   /* the name of a function, perhaps mangled */
   LKS_FIELD_PRECISE = 1 << 12, /* exported with every digit */
 } LksFieldFlags;
 

@@ -23,7 +23,10 @@ lks_config_list_folders (const LksRun *run)
 /* The folders come from lks_config_list_folders(), or are both NULL. Only then has the tree
  * the values of @metrics, which may be NULL. */
 LksConfigChoice *
-lks_config_choice_new (LksDiff *diff, LksMetricDiff *metrics, const char *baseline, const char *candidate)
+lks_config_choice_new (LksDiff *diff,
+                       LksMetricDiff *metrics,
+                       const char *baseline,
+                       const char *candidate)
 {
   LksConfigChoice *self = g_rc_box_new0 (LksConfigChoice);
 
@@ -31,7 +34,8 @@ lks_config_choice_new (LksDiff *diff, LksMetricDiff *metrics, const char *baseli
   self->folders[LKS_BASELINE] = baseline;
   self->folders[LKS_CANDIDATE] = candidate;
   if (baseline != NULL)
-    self->root = lks_config_diff_new_for_folders ((const LksRun *const *) diff->runs, self->folders);
+    self->root =
+        lks_config_diff_new_for_folders ((const LksRun *const *) diff->runs, self->folders);
   else if (metrics != NULL)
     {
       self->metrics = lks_metric_diff_ref (metrics);

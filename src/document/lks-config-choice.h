@@ -17,6 +17,9 @@ typedef struct
 } LksConfigChoice;
 
 GPtrArray *lks_config_list_folders (const LksRun *run);
-LksConfigChoice *lks_config_choice_new (LksDiff *diff, LksMetricDiff *metrics, const char *baseline, const char *candidate);
+LksConfigChoice *lks_config_choice_new (LksDiff *diff,
+                                        LksMetricDiff *metrics,
+                                        const char *baseline,
+                                        const char *candidate);
 LksConfigChoice *lks_config_choice_ref (LksConfigChoice *self);
 void lks_config_choice_unref (LksConfigChoice *self);

@@ -60,7 +60,8 @@ compare_weights (gconstpointer a, gconstpointer b)
 static gboolean
 has_measures (const LksConfigNode *node)
 {
-  return node->measure != NULL || (node->children->len > 0 && has_measures (node->children->pdata[0]));
+  return node->measure != NULL ||
+         (node->children->len > 0 && has_measures (node->children->pdata[0]));
 }
 
 /* Repeats come first among the rows that have no values. */
@@ -93,7 +94,8 @@ sift (LksConfigTree *self,
 {
   g_autoptr (GPtrArray) rows = node->children->len > 0 ? list_in_order (node, filter) : NULL;
   gboolean is_match = filter->search != NULL && matches (node, filter->search);
-  gboolean is_shown = passes (node, filter) && (filter->search == NULL || is_match || is_under_match);
+  gboolean is_shown =
+      passes (node, filter) && (filter->search == NULL || is_match || is_under_match);
   gboolean is_change = is_shown && node->is_change &&
                        (filter->shows_renumbered || node->nuance != LKS_NUANCE_RENUMBERED);
   guint position = self->stops->len;

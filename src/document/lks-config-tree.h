@@ -26,7 +26,8 @@ LksConfigTree *lks_config_tree_new (const LksConfigNode *root,
 LksConfigTree *lks_config_tree_ref (LksConfigTree *self);
 void lks_config_tree_unref (LksConfigTree *self);
 GListModel *lks_config_tree_list_children (LksConfigTree *self, const LksConfigNode *node);
-guint lks_config_tree_count_below (LksConfigTree *self, const LksConfigNode *node, LksStatus status);
+guint
+lks_config_tree_count_below (LksConfigTree *self, const LksConfigNode *node, LksStatus status);
 const GPtrArray *lks_config_tree_get_stops (LksConfigTree *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksConfigTree, lks_config_tree_unref)

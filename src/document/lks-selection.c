@@ -90,7 +90,8 @@ lks_selection_set_query (LksSelection *self, const LksQuery *query)
 {
   g_return_if_fail (LKS_IS_SELECTION (self));
 
-  if (lks_query_equal (self->query, query) && lks_metric_query_equal (&self->query->metrics, &query->metrics))
+  if (lks_query_equal (self->query, query) &&
+      lks_metric_query_equal (&self->query->metrics, &query->metrics))
     return;
 
   lks_query_free (self->query);

@@ -123,7 +123,8 @@ lks_json_write_precise (LksJsonWriter *self, const char *key, double value)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append (begin_value (self, key), isfinite (value) ? lks_format_precisely (digits, value) : "null");
+  g_string_append (begin_value (self, key),
+                   isfinite (value) ? lks_format_precisely (digits, value) : "null");
 }
 
 void

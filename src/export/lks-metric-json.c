@@ -70,7 +70,8 @@ write_launches (LksJsonWriter *json, const LksLaunchPair *kernel, LksSide side)
 static void
 write_kernel (LksJsonWriter *json, const LksMetricDiff *diff, const LksLaunchPair *kernel)
 {
-  const LksKernelMoves *moves = lks_metric_diff_find_moves (diff, lks_launch_pair_get_name (kernel));
+  const LksKernelMoves *moves =
+      lks_metric_diff_find_moves (diff, lks_launch_pair_get_name (kernel));
   g_autoptr (GArray) counters = lks_pair_counters (diff->workloads, *kernel);
 
   lks_json_begin (json, NULL, '{');
@@ -104,7 +105,8 @@ write_source (LksJsonWriter *json, const LksWorkload *workload, LksSide side)
     }
   lks_json_begin_inline (json, lks_side_to_string (side), '{');
   lks_json_write_string (json, "architecture", workload->architecture);
-  lks_json_write_string (json, "panels", workload->panels != NULL ? workload->panels->folder : NULL);
+  lks_json_write_string (json, "panels",
+                         workload->panels != NULL ? workload->panels->folder : NULL);
   lks_json_end (json, '}');
 }
 

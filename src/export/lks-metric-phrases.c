@@ -27,11 +27,14 @@ format_digits (double value, const char *plus)
     return g_strdup (LKS_NO_VALUE);
   if (isinf (value))
     return g_strconcat (sign, "∞", NULL);
-  for (; fabs (value) >= LEAST_PREFIXED && size >= 1000 && scale + 1 < G_N_ELEMENTS (prefixes); scale++)
+  for (; fabs (value) >= LEAST_PREFIXED && size >= 1000 && scale + 1 < G_N_ELEMENTS (prefixes);
+       scale++)
     size /= 1000;
   if (size >= 1000 && scale == 0)
     return g_strdup_printf ("%s%.0f", sign, size);
-  return g_strdup_printf (size == floor (size) ? "%s%.4g%s" : size < 1 ? "%s%#.3g%s" : "%s%#.4g%s",
+  return g_strdup_printf (size == floor (size) ? "%s%.4g%s"
+                          : size < 1           ? "%s%#.3g%s"
+                                               : "%s%#.4g%s",
                           sign, size, prefixes[scale]);
 }
 
@@ -107,7 +110,8 @@ lks_phrase_gap (const LksMetricCell *cell)
     case LKS_GAP_NO_SUMMARY:
       return g_strdup (_ ("The formula gives a value for each dispatch, and not one number."));
     case LKS_GAP_UNDEFINED:
-      return g_strdup (_ ("The formula has no value on these dispatches, as when it divides 0 by 0."));
+      return g_strdup (
+          _ ("The formula has no value on these dispatches, as when it divides 0 by 0."));
     case LKS_GAP_NOT_STORED:
       return g_strdup (_ ("The file has no number for it."));
     default:
@@ -139,7 +143,8 @@ lks_phrase_launch_sizes (const LksLaunchPair *kernel)
     return NULL;
   before = list_sizes (kernel->sides[LKS_BASELINE]->sizes);
   after = list_sizes (kernel->sides[LKS_CANDIDATE]->sizes);
-  return g_strdup_printf (_ ("The launches differ in size (grid × block): %s → %s."), before, after);
+  return g_strdup_printf (_ ("The launches differ in size (grid × block): %s → %s."), before,
+                          after);
 }
 
 static void

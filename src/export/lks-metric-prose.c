@@ -54,7 +54,8 @@ static void
 add_row (LksProse *page, const LksConfigNode *row, gboolean *has_marks)
 {
   const LksConfigMeasure *measure = row->measure;
-  const char *id = measure->pair != NULL ? lks_value_pair_get_metric (measure->pair)->label.id : NULL;
+  const char *id =
+      measure->pair != NULL ? lks_value_pair_get_metric (measure->pair)->label.id : NULL;
   gboolean is_marked = measure->pair != NULL && lks_value_pair_differs_in_formula (measure->pair);
   g_autofree char *name = lks_text_shorten (row->title, MAX_NAME_LENGTH);
 

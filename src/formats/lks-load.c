@@ -151,7 +151,7 @@ static void
 find_use (LksFile *file, const LksFragment *fragment)
 {
   gboolean is_blank = fragment->captures->len + fragment->graphs->len + fragment->panels->len +
-                          fragment->settings->len ==
+                          fragment->settings->len + fragment->counter_tables->len ==
                       0;
 
   if (fragment->recordings->len + fragment->dumps->len + fragment->schemas->len > 0)

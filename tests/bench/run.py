@@ -3,8 +3,10 @@
 """Measures Lockstep and its peers on the same input, in one run, and prints the ratios."""
 
 import argparse
+import csv
 import gzip
 import os
+import random
 import re
 import shlex
 import shutil
@@ -220,6 +222,36 @@ class Bench:
              {"dot_diff.py": given(self.options.dot_diff, medium, changed, "-o",
                                    self.scratch / "peer")}, 0)
 
+    def make_workload(self, dispatches: int) -> Path:
+        """A real workload's dispatches again and again, with their counters and times varied."""
+        sample, folder = self.samples / "rocm/workloads/vcopy_MI200", self.scratch / f"{dispatches}"
+        folder.mkdir()
+        shutil.copy(sample / "sysinfo.csv", folder)
+        vary = random.Random(0)
+        for file in [sample / "pmc_perf.csv", *sample.glob("SQ_*.csv")]:
+            header, model, *_ = csv.reader(file.read_text().splitlines())
+            with (folder / file.name).open("w") as output:
+                writer = csv.writer(output)
+                writer.writerow(header)
+                rows = [[int(cell) + vary.randrange(min(int(cell), 9999) + 1)
+                         if name == "End_Timestamp" or re.match("(SQ|T|SPI|CP|GRBM).*_", name)
+                         and cell.isdigit() else cell for name, cell in zip(header, model)]
+                        for _ in range(500)]
+                writer.writerows(vary.choices(rows, k=dispatches))
+        return folder
+
+    def metrics(self) -> None:
+        panels = self.samples / "rocm/configs/2025-08-develop"
+        workloads = [self.make_workload(dispatches) for dispatches in (10000, 100000)]
+        rounds = [[subprocess.check_output([self.build / "tests/metric-times", workload, panels])
+                   .split() for workload in workloads] for _ in range(3)]
+        (read, evaluated), (_, more) = (
+            [statistics.median(float(each[i][part]) for each in rounds) for part in (0, 1)]
+            for i in (0, 1))
+        print(f"All panels on 10,000 dispatches: {evaluated:.2f} s of processor time, after"
+              f" {read:.2f} s to read them; ratio {evaluated / read:.2f}")
+        print(f"Ten times the dispatches: {more / evaluated:.1f} times the time")
+
     def deltas(self) -> None:
         configs = self.samples / "rocm/configs/2025-08-develop"
         operands = [configs / "gfx942", configs / "gfx950", self.scratch / "delta.yaml"]
@@ -227,7 +259,8 @@ class Bench:
              {"generate_config_deltas.py": given(self.options.config_deltas, *operands)}, 31)
 
 
-PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "logs", "graphs", "deltas"]
+PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "logs", "graphs", "deltas",
+         "metrics"]
 PEERS = {
     "hta": "two folders", "tracelens": "two traces", "msprof-analyze": "a folder",
     "simdjson": "a file, and prints MB/s", "dot-diff": "two graphs and -o",

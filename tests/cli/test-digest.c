@@ -12,6 +12,9 @@ describe (const char *path)
       lks_test_parse_json (lks_test_run_cli ("show", "--format=json", path, NULL).out);
 
   lks_tree_remove (lks_tree_get (report, "baseline"), "path");
+
+  /* Digests do not hold counters by dispatch yet. */
+  lks_tree_remove (report, "metrics");
   return lks_test_keep (lks_tree_to_text (report));
 }
 

@@ -123,11 +123,13 @@ static LksGap
 copy_counter (LksBindings *self, const Stretch *stretch, const char *name, double *values)
 {
   const char *level = self->level;
-  const LksCounters *table = level != NULL ? g_hash_table_lookup (stretch->part->levels, level) : NULL;
+  const LksCounters *table =
+      level != NULL ? g_hash_table_lookup (stretch->part->levels, level) : NULL;
   gboolean is_level_counter = g_ascii_strcasecmp (name, LKS_LEVEL_COUNTER) == 0;
   LksLaunchColumn launch = lks_launch_column_from_name (name);
-  g_autofree char *own_name =
-      level != NULL && table == NULL && is_level_counter ? g_strconcat (level, LKS_LEVEL_SUFFIX, NULL) : NULL;
+  g_autofree char *own_name = level != NULL && table == NULL && is_level_counter
+                                  ? g_strconcat (level, LKS_LEVEL_SUFFIX, NULL)
+                                  : NULL;
 
   if (table == NULL)
     table = stretch->part->table;
@@ -273,6 +275,7 @@ lks_bindings_get_mean (LksBindings *self, const LksFormulaStep *step, const char
   steps = lks_array_new (sizeof (LksFormulaStep));
   g_array_append_vals (steps, (LksFormulaStep[]){ *step, { .op = LKS_OP_AVG } }, 2);
   lks_bindings_evaluate (self, steps, level, &mean, &fault);
-  g_hash_table_insert (self->means, g_steal_pointer (&key), g_memdup2 (&mean.number, sizeof (double)));
+  g_hash_table_insert (self->means, g_steal_pointer (&key),
+                       g_memdup2 (&mean.number, sizeof (double)));
   return mean.number;
 }

@@ -24,10 +24,10 @@ static const struct
   int level;
   LksFormulaOp op;
 } operators[] = {
-  { "or", 0, LKS_OP_OR },      { "and", 1, LKS_OP_AND },     { "==", 2, LKS_OP_EQUAL },
-  { "!=", 2, LKS_OP_UNEQUAL }, { "<=", 2, LKS_OP_AT_MOST },  { ">=", 2, LKS_OP_AT_LEAST },
-  { "<", 2, LKS_OP_LESS },     { ">", 2, LKS_OP_GREATER },   { "+", 3, LKS_OP_ADD },
-  { "-", 3, LKS_OP_SUBTRACT }, { "*", 4, LKS_OP_MULTIPLY },  { "/", 4, LKS_OP_DIVIDE },
+  { "or", 0, LKS_OP_OR },      { "and", 1, LKS_OP_AND },    { "==", 2, LKS_OP_EQUAL },
+  { "!=", 2, LKS_OP_UNEQUAL }, { "<=", 2, LKS_OP_AT_MOST }, { ">=", 2, LKS_OP_AT_LEAST },
+  { "<", 2, LKS_OP_LESS },     { ">", 2, LKS_OP_GREATER },  { "+", 3, LKS_OP_ADD },
+  { "-", 3, LKS_OP_SUBTRACT }, { "*", 4, LKS_OP_MULTIPLY }, { "/", 4, LKS_OP_DIVIDE },
   { "%", 4, LKS_OP_MOD },
 };
 

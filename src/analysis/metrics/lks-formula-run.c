@@ -139,7 +139,11 @@ lks_operand_get_quantiles (LksOperand *self,
       rank = (gsize) position;
       select_rank (values + n_placed, n - n_placed, rank - n_placed);
       n_placed = rank;
-      quantiles[i] = fraction == 0 ? values[rank] : interpolate (values[rank], find_extreme (values + rank + 1, n - rank - 1, FALSE), fraction, shares[i] == 0.5);
+      quantiles[i] =
+          fraction == 0
+              ? values[rank]
+              : interpolate (values[rank], find_extreme (values + rank + 1, n - rank - 1, FALSE),
+                             fraction, shares[i] == 0.5);
     }
 }
 
@@ -173,8 +177,8 @@ make_integer (LksOperand *self, gsize n)
 
   self->number = isfinite (self->number) ? trunc (self->number) : NAN;
   for (gsize i = 0; self->vector != NULL && i < n; i++)
-    has_fraction |= fabs (self->vector[i]) < 0x1p52 &&
-                    self->vector[i] != (double) (gint64) self->vector[i];
+    has_fraction |=
+        fabs (self->vector[i]) < 0x1p52 && self->vector[i] != (double) (gint64) self->vector[i];
   return !has_fraction;
 }
 
@@ -273,9 +277,9 @@ operate (LksFormulaOp op, LksOperand *operands, gsize n, LksFault *fault)
     set_number (operands, aggregate (op, operands, n));
   else if (op == LKS_OP_QUANTILE)
     {
-      lks_operand_get_quantiles (
-          operands, n, &(double){ operands[1].vector == NULL ? operands[1].number : NAN },
-          &quantile, 1);
+      lks_operand_get_quantiles (operands, n,
+                                 &(double){ operands[1].vector == NULL ? operands[1].number : NAN },
+                                 &quantile, 1);
       set_number (operands, quantile);
     }
   else if (op == LKS_OP_CHOOSE)

@@ -12,15 +12,15 @@ typedef enum
 {
   LKS_GAP_NONE,
   LKS_GAP_NO_FORMULA,
-  LKS_GAP_SYNTAX,      /* the culprit is the text from where it stops making sense */
-  LKS_GAP_NESTING,     /* over LKS_LIMIT_NESTING */
-  LKS_GAP_FUNCTION,    /* the culprit is unknown, or was given what it cannot take */
-  LKS_GAP_COUNTER,     /* the culprit was not recorded */
-  LKS_GAP_VARIABLE,    /* likewise */
-  LKS_GAP_PASS,        /* likewise */
-  LKS_GAP_NO_SUMMARY,  /* the result is a value for each dispatch */
-  LKS_GAP_UNDEFINED,   /* as 0/0 is */
-  LKS_GAP_NOT_STORED,  /* the file has the metric, but no number for it */
+  LKS_GAP_SYNTAX,     /* the culprit is the text from where it stops making sense */
+  LKS_GAP_NESTING,    /* over LKS_LIMIT_NESTING */
+  LKS_GAP_FUNCTION,   /* the culprit is unknown, or was given what it cannot take */
+  LKS_GAP_COUNTER,    /* the culprit was not recorded */
+  LKS_GAP_VARIABLE,   /* likewise */
+  LKS_GAP_PASS,       /* likewise */
+  LKS_GAP_NO_SUMMARY, /* the result is a value for each dispatch */
+  LKS_GAP_UNDEFINED,  /* as 0/0 is */
+  LKS_GAP_NOT_STORED, /* the file has the metric, but no number for it */
 } LksGap;
 
 typedef struct

@@ -62,7 +62,8 @@ find_row (LksCounters *joined, GHashTable *kernels, gpointer counters, const Lks
 LksCounters *
 lks_join_passes (const GPtrArray *passes)
 {
-  LksCounters *joined = lks_counters_new (((LksCounters *) passes->pdata[0])->file, LKS_COUNTERS_RAW);
+  LksCounters *joined =
+      lks_counters_new (((LksCounters *) passes->pdata[0])->file, LKS_COUNTERS_RAW);
   g_autoptr (GHashTable) kernels = g_hash_table_new_full (NULL, NULL, NULL, kernel_free);
   g_autoptr (GPtrArray) timings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 

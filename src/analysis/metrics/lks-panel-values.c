@@ -99,7 +99,11 @@ get_formula (const LksTree *field)
 
 /* Fills in all of @cell but its value, and returns that for the caller to free. */
 static LksOperand
-evaluate (Filler *self, LksMetric *metric, const LksTree *field, GHashTable *seen, LksMetricCell *cell)
+evaluate (Filler *self,
+          LksMetric *metric,
+          const LksTree *field,
+          GHashTable *seen,
+          LksMetricCell *cell)
 {
   LksOperand result = { NAN, NULL };
   LksFault fault = { LKS_GAP_NO_FORMULA, lks_slice ("") };
@@ -109,13 +113,14 @@ evaluate (Filler *self, LksMetric *metric, const LksTree *field, GHashTable *see
   if (cell->formula != NULL)
     {
       steps = lks_formula_parse (cell->formula, &fault);
-      cell->meaning = lks_hash_mix (
-          steps != NULL ? lks_formula_hash (steps) : lks_hash_text (cell->formula),
-          lks_hash_text (metric->level));
+      cell->meaning =
+          lks_hash_mix (steps != NULL ? lks_formula_hash (steps) : lks_hash_text (cell->formula),
+                        lks_hash_text (metric->level));
     }
   if (steps != NULL && !self->scope.skips_minor)
     note_inputs (self, metric, steps, seen);
-  if (steps != NULL && lks_bindings_evaluate (self->bindings, steps, metric->level, &result, &fault))
+  if (steps != NULL &&
+      lks_bindings_evaluate (self->bindings, steps, metric->level, &result, &fault))
     return result;
 
   cell->gap = fault.gap;
@@ -150,7 +155,11 @@ add_box (Filler *self, LksMetric *metric, LksMetricCell cell, LksOperand *result
 }
 
 static void
-add_field (Filler *self, LksMetric *metric, const char *title, const LksTree *field, GHashTable *seen)
+add_field (Filler *self,
+           LksMetric *metric,
+           const char *title,
+           const LksTree *field,
+           GHashTable *seen)
 {
   LksMetricCell cell = { 0 };
   LksOperand result;
@@ -189,7 +198,8 @@ add_metric (Filler *self, const LksTree *definition)
   LksMetricLabel label = { .panel = lks_tree_get_text (self->panel->body, "title"),
                            .table = self->table_title,
                            .name = replace (self, definition->key, self->placeholder, self->index),
-                           .description = lks_panel_find_description (self->panel, definition->key) };
+                           .description =
+                               lks_panel_find_description (self->panel, definition->key) };
   LksMetric *metric;
 
   if (g_cancellable_is_cancelled (self->cancellable) ||

@@ -169,8 +169,9 @@ add_passes (LksWorkload *self, const GPtrArray *passes)
     g_ptr_array_add (self->joined, merged = lks_join_passes (passes));
   if (merged->is_over_limit)
     {
-      lks_problems_add (self->problems, LKS_SEVERITY_WARNING, merged->file, 0,
-                        _ ("The passes are over the limit on counters together, and were left out"));
+      lks_problems_add (
+          self->problems, LKS_SEVERITY_WARNING, merged->file, 0,
+          _ ("The passes are over the limit on counters together, and were left out"));
       return;
     }
 

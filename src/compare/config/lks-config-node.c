@@ -5,7 +5,8 @@
 #include <glib/gi18n.h>
 
 static const char *const kind_names[] = { "branch", "panel",       "table",     "metric",
-                                          "field",  "description", "attribute", "setting", "group", "kernel", "value" };
+                                          "field",  "description", "attribute", "setting",
+                                          "group",  "kernel",      "value" };
 
 static const struct
 {

@@ -107,7 +107,8 @@ lks_config_find_repeats (LksConfigNode *root)
 {
   g_autoptr (GPtrArray) changes = lks_config_node_list_changes (root);
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GPtrArray) groups =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
 
   root->repeats = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_config_node_free);
   LKS_FOR_EACH_POINTER (LksConfigNode, node, changes)

@@ -114,7 +114,9 @@ find_description (const LksPanelPair *panels, const char *metric)
 
   LKS_FOR_EACH_SIDE (side)
     {
-      const char *text = panels->sides[side] != NULL ? lks_panel_find_description (panels->sides[side], metric) : NULL;
+      const char *text = panels->sides[side] != NULL
+                             ? lks_panel_find_description (panels->sides[side], metric)
+                             : NULL;
 
       found = text != NULL ? text : found;
     }
@@ -135,9 +137,10 @@ add_metrics (LksConfigNode *table, const LksPanelPair *panels, GPtrArray *lone_m
 
       metric->description = find_description (panels, name);
       LKS_FOR_EACH_SIDE (side)
-        metric->texts[side] = pair->sides[side] != NULL
-                                  ? lks_panel_format_row_id (table->values[side], pair->positions[side])
-                                  : NULL;
+        metric->texts[side] =
+            pair->sides[side] != NULL
+                ? lks_panel_format_row_id (table->values[side], pair->positions[side])
+                : NULL;
       add_fields (metric);
 
       if (pair->positions[LKS_BASELINE] != pair->positions[LKS_CANDIDATE])

@@ -107,17 +107,20 @@ make_sheets (const LksMetricDiff *self, LksLaunchPair chosen, GCancellable *canc
   gboolean is_one = TRUE;
 
   LKS_FOR_EACH_SIDE (side)
-    is_one &= self->workloads[side] == NULL || lks_workload_has_overall_metrics (self->workloads[side]);
+    is_one &=
+        self->workloads[side] == NULL || lks_workload_has_overall_metrics (self->workloads[side]);
   if (is_one || self->query.kernel != NULL)
     g_ptr_array_add (sheets, lks_metric_sheet_new (self->workloads, chosen, scope, cancellable));
   else
     LKS_FOR_EACH (LksLaunchPair, kernel, self->kernels)
       if (!g_cancellable_is_cancelled (cancellable))
-        g_ptr_array_add (sheets, lks_metric_sheet_new (self->workloads, *kernel, scope, cancellable));
+        g_ptr_array_add (sheets,
+                         lks_metric_sheet_new (self->workloads, *kernel, scope, cancellable));
   return sheets;
 }
 
-/* 0 unless it is worth naming. A value from another formula may have moved for that reason alone. */
+/* 0 unless it is worth naming. A value from another formula may have moved for that reason alone.
+ */
 static double
 rate_move (const LksValuePair *pair)
 {
@@ -229,7 +232,8 @@ lks_metric_diff_new (LksRun *const runs[LKS_N_SIDES],
     return NULL;
 
   self->kernels = earlier != NULL ? g_array_ref (earlier->kernels) : pair_kernels (workloads);
-  self->moves = earlier != NULL ? g_array_ref (earlier->moves) : explain_kernels (self, cancellable);
+  self->moves =
+      earlier != NULL ? g_array_ref (earlier->moves) : explain_kernels (self, cancellable);
   self->sheets = earlier != NULL && earlier->normalization == self->normalization &&
                          g_strcmp0 (earlier->query.kernel, query->kernel) == 0
                      ? g_ptr_array_ref (earlier->sheets)
@@ -282,13 +286,15 @@ lks_metric_diff_find_moves (const LksMetricDiff *self, const char *kernel)
     {
       const LksKernelMoves *moves = LKS_AT (self->moves, LksKernelMoves, i);
 
-      if (moves->n_moves > 0 && strcmp (lks_launch_pair_get_name (&moves->sheet->kernel), kernel) == 0)
+      if (moves->n_moves > 0 &&
+          strcmp (lks_launch_pair_get_name (&moves->sheet->kernel), kernel) == 0)
         return moves;
     }
   return NULL;
 }
 
-/* Whether that side is a workload whose panels were not found. Plain lists of counters need none. */
+/* Whether that side is a workload whose panels were not found. Plain lists of counters need none.
+ */
 gboolean
 lks_metric_diff_lacks_panels (const LksMetricDiff *self, LksSide side)
 {
@@ -307,5 +313,6 @@ lks_metric_diff_get_status (const LksMetricDiff *self, const LksValuePair *pair)
   if (self->runs[LKS_BASELINE] == NULL || self->runs[LKS_CANDIDATE] == NULL)
     return LKS_STATUS_SAME;
   lks_value_pair_get_values (pair, values);
-  return lks_values_get_status (values, lks_value_pair_get_metric (pair)->whole, self->query.threshold);
+  return lks_values_get_status (values, lks_value_pair_get_metric (pair)->whole,
+                                self->query.threshold);
 }

@@ -156,7 +156,8 @@ add_values (GArray *values, const MetricPair *pair)
         LksValuePair value = { .metrics = { pair->sides[0], pair->sides[1] } };
 
         value.cells[side] = LKS_AT (pair->sides[side]->cells, LksMetricCell, i);
-        value.cells[!side] = find_partner (pair->sides[side], pair->sides[!side], value.cells[side]);
+        value.cells[!side] =
+            find_partner (pair->sides[side], pair->sides[!side], value.cells[side]);
         if (side == LKS_CANDIDATE && value.cells[LKS_BASELINE] != NULL)
           continue;
         if (headline == LKS_NONE && value.cells[side]->role == LKS_ROLE_MAIN)
@@ -242,8 +243,8 @@ lks_pair_counters (LksWorkload *const workloads[LKS_N_SIDES], LksLaunchPair kern
 
       if (workloads[side] == NULL || (kernel.sides[side] == NULL && kernel.sides[!side] != NULL))
         continue;
-      means = lks_workload_list_means (workloads[side],
-                                       kernel.sides[side] != NULL ? kernel.sides[side]->name : NULL);
+      means = lks_workload_list_means (
+          workloads[side], kernel.sides[side] != NULL ? kernel.sides[side]->name : NULL);
       LKS_FOR_EACH (LksColumnMean, mean, means)
         {
           guint index = GPOINTER_TO_UINT (g_hash_table_lookup (indexes, mean->name)) - 1;

@@ -13,7 +13,7 @@ typedef struct
 {
   const LksMetric *metrics[LKS_N_SIDES];
   const LksMetricCell *cells[LKS_N_SIDES];
-  guint position;       /* among the pairs of its metric, which follow each other */
+  guint position; /* among the pairs of its metric, which follow each other */
   guint n_fields;
   gboolean is_headline; /* it stands for its metric, or nothing does */
 } LksValuePair;

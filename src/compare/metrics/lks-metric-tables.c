@@ -62,14 +62,16 @@ char *
 lks_metric_cell_format_gap (const LksMetricCell *cell)
 {
   static const char *const names[] = {
-    [LKS_GAP_NO_FORMULA] = "no formula",  [LKS_GAP_SYNTAX] = "bad formula",
-    [LKS_GAP_NESTING] = "too deep",       [LKS_GAP_FUNCTION] = "bad function",
-    [LKS_GAP_COUNTER] = "no counter",     [LKS_GAP_VARIABLE] = "no variable",
-    [LKS_GAP_PASS] = "no pass",           [LKS_GAP_NO_SUMMARY] = "not one number",
-    [LKS_GAP_UNDEFINED] = "undefined",    [LKS_GAP_NOT_STORED] = "not stored",
+    [LKS_GAP_NO_FORMULA] = "no formula", [LKS_GAP_SYNTAX] = "bad formula",
+    [LKS_GAP_NESTING] = "too deep",      [LKS_GAP_FUNCTION] = "bad function",
+    [LKS_GAP_COUNTER] = "no counter",    [LKS_GAP_VARIABLE] = "no variable",
+    [LKS_GAP_PASS] = "no pass",          [LKS_GAP_NO_SUMMARY] = "not one number",
+    [LKS_GAP_UNDEFINED] = "undefined",   [LKS_GAP_NOT_STORED] = "not stored",
   };
 
-  return cell->culprit != NULL && cell->culprit[0] != '\0' ? g_strjoin (": ", names[cell->gap], cell->culprit, NULL) : g_strdup (names[cell->gap]);
+  return cell->culprit != NULL && cell->culprit[0] != '\0'
+             ? g_strjoin (": ", names[cell->gap], cell->culprit, NULL)
+             : g_strdup (names[cell->gap]);
 }
 
 static void
@@ -99,7 +101,8 @@ fill_metric (const LksTable *table, gconstpointer data, LksRow *row)
         continue;
       row->cells[OWN_ID].texts[side] = pair->metrics[side]->label.id;
       if (cell->gap != LKS_GAP_NONE)
-        row->cells[GAP].texts[side] = lks_strings_take (table->strings, lks_metric_cell_format_gap (cell));
+        row->cells[GAP].texts[side] =
+            lks_strings_take (table->strings, lks_metric_cell_format_gap (cell));
     }
 }
 

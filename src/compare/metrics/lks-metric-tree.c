@@ -12,7 +12,10 @@
 #define MAX_LONE_ROWS 8
 
 static LksConfigNode *
-add_measured (LksConfigNode *parent, LksConfigKind kind, const char *title, LksConfigMeasure measure)
+add_measured (LksConfigNode *parent,
+              LksConfigKind kind,
+              const char *title,
+              LksConfigMeasure measure)
 {
   LksConfigNode *node = lks_config_node_new (parent, kind, title, title);
 
@@ -141,7 +144,10 @@ compare_counters (gconstpointer a, gconstpointer b)
 
 /* The counters of single channels are left to their sums. */
 static void
-add_counters (LksConfigNode *parent, const LksMetricDiff *diff, LksLaunchPair kernel, GPtrArray *tables)
+add_counters (LksConfigNode *parent,
+              const LksMetricDiff *diff,
+              LksLaunchPair kernel,
+              GPtrArray *tables)
 {
   g_autoptr (GArray) counters = lks_pair_counters (diff->workloads, kernel);
   LksConfigNode *table = NULL;
@@ -160,9 +166,9 @@ add_counters (LksConfigNode *parent, const LksMetricDiff *diff, LksLaunchPair ke
           table->description = _ ("The mean of each counter for one dispatch.");
           g_ptr_array_add (tables, table);
         }
-      node = add_measured (table, LKS_CONFIG_VALUE, counter->name,
-                           (LksConfigMeasure){ .values = { means[0], means[1] },
-                                               .shares = { NAN, NAN } });
+      node = add_measured (
+          table, LKS_CONFIG_VALUE, counter->name,
+          (LksConfigMeasure){ .values = { means[0], means[1] }, .shares = { NAN, NAN } });
       node->status = lks_values_get_status (means, 0, diff->query.threshold);
     }
 }
@@ -232,7 +238,9 @@ lks_metric_tree_find (const LksConfigNode *node, const LksValuePair *like)
     {
       const LksMetric *own = lks_value_pair_get_metric (node->measure->pair);
 
-      return is_same_table (own, wanted) && strcmp (own->label.name, wanted->label.name) == 0 ? node : NULL;
+      return is_same_table (own, wanted) && strcmp (own->label.name, wanted->label.name) == 0
+                 ? node
+                 : NULL;
     }
   for (guint i = 0; found == NULL && i < node->children->len; i++)
     found = lks_metric_tree_find (node->children->pdata[i], like);

@@ -64,8 +64,9 @@ static void
 read_file (Search *self, char *path, GPtrArray *panels)
 {
   g_autoptr (LksStrings) strings = lks_strings_new ();
-  LksFragment *fragment = lks_load_file (&(LksFile){ .path = path, .relative_path = path }, FALSE,
-                                         strings, NULL, self->cancellable);
+  LksFragment *fragment = lks_load_file (
+      &(LksFile){ .path = path, .relative_path = path },
+      &(LksListing){ .rules = &(LksRules){ 0 }, .cancellable = self->cancellable }, strings, NULL);
 
   LKS_FOR_EACH_POINTER (LksProblem, problem, fragment->problems)
     if (problem->severity == LKS_SEVERITY_ERROR)

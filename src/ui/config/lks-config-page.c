@@ -58,8 +58,9 @@ static void
 on_selected (LksConfigPage *self)
 {
   if (self->choice != NULL)
-    lks_config_details_show (self->details, self->choice->metrics, get_selected (self) != NULL ? get_selected (self)
-                                                                        : self->choice->root);
+    lks_config_details_show (self->details, self->choice->metrics,
+                             get_selected (self) != NULL ? get_selected (self)
+                                                         : self->choice->root);
 }
 
 static GListModel *
@@ -198,9 +199,9 @@ show_counts (LksConfigPage *self)
   gtk_widget_set_visible (GTK_WIDGET (self->shows_renumbered), n_renumbered > 0);
   gtk_widget_set_visible (GTK_WIDGET (self->shows_volatile),
                           count_nuance (root, LKS_NUANCE_VOLATILE) > 0);
-  lks_page_set_summary (self,
-                        self->choice->diff->config->children->len > 0 || self->choice->metrics != NULL,
-                        lks_config_node_count_changes (root));
+  lks_page_set_summary (
+      self, self->choice->diff->config->children->len > 0 || self->choice->metrics != NULL,
+      lks_config_node_count_changes (root));
 }
 
 static void
@@ -253,7 +254,8 @@ reveal (LksConfigPage *self, const LksConfigNode *node)
     select_row (self, gtk_tree_list_row_get_position (row));
 }
 
-/* Opens each of the chosen kernel's metrics that moved most, and ends on the one that moved furthest.
+/* Opens each of the chosen kernel's metrics that moved most, and ends on the one that moved
+ * furthest.
  */
 static void
 reveal_moves (LksConfigPage *self)
@@ -277,8 +279,9 @@ on_answered (LksConfigPage *self)
     return;
   earlier = lks_metric_diff_ref (self->choice->metrics);
   choose_tree (self);
-  filter_tree (self, g_strcmp0 (earlier->query.kernel, results->metrics->query.kernel) == 0 &&
-                         lks_metric_query_has_same_panels (&earlier->query, &results->metrics->query));
+  filter_tree (self,
+               g_strcmp0 (earlier->query.kernel, results->metrics->query.kernel) == 0 &&
+                   lks_metric_query_has_same_panels (&earlier->query, &results->metrics->query));
   if (self->awaits_moves)
     reveal_moves (self);
   self->awaits_moves = FALSE;

@@ -25,7 +25,8 @@ enum
 };
 
 /* Without and with values. A column of -1 shares the width that is left, and one of 0 is hidden. */
-static const int widths[2][N_COLUMNS] = { { 300, 170, -1, -1 }, { -1, 136, 100, 100, 96, 124, 166 } };
+static const int widths[2][N_COLUMNS] = { { 300, 170, -1, -1 },
+                                          { -1, 136, 100, 100, 96, 124, 166 } };
 
 const LksConfigNode *
 lks_config_row_get_node (GtkTreeListRow *row)
@@ -53,7 +54,10 @@ bind_name (GtkWidget *expander, gpointer row, gpointer data)
 
   gtk_tree_expander_set_list_row (GTK_TREE_EXPANDER (expander), row);
   gtk_label_set_text (GTK_LABEL (label), title);
-  gtk_label_set_ellipsize (GTK_LABEL (label), node->kind == LKS_CONFIG_KERNEL || node->parent->kind == LKS_CONFIG_GROUP ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_END);
+  gtk_label_set_ellipsize (GTK_LABEL (label),
+                           node->kind == LKS_CONFIG_KERNEL || node->parent->kind == LKS_CONFIG_GROUP
+                               ? PANGO_ELLIPSIZE_MIDDLE
+                               : PANGO_ELLIPSIZE_END);
   gtk_widget_set_css_classes (
       label,
       (const char *[]){ node->parent->parent == NULL || node->kind == LKS_CONFIG_PANEL ? "heading"
@@ -82,7 +86,8 @@ format_status (const LksConfigNode *node)
 
   if (remark != NULL)
     return g_strdup (remark);
-  if (node->status == LKS_STATUS_SAME || (node->measure != NULL && node->status == LKS_STATUS_CHANGED))
+  if (node->status == LKS_STATUS_SAME ||
+      (node->measure != NULL && node->status == LKS_STATUS_CHANGED))
     return NULL;
   return g_strjoin (" ", lks_status_get_symbol (node->status),
                     node->nuance != LKS_NUANCE_NONE ? lks_nuance_get_label (node->nuance)
@@ -211,7 +216,9 @@ format_fields (const LksConfigNode *metric, LksSide side)
 
 /* The root stands for nothing being selected. @metrics is NULL if the tree has no values. */
 void
-lks_config_details_show (LksDetails *details, const LksMetricDiff *metrics, const LksConfigNode *node)
+lks_config_details_show (LksDetails *details,
+                         const LksMetricDiff *metrics,
+                         const LksConfigNode *node)
 {
   g_autofree char *counts = lks_phrase_counts (node->counts);
   g_autofree char *place = node->parent != NULL

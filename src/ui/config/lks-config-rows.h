@@ -11,4 +11,6 @@
 const LksConfigNode *lks_config_row_get_node (GtkTreeListRow *row);
 void lks_config_add_columns (GtkColumnView *view);
 void lks_config_arrange_columns (GtkColumnView *view, gboolean has_values);
-void lks_config_details_show (LksDetails *details, const LksMetricDiff *metrics, const LksConfigNode *node);
+void lks_config_details_show (LksDetails *details,
+                              const LksMetricDiff *metrics,
+                              const LksConfigNode *node);

@@ -87,9 +87,8 @@ draw_bars (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer da
 
   LKS_FOR_EACH_SIDE (side)
     {
-      LksColor color =
-          lks_style_get_palette ()
-              ->statuses[side == LKS_BASELINE ? LKS_STATUS_SAME : LKS_STATUS_CHANGED];
+      LksColor color = lks_style_get_palette ()
+                           ->statuses[side == LKS_BASELINE ? LKS_STATUS_SAME : LKS_STATUS_CHANGED];
       int top = height / 2 + (side == LKS_BASELINE ? -BAR_HEIGHT - 1 : 1);
 
       for (int is_filled = 0; is_filled < 2 && !isnan (shares[side]); is_filled++)
@@ -177,10 +176,9 @@ add_formulas (LksDetails *details, const LksValuePair *pair)
         g_autofree char *file = g_path_get_basename (metric->file);
 
         texts[side] = pair->cells[side]->formula;
-        places[side] = g_strdup_printf ("%s %s · %s:%u%s%s", metric->label.id,
-                                        pair->cells[side]->field, file, metric->line,
-                                        metric->level != NULL ? " · " : "",
-                                        metric->level != NULL ? metric->level : "");
+        places[side] = g_strdup_printf (
+            "%s %s · %s:%u%s%s", metric->label.id, pair->cells[side]->field, file, metric->line,
+            metric->level != NULL ? " · " : "", metric->level != NULL ? metric->level : "");
       }
   if (texts[LKS_BASELINE] != NULL || texts[LKS_CANDIDATE] != NULL)
     lks_details_add_texts (details, texts, NULL, (const char *const *) places);
@@ -301,7 +299,8 @@ lks_metric_details_add_overview (LksDetails *details, const LksMetricDiff *diff)
 
   for (guint i = 0; i < MIN (chosen != NULL ? 1 : diff->kernels->len, MAX_KERNELS_IN_OVERVIEW); i++)
     {
-      const LksLaunchPair *kernel = chosen != NULL ? chosen : LKS_AT (diff->kernels, LksLaunchPair, i);
+      const LksLaunchPair *kernel =
+          chosen != NULL ? chosen : LKS_AT (diff->kernels, LksLaunchPair, i);
       g_autofree char *story = describe_kernel (diff, kernel);
       g_autofree char *name = lks_text_shorten_symbol (lks_launch_pair_get_name (kernel));
       g_autofree char *note = story != NULL ? g_strjoin (" · ", name, story, NULL) : NULL;

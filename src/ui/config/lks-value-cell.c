@@ -71,10 +71,10 @@ lks_value_cell_show_text (LksValueCell *self,
                           gboolean marks_words,
                           gboolean is_dim)
 {
-  gsize shared = marks_words ? back_to_character (texts[side],
-                                                  lks_slice_count_common (lks_slice (texts[0]),
-                                                                          lks_slice (texts[1])))
-                             : 0;
+  gsize shared =
+      marks_words ? back_to_character (texts[side], lks_slice_count_common (lks_slice (texts[0]),
+                                                                            lks_slice (texts[1])))
+                  : 0;
   gsize start = shared > MAX_LEAD_IN ? back_to_character (texts[side], shared - MAX_LEAD_IN) : 0;
   g_autofree char *before = make_line (texts[0] != NULL ? texts[0] + start : "");
   g_autofree char *after = make_line (texts[1] != NULL ? texts[1] + start : "");
@@ -118,8 +118,8 @@ find_shift (LksValueCell *self, int width)
   pango_layout_set_width (layout, -1);
   pango_layout_get_pixel_size (layout, &length, NULL);
   pango_layout_index_to_pos (layout, self->difference, &place);
-  return MAX (0, MIN (PANGO_PIXELS (place.x) - (int) (FURTHEST_DIFFERENCE * width),
-                      length + 2 - width));
+  return MAX (
+      0, MIN (PANGO_PIXELS (place.x) - (int) (FURTHEST_DIFFERENCE * width), length + 2 - width));
 }
 
 static void
@@ -144,9 +144,9 @@ lks_value_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                    : 0;
 
   gtk_widget_snapshot_child (widget, self->ellipsis, snapshot);
-  gtk_snapshot_push_clip (snapshot,
-                          &GRAPHENE_RECT_INIT (left, 0, (float) gtk_widget_get_width (widget) - left,
-                                               (float) gtk_widget_get_height (widget)));
+  gtk_snapshot_push_clip (
+      snapshot, &GRAPHENE_RECT_INIT (left, 0, (float) gtk_widget_get_width (widget) - left,
+                                     (float) gtk_widget_get_height (widget)));
   gtk_widget_snapshot_child (widget, GTK_WIDGET (self->label), snapshot);
   gtk_snapshot_pop (snapshot);
 }

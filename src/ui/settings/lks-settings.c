@@ -13,7 +13,8 @@ static GSettings *
 open_from (GSettingsSchemaSource *source)
 {
   static const char *const keys[] = { "window-size",   "window-maximized", "recent-comparisons",
-                                      "noise-percent", "ignored-fields",   "masked-patterns", "panels-folder" };
+                                      "noise-percent", "ignored-fields",   "masked-patterns",
+                                      "panels-folder" };
   g_autoptr (GSettingsSchema) schema =
       source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
 
