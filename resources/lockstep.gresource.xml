@@ -13,6 +13,7 @@
     <file>ui/lks-graph-page.ui</file>
     <file>ui/lks-kernel-page.ui</file>
     <file>ui/lks-matrix-bar.ui</file>
+    <file>ui/lks-memory-page.ui</file>
     <file>ui/lks-notice.ui</file>
     <file>ui/lks-metric-bar.ui</file>
     <file>ui/lks-preferences.ui</file>
@@ -33,6 +34,7 @@
     <file alias="icons/scalable/actions/lks-expand-symbolic.svg">icons/lks-expand-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-graph-symbolic.svg">icons/lks-graph-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-kernel-symbolic.svg">icons/lks-kernel-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-memory-symbolic.svg">icons/lks-memory-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-summary-symbolic.svg">icons/lks-summary-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-swap-symbolic.svg">icons/lks-swap-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-timeline-symbolic.svg">icons/lks-timeline-symbolic.svg</file>

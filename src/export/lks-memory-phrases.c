@@ -71,6 +71,39 @@ lks_phrase_memory_moment (const LksMemoryUse *use, gint64 time)
   return g_strdup_printf (_ ("%s into the recording"), offset);
 }
 
+char *
+lks_phrase_memory_level (const LksMemoryPair *pair, LksSide side, gint64 time)
+{
+  const LksLevel *level = lks_memory_find_level (pair->sides[side]->memory, time);
+  g_autofree char *moment = lks_phrase_memory_moment (pair->sides[side], time);
+  g_autofree char *allocated = format_size (level->allocated);
+  g_autofree char *reserved = format_size (level->reserved);
+
+  /* Translators: a side, a moment such as “12 ms into step 3”, and sizes. */
+  return level->reserved != LKS_UNKNOWN
+             ? g_strdup_printf (_ ("%s, %s: %s allocated, %s reserved"), lks_side_get_label (side),
+                                moment, allocated, reserved)
+             : g_strdup_printf (_ ("%s, %s: %s allocated"), lks_side_get_label (side), moment,
+                                allocated);
+}
+
+/* For a pair with no finding and no note. */
+char *
+lks_phrase_memory_calm (const LksMemoryPair *pair)
+{
+  LksSide latest = pair->sides[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
+  double change = lks_memory_pair_get_change (pair);
+  g_autofree char *place = lks_phrase_memory_place (pair);
+  g_autofree char *peak = format_size (pair->sides[latest]->peak.allocated);
+  g_autofree char *amount = lks_format_change (change, LKS_UNIT_SIZE);
+
+  if (isnan (change))
+    return g_strdup_printf (_ ("%s: Peak memory is %s."), place, peak);
+  return change == 0 ? g_strdup_printf (_ ("%s: Peak memory is %s in both runs."), place, peak)
+                     : g_strdup_printf (_ ("%s: Peak memory is about the same, at %s (%s)."), place,
+                                        peak, amount);
+}
+
 static void G_GNUC_PRINTF (2, 3) add_sentence (GString *text, const char *format, ...)
 {
   va_list arguments;

@@ -22,6 +22,7 @@ Command = Sequence[Union[str, Path]]
 
 ROOT = Path(__file__).resolve().parents[2]
 JSON_LOAD = "import gzip, json, sys; [json.load(gzip.open(name)) for name in sys.argv[1:]]"
+PICKLE_LOAD = "import os, pickle, sys; kept = pickle.load(open(sys.argv[1], 'rb')); os._exit(0)"
 
 
 class Cost(NamedTuple):
@@ -258,9 +259,20 @@ class Bench:
         race("config-delta from gfx942 to gfx950", [self.cli, "config-delta", *operands],
              {"generate_config_deltas.py": given(self.options.config_deltas, *operands)}, 31)
 
+    def memory(self) -> None:
+        """A step has 99 entries, each with a stack of 95 frames."""
+        for steps in 101, 10102:
+            path = self.scratch / "snapshot.pickle"
+            subprocess.run([sys.executable, ROOT / "build-aux/madeup/snapshot.py", path,
+                            f"--steps={steps}", "--layers=32", "--native-depth=90"], check=True)
+            race(f"show of a snapshot of {steps * 99:,} entries", [self.cli, "show", path],
+                 {"pickle.load": [sys.executable, "-c", PICKLE_LOAD, path]}, 3)
+            sys.stdout.flush()
+            subprocess.run([self.build / "tests/memory-frames", path], check=True)
+
 
 PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "logs", "graphs", "deltas",
-         "metrics"]
+         "metrics", "memory"]
 PEERS = {
     "hta": "two folders", "tracelens": "two traces", "msprof-analyze": "a folder",
     "simdjson": "a file, and prints MB/s", "dot-diff": "two graphs and -o",

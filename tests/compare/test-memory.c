@@ -11,19 +11,11 @@
 #define LEVELS "Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Device Type\n"
 #define BLOCKS "Name,Size(KB),Allocation Time(us),Release Time(us),Device Type\n"
 
-static const char *
-make_snapshot (const char *name, const char *options)
-{
-  lks_test_run_script (
-      lks_test_keep (g_strdup_printf ("'%s' '%s/build-aux/madeup/snapshot.py' %s %s", TEST_PYTHON,
-                                      TEST_SOURCE_ROOT, name, options)));
-  return lks_test_path (name);
-}
-
 static LksTree *
 diff_snapshots (const char *before, const char *after)
 {
-  return lks_test_diff_json (make_snapshot ("a.pickle", before), make_snapshot ("b.pickle", after));
+  return lks_test_diff_json (lks_test_make_snapshot ("a.pickle", before),
+                             lks_test_make_snapshot ("b.pickle", after));
 }
 
 static int
@@ -117,8 +109,8 @@ test_ranks (void)
 {
   g_autoptr (LksTree) json = NULL;
 
-  make_snapshot ("a/rank0.pickle", "");
-  make_snapshot ("b/rank_1/memory.pickle", "--size 11");
+  lks_test_make_snapshot ("a/rank0.pickle", "");
+  lks_test_make_snapshot ("b/rank_1/memory.pickle", "--size 11");
   lks_test_run_script ("cp a/rank0.pickle a/rank1.pickle; gzip -c a/rank0.pickle >b/rank0.gz");
   json = lks_test_diff_json (lks_test_path ("a"), lks_test_path ("b"));
   lks_assert_at (json, "memory/0/rank", "1");
@@ -130,8 +122,8 @@ test_ranks (void)
 static void
 test_gate (void)
 {
-  const char *small = make_snapshot ("a.pickle", ""),
-             *large = make_snapshot ("b.pickle", "--size 14"),
+  const char *small = lks_test_make_snapshot ("a.pickle", ""),
+             *large = lks_test_make_snapshot ("b.pickle", "--size 14"),
              *none = lks_test_write ("none/graph.dot", "digraph { a -> b }");
   g_autoptr (LksTree) json = lks_test_diff_json (small, none);
 
@@ -149,7 +141,7 @@ test_gate (void)
 static void
 test_damage (void)
 {
-  make_snapshot ("a.pickle", "");
+  lks_test_make_snapshot ("a.pickle", "");
   lks_assert_contains (
       lks_test_run_script ("head -c 900 a.pickle >cut; lockstep-cli show cut 2>&1 || true").out,
       "The file is cut short (byte");
@@ -222,8 +214,9 @@ test_envelope (void)
 static void
 test_axis (void)
 {
-  g_autoptr (LksComparison) comparison = lks_test_compare (
-      make_snapshot ("a.pickle", ""), make_snapshot ("b.pickle", "--layers 9 --steps 3"));
+  g_autoptr (LksComparison) comparison =
+      lks_test_compare (lks_test_make_snapshot ("a.pickle", ""),
+                        lks_test_make_snapshot ("b.pickle", "--layers 9 --steps 3"));
   const LksMemoryPair *pair =
       lks_comparison_get_results (comparison)->report->memory->pairs->pdata[0];
   g_autoptr (LksMemoryAxis) axis = lks_memory_axis_new (pair, LKS_AXIS_STEPS);

@@ -118,6 +118,15 @@ lks_test_make_profile (const char *name, const char *options)
 }
 
 const char *
+lks_test_make_snapshot (const char *name, const char *options)
+{
+  lks_test_run_script (
+      lks_test_keep (g_strdup_printf ("'%s' '%s/build-aux/madeup/snapshot.py' %s %s", TEST_PYTHON,
+                                      TEST_SOURCE_ROOT, name, options)));
+  return lks_test_path (name);
+}
+
+const char *
 lks_test_sample (const char *name)
 {
   const char *folder = g_getenv ("LOCKSTEP_SAMPLES");

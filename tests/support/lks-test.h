@@ -18,6 +18,7 @@ const char *lks_test_write (const char *name, const char *text);
 const char *lks_test_write_bytes (const char *name, gconstpointer data, gsize length);
 const char *lks_test_read (const char *path);
 const char *lks_test_make_profile (const char *name, const char *options);
+const char *lks_test_make_snapshot (const char *name, const char *options);
 const char *lks_test_sample (const char *name);
 gboolean lks_test_skips_for_lack_of_samples (void);
 

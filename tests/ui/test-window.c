@@ -268,6 +268,40 @@ test_summary (void)
   lks_ui_test_close_window (window);
 }
 
+static void
+test_memory (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+  GtkWidget *canvas;
+
+  lks_comparison_open (comparison, LKS_BASELINE, lks_test_make_snapshot ("a.pickle", "--steps 1"));
+  lks_comparison_open (comparison, LKS_CANDIDATE,
+                       lks_test_make_snapshot ("b.pickle", "--steps 1 --size 20"));
+  lks_comparison_wait (comparison);
+  lks_test_await (lks_ui_test_find (window, "LksMemoryCanvas") != NULL &&
+                  strstr (get_details (window), "146.8 MB\t188.7 MB") != NULL);
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "findings")),
+                       "grew by 41.94 MB");
+  activate (window, "win.next");
+  lks_assert_contains (get_details (window), "model.py:39:attend\n");
+
+  /* At its end, a step has freed all that it allocated. */
+  canvas = lks_ui_test_find (window, "LksMemoryCanvas");
+  lks_test_await (gtk_widget_get_width (canvas) > 0);
+  point_at (canvas, gtk_widget_get_width (canvas) - 25, 60, "click 1");
+  lks_test_await (strstr (get_details (window), "Allocated\t104.9 MB\t104.9 MB") != NULL);
+  gtk_drop_down_set_selected (lks_ui_test_find (window, "grouping"), LKS_OWNERS_BY_CALLS);
+  g_signal_emit_by_name (lks_ui_test_find (window, "to_peaks"), "clicked");
+  lks_test_await (strstr (get_details (window), "146.8 MB\t188.7 MB") != NULL);
+  activate (window, "win.next");
+  lks_assert_contains (get_details (window), "train.py:20:main\n");
+
+  lks_comparison_swap (comparison);
+  lks_test_await (strstr (get_details (window), "188.7 MB\t146.8 MB") != NULL);
+  lks_ui_test_close_window (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -275,6 +309,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/failed-side-is-named", test_failed_side_is_named);
   g_test_add_func ("/window/timeline", test_timeline);
   g_test_add_func ("/window/tables", test_tables);
+  g_test_add_func ("/window/memory", test_memory);
   g_test_add_func ("/window/graphs", test_graphs);
   g_test_add_func ("/window/config", test_config);
 

@@ -217,8 +217,12 @@ finish (LksOwner *self, const gboolean is_known[LKS_N_SIDES])
 {
   LKS_FOR_EACH_SIDE (side)
     self->bytes[side] = is_known[side] ? self->bytes[side] : LKS_UNKNOWN;
+  self->holds_change = lks_owner_get_status (self) != LKS_STATUS_SAME;
   LKS_FOR_EACH_POINTER (LksOwner, child, self->children)
-    finish (child, is_known);
+    {
+      finish (child, is_known);
+      self->holds_change |= child->holds_change;
+    }
   g_ptr_array_sort (self->children, compare_owners);
 }
 

@@ -22,6 +22,7 @@ struct _LksOwner
   const LksFrame *frames[LKS_N_SIDES]; /* NULL where a side holds nothing here, and in the root */
   gint64 bytes[LKS_N_SIDES];           /* unknown where a side does not say who holds what */
   guint32 n_blocks[LKS_N_SIDES];
+  gboolean holds_change; /* in itself, or below it where changes cancel out */
   LksOwner *parent;
   GPtrArray *children; /* the largest change first, or for one side, the largest */
 };

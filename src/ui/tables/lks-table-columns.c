@@ -13,8 +13,8 @@ typedef struct
 } Probe;
 
 /* A column has no say in where its title goes. The newest title is the last in the header. */
-static void
-align_last_title_to_end (GtkColumnView *view)
+void
+lks_table_columns_align_last_title (GtkColumnView *view)
 {
   GtkWidget *title = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
   GtkWidget *contents = title != NULL ? gtk_widget_get_first_child (title) : NULL;
@@ -89,6 +89,6 @@ lks_table_columns_fill (GtkColumnView *view,
       gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
       gtk_column_view_append_column (view, column);
       if (table->fields[i].unit != LKS_UNIT_TEXT)
-        align_last_title_to_end (view);
+        lks_table_columns_align_last_title (view);
     }
 }

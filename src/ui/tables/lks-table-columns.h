@@ -9,6 +9,7 @@
 
 #include <gtk/gtk.h>
 
+void lks_table_columns_align_last_title (GtkColumnView *view);
 void lks_table_columns_sort (GtkColumnView *view, guint32 field, gboolean descending);
 void lks_table_columns_fill (GtkColumnView *view,
                              const LksTable *table,

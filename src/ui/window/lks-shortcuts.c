@@ -41,6 +41,7 @@ static const struct
   { N_ ("Graphs"), "<Alt>4" },
   { N_ ("Config"), "<Alt>5" },
   { N_ ("Divergence"), "<Alt>6" },
+  { N_ ("Memory"), "<Alt>7" },
   { N_ ("Canvases"), NULL },
   { N_ ("Zoom in"), "plus" },
   { N_ ("Zoom out"), "minus" },

@@ -229,8 +229,8 @@ static const struct
 void
 lks_window_install_actions (GtkWidgetClass *widget_class)
 {
-  static const char *const page_names[] = { "summary", "communication", "kernels",
-                                            "graphs",  "config",        "divergence" };
+  static const char *const page_names[] = { "summary", "communication", "kernels", "graphs",
+                                            "config",  "divergence",    "memory" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {

@@ -9,6 +9,7 @@
 #include "ui/divergence/lks-divergence-page.h"
 #include "ui/graphs/lks-graph-page.h"
 #include "ui/kernels/lks-kernel-page.h"
+#include "ui/memory/lks-memory-page.h"
 #include "ui/settings/lks-recent-list.h"
 #include "ui/settings/lks-settings.h"
 #include "ui/summary/lks-summary-page.h"
@@ -258,6 +259,7 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_NOTICE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
   g_type_ensure (LKS_TYPE_KERNEL_PAGE);
+  g_type_ensure (LKS_TYPE_MEMORY_PAGE);
   g_type_ensure (LKS_TYPE_RECENT_LIST);
   g_type_ensure (LKS_TYPE_RELOAD_BAR);
   g_type_ensure (LKS_TYPE_SIDEBAR);

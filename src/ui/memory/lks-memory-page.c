@@ -1,0 +1,428 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "ui/memory/lks-memory-page.h"
+
+#include "compare/memory/lks-memory-table.h"
+#include "export/lks-csv-writer.h"
+#include "export/lks-memory-phrases.h"
+#include "ui/memory/lks-memory-canvas.h"
+#include "ui/memory/lks-memory-rows.h"
+#include "ui/widgets/lks-widgets.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+/* A call path starts open for as long as one row holds this share of the whole. */
+#define OPEN_SHARE 0.5
+
+struct _LksMemoryPage
+{
+  LksPage parent_instance;
+
+  GtkDropDown *alignment;
+  GtkDropDown *grouping;
+  GtkToggleButton *changes_only;
+  GtkLabel *findings;
+  LksMemoryCanvas *canvas;
+  GtkWidget *peaks_pane;
+  GtkListView *peaks;
+  GtkSingleSelection *peak_selection;
+  GtkLabel *moment;
+  GtkWidget *to_peaks;
+  GtkColumnView *owners;
+  GtkSingleSelection *owner_selection;
+  LksDetails *details;
+
+  LksMemoryDiff *diff;
+  const LksMemoryPair *pair; /* or NULL */
+  LksLiveMemory *live;       /* may still be that of another pair or moment */
+  GCancellable *cancellable;
+};
+
+G_DEFINE_FINAL_TYPE (LksMemoryPage, lks_memory_page, LKS_TYPE_PAGE)
+
+static const LksOwner *
+get_selected_owner (LksMemoryPage *self)
+{
+  return lks_memory_row_get_owner (gtk_single_selection_get_selected_item (self->owner_selection));
+}
+
+static void
+show_details (LksMemoryPage *self)
+{
+  if (self->live != NULL)
+    lks_memory_details_show (self->details, self->live, get_selected_owner (self));
+}
+
+static gboolean
+shows_changes_only (LksMemoryPage *self)
+{
+  return gtk_toggle_button_get_active (self->changes_only) &&
+         !isnan (lks_owner_get_change (self->live->root));
+}
+
+static GListModel *
+list_children (gpointer item, gpointer changes_only)
+{
+  return lks_live_memory_list_owners (lks_item_get_owner (item), lks_item_get_pointer (item),
+                                      GPOINTER_TO_INT (changes_only));
+}
+
+/* Expands what is above @owner. NULL if it is not shown. */
+static GtkTreeListRow *
+uncover (GtkTreeListModel *model, const LksOwner *owner)
+{
+  g_autoptr (GtkTreeListRow) parent =
+      owner->parent->parent != NULL ? uncover (model, owner->parent) : NULL;
+
+  if (parent != NULL)
+    gtk_tree_list_row_set_expanded (parent, TRUE);
+  for (guint i = 0;; i++)
+    {
+      g_autoptr (GtkTreeListRow) row = parent != NULL
+                                           ? gtk_tree_list_row_get_child_row (parent, i)
+                                           : gtk_tree_list_model_get_child_row (model, i);
+
+      if (row == NULL || lks_memory_row_get_owner (row) == owner)
+        return g_steal_pointer (&row);
+    }
+}
+
+static double
+weigh (const LksOwner *owner)
+{
+  return isnan (lks_owner_get_change (owner)) ? (double) MAX (owner->bytes[0], owner->bytes[1])
+                                              : fabs (lks_owner_get_change (owner));
+}
+
+static void
+open_main_path (GtkTreeListModel *model, const LksOwner *root)
+{
+  const LksOwner *owner = root;
+  GtkTreeListRow *row;
+
+  do
+    owner = owner->children->pdata[0];
+  while (owner->children->len > 0 && weigh (owner) > OPEN_SHARE * weigh (root));
+  row = uncover (model, owner);
+  g_clear_object (&row);
+}
+
+static void
+show_owners (LksMemoryPage *self)
+{
+  GListModel *top = self->live != NULL ? lks_live_memory_list_owners (self->live, self->live->root,
+                                                                      shows_changes_only (self))
+                                       : NULL;
+  g_autoptr (GtkTreeListModel) model =
+      top != NULL ? gtk_tree_list_model_new (top, FALSE, FALSE, list_children,
+                                             GINT_TO_POINTER (shows_changes_only (self)), NULL)
+                  : NULL;
+
+  if (model != NULL && self->live->grouping == LKS_OWNERS_BY_CALLS)
+    open_main_path (model, self->live->root);
+  gtk_single_selection_set_model (self->owner_selection, (GListModel *) model);
+  show_details (self);
+}
+
+static void
+on_found (GObject *source, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (LksLiveMemory) live = lks_live_memory_find_finish (result);
+  LksMemoryPage *self = data;
+
+  /* If it was cancelled, the page may be gone. */
+  if (live == NULL)
+    return;
+  g_clear_pointer (&self->live, lks_live_memory_unref);
+  self->live = g_steal_pointer (&live);
+  gtk_single_selection_set_model (self->owner_selection, NULL);
+  show_owners (self);
+  lks_canvas_announce (LKS_CANVAS (self->canvas), lks_details_get_text (self->details));
+}
+
+static void
+cancel (LksMemoryPage *self)
+{
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+}
+
+static void
+find_owners (LksMemoryPage *self)
+{
+  LksLiveMemory question = { .diff = self->diff, .pair = self->pair };
+  g_autofree char *moment = NULL;
+  g_autofree char *title = NULL;
+
+  cancel (self);
+  if (self->pair == NULL)
+    return;
+  question.grouping = gtk_drop_down_get_selected (self->grouping);
+  if (lks_memory_canvas_get_times (self->canvas, question.times))
+    {
+      LksSide side = question.times[LKS_CANDIDATE] != LKS_UNKNOWN ? LKS_CANDIDATE : LKS_BASELINE;
+
+      moment = lks_phrase_memory_moment (self->pair->sides[side], question.times[side]);
+      /* Translators: %s is a moment, such as “12 ms into step 3”. */
+      title = g_strdup_printf (_ ("Live: %s"), moment);
+    }
+  gtk_label_set_text (self->moment, title != NULL ? title
+                                    : lks_memory_diff_has_both_sides (self->diff)
+                                        ? _ ("Live at each run’s peak")
+                                        : _ ("Live at the peak"));
+  gtk_widget_set_visible (self->to_peaks, title != NULL);
+  self->cancellable = g_cancellable_new ();
+  lks_live_memory_find_async (&question, self->cancellable, on_found, self);
+}
+
+static void
+on_back_to_peaks (LksMemoryPage *self)
+{
+  lks_memory_canvas_choose (self->canvas, LKS_BASELINE, LKS_UNKNOWN);
+  find_owners (self);
+}
+
+static void
+show_curves (LksMemoryPage *self)
+{
+  lks_memory_canvas_show (self->canvas, self->pair, gtk_drop_down_get_selected (self->alignment));
+  find_owners (self);
+}
+
+static void
+show_findings (LksMemoryPage *self)
+{
+  g_autoptr (GPtrArray) lines = lks_phrase_memory_notes (self->diff, self->pair);
+  g_autofree char *text = NULL;
+  int n_findings = 0;
+
+  LKS_FOR_EACH (LksMemoryFinding, finding, self->pair->findings)
+    g_ptr_array_insert (lines, n_findings++, lks_phrase_memory_finding (self->diff, finding));
+  if (lines->len == 0)
+    g_ptr_array_add (lines, lks_phrase_memory_calm (self->pair));
+  g_ptr_array_add (lines, NULL);
+  text = g_strjoinv ("\n", (char **) lines->pdata);
+  gtk_label_set_text (self->findings, text);
+}
+
+static void
+on_peak_selected (LksMemoryPage *self)
+{
+  LksItem *item = gtk_single_selection_get_selected_item (self->peak_selection);
+
+  self->pair = item != NULL ? lks_item_get_pointer (item) : NULL;
+  if (self->pair != NULL)
+    show_findings (self);
+  show_curves (self);
+}
+
+static void
+on_owner_activated (LksMemoryPage *self, guint position)
+{
+  g_autoptr (GtkTreeListRow) row =
+      g_list_model_get_item (G_LIST_MODEL (self->owner_selection), position);
+
+  gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
+}
+
+/* The device that is chosen stays so when other steps are. */
+static guint
+find_again (const LksMemoryDiff *diff, const LksMemoryPair *earlier)
+{
+  for (guint i = 0; earlier != NULL && i < diff->pairs->len; i++)
+    {
+      const LksMemoryPair *pair = diff->pairs->pdata[i];
+
+      if (memcmp (pair->pairing.sides, earlier->pairing.sides, sizeof pair->pairing.sides) == 0)
+        return i;
+    }
+  return 0;
+}
+
+static void
+on_report_changed (LksMemoryPage *self)
+{
+  LksResults *results = lks_comparison_get_results (lks_page_get_comparison (self));
+  LksMemoryDiff *diff = results != NULL && results->report != NULL ? results->report->memory : NULL;
+  g_autoptr (LksMemoryDiff) earlier = NULL;
+  g_autoptr (LksList) list = NULL;
+  guint position;
+
+  /* While a query has no answer, the last one stays. */
+  if (diff == self->diff || (diff == NULL && results != NULL && self->diff != NULL &&
+                             lks_results_are_of (results, self->diff->runs)))
+    return;
+  position = diff != NULL ? find_again (diff, self->pair) : 0;
+  earlier = g_steal_pointer (&self->diff);
+  gtk_single_selection_set_model (self->peak_selection, NULL);
+  on_peak_selected (self);
+  g_clear_pointer (&self->live, lks_live_memory_unref);
+  show_owners (self);
+
+  if (diff != NULL)
+    {
+      self->diff = lks_memory_diff_ref (diff);
+      list = lks_list_new ();
+      lks_list_set_pointers (list, diff->pairs, lks_memory_diff_ref (diff),
+                             (GDestroyNotify) lks_memory_diff_unref);
+      lks_memory_show_side_columns (self->owners, diff);
+      gtk_widget_set_visible (self->peaks_pane, diff->pairs->len > 1);
+      gtk_widget_set_visible (GTK_WIDGET (self->changes_only),
+                              lks_memory_diff_has_both_sides (diff));
+      gtk_single_selection_set_model (self->peak_selection, G_LIST_MODEL (list));
+      gtk_single_selection_set_selected (self->peak_selection, position);
+    }
+  lks_page_set_summary (self, diff != NULL && diff->pairs->len > 0,
+                        diff != NULL ? diff->findings->len : 0);
+}
+
+static void
+attach (LksPage *page, LksComparison *comparison)
+{
+  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
+                           G_CONNECT_SWAPPED);
+}
+
+/* Matches at any depth, or else the changes at the top. */
+static void
+list_stops (LksMemoryPage *self, const LksOwner *parent, GPtrArray *stops)
+{
+  const char *search = lks_page_get_search (self);
+
+  LKS_FOR_EACH_POINTER (LksOwner, owner, parent->children)
+    {
+      g_autofree char *name = lks_phrase_frame (lks_owner_get_frame (owner));
+
+      if (shows_changes_only (self) && !owner->holds_change)
+        continue;
+      if (search != NULL ? lks_text_matches (name, search) : owner->holds_change)
+        g_ptr_array_add (stops, owner);
+      if (search != NULL)
+        list_stops (self, owner, stops);
+    }
+}
+
+static gboolean
+step (LksPage *page, int direction)
+{
+  LksMemoryPage *self = LKS_MEMORY_PAGE (page);
+  g_autoptr (GPtrArray) stops = g_ptr_array_new ();
+  g_autoptr (GtkTreeListRow) row = NULL;
+  guint position = G_MAXUINT;
+
+  if (self->live != NULL)
+    list_stops (self, self->live->root, stops);
+  if (stops->len == 0)
+    return FALSE;
+  g_ptr_array_find (stops, get_selected_owner (self), &position);
+  row = uncover (GTK_TREE_LIST_MODEL (gtk_single_selection_get_model (self->owner_selection)),
+                 stops->pdata[lks_step_around (position, direction, stops->len)]);
+  gtk_single_selection_set_selected (self->owner_selection, gtk_tree_list_row_get_position (row));
+  lks_list_scroll_to (self->owners, gtk_tree_list_row_get_position (row));
+  return TRUE;
+}
+
+static LksDetails *
+get_details (LksPage *page)
+{
+  return LKS_MEMORY_PAGE (page)->details;
+}
+
+static LksCanvas *
+get_canvas (LksPage *page)
+{
+  return LKS_CANVAS (LKS_MEMORY_PAGE (page)->canvas);
+}
+
+static const char *const *
+get_export_suffixes (LksPage *page)
+{
+  static const char *const suffixes[] = { "csv", "svg", "pdf", "png", NULL };
+
+  return suffixes;
+}
+
+static GBytes *
+export_view (LksPage *page, const char *suffix, GError **error)
+{
+  LksMemoryPage *self = LKS_MEMORY_PAGE (page);
+  g_autoptr (LksTable) table = NULL;
+
+  if (self->pair == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("No memory was recorded"));
+      return NULL;
+    }
+  if (strcmp (suffix, "csv") != 0)
+    return lks_memory_canvas_export (self->canvas, suffix, error);
+  table = self->live != NULL ? lks_owner_table_new (self->live->pair, self->live->root)
+                             : lks_owner_table_new (self->pair, self->pair->owners);
+  return g_string_free_to_bytes (lks_table_to_csv (table));
+}
+
+static void
+lks_memory_page_dispose (GObject *object)
+{
+  LksMemoryPage *self = LKS_MEMORY_PAGE (object);
+
+  if (self->diff != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->peak_selection, self);
+      lks_memory_canvas_show (self->canvas, NULL, LKS_AXIS_STEPS);
+    }
+  cancel (self);
+  self->pair = NULL;
+  g_clear_pointer (&self->live, lks_live_memory_unref);
+  g_clear_pointer (&self->diff, lks_memory_diff_unref);
+  G_OBJECT_CLASS (lks_memory_page_parent_class)->dispose (object);
+}
+
+static void
+lks_memory_page_class_init (LksMemoryPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  LksPageClass *page_class = LKS_PAGE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = lks_memory_page_dispose;
+  page_class->attach = attach;
+  page_class->step = step;
+  page_class->get_details = get_details;
+  page_class->get_canvas = get_canvas;
+  page_class->get_export_suffixes = get_export_suffixes;
+  page_class->export = export_view;
+
+  g_type_ensure (LKS_TYPE_MEMORY_CANVAS);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               LKS_RESOURCE ("ui/lks-memory-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, alignment);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, grouping);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, changes_only);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, findings);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, canvas);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, peaks_pane);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, peaks);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, peak_selection);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, moment);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, to_peaks);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, owners);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, owner_selection);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, details);
+  gtk_widget_class_bind_template_callback (widget_class, find_owners);
+  gtk_widget_class_bind_template_callback (widget_class, on_back_to_peaks);
+  gtk_widget_class_bind_template_callback (widget_class, on_owner_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_peak_selected);
+  gtk_widget_class_bind_template_callback (widget_class, show_curves);
+  gtk_widget_class_bind_template_callback (widget_class, show_details);
+  gtk_widget_class_bind_template_callback (widget_class, show_owners);
+}
+
+static void
+lks_memory_page_init (LksMemoryPage *self)
+{
+  g_autoptr (GtkListItemFactory) factory = lks_memory_peak_factory_new ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_list_view_set_factory (self->peaks, factory);
+  lks_memory_add_owner_columns (self->owners);
+}
