@@ -77,8 +77,12 @@ note_inputs (Filler *self, LksMetric *metric, const GArray *steps, GHashTable *s
         const char *name = lks_strings_add_slice (
             self->metrics->strings,
             (LksSlice){ step->name.data - n_signs, step->name.length + n_signs });
+        LksLaunchColumn column = lks_launch_column_from_name (name);
 
-        if (g_hash_table_add (seen, (gpointer) name))
+        /* Every dispatch is taken to start at 0, so its end is its duration. */
+        if (column == LKS_LAUNCH_END)
+          name = "End_Timestamp - Start_Timestamp";
+        if (column != LKS_LAUNCH_START && g_hash_table_add (seen, (gpointer) name))
           *(LksMetricInput *) lks_array_grow (metric->inputs) =
               (LksMetricInput){ name, lks_bindings_get_mean (self->bindings, step, metric->level) };
       }

@@ -21,6 +21,7 @@ enum
   SIZE_DIFFERS,
   OWN_ID,
   GAP,
+  OWN_UNIT,
   N_METRIC_FIELDS
 };
 
@@ -37,6 +38,7 @@ static const LksField metric_fields[N_METRIC_FIELDS] = {
   { "size_differs", N_ ("Other size"), LKS_UNIT_COUNT, 0 },
   { "id", N_ ("Number"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
   { "gap", N_ ("Why it is empty"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
+  { "own_unit", N_ ("Unit"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
 };
 
 static const LksField counter_fields[] = {
@@ -100,6 +102,7 @@ fill_metric (const LksTable *table, gconstpointer data, LksRow *row)
       if (cell == NULL)
         continue;
       row->cells[OWN_ID].texts[side] = pair->metrics[side]->label.id;
+      row->cells[OWN_UNIT].texts[side] = pair->metrics[side]->label.unit;
       if (cell->gap != LKS_GAP_NONE)
         row->cells[GAP].texts[side] =
             lks_strings_take (table->strings, lks_metric_cell_format_gap (cell));

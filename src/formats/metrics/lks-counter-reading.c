@@ -38,6 +38,11 @@ parse_any (LksSlice text, char decimal_mark, int exponent)
 
   if (text.length > MAX_NUMBER_LENGTH)
     return NAN;
+
+  /* A mark that comes twice is between thousands, whatever the rest of the file says. */
+  if (memchr (text.data, decimal_mark, text.length) !=
+      memrchr (text.data, decimal_mark, text.length))
+    decimal_mark = decimal_mark == '.' ? ',' : '.';
   for (const char *p = text.data; p < end; p++)
     if (*p == decimal_mark)
       plain[length++] = '.';

@@ -121,6 +121,7 @@ filter_tree (LksConfigPage *self, gboolean keeps_view)
     .sorts_by_change = lks_metric_bar_get_sorts_by_change (self->metric_bar),
   };
   LksExpansion expansion;
+  gboolean shows_values;
 
   if (self->is_updating || self->choice == NULL)
     return;
@@ -133,13 +134,14 @@ filter_tree (LksConfigPage *self, gboolean keeps_view)
       lks_config_tree_new (self->choice->root, &filter, lks_config_choice_ref (self->choice),
                            (GDestroyNotify) lks_config_choice_unref);
 
-  if (self->choice->metrics != NULL && filter.search == NULL)
-    expansion = LKS_EXPAND_FIRST;
+  shows_values = self->choice->metrics != NULL && filter.search == NULL;
+  if (shows_values)
+    expansion = self->choice->metrics->sheets->len > 1 ? LKS_EXPAND_NONE : LKS_EXPAND_FIRST;
   else if (lks_config_tree_get_stops (self->tree)->len > MAX_STOPS_EXPANDED)
     expansion = LKS_EXPAND_NONE;
   else
     expansion = filter.search != NULL ? LKS_EXPAND_ALL : LKS_EXPAND_TO_CHANGES;
-  show_tree (self, expansion, keeps_view && expansion == LKS_EXPAND_FIRST);
+  show_tree (self, expansion, keeps_view && shows_values);
 }
 
 static void

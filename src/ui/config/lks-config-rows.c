@@ -36,12 +36,20 @@ lks_config_row_get_node (GtkTreeListRow *row)
   return item != NULL ? lks_item_get_pointer (item) : NULL;
 }
 
+static gboolean
+on_query_tooltip (GtkLabel *label, int x, int y, gboolean is_by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
 static GtkWidget *
 create_name (void)
 {
   GtkWidget *label = lks_label_new (NULL, NULL);
 
-  g_object_set (label, "max-width-chars", 24, "hexpand", TRUE, NULL);
+  g_object_set (label, "max-width-chars", 24, "hexpand", TRUE, "has-tooltip", TRUE, NULL);
+  g_signal_connect (label, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
   return g_object_new (GTK_TYPE_TREE_EXPANDER, "child", label, NULL);
 }
 

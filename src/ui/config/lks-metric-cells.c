@@ -131,6 +131,8 @@ bind_peak (GtkWidget *box, gpointer row, gpointer data)
       if (!isnan (shares[side]))
         g_string_append_printf (text, "%s%.*f", text->len > 0 ? " → " : "",
                                 shares[side] > 0 && shares[side] < 0.9995, 100 * shares[side]);
+      else if (measure != NULL && !isnan (measure->values[side]) && !isnan (measure->shares[!side]))
+        g_string_append (text, side == LKS_BASELINE ? LKS_NO_VALUE : " → " LKS_NO_VALUE);
     }
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_last_child (box)), text->str);
   gtk_widget_queue_draw (area);
@@ -230,6 +232,18 @@ add_gaps (LksDetails *details, const LksMetricDiff *diff, const LksValuePair *pa
     }
 }
 
+/* The row shows the baseline's unit, and another release may have changed it. */
+static void
+add_units (LksDetails *details, const LksMetric *const metrics[LKS_N_SIDES])
+{
+  const char *units[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    units[side] = lks_format_metric_unit (metrics[side]->label.unit, metrics[side]->whole);
+  if (g_ascii_strcasecmp (units[LKS_BASELINE], units[LKS_CANDIDATE]) != 0)
+    lks_details_add_row (details, _ ("Unit"), units, NULL);
+}
+
 /* The pairs of one metric follow each other in their sheet. */
 static void
 add_metric (LksDetails *details, const LksMetricDiff *diff, const LksConfigMeasure *measure)
@@ -239,6 +253,8 @@ add_metric (LksDetails *details, const LksMetricDiff *diff, const LksConfigMeasu
 
   add_gaps (details, diff, pair);
   add_formulas (details, pair);
+  if (pair->metrics[0] != NULL && pair->metrics[1] != NULL)
+    add_units (details, pair->metrics);
   add_inputs (details, pair);
   for (const LksValuePair *each = first; each < end; each++)
     {
