@@ -58,7 +58,9 @@ write_launches (LksJsonWriter *json, const LksLaunchPair *kernel, LksSide side)
       return;
     }
   lks_json_begin_inline (json, lks_side_to_string (side), '{');
-  lks_json_write_integer (json, "launches", (gint64) kernel->sides[side]->n_launches);
+  lks_json_write_integer (
+      json, "launches",
+      kernel->sides[side]->n_launches > 0 ? (gint64) kernel->sides[side]->n_launches : LKS_UNKNOWN);
   lks_json_write_real (json, "mean_ns", lks_launch_pair_get_mean_duration (kernel, side));
   lks_json_begin (json, "sizes", '[');
   LKS_FOR_EACH_POINTER (char, size, kernel->sides[side]->sizes)

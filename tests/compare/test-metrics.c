@@ -311,6 +311,9 @@ test_ascend (void)
 
   lks_assert_contains (run_table ("counters", before, after).out,
                        "MatMul,aic_total_cycles,20,20,0\n");
+  write_tasks ("twice/ASCEND_PROFILER_OUTPUT/kernel_details.csv", "0.9,0.5");
+  write_tasks ("twice/PROF_1/op_summary_1.csv", "0.1,0.5");
+  lks_assert_contains (run_table ("counters", lks_test_path ("twice")).out, "aic_mac_ratio,0.9,");
   lks_assert_contains (run_table ("metrics", before, after).out,
                        "MatMul,,AI Core,aic_mac_ratio,Value,ratio,0.9,0.4,-0.5,changed,");
   lks_assert_contains (lks_test_run_cli ("diff", before, after, NULL).out,

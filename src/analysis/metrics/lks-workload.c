@@ -3,6 +3,7 @@
 #include "analysis/metrics/lks-workload.h"
 
 #include "formats/kernels/lks-dispatch.h"
+#include "formats/metrics/lks-ascend-counters.h"
 #include "formats/metrics/lks-metric-names.h"
 
 #include <glib/gi18n.h>
@@ -266,9 +267,11 @@ add_stored (LksWorkload *self)
   g_hash_table_remove_all (self->kernels_by_name);
   g_ptr_array_set_size (self->kernels, 0);
   LKS_FOR_EACH_POINTER (LksCounters, table, self->run->counter_tables)
-    if (table->kind == self->kind && (evaluated == NULL || table == evaluated))
+    if (table->kind != self->kind || lks_ascend_repeats_tasks (self->run->counter_tables, table))
+      continue;
+    else if (evaluated == NULL || table == evaluated)
       add_part (self, table);
-    else if (table->kind == self->kind)
+    else
       lks_problems_add (self->problems, LKS_SEVERITY_WARNING, table->file, 0,
                         _ ("Its metrics were left out, since those of “%s” are shown"),
                         evaluated->file);

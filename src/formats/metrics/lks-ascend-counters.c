@@ -13,13 +13,36 @@ struct _LksAscendCounters
   GHashTable *rows;  /* by kernel, plus one */
 };
 
-/* NULL unless the column is a share. */
-static const char *
-find_unit (const char *name)
+/* A column is a metric if it is a share. Otherwise the label has no name. */
+LksMetricLabel
+lks_ascend_label_counter (const char *name)
 {
-  if (strstr (name, "(%)") != NULL)
-    return "%";
-  return g_str_has_suffix (name, "_ratio") || g_str_has_suffix (name, "_rate") ? "ratio" : NULL;
+  gboolean is_ratio = g_str_has_suffix (name, "_ratio") || g_str_has_suffix (name, "_rate");
+
+  if (!is_ratio && strstr (name, "(%)") == NULL)
+    return (LksMetricLabel){ 0 };
+  return (LksMetricLabel){ .table = g_str_has_prefix (name, "aiv") ? "AI Vector Core" : "AI Core",
+                           .name = name,
+                           .field = "Value",
+                           .unit = is_ratio ? "ratio" : "%" };
+}
+
+/* A rank's folder has its tasks twice: in kernel_details.csv, and in the PROF_ folder that this was
+ * made from. Whether @table is the second of such a pair among @tables. */
+gboolean
+lks_ascend_repeats_tasks (const GPtrArray *tables, const LksCounters *table)
+{
+  const char *folder = strstr (table->file, "PROF_");
+
+  for (guint i = 0; folder != NULL && i < tables->len; i++)
+    {
+      const char *other = ((const LksCounters *) tables->pdata[i])->file;
+
+      if (strncmp (other, table->file, folder - table->file) == 0 &&
+          g_str_has_prefix (other + (folder - table->file), "ASCEND_PROFILER_OUTPUT/"))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 LksAscendCounters *
@@ -35,19 +58,13 @@ lks_ascend_counters_begin (LksReading *reading, LksCsv *csv)
     {
       const char *name =
           lks_strings_take (reading->strings, g_ascii_strdown (header->pdata[i], -1));
-      const char *unit = find_unit (name);
-      gboolean is_vector = g_str_has_prefix (name, "aiv");
-      LksCounterColumn *column;
+      LksMetricLabel label = lks_ascend_label_counter (name);
 
-      if ((unit == NULL && !is_vector && !g_str_has_prefix (name, "aic")) ||
+      if ((label.name == NULL && !g_str_has_prefix (name, "aiv") &&
+           !g_str_has_prefix (name, "aic")) ||
           lks_counters_find (self->table, name) != NULL)
         continue;
-      column = lks_counters_ensure (self->table, name, TRUE);
-      if (unit != NULL)
-        column->label = (LksMetricLabel){ .table = is_vector ? "AI Vector Core" : "AI Core",
-                                          .name = name,
-                                          .field = "Value",
-                                          .unit = unit };
+      lks_counters_ensure (self->table, name, TRUE)->label = label;
       g_array_append_val (self->positions, i);
     }
   return self;

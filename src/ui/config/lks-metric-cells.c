@@ -287,9 +287,10 @@ add_kernel (LksDetails *details, const LksMetricDiff *diff, const LksConfigMeasu
   double launches[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
-    launches[side] = measure->kernel->sides[side] != NULL
-                         ? (double) measure->kernel->sides[side]->n_launches
-                         : NAN;
+    launches[side] =
+        measure->kernel->sides[side] != NULL && measure->kernel->sides[side]->n_launches > 0
+            ? (double) measure->kernel->sides[side]->n_launches
+            : NAN;
   lks_details_add_note (details, story);
   lks_details_add_names (details, NULL);
   lks_details_add_measure (details, _ ("Launches"), launches, LKS_UNIT_COUNT);
