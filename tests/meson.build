@@ -122,7 +122,7 @@ if get_option('gui')
   # Mesa leaks when it is unloaded, and cairo has no use for it. The switch depends on GTK's version.
   without_gl = {'GDK_DEBUG': 'gl-disable', 'GDK_DISABLE': 'gl'}
 
-  foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-lifetimes', 'test-window']
+  foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-lifetimes', 'test-metric-page', 'test-window']
     # On X11, GTK leaks the stream that it reads each drop from.
     leaks = name == 'test-drop' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
     test('ui' / name, find_program('../build-aux/headless'),

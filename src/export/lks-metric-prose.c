@@ -13,10 +13,19 @@
 #include <math.h>
 
 #define MAX_KERNELS 8
+#define MAX_KERNELS_WITH_TABLES 3
 #define MAX_KERNELS_ON_PAGE 100
 #define MAX_OTHER_CHANGES 10
 #define MAX_NAME_LENGTH 64
-#define N_COLUMNS 5
+
+/* What the tables of one report share. */
+typedef struct
+{
+  LksProse *page;
+  const LksMetricDiff *diff;
+  gboolean has_both_sides;
+  gboolean has_marks;
+} Printer;
 
 /* What to do about missing panels on the command line, or NULL. */
 char *
@@ -51,7 +60,7 @@ get_table (const LksConfigNode *row)
 }
 
 static void
-add_row (LksProse *page, const LksConfigNode *row, gboolean *has_marks)
+add_row (Printer *self, const LksConfigNode *row)
 {
   const LksConfigMeasure *measure = row->measure;
   const char *id =
@@ -59,32 +68,36 @@ add_row (LksProse *page, const LksConfigNode *row, gboolean *has_marks)
   gboolean is_marked = measure->pair != NULL && lks_value_pair_differs_in_formula (measure->pair);
   g_autofree char *name = lks_text_shorten (row->title, MAX_NAME_LENGTH);
 
-  *has_marks |= is_marked;
-  lks_prose_take_cell (page, g_strconcat (id != NULL ? id : "", id != NULL ? " " : "", name,
-                                          is_marked ? " †" : "", NULL));
+  self->has_marks |= is_marked;
+  lks_prose_take_cell (self->page, g_strconcat (id != NULL ? id : "", id != NULL ? " " : "", name,
+                                                is_marked ? " †" : "", NULL));
   LKS_FOR_EACH_SIDE (side)
-    lks_prose_take_cell (page, lks_format_metric (measure->values[side]));
-  lks_prose_take_cell (page, lks_format_metric_change (measure->values, measure->whole));
-  lks_prose_take_cell (page, g_strdup (lks_format_metric_unit (measure->unit, measure->whole)));
+    if (self->diff->runs[side] != NULL)
+      lks_prose_take_cell (self->page, lks_format_metric (measure->values[side]));
+  if (self->has_both_sides)
+    lks_prose_take_cell (self->page, lks_format_metric_change (measure->values, measure->whole));
+  lks_prose_take_cell (self->page,
+                       g_strdup (lks_format_metric_unit (measure->unit, measure->whole)));
 }
 
 static void
-print_rows (LksProse *page, const char *title, gpointer *rows, guint n_rows, gboolean *has_marks)
+print_rows (Printer *self, const char *title, gpointer *rows, guint n_rows)
 {
   if (n_rows == 0)
     return;
-  lks_prose_take_cell (page, lks_text_shorten (title, MAX_NAME_LENGTH));
+  lks_prose_take_cell (self->page, lks_text_shorten (title, MAX_NAME_LENGTH));
   LKS_FOR_EACH_SIDE (side)
-    lks_prose_take_cell (page, g_strdup (lks_side_get_label (side)));
-  lks_prose_take_cell (page, g_strdup (_ ("Change")));
-  lks_prose_take_cell (page, g_strdup (_ ("Unit")));
+    if (self->has_both_sides)
+      lks_prose_take_cell (self->page, g_strdup (lks_side_get_label (side)));
+  lks_prose_take_cell (self->page, g_strdup (self->has_both_sides ? _ ("Change") : _ ("Value")));
+  lks_prose_take_cell (self->page, g_strdup (_ ("Unit")));
   for (guint i = 0; i < n_rows; i++)
-    add_row (page, rows[i], has_marks);
-  lks_prose_table (page, N_COLUMNS);
+    add_row (self, rows[i]);
+  lks_prose_table (self->page, self->has_both_sides ? 5 : 3);
 }
 
 static void
-print_every_row (LksProse *page, GPtrArray *rows, gboolean *has_marks)
+print_every_row (Printer *self, GPtrArray *rows)
 {
   for (guint first = 0, end = 0; first < rows->len; first = end)
     {
@@ -92,7 +105,7 @@ print_every_row (LksProse *page, GPtrArray *rows, gboolean *has_marks)
 
       while (end < rows->len && get_table (rows->pdata[end]) == table)
         end++;
-      print_rows (page, table->title, rows->pdata + first, end - first, has_marks);
+      print_rows (self, table->title, rows->pdata + first, end - first);
     }
 }
 
@@ -147,7 +160,7 @@ sort_by_rating (GPtrArray *rows)
 /* With @lists_others, the largest of the other changes follow. Raw counters and single channels are
  * mostly noise, so they only stand in where there is nothing else. */
 static void
-print_main_rows (LksProse *page, GPtrArray *rows, gboolean lists_others, gboolean *has_marks)
+print_main_rows (Printer *self, GPtrArray *rows, gboolean lists_others)
 {
   g_autoptr (GPtrArray) main = g_ptr_array_new ();
   g_autoptr (GPtrArray) others = g_ptr_array_new ();
@@ -165,25 +178,26 @@ print_main_rows (LksProse *page, GPtrArray *rows, gboolean lists_others, gboolea
           if (fabs (values[0]) > 0 || fabs (values[1]) > 0)
             g_ptr_array_add (main, row);
         }
-      else if (row->status == LKS_STATUS_CHANGED)
+      else if (row->status == LKS_STATUS_CHANGED || (!self->has_both_sides && !has_metrics))
         {
           n_others++;
           if (!has_metrics || (metric != NULL && !lks_metric_is_channel (metric)))
             g_ptr_array_add (others, row);
         }
     }
-  print_rows (page, _ ("Main metrics"), main->pdata, main->len, has_marks);
+  print_rows (self, _ ("Main metrics"), main->pdata, main->len);
   sort_by_rating (others);
   n_shown = lists_others ? MIN (others->len, MAX_OTHER_CHANGES) : 0;
-  print_rows (page, has_metrics ? _ ("Largest other changes") : _ ("Counters"), others->pdata,
-              n_shown, has_marks);
+  print_rows (self, has_metrics ? _ ("Largest other changes") : _ ("Counters"), others->pdata,
+              n_shown);
   if (lists_others && n_others > n_shown)
-    lks_prose_line (page, 1, NULL, ngettext ("… and %u more", "… and %u more", n_others - n_shown),
+    lks_prose_line (self->page, 1, NULL,
+                    ngettext ("… and %u more", "… and %u more", n_others - n_shown),
                     n_others - n_shown);
 }
 
 static void
-print_kernel (LksProse *page, const LksMetricDiff *diff, const LksLaunchPair *kernel)
+print_kernel (Printer *self, const LksLaunchPair *kernel)
 {
   const char *symbol = lks_launch_pair_get_name (kernel);
   g_autofree char *name = lks_text_shorten_symbol (symbol);
@@ -191,86 +205,91 @@ print_kernel (LksProse *page, const LksMetricDiff *diff, const LksLaunchPair *ke
       lks_format_quantity (lks_launch_pair_get_mean_duration (kernel, LKS_BASELINE), LKS_UNIT_TIME);
   g_autofree char *after = lks_format_quantity (
       lks_launch_pair_get_mean_duration (kernel, LKS_CANDIDATE), LKS_UNIT_TIME);
-  g_autofree char *story = lks_phrase_moves (lks_metric_diff_find_moves (diff, symbol));
+  g_autofree char *story = lks_phrase_moves (lks_metric_diff_find_moves (self->diff, symbol));
 
   if (story == NULL)
     story = lks_phrase_launch_sizes (kernel);
-  if (diff->runs[LKS_BASELINE] != NULL && diff->runs[LKS_CANDIDATE] != NULL)
-    lks_prose_line (page, 1, "strong", _ ("%s: %s → %s for each launch"), name, before, after);
+  if (strcmp (before, LKS_NO_VALUE) == 0 && strcmp (after, LKS_NO_VALUE) == 0)
+    lks_prose_line (self->page, 1, "strong", "%s", name);
+  else if (self->has_both_sides)
+    lks_prose_line (self->page, 1, "strong", _ ("%s: %s → %s for each launch"), name, before,
+                    after);
   else
-    lks_prose_line (page, 1, "strong", _ ("%s: %s for each launch"), name,
-                    diff->runs[LKS_BASELINE] != NULL ? before : after);
+    lks_prose_line (self->page, 1, "strong", _ ("%s: %s for each launch"), name,
+                    self->diff->runs[LKS_BASELINE] != NULL ? before : after);
   if (story != NULL)
-    lks_prose_line (page, 2, NULL, "%s", story);
+    lks_prose_line (self->page, 2, NULL, "%s", story);
 }
 
 static void
-print_sheet (LksProse *page, const LksConfigNode *node, gboolean is_only, gboolean *has_marks)
+print_sheet (Printer *self, const LksConfigNode *node, gboolean is_only)
 {
   g_autoptr (GPtrArray) rows = g_ptr_array_new ();
 
   collect_rows (node, rows);
-  if (page->format == LKS_PROSE_HTML)
-    print_every_row (page, rows, has_marks);
+  if (self->page->format == LKS_PROSE_HTML)
+    print_every_row (self, rows);
   else
-    print_main_rows (page, rows, is_only, has_marks);
+    print_main_rows (self, rows, is_only);
 }
 
 static void
-print_sources (LksProse *page, const LksMetricDiff *diff)
+print_sources (Printer *self)
 {
-  g_autofree char *advice = lks_advise_on_panels (diff);
+  g_autofree char *advice = lks_advise_on_panels (self->diff);
 
   LKS_FOR_EACH_SIDE (side)
     {
-      g_autofree char *source = lks_phrase_metric_source (diff, side);
+      g_autofree char *source = lks_phrase_metric_source (self->diff, side);
 
       if (source != NULL)
-        lks_prose_line (page, 1, NULL, "%s", source);
+        lks_prose_line (self->page, 1, NULL, "%s", source);
     }
   if (advice != NULL)
-    lks_prose_line (page, 1, NULL, "%s", advice);
+    lks_prose_line (self->page, 1, NULL, "%s", advice);
 }
 
 static void
-print_overall (LksProse *page, const LksMetricDiff *diff, gboolean *has_marks)
+print_overall (Printer *self)
 {
   guint n_shown = 0;
 
-  LKS_FOR_EACH (LksKernelMoves, moves, diff->moves)
+  LKS_FOR_EACH (LksKernelMoves, moves, self->diff->moves)
     if ((moves->n_moves > 0 || lks_launch_pair_differs_in_size (&moves->sheet->kernel)) &&
         n_shown++ < MAX_KERNELS)
-      print_kernel (page, diff, &moves->sheet->kernel);
-  lks_prose_line (page, 1, "strong", "%s", _ ("All dispatches"));
-  print_sheet (page, diff->root, TRUE, has_marks);
+      print_kernel (self, &moves->sheet->kernel);
+  lks_prose_line (self->page, 1, "strong", "%s", _ ("All dispatches"));
+  print_sheet (self, self->diff->root, TRUE);
 }
 
 void
 lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff)
 {
   guint limit = page->format == LKS_PROSE_HTML ? MAX_KERNELS_ON_PAGE : MAX_KERNELS;
-  gboolean has_marks = FALSE;
+  Printer self = { page, diff, diff != NULL && diff->runs[0] != NULL && diff->runs[1] != NULL,
+                   FALSE };
 
   if (diff == NULL || diff->sheets->len == 0)
     return;
+  if (!self.has_both_sides && page->format != LKS_PROSE_HTML)
+    limit = MAX_KERNELS_WITH_TABLES;
   lks_prose_heading (page, _ ("Metrics"));
-  print_sources (page, diff);
+  print_sources (&self);
   if (lks_launch_pair_get_name (&((LksMetricSheet *) diff->sheets->pdata[0])->kernel) == NULL)
-    print_overall (page, diff, &has_marks);
+    print_overall (&self);
   else
     for (guint i = 0; i < MIN (diff->sheets->len, limit); i++)
       {
         const LksConfigNode *node = diff->root->children->pdata[i];
 
-        print_kernel (page, diff, node->measure->kernel);
-        if (diff->sheets->len == 1 || page->format == LKS_PROSE_HTML ||
-            diff->runs[LKS_BASELINE] == NULL || diff->runs[LKS_CANDIDATE] == NULL)
-          print_sheet (page, node, diff->sheets->len == 1, &has_marks);
+        print_kernel (&self, node->measure->kernel);
+        if (diff->sheets->len == 1 || page->format == LKS_PROSE_HTML || !self.has_both_sides)
+          print_sheet (&self, node, diff->sheets->len == 1);
       }
   if (diff->sheets->len > limit)
     lks_prose_line (page, 1, NULL,
                     ngettext ("… and %u more", "… and %u more", diff->sheets->len - limit),
                     diff->sheets->len - limit);
-  if (has_marks)
+  if (self.has_marks)
     lks_prose_line (page, 1, NULL, "† %s", _ ("The formula differs between the sides."));
 }

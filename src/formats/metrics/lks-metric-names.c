@@ -72,7 +72,6 @@ static const struct
   { "*", "derived__local_spilling_requests", LKS_IMPORT_SPILL },
   { "*speed-of-light", "*latency", LKS_IMPORT_MINOR },
   { "system speed-of-light", "*", LKS_IMPORT_KEY },
-  { "speed-of-light", "*", LKS_IMPORT_KEY },
   { "gpu speed of light*", "*throughput", LKS_IMPORT_KEY },
   { "gpu speed of light*", "*[%]", LKS_IMPORT_KEY },
   { "occupancy", "achieved occupancy", LKS_IMPORT_KEY },
@@ -185,7 +184,10 @@ lks_metric_get_import (const LksMetricLabel *label)
 {
   static GOnce once = G_ONCE_INIT;
   GPatternSpec *(*patterns)[2] = g_once (&once, compile_imports, NULL);
-  g_autofree char *table = g_ascii_strdown (label->table, -1);
+
+  /* Until 2025 each panel's first table had this same title. */
+  gboolean is_bare = label->panel != NULL && strcmp (label->table, "Speed-of-Light") == 0;
+  g_autofree char *table = g_ascii_strdown (is_bare ? label->panel : label->table, -1);
   g_autofree char *name = g_ascii_strdown (label->name, -1);
 
   for (gsize i = 0; i < G_N_ELEMENTS (imports); i++)
