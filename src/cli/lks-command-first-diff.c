@@ -18,6 +18,7 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
   g_autofree char *format_name = NULL;
   g_autofree char *output = NULL;
   const LksDivergence *divergence;
+  const LksDiff *diff;
   int is_json = FALSE;
   const GOptionEntry entries[] = {
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text or json"), N_ ("FORMAT") },
@@ -38,11 +39,12 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
   if (comparison == NULL)
     return LKS_EXIT_TROUBLE;
   divergence = lks_comparison_get_divergence (comparison);
-  if (divergence->sources->len == 0)
+  diff = lks_comparison_get_diff (comparison);
+  if (divergence->sources->len == 0 && !lks_diff_has_folders_of_graphs (diff))
     {
       g_set_error_literal (
           error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-          _ ("Neither side has logs, recordings or collectives; “lockstep-cli diff” compares graphs and settings"));
+          _ ("Neither side has logs, recordings, collectives or graphs; “lockstep-cli diff” compares settings"));
       return LKS_EXIT_TROUBLE;
     }
   text = is_json ? lks_divergence_to_json (lks_comparison_get_results (comparison))
@@ -51,9 +53,11 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
                                                                          : LKS_PROSE_TEXT);
   if (!lks_cli_write (text, output, (const char *const *) *arguments + 1, error))
     return LKS_EXIT_TROUBLE;
-  return divergence->n_diverged > 0 ? LKS_EXIT_HOLDS
-                                    : lks_cli_exit (lks_cli_check_whole (
-                                          comparison, LKS_TOPIC_RECORDS | LKS_TOPIC_TRACES, error));
+  if (divergence->n_diverged > 0 ||
+      (lks_diff_has_folders_of_graphs (diff) && lks_diff_count_changed_graphs (diff) > 0))
+    return LKS_EXIT_HOLDS;
+  return lks_cli_exit (lks_cli_check_whole (
+      comparison, LKS_TOPIC_RECORDS | LKS_TOPIC_TRACES | LKS_TOPIC_GRAPHS, error));
 }
 
 const LksCommand lks_command_first_diff = {

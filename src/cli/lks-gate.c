@@ -93,6 +93,8 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
   holds |= report (self->on_memory &&
                        lks_memory_gate_holds (results->report->memory, self->memory_share),
                    _ ("Peak memory grew"));
+  report (self->on_graphs && results->diff->graphs->len == 0,
+          _ ("Warning: neither side has a graph, so --fail-on graphs has compared nothing"));
   if (holds)
     return LKS_EXIT_HOLDS;
   if (self->on_memory && !lks_memory_gate_can_tell (results->report->memory, error))

@@ -56,7 +56,8 @@ is_worth_carrying (const LksFragment *fragment, const LksFile *file)
       (file->use == LKS_USE_UNREADABLE && (file->topics & LKS_TOPIC_TRACES) == 0 &&
        g_access (file->path, R_OK) == 0))
     return file->size <= MAX_CARRIED_SIZE;
-  return fragment->graphs->len + fragment->panels->len + fragment->schemas->len +
+  return fragment->compile_log != NULL ||
+         fragment->graphs->len + fragment->panels->len + fragment->schemas->len +
                  fragment->dumps->len >
              0 ||
          (fragment->settings->len + fragment->memory->len > 0 && fragment->captures->len == 0);

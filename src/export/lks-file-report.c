@@ -28,6 +28,7 @@ lks_phrase_use (LksUse use)
     [LKS_USE_EXCLUDED] = N_ ("Excluded"),
     [LKS_USE_NOT_NEEDED] = N_ ("Not needed for --fail-on"),
     [LKS_USE_EARLIER_RUN] = N_ ("Left by an earlier run"),
+    [LKS_USE_RESTATED] = N_ ("By-products that restate a graph"),
   };
 
   return _ (phrases[use]);
@@ -51,15 +52,15 @@ print_use (LksProse *page, LksRun *const runs[LKS_N_SIDES], LksUse use)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GString) names = g_string_new (NULL);
-  guint n_more;
+  guint n_more, n_names = use == LKS_USE_RESTATED ? 1 : MAX_NAMES;
 
   LKS_FOR_EACH_SIDE (side)
     if (runs[side] != NULL)
       LKS_FOR_EACH_POINTER (LksInventoryItem, item, runs[side]->inventory->items)
         if (item->use == use && g_hash_table_add (seen, item->file) &&
-            g_hash_table_size (seen) <= MAX_NAMES)
+            g_hash_table_size (seen) <= n_names)
           g_string_append_printf (names, "%s%s", names->len > 0 ? ", " : "", item->file);
-  n_more = MAX (g_hash_table_size (seen), MAX_NAMES) - MAX_NAMES;
+  n_more = MAX (g_hash_table_size (seen), n_names) - n_names;
   if (n_more > 0)
     /* Translators: a kind of file, the names of some, and how many others there are. */
     lks_prose_line (page, 1, NULL, ngettext ("%s: %s, and %u more", "%s: %s, and %u more", n_more),
@@ -87,7 +88,7 @@ lks_prose_passed_over (LksProse *page, LksRun *const runs[LKS_N_SIDES])
 void
 lks_prose_not_compared (LksProse *page, LksRun *const runs[LKS_N_SIDES])
 {
-  print_from (page, runs, LKS_USE_RECORDS + 1, _ ("Not compared"));
+  print_from (page, runs, LKS_USE_GRAPH + 1, _ ("Not compared"));
 }
 
 static void
@@ -121,5 +122,5 @@ lks_json_write_passed_over (LksJsonWriter *json, LksRun *const runs[LKS_N_SIDES]
 void
 lks_json_write_not_compared (LksJsonWriter *json, LksRun *const runs[LKS_N_SIDES])
 {
-  write_from (json, runs, LKS_USE_RECORDS + 1, "not_compared");
+  write_from (json, runs, LKS_USE_GRAPH + 1, "not_compared");
 }

@@ -210,12 +210,27 @@ hash_changes (const LksGraphDiff *diff)
   return hash;
 }
 
+/* When not all of them fit: changed nodes, then removed ones, which are usually few. */
+static int
+compare_interest (gconstpointer a, gconstpointer b, gpointer diff)
+{
+  static const int ranks[LKS_N_STATUSES] = {
+    [LKS_STATUS_CHANGED] = 3, [LKS_STATUS_REMOVED] = 2, [LKS_STATUS_ADDED] = 1
+  };
+  GArray *nodes = ((const LksGraphDiff *) diff)->nodes;
+
+  return ranks[LKS_AT (nodes, LksMergedNode, *(const guint32 *) b)->status] -
+         ranks[LKS_AT (nodes, LksMergedNode, *(const guint32 *) a)->status];
+}
+
 static void
 print_nodes (Report *self, int level, const LksGraphDiff *diff)
 {
   g_autoptr (GArray) nodes = lks_graph_diff_list_nodes (diff, NULL);
   guint n_new = 0;
 
+  if (nodes->len > MAX_NODES)
+    g_array_sort_with_data (nodes, compare_interest, (gpointer) diff);
   LKS_FOR_EACH (guint32, index, nodes)
     {
       guint64 hash = hash_change (LKS_AT (diff->nodes, LksMergedNode, *index));

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "export/lks-compilation-report.h"
 #include "export/lks-file-report.h"
 #include "export/lks-json-writer.h"
 #include "export/lks-memory-report.h"
@@ -277,6 +278,15 @@ write_graph (LksJsonWriter *json, const LksGraphPair *pair)
 }
 
 static void
+write_graphs (LksJsonWriter *json, const LksDiff *diff)
+{
+  lks_json_begin (json, "graphs", '[');
+  LKS_FOR_EACH_POINTER (LksGraphPair, pair, diff->graphs)
+    write_graph (json, pair);
+  lks_json_end (json, ']');
+}
+
+static void
 write_config_value (LksJsonWriter *json, const LksConfigNode *node, LksSide side)
 {
   const char *key = lks_side_to_string (side);
@@ -394,6 +404,8 @@ lks_divergence_to_json (const LksResults *results)
   lks_json_write_integer (&json, "format", FORMAT_VERSION);
   write_problems (&json, results->problems);
   write_divergence (&json, results->divergence);
+  if (lks_diff_has_folders_of_graphs (results->diff))
+    write_graphs (&json, results->diff);
   lks_json_write_not_compared (&json, results->diff->runs);
   lks_json_end (&json, '}');
   return json.text;
@@ -423,12 +435,9 @@ lks_report_to_json (const LksResults *results)
   lks_json_write_memory (&json, results->report);
 
   if (diff->graphs->len > 0)
-    {
-      lks_json_begin (&json, "graphs", '[');
-      LKS_FOR_EACH_POINTER (LksGraphPair, pair, diff->graphs)
-        write_graph (&json, pair);
-      lks_json_end (&json, ']');
-    }
+    write_graphs (&json, diff);
+  if (diff->compilations != NULL)
+    lks_json_write_compilations (&json, diff);
 
   lks_json_write_metrics (&json, results->metrics);
   if (diff->config->children->len > 0)

@@ -5,6 +5,7 @@
 
 #include "base/lks-number.h"
 #include "base/lks-text.h"
+#include "export/lks-compilation-report.h"
 #include "export/lks-file-report.h"
 #include "export/lks-graph-prose.h"
 #include "export/lks-memory-report.h"
@@ -264,6 +265,8 @@ lks_divergence_to_prose (const LksResults *results, LksProseFormat format)
   LksProse page = lks_prose_begin (format, _ ("Divergence"));
 
   print_sources (&page, 0, results->divergence, MAX (results->divergence->n_diverged, MAX_SOURCES));
+  if (lks_diff_has_folders_of_graphs (results->diff))
+    lks_prose_graphs (&page, results->diff, NULL);
   lks_prose_not_compared (&page, results->diff->runs);
   return lks_prose_end (&page);
 }
@@ -315,6 +318,8 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
     print_kernels (&page, report->kernels);
   lks_prose_write_memory (&page, results->report, figures);
   lks_prose_add_metrics (&page, results->metrics);
+  if (diff->compilations != NULL)
+    lks_prose_compilations (&page, diff);
   if (diff->graphs->len > 0)
     lks_prose_graphs (&page, diff, figures);
   if (diff->config->children->len > 0 && lks_diff_has_both_sides (diff))

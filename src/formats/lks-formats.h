@@ -34,6 +34,13 @@
   FORMAT (rocprof_csv, TRACES)          \
   FORMAT (kineto, TRACES)               \
   FORMAT (damaged_database, TRACES)     \
+  FORMAT (hlo, GRAPHS)                  \
+  FORMAT (fx, GRAPHS)                   \
+  FORMAT (inductor, GRAPHS)             \
+  FORMAT (torch_trace, GRAPHS)          \
+  FORMAT (dynamo_log, GRAPHS)           \
+  FORMAT (gcc_text, RECORDS)            \
+  FORMAT (xla_options, CONFIG)          \
   FORMAT (dot, GRAPHS)                  \
   FORMAT (rocroller_log, GRAPHS)        \
   FORMAT (rocroller_assembly, GRAPHS)   \

@@ -4,6 +4,7 @@
 
 #include "base/lks-parallel.h"
 #include "formats/archive/lks-archive.h"
+#include "formats/compilers/lks-dump-folders.h"
 #include "formats/lks-clutter.h"
 #include "formats/lks-digest-list.h"
 #include "formats/lks-folder.h"
@@ -330,8 +331,11 @@ lks_load_by_rules (const char *path,
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
+  lks_dump_folders_set_aside (files, fragments);
+  lks_dump_folders_join (run, fragments);
   take_inventory (run, files, fragments);
   lks_assemble (run, fragments);
+  lks_dump_folders_order_stages (run);
   if (run->is_single_file && run->recordings->len > 0)
     find_schemas_beside (run, run->recordings->pdata[0]);
   if (lks_run_is_empty (run) && lks_inventory_count (run->inventory, LKS_USE_NOT_NEEDED) == 0)

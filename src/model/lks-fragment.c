@@ -75,6 +75,7 @@ lks_fragment_free (LksFragment *self)
   g_ptr_array_unref (self->counter_tables);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
+  g_clear_pointer (&self->compile_log, lks_compile_log_free);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     g_ptr_array_unref (self->traits[i]);
   g_hash_table_unref (self->counters);

@@ -72,6 +72,7 @@ typedef struct
   GHashTable *counters; /* a set of LksCounter */
   GPtrArray *traits[LKS_N_TRAITS];
   GPtrArray *graphs;
+  LksCompileLog *compile_log; /* or NULL */
   GPtrArray *panels;
   GPtrArray *counter_tables;
   GPtrArray *settings;

@@ -3,9 +3,9 @@
 #include "model/lks-inventory.h"
 
 static const char *const use_names[LKS_N_USES] = {
-  "records",   "trace",          "graph",     "config",     "unreadable",
-  "byproduct", "checkpoint",     "core-dump", "bytecode",   "tensorboard",
-  "wandb",     "unread-profile", "excluded",  "not-needed", "earlier-run",
+  "records",    "graph",      "trace",       "config",      "unreadable", "byproduct",
+  "checkpoint", "core-dump",  "bytecode",    "tensorboard", "wandb",      "unread-profile",
+  "excluded",   "not-needed", "earlier-run", "restated",
 };
 
 static void

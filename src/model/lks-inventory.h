@@ -20,8 +20,8 @@ typedef enum
 typedef enum
 {
   LKS_USE_RECORDS,
-  LKS_USE_TRACE,
   LKS_USE_GRAPH,
+  LKS_USE_TRACE,
   LKS_USE_CONFIG,
   LKS_USE_UNREADABLE,
   LKS_USE_BYPRODUCT, /* of a profiler, beside the files that are read */
@@ -36,6 +36,7 @@ typedef enum
   LKS_USE_EXCLUDED,
   LKS_USE_NOT_NEEDED, /* by the conditions of a gate */
   LKS_USE_EARLIER_RUN,
+  LKS_USE_RESTATED, /* says again what a graph beside it says */
   LKS_N_USES
 } LksUse;
 

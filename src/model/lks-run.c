@@ -184,6 +184,7 @@ run_clear (gpointer data)
   g_ptr_array_unref (self->counter_tables);
   g_ptr_array_unref (self->panels);
   g_ptr_array_unref (self->graphs);
+  g_clear_pointer (&self->compile_log, lks_compile_log_free);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     g_ptr_array_unref (self->traits[i]);
   g_array_unref (self->counters);
@@ -213,9 +214,9 @@ lks_run_unref (LksRun *self)
 gboolean
 lks_run_is_empty (const LksRun *self)
 {
-  return self->ranks->len == 0 && self->graphs->len == 0 && self->panels->len == 0 &&
-         self->counter_tables->len == 0 && self->settings->len == 0 && self->recordings->len == 0 &&
-         self->dumps->len == 0 && self->memory->len == 0;
+  return self->ranks->len == 0 && self->graphs->len == 0 && self->compile_log == NULL &&
+         self->panels->len == 0 && self->counter_tables->len == 0 && self->settings->len == 0 &&
+         self->recordings->len == 0 && self->dumps->len == 0 && self->memory->len == 0;
 }
 
 static int

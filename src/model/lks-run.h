@@ -8,6 +8,7 @@
 #include "base/lks-problems.h"
 #include "base/lks-scratch.h"
 #include "base/lks-strings.h"
+#include "model/lks-compile-log.h"
 #include "model/lks-inventory.h"
 #include "model/lks-kernel.h"
 #include "model/lks-memory.h"
@@ -107,6 +108,7 @@ typedef struct
   GArray *counters;                /* of LksCounter; several may be of one kernel and name */
   GPtrArray *traits[LKS_N_TRAITS]; /* interned texts, sorted */
   GPtrArray *graphs;               /* of LksGraph */
+  LksCompileLog *compile_log;      /* or NULL */
   GPtrArray *panels;               /* of LksPanel */
   GPtrArray *counter_tables;       /* of LksCounters */
   GPtrArray *settings;             /* of LksSettings */

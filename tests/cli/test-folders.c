@@ -131,9 +131,9 @@ test_not_compared (void)
       "echo \"digraph { $d }\" >$d/g.dot; echo $d >$d/m.pt; done");
   report = run_json ("first-diff a b");
   g_assert_cmpstr (list_files (report, "not_compared"), ==,
-                   "m.pt:checkpoint c.yaml:config g.dot:graph ");
+                   "m.pt:checkpoint c.yaml:config ");
   lks_assert_contains (run ("first-diff a b"),
-                       "Not compared\n  Graphs: g.dot\n  Settings and panels: c.yaml\n");
+                       "Not compared\n  Settings and panels: c.yaml\n");
 }
 
 static void

@@ -93,7 +93,9 @@ get_worth (const Patch *self)
       if (partner == LKS_NONE)
         continue;
 
-      worth += (matching->signatures[v] == matching->signatures[partner] ? 4 : 2) * LKS_ARC_WEIGHT;
+      /* In a tie, two swapped operands are likelier than two swapped labels. */
+      worth += matching->signatures[v] == matching->signatures[partner] ? 4 * LKS_ARC_WEIGHT + 1
+                                                                        : 2 * LKS_ARC_WEIGHT;
       LKS_FOR_EACH_ARC (arc, matching, v)
         if (lks_matching_has_arc (matching, partner, matching->partners[arc->to], arc->label))
           worth += arc->weight * (self->marks[arc->to] == self->mark ? 1 : 2);

@@ -7,8 +7,6 @@
 
 #include "formats/graphs/lks-label-rules.h"
 
-#define LKS_DIALECT_XLA "XLA"
-
 typedef struct
 {
   const char *name;

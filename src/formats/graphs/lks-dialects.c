@@ -129,7 +129,7 @@ const LksDialect lks_dialects[] = {
       .edge_labels_are_noise = TRUE,
   },
   {
-      .name = LKS_DIALECT_XLA,
+      .name = "XLA",
       .id_pattern = "^\\d{7,}$",
       .text_pattern = "\\b([a-z]+\\d+\\w*|pred|token)\\[",
       .rules = xla_rules,

@@ -163,7 +163,7 @@ select_node (LksGraphPage *self, guint32 node)
   if (position < self->listed->len)
     lks_list_scroll_to (self->change_list, position);
   lks_graph_canvas_select (self->canvas, node);
-  lks_graph_details_show (self->details, get_pair (self), node);
+  lks_graph_details_show (self->details, lks_item_get_owner (self->item), get_pair (self), node);
 }
 
 static void

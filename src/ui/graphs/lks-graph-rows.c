@@ -4,6 +4,7 @@
 
 #include "compare/graphs/lks-renaming.h"
 #include "document/lks-list.h"
+#include "export/lks-compilation-report.h"
 #include "export/lks-graph-prose.h"
 #include "export/lks-phrases.h"
 #include "ui/widgets/lks-widgets.h"
@@ -115,7 +116,16 @@ lks_graph_change_factory_new (void)
 }
 
 static void
-show_pair (LksDetails *details, const LksGraphPair *pair)
+add_compilations (LksDetails *details, const LksDiff *diff)
+{
+  g_autoptr (GPtrArray) lines = lks_phrase_compilations (diff);
+
+  LKS_FOR_EACH_POINTER (char, line, lines)
+    lks_details_add_note (details, line);
+}
+
+static void
+show_pair (LksDetails *details, const LksDiff *diff, const LksGraphPair *pair)
 {
   const LksGraph *graph = lks_graph_pair_get_latest (pair);
   g_autofree char *counts = lks_phrase_graph_counts (pair->step != NULL ? pair->step : pair->diff);
@@ -124,6 +134,8 @@ show_pair (LksDetails *details, const LksGraphPair *pair)
       graph->dialect);
 
   lks_details_begin (details, counts, pair->name, LKS_STATUS_SAME);
+  if (diff->compilations != NULL)
+    add_compilations (details, diff);
   lks_details_add_note (details, dialect);
 }
 
@@ -190,7 +202,10 @@ add_texts (LksDetails *details, const LksGraphDiff *diff, guint32 index)
 
 /* With no node, the pair as a whole. */
 void
-lks_graph_details_show (LksDetails *details, const LksGraphPair *pair, guint32 merged_node)
+lks_graph_details_show (LksDetails *details,
+                        const LksDiff *diff,
+                        const LksGraphPair *pair,
+                        guint32 merged_node)
 {
   const LksMergedNode *node =
       merged_node != LKS_NONE ? LKS_AT (pair->diff->nodes, LksMergedNode, merged_node) : NULL;
@@ -201,7 +216,7 @@ lks_graph_details_show (LksDetails *details, const LksGraphPair *pair, guint32 m
 
   if (node == NULL)
     {
-      show_pair (details, pair);
+      show_pair (details, diff, pair);
       return;
     }
 

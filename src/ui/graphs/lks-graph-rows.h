@@ -5,9 +5,12 @@
 
 #pragma once
 
-#include "compare/graphs/lks-graph-pairs.h"
+#include "compare/lks-diff.h"
 #include "ui/widgets/lks-details.h"
 
 GtkListItemFactory *lks_graph_pair_factory_new (void);
 GtkListItemFactory *lks_graph_change_factory_new (void);
-void lks_graph_details_show (LksDetails *details, const LksGraphPair *pair, guint32 merged_node);
+void lks_graph_details_show (LksDetails *details,
+                             const LksDiff *diff,
+                             const LksGraphPair *pair,
+                             guint32 merged_node);

@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/compilers/lks-dynamo.h"
+
+#include "base/lks-text.h"
+#include "formats/compilers/lks-torch-graphs.h"
+#include "formats/graphs/lks-dot.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_REASON_LENGTH 240
+
+static char *
+copy (LksSlice text)
+{
+  text = lks_dump_trim (text);
+  return g_utf8_make_valid (text.data, (gssize) text.length);
+}
+
+static void
+add_event (LksCompileLog *log, LksCompileKind kind, const char *reason, const char *source)
+{
+  g_autoptr (GRegex) ids = g_regex_new ("0x[0-9a-f]{6,}|\\b\\d{12,}\\b", 0, 0, NULL);
+  g_autofree char *shortened = lks_text_shorten (reason, MAX_REASON_LENGTH);
+  g_autofree char *steady = g_regex_replace_literal (ids, shortened, -1, 0, "…", 0, NULL);
+
+  lks_compile_log_add (log, kind, steady, source);
+}
+
+/* The reason is the message's title and the first sentence of its explanation. */
+void
+lks_dynamo_add_break (LksCompileLog *log, LksSlice message, const char *source)
+{
+  LksSlice rest = message, place, title, explanation;
+  gboolean has_place = lks_dump_split (lks_dump_next_line (&rest), " user code at ", NULL, &place);
+  g_autofree char *own_source = has_place ? copy (place) : NULL;
+  g_autofree char *head = NULL;
+  g_autofree char *tail = NULL;
+  g_autofree char *reason = NULL;
+
+  if (!lks_dump_split (message, "Reason: ", NULL, &rest))
+    rest = message;
+  title = lks_dump_next_line (&rest);
+  if (lks_slice_has_prefix (title, "Encountered graph break") && lks_dump_trim (rest).length > 0)
+    {
+      rest = lks_dump_trim (rest);
+      title = lks_dump_next_line (&rest);
+    }
+
+  explanation = lks_dump_trim (lks_dump_next_line (&rest));
+  if (lks_dump_skip_prefix (&explanation, "Explanation: "))
+    {
+      lks_dump_split (explanation, " with argument types", &explanation, NULL);
+      lks_dump_split (explanation, " (e.g.", &explanation, NULL);
+      lks_dump_split (explanation, ". ", &explanation, NULL);
+      tail = g_strchomp (copy (explanation));
+      if (g_str_has_suffix (tail, "."))
+        tail[strlen (tail) - 1] = '\0';
+    }
+  head = copy (title);
+  reason = g_strjoin (": ", head, tail, NULL);
+  add_event (log, LKS_COMPILE_BREAK, reason, has_place ? own_source : source);
+}
+
+/* @guards has one failed guard for each earlier compilation, the latest first, either as JSON or as
+ * lines like "- 1/0: n == 0  # if n:  # model.py:9 in forward". */
+void
+lks_dynamo_add_recompilation (LksCompileLog *log, LksSlice guards, const char *source)
+{
+  g_autoptr (GRegex) pattern =
+      g_regex_new ("^(?:- )?(?:[\\d/!]+: )?(.*?)(?:  +#.*?(?:# (\\S+:\\d+) in .*)?)?$", 0, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *line = NULL;
+  g_autofree char *reason = NULL;
+  g_autofree char *own_source = NULL;
+
+  guards = lks_dump_trim (guards);
+  if (lks_dump_skip_prefix (&guards, "["))
+    {
+      LksSlice rest = lks_dump_trim (guards), string = lks_dump_next_token (&rest);
+      g_autofree char *escaped = string.length > 2
+                                     ? copy ((LksSlice){ string.data + 1, string.length - 2 })
+                                     : g_strdup ("");
+      g_autoptr (GString) plain = g_string_new (escaped);
+
+      g_string_replace (plain, "\\\"", "\"", 0);
+      lks_dump_split (lks_slice (plain->str), "\\n", &rest, NULL);
+      line = copy (rest);
+    }
+  else
+    line = copy (lks_dump_next_line (&guards));
+
+  if (g_regex_match (pattern, line, 0, &match))
+    {
+      reason = g_match_info_fetch (match, 1);
+      own_source = g_match_info_fetch (match, 2);
+    }
+  add_event (log, LKS_COMPILE_AGAIN, reason != NULL ? reason : line,
+             own_source != NULL && own_source[0] != '\0' ? own_source : source);
+}
+
+/* Takes the lines up to the next that starts a message: one that is not indented, and with
+ * @has_prose, one that is known to. */
+static LksSlice
+take_message (LksSlice *rest, gboolean has_prose, gint64 *number)
+{
+  const char *start = rest->data;
+
+  while (rest->length > 0 && (g_ascii_isspace (rest->data[0]) ||
+                              (has_prose && !lks_slice_has_prefix (*rest, "TRACED GRAPH") &&
+                               !lks_slice_has_prefix (*rest, "Graph break ") &&
+                               !lks_slice_has_prefix (*rest, "Recompiling function "))))
+    {
+      lks_dump_next_line (rest);
+      ++*number;
+    }
+  return (LksSlice){ start, rest->data - start };
+}
+
+/* A title, and then a file's name in front of the class. */
+static void
+add_traced_graph (LksReading *reading, LksSlice text, gint64 number)
+{
+  g_autofree char *sequence =
+      g_strdup_printf ("%s/graph %u", reading->fragment->file, reading->fragment->graphs->len);
+  LksSlice before;
+  LksGraph *graph;
+
+  if (!lks_slice_contains (lks_dump_next_line (&text), "__compiled_fn"))
+    return;
+
+  lks_dump_split (text, "class ", &before, NULL);
+  graph =
+      lks_fx_parse (reading, (LksSlice){ text.data + before.length, text.length - before.length },
+                    number + 1 + lks_text_count_lines (before));
+  if (graph == NULL)
+    return;
+
+  lks_dot_add_pass (reading, graph, sequence, LKS_DYNAMO_STAGE);
+  g_free (graph->name);
+  graph->name = g_strdup (sequence);
+  graph->family = LKS_DYNAMO_FAMILY;
+  graph->title = LKS_DYNAMO_STAGE;
+}
+
+static void
+read_debug_log (LksReading *reading)
+{
+  g_autofree char *text = lks_dump_read_text (reading);
+  LksSlice rest = lks_slice (text != NULL ? text : "");
+  LksCompileLog *log = reading->fragment->compile_log = lks_compile_log_new ();
+
+  for (gint64 number = 1; rest.length > 0 && !g_cancellable_is_cancelled (reading->cancellable);)
+    {
+      LksSlice line = lks_dump_next_line (&rest), place, guards;
+      gboolean is_break = lks_slice_has_prefix (line, "Graph break ");
+      gint64 first_line = ++number;
+      LksSlice body = take_message (&rest, is_break, &number);
+
+      if (is_break)
+        lks_dynamo_add_break (log, (LksSlice){ line.data, rest.data - line.data }, NULL);
+      else if (lks_slice_is (line, "TRACED GRAPH"))
+        add_traced_graph (reading, body, first_line);
+      else if (lks_slice_has_prefix (line, "Recompiling function ") &&
+               lks_dump_split (line, " in ", NULL, &place) &&
+               lks_dump_split (body, "failure(s):", NULL, &guards))
+        {
+          g_autofree char *source = copy (place);
+
+          lks_dynamo_add_recompilation (log, guards, source);
+        }
+    }
+
+  /* What goes into this log depends on TORCH_LOGS, and often it is nothing. */
+  LKS_FOR_EACH (LksCompileEvent, event, log->events)
+    log->bases[event->kind] = LKS_COMPILE_LOGGED;
+  if (reading->fragment->graphs->len > 0)
+    log->bases[LKS_COMPILE_BREAK] = LKS_COMPILE_LOGGED;
+}
+
+static gboolean
+recognize_debug_log (const LksReading *reading)
+{
+  return g_pattern_match_simple ("*torchdynamo/debug.log*", reading->fragment->file) ||
+         lks_slice_has_prefix (reading->head, "TRACED GRAPH\n") ||
+         lks_slice_has_prefix (reading->head, "Graph break in user code at ");
+}
+
+const LksFormat lks_format_dynamo_log = { N_ ("the debug log of torch.compile"),
+                                          recognize_debug_log, read_debug_log, NULL };

@@ -1,0 +1,377 @@
+/* The frame of HLO's grammar. Shapes, literals and the values of attributes are only delimited, not
+ * understood, so that new opcodes and attributes need no change here.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "formats/compilers/lks-hlo.h"
+
+#include "base/lks-limits.h"
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+#include "formats/graphs/lks-dump-names.h"
+
+#include <glib/gi18n.h>
+
+#define BLANKS " \t\n"
+
+typedef struct
+{
+  LksReading *reading;
+  LksHloModule *module;
+  const char *p;
+  gboolean has_failed;
+} Parser;
+
+gint64
+lks_hlo_find_line (const LksHloModule *self, const char *place)
+{
+  return 1 + lks_text_count_lines ((LksSlice){ self->text, place - self->text });
+}
+
+/* Only the first failure is reported, and it ends the text. */
+static void
+fail (Parser *self, const char *place, const char *message)
+{
+  if (!self->has_failed)
+    lks_reading_fail (self->reading, lks_hlo_find_line (self->module, place), "%s",
+                      place[0] != '\0' ? message : _ ("The dump ends too early"));
+  self->has_failed = TRUE;
+  self->p += strlen (self->p);
+}
+
+/* Past the comment or string at @p, or @p itself if there is neither. */
+static const char *
+skip_opaque (const char *p)
+{
+  if (p[0] == '/' && p[1] == '/')
+    return p + strcspn (p, "\n");
+  if (p[0] == '/' && p[1] == '*')
+    {
+      for (p += 2; *p != '\0' && (p[0] != '*' || p[1] != '/');)
+        p++;
+      return p + (*p != '\0' ? 2 : 0);
+    }
+  if (*p != '"')
+    return p;
+
+  for (p++; *p != '\0' && *p != '"';)
+    p += 1 + (p[0] == '\\' && p[1] != '\0');
+  return p + (*p != '\0');
+}
+
+static void
+skip_blanks (Parser *self)
+{
+  for (self->p += strspn (self->p, BLANKS); *self->p == '/' && skip_opaque (self->p) != self->p;
+       self->p += strspn (self->p, BLANKS))
+    self->p = skip_opaque (self->p);
+}
+
+static gboolean
+accept (Parser *self, const char *text)
+{
+  skip_blanks (self);
+  if (strncmp (self->p, text, strlen (text)) != 0)
+    return FALSE;
+
+  self->p += strlen (text);
+  return TRUE;
+}
+
+/* Without its percent sign. Empty if there is none. */
+static LksSlice
+read_name (Parser *self)
+{
+  LksSlice name;
+
+  accept (self, "%");
+  name = (LksSlice){ self->p, 0 };
+  while (g_ascii_isalnum (*self->p) || *self->p == '_' || *self->p == '.' || *self->p == '-')
+    self->p++;
+  name.length = self->p - name.data;
+  return name;
+}
+
+static gboolean
+accept_word (Parser *self, const char *word)
+{
+  const char *start;
+
+  skip_blanks (self);
+  start = self->p;
+  if (*start != '%' && lks_slice_is (read_name (self), word))
+    return TRUE;
+
+  self->p = start;
+  return FALSE;
+}
+
+/* Up to one of @stops, or a closing bracket, that is outside all brackets and strings. */
+static LksSlice
+read_until (Parser *self, const char *stops)
+{
+  const char *start = self->p;
+  char closers[LKS_LIMIT_NESTING];
+  guint depth = 0;
+
+  while (*self->p != '\0' && (depth > 0 || strchr (stops, *self->p) == NULL))
+    {
+      char c = *self->p;
+      const char *next = c == '"' || c == '/' ? skip_opaque (self->p) : self->p;
+      gboolean opens = c == '(' || c == '[' || c == '{', closes = c == ')' || c == ']' || c == '}';
+
+      if (depth == 0 && (closes || (c == '/' && next != self->p)))
+        break;
+      if ((opens && depth == G_N_ELEMENTS (closers)) || (closes && closers[--depth] != c))
+        {
+          fail (self, start,
+                opens ? _ ("Over the limit on nesting (256 levels)")
+                      : _ ("The brackets do not match"));
+          return (LksSlice){ start, 0 };
+        }
+      if (opens)
+        closers[depth++] = (char) (c == '(' ? ')' : c + 2);
+      self->p = MAX (next, self->p + 1);
+    }
+
+  if (depth > 0)
+    fail (self, start, _ ("A bracket or string is not closed"));
+  return lks_dump_trim ((LksSlice){ start, self->p - start });
+}
+
+/* Takes the next of the items between the commas of @list, whose brackets are known to match. */
+LksSlice
+lks_hlo_next_item (LksSlice *list)
+{
+  const char *start = list->data, *end = start + list->length, *p = start;
+
+  for (int depth = 0; p < end && (depth > 0 || *p != ',');)
+    {
+      depth += (*p == '(' || *p == '[' || *p == '{') - (*p == ')' || *p == ']' || *p == '}');
+      p = MIN (MAX (skip_opaque (p), p + 1), end);
+    }
+  *list = (LksSlice){ p + (p < end), end - p - (p < end) };
+  return lks_dump_trim ((LksSlice){ start, p - start });
+}
+
+/* Returns how many there were. */
+static guint32
+read_attributes (Parser *self)
+{
+  guint32 count = 0;
+
+  for (; accept (self, ","); count++)
+    {
+      LksHloAttribute attribute = { read_name (self), { NULL, 0 } };
+
+      if (attribute.key.length == 0 || !accept (self, "="))
+        fail (self, self->p, _ ("Expected an attribute, as in “dimensions={0}”"));
+      else if (self->module->attributes->len >= LKS_LIMIT_GRAPH_OPERANDS)
+        fail (self, self->p, _ ("Over the limit on operands in one graph (10,000,000)"));
+      skip_blanks (self);
+      attribute.value = read_until (self, ",\n");
+      g_array_append_val (self->module->attributes, attribute);
+    }
+  return count;
+}
+
+/* Handwritten HLO may leave it out, or put a blank before the layout. */
+static LksSlice
+read_shape (Parser *self)
+{
+  const char *start;
+  LksSlice word;
+
+  skip_blanks (self);
+  start = self->p;
+  word = read_name (self);
+  if (word.length > 1 && *self->p == '(')
+    return (LksSlice){ self->p = start, 0 };
+
+  read_until (self, BLANKS);
+  if (self->p[strspn (self->p, BLANKS)] == '{')
+    {
+      skip_blanks (self);
+      read_until (self, BLANKS);
+    }
+  return (LksSlice){ start, self->p - start };
+}
+
+static void
+read_instruction (Parser *self)
+{
+  LksHloInstruction instruction = { .name = read_name (self) };
+
+  if (instruction.name.length == 0 || !accept (self, "="))
+    fail (self, *self->p != '\0' ? instruction.name.data : self->p,
+          _ ("Expected an instruction, as in “%sum = f32[] add(%a, %b)”"));
+  instruction.shape = read_shape (self);
+  instruction.opcode = read_name (self);
+  if (instruction.opcode.length == 0 || !accept (self, "("))
+    fail (self, *self->p != '\0' ? instruction.name.data : self->p,
+          _ ("Expected an opcode and its operands after the shape"));
+
+  instruction.arguments.data = self->p;
+  do
+    skip_blanks (self);
+  while (read_until (self, "").length > 0 && *self->p == '/');
+  instruction.arguments.length = self->p - instruction.arguments.data;
+  if (!accept (self, ")"))
+    fail (self, instruction.name.data, _ ("A bracket or string is not closed"));
+
+  instruction.first_attribute = self->module->attributes->len;
+  instruction.n_attributes = read_attributes (self);
+  g_array_append_val (self->module->instructions, instruction);
+  if (self->module->instructions->len > LKS_LIMIT_GRAPH_NODES)
+    fail (self, instruction.name.data, _ ("Over the limit on nodes in one graph (1,000,000)"));
+}
+
+static void
+read_computation (Parser *self)
+{
+  LksHloModule *module = self->module;
+  LksHloComputation computation = { .first = module->instructions->len, .root = LKS_NONE };
+
+  if (accept_word (self, "ENTRY"))
+    module->entry = module->computations->len;
+  computation.name = read_name (self);
+
+  /* The parameters and the root say again what the signature says. */
+  if (accept (self, "("))
+    {
+      self->p--;
+      read_until (self, BLANKS "-");
+    }
+  if (accept (self, "->"))
+    {
+      skip_blanks (self);
+      read_until (self, BLANKS);
+    }
+  if (computation.name.length == 0 || !accept (self, "{") || accept (self, "}"))
+    fail (self, *self->p != '\0' ? computation.name.data : self->p,
+          _ ("Expected a computation, as in “%main { … }”"));
+
+  while (!self->has_failed && !accept (self, "}"))
+    {
+      if (accept_word (self, "ROOT"))
+        computation.root = module->instructions->len;
+      read_instruction (self);
+    }
+  read_attributes (self);
+
+  computation.end = module->instructions->len;
+  computation.root = MIN (computation.root, computation.end - 1);
+  g_array_append_val (module->computations, computation);
+}
+
+/* Each row is a number and the rest of its line. @table may be NULL. */
+static void
+read_table (Parser *self, GHashTable *table)
+{
+  for (skip_blanks (self); g_ascii_isdigit (*self->p); skip_blanks (self))
+    {
+      gint64 number = lks_parse_digits (self->p, &self->p);
+
+      if (table != NULL)
+        g_hash_table_insert (table, GUINT_TO_POINTER ((guint) number), (gpointer) self->p);
+      self->p += strcspn (self->p, "\n");
+    }
+}
+
+static gboolean
+has_entry_layout (const LksHloModule *module)
+{
+  for (guint32 i = 0; i < module->n_attributes; i++)
+    if (lks_slice_is (LKS_AT (module->attributes, LksHloAttribute, i)->key,
+                      "entry_computation_layout"))
+      return TRUE;
+  return FALSE;
+}
+
+void
+lks_hlo_module_free (LksHloModule *self)
+{
+  g_array_unref (self->attributes);
+  g_array_unref (self->instructions);
+  g_array_unref (self->computations);
+  g_hash_table_unref (self->files);
+  g_hash_table_unref (self->locations);
+  g_hash_table_unref (self->frames);
+  g_free (self);
+}
+
+/* Borrows @text. Returns NULL, having said why, if it is not a whole module. */
+LksHloModule *
+lks_hlo_parse (LksReading *reading, const char *text)
+{
+  g_autoptr (LksHloModule) module = g_new (LksHloModule, 1);
+  Parser self = { reading, module, text, FALSE };
+
+  *module = (LksHloModule){ text,
+                            0,
+                            LKS_NONE,
+                            lks_array_new (sizeof (LksHloAttribute)),
+                            lks_array_new (sizeof (LksHloInstruction)),
+                            lks_array_new (sizeof (LksHloComputation)),
+                            g_hash_table_new (NULL, NULL),
+                            g_hash_table_new (NULL, NULL),
+                            g_hash_table_new (NULL, NULL) };
+  accept_word (&self, "HloModule");
+  read_name (&self);
+  module->n_attributes = read_attributes (&self);
+
+  for (skip_blanks (&self); *self.p != '\0'; skip_blanks (&self))
+    {
+      if (g_cancellable_is_cancelled (reading->cancellable))
+        return NULL;
+
+      if (accept_word (&self, "FileNames"))
+        read_table (&self, module->files);
+      else if (accept_word (&self, "FunctionNames"))
+        read_table (&self, NULL);
+      else if (accept_word (&self, "FileLocations"))
+        read_table (&self, module->locations);
+      else if (accept_word (&self, "StackFrames"))
+        read_table (&self, module->frames);
+      else
+        read_computation (&self);
+    }
+
+  /* XLA always marks the entry, which it writes last. People need not. */
+  if (module->computations->len == 0 ||
+      (module->entry == LKS_NONE &&
+       (has_entry_layout (module) || g_str_has_prefix (reading->name, "module_"))))
+    fail (&self, self.p, "");
+  module->entry = MIN (module->entry, module->computations->len - 1);
+  return self.has_failed ? NULL : g_steal_pointer (&module);
+}
+
+static gboolean
+recognize (const LksReading *reading)
+{
+  LksSlice rest = reading->head, line;
+
+  do
+    line = lks_dump_trim (lks_dump_next_line (&rest));
+  while (rest.length > 0 && (line.length == 0 || lks_slice_has_prefix (line, "//")));
+  return lks_slice_has_prefix (line, "HloModule ");
+}
+
+static void
+read_module (LksReading *reading)
+{
+  g_autofree char *text = lks_dump_read_text (reading);
+  g_autoptr (LksHloModule) module = text != NULL ? lks_hlo_parse (reading, text) : NULL;
+
+  if (module != NULL)
+    lks_dump_add_named (reading, lks_hlo_make_graph (reading, module));
+}
+
+const LksFormat lks_format_hlo = {
+  N_ ("an XLA module in HLO text"),
+  recognize,
+  read_module,
+  (const char *const[]){ "module_*.before_optimizations.txt", "module_*after_optimizations.txt",
+                         NULL },
+};

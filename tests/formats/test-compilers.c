@@ -1,0 +1,362 @@
+/* The dumps of XLA and torch.compile, from the made-up ones that also seed the fuzzer.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/graphs/lks-renaming.h"
+#include "export/lks-phrases.h"
+#include "formats/lks-load.h"
+#include "support/lks-test.h"
+
+static const char *
+read_fixture (const char *kind)
+{
+  return lks_test_read (lks_test_keep (
+      g_build_filename (TEST_SOURCE_ROOT, "tests", "fuzz", "inputs", kind, "made-up", NULL)));
+}
+
+static const char *
+edit (const char *text, const char *from, const char *to)
+{
+  GString *edited = g_string_new (text);
+
+  g_assert_cmpuint (g_string_replace (edited, from, to, 0), >, 0);
+  return lks_test_keep (g_string_free (edited, FALSE));
+}
+
+static const char *
+put (const char *name, const char *text)
+{
+  return lks_test_write_bytes (name, text, strlen (text));
+}
+
+/* Each node as "operands > text @ function, source". */
+static const char *
+describe_graph (const char *kind)
+{
+  g_autoptr (LksRun) run = lks_test_load (put ("dump", read_fixture (kind)));
+  const LksGraph *graph = run->graphs->pdata[0];
+  GString *text = g_string_new (NULL);
+
+  g_assert_cmpstr (lks_test_list_problems (run), ==, "");
+  LKS_FOR_EACH (LksNode, node, graph->nodes)
+    {
+      g_autofree char *line = g_strdelimit (g_strdup (node->text), "\n", '|');
+      const char *function = lks_graph_find_function (graph, node);
+
+      LKS_FOR_EACH (LksEdge, edge, graph->edges)
+        if (LKS_AT (graph->nodes, LksNode, edge->head) == node)
+          g_string_append_printf (text, "%s ", LKS_AT (graph->nodes, LksNode, edge->tail)->id);
+      g_string_append_printf (text, "> %s @ %s, %s\n", line, function != NULL ? function : "-",
+                              node->source != NULL ? node->source : "-");
+    }
+  return lks_test_keep (g_string_free (text, FALSE));
+}
+
+static void
+test_hlo (void)
+{
+  const char *graph = describe_graph ("hlo");
+
+  lks_assert_contains (graph, "x.1 y.1 > ROOT add.1 = add(x.1, y.1)|f32[] @ sum.1, -\n");
+  lks_assert_contains (graph, "\nq > param_1 = parameter(1)|f32[8]{0} @ divide_fusion, -\n");
+  lks_assert_contains (graph,
+                       "divide(sine.2, param_1)|f32[8]{0} @ divide_fusion, /src/model.py:12");
+  lks_assert_contains (graph, "\ndivide.3 > divide_fusion = fusion|f32[8]{0}|kind=kLoop @");
+  lks_assert_contains (graph, "|replica_groups=[1,2]<=[2]|to_apply=sum.1 @ main.9");
+  lks_assert_contains (graph, "\nelement.6 > zero.7 = constant(0)|");
+  lks_assert_contains (graph,
+                       "\nelement.6 zero.7 add.1 > ROOT reduce.8 = reduce(element.6, zero.7)|"
+                       "f32[]|dimensions={0}|to_apply=sum.1 @ main.9, /src/model.py:14\n");
+}
+
+static void
+test_fx (void)
+{
+  g_assert_cmpstr (
+      describe_graph ("fx"), ==,
+      "> input L_p_|f32[8][1]cpu @ -, -\n"
+      "> input L_q_|f32[8][1]cpu @ -, -\n"
+      "L_p_ L_q_ > r = l_p_ / l_q_|f32[8][1]cpu @ -, /src/model.py:12\n"
+      "r L_q_ > r += l_q_|f32[8][1]cpu @ -, /src/model.py:12\n"
+      "r_1 > r_1[0] = 1 @ -, /src/model.py:12\n"
+      "output > wrap_body_0 = self.wrap_body_0 @ -, /src/model.py:14\n"
+      "wrap_body_0 r_1 > wrap = higher_order.wrap(wrap_body_0, r_1, r = 'r_1') @ -, /src/model.py:14\n"
+      "wrap > getitem = wrap[0]|f32[8][1]cpu @ -, /src/model.py:14\n"
+      "> _tensor_constant0 = self._tensor_constant0|f32[][]cpu @ -, -\n"
+      "getitem _tensor_constant0 > mul = aten.mul.Tensor(getitem, _tensor_constant0)|f32[8][1]cpu @ -, -\n"
+      "mul > return (mul,) @ -, -\n"
+      "> input r|f32[8][1]cpu @ wrap_body_0, -\n"
+      "r > sin = r.sin()|f32[8][1]cpu @ wrap_body_0, /src/model.py:4\n"
+      "sin > return (sin,) @ wrap_body_0, -\n");
+}
+
+static void
+test_inductor (void)
+{
+  const char *graph = describe_graph ("inductor");
+
+  lks_assert_contains (graph, "arg0_1 arg1_1 > op0: ComputedBuffer|FixedLayout('cpu', float32,");
+  lks_assert_contains (
+      graph, "|load = load(buf0, p0)|sin = sin(load)|store(buf1, p0, sin, None) @ op0_op1,");
+  lks_assert_contains (graph, "\nop1 arg2_1 > op2: ExternKernelOut|");
+  lks_assert_contains (graph, "|output|extern_kernels.mm @ -, -\n");
+  lks_assert_contains (graph, "\n> input arg1_1|FixedLayout(");
+}
+
+/* The counts, and then the marked words of each changed node. */
+static const char *
+compare_texts (const char *before, const char *after)
+{
+  g_autoptr (LksComparison) comparison = lks_test_compare (put ("a", before), put ("b", after));
+  const LksGraphDiff *diff =
+      ((LksGraphPair *) lks_comparison_get_diff (comparison)->graphs->pdata[0])->diff;
+  GString *text = g_string_new (lks_test_keep (lks_phrase_graph_counts (diff)));
+
+  for (guint32 i = 0; i < diff->nodes->len; i++)
+    {
+      GArray *ranges[LKS_N_SIDES];
+
+      lks_renaming_mark_changes (diff, i, ranges);
+      LKS_FOR_EACH_SIDE (side)
+        {
+          LKS_FOR_EACH (LksTextRange, range, ranges[side])
+            g_string_append_printf (
+                text, " %c%.*s", "-+"[side], (int) (range->end - range->start),
+                LKS_AT (diff->nodes, LksMergedNode, i) -> sides[side] -> text + range -> start);
+          g_array_unref (ranges[side]);
+        }
+    }
+  return lks_test_keep (g_string_free (text, FALSE));
+}
+
+static void
+test_edits (void)
+{
+  const char *hlo = read_fixture ("hlo"), *fx = read_fixture ("fx"),
+             *ir = read_fixture ("inductor");
+  const char *reordered = edit (edit (edit (edit (hlo, "fusion(%p, %q)", "fusion(%q, %p)"),
+                                            "{0} parameter(0)\n", "{0} parameter(X)\n"),
+                                      "]{0} parameter(1)", "]{0} parameter(0)"),
+                                "(X)", "(1)");
+
+  g_assert_cmpstr (compare_texts (hlo, reordered), ==, "No differences");
+  g_assert_cmpstr (
+      compare_texts (hlo, edit (edit (hlo, "sine.2", "sine.71"), " sine(", " cosine(")), ==,
+      "1 changed -sine +cosine");
+  g_assert_cmpstr (compare_texts (hlo, edit (hlo, "may-alias", "must-alias")), ==,
+                   "1 cluster differs");
+  lks_assert_contains (
+      compare_texts (hlo, edit (hlo, "add(f32[] %x.1, f32[] %y.1)", "add(%y.1, %x.1)")),
+      "1 changed, 4 edges differ");
+  lks_assert_contains (compare_texts (fx, edit (fx, "l_p_ / l_q_", "l_q_ / l_p_")),
+                       "1 changed, 4 edges differ");
+  g_assert_cmpstr (
+      compare_texts (fx, edit (edit (fx, "body_0", "body_3"), "constant0", "constant5")), ==,
+      "No differences");
+  g_assert_cmpstr (compare_texts (ir, edit (edit (ir, "load_1", "load_7"), "ops.sin", "ops.cos")),
+                   ==, "1 changed -sin +cos");
+  lks_assert_contains (compare_texts (ir, edit (ir, "(load, load_1)", "(load_1, load)")),
+                       "1 changed");
+}
+
+#define SWAPPED(left, right)                                                                       \
+  "HloModule m\nENTRY e {\n p = f32[] parameter(0)\n q = f32[] parameter(1)\n"                     \
+  " ROOT d = f32[] divide(" left ", " right ")\n}\n"
+
+static void
+test_folder_of_modules (void)
+{
+  static const char *const stages[] = { "0000.simplify.after_pipeline-start.before_cse",
+                                        "0001.simplify.after_cse.before_dce",
+                                        "before_optimizations", "cpu_after_optimizations" };
+  LksOutcome outcome;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stages); i++)
+    {
+      put (lks_test_keep (g_strdup_printf ("a/module_0001.jit_f.%s.txt", stages[i])),
+           SWAPPED ("p", "q"));
+      put (lks_test_keep (g_strdup_printf ("b/module_0003.jit_f.%s.txt", stages[i])),
+           SWAPPED ("q", "p"));
+    }
+  put ("b/module_0001.jit_f.before_optimizations.txt", read_fixture ("hlo"));
+  put ("a/module_0001.jit_f.before_optimizations.dot", "digraph { a }");
+  put ("a/module_0001.jit_f.fusion.ir-no-opt.ll", "one\n");
+  put ("b/module_0003.jit_f.cpu_after_optimizations-buffer-assignment.txt", "two\n");
+  put ("a/module_0001.jit_f.debug_options", "xla_dump_to: \"a\"\nxla_fast: true\n");
+  put ("b/module_0003.jit_f.debug_options", "xla_dump_to: \"b\"\nxla_fast: true\n");
+
+  outcome = lks_test_run_cli ("first-diff", lks_test_path ("a"), lks_test_path ("b"), NULL);
+  g_assert_cmpint (outcome.status, ==, 1);
+  lks_assert_contains (
+      outcome.out,
+      "  module_0001.jit_f → module_0003.jit_f\n"
+      "    before_optimizations: 1 changed, 4 edges differ  ← first pass that differs\n"
+      "      ~ ROOT d = divide(q, p) f32[]  (in e)\n"
+      "        − ROOT d = divide(p, q)\n"
+      "        + ROOT d = divide(q, p)\n"
+      "    3 more passes have the same change (0000 simplify … cpu_after_optimizations)\n"
+      "  module_0001.jit_f.before_optimizations.txt: 15 nodes, only in the candidate\n");
+  lks_assert_contains (outcome.out, "By-products that restate a graph: "
+                                    "module_0001.jit_f.before_optimizations.dot, and 2 more\n");
+  g_assert_cmpint (lks_test_run_cli ("diff", "--fail-on=config,divergence", lks_test_path ("a"),
+                                     lks_test_path ("b"), NULL)
+                       .status,
+                   ==, 0);
+  g_assert_cmpint (
+      lks_test_run_cli ("first-diff", lks_test_path ("a"), lks_test_path ("a"), NULL).status, ==,
+      0);
+}
+
+/* Without the graph, such a file is all that there is to compare. */
+static void
+test_byproducts_need_their_graph (void)
+{
+  LksOutcome outcome;
+
+  put ("a/k.c.015t.cfg", "\n;; Function k\nx = 1;\n");
+  put ("b/k.c.015t.cfg", "\n;; Function k\nx = 2;\n");
+  outcome = lks_test_run_cli ("diff", "--fail-on=graphs,config", lks_test_path ("a"),
+                              lks_test_path ("b"), NULL);
+  g_assert_cmpint (outcome.status, ==, 0);
+  lks_assert_contains (outcome.err, "neither side has a graph");
+  g_assert_cmpint (
+      lks_test_run_cli ("first-diff", lks_test_path ("a"), lks_test_path ("b"), NULL).status, ==,
+      1);
+
+  put ("a/k.c.015t.cfg.dot", "digraph { a }");
+  put ("b/k.c.015t.cfg.dot", "digraph { a }");
+  g_assert_cmpint (
+      lks_test_run_cli ("first-diff", lks_test_path ("a"), lks_test_path ("b"), NULL).status, ==,
+      0);
+}
+
+static void
+test_compilations (void)
+{
+  const char *trace = read_fixture ("torch-trace");
+  const char *first_frame =
+      lks_test_keep (g_strndup (trace, strstr (trace, "recompile_reasons") - trace));
+  const char *calm =
+      edit (lks_test_keep (g_strndup (trace, g_strrstr (first_frame, "V0102") - first_frame)),
+            "dynamo_graph_break_reason", "other");
+  g_autoptr (LksTree) report = lks_test_diff_json (put ("a/1.log", calm), put ("b/2.log", trace));
+  g_autoptr (LksTree) moved =
+      lks_test_diff_json (put ("a/1.log", trace),
+                          put ("b/2.log", edit (trace, "/src/model.py:13", "/other/model.py:20")));
+
+  lks_assert_at (report, "compilations/baseline",
+                 "{graphs: 1, graph_breaks: 0, recompilations: 0, inferred: false}");
+  lks_assert_at (report, "compilations/candidate",
+                 "{graphs: 2, graph_breaks: 1, recompilations: 1, inferred: false}");
+  lks_assert_at (report, "compilations/causes/0/status", "added");
+  lks_assert_at (report, "compilations/causes/0/reason",
+                 "Made-up title: The call to `log` was not traced");
+  lks_assert_at (report, "compilations/causes/0/source", "/src/model.py:13");
+  lks_assert_at (report, "compilations/causes/1/reason", "mode == \"fast\"");
+  lks_assert_at (report, "compilations/causes/1/source", "src/model.py:10");
+  lks_assert_at (report, "graphs/1/pass", "aot_inference_graph");
+  lks_assert_at (report, "graphs/1/changes", "[]");
+  lks_assert_at (moved, "compilations/causes/0/status", "same");
+}
+
+static void
+test_cached_stages_are_not_missing (void)
+{
+  const char *trace = read_fixture ("torch-trace");
+  LksOutcome outcome = lks_test_run_cli (
+      "diff", "--fail-on=graphs", put ("a.log", trace),
+      put ("b.log", edit (trace, "aot_inference_graph", "aotautograd_cache_hit")), NULL);
+
+  g_assert_cmpint (outcome.status, ==, 0);
+  lks_assert_contains (outcome.err, "2 frames came from the compiler’s cache");
+}
+
+#define PROCESS "torch_compile_debug/run_1/"
+#define MODEL(n) PROCESS "torchinductor/model__" n "_inference_" n "." n "/"
+
+static void
+test_debug_folder (void)
+{
+  const char *fx = read_fixture ("fx");
+  g_autoptr (LksTree) report = NULL;
+
+  put ("a/" PROCESS "torchdynamo/debug.log", "");
+  put ("a/" MODEL ("0") "fx_graph_readable.py", fx);
+  put ("a/" MODEL ("1") "fx_graph_readable.py", edit (fx, "f32[8]", "f32[s0]"));
+  put ("b/" PROCESS "torchdynamo/debug.log", read_fixture ("dynamo"));
+  put ("b/" MODEL ("0") "fx_graph_readable.py", fx);
+  put ("b/" MODEL ("1") "fx_graph_readable.py", fx);
+  put ("b/" MODEL ("1") "inductor_provenance_tracking_node_mappings.json", "{\"a\": 1}");
+  report = lks_test_diff_json (lks_test_path ("a"), lks_test_path ("b"));
+
+  lks_assert_at (report, "compilations/baseline",
+                 "{graphs: 2, graph_breaks: null, recompilations: 1, inferred: true}");
+  lks_assert_at (report, "compilations/candidate",
+                 "{graphs: 2, graph_breaks: 1, recompilations: 1, inferred: false}");
+  lks_assert_at (report, "compilations/causes/0/status", "same");
+  lks_assert_at (report, "compilations/causes/1/source", "/src/model.py:11");
+  lks_assert_at (report, "compilations/causes/2/reason", "L_p_: f32[8] → f32[s0]");
+  g_assert_null (lks_tree_get (report, "config"));
+}
+
+static void
+test_damage (void)
+{
+  static const char *const cases[][4] = {
+    { "hlo", "sine(%param_0)", "sine(%param_9)", "dump:24: “param_9” is used but not defined\n" },
+    { "hlo", "dimensions={0}", "dimensions={0)", "dump:36: The brackets do not match\n" },
+    { "hlo", "%zero.7 = ", "%zero.7 ", "dump:35: Expected an instruction" },
+    { "fx", "wrap[0]", "wrap[0", "dump:18: A bracket or string is not closed\n" },
+    { "fx", "getitem: ", "item: ", "dump:22: “getitem” is used but not defined\n" },
+    { "fx", "        return (mul,)\n", "", "dump:24: The function before this one has no" },
+    { "inductor", "        return store\n", "", "dump:4: The operation lacks" },
+    { "torch-trace", "\"dynamo_start\": {", "\"dynamo_start\": {{", "dump:2: Expected a record" },
+  };
+
+  put ("run/sound.dot", "digraph { a }");
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (LksRun) run = NULL;
+
+      put ("run/dump", edit (read_fixture (cases[i][0]), cases[i][1], cases[i][2]));
+      run = lks_test_load (lks_test_path ("run"));
+      lks_assert_contains (lks_test_list_problems (run), cases[i][3]);
+      g_assert_cmpuint (run->graphs->len, ==, strcmp (cases[i][0], "torch-trace") == 0 ? 5 : 1);
+    }
+}
+
+/* Half a graph would pass for a graph that has lost half its nodes. */
+static void
+test_cut_modules (void)
+{
+  const char *text = read_fixture ("hlo");
+
+  for (gsize length = 12; length < strlen (text) - 1; length += 5)
+    {
+      g_autoptr (GError) error = NULL;
+
+      g_assert_null (
+          lks_load (lks_test_write_bytes ("module_0.m.before_optimizations.txt", text, length),
+                    NULL, NULL, &error));
+      lks_assert_contains (error->message, "before_optimizations.txt:");
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/compilers/hlo", test_hlo);
+  g_test_add_func ("/compilers/fx", test_fx);
+  g_test_add_func ("/compilers/inductor", test_inductor);
+  g_test_add_func ("/compilers/edits", test_edits);
+  g_test_add_func ("/compilers/folder-of-modules", test_folder_of_modules);
+  g_test_add_func ("/compilers/byproducts-need-their-graph", test_byproducts_need_their_graph);
+  g_test_add_func ("/compilers/compilations", test_compilations);
+  g_test_add_func ("/compilers/cached-stages-are-not-missing", test_cached_stages_are_not_missing);
+  g_test_add_func ("/compilers/debug-folder", test_debug_folder);
+  g_test_add_func ("/compilers/damage", test_damage);
+  g_test_add_func ("/compilers/cut-modules", test_cut_modules);
+  return g_test_run ();
+}
