@@ -5,6 +5,9 @@
 /* Far more than any driver has. */
 #define MAX_POOLS 256
 
+/* A run that catches the error may meet it without end. */
+#define MAX_SHORTAGES 1000
+
 /* Both texts are interned. */
 LksMemory *
 lks_memory_new (const char *file, const char *device, LksMemoryForm form)
@@ -44,6 +47,13 @@ lks_memory_add_level (LksMemory *self, gint64 time, gint64 allocated, gint64 res
     level.time = MAX (level.time, lks_memory_get_span (self).end + 1);
   g_array_append_val (self->levels, level);
   return level.time;
+}
+
+void
+lks_memory_add_shortage (LksMemory *self, LksShortage shortage)
+{
+  if (self->shortages->len < MAX_SHORTAGES)
+    g_array_append_val (self->shortages, shortage);
 }
 
 /* Keeps the highest figures of each pool. */

@@ -17,11 +17,13 @@
 #define LKS_MAX_BLOCK_SIZE ((gint64) 1 << 38)
 #define LKS_MAX_MEMORY_SIZE ((gint64) 1 << 50)
 #define LKS_MAX_MEMORY_EVENTS 16000000
+#define LKS_MAX_STACK_DEPTH 1024
 
 typedef enum
 {
   LKS_FRAME_FUNCTION, /* the user's, in Python */
   LKS_FRAME_MODULE,
+  LKS_FRAME_RANGE, /* the program's own name for a stretch of time */
   LKS_FRAME_BACKWARD, /* a node of the backward pass */
   LKS_FRAME_OPERATOR,
 
@@ -114,6 +116,7 @@ typedef struct
 LksMemory *lks_memory_new (const char *file, const char *device, LksMemoryForm form);
 void lks_memory_free (LksMemory *self);
 gint64 lks_memory_add_level (LksMemory *self, gint64 time, gint64 allocated, gint64 reserved);
+void lks_memory_add_shortage (LksMemory *self, LksShortage shortage);
 void lks_memory_note_pool (LksMemory *self, LksPool pool);
 guint32 lks_memory_count_levels_until (const LksMemory *self, gint64 time);
 const LksLevel *lks_memory_find_level (const LksMemory *self, gint64 time);

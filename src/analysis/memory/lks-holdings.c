@@ -46,7 +46,7 @@ lks_frame_find_owner (const LksFrame *stack)
     {
       if ((frame->role == LKS_FRAME_FUNCTION && is_direct) || frame->role == LKS_FRAME_NO_PYTHON)
         return frame;
-      is_direct &= frame->role == LKS_FRAME_OPERATOR;
+      is_direct &= frame->role != LKS_FRAME_MODULE && frame->role != LKS_FRAME_BACKWARD;
     }
   return stack;
 }

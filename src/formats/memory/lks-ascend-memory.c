@@ -28,8 +28,7 @@ typedef struct
 {
   LksReading *reading;
   LksMemoryForm form;
-  LksMemory *memory; /* that of the latest row */
-  gint64 device;
+  LksMemory *memories[LKS_MAX_DEVICES];
   guint64 n_rows;
   gboolean is_untimed;
 } Table;
@@ -37,10 +36,11 @@ typedef struct
 static LksMemory *
 get_memory (Table *self, gint64 device)
 {
-  if (self->memory == NULL || device != self->device)
-    self->memory = lks_reading_ensure_memory (self->reading, "npu", device, self->form);
-  self->device = device;
-  return self->memory;
+  int number = (int) CLAMP (device, 0, LKS_MAX_DEVICES - 1);
+
+  if (self->memories[number] == NULL)
+    self->memories[number] = lks_reading_add_memory (self->reading, "npu", number, self->form);
+  return self->memories[number];
 }
 
 static gboolean

@@ -4,25 +4,16 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_DEVICE_NUMBER 255
-
-/* The file's account of the device @kind:@number, or of the host if @kind is NULL. */
+/* An account of the device @kind:@number, or of the host if @kind is NULL. */
 LksMemory *
-lks_reading_ensure_memory (LksReading *self, const char *kind, gint64 number, LksMemoryForm form)
+lks_reading_add_memory (LksReading *self, const char *kind, int number, LksMemoryForm form)
 {
-  char device[32] = LKS_DEVICE_HOST;
-  LksMemory *added;
+  char *device = kind != NULL ? g_strdup_printf ("%s:%d", kind, number) : g_strdup (LKS_DEVICE_HOST);
+  LksMemory *memory = lks_memory_new (lks_strings_add (self->strings, self->fragment->file),
+                                      lks_strings_take (self->strings, device), form);
 
-  if (kind != NULL)
-    g_snprintf (device, sizeof device, "%s:%d", kind, (int) CLAMP (number, 0, MAX_DEVICE_NUMBER));
-  LKS_FOR_EACH_POINTER (LksMemory, memory, self->fragment->memory)
-    if (strcmp (memory->device, device) == 0)
-      return memory;
-
-  added = lks_memory_new (lks_strings_add (self->strings, self->fragment->file),
-                          lks_strings_add (self->strings, device), form);
-  g_ptr_array_add (self->fragment->memory, added);
-  return added;
+  g_ptr_array_add (self->fragment->memory, memory);
+  return memory;
 }
 
 /* Its texts and its caller are interned already. */
@@ -38,6 +29,17 @@ lks_reading_check_memory_events (LksReading *self, guint64 n_events)
   if (n_events > LKS_MAX_MEMORY_EVENTS)
     lks_reading_fail (self, 0, _ ("Over the limit on memory events in one file (16,000,000)"));
   return n_events <= LKS_MAX_MEMORY_EVENTS;
+}
+
+void
+lks_reading_report_damaged_memory (LksReading *self, guint n_events)
+{
+  if (n_events > 0)
+    lks_reading_fail (self, 0,
+                      ngettext ("%u entry has no usable action or size, and was left out",
+                                "%u entries have no usable action or size, and were left out",
+                                n_events),
+                      n_events);
 }
 
 /* Addresses are aligned, so their low bits say little. */

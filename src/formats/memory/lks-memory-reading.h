@@ -7,6 +7,8 @@
 
 #include "formats/lks-format.h"
 
+#define LKS_MAX_DEVICES 256
+
 /* The blocks of one LksMemory that are live, by address, while its events are replayed. */
 typedef struct
 {
@@ -15,9 +17,10 @@ typedef struct
 } LksLiveBlocks;
 
 LksMemory *
-lks_reading_ensure_memory (LksReading *self, const char *kind, gint64 number, LksMemoryForm form);
+lks_reading_add_memory (LksReading *self, const char *kind, int number, LksMemoryForm form);
 const LksFrame *lks_reading_intern_frame (LksReading *self, LksFrame frame);
 gboolean lks_reading_check_memory_events (LksReading *self, guint64 n_events);
+void lks_reading_report_damaged_memory (LksReading *self, guint n_events);
 
 LksLiveBlocks lks_live_blocks_begin (LksMemory *memory);
 void lks_live_blocks_clear (LksLiveBlocks *self);

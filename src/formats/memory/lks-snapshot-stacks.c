@@ -8,7 +8,7 @@
 #define MAX_TEXT_LENGTH 1024
 
 /* Of a deeper stack, the innermost frames are kept. */
-#define MAX_DEPTH 1024
+#define MAX_DEPTH (LKS_MAX_STACK_DEPTH - 1)
 
 /* Of the kinds of Python frame, a stack keeps the first that it has. So a program that is installed
  * as a package still has owners. */

@@ -10,11 +10,6 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_DEVICES 256
-
-/* A run that catches the error may meet it thousands of times. */
-#define MAX_SHORTAGES 1000
-
 typedef struct
 {
   LksReading *reading;
@@ -100,14 +95,12 @@ change_block (Snapshot *self, Replay *replay, LksPickled entry, gint64 size, gbo
 static void
 add_shortage (Snapshot *self, Replay *replay, LksPickled entry)
 {
-  GArray *shortages = replay->live.memory->shortages;
   LksShortage shortage = { add_level (replay, get_time (self, entry)),
-                           MAX (get_integer (self, entry, "size"), LKS_UNKNOWN),
+                           lks_check_memory_size (get_integer (self, entry, "size")),
                            lks_check_memory_size (get_integer (self, entry, "device_free")),
                            get_stack (self, entry) };
 
-  if (shortages->len < MAX_SHORTAGES)
-    g_array_append_val (shortages, shortage);
+  lks_memory_add_shortage (replay->live.memory, shortage);
 }
 
 /* A free comes twice: when the tensor lets go, and when the block can be used again. */
@@ -219,10 +212,10 @@ read_step_ends (Snapshot *self, LksMemory *memory, gint64 device, const char *pr
 }
 
 static void
-read_device (Snapshot *self, gint64 device, LksPickledList entries)
+read_device (Snapshot *self, int device, LksPickledList entries)
 {
   LksMemory *memory =
-      lks_reading_ensure_memory (self->reading, "gpu", device, LKS_MEMORY_FROM_SNAPSHOT);
+      lks_reading_add_memory (self->reading, "gpu", device, LKS_MEMORY_FROM_SNAPSHOT);
   Replay replay = { .live = lks_live_blocks_begin (memory) };
   gint64 start = entries.length > 0 ? get_time (self, entries.items[0]) : LKS_UNKNOWN;
   gint64 final_reserved = 0;
@@ -252,11 +245,11 @@ read_device (Snapshot *self, gint64 device, LksPickledList entries)
 static void
 read_devices (Snapshot *self, LksPickledList traces)
 {
-  LksPickledList entries[MAX_DEVICES] = { { NULL, 0 } };
-  gboolean is_used[MAX_DEVICES] = { FALSE };
+  LksPickledList entries[LKS_MAX_DEVICES] = { { NULL, 0 } };
+  gboolean is_used[LKS_MAX_DEVICES] = { FALSE };
   guint64 n_events = 0, n_devices = 0;
 
-  for (guint32 i = 0; i < MIN (traces.length, MAX_DEVICES); i++)
+  for (guint32 i = 0; i < MIN (traces.length, LKS_MAX_DEVICES); i++)
     {
       entries[i] = lks_pickle_get_list (self->pickle, traces.items[i]);
       is_used[i] = entries[i].length > 0;
@@ -267,18 +260,18 @@ read_devices (Snapshot *self, LksPickledList traces)
       gint64 device = get_device (self, self->segments.items[i]);
 
       n_events += get_list (self, self->segments.items[i], "blocks").length;
-      self->n_damaged += device >= MAX_DEVICES;
-      if (device < MAX_DEVICES)
+      self->n_damaged += device >= LKS_MAX_DEVICES;
+      if (device < LKS_MAX_DEVICES)
         is_used[device] = TRUE;
     }
-  for (int i = 0; i < MAX_DEVICES; i++)
+  for (int i = 0; i < LKS_MAX_DEVICES; i++)
     n_devices += is_used[i];
   if (!lks_reading_check_memory_events (
           self->reading,
           n_events + n_devices * ((guint64) self->segments.length + self->annotations.length)))
     return;
 
-  for (int i = 0; i < MAX_DEVICES && !g_cancellable_is_cancelled (self->reading->cancellable); i++)
+  for (int i = 0; i < LKS_MAX_DEVICES && !g_cancellable_is_cancelled (self->reading->cancellable); i++)
     if (is_used[i])
       read_device (self, i, entries[i]);
   if (n_devices == 0)
@@ -314,12 +307,7 @@ read_snapshot (LksReading *reading)
     }
 
   read_devices (&self, get_list (&self, root, "device_traces"));
-  if (self.n_damaged > 0)
-    lks_reading_fail (reading, 0,
-                      ngettext ("%u entry has no usable action or size, and was left out",
-                                "%u entries have no usable action or size, and were left out",
-                                self.n_damaged),
-                      self.n_damaged);
+  lks_reading_report_damaged_memory (reading, self.n_damaged);
 }
 
 static gboolean
