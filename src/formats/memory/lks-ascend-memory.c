@@ -19,6 +19,7 @@ static const char *const frameworks[] = { "PTA", "MindSpore", NULL };
 /* Blocks of the graph engine, which has an allocator of its own. */
 #define GRAPH_ENGINE_PREFIX "cann::"
 
+static const char *const level_names[] = { "memory_record.csv", NULL };
 static const char *const level_columns[] = { "Component", "Timestamp(us)", "Total Reserved(",
                                              NULL };
 static const char *const block_columns[] = { "Name", "Size(KB)", "Allocation Time(us)", NULL };
@@ -30,6 +31,7 @@ typedef struct
   LksMemoryForm form;
   LksMemory *memories[LKS_MAX_DEVICES];
   guint64 n_rows;
+  gboolean has_levels;
   gboolean is_untimed;
 } Table;
 
@@ -53,6 +55,7 @@ static void
 add_level (Table *self, gint64 device, LksLevel level)
 {
   self->is_untimed |= level.time < 0;
+  self->has_levels = TRUE;
   g_array_append_val (get_memory (self, device)->levels, level);
 }
 
@@ -63,7 +66,7 @@ add_component (Table *self, gint64 device, LksSlice name, LksLevel level, gboole
 
   if (!is_module && level.allocated >= 0 && g_strv_contains (frameworks, component))
     add_level (self, device, level);
-  else
+  else if (!lks_ascend_is_total (name))
     lks_memory_note_pool (get_memory (self, device),
                           (LksPool){ component, level.allocated, level.reserved, is_module });
 }
@@ -116,6 +119,13 @@ get_size (LksCsv *csv, guint32 column, gint64 unit)
                 (double) unit;
 
   return fabs (size) <= (double) LKS_MAX_MEMORY_SIZE ? llround (size) : LKS_UNKNOWN;
+}
+
+/* An empty cell is only unknown. */
+static gboolean
+is_damaged (LksCsv *csv, guint32 column)
+{
+  return lks_csv_get_text (csv, column).length > 0 && get_size (csv, column, KB) < 0;
 }
 
 static gint64
@@ -179,14 +189,14 @@ read_levels (LksReading *reading)
                          lks_check_memory_size (get_size (csv, reserved, is_in_kb ? KB : MB)) };
 
       /* The driver writes -1 for a module that it cannot measure. */
-      if (allocated != LKS_NONE &&
-          ((level.allocated < 0 && lks_csv_get_text (csv, allocated).length > 0) ||
-           (level.reserved < 0 && lks_csv_get_text (csv, reserved).length > 0)))
+      if (allocated != LKS_NONE && (is_damaged (csv, allocated) || is_damaged (csv, reserved)))
         refuse_row (&table, csv);
       else
         add_component (&table, get_device (csv, devices), lks_csv_get_text (csv, names), level,
                        allocated == LKS_NONE);
     }
+  if (!table.has_levels && lks_reading_is_named (reading, level_names))
+    lks_reading_warn (reading, 0, _ ("The table has no rows of the framework’s allocator (PTA)"));
   finish_csv (&table, csv);
 }
 
@@ -200,7 +210,7 @@ const LksFormat lks_format_ascend_memory_levels = {
   N_ ("an Ascend table of memory"),
   recognize_levels,
   read_levels,
-  NULL,
+  level_names,
 };
 
 /* operator_memory.csv. The totals at both ends of a block make a curve where there is no other. */
@@ -221,12 +231,16 @@ read_blocks (LksReading *reading)
   while (lks_csv_next_row (csv) && count_row (&table))
     {
       gint64 device = get_device (csv, devices), size = get_size (csv, sizes, KB);
+      LksSlice name = lks_csv_get_text (csv, names);
 
-      if (size == LKS_UNKNOWN)
-        refuse_row (&table, csv);
-      if (lks_slice_has_prefix (lks_csv_get_text (csv, names), GRAPH_ENGINE_PREFIX))
+      if (lks_slice_has_prefix (name, GRAPH_ENGINE_PREFIX) || lks_ascend_is_total (name))
         continue;
-      add_block (&table, device, lks_csv_get_text (csv, names), size,
+      if (size == LKS_UNKNOWN || is_damaged (csv, ends[0][1]) || is_damaged (csv, ends[1][1]))
+        {
+          refuse_row (&table, csv);
+          continue;
+        }
+      add_block (&table, device, name, size,
                  (LksSpan){ get_time (csv, ends[0][0]), get_time (csv, ends[1][0]) });
       for (int i = 0; i < 2; i++)
         if (get_size (csv, ends[i][1], MB) >= 0)
@@ -247,7 +261,7 @@ const LksFormat lks_format_ascend_memory_blocks = {
   N_ ("an Ascend table of memory"),
   recognize_blocks,
   read_blocks,
-  NULL,
+  (const char *const[]){ "operator_memory.csv", NULL },
 };
 
 /* The rows of @table, each with the text that @id stands for in @names as "text". */
