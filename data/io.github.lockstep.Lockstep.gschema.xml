@@ -30,5 +30,9 @@
       <default>b''</default>
       <summary>Where to look for the panels of rocprofiler-compute when they are nowhere else</summary>
     </key>
+    <key name="excluded-paths" type="as">
+      <default>[]</default>
+      <summary>Patterns of files and folders to pass over</summary>
+    </key>
   </schema>
 </schemalist>

@@ -8,6 +8,7 @@
     <file>ui/lks-details.ui</file>
     <file>ui/lks-divergence-page.ui</file>
     <file>ui/lks-drop-zone.ui</file>
+    <file>ui/lks-file-list.ui</file>
     <file>ui/lks-folder-picker.ui</file>
     <file>ui/lks-graph-chooser.ui</file>
     <file>ui/lks-graph-page.ui</file>
@@ -23,6 +24,7 @@
     <file>ui/lks-reload-bar.ui</file>
     <file>ui/lks-rule-list.ui</file>
     <file>ui/lks-rules-button.ui</file>
+    <file>ui/lks-series-view.ui</file>
     <file>ui/lks-shortcuts.ui</file>
     <file>ui/lks-summary-page.ui</file>
     <file>ui/lks-table-view.ui</file>

@@ -56,6 +56,8 @@ foreach name : [
   'compare/test-divergence',
   'compare/test-graph-masks',
   'compare/test-graphs',
+  'compare/test-hangs',
+  'compare/test-logs',
   'compare/test-memory',
   'compare/test-metrics',
   'compare/test-summary',
@@ -125,7 +127,7 @@ if get_option('gui')
   # Mesa leaks when it is unloaded, and cairo has no use for it. The switch depends on GTK's version.
   without_gl = {'GDK_DEBUG': 'gl-disable', 'GDK_DISABLE': 'gl'}
 
-  foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-lifetimes', 'test-metric-page', 'test-window']
+  foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-lifetimes', 'test-metric-page', 'test-training', 'test-window']
     # On X11, GTK leaks the stream that it reads each drop from.
     leaks = name == 'test-drop' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
     test('ui' / name, find_program('../build-aux/headless'),

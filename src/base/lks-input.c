@@ -199,7 +199,9 @@ read_utf16 (LksInput *self, char *buffer, gsize capacity)
   if (g_converter_convert (self->from_utf16, unread->data, unread->length, buffer, capacity,
                            G_CONVERTER_NO_FLAGS, &n_taken, &n_written, NULL) == G_CONVERTER_ERROR)
     {
-      fail (self, G_IO_ERROR_INVALID_DATA, _ ("The UTF-16 text is damaged"));
+      if (self->error == NULL)
+        g_set_error_literal (&self->error, G_CONVERT_ERROR, G_CONVERT_ERROR_ILLEGAL_SEQUENCE,
+                             _ ("The UTF-16 text is damaged"));
       return 0;
     }
 

@@ -98,9 +98,9 @@ remove_all_locked (void)
 static void
 on_exit_called (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
-
+  g_mutex_lock (&mutex);
   remove_all_locked ();
+  g_mutex_unlock (&mutex);
 }
 
 static void
@@ -203,10 +203,10 @@ lks_scratch_free (LksScratch *self)
 GSubprocess *
 lks_scratch_spawn (LksScratch *self, const char *const *argv, GError **error)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
-
+  g_mutex_lock (&mutex);
   if (check_not_ending (error))
     self->writer = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_STDOUT_PIPE, error);
+  g_mutex_unlock (&mutex);
   return self->writer;
 }
 

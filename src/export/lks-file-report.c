@@ -9,8 +9,8 @@
 /* Of each kind. JSON has them all. */
 #define MAX_NAMES 8
 
-const char *
-lks_phrase_use (LksUse use)
+static const char *
+phrase_use (LksUse use)
 {
   static const char *const phrases[LKS_N_USES] = {
     [LKS_USE_RECORDS] = N_ ("Logs and recordings"),
@@ -32,6 +32,20 @@ lks_phrase_use (LksUse use)
   };
 
   return _ (phrases[use]);
+}
+
+/* What became of one file. */
+char *
+lks_phrase_fate (const LksInventoryItem *item)
+{
+  const char *kind = item->use == LKS_USE_TRACE ? _ ("Profiles") : phrase_use (item->use);
+  g_autofree char *size = g_str_has_suffix (item->file, "/") ? NULL : g_format_size (item->size);
+  /* Translators: a kind of file, such as “Checkpoints”. */
+  g_autofree char *fate = item->use >= LKS_USE_BYPRODUCT && item->use != LKS_USE_EXCLUDED
+                              ? g_strdup_printf (_ ("%s, passed over"), kind)
+                              : g_strdup (kind);
+
+  return g_strjoin (" · ", fate, size, NULL);
 }
 
 static guint
@@ -64,9 +78,9 @@ print_use (LksProse *page, LksRun *const runs[LKS_N_SIDES], LksUse use)
   if (n_more > 0)
     /* Translators: a kind of file, the names of some, and how many others there are. */
     lks_prose_line (page, 1, NULL, ngettext ("%s: %s, and %u more", "%s: %s, and %u more", n_more),
-                    lks_phrase_use (use), names->str, n_more);
+                    phrase_use (use), names->str, n_more);
   else if (names->len > 0)
-    lks_prose_line (page, 1, NULL, "%s: %s", lks_phrase_use (use), names->str);
+    lks_prose_line (page, 1, NULL, "%s: %s", phrase_use (use), names->str);
 }
 
 static void

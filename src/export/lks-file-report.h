@@ -9,7 +9,7 @@
 #include "export/lks-prose.h"
 #include "model/lks-run.h"
 
-const char *lks_phrase_use (LksUse use);
+char *lks_phrase_fate (const LksInventoryItem *item);
 
 /* Either run may be NULL. */
 void lks_prose_passed_over (LksProse *page, LksRun *const runs[LKS_N_SIDES]);

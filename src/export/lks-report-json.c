@@ -6,6 +6,7 @@
 #include "export/lks-memory-report.h"
 #include "export/lks-metric-report.h"
 #include "export/lks-report.h"
+#include "export/lks-series-json.h"
 #include "export/lks-summary-json.h"
 
 #include <math.h>
@@ -345,6 +346,7 @@ write_source (LksJsonWriter *json, const LksSource *source)
   lks_json_write_boolean (json, "more", source->has_more);
   write_texts (json, "ignored", source->ignored);
   write_texts (json, "notes", source->notes);
+  lks_json_write_series (json, source->series);
   LKS_FOR_EACH_SIDE (side)
     {
       if (source->counts[side] == NULL || source->side == (int) LKS_OTHER_SIDE (side))

@@ -229,17 +229,18 @@ print_source (LksProse *page, int level, const LksSource *source)
 {
   const LksDifference *first = lks_source_get_first (source);
   g_autofree char *state = lks_phrase_source_state (source);
-  g_autofree char *story = first != NULL ? lks_phrase_difference (first) : NULL;
+  g_autofree char *story = first != NULL ? lks_phrase_difference (source, first) : NULL;
+  g_autofree char *place = first != NULL ? lks_phrase_place (source, first) : NULL;
   g_autoptr (GPtrArray) notes = lks_phrase_source_notes (source);
 
   lks_prose_line (page, level, first != NULL ? lks_status_to_string (LKS_STATUS_CHANGED) : NULL,
                   "%s: %s", source->name, state);
   if (first != NULL &&
-      (first->sentence != NULL || strlen (story) < strlen (first->where) + MAX_SHORT_VALUE))
+      (first->sentence != NULL || strlen (story) < strlen (place) + MAX_SHORT_VALUE))
     lks_prose_line (page, level + 1, "strong", "%s", story);
   else if (first != NULL)
     {
-      lks_prose_line (page, level + 1, "strong", "%s:", first->where);
+      lks_prose_line (page, level + 1, "strong", "%s:", place);
       LKS_FOR_EACH_SIDE (side)
         lks_prose_line (page, level + 2, lks_status_to_string (lks_status_of_lone (side)), "%s %s",
                         lks_status_get_sign (lks_status_of_lone (side)),

@@ -15,6 +15,7 @@
   FORMAT (schema, RECORDS)              \
   FORMAT (json_lines, RECORDS)          \
   FORMAT (memory_snapshot, TRACES)      \
+  FORMAT (trainer_state, RECORDS)       \
   FORMAT (flight_recorder, RECORDS)     \
   FORMAT (ascend_communication, TRACES) \
   FORMAT (ascend_matrix, TRACES)        \

@@ -58,6 +58,8 @@ typedef enum
   LKS_CURSOR_FIXED = 1 << 1,    /* records never shift, so there is nothing to align */
   LKS_CURSOR_COUNTS = 1 << 2,   /* worth reading to the end for its counts alone */
   LKS_CURSOR_VERBATIM = 1 << 3, /* an exact comparison covers every byte that has an offset */
+  LKS_CURSOR_JSON = 1 << 4,     /* the bytes are JSON */
+  LKS_CURSOR_LABELLED = 1 << 5, /* lines start with the number of a task, as from "srun --label" */
 } LksCursorFlags;
 
 typedef struct _LksCursor LksCursor;

@@ -17,8 +17,12 @@ lks_dump_new (const char *file, int rank)
 {
   LksDump *self = g_new (LksDump, 1);
 
-  *self = (LksDump){ g_strdup (file), rank, lks_array_new (sizeof (LksDumpEntry)),
-                     lks_array_new (sizeof (LksDumpStatus)), lks_groups_new () };
+  *self = (LksDump){ g_strdup (file),
+                     rank,
+                     lks_array_new (sizeof (LksDumpEntry)),
+                     lks_array_new (sizeof (LksDumpStatus)),
+                     lks_groups_new (),
+                     FALSE };
   return self;
 }
 

@@ -14,6 +14,7 @@ typedef enum
   LKS_RECORDING_BINARY,
   LKS_RECORDING_TEXT,
   LKS_RECORDING_JSON_LINES,
+  LKS_RECORDING_TRAINER_STATE,
   LKS_RECORDING_REPLAY
 } LksRecordingKind;
 
@@ -37,6 +38,14 @@ struct _LksRecording
   LksCursor *(*open) (const LksRecording *self, const LksOpening *opening);
 };
 
+typedef enum
+{
+  LKS_DUMP_STATE_UNKNOWN,
+  LKS_DUMP_SCHEDULED,
+  LKS_DUMP_STARTED, /* which is only seen if the library was told to time its collectives */
+  LKS_DUMP_FINISHED,
+} LksDumpState;
+
 /* One collective that a rank asked for. Texts are interned, and empty where unknown. */
 typedef struct
 {
@@ -48,9 +57,15 @@ typedef struct
   gint64 sequence;
   gint64 created;
   gint64 local_group; /* the rank's own number for the group */
+  gint64 n_inputs;    /* elements, or unknown */
+  gint64 n_outputs;
+  int source; /* of a send or receive, as positions in the group; or -1 */
+  int destination;
   guint8 kind;
+  guint8 state;
+  guint8 has_timed_out;
   guint8 is_point_to_point;
-  guint8 is_finished;
+  guint8 ends_batch; /* it stands for the entries before it, and has no sizes */
 } LksDumpEntry;
 
 typedef struct
@@ -63,9 +78,10 @@ typedef struct
 {
   char *file;
   int rank;
-  GArray *entries;  /* of LksDumpEntry, as issued; the oldest may be gone */
-  GArray *statuses; /* of LksDumpStatus */
-  GArray *groups;   /* of LksGroup */
+  GArray *entries;   /* of LksDumpEntry, as issued; the oldest may be gone */
+  GArray *statuses;  /* of LksDumpStatus */
+  GArray *groups;    /* of LksGroup */
+  gboolean has_gaps; /* entries are missing */
 } LksDump;
 
 void lks_recording_free (LksRecording *self);

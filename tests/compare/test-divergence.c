@@ -30,7 +30,7 @@ hide (const char *line)
 {
   GString *text = g_string_new (line);
 
-  lks_stamps_hide (text);
+  lks_stamps_hide (text, NULL);
   return lks_test_keep (g_strdelimit (g_string_free (text, FALSE), "\x1f", '#'));
 }
 
@@ -63,24 +63,25 @@ test_stamps (void)
 static void
 test_blanking (void)
 {
-  g_autoptr (LksMasks) masks = lks_masks_new (&(LksRules){ 0 }, TRUE);
+  LksRules rules = { 0 };
+  g_autoptr (LksMasks) masks = lks_masks_new (&rules, LKS_SYNTAX_LOG);
 
-  g_assert_cmpstr (lks_test_keep (lks_masks_blank (masks, "10:00:05 pid=5 took 5 ms")), ==,
-                   "         pid=  took 5 ms");
+  g_assert_cmpstr (lks_test_keep (lks_masks_blank (masks, "10:00:05 pid=5 sent 5 jobs")), ==,
+                   "         pid=  sent 5 jobs");
 }
 
 static void
 test_text (void)
 {
-  const char *before = "10:00:00 start\n10:00:01 took 5 ms\n",
-             *after = "11:00:00 start\r\n11:00:01 took 6 ms\r\n";
+  const char *before = "10:00:00 start\n10:00:01 has 5 jobs\n",
+             *after = "11:00:00 start\r\n11:00:01 has 6 jobs\r\n";
 
   lks_assert_contains (
       explain (".log", "--", before, after),
-      "1 b.log: diverged, 1 difference\n  line 2: 10:00:01 took 5 ms, 11:00:01 took 6 ms\n");
+      "1 b.log: diverged, 1 difference\n  line 2: 10:00:01 has 5 jobs, 11:00:01 has 6 jobs\n");
   lks_assert_contains (
-      explain (".log", "--ignore-pattern=\\d+ ms", before, after),
-      "0 b.log: equal\n  Compared: 2 lines\n  Ignored: wall-clock stamps, process ids, addresses, line ends, \\d+ ms");
+      explain (".log", "--ignore-pattern=\\d+ jobs", before, after),
+      "0 b.log: equal\n  Compared: 2 lines\n  Ignored: wall-clock stamps, process ids, addresses, line ends, \\d+ jobs");
   lks_assert_contains (explain (".log", "--exact", before, after),
                        "line 1: 10:00:00 start, 11:00:00 start");
   lks_assert_contains (explain (".log", "--", "one\nthree\n", "one\ntwo\nthree\n"),

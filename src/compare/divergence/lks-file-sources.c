@@ -61,7 +61,9 @@ compare_files (const Job *job, LksSource *source, const LksRecording *const reco
                    high = MAX (recordings[0]->kind, recordings[1]->kind);
   /* A file of one record, or none, does not show that it is JSON Lines. */
   LksRecordingKind kind = high == LKS_RECORDING_JSON_LINES && low == LKS_RECORDING_TEXT ? high
-                          : high == low                                                 ? low
+                          : high == LKS_RECORDING_TRAINER_STATE && low != high
+                              ? MIN (low, LKS_RECORDING_TEXT)
+                          : high == low ? low
                                         : LKS_RECORDING_BINARY;
   LksCursor *cursors[LKS_N_SIDES];
 

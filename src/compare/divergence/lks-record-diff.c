@@ -3,12 +3,14 @@
 #include "compare/divergence/lks-record-diff.h"
 
 #include "base/lks-text.h"
+#include "compare/divergence/lks-labels.h"
 
 #include <glib/gi18n.h>
 
 /* In characters. A longer text is cut down to the part around its first difference. */
 #define MAX_TEXT 2000
 #define MAX_LISTED_TEXT 200
+#define MAX_IGNORED 100
 #define FIELDS_OF_CONTEXT 2
 
 typedef struct
@@ -34,10 +36,27 @@ is_verbatim (const LksRecordDiff *self, const LksRawRecord *raw)
 static gboolean
 is_ignored (const LksRecordDiff *self, const LksValue *value)
 {
-  if (value->role == LKS_VALUE_VOLATILE)
+  if (value->role == LKS_VALUE_VOLATILE && self->source->ignored->len < MAX_IGNORED)
     lks_source_add_once (self->source, self->source->ignored, value->path);
   return value->role == LKS_VALUE_VOLATILE || value->role == LKS_VALUE_DOUBTFUL ||
          lks_rules_ignore (self->rules, value->path);
+}
+
+/* Which fields of JSON are times and rates is known from their names alone. */
+static LksRecord *
+decode (const LksRecordDiff *self, LksSide side, const LksRawRecord *raw)
+{
+  LksRecord *record = lks_record_new (self->cursors[side], raw);
+  gboolean is_training = FALSE;
+
+  if (!(get_flags (self) & LKS_CURSOR_JSON) || self->rules->is_exact)
+    return record;
+  LKS_FOR_EACH (LksValue, value, record->values)
+    is_training = is_training || lks_field_shows_training (value->path);
+  LKS_FOR_EACH (LksValue, value, record->values)
+    if (lks_field_is_timing (value->path, is_training))
+      value->role = LKS_VALUE_VOLATILE;
+  return record;
 }
 
 /* Equal for records that agree, whatever the order of their fields. */
@@ -50,7 +69,7 @@ lks_record_diff_hash (const LksRecordDiff *self, LksSide side, const LksRawRecor
   if (is_verbatim (self, raw))
     return lks_hash_slice (raw->bytes);
   if (!(get_flags (self) & LKS_CURSOR_MASKED))
-    record = lks_record_new (self->cursors[side], raw);
+    record = decode (self, side, raw);
   if (record == NULL || record->values->len == 0)
     return lks_masks_hash (self->masks, raw->bytes);
   LKS_FOR_EACH (LksValue, value, record->values)
@@ -143,8 +162,8 @@ lks_record_diff_agree (const LksRecordDiff *self, const LksRawRecord *a, const L
     return TRUE;
   if (a->shape != b->shape || is_verbatim (self, a))
     return FALSE;
-  before = lks_record_new (self->cursors[LKS_BASELINE], a);
-  after = lks_record_new (self->cursors[LKS_CANDIDATE], b);
+  before = decode (self, LKS_BASELINE, a);
+  after = decode (self, LKS_CANDIDATE, b);
   if (before->values->len == 0 || after->values->len == 0)
     return lks_masks_agree (self->masks, a->bytes, b->bytes);
   pairs = pair_values (self, before->values, after->values);
@@ -336,12 +355,9 @@ lks_record_diff_add (const LksRecordDiff *self,
                      LksStatus status)
 {
   g_autoptr (LksRecord) before =
-      raws[LKS_BASELINE] != NULL ? lks_record_new (self->cursors[LKS_BASELINE], raws[LKS_BASELINE])
-                                 : NULL;
+      raws[LKS_BASELINE] != NULL ? decode (self, LKS_BASELINE, raws[LKS_BASELINE]) : NULL;
   g_autoptr (LksRecord) after =
-      raws[LKS_CANDIDATE] != NULL
-          ? lks_record_new (self->cursors[LKS_CANDIDATE], raws[LKS_CANDIDATE])
-          : NULL;
+      raws[LKS_CANDIDATE] != NULL ? decode (self, LKS_CANDIDATE, raws[LKS_CANDIDATE]) : NULL;
   LksRecord *const records[] = { before, after };
   gboolean is_changed = status == LKS_STATUS_CHANGED && before != NULL && after != NULL;
   LksSide side = status == LKS_STATUS_ADDED ? LKS_CANDIDATE : LKS_BASELINE;

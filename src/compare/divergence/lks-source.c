@@ -24,6 +24,7 @@ lks_source_new (const char *format, ...)
   self->rank = self->side = -1;
   self->rows = lks_array_new (sizeof (LksSourceRow));
   self->differences = lks_array_new (sizeof (LksDifference));
+  self->series = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_series_free);
   self->ignored = g_ptr_array_new ();
   self->notes = g_ptr_array_new ();
   LKS_FOR_EACH_SIDE (side)
@@ -50,6 +51,7 @@ source_clear (gpointer data)
       g_clear_pointer (&self->counts[side], g_array_unref);
       g_ptr_array_unref (self->problems[side]);
     }
+  g_ptr_array_unref (self->series);
   g_ptr_array_unref (self->notes);
   g_ptr_array_unref (self->ignored);
   g_array_unref (self->differences);
@@ -115,6 +117,7 @@ lks_source_add_difference (LksSource *self, const char *where)
 void
 lks_source_mark_lone (LksSource *self, LksSide side)
 {
+  self->is_lone = TRUE;
   lks_source_add_row (self, lks_status_of_lone (side))->texts[side] = self->name;
   lks_source_add_difference (self, side == LKS_BASELINE ? _ ("only in the baseline")
                                                         : _ ("only in the candidate"));

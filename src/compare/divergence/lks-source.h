@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "compare/divergence/lks-series.h"
 #include "compare/lks-status.h"
 #include "model/lks-cursor.h"
 
@@ -40,8 +41,10 @@ typedef struct
   const char *titles[LKS_N_SIDES]; /* of the two columns, for such a source */
   GArray *rows;                    /* of LksSourceRow */
   GArray *differences;             /* of LksDifference */
+  gboolean is_lone;                /* only one side has it */
   gboolean has_more;               /* differences than were kept */
   GArray *counts[LKS_N_SIDES];     /* of LksCount; NULL where a side lacks the source */
+  GPtrArray *series;               /* of LksSeries, those that part first */
   GPtrArray *ignored;              /* texts, like the notes */
   GPtrArray *notes;
   GPtrArray *problems[LKS_N_SIDES];

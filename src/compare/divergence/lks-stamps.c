@@ -13,8 +13,8 @@ typedef struct
   char *written;
 } Line;
 
-static const char *const logical_words[] = { "sim",   "logical", "virtual",  "elapsed", "tick",
-                                             "round", "cycle",   "duration", "uptime",  NULL };
+static const char *const logical_words[] = { "sim",   "logical", "virtual", "tick",
+                                             "round", "cycle",   NULL };
 static const char *const clock_words[] = { "time", "wall", "epoch", "date", "clock", NULL };
 static const char *const address_words[] = { "addr",   "ptr",    "pointer", "buf", "comm",
                                              "stream", "handle", "base",    NULL };
@@ -92,7 +92,7 @@ match_time (const char *p)
 {
   const char *end = match (p, "99:99:99");
 
-  if (end == NULL || p[0] > '2' || p[3] > '5')
+  if (end == NULL)
     return NULL;
   while ((*end == '.' || *end == ',') && is_digit (end[1]))
     end = skip_digits (end + 1);
@@ -253,13 +253,13 @@ match_any (Line *line, const char *p, const char *digits_end)
 }
 
 void
-lks_stamps_hide (GString *text)
+lks_stamps_hide (GString *text, GArray *found)
 {
   Line line = { text->str, text->str };
 
   for (const char *p = text->str, *stop = p + text->len; p < stop;)
     {
-      const char *digits_end, *end;
+      const char *digits_end, *end, *written = line.written;
 
       if (!is_digit (*p))
         {
@@ -270,6 +270,9 @@ lks_stamps_hide (GString *text)
       end = match_any (&line, p, digits_end);
       if (end != NULL)
         {
+          if (found != NULL)
+            *(LksStamp *) lks_array_grow (found) =
+                (LksStamp){ p - text->str - (written - line.written), end - text->str };
           *line.written++ = HIDDEN;
           p = end;
         }

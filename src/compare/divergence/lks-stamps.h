@@ -7,4 +7,12 @@
 
 #include "base/lks-base.h"
 
-void lks_stamps_hide (GString *text);
+typedef struct
+{
+  guint32 start;
+  guint32 end;
+} LksStamp;
+
+/* @found may be NULL; or else it gets an LksStamp for each, with its place in the text as it was.
+ */
+void lks_stamps_hide (GString *text, GArray *found);

@@ -27,6 +27,9 @@ void lks_file_cursor_fail (LksFileCursor *self, gint64 line, const char *format,
     G_GNUC_PRINTF (3, 4);
 gboolean lks_file_cursor_end (LksFileCursor *self, gint64 line);
 
+void lks_record_add_json (LksRecord *record, LksJson *json, LksSlice text);
+
 LksCursor *lks_byte_cursor_new (const LksRecording *recording, const LksOpening *opening);
 LksCursor *lks_line_cursor_new (const LksRecording *recording, const LksOpening *opening);
+LksCursor *lks_trainer_state_cursor_new (const LksRecording *recording, const LksOpening *opening);
 LksCursor *lks_replay_cursor_new (const LksRecording *recording, const LksOpening *opening);

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "base/lks-limits.h"
 #include "base/lks-number.h"
 #include "formats/lks-format.h"
 #include "formats/recordings/lks-pickle.h"
@@ -52,6 +53,106 @@ is_set (const LksTree *map, const char *key, const char *value)
   return g_strcmp0 (lks_tree_get_text (map, key), value) == 0;
 }
 
+/* Of a list of shapes. Unknown if there is none, as on the ranks that scatter nothing. */
+static gint64
+count_elements (const LksTree *shapes)
+{
+  gint64 total = LKS_UNKNOWN;
+
+  LKS_FOR_EACH_POINTER (LksTree, shape, lks_tree_get_children (shapes, LKS_TREE_LIST))
+    {
+      gint64 product = 1;
+
+      LKS_FOR_EACH_POINTER (LksTree, extent, lks_tree_get_children (shape, LKS_TREE_LIST))
+        {
+          gint64 length = extent->text != NULL ? lks_parse_digits (extent->text, NULL) : -1;
+
+          if (length < 0 || __builtin_mul_overflow (product, length, &product))
+            return LKS_UNKNOWN;
+        }
+      total = lks_add_known (total, product);
+    }
+  return total;
+}
+
+/* Gloo never marks an entry as completed, and retires it instead. The others retire an unfinished
+ * one only when they give up on it. */
+static void
+read_state (LksDumpEntry *entry, const LksTree *tree, const char *name)
+{
+  gboolean is_retired = is_set (tree, "retired", "true");
+
+  if (is_set (tree, "state", "completed") ||
+      (is_retired && (g_str_has_prefix (name, "gloo") || lks_tree_get (tree, "state") == NULL)))
+    entry->state = LKS_DUMP_FINISHED;
+  else if (is_set (tree, "state", "started"))
+    entry->state = LKS_DUMP_STARTED;
+  else if (is_set (tree, "state", "scheduled"))
+    entry->state = LKS_DUMP_SCHEDULED;
+  entry->has_timed_out = is_retired && entry->state != LKS_DUMP_FINISHED;
+}
+
+/* "send 0->1" and "recv 1<-0". */
+static void
+read_ends (LksDumpEntry *entry, const char *name)
+{
+  const char *p = strchr (name, ' '), *arrow = "";
+  gint64 own = p != NULL ? lks_parse_digits (p + 1, &arrow) : -1;
+  gboolean is_send = g_str_has_prefix (arrow, "->");
+  gint64 peer = is_send || g_str_has_prefix (arrow, "<-") ? lks_parse_digits (arrow + 2, NULL) : -1;
+
+  if (MIN (own, peer) < 0 || MAX (own, peer) > LKS_LIMIT_RANK)
+    return;
+  entry->is_point_to_point = TRUE;
+  entry->kind = is_send ? LKS_KIND_SEND : LKS_KIND_RECEIVE;
+  entry->source = (int) (is_send ? own : peer);
+  entry->destination = (int) (is_send ? peer : own);
+}
+
+/* The parts of a batch are never updated; the entry that ends it has their state. */
+static void
+end_batch (GArray *entries, LksDumpEntry *end)
+{
+  for (guint i = entries->len; i-- > 0;)
+    {
+      LksDumpEntry *part = LKS_AT (entries, LksDumpEntry, i);
+
+      if (part->group != end->group || part->ends_batch || part->has_timed_out ||
+          part->state != LKS_DUMP_SCHEDULED ||
+          (!part->is_point_to_point && (end->is_point_to_point || part->sequence != end->sequence)))
+        return;
+      part->state = end->state;
+      part->has_timed_out = end->has_timed_out;
+
+      /* Some versions number the end of a batch of sends like the collective before it. */
+      if (part->is_point_to_point && !end->is_point_to_point)
+        {
+          end->is_point_to_point = TRUE;
+          end->sequence = part->sequence;
+        }
+    }
+}
+
+/* A group runs its collectives in order, so one that has finished finishes all before it. Those
+ * that were captured into a graph are never updated otherwise. */
+static void
+finish_overtaken (GArray *entries)
+{
+  g_autoptr (GHashTable) finished = g_hash_table_new (NULL, NULL);
+
+  for (guint i = entries->len; i-- > 0;)
+    {
+      LksDumpEntry *entry = LKS_AT (entries, LksDumpEntry, i);
+
+      if (entry->is_point_to_point || entry->has_timed_out)
+        continue;
+      if (entry->state == LKS_DUMP_FINISHED)
+        g_hash_table_add (finished, (gpointer) entry->group);
+      else if (g_hash_table_contains (finished, entry->group))
+        entry->state = LKS_DUMP_FINISHED;
+    }
+}
+
 static void
 read_entry (LksReading *reading, LksDump *dump, const LksTree *tree)
 {
@@ -69,10 +170,19 @@ read_entry (LksReading *reading, LksDump *dump, const LksTree *tree)
     .local_group = lks_tree_get_integer (tree, "pg_id"),
     .kind = name != NULL ? lks_kind_from_name (name) : LKS_KIND_OTHER,
     .is_point_to_point = is_set (tree, "is_p2p", "true"),
-    /* Gloo never marks an entry as completed. */
-    .is_finished = is_set (tree, "retired", "true") || is_set (tree, "state", "completed"),
+    .ends_batch =
+        name != NULL && g_str_has_suffix (name, "coalesced") &&
+        lks_tree_get_children (lks_tree_get (tree, "input_sizes"), LKS_TREE_LIST)->len == 0,
+    .n_inputs = count_elements (lks_tree_get (tree, "input_sizes")),
+    .n_outputs = count_elements (lks_tree_get (tree, "output_sizes")),
+    .source = -1,
+    .destination = -1,
   };
+  gint64 record = lks_tree_get_integer (tree, "record_id");
 
+  dump->has_gaps = dump->has_gaps || (record != LKS_UNKNOWN && record != dump->entries->len);
+  if (name != NULL)
+    read_ends (&entry, name);
   entry.sequence =
       lks_tree_get_integer (tree, entry.is_point_to_point ? "p2p_seq_id" : "collective_seq_id");
   if (entry.sequence == LKS_UNKNOWN)
@@ -89,6 +199,9 @@ read_entry (LksReading *reading, LksDump *dump, const LksTree *tree)
           ? lks_kind_to_string (entry.kind)
           : lks_strings_add (reading->strings,
                              strchr (name, ':') != NULL ? strchr (name, ':') + 1 : name);
+  read_state (&entry, tree, name);
+  if (entry.ends_batch)
+    end_batch (dump->entries, &entry);
   g_array_append_val (dump->entries, entry);
 }
 
@@ -141,6 +254,7 @@ read_dump (LksReading *reading)
   LKS_FOR_EACH_POINTER (LksTree, entry,
                         lks_tree_get_children (lks_tree_get (root, "entries"), LKS_TREE_LIST))
     read_entry (reading, dump, entry);
+  finish_overtaken (dump->entries);
   g_ptr_array_add (reading->fragment->dumps, dump);
 }
 

@@ -127,23 +127,52 @@ add_values (LksJson *json, GString *path, LksRecord *record)
     lks_record_add (record, path->str, lks_slice (opening == '{' ? "{}" : "[]"), LKS_VALUE_PLAIN);
 }
 
+/* Adds no value unless all of @text is JSON. */
+void
+lks_record_add_json (LksRecord *record, LksJson *json, LksSlice text)
+{
+  g_autoptr (GString) path = g_string_new (NULL);
+
+  lks_json_start_over (json, text);
+  add_values (json, path, record);
+  lks_json_expect_end (json);
+  if (lks_json_get_error (json) != NULL)
+    g_array_set_size (record->values, 0);
+}
+
 static void
 decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
 {
   LineCursor *self = (LineCursor *) cursor;
-  g_autoptr (GString) path = NULL;
 
   record->place = lks_record_print (record, _ ("line %lld"), (long long) raw->number);
   record->text = lks_record_keep (record, lks_slice_chomp (raw->bytes));
-  if (self->json == NULL)
-    return;
-  path = g_string_new (NULL);
-  lks_json_start_over (self->json, raw->bytes);
-  add_values (self->json, path, record);
-  lks_json_expect_end (self->json);
-  /* A line that is no JSON is still a line. */
-  if (lks_json_get_error (self->json) != NULL)
-    g_array_set_size (record->values, 0);
+  if (self->json != NULL)
+    lks_record_add_json (record, self->json, raw->bytes);
+}
+
+/* Other files number their lines too, but only tasks come round again, and from 0. */
+static gboolean
+has_task_labels (LksSlice head)
+{
+  g_autofree char *text = g_strndup (head.data, head.length);
+  gboolean has_first = FALSE, goes_back = FALSE;
+  gint64 previous = 0;
+
+  for (const char *line = text; line != NULL; line = strchr (line, '\n'))
+    {
+      const char *end;
+      gint64 label;
+
+      line += strspn (line, "\n ");
+      label = lks_parse_digits (line, &end);
+      if (label < 0 || !g_str_has_prefix (end, ": "))
+        continue;
+      has_first = has_first || label == 0;
+      goes_back = goes_back || label < previous;
+      previous = label;
+    }
+  return has_first && goes_back;
 }
 
 static gint64
@@ -190,6 +219,9 @@ lks_line_cursor_new (const LksRecording *recording, const LksOpening *opening)
                                           is_text ? "lines" : "records", recording, opening);
 
   self->json = is_text ? NULL : lks_json_new (NULL);
-  self->parent.parent.flags = is_text ? LKS_CURSOR_MASKED : 0;
+  self->parent.parent.flags = is_text ? LKS_CURSOR_MASKED : LKS_CURSOR_JSON;
+  if (is_text && self->parent.buffer.input != NULL &&
+      has_task_labels (lks_input_get_head (self->parent.buffer.input)))
+    self->parent.parent.flags |= LKS_CURSOR_LABELLED;
   return &self->parent.parent;
 }

@@ -29,6 +29,8 @@ open_recording (const LksRecording *self, const LksOpening *opening)
 {
   if (opening->kind == LKS_RECORDING_REPLAY)
     return lks_replay_cursor_new (self, opening);
+  if (opening->kind == LKS_RECORDING_TRAINER_STATE)
+    return lks_trainer_state_cursor_new (self, opening);
   return opening->kind == LKS_RECORDING_BINARY ? lks_byte_cursor_new (self, opening)
                                                : lks_line_cursor_new (self, opening);
 }
@@ -61,8 +63,9 @@ starts_like_replay (LksSlice head)
 LksRecordingKind
 lks_reading_find_recording_kind (const LksReading *reading)
 {
+  const GError *error = lks_input_get_error (reading->input);
   gboolean is_binary = memchr (reading->head.data, '\0', reading->head.length) != NULL ||
-                       lks_input_get_error (reading->input) != NULL;
+                       (error != NULL && error->domain == G_CONVERT_ERROR);
 
   if (starts_like_replay (reading->head) ||
       ((is_binary || reading->head.length == 0) &&

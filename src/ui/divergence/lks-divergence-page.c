@@ -6,6 +6,7 @@
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
 #include "ui/divergence/lks-rules-button.h"
+#include "ui/divergence/lks-series-view.h"
 #include "ui/divergence/lks-source-rows.h"
 #include "ui/widgets/lks-widgets.h"
 
@@ -18,7 +19,9 @@ struct _LksDivergencePage
   GtkWidget *ignore;
   GtkWidget *reveal;
   GtkToggleButton *changes_only;
+  GtkButton *not_compared;
   LksRulesButton *rules;
+  LksSeriesView *series;
   GtkListView *source_view;
   GtkSingleSelection *sources;
   GtkStack *stack;
@@ -58,6 +61,7 @@ show_details (LksDivergencePage *self)
           ? LKS_AT (source->differences, LksDifference, row->difference)
           : NULL;
   g_autofree char *state = NULL;
+  g_autofree char *place = difference != NULL ? lks_phrase_place (source, difference) : NULL;
   g_autoptr (GPtrArray) notes = NULL;
 
   if (source == NULL)
@@ -68,7 +72,7 @@ show_details (LksDivergencePage *self)
                              : g_strdup_printf (source->has_more ? _ ("Difference %u of over %u")
                                                                  : _ ("Difference %u of %u"),
                                                 row->difference + 1, source->differences->len);
-  lks_details_begin (self->details, difference != NULL ? difference->where : source->name, state,
+  lks_details_begin (self->details, place != NULL ? place : source->name, state,
                      difference != NULL ? row->status : LKS_STATUS_SAME);
   if (difference != NULL && difference->sentence != NULL)
     lks_details_add_note (self->details, difference->sentence);
@@ -128,6 +132,7 @@ show_source (LksDivergencePage *self)
   g_autoptr (GArray) shown = lks_array_new (sizeof (guint32));
   g_autoptr (LksList) list = lks_list_new ();
 
+  lks_series_view_show (self->series, source);
   if (source == NULL)
     return;
   for (guint32 i = 0; i < source->rows->len; i++)
@@ -138,6 +143,8 @@ show_source (LksDivergencePage *self)
                         (GDestroyNotify) lks_source_unref);
   gtk_single_selection_set_model (self->rows, G_LIST_MODEL (list));
   lks_source_update_columns (self->view, source);
+  adw_status_page_set_icon_name (self->nothing,
+                                 source->series->len == 0 ? "lks-divergence-symbolic" : NULL);
   gtk_stack_set_visible_child_name (self->stack, shown->len > 0 ? "rows" : "nothing");
   adw_status_page_set_title (self->nothing,
                              lks_source_is_whole (source) ? _ ("Equal") : _ ("Not Read Whole"));
@@ -172,6 +179,22 @@ on_map (LksDivergencePage *self)
 }
 
 static void
+count_not_compared (LksDivergencePage *self)
+{
+  const LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
+  g_autofree char *label = NULL;
+  guint n_files = 0;
+
+  LKS_FOR_EACH_SIDE (side)
+    if (diff != NULL && diff->runs[side] != NULL)
+      n_files += diff->runs[side]->inventory->items->len -
+                 lks_inventory_count (diff->runs[side]->inventory, LKS_USE_RECORDS);
+  label = g_strdup_printf (ngettext ("%u Other File", "%u Other Files", n_files), n_files);
+  gtk_button_set_label (self->not_compared, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->not_compared), n_files > 0);
+}
+
+static void
 on_report_changed (LksDivergencePage *self)
 {
   LksDivergence *divergence = lks_comparison_get_divergence (lks_page_get_comparison (self));
@@ -183,6 +206,7 @@ on_report_changed (LksDivergencePage *self)
   guint n_sources = divergence != NULL ? divergence->sources->len : 0;
 
   connect_lists (self);
+  count_not_compared (self);
   if (divergence != NULL)
     lks_list_set_pointers (list, divergence->sources, lks_divergence_ref (divergence),
                            (GDestroyNotify) lks_divergence_unref);
@@ -248,8 +272,10 @@ static const char *const *
 get_export_suffixes (LksPage *page)
 {
   static const char *const suffixes[] = { "txt", "json", NULL };
+  static const char *const with_plot[] = { "txt", "json", "svg", "png", NULL };
 
-  return suffixes;
+  return gtk_widget_get_visible (GTK_WIDGET (LKS_DIVERGENCE_PAGE (page)->series)) ? with_plot
+                                                                                  : suffixes;
 }
 
 static GBytes *
@@ -257,6 +283,8 @@ export_view (LksPage *page, const char *suffix, GError **error)
 {
   const LksResults *results = lks_comparison_get_results (lks_page_get_comparison (page));
 
+  if (strcmp (suffix, "svg") == 0 || strcmp (suffix, "png") == 0)
+    return lks_series_view_export (LKS_DIVERGENCE_PAGE (page)->series, suffix, error);
   return g_string_free_to_bytes (strcmp (suffix, "json") == 0
                                      ? lks_divergence_to_json (results)
                                      : lks_divergence_to_prose (results, LKS_PROSE_TEXT));
@@ -275,12 +303,15 @@ lks_divergence_page_class_init (LksDivergencePageClass *klass)
   page_class->export = export_view;
 
   g_type_ensure (LKS_TYPE_RULES_BUTTON);
+  g_type_ensure (LKS_TYPE_SERIES_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                LKS_RESOURCE ("ui/lks-divergence-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, ignore);
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, reveal);
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, changes_only);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, not_compared);
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, rules);
+  gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, series);
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, source_view);
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, sources);
   gtk_widget_class_bind_template_child (widget_class, LksDivergencePage, stack);

@@ -14,6 +14,7 @@ struct _LksRulesButton
 
   GtkMenuButton *button;
   GtkCheckButton *exact;
+  GtkEditable *tolerance;
   GtkEditable *fields;
   GtkEditable *pattern;
   GtkEditable *roots;
@@ -43,8 +44,12 @@ static void
 update (LksRulesButton *self)
 {
   const LksRules *rules = &lks_selection_get_query (self->selection)->rules;
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
   self->is_updating = TRUE;
+  gtk_editable_set_text (
+      self->tolerance,
+      rules->tolerance > 0 ? g_ascii_formatd (digits, sizeof digits, "%g", rules->tolerance) : "");
   gtk_check_button_set_active (self->exact, rules->is_exact);
   show_list (self->fields, ", ", rules->fields);
   show_list (self->pattern, "|", rules->patterns);
@@ -65,6 +70,8 @@ apply (LksRulesButton *self)
   g_autoptr (GError) error = NULL;
   const char *pattern = gtk_editable_get_text (self->pattern),
              *roots = gtk_editable_get_text (self->roots);
+  g_autofree char *tolerance =
+      g_strdelimit (g_strdup (gtk_editable_get_text (self->tolerance)), ",", '.');
   LksRules rules = { .is_exact = gtk_check_button_get_active (self->exact) };
 
   if (self->is_updating)
@@ -80,9 +87,12 @@ apply (LksRulesButton *self)
     lks_rules_add (&rules.patterns, pattern);
   rules.roots = roots[0] != '\0' ? g_strdup (roots) : NULL;
   rules.schema = g_steal_pointer (&query->rules.schema);
+  rules.excludes = g_steal_pointer (&query->rules.excludes);
   lks_rules_clear (&query->rules);
   query->rules = rules;
-  if (lks_rules_check (&rules, &error))
+  if (lks_rules_check (&rules, &error) &&
+      (*g_strstrip (tolerance) == '\0' ||
+       lks_rules_parse_tolerance (&query->rules, tolerance, &error)))
     lks_selection_set_query (self->selection, query);
   else
     gtk_widget_activate_action (GTK_WIDGET (self), "win.toast", "s", error->message);
@@ -92,8 +102,10 @@ static void
 on_reset (LksRulesButton *self)
 {
   g_autoptr (LksQuery) query = copy_query (self);
+  GStrv excludes = g_steal_pointer (&query->rules.excludes);
 
   lks_rules_clear (&query->rules);
+  query->rules.excludes = excludes;
   lks_settings_add_rules (&query->rules);
   lks_selection_set_query (self->selection, query);
   update (self);
@@ -142,6 +154,7 @@ lks_rules_button_class_init (LksRulesButtonClass *klass)
                                                LKS_RESOURCE ("ui/lks-rules-button.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksRulesButton, button);
   gtk_widget_class_bind_template_child (widget_class, LksRulesButton, exact);
+  gtk_widget_class_bind_template_child (widget_class, LksRulesButton, tolerance);
   gtk_widget_class_bind_template_child (widget_class, LksRulesButton, fields);
   gtk_widget_class_bind_template_child (widget_class, LksRulesButton, pattern);
   gtk_widget_class_bind_template_child (widget_class, LksRulesButton, roots);

@@ -38,8 +38,7 @@ bind_source (GtkWidget *box, gpointer item, gpointer data)
   const LksSource *source = lks_item_get_pointer (item);
   const LksDifference *first = lks_source_get_first (source);
   GtkWidget *caption = gtk_widget_get_last_child (box);
-  g_autofree char *state = first != NULL ? g_strdup_printf (_ ("diverged at %s"), first->where)
-                                         : lks_phrase_source_state (source);
+  g_autofree char *state = lks_phrase_source_caption (source);
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), source->name);
   gtk_label_set_text (GTK_LABEL (caption), state);

@@ -15,6 +15,7 @@ struct _LksPreferences
   GtkSpinButton *noise;
   LksRuleList *fields;
   LksRuleList *patterns;
+  LksRuleList *excludes;
 };
 
 G_DEFINE_FINAL_TYPE (LksPreferences, lks_preferences, ADW_TYPE_PREFERENCES_WINDOW)
@@ -30,6 +31,7 @@ lks_preferences_class_init (LksPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, noise);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, fields);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, patterns);
+  gtk_widget_class_bind_template_child (widget_class, LksPreferences, excludes);
 }
 
 static void
@@ -41,6 +43,8 @@ lks_preferences_init (LksPreferences *self)
   lks_rule_list_attach (self->fields, "ignored-fields", _ ("A field, such as request.id"), FALSE);
   lks_rule_list_attach (self->patterns, "masked-patterns", _ ("A pattern, such as took [0-9]+ ms"),
                         TRUE);
+  lks_rule_list_attach (self->excludes, "excluded-paths", _ ("A pattern, such as *.out or data/"),
+                        FALSE);
 }
 
 LksPreferences *

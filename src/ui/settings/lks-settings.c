@@ -14,7 +14,7 @@ open_from (GSettingsSchemaSource *source)
 {
   static const char *const keys[] = { "window-size",   "window-maximized", "recent-comparisons",
                                       "noise-percent", "ignored-fields",   "masked-patterns",
-                                      "panels-folder" };
+                                      "panels-folder", "excluded-paths" };
   g_autoptr (GSettingsSchema) schema =
       source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
 
@@ -104,12 +104,17 @@ lks_settings_add_rules (LksRules *rules)
 {
   g_auto (GStrv) fields = NULL;
   g_auto (GStrv) patterns = NULL;
+  g_auto (GStrv) globs = NULL;
 
   if (lks_settings_get () == NULL)
     return;
 
   fields = g_settings_get_strv (lks_settings_get (), "ignored-fields");
   patterns = g_settings_get_strv (lks_settings_get (), "masked-patterns");
+  globs = g_settings_get_strv (lks_settings_get (), "excluded-paths");
+  for (char **glob = globs; *glob != NULL; glob++)
+    if (!holds (rules->excludes, *glob))
+      lks_rules_add (&rules->excludes, *glob);
   for (char **field = fields; *field != NULL; field++)
     if (!holds (rules->fields, *field))
       lks_rules_add (&rules->fields, *field);
@@ -145,6 +150,7 @@ apply (LksSelection *selection)
 
   subtract (&query->rules.fields, applied->fields);
   subtract (&query->rules.patterns, applied->patterns);
+  subtract (&query->rules.excludes, applied->excludes);
   lks_rules_clear (applied);
   lks_settings_add_rules (applied);
   lks_settings_add_rules (&query->rules);
@@ -168,7 +174,8 @@ void
 lks_settings_apply_to (LksSelection *selection)
 {
   static const char *const signals[] = { "changed::noise-percent", "changed::ignored-fields",
-                                         "changed::masked-patterns", "changed::panels-folder" };
+                                         "changed::masked-patterns", "changed::panels-folder",
+                                         "changed::excluded-paths" };
 
   if (lks_settings_get () == NULL)
     return;

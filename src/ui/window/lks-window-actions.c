@@ -9,6 +9,7 @@
 #include "ui/lks-page.h"
 #include "ui/settings/lks-preferences.h"
 #include "ui/settings/lks-settings.h"
+#include "ui/window/lks-file-list.h"
 #include "ui/window/lks-files.h"
 #include "ui/window/lks-shortcuts.h"
 #include "ui/window/lks-window-private.h"
@@ -116,6 +117,13 @@ on_preferences (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+on_files (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gtk_window_present (
+      GTK_WINDOW (lks_file_list_new (GTK_WINDOW (widget), get_comparison (widget))));
+}
+
+static void
 on_shortcuts (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gtk_window_present (GTK_WINDOW (lks_shortcuts_new (GTK_WINDOW (widget))));
@@ -214,6 +222,7 @@ static const struct
   { "win.open-pair", "(ayay)", on_open_pair, FALSE, 0, 0 },
   { "win.preferences", NULL, on_preferences, FALSE, GDK_KEY_comma, GDK_CONTROL_MASK },
   { "win.shortcuts", NULL, on_shortcuts, FALSE, GDK_KEY_question, GDK_CONTROL_MASK },
+  { "win.files", NULL, on_files, FALSE, 0, 0 },
   { "win.cancel", NULL, on_cancel, FALSE, 0, 0 },
   { "win.reload", NULL, on_reload, FALSE, GDK_KEY_F5, 0 },
   { "win.show-page", "s", on_show_page, FALSE, 0, 0 },

@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/divergence/lks-labels.h"
+
+#define MAX_LABEL 96
+
+/* What a word says about the one after it. */
+enum
+{
+  WORD_COUNTS = 1 << 8,  /* a "step" after it is a count or a size */
+  WORD_DIVIDES = 1 << 9, /* a second after it makes a rate */
+  WORD_SECOND = 1 << 10,
+  WORD_OTHER_RANK = 1 << 11, /* a "rank" after it is none of the job's */
+  WORDS_ANYWHERE = LKS_LABEL_TRAINING | LKS_LABEL_TIME | LKS_LABEL_MEASURED | LKS_LABEL_CHOSEN,
+};
+
+static const struct
+{
+  guint meaning;
+  const char *words;
+} vocabulary[] = {
+  { LKS_LABEL_STEP, "step iter iteration update" },
+  { LKS_LABEL_RANK, "rank" },
+  { LKS_LABEL_TRAINING, "loss losses epoch perplexity ppl" },
+  { LKS_LABEL_TIME,
+    "time timer timers timing timings timestamp ts date datetime duration dt remaining wait ms us ns sec secs seconds minutes hours" },
+  { LKS_LABEL_MEASURED,
+    "elapsed eta took latency runtime walltime wall uptime throughput tps wps ups ips sps fps qps tgs mfu hfu tflops gflops speed bandwidth busbw algbw" },
+  { LKS_LABEL_CHOSEN,
+    "sim simulated simulation logical virtual tick ticks cycle cycles timeout limit interval period deadline every budget delay sleep ttl threshold" },
+  { WORD_COUNTS,
+    "per / every max maximum total num accumulation warmup decay save eval log logging each" },
+  { WORD_DIVIDES, "per /" },
+  { WORD_SECOND, "s sec second" },
+  { WORD_OTHER_RANK, "lora low local node" },
+};
+
+static gpointer
+index_vocabulary (gpointer data)
+{
+  GHashTable *meanings = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (vocabulary); i++)
+    {
+      g_auto (GStrv) words = g_strsplit (vocabulary[i].words, " ", -1);
+
+      for (char **word = words; *word != NULL; word++)
+        g_hash_table_insert (
+            meanings, (gpointer) g_intern_string (*word),
+            GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (meanings, *word)) |
+                              vocabulary[i].meaning));
+    }
+  return meanings;
+}
+
+/* In lower case, with one blank around each word. "stepTime_ms/s" is " step time ms / s ". */
+static void
+split_words (LksSlice label, char words[MAX_LABEL + 8])
+{
+  gsize n = 0;
+
+  words[n++] = ' ';
+  for (gsize i = label.length > MAX_LABEL / 2 ? label.length - MAX_LABEL / 2 : 0;
+       i < label.length && n < MAX_LABEL; i++)
+    {
+      char c = label.data[i];
+      gboolean starts_word = i > 0 && g_ascii_isupper (c) && g_ascii_islower (label.data[i - 1]);
+
+      if ((starts_word || !g_ascii_isalpha (c)) && words[n - 1] != ' ')
+        words[n++] = ' ';
+      if (g_ascii_isalpha (c))
+        words[n++] = g_ascii_tolower (c);
+      else if (c == '/')
+        n += g_strlcpy (words + n, "/ ", 3);
+    }
+  if (words[n - 1] != ' ')
+    words[n++] = ' ';
+  words[n] = '\0';
+}
+
+LksLabel
+lks_label_classify (LksSlice label)
+{
+  static GOnce once = G_ONCE_INIT;
+  GHashTable *meanings = g_once (&once, index_vocabulary, NULL);
+  char words[MAX_LABEL + 8];
+  guint found = 0, previous = 0, last = 0, n_words = 0;
+
+  split_words (label, words);
+  for (char *word = words + 1, *end; (end = strchr (word, ' ')) != NULL; word = end + 1, n_words++)
+    {
+      *end = '\0';
+      previous = last;
+      last = GPOINTER_TO_UINT (g_hash_table_lookup (meanings, word));
+      found |= last & WORDS_ANYWHERE;
+      if ((previous & WORD_DIVIDES) && (last & WORD_SECOND))
+        found |= LKS_LABEL_MEASURED;
+    }
+  if (n_words > 1 && (last & WORD_SECOND))
+    found |= LKS_LABEL_TIME;
+  if (!(previous & WORD_COUNTS) && !(found & (LKS_LABEL_TIME | LKS_LABEL_MEASURED)))
+    found |= last & LKS_LABEL_STEP;
+  return found | ((previous & WORD_OTHER_RANK) ? 0 : last & LKS_LABEL_RANK);
+}
+
+gboolean
+lks_field_shows_training (const char *path)
+{
+  return (lks_label_classify (lks_slice (path)) & LKS_LABEL_TRAINING) != 0 ||
+         (strchr (path, '.') == NULL && strchr (path, '[') == NULL &&
+          (lks_label_classify (lks_slice (path)) & LKS_LABEL_STEP) != 0);
+}
+
+/* The "time" of a simulator or scheduler is part of what it decides, so outside of training only
+ * the two fields that wandb adds are masked. */
+gboolean
+lks_field_is_timing (const char *path, gboolean is_training)
+{
+  LksLabel label;
+
+  if (!is_training)
+    return strcmp (path, "_runtime") == 0 || strcmp (path, "_timestamp") == 0;
+  label = lks_label_classify (lks_slice (path));
+  return (label & (LKS_LABEL_TIME | LKS_LABEL_MEASURED)) != 0 && !(label & LKS_LABEL_CHOSEN) &&
+         strcasestr (path, "loss") == NULL;
+}

@@ -1,0 +1,621 @@
+/* Apart from stamps, what is found depends on where a line has digits and never on which they are.
+ * The scanner relies on that.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/divergence/lks-tokens.h"
+
+#include "base/lks-limits.h"
+#include "compare/divergence/lks-labels.h"
+#include "compare/divergence/lks-stamps.h"
+
+#include <math.h>
+
+#define MAX_NAMES 1000
+#define MAX_MASKED_NAMES 100
+#define MAX_LABEL_WORDS 6
+#define MAX_LABEL_LENGTH 64
+
+/* Without ":" or "=", only the words next to a number name it. */
+#define MAX_BARE_LABEL_WORDS 2
+
+/* What is known of a token while its line is being read. */
+typedef struct
+{
+  LksSlice text;
+  LksLabel classes;
+  gboolean is_assigned; /* with ":" or "=" */
+  gboolean has_unit;    /* of time or rate */
+  guint32 unit_end;
+} Label;
+
+static const char *const time_units[] = {
+  "ns",   "us",     "µs",      "μs",          "ms",           "msec", "usec", "s",      "sec",
+  "secs", "second", "seconds", "millisecond", "milliseconds", "min",  "mins", "minute", "minutes",
+  "h",    "hr",     "hrs",     "hour",        "hours",        "day",  "days", NULL
+};
+static const char *const rate_units[] = { "tflops", "gflops", "fps", "qps", "gbps", "mbps", NULL };
+
+static inline gboolean
+is_digit (char c)
+{
+  return c >= '0' && c <= '9';
+}
+
+static inline gboolean
+is_word_character (char c)
+{
+  return g_ascii_isalnum (c) || c == '_';
+}
+
+static const char *
+skip_digits (const char *p)
+{
+  while (is_digit (*p))
+    p++;
+  return p;
+}
+
+static const char *
+skip_letters (const char *p)
+{
+  while (g_ascii_isalpha (*p) || g_str_has_prefix (p, "µ") || g_str_has_prefix (p, "μ"))
+    p += g_ascii_isalpha (*p) ? 1 : strlen ("µ");
+  return p;
+}
+
+static gboolean
+is_one_of (const char *start, const char *end, const char *const *words)
+{
+  for (; *words != NULL; words++)
+    if (strlen (*words) == (gsize) (end - start) &&
+        g_ascii_strncasecmp (start, *words, end - start) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* The end of the number at @p, or NULL. With @is_grouped, 6,322 is one number. */
+static const char *
+match_number (const char *p, gboolean is_grouped, gboolean *is_real)
+{
+  const char *digits = p + (*p == '-'), *end = skip_digits (digits);
+
+  *is_real = end == digits;
+  if (end == digits)
+    return is_one_of (digits, end = skip_letters (digits),
+                      (const char *const[]){ "nan", "inf", "infinity", NULL }) &&
+                   !is_word_character (*end)
+               ? end
+               : NULL;
+  if (is_grouped && end - digits <= 3)
+    while (*end == ',' && skip_digits (end + 1) == end + 4)
+      end += 4;
+  if (*end == '.' && is_digit (end[1]))
+    {
+      end = skip_digits (end + 1);
+      *is_real = TRUE;
+    }
+  if ((*end == 'e' || *end == 'E') && is_digit (end[1 + (end[1] == '+' || end[1] == '-')]))
+    {
+      const char *exponent_end = skip_digits (end + 2);
+
+      /* Or else it is a hash. */
+      if (*is_real || !is_word_character (*exponent_end))
+        {
+          *is_real = TRUE;
+          return exponent_end;
+        }
+    }
+  return end;
+}
+
+/* The end of a unit of time or rate at @p: "ms", "it/s", "s/it", "tokens per second". Or NULL. */
+static const char *
+match_unit (const char *p)
+{
+  const char *start = p + (*p == ' '), *end = skip_letters (start);
+  gboolean is_timing = is_one_of (start, end, time_units) || is_one_of (start, end, rate_units);
+
+  /* "5 H" and "3S" are something else. */
+  if (end - start == 1 && g_ascii_isupper (*start))
+    is_timing = FALSE;
+
+  /* "9.8k tokens/s" */
+  if (!is_timing && end == p + 1 && *end == ' ' && strchr ("kKMG", *start) != NULL)
+    end = skip_letters (end + 1);
+  while (end > start && (*end == '/' || g_str_has_prefix (end, " per ")))
+    {
+      const char *divisor = end + (*end == '/' ? 1 : strlen (" per "));
+
+      end = skip_letters (divisor);
+      is_timing = is_timing || is_one_of (divisor, end, time_units);
+    }
+  return is_timing && !is_word_character (*end) ? end : NULL;
+}
+
+/* "1m30s", "1h 2m 3s", "0:01:23" and "1 day, 2:03:04", from the end of their first number. */
+static const char *
+match_compound_time (const char *p, gboolean is_called_time)
+{
+  const char *end = p;
+  gboolean is_real;
+
+  if (is_called_time && *end == ':' && is_digit (end[1]))
+    {
+      while (*end == ':' && is_digit (end[1]))
+        end = match_number (end + 1, FALSE, &is_real);
+      return end;
+    }
+  while (*end != '\0' && strchr ("dhm", *end) != NULL && is_digit (end[1 + (end[1] == ' ')]))
+    end = match_number (end + 1 + (end[1] == ' '), FALSE, &is_real);
+  return end > p && *end != '\0' && strchr ("hms", *end) != NULL && !is_word_character (end[1])
+             ? end + 1
+             : NULL;
+}
+
+static gboolean
+is_label_character (const char *p, const char *start)
+{
+  if (*p == '-')
+    return p > start && is_word_character (p[-1]);
+  return is_word_character (*p) || (*p != '\0' && strchr ("/.()@% ", *p) != NULL) ||
+         (guchar) *p >= 0x80;
+}
+
+/* The words before the number at @p, none of which lie before @start. */
+static Label
+read_label (const char *start, const char *p)
+{
+  const char *end = p, *first;
+  Label label = { 0 };
+  guint n_words;
+
+  while (end > start && end[-1] != '\0' && strchr (" \t:='\"[#", end[-1]) != NULL)
+    {
+      end--;
+      label.is_assigned = label.is_assigned || *end == ':' || *end == '=';
+    }
+  while (end > start && end[-1] == '.')
+    end--;
+  n_words = label.is_assigned ? MAX_LABEL_WORDS : MAX_BARE_LABEL_WORDS;
+  for (first = end;
+       first > start && end - first < MAX_LABEL_LENGTH && is_label_character (first - 1, start);
+       first--)
+    if (first[-1] == ' ' &&
+        (--n_words == 0 || *first == ' ' || (first - start >= 2 && first[-2] == '.')))
+      break;
+  while (first < end && !g_ascii_isalpha (*first) && *first != '_')
+    first++;
+  label.text = (LksSlice){ first, end - first };
+  label.classes = first < end ? lks_label_classify (label.text) : 0;
+  return label;
+}
+
+static guint32
+find_name (LksTokenizer *self, LksSlice text)
+{
+  g_autofree char *name = g_utf8_make_valid (text.data, (gssize) text.length);
+  gpointer index;
+
+  if (g_hash_table_lookup_extended (self->indexes, name, NULL, &index))
+    return GPOINTER_TO_UINT (index);
+  if (self->names->len == MAX_NAMES)
+    return LKS_NONE;
+  g_hash_table_insert (self->indexes, name, GUINT_TO_POINTER (self->names->len));
+  g_ptr_array_add (self->names, g_steal_pointer (&name));
+  return self->names->len - 1;
+}
+
+static void
+note_masked (LksTokenizer *self, const char *name)
+{
+  if (self->masked->len < MAX_MASKED_NAMES &&
+      !g_ptr_array_find_with_equal_func (self->masked, name, g_str_equal, NULL))
+    g_ptr_array_add (self->masked, g_utf8_make_valid (name, -1));
+}
+
+static gboolean
+is_ignored (LksTokenizer *self, LksSlice label)
+{
+  g_autofree char *name = self->rules->fields != NULL ? g_strndup (label.data, label.length) : NULL;
+
+  if (name == NULL || !lks_rules_ignore (self->rules, name))
+    return FALSE;
+  if (self->syntax == LKS_SYNTAX_LOG)
+    note_masked (self, name);
+  return TRUE;
+}
+
+static void
+add_token (LksTokenizer *self, GArray *tokens, LksToken token, Label label)
+{
+  token.name = LKS_NONE;
+  g_array_append_val (tokens, token);
+  g_array_append_val (self->labels, label);
+}
+
+/* "[rank3]:", "[default3]:", "rank=3", "Rank 3:" and Open MPI's "[1,3]<stdout>:"; but not "won by
+ * rank 3", where the order of the lines may be the point. */
+static gboolean
+is_rank_tag (const char *line, const char *number, const char *end, const Label *label)
+{
+  const char *word =
+      label->text.data + label->text.length - MIN (label->text.length, strlen ("rank"));
+
+  if (g_str_has_prefix (end, "]<std") ||
+      (lks_slice_is (label->text, "default") && label->text.data == line + 1 && *end == ']'))
+    return TRUE;
+  if (!(label->classes & LKS_LABEL_RANK) || is_word_character (*end))
+    return FALSE;
+  return word == line || word[-1] == '[' || word[-1] == '(' || number[-1] == '=' || *end == ']' ||
+         *end == ':' || *end == '/' || g_str_has_prefix (end, " |");
+}
+
+/* A number in a word, such as that of "fp16", is text; but "rank3" and "default3" are tags. */
+static gboolean
+may_start_number (const char *line, const char *p)
+{
+  if (p == line || !(is_word_character (p[-1]) || p[-1] == '.'))
+    return is_digit (*p) || *p == '-' || ((*p | 0x20) == 'n' || (*p | 0x20) == 'i');
+  if (!is_digit (*p) || is_digit (p[-1]))
+    return FALSE;
+  return (p - line >= 4 && g_ascii_strncasecmp (p - 4, "rank", 4) == 0) ||
+         (p - line == 8 && g_str_has_prefix (line, "[default"));
+}
+
+/* The label of "0.2" in "time 0.1 (0.2)" is that of "0.1". */
+static gboolean
+is_running_mean (const char *gap, const char *p)
+{
+  gap += strspn (gap, " ");
+  return *gap == '(' && gap + 1 + strspn (gap + 1, " ") == p;
+}
+
+/* Returns where to go on. @floor is the end of the token before. */
+static const char *
+add_number (LksTokenizer *self, GArray *tokens, const char *line, const char *floor, const char *p)
+{
+  gboolean is_real, is_mean = tokens->len > 0 && is_running_mean (floor, p);
+  const char *end = match_number (p, FALSE, &is_real), *unit_end;
+  Label label = { 0 };
+
+  if (end == NULL)
+    return p + 1;
+
+  /* A version, an address or a hash. */
+  if ((*end == '.' && is_digit (end[1])) || (*end == 'x' && end == p + 1))
+    {
+      while (is_word_character (*end) || *end == '.')
+        end++;
+      return end;
+    }
+  if (self->syntax == LKS_SYNTAX_LOG)
+    {
+      label = read_label (floor, p);
+      if (is_mean)
+        label.classes = LKS_AT (self->labels, Label, self->labels->len - 1)->classes &
+                        ~(LKS_LABEL_STEP | LKS_LABEL_RANK);
+      if (label.text.length > 0)
+        end = match_number (p, TRUE, &is_real);
+      unit_end =
+          match_compound_time (end, (label.classes & (LKS_LABEL_TIME | LKS_LABEL_MEASURED)) != 0);
+      unit_end = unit_end != NULL ? unit_end : match_unit (end);
+      label.has_unit = unit_end != NULL;
+      label.unit_end = (unit_end != NULL ? unit_end : skip_letters (end)) - line;
+      if (is_rank_tag (line, p, end, &label))
+        label.classes |= LKS_LABEL_RANK;
+      else
+        label.classes &= ~LKS_LABEL_RANK;
+    }
+  add_token (self, tokens, (LksToken){ .start = p - line, .end = end - line, .is_real = is_real },
+             label);
+  return label.has_unit ? line + label.unit_end : skip_letters (end);
+}
+
+static void
+find_in_text (LksTokenizer *self, LksSlice text, GArray *tokens)
+{
+  const char *line, *floor;
+  guint next_stamp = 0;
+
+  g_array_set_size (self->stamps, 0);
+  if (self->syntax == LKS_SYNTAX_LOG && !self->rules->is_exact)
+    lks_stamps_hide (
+        g_string_append_len (g_string_truncate (self->scratch, 0), text.data, (gssize) text.length),
+        self->stamps);
+
+  /* A stamp ends whatever comes before it, as the end of the line would. */
+  line = floor =
+      g_string_append_len (g_string_truncate (self->scratch, 0), text.data, (gssize) text.length)
+          ->str;
+  LKS_FOR_EACH (LksStamp, stamp, self->stamps)
+    self->scratch->str[stamp->start] = '\0';
+  for (const char *p = line; p < line + text.length;)
+    {
+      const LksStamp *stamp =
+          next_stamp < self->stamps->len ? LKS_AT (self->stamps, LksStamp, next_stamp) : NULL;
+      guint n_before = tokens->len;
+
+      if (stamp != NULL && p >= line + stamp->start)
+        {
+          add_token (
+              self, tokens,
+              (LksToken){ .start = stamp->start, .end = stamp->end, .kind = LKS_TOKEN_STAMP },
+              (Label){ 0 });
+          p = line + stamp->end;
+          next_stamp++;
+        }
+      else
+        p = may_start_number (line, p) ? add_number (self, tokens, line, floor, p) : p + 1;
+      floor = tokens->len > n_before ? p : floor;
+    }
+}
+
+static gboolean
+is_timing (const LksToken *token, const Label *label, gboolean is_training)
+{
+  if ((label->classes & LKS_LABEL_CHOSEN) ||
+      ((label->classes & LKS_LABEL_TRAINING) && !label->has_unit &&
+       !(label->classes & (LKS_LABEL_TIME | LKS_LABEL_MEASURED))))
+    return FALSE;
+  if (label->has_unit)
+    return TRUE;
+  if (memmem (label->text.data != NULL ? label->text.data : "", label->text.length, "loss",
+              strlen ("loss")) != NULL)
+    return FALSE;
+  if (label->classes & LKS_LABEL_MEASURED)
+    return is_training || token->is_real || label->is_assigned;
+  return (label->classes & LKS_LABEL_TIME) &&
+         (is_training || (token->is_real && label->text.data != NULL &&
+                          label->text.data[label->text.length - 1] == ')'));
+}
+
+/* Only the first step and the first rank of a line say whose it is. */
+static void
+give_roles (LksTokenizer *self, GArray *tokens)
+{
+  LksLabel in_line = 0, taken = 0;
+  gboolean is_training;
+
+  for (guint i = 0; i < tokens->len; i++)
+    in_line |= LKS_AT (self->labels, Label, i)->classes &
+               ~(LKS_AT (tokens, LksToken, i)->is_real ? LKS_LABEL_STEP : 0);
+  is_training = (in_line & (LKS_LABEL_STEP | LKS_LABEL_TRAINING)) != 0;
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      LksToken *token = LKS_AT (tokens, LksToken, i);
+      const Label *label = LKS_AT (self->labels, Label, i);
+      LksLabel role = token->is_real || label->has_unit
+                          ? 0
+                          : label->classes & (LKS_LABEL_STEP | LKS_LABEL_RANK);
+
+      if (token->kind != LKS_TOKEN_NUMBER || self->rules->is_exact)
+        continue;
+      if (label->text.length > 0 && is_ignored (self, label->text))
+        token->kind = LKS_TOKEN_IGNORED;
+      else if (role & ~taken)
+        token->kind = (role & ~taken & LKS_LABEL_RANK) ? LKS_TOKEN_RANK : LKS_TOKEN_STEP;
+      else if (self->syntax == LKS_SYNTAX_LOG && is_timing (token, label, is_training))
+        {
+          token->kind = LKS_TOKEN_TIMING;
+          token->end = label->unit_end;
+          self->has_timing = TRUE;
+        }
+      else if (is_training && role == 0 && label->text.length > 0 &&
+               (label->is_assigned || token->is_real))
+        token->name = find_name (self, label->text);
+      taken |= role;
+    }
+}
+
+typedef struct
+{
+  LksTokenizer *tokenizer;
+  GArray *tokens;
+  const char *line;
+  GString *path;
+  GStringChunk *paths;
+  gboolean is_training;
+} JsonWalk;
+
+static const char *
+skip_blanks (const char *p)
+{
+  return p + strspn (p, " \t\r\n");
+}
+
+/* NULL if it is not closed. */
+static const char *
+skip_string (const char *p)
+{
+  for (p++; *p != '"'; p++)
+    if (*p == '\0' || (*p == '\\' && *++p == '\0'))
+      return NULL;
+  return p + 1;
+}
+
+/* Text is given the kind of a stamp, and is dropped later unless it is masked. */
+static const char *
+walk_scalar (JsonWalk *self, const char *p)
+{
+  gboolean is_real = FALSE;
+  const char *number_end = match_number (p, FALSE, &is_real);
+  const char *end = *p == '"'            ? skip_string (p)
+                    : number_end != NULL ? number_end
+                                         : skip_letters (p);
+  const char *path = g_string_chunk_insert (self->paths, self->path->str);
+  LksLabel classes = lks_label_classify (lks_slice (path));
+
+  if (end == NULL || end == p)
+    return NULL;
+  self->is_training = self->is_training || lks_field_shows_training (path);
+  if (strcmp (path, "rank") != 0 && strcmp (path, "global_rank") != 0)
+    classes &= ~LKS_LABEL_RANK;
+  add_token (self->tokenizer, self->tokens,
+             (LksToken){ .start = p - self->line,
+                         .end = end - self->line,
+                         .is_real = is_real,
+                         .kind = end == number_end ? LKS_TOKEN_NUMBER : LKS_TOKEN_STAMP },
+             (Label){ .text = lks_slice (path), .classes = classes, .is_assigned = TRUE });
+  return end;
+}
+
+/* Paths are spelt as the cursor spells them. Returns NULL at what is no JSON, or has a key with
+ * digits or escapes that the scanner would not tell from another. */
+static const char *
+walk_json (JsonWalk *self, const char *p, guint depth)
+{
+  char closing = *p == '{' ? '}' : ']';
+  gsize length = self->path->len;
+
+  if (*p != '{' && *p != '[')
+    return walk_scalar (self, p);
+  p = skip_blanks (p + 1);
+  for (guint i = 0; *p != closing; i++)
+    {
+      const char *key_end = closing == '}' && *p == '"' ? skip_string (p) : NULL;
+
+      g_string_truncate (self->path, length);
+      if (depth == LKS_LIMIT_NESTING ||
+          (closing == '}' && (key_end == NULL || *skip_blanks (key_end) != ':')))
+        return NULL;
+      if (key_end != NULL)
+        {
+          g_string_append_len (g_string_append (self->path, length > 0 ? "." : ""), p + 1,
+                               key_end - p - 2);
+          p = skip_blanks (skip_blanks (key_end) + 1);
+        }
+      else
+        g_string_append_printf (self->path, "[%u]", i);
+      p = walk_json (self, p, depth + 1);
+      if (p == NULL)
+        return NULL;
+      p = skip_blanks (p);
+      if (*p != ',' && *p != closing)
+        return NULL;
+      p = *p == ',' ? skip_blanks (p + 1) : p;
+    }
+  return p + 1;
+}
+
+static void
+find_in_json (LksTokenizer *self, LksSlice text, GArray *tokens)
+{
+  g_autoptr (GString) path = g_string_new (NULL);
+  g_autoptr (GStringChunk) paths = g_string_chunk_new (256);
+  JsonWalk walk = { self,
+                    tokens,
+                    g_string_append_len (g_string_truncate (self->scratch, 0), text.data,
+                                         (gssize) text.length)
+                        ->str,
+                    path,
+                    paths,
+                    FALSE };
+  const char *end = walk_json (&walk, skip_blanks (walk.line), 0);
+  guint n_kept = 0;
+
+  if (end == NULL || skip_blanks (end) != walk.line + text.length)
+    g_array_set_size (tokens, 0);
+  for (guint i = 0; i < tokens->len; i++)
+    {
+      LksToken token = *LKS_AT (tokens, LksToken, i);
+      Label label = *LKS_AT (self->labels, Label, i);
+
+      if (!walk.is_training)
+        label.classes = 0;
+      if (lks_field_is_timing (label.text.data, walk.is_training))
+        {
+          token.kind = LKS_TOKEN_TIMING;
+          note_masked (self, label.text.data);
+        }
+      else if (is_ignored (self, label.text))
+        token.kind = LKS_TOKEN_IGNORED;
+      else if (token.kind == LKS_TOKEN_STAMP)
+        continue;
+      *LKS_AT (tokens, LksToken, n_kept) = token;
+      *LKS_AT (self->labels, Label, n_kept++) = label;
+    }
+  g_array_set_size (tokens, n_kept);
+  give_roles (self, tokens);
+}
+
+/* Replaces the LksTokens in @tokens with those of @line, in order. */
+void
+lks_tokenizer_run (LksTokenizer *self, LksSlice line, GArray *tokens)
+{
+  g_array_set_size (tokens, 0);
+  g_array_set_size (self->labels, 0);
+  if (self->syntax == LKS_SYNTAX_JSON)
+    {
+      find_in_json (self, line, tokens);
+      return;
+    }
+  find_in_text (self, line, tokens);
+  give_roles (self, tokens);
+}
+
+/* The C library would take several times as long, and wants a terminator. */
+double
+lks_token_get_value (const LksToken *token, const char *line)
+{
+  static const long double powers[] = { 1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,
+                                        1e7L,  1e8L,  1e9L,  1e10L, 1e11L, 1e12L, 1e13L,
+                                        1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L, 1e20L,
+                                        1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L };
+  const char *p = line + token->start, *end = line + token->end;
+  double sign = *p == '-' ? -1 : 1;
+  guint64 digits = 0;
+  gint64 exponent = 0, written = 0;
+  gboolean is_fraction = FALSE;
+  long double scale;
+
+  p += *p == '-';
+  if (!is_digit (*p))
+    return (*p | 0x20) == 'n' ? NAN : sign * INFINITY;
+  for (; p < end && (*p | 0x20) != 'e'; p++)
+    if (!is_digit (*p))
+      is_fraction = is_fraction || *p == '.';
+    else if (digits < G_MAXUINT64 / 10 - 1)
+      {
+        digits = digits * 10 + (*p - '0');
+        exponent -= is_fraction;
+      }
+    else
+      exponent += !is_fraction;
+  for (const char *q = p; q < end; q++)
+    written = is_digit (*q) ? MIN (written * 10 + (*q - '0'), 9999) : written;
+  exponent += p + 1 < end && p[1] == '-' ? -written : written;
+  if (exponent == 0 || digits == 0)
+    return sign * (double) digits;
+  if (ABS (exponent) + 20 > DBL_MAX_10_EXP && exponent > 0)
+    return sign * (double) digits * pow (10, (double) exponent);
+  scale = ABS (exponent) < (gint64) G_N_ELEMENTS (powers) ? powers[ABS (exponent)]
+                                                          : powl (10, ABS (exponent));
+  return sign * (double) (exponent < 0 ? digits / scale : digits * scale);
+}
+
+/* Borrows @rules. */
+void
+lks_tokenizer_init (LksTokenizer *self, const LksRules *rules, LksSyntax syntax)
+{
+  *self = (LksTokenizer){ .syntax = syntax,
+                          .rules = rules,
+                          .names = g_ptr_array_new_with_free_func (g_free),
+                          .indexes = g_hash_table_new (g_str_hash, g_str_equal),
+                          .masked = g_ptr_array_new_with_free_func (g_free),
+                          .scratch = g_string_new (NULL),
+                          .stamps = lks_array_new (sizeof (LksStamp)),
+                          .labels = lks_array_new (sizeof (Label)) };
+}
+
+void
+lks_tokenizer_clear (LksTokenizer *self)
+{
+  g_array_unref (self->labels);
+  g_array_unref (self->stamps);
+  g_string_free (self->scratch, TRUE);
+  g_ptr_array_unref (self->masked);
+  g_hash_table_unref (self->indexes);
+  g_ptr_array_unref (self->names);
+}
