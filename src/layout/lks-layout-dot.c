@@ -12,6 +12,9 @@
 #define MAX_LABEL_LINES 40
 #define WRAP_COLUMN 34
 
+/* A label with more lines reads like code, and is set flush left. */
+#define MAX_CENTERED_LINES 4
+
 /* Beyond this, the best layout is given fewer iterations. */
 #define MAX_UNHURRIED_NODES 500
 
@@ -35,6 +38,7 @@ append_plain (GString *dot, const char *text)
 {
   guint column = 0, n_lines = 1;
   const char *p = text;
+  gboolean is_code = lks_text_count_lines (lks_slice (text)) >= MAX_CENTERED_LINES;
 
   g_string_append_c (dot, '"');
   for (; *p != '\0' && n_lines <= MAX_LABEL_LINES; p = g_utf8_next_char (p))
@@ -45,7 +49,7 @@ append_plain (GString *dot, const char *text)
 
       if (breaks)
         {
-          g_string_append (dot, "\\n");
+          g_string_append (dot, is_code ? "\\l" : "\\n");
           column = 0;
           n_lines++;
         }
@@ -60,7 +64,7 @@ append_plain (GString *dot, const char *text)
         g_string_append_len (dot, p, g_utf8_next_char (p) - p);
       column++;
     }
-  g_string_append (dot, *p != '\0' ? "…\"" : "\"");
+  g_string_append_printf (dot, "%s%s\"", *p != '\0' ? "…" : "", is_code ? "\\l" : "");
 }
 
 /* Keeps the escapes that a record label has, and adds only what the quotes need. */

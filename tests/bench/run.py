@@ -18,6 +18,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Optional, Sequence, Union
 
+import modules
+
 Command = Sequence[Union[str, Path]]
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -215,6 +217,10 @@ class Bench:
         changed.write_bytes(subprocess.check_output(mutate))
         race("diff of 20,000 nodes, renumbered, 4% changed", [self.cli, "diff", large, changed],
              {"gc": ["gc", large, changed]})
+
+        texts, dots = modules.write_pair(self.scratch, 50_000)
+        race("diff of two HLO modules of 50,000 instructions", [self.cli, "diff", *texts],
+             {"the same graphs as DOT": [self.cli, "diff", *dots]}, 3)
 
         medium = shapes / "shape_5000.dot"
         changed.write_text(re.sub(r'(?<=label="Multiply)\(', " fused(", medium.read_text(), 3))

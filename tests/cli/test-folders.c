@@ -130,10 +130,8 @@ test_not_compared (void)
       "for d in a b; do mkdir $d; echo same >$d/main.log; echo \"x: $d\" >$d/c.yaml; "
       "echo \"digraph { $d }\" >$d/g.dot; echo $d >$d/m.pt; done");
   report = run_json ("first-diff a b");
-  g_assert_cmpstr (list_files (report, "not_compared"), ==,
-                   "m.pt:checkpoint c.yaml:config ");
-  lks_assert_contains (run ("first-diff a b"),
-                       "Not compared\n  Settings and panels: c.yaml\n");
+  g_assert_cmpstr (list_files (report, "not_compared"), ==, "m.pt:checkpoint c.yaml:config ");
+  lks_assert_contains (run ("first-diff a b"), "Not compared\n  Settings and panels: c.yaml\n");
 }
 
 static void

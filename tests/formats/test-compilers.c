@@ -261,6 +261,18 @@ test_compilations (void)
 }
 
 static void
+test_older_trace (void)
+{
+  const char *old = edit (edit (read_fixture ("torch-trace"), "recompile_reasons", "other"),
+                          "\"artifact\": {\"name\": \"dynamo_graph_break_reason\"",
+                          "\"compilation_metrics\": {\"restart_reasons\": [\"skipped\"]");
+  const char *out = lks_test_run_cli ("show", put ("a.log", old), NULL).out;
+
+  lks_assert_contains (out, "Graph break at model.py:11: skipped\n"
+                            "  1 recompilation at model.py:11: the reason was not recorded\n");
+}
+
+static void
 test_cached_stages_are_not_missing (void)
 {
   const char *trace = read_fixture ("torch-trace");
@@ -354,6 +366,7 @@ main (int argc, char **argv)
   g_test_add_func ("/compilers/folder-of-modules", test_folder_of_modules);
   g_test_add_func ("/compilers/byproducts-need-their-graph", test_byproducts_need_their_graph);
   g_test_add_func ("/compilers/compilations", test_compilations);
+  g_test_add_func ("/compilers/older-trace", test_older_trace);
   g_test_add_func ("/compilers/cached-stages-are-not-missing", test_cached_stages_are_not_missing);
   g_test_add_func ("/compilers/debug-folder", test_debug_folder);
   g_test_add_func ("/compilers/damage", test_damage);

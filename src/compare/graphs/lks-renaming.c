@@ -348,17 +348,22 @@ lks_renaming_explains (const LksGraphDiff *diff, const LksMergedNode *node)
   return TRUE;
 }
 
+/* What little of a new line is found on the other side is found by chance. */
 static void
-join_unmatched (GArray *ranges, const Lines *lines, const gboolean *is_matched)
+join_unmatched (GArray *ranges, const Lines *lines, gboolean *is_matched)
 {
   for (guint line = 0; line < lines->line_hashes->len; line++)
     {
       const guint *bounds = LKS_AT (lines->line_starts, guint, line);
+      guint n_matched = 0;
 
+      for (guint i = bounds[0]; i < bounds[1]; i++)
+        n_matched += is_matched[i];
       for (guint i = bounds[0]; i < bounds[1]; i++)
         {
           LksTextRange range = LKS_AT (lines->words, Word, i)->range;
 
+          is_matched[i] = is_matched[i] && 3 * n_matched > bounds[1] - bounds[0];
           if (!is_matched[i] && i > bounds[0] && !is_matched[i - 1])
             LKS_AT (ranges, LksTextRange, ranges->len - 1)->end = range.end;
           else if (!is_matched[i])

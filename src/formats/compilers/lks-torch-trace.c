@@ -19,6 +19,8 @@ static const char *const passed_over[] = { "{\"chromium_event\"", "{\"describe_"
                                            "{\"guard_added",      "{\"dynamo_cpp_guards_str\"",
                                            "{\"create_",          "{\"expression_created\"" };
 
+static const char *const torch_folders[] = { "-packages/torch/", "/torch/_", "/torch/nn/" };
+
 typedef struct
 {
   char *title;
@@ -27,6 +29,8 @@ typedef struct
   GPtrArray *graphs;
   GString *guards; /* why it was compiled again, or NULL */
   gboolean is_counted;
+  gboolean is_repeated;
+  gboolean has_break;
   gboolean is_cached;
   gboolean has_backward;
   gboolean has_forward_code;
@@ -76,11 +80,21 @@ ensure_frame (Trace *self)
     {
       frame = g_new0 (Frame, 1);
       frame->title = g_steal_pointer (&title);
+      frame->is_repeated = lks_tree_get_integer (self->record, "frame_compile_id") > 0;
       frame->graphs = g_ptr_array_new ();
       g_hash_table_insert (self->frames_by_id, frame->title, frame);
       g_ptr_array_add (self->frames, frame);
     }
   return frame;
+}
+
+static gboolean
+is_in_torch (const char *file)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (torch_folders); i++)
+    if (strstr (file, torch_folders[i]) != NULL)
+      return TRUE;
+  return FALSE;
 }
 
 /* The frame is known by the innermost call that is not torch's own. */
@@ -92,7 +106,7 @@ read_stack (Trace *self, Frame *frame, const LksTree *stack)
       const char *number = lks_tree_get_text (call, "filename");
       const char *file = number != NULL ? g_hash_table_lookup (self->files, number) : NULL;
 
-      if (file == NULL || (frame->source != NULL && strstr (file, "-packages/torch/") != NULL))
+      if (file == NULL || (frame->source != NULL && is_in_torch (file)))
         continue;
 
       g_free (frame->source);
@@ -100,6 +114,21 @@ read_stack (Trace *self, Frame *frame, const LksTree *stack)
       frame->source = g_strjoin (":", file, lks_tree_get_text (call, "line"), NULL);
       frame->function = g_strdup (lks_tree_get_text (call, "name"));
     }
+}
+
+/* Older versions tell of a graph break only as the reason why they started the frame again. Later
+ * ones, known by a newer key, also start again for other reasons. */
+static void
+read_metrics (Trace *self, const Frame *frame, const LksTree *metrics)
+{
+  if (frame->has_break || lks_tree_get (metrics, "recompile_reason") != NULL)
+    return;
+
+  LKS_FOR_EACH_POINTER (
+      LksTree, reason,
+      lks_tree_get_children (lks_tree_get (metrics, "restart_reasons"), LKS_TREE_LIST))
+    if (reason->text != NULL && !lks_tree_is_null (reason))
+      lks_dynamo_add_break (self->log, lks_slice (reason->text), frame->source);
 }
 
 static void
@@ -143,6 +172,8 @@ finish_record (Trace *self)
     read_stack (self, frame, lks_tree_get (body, "stack"));
   else if (strcmp (name, "dynamo_graph_break_reason") == 0)
     lks_dynamo_add_break (self->log, payload, frame->source);
+  else if (strcmp (name, "compilation_metrics") == 0)
+    read_metrics (self, frame, body);
   else if (strcmp (name, "recompile_reasons") == 0 && frame->guards == NULL)
     frame->guards = g_string_new_len (payload.data, (gssize) payload.length);
   else if (g_str_has_suffix (name, "_cache_hit"))
@@ -153,6 +184,7 @@ finish_record (Trace *self)
     read_graph (self, frame, name);
 
   frame->has_backward |= strcmp (name, "aot_backward_graph") == 0;
+  frame->has_break |= strcmp (name, "dynamo_graph_break_reason") == 0;
   frame->is_counted |= strcmp (name, LKS_DYNAMO_STAGE) == 0;
 }
 
@@ -251,6 +283,8 @@ finish_frame (Trace *self, const Frame *frame)
   if (frame->guards != NULL)
     lks_dynamo_add_recompilation (self->log, (LksSlice){ frame->guards->str, frame->guards->len },
                                   frame->source);
+  else if (frame->is_repeated)
+    lks_compile_log_add (self->log, LKS_COMPILE_AGAIN, NULL, frame->source);
 
   LKS_FOR_EACH_POINTER (LksGraph, graph, frame->graphs)
     {
