@@ -159,7 +159,7 @@ read_debug_log (LksReading *reading)
 
       if (is_break)
         lks_dynamo_add_break (log, (LksSlice){ line.data, rest.data - line.data }, NULL);
-      else if (lks_slice_is (line, "TRACED GRAPH"))
+      else if (lks_slice_has_prefix (line, "TRACED GRAPH"))
         add_traced_graph (reading, body, first_line);
       else if (lks_slice_has_prefix (line, "Recompiling function ") &&
                lks_dump_split (line, " in ", NULL, &place) &&
@@ -182,7 +182,7 @@ static gboolean
 recognize_debug_log (const LksReading *reading)
 {
   return g_pattern_match_simple ("*torchdynamo/debug.log*", reading->fragment->file) ||
-         lks_slice_has_prefix (reading->head, "TRACED GRAPH\n") ||
+         lks_slice_has_prefix (reading->head, "TRACED GRAPH") ||
          lks_slice_has_prefix (reading->head, "Graph break in user code at ");
 }
 
