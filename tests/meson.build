@@ -87,6 +87,14 @@ foreach name : [
   )
 endforeach
 
+test('cli/test-promises', find_program('cli/test-promises.py'),
+  args: lockstep_cli,
+  depends: test_depends,
+  env: test_env,
+  protocol: 'tap',
+  timeout: 300,
+)
+
 if get_option('b_sanitize') == 'thread'
   test('formats/test-races',
     executable('test-races', 'formats/test-races.c',
