@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: MIT
 
 _lockstep_cli_options() {
-  local query='--step --baseline-step --warmup --noise --group-by --expand --group --rank --operator
+  local query='--step --baseline-step --step-marker --step-kind --warmup
+    --noise --group-by --expand --group --rank --operator
     --panels --kernel --normalize --metric-threshold
     --rank-map --align --align-on --entry --self-links --measure --range --schema -I --import-path
     --root --ignore --ignore-pattern --exact --tolerance --exclude'
@@ -38,7 +39,7 @@ _lockstep_cli() {
       first-diff:--format) choices='text json' ;;
       *:--format) choices='text json markdown html' ;;
       *:--align) choices='fit step-start raw' ;;
-      *:--group-by) choices='name operator shapes' ;;
+      *:--group-by) choices='name operator shapes class module' ;;
       *:--normalize) choices='per-kernel per-wave per-cycle per-second' ;;
       *:--measure) choices='bandwidth size time' ;;
       *:--fail-on)
@@ -46,7 +47,7 @@ _lockstep_cli() {
         earlier=${word%"${word##*,}"}
         ;;
       table:table)
-        choices='timeline durations operators bandwidth packets matrix slow-ranks advice kernels memory
+        choices='timeline durations operators bandwidth packets matrix slow-ranks advice kernels ledger calls memory
           metrics counters config'
         ;;
     esac

@@ -739,3 +739,24 @@ lks_json_resume (LksJson *self, const char *const *first_keys)
     }
   return FALSE;
 }
+
+/* After a syntax error, goes on at the next @quoted_key, as a member of the outermost object.
+ * Returns FALSE, leaving the error in place, if there is none. */
+gboolean
+lks_json_resume_at_key (LksJson *self, const char *quoted_key)
+{
+  if (self->fatal)
+    return FALSE;
+  for (self->record = NULL; self->position < self->end || refill (self); self->position++)
+    {
+      if (*self->position == '"' && self->end - self->position < RESUME_LOOKAHEAD)
+        refill (self);
+      if (!g_str_has_prefix (self->position, quoted_key))
+        continue;
+      g_clear_pointer (&self->error, g_free);
+      self->depth = 1;
+      self->at_first = TRUE;
+      return TRUE;
+    }
+  return FALSE;
+}

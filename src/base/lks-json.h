@@ -37,6 +37,8 @@ void lks_json_expect_end (LksJson *self);
 void lks_json_begin_record (LksJson *self);
 gboolean lks_json_resume (LksJson *self, const char *const *first_keys);
 
+gboolean lks_json_resume_at_key (LksJson *self, const char *quoted_key);
+
 const char *lks_json_get_error (LksJson *self);
 gint64 lks_json_get_line (LksJson *self);
 

@@ -1,4 +1,4 @@
-/* Whether two small samples differ by more than their noise, with no assumption about its shape.
+/* Means, and how far two of them can differ by chance: Welch's interval.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -7,14 +7,30 @@
 
 #include "base/lks-base.h"
 
-/* How often noise alone may pass for a shift. */
+/* How often noise alone may pass for a change. */
 typedef enum
 {
   LKS_RISK_5_PERCENT,
   LKS_RISK_1_PERCENT
 } LksRisk;
 
-gboolean
-lks_estimate_shift (GArray *before, GArray *after, LksRisk risk, gint64 *low, gint64 *high);
-gint64 lks_sample_get_median (GArray *sample);
-double lks_sample_get_mean (GArray *sample);
+/* Starts as zeros. */
+typedef struct
+{
+  guint size;
+  double mean;
+  double squares; /* of the deviations from the mean, added up */
+} LksSample;
+
+/* A weighted sum of the means of samples. Starts as zeros. */
+typedef struct
+{
+  guint size;
+  double mean;
+  double variance;    /* of the mean */
+  double uncertainty; /* of that variance, as Satterthwaite's formula needs it */
+} LksEstimate;
+
+void lks_sample_add (LksSample *self, double value);
+void lks_estimate_add (LksEstimate *self, const LksSample *sample, double weight);
+double lks_estimate_get_margin (const LksEstimate *a, const LksEstimate *b, LksRisk risk);

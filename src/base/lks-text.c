@@ -69,7 +69,9 @@ format_number (double value, LksUnit unit, const char *plus, gboolean exact)
     return g_strdup (LKS_NO_VALUE);
   if (value == 0)
     return g_strdup ("0");
-  if (!exact)
+  if (unit == LKS_UNIT_RATE)
+    decimals = scaled >= 100 || fabs (scaled - round (scaled)) < 0.005 ? 0 : scaled >= 10 ? 1 : 2;
+  else if (!exact)
     decimals = MIN (decimals, scaled >= 1000 ? 0 : scaled >= 100 ? 1 : scaled >= 10 ? 2 : 3);
   if (scale->symbol == NULL)
     return g_strdup_printf ("%s%.*f", sign, decimals, scaled);

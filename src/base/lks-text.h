@@ -18,6 +18,7 @@ typedef enum
   LKS_UNIT_SIZE,      /* bytes */
   LKS_UNIT_BANDWIDTH, /* GB/s */
   LKS_UNIT_RATIO,
+  LKS_UNIT_RATE, /* a count per step, which need not be whole */
 } LksUnit;
 
 char *lks_format_quantity (double value, LksUnit unit);

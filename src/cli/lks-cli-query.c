@@ -42,7 +42,8 @@ parse_grouping (const char *option, const char *value, gpointer data, GError **e
 
   if (!lks_cli_parse_choice (
           g_str_has_suffix (value, "shapes") || strcmp (value, "shape") == 0 ? "shapes" : value,
-          (const char *const[]){ "name", "operator", "shapes", NULL }, &choice, error))
+          (const char *const[]){ "name", "operator", "shapes", "class", "module", NULL }, &choice,
+          error))
     return FALSE;
   ((LksQuery *) data)->grouping = choice;
   return TRUE;
@@ -110,12 +111,16 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
     { "step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, N_ ("Only these steps"), "N[-M]" },
     { "baseline-step", 0, 0, G_OPTION_ARG_CALLBACK, parse_step, N_ ("Other steps for the baseline"),
       "N[-M]" },
+    { "step-marker", 0, 0, G_OPTION_ARG_STRING, &query->step_marker,
+      N_ ("The host range or kernel that marks a step"), N_ ("REGEX") },
+    { "step-kind", 0, 0, G_OPTION_ARG_STRING, &query->step_kind,
+      N_ ("Only steps of this kind, such as decode"), N_ ("NAME") },
     { "warmup", 0, 0, G_OPTION_ARG_CALLBACK, parse_number,
       N_ ("Leave out the first steps of each side"), "N" },
     { "noise", 0, 0, G_OPTION_ARG_CALLBACK, parse_noise,
       N_ ("A smaller change of a step is none (default 2)"), N_ ("PERCENT") },
     { "group-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_grouping,
-      N_ ("Group kernels by name, operator or shapes"), N_ ("KEY") },
+      N_ ("Group kernels by name, operator, shapes, class or module"), N_ ("KEY") },
     { "expand", 0, 0, G_OPTION_ARG_CALLBACK, parse_number,
       N_ ("Show this rank’s kernels on the timeline"), "N" },
     { "group", 0, 0, G_OPTION_ARG_STRING, &query->group,

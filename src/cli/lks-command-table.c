@@ -9,20 +9,22 @@
 #include "compare/kernels/lks-kernel-table.h"
 #include "compare/memory/lks-memory-table.h"
 #include "compare/metrics/lks-metric-tables.h"
+#include "compare/time/lks-ledger-tables.h"
 #include "export/lks-csv-writer.h"
 #include "export/lks-metric-report.h"
 
 #include <glib/gi18n.h>
 
-static const char *const names[] = { "timeline", "durations",  "operators", "bandwidth", "packets",
-                                     "matrix",   "slow-ranks", "advice",    "kernels",   "memory",
-                                     "config",   "metrics",    "counters",  NULL };
+static const char *const names[] = { "timeline", "durations", "operators",  "bandwidth",
+                                     "packets",  "matrix",    "slow-ranks", "advice",
+                                     "kernels",  "ledger",    "calls",      "memory",
+                                     "config",   "metrics",   "counters",   NULL };
 
 static const LksTableFunc rank_tables[] = {
   lks_timeline_table_new,   lks_durations_table_new, lks_operators_table_new,
   lks_bandwidth_table_new,  lks_packets_table_new,   lks_matrix_table_new,
   lks_slow_ranks_table_new, lks_advice_table_new,    lks_kernel_table_new,
-  lks_memory_table_new,
+  lks_ledger_table_new,     lks_calls_table_new,     lks_memory_table_new,
 };
 
 static gboolean

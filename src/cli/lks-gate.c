@@ -57,15 +57,41 @@ lks_gate_parse (LksGate *self, char **lists, GError **error)
 }
 
 static gboolean
-is_slower (const LksGate *self, const LksSummary *summary)
+is_mixed (const LksTimeDiff *time)
 {
-  gboolean is_large =
-      lks_summary_get_change (summary) > 0 &&
-      lks_summary_get_change (summary) >= self->share * (double) summary->medians[LKS_BASELINE];
+  LKS_FOR_EACH_SIDE (side)
+    if (time->steps[side] != NULL && time->steps[side]->run->is_mixed)
+      return TRUE;
+  return FALSE;
+}
 
-  return summary->pace == LKS_PACE_UNKNOWN
+static gboolean
+is_slower (const LksGate *self, const LksTimeDiff *time)
+{
+  double change = lks_time_diff_get_change (time);
+  gboolean is_large = change > 0 && change >= self->share * time->means[LKS_BASELINE];
+
+  if (is_mixed (time))
+    return FALSE;
+  return time->pace == LKS_PACE_UNKNOWN
              ? is_large
-             : summary->pace == LKS_PACE_SLOWER && (isnan (self->share) || is_large);
+             : time->pace == LKS_PACE_SLOWER && (isnan (self->share) || is_large);
+}
+
+/* Why it cannot be told whether the candidate is slower, or NULL. */
+static const char *
+find_obstacle (const LksGate *self, const LksTimeDiff *time)
+{
+  if (isnan (time->means[LKS_BASELINE] + time->means[LKS_CANDIDATE]))
+    return _ ("The verdict is unknown: a side has no timed steps");
+  if (!time->is_comparable)
+    return _ ("The verdict is unknown: the kernels of a side were not recorded");
+  if (is_mixed (time))
+    return _ (
+        "The verdict is unknown: a side holds files of several runs in one folder. Give each run a subfolder");
+  return time->pace == LKS_PACE_UNKNOWN && isnan (self->share)
+             ? _ ("The verdict is unknown: there are too few steps to tell change from noise. Record four or more, or give --fail-on slower=PERCENT")
+             : NULL;
 }
 
 static gboolean
@@ -80,9 +106,9 @@ LksExit
 lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
 {
   const LksResults *results = lks_comparison_get_results (comparison);
-  const LksSummary *summary = results->summary;
+  const LksTimeDiff *time = results->report->time;
   gboolean holds =
-      report (self->on_slower && is_slower (self, summary), _ ("The candidate is slower"));
+      report (self->on_slower && is_slower (self, time), _ ("The candidate is slower"));
 
   holds |= report (self->on_graphs && lks_diff_count_changed_graphs (results->diff) > 0,
                    _ ("Graphs differ"));
@@ -99,13 +125,8 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
     return LKS_EXIT_HOLDS;
   if (self->on_memory && !lks_memory_gate_can_tell (results->report->memory, error))
     return LKS_EXIT_TROUBLE;
-  if (!self->on_slower || summary->pace != LKS_PACE_UNKNOWN ||
-      !isnan (self->share + lks_summary_get_change (summary)))
+  if (!self->on_slower || find_obstacle (self, time) == NULL)
     return lks_cli_exit (lks_cli_check_whole (comparison, self->topics, error));
-  g_set_error_literal (
-      error, G_IO_ERROR, G_IO_ERROR_FAILED,
-      isnan (lks_summary_get_change (summary))
-          ? _ ("The verdict is unknown: a side has no timed steps")
-          : _ ("The verdict is unknown: there are too few steps to tell change from noise. Record four or more, or give --fail-on slower=PERCENT"));
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, find_obstacle (self, time));
   return LKS_EXIT_TROUBLE;
 }

@@ -4,49 +4,11 @@
 
 #include <math.h>
 
-/* A rank is late if, in most steps, its group spends this share of its time waiting for it. */
-#define LATE_SHARE 0.4
-
-typedef struct
-{
-  double lateness;
-  double elapse;
-} Punctuality;
-
 typedef struct
 {
   double size;
   guint32 pair;
 } Change;
-
-static gboolean
-is_late (const LksCommDiff *diff, const LksRankPair *rank, LksSide side)
-{
-  g_autofree Punctuality *steps = g_new0 (Punctuality, diff->steps->len + 1);
-  guint n_steps = 0, n_late = 0;
-
-  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
-    {
-      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, i);
-      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
-      const LksCollective *collective =
-          op != NULL ? LKS_AT (diff->runs[side]->collectives, LksCollective, op->collective) : NULL;
-
-      if (collective == NULL || collective->last_rank == LKS_NONE)
-        continue;
-
-      steps[pair->step].elapse += (double) op->elapse;
-      if (collective->last_rank == rank->sides[side])
-        steps[pair->step].lateness += (double) collective->lateness;
-    }
-
-  for (guint i = 0; i < diff->steps->len; i++)
-    {
-      n_steps += steps[i].elapse > 0;
-      n_late += steps[i].lateness > LATE_SHARE * (steps[i].lateness + steps[i].elapse);
-    }
-  return n_late * 2 > n_steps;
-}
 
 static int
 compare_changes (gconstpointer a, gconstpointer b)
@@ -76,34 +38,69 @@ list_changes (const LksCommDiff *diff)
   return pairs;
 }
 
-LksQueryReport *
-lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
-                      const LksQuery *query,
-                      GCancellable *cancellable,
-                      GError **error)
+static gboolean
+analyse (LksQueryReport *self,
+         LksRun *const runs[LKS_N_SIDES],
+         GCancellable *cancellable,
+         GError **error)
 {
-  g_autoptr (LksQueryReport) self = g_atomic_rc_box_new0 (LksQueryReport);
+  LksCut *cuts[LKS_N_SIDES] = { NULL };
 
-  self->diff = lks_comm_diff_new (runs, query, cancellable, error);
-  if (self->diff == NULL ||
-      (!query->omits_timeline && (self->timeline = lks_timeline_new (self->diff, error)) == NULL))
-    return NULL;
+  if (lks_cut_runs (runs, self->query, cuts, cancellable, error))
+    self->diff = lks_comm_diff_new ((LksRun *const[]){ cuts[0] != NULL ? cuts[0]->run : NULL,
+                                                       cuts[1] != NULL ? cuts[1]->run : NULL },
+                                    self->query, cancellable, error);
+  if (self->diff != NULL)
+    self->time = lks_time_diff_new (cuts, self->diff, cancellable, error);
+  LKS_FOR_EACH_SIDE (side)
+    g_clear_pointer (&cuts[side], lks_cut_free);
+  if (self->time == NULL)
+    return FALSE;
 
   LKS_FOR_EACH_SIDE (side)
     {
       self->slow_ranks[side] = lks_find_slow_ranks (self->diff, side);
       self->is_late[side] = g_new0 (gboolean, self->diff->ranks->len + 1);
-      for (guint i = 0; i < self->diff->ranks->len; i++)
-        self->is_late[side][i] =
-            is_late (self->diff, LKS_AT (self->diff->ranks, LksRankPair, i), side);
     }
+  self->account = lks_account_new (self->time);
+  self->findings = lks_find_causes (self->time, self->diff, self->is_late);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
   self->changes = list_changes (self->diff);
   self->advice = lks_advice_new (self->diff);
   self->memory = lks_memory_diff_new (runs, self->diff, cancellable);
-  self->kernels = lks_kernel_diff_new (
-      self->diff, (LksKernelOptions){ query->grouping, FALSE, TRUE, LKS_NONE });
-  self->breakdown = lks_breakdown_new (self->diff);
-  return g_steal_pointer (&self);
+  self->breakdown = lks_breakdown_new (self->diff, self->time);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+/* @earlier is a report about the same runs, or NULL. If it has the same scope, nothing is analysed
+ * again. */
+LksQueryReport *
+lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
+                      const LksQuery *query,
+                      LksQueryReport *earlier,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  g_autoptr (LksQueryReport) self = g_atomic_rc_box_new0 (LksQueryReport);
+
+  if (earlier != NULL && lks_query_has_same_scope (earlier->query, query))
+    {
+      *self = *earlier;
+      self->basis = lks_query_report_ref (earlier->basis != NULL ? earlier->basis : earlier);
+      self->timeline = NULL;
+      self->kernels = earlier->query->grouping == query->grouping
+                          ? lks_kernel_diff_ref (earlier->kernels)
+                          : NULL;
+    }
+  self->query = lks_query_copy (query);
+  if ((self->basis == NULL && !analyse (self, runs, cancellable, error)) ||
+      (!query->omits_timeline &&
+       (self->timeline = lks_timeline_new (self->diff, self->query, error)) == NULL))
+    return NULL;
+  if (self->kernels == NULL)
+    self->kernels = lks_kernel_diff_new (self->diff, self->time, query->grouping, cancellable);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }
 
 LksQueryReport *
@@ -117,6 +114,15 @@ report_clear (gpointer data)
 {
   LksQueryReport *self = data;
 
+  g_clear_pointer (&self->kernels, lks_kernel_diff_unref);
+  g_clear_pointer (&self->timeline, lks_timeline_free);
+  lks_query_free (self->query);
+  if (self->basis != NULL)
+    {
+      lks_query_report_unref (self->basis);
+      return;
+    }
+
   LKS_FOR_EACH_SIDE (side)
     {
       g_free (self->slow_ranks[side]);
@@ -124,10 +130,12 @@ report_clear (gpointer data)
     }
   g_clear_pointer (&self->changes, g_array_unref);
   g_clear_pointer (&self->breakdown, lks_breakdown_free);
-  g_clear_pointer (&self->kernels, lks_kernel_diff_free);
+  g_clear_pointer (&self->findings, g_array_unref);
+  g_clear_pointer (&self->account, lks_account_free);
+  g_clear_pointer (&self->time, lks_time_diff_free);
   g_clear_pointer (&self->advice, lks_advice_free);
   g_clear_pointer (&self->memory, lks_memory_diff_unref);
-  g_clear_pointer (&self->timeline, lks_timeline_free);
+
   g_clear_pointer (&self->diff, lks_comm_diff_free);
 }
 

@@ -11,23 +11,34 @@
 #include "compare/kernels/lks-breakdown.h"
 #include "compare/kernels/lks-kernel-diff.h"
 #include "compare/memory/lks-memory-diff.h"
+#include "compare/summary/lks-finding.h"
 
-typedef struct
+typedef struct _LksQueryReport LksQueryReport;
+
+struct _LksQueryReport
 {
-  LksCommDiff *diff;
+  /* The view. */
+  LksQuery *query;
   LksTimeline *timeline; /* unless the query omits it */
   LksKernelDiff *kernels;
+
+  /* The rest follows from the scope alone, and is borrowed from this report unless it is NULL. */
+  LksQueryReport *basis;
+  LksCommDiff *diff; /* whose query may be of another view */
+  LksTimeDiff *time;
+  LksAccount *account;
+  GArray *findings; /* of LksFinding */
   LksBreakdown *breakdown;
   LksAdvice *advice;
   LksMemoryDiff *memory;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
-  gboolean
-      *is_late[LKS_N_SIDES]; /* for each pair of ranks: it is the last to arrive, time and again */
+  gboolean *is_late[LKS_N_SIDES]; /* for each pair of ranks: as lks-late-ranks.c defines it */
   GArray *changes; /* of guint32: pairs of operators that clearly differ, largest change first */
-} LksQueryReport;
+};
 
 LksQueryReport *lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
                                       const LksQuery *query,
+                                      LksQueryReport *earlier,
                                       GCancellable *cancellable,
                                       GError **error);
 LksQueryReport *lks_query_report_ref (LksQueryReport *self);

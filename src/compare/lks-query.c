@@ -13,7 +13,7 @@ lks_query_new (void)
 
   LKS_FOR_EACH_SIDE (side)
     self->steps[side] = LKS_ALL_STEPS;
-  self->rank = self->expanded_rank = -1;
+  self->rank = self->expanded_rank = self->warmup = -1;
   self->noise = LKS_DEFAULT_NOISE;
   self->metrics.threshold = LKS_DEFAULT_METRIC_THRESHOLD;
   self->least = -INFINITY;
@@ -26,6 +26,8 @@ lks_query_copy (const LksQuery *self)
 {
   LksQuery *copy = g_memdup2 (self, sizeof *self);
 
+  copy->step_marker = g_strdup (self->step_marker);
+  copy->step_kind = g_strdup (self->step_kind);
   copy->group = g_strdup (self->group);
   copy->operator_name = g_strdup (self->operator_name);
   copy->rank_map = g_strdup (self->rank_map);
@@ -39,6 +41,8 @@ lks_query_copy (const LksQuery *self)
 void
 lks_query_free (LksQuery *self)
 {
+  g_free (self->step_marker);
+  g_free (self->step_kind);
   g_free (self->group);
   g_free (self->operator_name);
   g_free (self->rank_map);
@@ -49,18 +53,39 @@ lks_query_free (LksQuery *self)
   g_free (self);
 }
 
+/* Scope changes numbers, and so needs the runs analysed again. The rest is a view of them. */
+gboolean
+lks_query_has_same_scope (const LksQuery *a, const LksQuery *b)
+{
+  return memcmp (a->steps, b->steps, sizeof a->steps) == 0 && a->rank == b->rank &&
+         a->warmup == b->warmup && a->noise == b->noise &&
+         g_strcmp0 (a->step_marker, b->step_marker) == 0 &&
+         g_strcmp0 (a->step_kind, b->step_kind) == 0 && g_strcmp0 (a->group, b->group) == 0 &&
+         g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
+         g_strcmp0 (a->rank_map, b->rank_map) == 0 && lks_rules_equal (&a->rules, &b->rules);
+}
+
 gboolean
 lks_query_equal (const LksQuery *a, const LksQuery *b)
 {
-  return memcmp (a->steps, b->steps, sizeof a->steps) == 0 && a->rank == b->rank &&
-         a->omits_timeline == b->omits_timeline && a->warmup == b->warmup &&
+  return lks_query_has_same_scope (a, b) && a->omits_timeline == b->omits_timeline &&
          a->expanded_rank == b->expanded_rank && a->grouping == b->grouping &&
-         a->noise == b->noise && a->alignment == b->alignment && a->self_links == b->self_links &&
+         a->alignment == b->alignment && a->self_links == b->self_links &&
          a->measure == b->measure && a->least == b->least && a->most == b->most &&
-         g_strcmp0 (a->group, b->group) == 0 &&
-         g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
-         g_strcmp0 (a->rank_map, b->rank_map) == 0 && g_strcmp0 (a->align_on, b->align_on) == 0 &&
-         g_strcmp0 (a->entry, b->entry) == 0 && lks_rules_equal (&a->rules, &b->rules);
+         g_strcmp0 (a->align_on, b->align_on) == 0 && g_strcmp0 (a->entry, b->entry) == 0;
+}
+
+/* What was chosen among the steps before does not apply to others. @pattern may be NULL. */
+void
+lks_query_set_step_marker (LksQuery *self, const char *pattern)
+{
+  if (g_strcmp0 (self->step_marker, pattern) == 0)
+    return;
+  g_free (self->step_marker);
+  self->step_marker = g_strdup (pattern);
+  g_clear_pointer (&self->step_kind, g_free);
+  self->steps[LKS_BASELINE] = self->steps[LKS_CANDIDATE] = LKS_ALL_STEPS;
+  self->warmup = -1;
 }
 
 static gboolean

@@ -30,7 +30,9 @@ typedef enum
 {
   LKS_GROUP_BY_NAME,
   LKS_GROUP_BY_OPERATOR,
-  LKS_GROUP_BY_SHAPES
+  LKS_GROUP_BY_SHAPES,
+  LKS_GROUP_BY_CLASS,
+  LKS_GROUP_BY_MODULE,
 } LksGrouping;
 
 #define LKS_DEFAULT_NOISE 0.02
@@ -48,7 +50,9 @@ typedef struct
 typedef struct
 {
   LksStepRange steps[LKS_N_SIDES]; /* the baseline's follow the candidate's unless chosen */
-  int warmup; /* how many of each side's first steps to leave out, unless steps are chosen */
+  int warmup;        /* how many of each side's first steps to leave out; -1 to find out */
+  char *step_marker; /* a regular expression */
+  char *step_kind;
   char *group;
   char *operator_name;
   int rank;
@@ -72,7 +76,9 @@ typedef struct
 LksQuery *lks_query_new (void);
 LksQuery *lks_query_copy (const LksQuery *self);
 void lks_query_free (LksQuery *self);
+gboolean lks_query_has_same_scope (const LksQuery *a, const LksQuery *b);
 gboolean lks_query_equal (const LksQuery *a, const LksQuery *b);
+void lks_query_set_step_marker (LksQuery *self, const char *pattern);
 gboolean lks_query_parse_range (LksQuery *self, const char *text, GError **error);
 gboolean lks_step_range_parse (LksStepRange *self, const char *text, GError **error);
 

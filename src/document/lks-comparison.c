@@ -109,8 +109,12 @@ take_results (LksComparison *self, LksResults *results)
   g_autoptr (LksResults) old = g_steal_pointer (&self->results);
 
   self->results = lks_results_ref (results);
-  if (old == NULL || old->report != results->report)
-    lks_selection_set_pair (self->selection, LKS_NONE);
+  if (old == NULL || old->report == NULL || results->report == NULL ||
+      old->report->diff != results->report->diff)
+    {
+      lks_selection_set_pair (self->selection, LKS_NONE);
+      lks_selection_set_call (self->selection, LKS_NONE);
+    }
   lks_list_set_pointers (self->problems, results->problems, lks_results_ref (results),
                          (GDestroyNotify) lks_results_unref);
   if (old == NULL || old->diff != results->diff)

@@ -50,7 +50,7 @@ lks_results_new (LksRun *const runs[LKS_N_SIDES],
 {
   gboolean has_same_runs = lks_results_are_of (earlier, runs);
   const LksQuery *earlier_query =
-      has_same_runs && earlier->report != NULL ? earlier->report->diff->query : NULL;
+      has_same_runs && earlier->report != NULL ? earlier->report->query : NULL;
   LksDiff *diff =
       has_same_runs ? lks_diff_ref (earlier->diff) : lks_diff_new (runs, cancellable, NULL);
   LksResults *self;
@@ -63,15 +63,19 @@ lks_results_new (LksRun *const runs[LKS_N_SIDES],
                                &self->metrics, cancellable, query_error))
     self->report = earlier_query != NULL && lks_query_equal (earlier_query, query)
                        ? lks_query_report_ref (earlier->report)
-                       : lks_query_report_new (runs, query, cancellable, query_error);
+                       : lks_query_report_new (runs, query, has_same_runs ? earlier->report : NULL,
+                                               cancellable, query_error);
   if (self->report != NULL)
     {
       gboolean has_same_rules =
           earlier_query != NULL && lks_rules_equal (&earlier_query->rules, &query->rules);
 
-      self->divergence =
-          lks_divergence_new (runs, self->report->diff, has_same_rules ? earlier->divergence : NULL,
-                              defers_files, cancellable);
+      self->divergence = has_same_rules && earlier->report->diff == self->report->diff &&
+                                 !earlier->divergence->lacks_files
+                             ? lks_divergence_ref (earlier->divergence)
+                             : lks_divergence_new (runs, self->report->diff,
+                                                   has_same_rules ? earlier->divergence : NULL,
+                                                   defers_files, cancellable);
       self->summary = lks_summary_new (diff, self->report, self->divergence);
     }
   self->problems = g_ptr_array_new_with_free_func (g_free);
@@ -110,4 +114,13 @@ LksQueryReport *
 lks_results_get_ranks (const LksResults *self)
 {
   return self->report != NULL && self->report->diff->ranks->len > 0 ? self->report : NULL;
+}
+
+/* A side's run, with the steps that were found in it; or NULL. */
+const LksRun *
+lks_results_get_run (const LksResults *self, LksSide side)
+{
+  return self->report != NULL && self->report->diff->runs[side] != NULL
+             ? self->report->diff->runs[side]
+             : self->diff->runs[side];
 }

@@ -37,6 +37,7 @@ LksResults *lks_results_new (LksRun *const runs[LKS_N_SIDES],
 LksResults *lks_results_ref (LksResults *self);
 void lks_results_unref (LksResults *self);
 gboolean lks_results_are_of (const LksResults *self, LksRun *const runs[LKS_N_SIDES]);
+const LksRun *lks_results_get_run (const LksResults *self, LksSide side);
 LksQueryReport *lks_results_get_ranks (const LksResults *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksResults, lks_results_unref)

@@ -8,6 +8,7 @@ struct _LksSelection
   LksQuery *query;
   guint32 pair;
   char *kernel;
+  guint32 call;
 };
 
 enum
@@ -15,6 +16,7 @@ enum
   PROP_QUERY = 1,
   PROP_PAIR,
   PROP_KERNEL,
+  PROP_CALL,
   N_PROPS
 };
 
@@ -43,6 +45,8 @@ lks_selection_get_property (GObject *object, guint id, GValue *value, GParamSpec
     g_value_set_uint (value, self->pair);
   else if (id == PROP_KERNEL)
     g_value_set_string (value, self->kernel);
+  else if (id == PROP_CALL)
+    g_value_set_uint (value, self->call);
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
@@ -61,6 +65,8 @@ lks_selection_class_init (LksSelectionClass *klass)
                                              G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   properties[PROP_KERNEL] =
       g_param_spec_string ("kernel", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_CALL] = g_param_spec_uint ("call", NULL, NULL, 0, LKS_NONE, LKS_NONE,
+                                             G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
   reveal_signal = g_signal_new ("reveal", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
@@ -70,7 +76,7 @@ static void
 lks_selection_init (LksSelection *self)
 {
   self->query = lks_query_new ();
-  self->pair = LKS_NONE;
+  self->pair = self->call = LKS_NONE;
 }
 
 LksSelection *
@@ -141,4 +147,23 @@ lks_selection_set_kernel (LksSelection *self, const char *name)
   g_free (self->kernel);
   self->kernel = g_strdup (name);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_KERNEL]);
+}
+
+/* The selected pair of calls, as an index into the present report's, or LKS_NONE. */
+guint32
+lks_selection_get_call (LksSelection *self)
+{
+  return self->call;
+}
+
+void
+lks_selection_set_call (LksSelection *self, guint32 call)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  if (self->call == call)
+    return;
+
+  self->call = call;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CALL]);
 }

@@ -27,6 +27,7 @@ choose_notation (const LksField *field)
     case LKS_UNIT_BANDWIDTH:
       return (Notation){ "_gbps", 1, 4 };
     case LKS_UNIT_RATIO:
+    case LKS_UNIT_RATE:
       return (Notation){ "", 1, 4 };
     default:
       return (Notation){ "", 1, 0 };

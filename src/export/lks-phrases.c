@@ -56,58 +56,6 @@ lks_phrase_run (const LksRun *run)
 }
 
 char *
-lks_phrase_verdict (const LksResults *results)
-{
-  const LksSummary *summary = results->summary;
-  double change = lks_summary_get_change (summary);
-  g_autofree char *median = lks_format_quantity (
-      lks_to_real (MAX (summary->medians[0], summary->medians[1])), LKS_UNIT_TIME);
-  g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
-  g_autofree char *share = lks_format_change (
-      lks_ratio (change, (double) summary->medians[LKS_BASELINE]), LKS_UNIT_RATIO);
-
-  if (!lks_diff_has_both_sides (results->diff) &&
-      MAX (summary->medians[0], summary->medians[1]) != LKS_UNKNOWN)
-    return g_strdup_printf (_ ("A step takes %s"), median);
-  if (isnan (change))
-    return g_strdup (_ ("Unknown: no usable timing"));
-  if (summary->pace == LKS_PACE_UNKNOWN)
-    return g_strdup_printf (_ ("Unknown: measured %s, in too few steps"), share);
-  if (summary->pace == LKS_PACE_SAME)
-    return g_strdup (_ ("The same, within noise"));
-  return g_strdup_printf (summary->pace == LKS_PACE_SLOWER ? _ ("Slower by %s a step (%s)")
-                                                           : _ ("Faster by %s a step (%s)"),
-                          amount, share);
-}
-
-char *
-lks_phrase_verdict_evidence (const LksResults *results)
-{
-  const LksSummary *summary = results->summary;
-  guint n_steps = summary->step_times[0]->len + summary->step_times[1]->len;
-  g_autofree char *before =
-      lks_format_quantity (lks_to_real (summary->medians[LKS_BASELINE]), LKS_UNIT_TIME);
-  g_autofree char *after =
-      lks_format_quantity (lks_to_real (summary->medians[LKS_CANDIDATE]), LKS_UNIT_TIME);
-  g_autofree char *low = lks_format_change (lks_to_real (summary->low), LKS_UNIT_TIME);
-  g_autofree char *high = lks_format_change (lks_to_real (summary->high), LKS_UNIT_TIME);
-  GString *text = g_string_new (NULL);
-
-  if (!lks_diff_has_both_sides (results->diff))
-    g_string_printf (
-        text, ngettext ("%u step was timed.", "That is the median of %u steps.", n_steps), n_steps);
-  else
-    g_string_printf (text, _ ("Median step %s → %s; steps timed: %u and %u."), before, after,
-                     summary->step_times[0]->len, summary->step_times[1]->len);
-  if (summary->low != LKS_UNKNOWN)
-    g_string_append_printf (text, _ (" The change lies between %s and %s, with 95%% confidence."),
-                            low, high);
-  else if (!isnan (lks_summary_get_change (summary)))
-    g_string_append (text, _ (" It takes four steps a side to tell change from noise."));
-  return g_string_free (text, FALSE);
-}
-
-char *
 lks_phrase_kernel_counts (const LksKernelDiff *kernels)
 {
   GString *list = g_string_new (NULL);
@@ -116,11 +64,13 @@ lks_phrase_kernel_counts (const LksKernelDiff *kernels)
 
   LKS_FOR_EACH_POINTER (LksKernelGroup, group, kernels->groups)
     counts[group->status]++;
-  add_count (list,
-             kernels->options.grouping == LKS_GROUP_BY_NAME
-                 ? ngettext ("%u name", "%u names", n_groups)
-                 : ngettext ("%u operator", "%u operators", n_groups),
-             n_groups);
+  add_count (
+      list,
+      kernels->grouping == LKS_GROUP_BY_CLASS    ? ngettext ("%u class", "%u classes", n_groups)
+      : kernels->grouping == LKS_GROUP_BY_MODULE ? ngettext ("%u module", "%u modules", n_groups)
+      : kernels->grouping == LKS_GROUP_BY_NAME   ? ngettext ("%u name", "%u names", n_groups)
+                                               : ngettext ("%u operator", "%u operators", n_groups),
+      n_groups);
   add_count (list, ngettext ("%u added", "%u added", counts[LKS_STATUS_ADDED]),
              counts[LKS_STATUS_ADDED]);
   add_count (list, ngettext ("%u removed", "%u removed", counts[LKS_STATUS_REMOVED]),

@@ -10,8 +10,6 @@
 #include "document/lks-results.h"
 
 char *lks_phrase_run (const LksRun *run);
-char *lks_phrase_verdict (const LksResults *results);
-char *lks_phrase_verdict_evidence (const LksResults *results);
 char *lks_phrase_kernel_counts (const LksKernelDiff *kernels);
 char *lks_phrase_counts (const guint counts[LKS_N_STATUSES]);
 char *lks_phrase_operator_counts (const LksCommDiff *diff);

@@ -2,6 +2,7 @@
 
 #include "export/lks-report-figures.h"
 
+#include "export/lks-verdict-phrases.h"
 #include "layout/lks-layout.h"
 #include "render/lks-graph-view.h"
 #include "render/lks-image.h"
@@ -37,7 +38,7 @@ static void
 add_summary (LksProse *prose, const LksResults *results)
 {
   add_figure (prose, WIDTH, CHART_HEIGHT, lks_summary_charts_paint,
-              &(LksSummaryCharts){ results->summary, results->report, LKS_NONE },
+              &(LksSummaryCharts){ results->report, LKS_ROOT_LINE, lks_phrase_line },
               _ ("The time of each step, and where it went"));
 }
 

@@ -131,7 +131,7 @@ write_group (LksJsonWriter *json, const LksQueryReport *report, guint32 index)
 static void
 write_finding (LksJsonWriter *json,
                const LksCommDiff *diff,
-               const LksFinding *finding,
+               const LksAdviceItem *finding,
                LksSide side)
 {
   const LksRuleEvidence *evidence = &finding->sides[side];
@@ -185,7 +185,7 @@ write_rule (LksJsonWriter *json, const LksQueryReport *report, LksRule rule)
         }
 
       lks_json_begin (json, lks_side_to_string (side), '[');
-      LKS_FOR_EACH (LksFinding, finding, report->advice->findings)
+      LKS_FOR_EACH (LksAdviceItem, finding, report->advice->findings)
         if (finding->rule == rule && finding->sides[side].verdict == LKS_VERDICT_FOUND)
           write_finding (json, report->diff, finding, side);
       lks_json_end (json, ']');
@@ -423,16 +423,16 @@ lks_report_to_json (const LksResults *results)
   lks_json_begin (&json, NULL, '{');
   lks_json_write_integer (&json, "format", FORMAT_VERSION);
   LKS_FOR_EACH_SIDE (side)
-    write_run (&json, side, diff->runs[side]);
+    write_run (&json, side, lks_results_get_run (results, side));
   write_problems (&json, results->problems);
   if (report != NULL)
     {
-      lks_json_write_summary (&json, results->summary);
+      lks_json_write_summary (&json, results);
+      lks_json_write_ledger (&json, report->account);
       lks_json_write_breakdown (&json, report);
       write_communication (&json, report);
     }
-  if (report != NULL &&
-      (report->breakdown->has_work[LKS_BASELINE] || report->breakdown->has_work[LKS_CANDIDATE]))
+  if (report != NULL && report->kernels->has_work)
     lks_json_write_kernels (&json, report->kernels);
   lks_json_write_memory (&json, results->report);
 

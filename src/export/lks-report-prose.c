@@ -7,16 +7,20 @@
 #include "base/lks-text.h"
 #include "export/lks-compilation-report.h"
 #include "export/lks-file-report.h"
+#include "export/lks-finding-phrases.h"
 #include "export/lks-graph-prose.h"
 #include "export/lks-memory-report.h"
 #include "export/lks-metric-report.h"
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
+#include "export/lks-verdict-phrases.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_RANKS 16
+#define MAX_LINES_IN_PART 4
+#define MIN_LINE_SHARE 0.005
 #define MAX_KERNELS 12
 #define MAX_CONFIG_CHANGES 60
 #define MAX_SOURCES 16
@@ -52,49 +56,87 @@ add_times (LksProse *page, char *name, double before, double after)
 }
 
 static void
-print_breakdown (LksProse *page, const LksBreakdown *breakdown)
+add_line (LksProse *page, const LksQueryReport *report, guint32 index, const char *indent)
 {
-  double parts[LKS_N_SIDES][LKS_N_TIMES], sums[LKS_N_SIDES] = { 0 };
+  const LksLine *line = lks_account_get (report->account, index);
+  g_autofree char *label = lks_phrase_line (report->time, line);
+  g_autofree char *name = lks_text_shorten (label, MAX_SHORT_VALUE);
 
-  LKS_FOR_EACH_SIDE (side)
-    lks_breakdown_get_step (breakdown, LKS_NONE, side, parts[side]);
+  add_times (page, g_strconcat (indent, name, NULL), line->times[0], line->times[1]);
+}
+
+/* The parts of the step, and the lines in each that changed most. */
+static void
+print_account (LksProse *page, const LksQueryReport *report)
+{
+  const LksLine *whole = lks_account_get (report->account, LKS_ROOT_LINE);
+
   add_headings (page, _ ("In the mean step"));
-  for (LksTime part = 0; part < LKS_N_TIMES; part++)
+  LKS_FOR_EACH (guint32, part, whole->children)
     {
-      LKS_FOR_EACH_SIDE (side)
-        sums[side] += parts[side][part];
-      if (parts[0][part] > 0 || parts[1][part] > 0)
-        add_times (page, g_strdup (lks_breakdown_get_label (breakdown, part)), parts[0][part],
-                   parts[1][part]);
+      GArray *children = lks_account_get (report->account, *part)->children;
+
+      add_line (page, report, *part, "");
+      for (guint i = 0; i < MIN (children->len, MAX_LINES_IN_PART); i++)
+        {
+          const double *times =
+              lks_account_get (report->account, *LKS_AT (children, guint32, i))->times;
+
+          if (fmax (times[0], times[1]) >= MIN_LINE_SHARE * fmax (whole->times[0], whole->times[1]))
+            add_line (page, report, *LKS_AT (children, guint32, i), "· ");
+        }
     }
-  add_times (page, g_strdup (_ ("Whole step")), sums[0], sums[1]);
+  add_line (page, report, LKS_ROOT_LINE, "");
   lks_prose_table (page, 4);
+}
+
+static void
+print_findings (LksProse *page, const LksResults *results)
+{
+  const LksSummary *summary = results->summary;
+  g_autofree char *other = lks_format_change (summary->other, LKS_UNIT_TIME);
+  gboolean needs_other = FALSE;
+
+  if (summary->findings->len > 0)
+    lks_prose_heading (page, _ ("Findings"));
+  for (guint i = 0; i <= summary->findings->len; i++)
+    {
+      const LksFinding *finding =
+          i < summary->findings->len ? LKS_AT (summary->findings, LksFinding, i) : NULL;
+      gboolean is_timed = finding != NULL && !isnan (finding->time + summary->other);
+      g_autofree char *text = finding != NULL ? lks_phrase_finding (results, finding) : NULL;
+      g_autofree char *time = is_timed ? lks_format_change (finding->time, LKS_UNIT_TIME) : NULL;
+
+      if (needs_other && !is_timed)
+        lks_prose_line (page, 1, NULL, "%s  %s", other, _ ("Everything else."));
+      needs_other = is_timed;
+      if (finding != NULL)
+        lks_prose_line (page, 1, NULL, "%s%s%s", is_timed ? time : "", is_timed ? "  " : "", text);
+    }
 }
 
 static void
 print_summary (LksProse *page, const LksResults *results, const LksFigures *figures)
 {
-  const LksSummary *summary = results->summary;
+  LksPace pace = results->report->time->pace;
   g_autofree char *verdict = lks_phrase_verdict (results);
   g_autofree char *evidence = lks_phrase_verdict_evidence (results);
+  g_autoptr (GPtrArray) notes = lks_phrase_steps (results);
 
+  g_ptr_array_extend_and_steal (notes, lks_phrase_caveats (results));
   lks_prose_heading (page, _ ("Summary"));
-  lks_prose_line (page, 1,
-                  summary->pace >= LKS_PACE_SLOWER ? lks_pace_to_string (summary->pace) : "strong",
-                  "%s", verdict);
+  lks_prose_line (page, 1, pace >= LKS_PACE_SLOWER ? lks_pace_to_string (pace) : "strong", "%s",
+                  verdict);
   lks_prose_line (page, 1, NULL, "%s", evidence);
-  LKS_FOR_EACH_POINTER (char, caveat, summary->caveats)
-    lks_prose_line (page, 1, NULL, "%s", caveat);
-  if (summary->step_times[0]->len + summary->step_times[1]->len > 0)
-    {
-      if (figures != NULL)
-        figures->add_summary (page, results);
-      print_breakdown (page, results->report->breakdown);
-    }
-  if (summary->causes->len > 0)
-    lks_prose_heading (page, _ ("Findings"));
-  LKS_FOR_EACH (LksCause, cause, summary->causes)
-    lks_prose_line (page, 1, NULL, "%s", cause->text);
+  LKS_FOR_EACH_POINTER (char, note, notes)
+    lks_prose_line (page, 1, NULL, "%s", note);
+  print_findings (page, results);
+  if (lks_account_get (results->report->account, LKS_ROOT_LINE)->children == NULL)
+    return;
+  lks_prose_heading (page, _ ("Where the time goes"));
+  if (figures != NULL)
+    figures->add_summary (page, results);
+  print_account (page, results->report);
 }
 
 static int
@@ -104,9 +146,11 @@ compare_changes (gconstpointer a, gconstpointer b)
                       fmax (fabs (lks_rank_pair_get_change (*(LksRankPair *const *) a)), 0));
 }
 
+/* Collectives that run side by side count once. */
 static void
-print_ranks (LksProse *page, const LksCommDiff *diff)
+print_ranks (LksProse *page, const LksQueryReport *report)
 {
+  const LksCommDiff *diff = report->diff;
   g_autoptr (GPtrArray) ranks = g_ptr_array_new ();
 
   LKS_FOR_EACH (LksRankPair, rank, diff->ranks)
@@ -114,19 +158,23 @@ print_ranks (LksProse *page, const LksCommDiff *diff)
       g_ptr_array_add (ranks, rank);
   if (ranks->len > MAX_RANKS)
     g_ptr_array_sort (ranks, compare_changes);
-  add_headings (page, _ ("Rank"));
-  lks_prose_take_cell (page, g_strdup (_ ("In waiting")));
+  add_headings (page, _ ("Rank, over all steps"));
   for (guint i = 0; i < MIN (ranks->len, MAX_RANKS); i++)
     {
       const LksRankPair *rank = ranks->pdata[i];
+      double times[LKS_N_SIDES];
 
-      add_times (page, g_strdup_printf ("%d", rank->number), lks_to_real (rank->totals[0].elapse),
-                 lks_to_real (rank->totals[1].elapse));
-      lks_prose_take_cell (page, lks_format_change (lks_to_real (rank->totals[1].wait) -
-                                                        lks_to_real (rank->totals[0].wait),
-                                                    LKS_UNIT_TIME));
+      LKS_FOR_EACH_SIDE (side)
+        {
+          const LksShares *shares =
+              &report->breakdown->ranks[side][rank - LKS_AT (diff->ranks, LksRankPair, 0)].shares;
+
+          times[side] = fmin (shares->span != LKS_UNKNOWN ? (double) shares->communication : NAN,
+                              lks_to_real (rank->totals[side].elapse));
+        }
+      add_times (page, g_strdup_printf ("%d", rank->number), times[0], times[1]);
     }
-  lks_prose_table (page, 5);
+  lks_prose_table (page, 4);
   print_omission (page, 1, ranks->len, MAX_RANKS);
 }
 
@@ -136,15 +184,25 @@ print_communication (LksProse *page, const LksQueryReport *report, const LksFigu
   g_autofree char *counts = lks_phrase_operator_counts (report->diff);
   g_autoptr (GPtrArray) notes = lks_phrase_communication (report);
 
-  lks_prose_heading (page, _ ("Communication"));
-  lks_prose_line (page, 1, NULL, "%s", counts);
   if (report->diff->operators->len == 0)
     return;
+  lks_prose_heading (page, _ ("Communication"));
+  lks_prose_line (page, 1, NULL, "%s", counts);
   if (figures != NULL)
     figures->add_timeline (page, report);
-  print_ranks (page, report->diff);
+  print_ranks (page, report);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_prose_line (page, 1, NULL, "%s", note);
+}
+
+/* A side that has kernels, but not this one, spent no time on it. */
+static double
+get_step_time (const LksKernelGroup *group, LksSide side)
+{
+  return group->sides[side].total != LKS_UNKNOWN ||
+                 (group->sides[side].count == 0 && group->status != LKS_STATUS_SAME)
+             ? group->sides[side].step_time
+             : NAN;
 }
 
 static void
@@ -154,24 +212,25 @@ print_kernels (LksProse *page, const LksKernelDiff *kernels)
 
   lks_prose_heading (page, _ ("Kernels"));
   lks_prose_line (page, 1, NULL, "%s", counts);
-  add_headings (page, _ ("Total time"));
+  add_headings (page, _ ("In the mean step"));
   lks_prose_take_cell (page, g_strdup (_ ("Count")));
   for (guint i = 0; i < MIN (kernels->groups->len, MAX_KERNELS); i++)
     {
       const LksKernelGroup *group = kernels->groups->pdata[i];
       const LksKernelSide *sides = group->sides;
       g_autofree char *name = lks_text_shorten_symbol (group->name);
+      g_autofree char *before = lks_format_quantity (sides[0].step_count, LKS_UNIT_RATE);
+      g_autofree char *after = lks_format_quantity (sides[1].step_count, LKS_UNIT_RATE);
       g_autofree char *shapes =
           group->shapes != NULL ? lks_text_shorten (group->shapes, MAX_SHORT_VALUE / 2) : NULL;
 
-      add_times (page, g_strjoin (" ", name, shapes, NULL),
-                 group->status == LKS_STATUS_ADDED ? 0 : lks_to_real (sides[0].total),
-                 group->status == LKS_STATUS_REMOVED ? 0 : lks_to_real (sides[1].total));
-      lks_prose_take_cell (page, sides[0].count == sides[1].count ||
+      add_times (page, g_strjoin (" ", name, shapes, NULL), get_step_time (group, LKS_BASELINE),
+                 get_step_time (group, LKS_CANDIDATE));
+      lks_prose_take_cell (page, strcmp (before, after) == 0 ||
                                          (group->status == LKS_STATUS_SAME &&
                                           MIN (sides[0].count, sides[1].count) == 0)
-                                     ? g_strdup_printf ("%u", MAX (sides[0].count, sides[1].count))
-                                     : g_strdup_printf ("%u → %u", sides[0].count, sides[1].count));
+                                     ? g_strdup (sides[0].count > 0 ? before : after)
+                                     : g_strdup_printf ("%s → %s", before, after));
     }
   lks_prose_table (page, 5);
   print_omission (page, 1, kernels->groups->len, MAX_KERNELS);
@@ -303,7 +362,7 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
   LKS_FOR_EACH_SIDE (side)
     if (diff->runs[side] != NULL)
       {
-        g_autofree char *contents = lks_phrase_run (diff->runs[side]);
+        g_autofree char *contents = lks_phrase_run (lks_results_get_run (results, side));
 
         lks_prose_line (&page, 0, NULL, "%s: %s (%s)", lks_side_get_label (side),
                         diff->runs[side]->path, contents);

@@ -3,41 +3,151 @@
 #include "export/lks-summary-json.h"
 
 #include "base/lks-number.h"
+#include "export/lks-finding-phrases.h"
+#include "export/lks-verdict-phrases.h"
+
+static void
+write_texts (LksJsonWriter *json, const char *key, GPtrArray *texts)
+{
+  lks_json_begin (json, key, '[');
+  LKS_FOR_EACH_POINTER (char, text, texts)
+    lks_json_write_string (json, NULL, text);
+  lks_json_end (json, ']');
+  g_ptr_array_unref (texts);
+}
+
+static void
+write_kinds (LksJsonWriter *json, const LksSteps *steps)
+{
+  g_autoptr (GPtrArray) kinds = lks_steps_list_kinds (steps);
+
+  lks_json_begin (json, "kinds", '[');
+  LKS_FOR_EACH_POINTER (char, kind, kinds)
+    {
+      lks_json_begin (json, NULL, '{');
+      lks_json_write_string (json, "name", kind);
+      lks_json_write_integer (json, "steps", lks_steps_count (steps, LKS_STEP_STEADY, kind));
+      lks_json_write_real (json, "mean_step_ns",
+                           round (lks_steps_get_mean (steps, LKS_STEP_STEADY, kind)));
+      lks_json_end (json, '}');
+    }
+  lks_json_end (json, ']');
+}
+
+static void
+write_steps (LksJsonWriter *json, const char *key, const LksSteps *steps)
+{
+  if (steps == NULL)
+    {
+      lks_json_write_null (json, key);
+      return;
+    }
+  lks_json_begin_inline (json, key, '{');
+  lks_json_write_string (json, "source", lks_step_source_to_string (steps->cut->source));
+  lks_json_write_string (json, "marker", steps->cut->marker);
+  lks_json_write_integer (json, "runs", steps->run->n_repeats);
+  lks_json_write_integer (json, "warmup", lks_steps_count (steps, LKS_STEP_WARMUP, NULL));
+  lks_json_write_integer (json, "partial", lks_steps_count (steps, LKS_STEP_PARTIAL, NULL));
+  lks_json_begin (json, "times_ns", '[');
+  for (int is_steady = FALSE; is_steady <= TRUE; is_steady++)
+    LKS_FOR_EACH (LksStepTime, step, steps->times)
+      if (step->state == (is_steady ? LKS_STEP_STEADY : LKS_STEP_WARMUP))
+        lks_json_write_real (json, NULL, round (step->length));
+  lks_json_end (json, ']');
+  write_kinds (json, steps);
+  lks_json_end (json, '}');
+}
+
+static void
+write_finding (LksJsonWriter *json, const LksResults *results, const LksFinding *finding)
+{
+  const LksTimeDiff *time = results->report->time;
+  g_autofree char *text = lks_phrase_finding (results, finding);
+  int rank = finding->kind == LKS_FINDING_DIVERGENCE
+                 ? ((const LksSource *) results->divergence->sources->pdata[0])->rank
+                 : lks_finding_get_rank (finding);
+
+  lks_json_begin_inline (json, NULL, '{');
+  lks_json_write_string (json, "kind", lks_finding_kind_to_string (finding->kind));
+  lks_json_write_string (json, "text", text);
+  lks_json_write_integer (json, "rank", rank >= 0 ? rank : LKS_UNKNOWN);
+  lks_json_write_real (json, "time_ns", finding->time);
+  lks_json_begin (json, "mechanisms", '[');
+  for (int i = 0; i < LKS_MAX_MECHANISMS && finding->mechanisms[i] != LKS_BY_NOTHING; i++)
+    lks_json_write_string (json, NULL, lks_mechanism_to_string (finding->mechanisms[i]));
+  lks_json_end (json, ']');
+  write_texts (json, "path", lks_call_pairs_list_path (time->calls, finding->call));
+  lks_json_write_string (json, "source", lks_finding_get_source (finding, time));
+  lks_json_begin (json, "ranks", '[');
+  for (guint i = 0; finding->ranks != NULL && i < finding->ranks->len; i++)
+    lks_json_write_integer (json, NULL, *LKS_AT (finding->ranks, int, i));
+  lks_json_end (json, ']');
+  lks_json_end (json, '}');
+}
 
 void
-lks_json_write_summary (LksJsonWriter *json, const LksSummary *summary)
+lks_json_write_summary (LksJsonWriter *json, const LksResults *results)
 {
+  const LksTimeDiff *time = results->report->time;
+  double change = lks_time_diff_get_change (time);
+
   lks_json_begin (json, "summary", '{');
-  lks_json_write_string (json, "verdict", lks_pace_to_string (summary->pace));
+  lks_json_write_string (json, "verdict", lks_pace_to_string (time->pace));
+  lks_json_write_boolean (json, "conclusive", time->is_conclusive);
+  lks_json_begin_inline (json, "mean_step_ns", '{');
+  LKS_FOR_EACH_SIDE (side)
+    lks_json_write_real (json, lks_side_to_string (side), round (time->means[side]));
+  lks_json_end (json, '}');
   lks_json_begin_inline (json, "step_ns", '{');
   LKS_FOR_EACH_SIDE (side)
-    lks_json_write_integer (json, lks_side_to_string (side), summary->medians[side]);
+    lks_json_write_integer (json, lks_side_to_string (side),
+                            time->steps[side] != NULL ? lks_steps_get_median (time->steps[side])
+                                                      : LKS_UNKNOWN);
   lks_json_end (json, '}');
-  if (summary->low == LKS_UNKNOWN)
+  if (isnan (time->margin))
     lks_json_write_null (json, "interval_ns");
   else
     {
       lks_json_begin_inline (json, "interval_ns", '[');
-      lks_json_write_integer (json, NULL, summary->low);
-      lks_json_write_integer (json, NULL, summary->high);
+      lks_json_write_real (json, NULL, round (change - time->margin));
+      lks_json_write_real (json, NULL, round (change + time->margin));
       lks_json_end (json, ']');
     }
-  lks_json_begin (json, "caveats", '[');
-  LKS_FOR_EACH_POINTER (char, caveat, summary->caveats)
-    lks_json_write_string (json, NULL, caveat);
-  lks_json_end (json, ']');
+  lks_json_begin (json, "steps", '{');
+  LKS_FOR_EACH_SIDE (side)
+    write_steps (json, lks_side_to_string (side), time->steps[side]);
+  lks_json_end (json, '}');
+  write_texts (json, "caveats", lks_phrase_caveats (results));
   lks_json_begin (json, "findings", '[');
-  LKS_FOR_EACH (LksCause, cause, summary->causes)
+  LKS_FOR_EACH (LksFinding, finding, results->summary->findings)
+    write_finding (json, results, finding);
+  lks_json_end (json, ']');
+  lks_json_write_real (json, "other_ns", results->summary->other);
+  lks_json_end (json, '}');
+}
+
+/* The sums are rounded, and not the leaves, so that those add up to the nanosecond. */
+void
+lks_json_write_ledger (LksJsonWriter *json, const LksAccount *account)
+{
+  g_autoptr (GArray) leaves = lks_account_list_leaves (account);
+  double sums[LKS_N_SIDES] = { 0 };
+
+  lks_json_begin (json, "ledger", '[');
+  LKS_FOR_EACH (guint32, leaf, leaves)
     {
       lks_json_begin_inline (json, NULL, '{');
-      lks_json_write_string (json, "kind", lks_cause_kind_to_string (cause->kind));
-      lks_json_write_string (json, "text", cause->text);
-      lks_json_write_integer (json, "rank", cause->rank >= 0 ? cause->rank : LKS_UNKNOWN);
-      lks_json_write_real (json, "time_ns", round (cause->time));
+      write_texts (json, "path", lks_account_list_path (account, *leaf));
+      LKS_FOR_EACH_SIDE (side)
+        {
+          double before = round (sums[side]);
+
+          sums[side] += lks_account_get (account, *leaf)->times[side];
+          lks_json_write_real (json, lks_side_to_string (side), round (sums[side]) - before);
+        }
       lks_json_end (json, '}');
     }
   lks_json_end (json, ']');
-  lks_json_end (json, '}');
 }
 
 static void
@@ -93,7 +203,7 @@ lks_json_write_kernels (LksJsonWriter *json, const LksKernelDiff *kernels)
     {
       lks_json_begin_inline (json, NULL, '{');
       lks_json_write_string (json, "name", group->name);
-      if (kernels->options.grouping == LKS_GROUP_BY_SHAPES)
+      if (kernels->grouping == LKS_GROUP_BY_SHAPES)
         lks_json_write_string (json, "shapes", group->shapes);
       LKS_FOR_EACH_SIDE (side)
         {
@@ -107,6 +217,10 @@ lks_json_write_kernels (LksJsonWriter *json, const LksKernelDiff *kernels)
           lks_json_write_integer (json, "total_ns", group->sides[side].total);
           lks_json_write_integer (json, "median_ns",
                                   lks_kernel_side_get_median (&group->sides[side]));
+          lks_json_write_real (json, "step_count", lks_round (group->sides[side].step_count, 4));
+          lks_json_write_real (
+              json, "step_ns",
+              group->sides[side].total != LKS_UNKNOWN ? round (group->sides[side].step_time) : NAN);
           lks_json_end (json, '}');
         }
       lks_json_end (json, '}');

@@ -4,7 +4,9 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
+#include "formats/lks-vocabulary.h"
 #include "model/lks-config.h"
+#include "model/lks-event-links.h"
 
 #include <glib/gi18n.h>
 
@@ -146,7 +148,7 @@ lks_reading_clear (LksReading *self)
 {
   g_clear_pointer (&self->cache, g_free);
   g_clear_pointer (&self->kinds, g_hash_table_unref);
-  g_clear_pointer (&self->works, g_hash_table_unref);
+  g_clear_pointer (&self->roles, g_hash_table_unref);
 }
 
 static LksStringCache *
@@ -181,8 +183,8 @@ lks_reading_intern_shapes (LksReading *self, LksSlice text)
   return has_sizes ? lks_reading_intern (self, (LksSlice){ shapes, length }) : NULL;
 }
 
-const LksKernelType *
-lks_reading_intern_type (LksReading *self, const LksKernelType *type)
+const LksEventType *
+lks_reading_intern_type (LksReading *self, const LksEventType *type)
 {
   return lks_string_cache_add_record (get_cache (self), self->strings, type, sizeof *type);
 }
@@ -200,17 +202,17 @@ lks_reading_find_kind (LksReading *self, const char *interned_name)
   return GPOINTER_TO_INT (kind);
 }
 
-LksWork
-lks_reading_find_work (LksReading *self, const char *interned_name)
+LksRole
+lks_reading_find_role (LksReading *self, const char *interned_name)
 {
-  gpointer work;
+  gpointer role;
 
-  if (self->works == NULL)
-    self->works = g_hash_table_new (NULL, NULL);
-  if (!g_hash_table_lookup_extended (self->works, interned_name, NULL, &work))
-    g_hash_table_insert (self->works, (gpointer) interned_name,
-                         work = GINT_TO_POINTER (lks_work_from_kernel_name (interned_name)));
-  return GPOINTER_TO_INT (work);
+  if (self->roles == NULL)
+    self->roles = g_hash_table_new (NULL, NULL);
+  if (!g_hash_table_lookup_extended (self->roles, interned_name, NULL, &role))
+    g_hash_table_insert (self->roles, (gpointer) interned_name,
+                         role = GINT_TO_POINTER (lks_vocabulary_find_role (interned_name)));
+  return GPOINTER_TO_INT (role);
 }
 
 /* NULL or an empty text adds nothing. */
@@ -220,4 +222,59 @@ lks_reading_add_trait (LksReading *self, LksTrait trait, const char *text)
   if (text != NULL && text[0] != '\0')
     g_ptr_array_add (self->fragment->traits[trait],
                      (gpointer) lks_strings_add (self->strings, text));
+}
+
+/* Returns the stored event. */
+LksEvent *
+lks_reading_add_event (LksReading *self,
+                       LksCapture *capture,
+                       const LksEventType *type,
+                       LksSpan span,
+                       gint64 process,
+                       gint64 track)
+{
+  return lks_capture_add_event (capture, lks_reading_intern_type (self, type), span, process,
+                                track);
+}
+
+/* Kernels that were launched after the last recorded one were merely cut off by the end of the
+ * capture. */
+static guint
+count_lost_kernels (const LksRank *rank)
+{
+  g_autofree guint8 *has_work = g_malloc0 (rank->host->len + 1);
+  guint32 n_considered = 0;
+  guint n_lost = 0;
+
+  LKS_FOR_EACH (LksEvent, work, rank->device)
+    if (work->parent != LKS_NONE)
+      {
+        has_work[work->parent] = TRUE;
+        n_considered = MAX (n_considered, work->parent + 1);
+      }
+  for (guint32 i = 0; i < (n_considered > 0 ? n_considered : rank->host->len); i++)
+    {
+      const LksEventType *type = LKS_AT (rank->host, LksEvent, i)->type;
+
+      n_lost += type->role == LKS_ROLE_RUNTIME && !has_work[i] &&
+                strstr (type->name, "LaunchKernel") != NULL;
+    }
+  return n_lost;
+}
+
+/* Once all events of @capture have been added. */
+void
+lks_reading_link_events (LksReading *self, LksCapture *capture)
+{
+  guint n_lost;
+
+  lks_rank_link_events (&capture->rank);
+  n_lost = count_lost_kernels (&capture->rank);
+  if (n_lost > 0)
+    lks_reading_warn (
+        self, 0,
+        ngettext ("%u launch has no kernel in the file, so the device did more than is shown",
+                  "%u launches have no kernel in the file, so the device did more than is shown",
+                  n_lost),
+        n_lost);
 }

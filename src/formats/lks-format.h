@@ -21,7 +21,7 @@ typedef struct
 
   LksStringCache *cache; /* these two are made when first needed */
   GHashTable *kinds;
-  GHashTable *works; /* by the name of a kernel */
+  GHashTable *roles; /* by the name of a kernel */
 } LksReading;
 
 typedef struct
@@ -40,9 +40,16 @@ typedef struct
 void lks_reading_clear (LksReading *self);
 const char *lks_reading_intern (LksReading *self, LksSlice text);
 const char *lks_reading_intern_shapes (LksReading *self, LksSlice text);
-const LksKernelType *lks_reading_intern_type (LksReading *self, const LksKernelType *type);
+const LksEventType *lks_reading_intern_type (LksReading *self, const LksEventType *type);
 LksKind lks_reading_find_kind (LksReading *self, const char *interned_name);
-LksWork lks_reading_find_work (LksReading *self, const char *interned_name);
+LksRole lks_reading_find_role (LksReading *self, const char *interned_name);
+LksEvent *lks_reading_add_event (LksReading *self,
+                                 LksCapture *capture,
+                                 const LksEventType *type,
+                                 LksSpan span,
+                                 gint64 process,
+                                 gint64 track);
+void lks_reading_link_events (LksReading *self, LksCapture *capture);
 void lks_reading_add_trait (LksReading *self, LksTrait trait, const char *text);
 void lks_reading_fail (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void lks_reading_warn (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);

@@ -17,7 +17,7 @@ typedef struct
   GHashTable *folder_ranks;
   GHashTable *taken;
   GHashTable *guesses; /* by origin */
-  int next_guess;
+  int *next_guesses;   /* for each repeat */
 } Numbering;
 
 /* The nearest folder above @file that belongs to one rank. */
@@ -44,6 +44,16 @@ find_rank_in_name (const char *file)
         rank = (int) number;
     }
   return rank;
+}
+
+/* From one file alone; LKS_NO_RANK if it does not say. */
+int
+lks_assemble_guess_stated_rank (const LksFragment *fragment, const LksCapture *capture)
+{
+  if (capture->rank.number != LKS_NO_RANK)
+    return capture->rank.number;
+  return fragment->folder_rank != LKS_NO_RANK ? fragment->folder_rank
+                                              : find_rank_in_name (fragment->file);
 }
 
 static int
@@ -79,16 +89,17 @@ guess_rank (Numbering *numbering, const LksFragment *fragment, guint capture)
       numbering, fragment->pass != LKS_PASS_NONE && fragment->whole != NULL ? fragment->whole
                                                                             : fragment->file);
   g_autofree char *origin = g_strdup_printf ("%s#%u", process, capture);
+  int *next_guess = &numbering->next_guesses[fragment->repeat];
   gpointer rank;
 
   if (g_hash_table_lookup_extended (numbering->guesses, origin, NULL, &rank))
     return GPOINTER_TO_INT (rank);
 
-  while (g_hash_table_contains (numbering->taken, GINT_TO_POINTER (numbering->next_guess)))
-    numbering->next_guess++;
+  while (g_hash_table_contains (numbering->taken, GINT_TO_POINTER (*next_guess)))
+    (*next_guess)++;
   g_hash_table_insert (numbering->guesses, g_steal_pointer (&origin),
-                       GINT_TO_POINTER (numbering->next_guess));
-  return numbering->next_guess++;
+                       GINT_TO_POINTER (*next_guess));
+  return (*next_guess)++;
 }
 
 static void
@@ -129,7 +140,9 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
   g_autoptr (GHashTable) folder_ranks = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Numbering numbering = { folder_ranks, taken, guesses, 0 };
+  g_autofree int *next_guesses = g_new0 (int, run->n_repeats);
+  Numbering numbering = { folder_ranks, taken, guesses, next_guesses };
+  guint n_guesses;
 
   note_rank_folders (&numbering, fragments);
 
@@ -164,12 +177,11 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
     }
 
   /* A lone process is rank 0 without any guessing. */
-  if (g_hash_table_size (guesses) > 0 &&
-      g_hash_table_size (guesses) + g_hash_table_size (taken) > 1)
+  n_guesses = g_hash_table_size (guesses) / run->n_repeats;
+  if (n_guesses > 0 && n_guesses + g_hash_table_size (taken) > 1)
     lks_problems_add (
         run->problems, LKS_SEVERITY_WARNING, NULL, 0,
         ngettext ("%u process does not state its rank; it was given the first free number",
-                  "%u processes do not state their ranks; they were numbered in order",
-                  g_hash_table_size (guesses)),
-        g_hash_table_size (guesses));
+                  "%u processes do not state their ranks; they were numbered in order", n_guesses),
+        n_guesses);
 }

@@ -7,6 +7,9 @@
 
 #include "model/lks-assemble.h"
 
+int lks_assemble_guess_stated_rank (const LksFragment *fragment, const LksCapture *capture);
+
+void lks_assemble_repeats (LksRun *run, GPtrArray *fragments);
 void lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments);
 void lks_assemble_memory (LksRun *run, GPtrArray *fragments);
 void lks_assemble_ranks (LksRun *run, GPtrArray *fragments);

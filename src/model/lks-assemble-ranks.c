@@ -6,17 +6,33 @@
 #include "model/lks-assemble-private.h"
 
 #include "base/lks-number.h"
+#include "model/lks-event-links.h"
 
 #include <glib/gi18n.h>
 
 /* Two forms of one capture disagree on an operator's start by some microseconds. */
 #define FORM_TOLERANCE_NS 1000000
 
+/* Two forms round a kernel's start differently. */
+#define TWIN_TOLERANCE_NS 300
+
+/* Starting a job again takes longer than this, and clocks differ by less. */
+#define MIN_RUN_DISTANCE_NS 1000000000
+
 typedef struct
 {
   LksFragment *fragment;
   LksCapture *capture;
 } Source;
+
+/* A stretch of time whose events have been taken from some source. */
+typedef struct
+{
+  LksSpan extent;
+  guint32 first_kernel;
+  guint32 n_kernels;
+  gboolean has_host;
+} Cover;
 
 /* One step of one source. */
 typedef struct
@@ -65,27 +81,16 @@ compare_step_order (gconstpointer a, gconstpointer b)
 {
   const Piece *x = *(Piece *const *) a, *y = *(Piece *const *) b;
 
+  if (x->source->fragment->repeat != y->source->fragment->repeat)
+    return LKS_COMPARE (x->source->fragment->repeat, y->source->fragment->repeat);
   return x->occurrence != y->occurrence ? LKS_COMPARE (x->occurrence, y->occurrence)
                                         : LKS_COMPARE (x->number, y->number);
 }
 
 static int
-compare_operators (gconstpointer a, gconstpointer b)
+compare_spans (gconstpointer a, gconstpointer b)
 {
-  const LksOperator *x = a, *y = b;
-
-  if (x->step != y->step)
-    return LKS_COMPARE (x->step, y->step);
-  if (x->group != y->group)
-    return LKS_COMPARE (x->group, y->group);
-  return x->issued != y->issued ? LKS_COMPARE (x->issued, y->issued)
-                                : LKS_COMPARE (x->start, y->start);
-}
-
-static int
-compare_kernels (gconstpointer a, gconstpointer b)
-{
-  return LKS_COMPARE (((const LksKernel *) a)->span.start, ((const LksKernel *) b)->span.start);
+  return LKS_COMPARE (((const LksSpan *) a)->start, ((const LksSpan *) b)->start);
 }
 
 static void
@@ -110,7 +115,7 @@ cut_into_pieces (const Source *source, GArray *pieces)
       piece->n_operators++;
       lks_span_include (&piece->extent, lks_operator_get_span (op));
     }
-  LKS_FOR_EACH (LksKernel, kernel, capture->rank.kernels)
+  LKS_FOR_EACH (LksEvent, kernel, lks_rank_get_work (&capture->rank))
     if (LKS_AT (pieces, Piece, first + kernel->step)->marked.start == LKS_UNKNOWN)
       lks_span_include (&LKS_AT (pieces, Piece, first + kernel->step)->extent, kernel->span);
 }
@@ -119,7 +124,8 @@ cut_into_pieces (const Source *source, GArray *pieces)
 static gboolean
 repeats (const Piece *piece, const Piece *kept)
 {
-  if (piece->source == kept->source)
+  if (piece->source == kept->source ||
+      piece->source->fragment->repeat != kept->source->fragment->repeat)
     return FALSE;
   if (piece->number != kept->number && piece->number != LKS_NO_STEP && kept->number != LKS_NO_STEP)
     return FALSE;
@@ -164,6 +170,11 @@ number_pieces (GArray *pieces)
 
   LKS_FOR_EACH (Piece, piece, pieces)
     {
+      if (previous != NULL && previous->source->fragment->repeat != piece->source->fragment->repeat)
+        {
+          g_hash_table_remove_all (uses);
+          n_unnumbered = 0;
+        }
       if (piece->number == LKS_NO_STEP)
         piece->number = n_unnumbered++;
       piece->occurrence =
@@ -192,13 +203,15 @@ assemble_steps (LksRun *run, GPtrArray *pieces_by_rank)
       Piece *piece = all->pdata[i];
 
       if (i == 0 || compare_step_order (&all->pdata[i - 1], &all->pdata[i]) != 0)
-        ((LksStep *) lks_array_grow (run->steps))->number = piece->number;
+        *(LksStep *) lks_array_grow (run->steps) =
+            (LksStep){ piece->number, FALSE, piece->source->fragment->repeat };
       piece->step = run->steps->len - 1;
       LKS_AT (run->steps, LksStep, piece->step)->starts_capture |= piece->starts_capture;
       if (repeated == NULL && piece->occurrence > 0)
         repeated = piece;
     }
 
+  run->is_mixed = repeated != NULL;
   if (repeated != NULL)
     lks_problems_add (
         run->problems, LKS_SEVERITY_WARNING, repeated->source->fragment->file, 0,
@@ -313,56 +326,103 @@ find_step (GArray *pieces, int number, gint64 time)
   return found->step;
 }
 
-/* Leaves the source's list empty or spent. */
 static void
-move_kernels (GArray **to, GArray **from, const Source *source, GArray *pieces)
+renumber_steps (GArray *events, const Source *source, GArray *pieces)
 {
   g_autofree guint32 *steps = lks_indexes_new (source->capture->step_numbers->len);
 
   LKS_FOR_EACH (Piece, piece, pieces)
     if (piece->source == source)
       steps[piece->local_step] = piece->step;
-  LKS_FOR_EACH (LksKernel, kernel, *from)
+  LKS_FOR_EACH (LksEvent, event, events)
     {
-      int number = *LKS_AT (source->capture->step_numbers, int, kernel->step);
-      guint32 step = steps[kernel->step] != LKS_NONE
-                         ? steps[kernel->step]
-                         : find_step (pieces, number, kernel->span.start);
+      int number = *LKS_AT (source->capture->step_numbers, int, event->step);
+      guint32 step = steps[event->step] != LKS_NONE ? steps[event->step]
+                                                    : find_step (pieces, number, event->span.start);
 
       if (number != LKS_NO_STEP)
-        steps[kernel->step] = step;
-      kernel->step = step;
+        steps[event->step] = step;
+      event->step = step;
     }
-  if ((*to)->len > 0)
-    g_array_append_vals (*to, (*from)->data, (*from)->len);
-  else
-    swap_arrays (to, from);
+}
+
+/* A plain list says most about the kernels, and a trace of the same time says who launched them. */
+static void
+add_launches (LksRank *rank, guint32 first_kernel, guint32 n_kernels, LksRank *trace)
+{
+  guint32 first_host = rank->host->len;
+
+  for (guint32 i = first_kernel; i < first_kernel + n_kernels; i++)
+    {
+      LksEvent *kernel = LKS_AT (rank->device, LksEvent, i);
+      guint32 twin =
+          kernel->span.start != LKS_UNKNOWN
+              ? lks_events_count_before (trace->device, kernel->span.start - TWIN_TOLERANCE_NS)
+              : LKS_NONE;
+      const LksEvent *traced =
+          twin < trace->device->len ? LKS_AT (trace->device, LksEvent, twin) : NULL;
+
+      if (traced == NULL || traced->span.start > kernel->span.start + TWIN_TOLERANCE_NS ||
+          traced->parent == LKS_NONE)
+        continue;
+      kernel->parent = first_host + traced->parent;
+      kernel->tag = traced->tag;
+    }
+  g_array_set_size (trace->device, 0);
 }
 
 /* Of several forms, the plain list of kernels says most about them, so the sources go backwards. */
 static void
-take_kernels (LksRank *rank, const Source *sources, guint n_sources, GArray *pieces)
+take_events (LksRank *rank, const Source *sources, guint n_sources, GArray *pieces)
 {
-  g_autoptr (GArray) covered = lks_array_new (sizeof (LksSpan));
+  g_autoptr (GArray) covers = lks_array_new (sizeof (Cover));
 
   for (const Source *source = sources + n_sources; pieces->len > 0 && source-- > sources;)
     {
       LksRank *from = &source->capture->rank;
-      LksSpan extent = LKS_SPAN_UNKNOWN;
-      gboolean is_new = TRUE;
+      Cover cover = { LKS_SPAN_UNKNOWN, rank->device->len, from->device->len, from->host->len > 0 };
+      Cover *known = NULL;
 
-      LKS_FOR_EACH (LksKernel, kernel, lks_rank_get_work (from))
-        lks_span_include (&extent, kernel->span);
-      LKS_FOR_EACH (LksSpan, span, covered)
-        is_new = is_new && !lks_span_overlaps (*span, extent);
-      if (!is_new)
+      LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (from))
+        lks_span_include (&cover.extent, event->span);
+      LKS_FOR_EACH (Cover, other, covers)
+        known = lks_span_overlaps (other->extent, cover.extent) ? other : known;
+      if (known != NULL && (known->has_host || !cover.has_host))
         continue;
-      g_array_append_val (covered, extent);
-      move_kernels (&rank->kernels, &from->kernels, source, pieces);
-      move_kernels (&rank->host, &from->host, source, pieces);
+      if (known != NULL)
+        {
+          add_launches (rank, known->first_kernel, known->n_kernels, from);
+          known->has_host = TRUE;
+        }
+      else
+        g_array_append_val (covers, cover);
+      renumber_steps (from->device, source, pieces);
+      renumber_steps (from->host, source, pieces);
+      lks_rank_take_events (rank, from);
     }
-  lks_array_sort (rank->kernels, compare_kernels);
-  lks_array_sort (rank->host, compare_kernels);
+  lks_rank_sort_events (rank);
+}
+
+/* Files that cover the same time are one capture. */
+static void
+list_captures (LksRank *rank, const Source *sources, guint n_sources)
+{
+  g_autoptr (GArray) extents = lks_array_new (sizeof (LksSpan));
+
+  for (guint i = 0; i < n_sources; i++)
+    *(LksSpan *) lks_array_grow (extents) = lks_rank_measure (&sources[i].capture->rank);
+  g_array_sort (extents, compare_spans);
+  LKS_FOR_EACH (LksSpan, extent, extents)
+    {
+      LksSpan *last = rank->captures->len > 0
+                          ? LKS_AT (rank->captures, LksSpan, rank->captures->len - 1)
+                          : NULL;
+
+      if (last != NULL && lks_span_overlaps (*last, *extent))
+        lks_span_include (last, *extent);
+      else if (extent->start != LKS_UNKNOWN)
+        g_array_append_val (rank->captures, *extent);
+    }
 }
 
 static void
@@ -378,11 +438,12 @@ assemble_rank (LksRun *run, const Source *sources, guint n_sources, GArray *piec
   LKS_FOR_EACH (Piece, piece, pieces)
     *LKS_AT (rank->steps, LksSpan, piece->step) = piece->marked;
 
+  list_captures (rank, sources, n_sources);
   for (guint i = 0; i < n_sources; i++)
     take_operators (rank, &sources[i], pieces, left_over);
-  lks_array_sort (rank->operators, compare_operators);
+  lks_array_sort (rank->operators, lks_operator_compare);
   fill_gaps (rank, left_over);
-  take_kernels (rank, sources, n_sources, pieces);
+  take_events (rank, sources, n_sources, pieces);
 
   for (guint i = 0; i < n_sources; i++)
     lks_rank_clear (&sources[i].capture->rank);
@@ -397,6 +458,22 @@ count_same_rank (GArray *sources, guint first)
   while (end < sources->len && LKS_AT (sources, Source, end)->capture->rank.number == number)
     end++;
   return end - first;
+}
+
+/* Ranks of one run are recorded together. */
+static gboolean
+has_ranks_apart (const LksRun *run)
+{
+  gint64 last_start = LKS_UNKNOWN, first_end = LKS_UNKNOWN;
+
+  LKS_FOR_EACH (LksRank, rank, run->ranks)
+    if (rank->captures->len > 0 && rank->operators->len == 0 && run->world_size == 0)
+      {
+        last_start = MAX (last_start, LKS_AT (rank->captures, LksSpan, 0)->start);
+        first_end = lks_min_known (first_end,
+                                   LKS_AT (rank->captures, LksSpan, rank->captures->len - 1)->end);
+      }
+  return last_start != LKS_UNKNOWN && last_start - MIN_RUN_DISTANCE_NS > first_end;
 }
 
 void
@@ -417,6 +494,8 @@ lks_assemble_ranks (LksRun *run, GPtrArray *fragments)
 
       n = count_same_rank (sources, first);
       pieces = choose_pieces (LKS_AT (sources, Source, first), n);
+      LKS_FOR_EACH (Piece, piece, pieces)
+        run->has_numbered_steps |= piece->number != LKS_NO_STEP;
       number_pieces (pieces);
       g_ptr_array_add (pieces_by_rank, pieces);
     }
@@ -429,4 +508,5 @@ lks_assemble_ranks (LksRun *run, GPtrArray *fragments)
       assemble_rank (run, LKS_AT (sources, Source, first), n,
                      pieces_by_rank->pdata[run->ranks->len]);
     }
+  run->is_mixed |= has_ranks_apart (run);
 }

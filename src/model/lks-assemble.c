@@ -119,7 +119,7 @@ close_up (LksCapture *capture)
   gint64 time = LKS_UNKNOWN;
 
   g_array_set_size (capture->rank.operators, 0);
-  LKS_FOR_EACH (LksKernel, kernel, capture->rank.kernels)
+  LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
     if (kernel->span.start != LKS_UNKNOWN)
       {
         time = time != LKS_UNKNOWN ? time : kernel->span.start;
@@ -155,7 +155,7 @@ note_untimed_kernels (LksFragment *fragment)
   guint n_kernels = 0, n_untimed = 0;
 
   LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
-    LKS_FOR_EACH (LksKernel, kernel, capture->rank.kernels)
+    LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
       {
         n_kernels++;
         n_untimed += kernel->span.start == LKS_UNKNOWN;
@@ -285,6 +285,7 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
   int stated_size;
 
   drop_repeated_passes (fragments);
+  lks_assemble_repeats (run, fragments);
   lks_assemble_rank_numbers (run, fragments);
   lks_assemble_memory (run, fragments);
 
@@ -294,6 +295,7 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
       if (fragment->pass != LKS_PASS_NONE && fragment->pass < LKS_PASS_DATABASE)
         LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
           close_up (capture);
+      run->lacks_launches |= fragment->lacks_launches;
       note_untimed_kernels (fragment);
       take_facts (run, fragment);
       move_items (run->problems, fragment->problems);

@@ -4,6 +4,7 @@
 
 #include "model/lks-config.h"
 #include "model/lks-counters.h"
+#include "model/lks-event-links.h"
 #include "model/lks-graph.h"
 
 #include <math.h>
@@ -192,17 +193,31 @@ lks_capture_mark_step (LksCapture *self, int number, LksSpan span)
   lks_span_include (LKS_AT (self->rank.steps, LksSpan, step), span);
 }
 
-/* Returns the stored one, which is in no step yet. */
-LksKernel *
-lks_capture_add_kernel (LksCapture *self, const LksKernelType *interned_type, LksSpan span)
+/* Returns the stored one, which has no tag and is in no step yet. @track is the number of its
+ * thread or stream. */
+LksEvent *
+lks_capture_add_event (LksCapture *self,
+                       const LksEventType *interned_type,
+                       LksSpan span,
+                       gint64 process,
+                       gint64 track)
 {
-  LksKernel kernel = { interned_type, span, LKS_NONE, 1 };
+  gboolean is_device = lks_role_is_device (interned_type->role);
+  GArray *events = is_device ? self->rank.device : self->rank.host;
+  const LksTrack *last = self->last_track < self->rank.tracks->len
+                             ? LKS_AT (self->rank.tracks, LksTrack, self->last_track)
+                             : NULL;
+  LksEvent event = { interned_type, span, LKS_NONE, LKS_NONE, LKS_NONE, 0, FALSE };
 
-  g_array_append_val (self->rank.kernels, kernel);
-  return LKS_AT (self->rank.kernels, LksKernel, self->rank.kernels->len - 1);
+  if (last == NULL || last->number != track || last->process != process ||
+      last->is_device != is_device)
+    self->last_track = lks_rank_ensure_track (&self->rank, (LksTrack){ process, track, is_device });
+  event.track = self->last_track;
+  g_array_append_val (events, event);
+  return LKS_AT (events, LksEvent, events->len - 1);
 }
 
-/* Copies the steps, operators and kernels of a capture that has no transfers. */
+/* Copies the steps, operators and events of a capture that has no transfers. */
 void
 lks_capture_absorb (LksCapture *self, LksCapture *slice)
 {
@@ -216,68 +231,25 @@ lks_capture_absorb (LksCapture *self, LksCapture *slice)
       op->n_transfers = 0;
       lks_capture_add_operator (self, op);
     }
-  LKS_FOR_EACH (LksKernel, kernel, slice->rank.kernels)
-    kernel->step = lks_capture_ensure_step (self, *LKS_AT (slice->step_numbers, int, kernel->step));
-  g_array_append_vals (self->rank.kernels, slice->rank.kernels->data, slice->rank.kernels->len);
+  for (int is_device = FALSE; is_device <= TRUE; is_device++)
+    LKS_FOR_EACH (LksEvent, event, is_device ? slice->rank.device : slice->rank.host)
+      event->step = lks_capture_ensure_step (self, *LKS_AT (slice->step_numbers, int, event->step));
+  lks_rank_take_events (&self->rank, &slice->rank);
+  lks_rank_sort_events (&self->rank);
 }
 
-typedef struct
-{
-  gint64 start;
-  guint32 step;
-} StepStart;
-
-static int
-compare_step_starts (gconstpointer a, gconstpointer b)
-{
-  return LKS_COMPARE (((const StepStart *) a)->start, ((const StepStart *) b)->start);
-}
-
-/* For lks_step_index_find(). A capture with no steps is one step. */
-GArray *
-lks_capture_index_steps (LksCapture *self)
-{
-  GArray *index = lks_array_new (sizeof (StepStart));
-
-  if (self->rank.steps->len == 0)
-    lks_capture_ensure_step (self, LKS_NO_STEP);
-  for (guint32 i = 0; i < self->rank.steps->len; i++)
-    *(StepStart *) lks_array_grow (index) =
-        (StepStart){ LKS_AT (self->rank.steps, LksSpan, i)->start, i };
-  g_array_sort (index, compare_step_starts);
-  return index;
-}
-
-/* The last step that began by @time, or else the first. */
-guint32
-lks_step_index_find (GArray *index, gint64 time)
-{
-  guint32 low = 0, high = index->len;
-
-  while (high - low > 1)
-    {
-      guint32 middle = low + (high - low) / 2;
-
-      if (LKS_AT (index, StepStart, middle)->start <= time)
-        low = middle;
-      else
-        high = middle;
-    }
-  return LKS_AT (index, StepStart, low)->step;
-}
-
-/* For formats that name no steps: each operator, and each kernel that has none yet, gets its step
- * by time. */
+/* For formats that name no steps: each operator, and each event that has none yet, gets the mark
+ * that it was issued in. A capture with no marks is one step. */
 void
 lks_capture_place_in_steps (LksCapture *self)
 {
-  g_autoptr (GArray) index = lks_capture_index_steps (self);
+  g_autoptr (GArray) index = NULL;
 
+  if (self->rank.steps->len == 0)
+    lks_capture_ensure_step (self, LKS_NO_STEP);
+  index = lks_step_index_new (self->rank.steps);
   LKS_FOR_EACH (LksOperator, op, self->rank.operators)
     op->step = lks_step_index_find (index, op->issued);
-  LKS_FOR_EACH (LksKernel, kernel, self->rank.kernels)
-    if (kernel->step == LKS_NONE)
-      kernel->step = lks_step_index_find (index, kernel->span.start);
-  LKS_FOR_EACH (LksKernel, range, self->rank.host)
-    range->step = lks_step_index_find (index, range->span.start);
+  lks_rank_place_in_steps (&self->rank, self->rank.device, index);
+  lks_rank_place_in_steps (&self->rank, self->rank.host, index);
 }

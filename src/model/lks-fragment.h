@@ -45,6 +45,7 @@ typedef struct
 {
   LksRank rank;         /* its number is LKS_NO_RANK if the file does not say */
   GArray *step_numbers; /* of int */
+  guint32 last_track;   /* spares most events a look-up */
 } LksCapture;
 
 typedef struct
@@ -53,6 +54,8 @@ typedef struct
   LksDetail detail;
   LksPass pass;
   int world_size;
+  guint repeat;
+  gboolean lacks_launches;
   gint64 n_files_in_run; /* as a digest states it, or 0 */
 
   /* Files under this folder that name no rank belong to this one. */
@@ -94,9 +97,10 @@ guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 guint32 lks_capture_ensure_step (LksCapture *self, int number);
 LksOperator *lks_capture_add_operator (LksCapture *self, const LksOperator *op);
 void lks_capture_mark_step (LksCapture *self, int number, LksSpan span);
-LksKernel *
-lks_capture_add_kernel (LksCapture *self, const LksKernelType *interned_type, LksSpan span);
-GArray *lks_capture_index_steps (LksCapture *self);
-guint32 lks_step_index_find (GArray *index, gint64 time);
+LksEvent *lks_capture_add_event (LksCapture *self,
+                                 const LksEventType *interned_type,
+                                 LksSpan span,
+                                 gint64 process,
+                                 gint64 track);
 void lks_capture_absorb (LksCapture *self, LksCapture *slice);
 void lks_capture_place_in_steps (LksCapture *self);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/lks-strings.h"
-#include "model/lks-kernel.h"
+#include "model/lks-event.h"
 
 #define LKS_DEVICE_HOST "host"
 
@@ -23,7 +23,7 @@ typedef enum
 {
   LKS_FRAME_FUNCTION, /* the user's, in Python */
   LKS_FRAME_MODULE,
-  LKS_FRAME_RANGE, /* the program's own name for a stretch of time */
+  LKS_FRAME_RANGE,    /* the program's own name for a stretch of time */
   LKS_FRAME_BACKWARD, /* a node of the backward pass */
   LKS_FRAME_OPERATOR,
 

@@ -80,6 +80,20 @@ lks_operator_blank (void)
   };
 }
 
+/* By step, group and issue. */
+int
+lks_operator_compare (gconstpointer a, gconstpointer b)
+{
+  const LksOperator *x = a, *y = b;
+
+  if (x->step != y->step)
+    return LKS_COMPARE (x->step, y->step);
+  if (x->group != y->group)
+    return LKS_COMPARE (x->group, y->group);
+  return x->issued != y->issued ? LKS_COMPARE (x->issued, y->issued)
+                                : LKS_COMPARE (x->start, y->start);
+}
+
 gint64
 lks_operator_get_end (const LksOperator *self)
 {

@@ -88,6 +88,7 @@ typedef struct
 } LksPackets;
 
 LksOperator lks_operator_blank (void);
+int lks_operator_compare (gconstpointer a, gconstpointer b);
 void lks_operator_set_message (LksOperator *self, const char *data_type, gint64 n_elements);
 double lks_operator_get_moving_time (const LksOperator *self);
 gint64 lks_operator_get_end (const LksOperator *self);

@@ -71,8 +71,10 @@ lks_rank_init (LksRank *self, int number)
     .operators = lks_array_new (sizeof (LksOperator)),
     .transfers = lks_array_new (sizeof (LksTransfer)),
     .packets = lks_array_new (sizeof (LksPackets)),
-    .kernels = lks_array_new (sizeof (LksKernel)),
-    .host = lks_array_new (sizeof (LksKernel)),
+    .tracks = lks_array_new (sizeof (LksTrack)),
+    .captures = lks_array_new (sizeof (LksSpan)),
+    .device = lks_array_new (sizeof (LksEvent)),
+    .host = lks_array_new (sizeof (LksEvent)),
   };
 }
 
@@ -83,8 +85,91 @@ lks_rank_clear (LksRank *self)
   g_clear_pointer (&self->operators, g_array_unref);
   g_clear_pointer (&self->transfers, g_array_unref);
   g_clear_pointer (&self->packets, g_array_unref);
-  g_clear_pointer (&self->kernels, g_array_unref);
+  g_clear_pointer (&self->tracks, g_array_unref);
+  g_clear_pointer (&self->device, g_array_unref);
   g_clear_pointer (&self->host, g_array_unref);
+  g_clear_pointer (&self->captures, g_array_unref);
+  g_clear_pointer (&self->tracks_by_id, g_hash_table_unref);
+}
+
+guint32
+lks_rank_ensure_track (LksRank *self, LksTrack track)
+{
+  guint64 id = lks_hash_mix (lks_hash_mix (track.is_device, track.process), track.number);
+  guint32 index;
+
+  if (self->tracks_by_id == NULL)
+    self->tracks_by_id = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  index = GPOINTER_TO_UINT (g_hash_table_lookup (self->tracks_by_id, &id)) - 1;
+  if (index != LKS_NONE)
+    return index;
+
+  /* Past the limit, threads share the last track. */
+  if (self->tracks->len > G_MAXUINT16)
+    return G_MAXUINT16;
+  g_array_append_val (self->tracks, track);
+  g_hash_table_insert (self->tracks_by_id, g_memdup2 (&id, sizeof id),
+                       GUINT_TO_POINTER (self->tracks->len));
+  return self->tracks->len - 1;
+}
+
+/* Whether the host recorded more than the marks of its steps and its communication. */
+gboolean
+lks_rank_has_calls (const LksRank *self)
+{
+  LKS_FOR_EACH (LksEvent, event, self->host)
+    if (event->type->role != LKS_ROLE_MARK && event->type->role != LKS_ROLE_HOST_COLLECTIVE)
+      return TRUE;
+  return FALSE;
+}
+
+/* From the first thing recorded to the last. */
+LksSpan
+lks_rank_measure (const LksRank *self)
+{
+  LksSpan extent = LKS_SPAN_UNKNOWN;
+
+  LKS_FOR_EACH (LksSpan, step, self->steps)
+    lks_span_include (&extent, *step);
+  LKS_FOR_EACH (LksOperator, op, self->operators)
+    lks_span_include (&extent, lks_operator_get_span (op));
+  for (int is_device = FALSE; is_device <= TRUE; is_device++)
+    LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
+      lks_span_include (&extent, event->span);
+  return extent;
+}
+
+/* The call of the innermost operator at or around @event, or NULL. An operator that is nested in
+ * one of its own name is a part of that call. */
+const LksEvent *
+lks_rank_find_operator (const LksRank *self, const LksEvent *event)
+{
+  const LksEvent *outer;
+
+  while (event != NULL && event->type->role != LKS_ROLE_OPERATOR)
+    event = lks_rank_get_parent (self, event);
+  while (event != NULL && (outer = lks_rank_get_parent (self, event)) != NULL &&
+         outer->type->name == event->type->name)
+    event = outer;
+  return event;
+}
+
+/* How many of @events, which are in order, start before @time. */
+guint32
+lks_events_count_before (GArray *events, gint64 time)
+{
+  guint32 low = 0, high = events->len;
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (LKS_AT (events, LksEvent, middle)->span.start < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
 }
 
 static guint32
@@ -145,6 +230,7 @@ lks_run_new (const char *path)
   LksRun *self = g_atomic_rc_box_new0 (LksRun);
 
   self->strings = lks_strings_new ();
+  self->n_repeats = 1;
   self->path = g_utf8_make_valid (path, -1);
   self->inventory = lks_inventory_new ();
   self->ranks = lks_array_new (sizeof (LksRank));
@@ -174,6 +260,15 @@ run_clear (gpointer data)
 {
   LksRun *self = data;
 
+  if (self->origin != NULL)
+    {
+      g_array_unref (self->links);
+      g_array_unref (self->members);
+      g_array_unref (self->steps);
+      g_array_unref (self->ranks);
+      lks_run_unref (self->origin);
+      return;
+    }
   lks_inventory_free (self->inventory);
   g_ptr_array_unref (self->problems);
   g_ptr_array_unref (self->memory);

@@ -9,8 +9,8 @@
 #include "base/lks-scratch.h"
 #include "base/lks-strings.h"
 #include "model/lks-compile-log.h"
+#include "model/lks-event.h"
 #include "model/lks-inventory.h"
-#include "model/lks-kernel.h"
 #include "model/lks-memory.h"
 #include "model/lks-operator.h"
 #include "model/lks-recording.h"
@@ -27,6 +27,7 @@ typedef struct
 {
   int number;
   gboolean starts_capture; /* the time since the step before was not recorded */
+  guint repeat;
 } LksStep;
 
 typedef struct
@@ -34,12 +35,15 @@ typedef struct
   int number;
   gint64 clock_offset; /* how far this rank's clock is ahead; 0 unless clearly so */
   gint64 clock_spread; /* median deviation of the samples behind the offset, if any */
-  GArray *steps;       /* of LksSpan, one for each step of the run */
+  GArray *steps;       /* of LksSpan, one for each step of the run: as the profiler marked it */
   GArray *operators;   /* of LksOperator, ordered by step, group and issue */
   GArray *transfers;   /* of LksTransfer */
   GArray *packets;     /* of LksPackets */
-  GArray *kernels;     /* of LksKernel, ordered by start */
-  GArray *host;        /* of LksKernel, likewise */
+  GArray *tracks;      /* of LksTrack */
+  GArray *device;      /* of LksEvent, ordered by start */
+  GArray *host;        /* of LksEvent, likewise, and callers before their calls */
+  GArray *captures;    /* of LksSpan, in order: the stretches that were recorded */
+  GHashTable *tracks_by_id; /* made when first needed */
 } LksRank;
 
 typedef struct
@@ -96,7 +100,12 @@ typedef struct
   gboolean is_single_file;
   LksScratch *scratch; /* where an archive is unpacked, or NULL */
   LksInventory *inventory;
-  int world_size; /* 0 if no file says */
+  int world_size;              /* 0 if no file says */
+  gboolean has_numbered_steps; /* by the files, and not just in order */
+  guint n_repeats;             /* 1, unless each subfolder holds a run of the job */
+  gboolean is_mixed;           /* files of several runs lie side by side */
+  gboolean lacks_launches;     /* it comes from digests of version 1 */
+  gpointer origin; /* the run that this one cuts into other steps, and borrows from; or NULL */
 
   GArray *ranks;       /* of LksRank, ascending */
   GArray *steps;       /* of LksStep, in order of time */
@@ -120,6 +129,7 @@ typedef struct
 } LksRun;
 
 LksRun *lks_run_new (const char *path);
+LksRun *lks_run_new_with_steps (LksRun *origin, GArray *steps, GPtrArray *marks);
 LksRun *lks_run_ref (LksRun *self);
 void lks_run_unref (LksRun *self);
 gboolean lks_run_is_empty (const LksRun *self);
@@ -130,6 +140,11 @@ guint lks_run_get_group_size (const LksRun *self, const LksGroup *group);
 
 void lks_rank_init (LksRank *self, int number);
 void lks_rank_clear (LksRank *self);
+guint32 lks_rank_ensure_track (LksRank *self, LksTrack track);
+gboolean lks_rank_has_calls (const LksRank *self);
+LksSpan lks_rank_measure (const LksRank *self);
+const LksEvent *lks_rank_find_operator (const LksRank *self, const LksEvent *event);
+guint32 lks_events_count_before (GArray *events, gint64 time);
 LksOperator *
 lks_rank_find_operators (const LksRank *self, guint32 step, guint32 group, guint32 *n_operators);
 const LksTransfer *
@@ -153,7 +168,23 @@ lks_run_get_rank (const LksRun *self, guint32 index)
 static inline GArray *
 lks_rank_get_work (const LksRank *self)
 {
-  return self->kernels->len > 0 ? self->kernels : self->host;
+  return self->device->len > 0 ? self->device : self->host;
+}
+
+/* The call around a host event, or the one that launched the device's work; or NULL. */
+static inline const LksEvent *
+lks_rank_get_parent (const LksRank *self, const LksEvent *event)
+{
+  return event->parent != LKS_NONE ? LKS_AT (self->host, LksEvent, event->parent) : NULL;
+}
+
+/* When the host asked for it, or else when it began. */
+static inline gint64
+lks_rank_get_issue_time (const LksRank *self, const LksEvent *event)
+{
+  return lks_role_is_device (event->type->role) && event->parent != LKS_NONE
+             ? lks_rank_get_parent (self, event)->span.start
+             : event->span.start;
 }
 
 static inline LksOperator *

@@ -12,12 +12,12 @@
 #define MIN_LABELLED_WIDTH 48
 #define MIN_LABELLED_HEIGHT 12
 
-static const LksKernel *
+static const LksEvent *
 get_kernel (const LksTimelineView *self, guint row, LksSide side, const LksBar *bar)
 {
   return LKS_AT (lks_rank_get_work (lks_comm_diff_get_rank (
                      self->report->diff, *LKS_AT (self->rows, guint32, row), side)),
-                 LksKernel, bar->pair);
+                 LksEvent, bar->pair);
 }
 
 static guint
@@ -57,7 +57,7 @@ lks_timeline_view_paint_kernels (LksPainter *painter,
        i = lks_lane_find (lane, i + 1, 0, (gint64) lks_timeline_view_to_time (self, reached)))
     {
       const LksBar *bar = LKS_AT (lane->bars, LksBar, i);
-      const LksKernelType *type = get_kernel (self, row, side, bar)->type;
+      const LksEventType *type = get_kernel (self, row, side, bar)->type;
       double left =
           CLAMP (floor (lks_timeline_view_to_x (self, (double) bar->start)), reached, self->width);
       gboolean is_dimmed = self->search != NULL && !lks_text_matches (type->name, self->search);
@@ -66,7 +66,7 @@ lks_timeline_view_paint_kernels (LksPainter *painter,
                        self->width + 1);
       lks_painter_fill (painter,
                         lks_palette_shade (painter->palette, is_dimmed                     ? 0.1
-                                                             : type->work == LKS_WORK_COPY ? 0.16
+                                                             : type->role == LKS_ROLE_COPY ? 0.16
                                                                                            : 0.3),
                         left, top, reached - left - (reached - left > 3), height);
       if (reached - left >= MIN_LABELLED_WIDTH && height >= MIN_LABELLED_HEIGHT)
@@ -136,11 +136,15 @@ lks_timeline_view_describe_kernel (const LksTimelineView *self,
                                    LksKernelBar kernel,
                                    const char *separator)
 {
-  const LksKernel *found = get_kernel (self, find_kernel_row (self), kernel.side, kernel.bar);
+  const LksEvent *found = get_kernel (self, find_kernel_row (self), kernel.side, kernel.bar);
+  const LksEvent *op = lks_rank_find_operator (
+      lks_comm_diff_get_rank (self->report->diff,
+                              *LKS_AT (self->rows, guint32, find_kernel_row (self)), kernel.side),
+      found);
   g_autofree char *name = lks_text_shorten_symbol (found->type->name);
   g_autofree char *time =
       lks_format_quantity ((double) lks_span_get_length (found->span), LKS_UNIT_TIME);
 
   return g_strjoin (separator, kernel.side == LKS_BASELINE ? _ ("Baseline") : _ ("Candidate"), name,
-                    time, found->type->owner, NULL);
+                    time, op != NULL && op != found ? op->type->name : found->type->owner, NULL);
 }

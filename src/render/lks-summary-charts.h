@@ -5,14 +5,14 @@
 
 #pragma once
 
-#include "compare/summary/lks-summary.h"
+#include "compare/lks-query-report.h"
 #include "render/lks-painter.h"
 
 typedef struct
 {
-  const LksSummary *summary;
   const LksQueryReport *report;
-  guint32 rank; /* of the waterfall; LKS_NONE for all */
+  guint32 line; /* of the account, whose children are the bars of the waterfall */
+  char *(*phrase_line) (const LksTimeDiff *time, const LksLine *line);
 } LksSummaryCharts;
 
 void lks_summary_charts_paint (LksPainter *painter, gconstpointer charts);
@@ -22,3 +22,5 @@ gboolean lks_summary_charts_locate (gconstpointer charts,
                                     double height,
                                     cairo_rectangle_t *area);
 char *lks_summary_charts_describe (gconstpointer charts, guint item);
+
+guint32 lks_summary_charts_open (const LksSummaryCharts *self, guint item);

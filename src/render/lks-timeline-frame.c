@@ -157,8 +157,8 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
       g_strdup_printf (
           !self->report->breakdown->ranks[lks_latest_side (rank->sides)][index].has_work
               ? _ ("Rank %d")
-          : rank->number == diff->query->expanded_rank ? _ ("Rank %d ▾")
-                                                       : _ ("Rank %d ▸"),
+          : rank->number == self->report->query->expanded_rank ? _ ("Rank %d ▾")
+                                                               : _ ("Rank %d ▸"),
           rank->number));
   if (!isnan (change))
     lks_painter_take_text (painter,

@@ -39,7 +39,7 @@ lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change)
       const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, i);
 
       if (rank->is_selected && (rank->n_operators > 0 || !is_narrowed))
-        for (int n = rank->number == diff->query->expanded_rank ? 2 : 1; n > 0; n--)
+        for (int n = rank->number == report->query->expanded_rank ? 2 : 1; n > 0; n--)
           g_array_append_val (rows, i);
     }
 

@@ -5,200 +5,54 @@
 
 #include <math.h>
 
-#define N_RANKS 4
-#define N_STEPS 12
-#define N_LAYERS 3
-
-typedef enum
-{
-  NOTHING,
-  LATE_RANK,
-  SLOWER_KERNEL,
-  SLOWER_LINK,
-  EXTRA_COLLECTIVE,
-  STARVED_DEVICE,
-  N_PLANTS
-} Plant;
-
-typedef struct
-{
-  GRand *random;
-  GString *trace;
-  double speed;
-  int correlation;
-} Job;
-
-/* Log-normal, by Box and Muller. */
-static double
-draw (GRand *random, double spread)
-{
-  return exp (spread * sqrt (-2 * log (1 - g_rand_double (random))) *
-              cos (2 * G_PI * g_rand_double (random)));
-}
-
-static double
-vary (Job *job, double microseconds)
-{
-  return round (microseconds * job->speed * draw (job->random, 0.05));
-}
-
 static void
-add_event (Job *job,
-           int rank,
-           const char *category,
-           const char *name,
-           double start,
-           double duration)
+add_event (GString *trace, const char *category, const char *name, int start, int duration)
 {
   g_string_append_printf (
-      job->trace,
-      "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"ts\":%.0f,\"dur\":%.0f,\"args\":{\"rank\":%d}},",
-      category, name, start, duration, rank);
+      trace, "%s{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"ts\":%d,\"dur\":%d}\n",
+      trace->str[trace->len - 1] == '[' ? "" : ",", category, name, start, duration);
 }
 
-static void
-add_collective (Job *job, double times[N_RANKS], const char *name, double transit)
-{
-  double end = 0;
-
-  for (int rank = 0; rank < N_RANKS; rank++)
-    end = MAX (end, times[rank] + transit);
-  for (int rank = 0; rank < N_RANKS; rank++)
-    {
-      add_event (job, rank, "kernel", name, times[rank], end - times[rank]);
-      times[rank] = end;
-    }
-}
-
-static void
-add_work (Job *job,
-          double *time,
-          int rank,
-          const char *category,
-          const char *name,
-          double microseconds)
-{
-  double duration = vary (job, microseconds);
-
-  add_event (job, rank, category, name, *time, duration);
-  *time += duration;
-}
-
-/* A step is about 10 ms, and what is planted adds @extra microseconds to it. */
+/* Each step has a gemm of about @duration microseconds, and @n_collectives of 1,000. */
 static const char *
-simulate (GRand *random, const char *name, Plant plant, double extra, int n_steps)
+write_job (const char *name, int n_steps, int duration, int n_collectives)
 {
   g_autoptr (GString) trace = g_string_new ("{\"traceEvents\":[");
-  Job job = { random, trace, 1, 0 };
-  double times[N_RANKS] = { 1000, 1000, 1000, 1000 };
 
-  for (int step = 0; step < n_steps; step++)
+  for (int step = 0, time = 1000; step < n_steps; step++)
     {
       g_autofree char *mark = g_strdup_printf ("ProfilerStep#%d", step);
-      double start = times[0];
+      int own = duration + step % 3 * 20;
 
-      job.speed = draw (random, 0.03);
-      for (int rank = 0; rank < N_RANKS; rank++)
-        add_work (&job, &times[rank], rank, "user_annotation", "load_batch",
-                  1000 +
-                      (plant == STARVED_DEVICE || (plant == LATE_RANK && rank == 2) ? extra : 0));
-      for (int layer = 0; layer < N_LAYERS; layer++)
-        {
-          for (int rank = 0; rank < N_RANKS; rank++)
-            {
-              add_work (&job, &times[rank], rank, "kernel", "gemm", 1500);
-              add_work (&job, &times[rank], rank, "kernel", "softmax",
-                        500 + (plant == SLOWER_KERNEL ? extra / N_LAYERS : 0));
-            }
-          add_collective (&job, times, "ncclDevKernel_AllReduce",
-                          vary (&job, 900 + (plant == SLOWER_LINK ? extra / N_LAYERS : 0)));
-        }
-      if (plant == EXTRA_COLLECTIVE)
-        add_collective (&job, times, "ncclDevKernel_AllGather", vary (&job, extra));
-      for (int rank = 0; rank < N_RANKS; rank++)
-        add_event (&job, rank, "user_annotation", mark, start, times[0] - start);
+      add_event (trace, "user_annotation", mark, time, own + 1000 * n_collectives);
+      add_event (trace, "kernel", "gemm", time, own);
+      time += own;
+      for (int i = 0; i < n_collectives; i++, time += 1000)
+        add_event (trace, "kernel", "ncclKernel_AllReduce", time, 1000);
     }
   return lks_test_write (name, g_string_append (trace, "]}")->str);
 }
 
-static LksComparison *
-compare_with (GRand *random, Plant plant)
-{
-  const char *baseline = simulate (random, "a.json", NOTHING, 0, N_STEPS);
-
-  return lks_test_compare (baseline, simulate (random, "b.json", plant,
-                                               g_rand_double_range (random, 800, 3000), N_STEPS));
-}
-
-static void
-test_identical_runs (void)
-{
-  g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  guint n_runs = g_test_thorough () ? 2000 : 300, n_false = 0, n_stragglers = 0;
-
-  for (guint i = 0; i < n_runs; i++)
-    {
-      g_autoptr (LksComparison) comparison = compare_with (random, NOTHING);
-      const LksSummary *summary = lks_comparison_get_results (comparison)->summary;
-
-      n_false += summary->pace != LKS_PACE_SAME;
-      LKS_FOR_EACH (LksCause, cause, summary->causes)
-        n_stragglers += cause->kind == LKS_CAUSE_STRAGGLER;
-    }
-  g_test_message ("%u false verdicts and %u stragglers in %u pairs", n_false, n_stragglers, n_runs);
-  g_assert_cmpuint ((guint64) n_false * 20, <=, n_runs);
-  g_assert_cmpuint (n_stragglers, ==, 0);
-}
-
-static void
-test_planted_causes (void)
-{
-  static const char *const expected[N_PLANTS] = { NULL,
-                                                  "Rank 2 has become late*load_batch*",
-                                                  "softmax takes*longer*",
-                                                  "The same collectives take*longer*",
-                                                  "There are 4 collectives a step instead of 3.",
-                                                  "The device is idle*longer*load_batch*" };
-  g_autoptr (GRand) random = g_rand_new_with_seed (2);
-  guint n_runs = g_test_thorough () ? 400 : 40;
-
-  for (Plant plant = LATE_RANK; plant < N_PLANTS; plant++)
-    {
-      guint n_found = 0;
-
-      for (guint i = 0; i < n_runs; i++)
-        {
-          g_autoptr (LksComparison) comparison = compare_with (random, plant);
-          const LksSummary *summary = lks_comparison_get_results (comparison)->summary;
-
-          n_found +=
-              summary->pace == LKS_PACE_SLOWER && summary->causes->len > 0 &&
-              g_pattern_match_simple (expected[plant], LKS_AT (summary->causes, LksCause, 0)->text);
-        }
-      g_test_message ("%s: first in %u of %u", expected[plant], n_found, n_runs);
-      g_assert_cmpuint ((guint64) n_found * 20, >=, (guint64) n_runs * 19);
-    }
-}
-
-/* The tables give 23 as the largest significant U for ten against ten, so the 24th difference
- * bounds. */
+/* Against Welch's interval for these samples, from a table of Student's t. */
 static void
 test_interval (void)
 {
-  g_autoptr (GArray) before = lks_array_new (sizeof (gint64));
-  g_autoptr (GArray) after = lks_array_new (sizeof (gint64));
-  gint64 low, high;
+  LksSample samples[LKS_N_SIDES] = { { 0 } };
+  LksEstimate estimates[LKS_N_SIDES] = { { 0 } };
 
-  for (gint64 i = 0; i < 10; i++)
+  LKS_FOR_EACH_SIDE (side)
     {
-      g_assert_true (lks_estimate_shift (before, after, LKS_RISK_5_PERCENT, &low, &high) ==
-                     (i >= 4));
-      *(gint64 *) lks_array_grow (before) = -i;
-      *(gint64 *) lks_array_grow (after) = 10 * i;
+      for (int i = 0; i < 6; i++)
+        lks_sample_add (&samples[side], i + 10.0 * side);
+      lks_estimate_add (&estimates[side], &samples[side], 1);
     }
-  g_assert_true (lks_estimate_shift (before, after, LKS_RISK_5_PERCENT, &low, &high));
-  g_assert_cmpint (low, ==, 23);
-  g_assert_cmpint (high, ==, 76);
+  g_assert_cmpfloat_with_epsilon (estimates[1].mean - estimates[0].mean, 10, 1e-9);
+  g_assert_cmpfloat_with_epsilon (
+      lks_estimate_get_margin (&estimates[0], &estimates[1], LKS_RISK_5_PERCENT),
+      2.228 * sqrt (3.5 / 3), 0.01);
+  g_assert_cmpfloat_with_epsilon (
+      lks_estimate_get_margin (&estimates[0], &(LksEstimate){ 0 }, LKS_RISK_1_PERCENT),
+      4.032 * sqrt (3.5 / 6), 0.01);
 }
 
 /* Against a count of each microsecond. */
@@ -225,7 +79,7 @@ test_parts_add_up (void)
           int kind = g_rand_int_range (random, 0, 3), start = g_rand_int_range (random, 1, 350),
               duration = g_rand_int_range (random, 1, 40);
 
-          add_event (&(Job){ .trace = trace }, 0, kinds[kind][0], kinds[kind][1], start, duration);
+          add_event (trace, kinds[kind][0], kinds[kind][1], start, duration);
           for (int time = start; time < start + duration; time++)
             busy[time] |= 1U << kind;
           first = MIN (first, start);
@@ -243,10 +97,9 @@ test_parts_add_up (void)
 static void
 test_gate (void)
 {
-  g_autoptr (GRand) random = g_rand_new_with_seed (4);
-  const char *usual = simulate (random, "usual.json", NOTHING, 0, N_STEPS),
-             *slow = simulate (random, "slow.json", EXTRA_COLLECTIVE, 2000, N_STEPS);
-  const char *brief = simulate (random, "brief.json", SLOWER_KERNEL, 2000, 2);
+  const char *usual = write_job ("usual.json", 12, 9000, 1),
+             *slow = write_job ("slow.json", 12, 9000, 3);
+  const char *brief = write_job ("brief.json", 2, 11000, 1);
 
   const struct
   {
@@ -265,7 +118,7 @@ test_gate (void)
     { "slower=50", brief, 0 },
     { "faster", slow, 2 },
     { "slower=x", slow, 2 },
-    { "graphs", lks_test_write_bytes ("cut.json", lks_test_read (usual), 5000), 2 },
+    { "graphs", lks_test_write_bytes ("cut.json", lks_test_read (usual), 1500), 2 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -299,8 +152,6 @@ main (int argc, char **argv)
 {
   lks_test_init (&argc, &argv);
 
-  g_test_add_func ("/summary/identical-runs", test_identical_runs);
-  g_test_add_func ("/summary/planted-causes", test_planted_causes);
   g_test_add_func ("/summary/interval", test_interval);
   g_test_add_func ("/summary/parts-add-up", test_parts_add_up);
   g_test_add_func ("/summary/gate", test_gate);

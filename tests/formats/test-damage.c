@@ -48,7 +48,7 @@ test_trace_defects (void)
     {
       g_autoptr (LksRun) run = lks_test_load (lks_test_write ("t.json", cases[i].text));
 
-      g_assert_cmpuint (lks_run_get_rank (run, 0)->kernels->len, ==, cases[i].n_kernels);
+      g_assert_cmpuint (lks_run_get_rank (run, 0)->device->len, ==, cases[i].n_kernels);
       g_assert_cmpuint (run->problems->len, ==, cases[i].problem[0] != '\0');
       lks_assert_contains (lks_test_list_problems (run), cases[i].problem);
     }
@@ -66,7 +66,7 @@ test_cut_at_any_byte (void)
           lks_load (lks_test_write_bytes ("cut.trace.json", text, length), NULL, NULL, NULL);
 
       n_whole += length > 4 && memcmp (text + length - 4, "\n  }", 4) == 0;
-      g_assert_cmpuint (run != NULL ? lks_run_get_rank (run, 0)->kernels->len : 0, ==, n_whole);
+      g_assert_cmpuint (run != NULL ? lks_run_get_rank (run, 0)->device->len : 0, ==, n_whole);
       g_assert_true (run == NULL || lks_problems_have_error (run->problems));
     }
 }

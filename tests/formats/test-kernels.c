@@ -74,7 +74,7 @@ test_processes_are_ranks (void)
                   "Kind,Kernel_Name,Start_Timestamp,End_Timestamp\nK,f,10,20\n");
   run = lks_test_load (lks_test_path ("p"));
   g_assert_cmpuint (run->ranks->len, ==, 2);
-  g_assert_cmpuint (lks_run_get_rank (run, 0)->kernels->len, ==, 3);
+  g_assert_cmpuint (lks_run_get_rank (run, 0)->device->len, ==, 3);
   g_assert_cmpuint (lks_run_get_rank (run, 0)->operators->len, ==, 1);
 }
 

@@ -28,9 +28,9 @@ test_verdicts (void)
   check ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/straggler", "slower",
          "Rank 2 has become late*load_batch*");
   check ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/buckets", "slower",
-         "There are 9 collectives a step instead of 3.");
+         "Buckets: the same * go in 9 collectives a step instead of 3*");
   check ("pytorch/resnet50_2021/workers0", "pytorch/resnet50_2021/workers4", "faster",
-         "The device is idle for 2?.?? ms less*DataLoader*");
+         "Input: *from 57.?? ms to 1.4?? ms a step.");
 }
 
 static void
@@ -119,9 +119,9 @@ test_other_profilers (void)
     return;
   comparison = lks_test_compare (lks_test_sample ("pytorch/bert_xvendor/h100"),
                                  lks_test_sample ("pytorch/bert_xvendor/mi300"));
-  by_operator = lks_kernel_diff_new (
-      lks_comparison_get_report (comparison)->diff,
-      (LksKernelOptions){ .grouping = LKS_GROUP_BY_OPERATOR, .rank = LKS_NONE });
+  by_operator = lks_kernel_diff_new (lks_comparison_get_report (comparison)->diff,
+                                     lks_comparison_get_report (comparison)->time,
+                                     LKS_GROUP_BY_OPERATOR, NULL);
   g_assert_cmpfloat (by_operator->paired_share, >, 0.95);
   g_assert_true (g_regex_match_simple ("flash_fwd_kernel.*,68,60,-8,",
                                        list_kernels ("pytorch/nsys_2gpu/mfu_2gpu_before.sqlite",

@@ -175,8 +175,8 @@ lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query)
 {
   g_autoptr (LksQuery) everything = lks_query_new ();
   g_autoptr (GError) error = NULL;
-  LksQueryReport *report = lks_query_report_new ((LksRun *[]){ baseline, candidate },
-                                                 query != NULL ? query : everything, NULL, &error);
+  LksQueryReport *report = lks_query_report_new (
+      (LksRun *[]){ baseline, candidate }, query != NULL ? query : everything, NULL, NULL, &error);
 
   g_assert_no_error (error);
   return report;

@@ -162,8 +162,9 @@ test_preferences (void)
   lks_test_await ((preferences = find_window ("LksRuleList")) != NULL);
   gtk_spin_button_set_value (lks_ui_test_find (preferences, "noise"), 60);
   lks_comparison_wait (lks_window_get_comparison (example));
-  g_assert_cmpint (lks_comparison_get_results (lks_window_get_comparison (example))->summary->pace,
-                   ==, LKS_PACE_SAME);
+  g_assert_cmpint (
+      lks_comparison_get_results (lks_window_get_comparison (example))->report->time->pace, ==,
+      LKS_PACE_SAME);
 
   add_rule (preferences, "fields", " t ");
   add_rule (preferences, "patterns", "took [0-9");

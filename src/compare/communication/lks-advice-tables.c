@@ -193,7 +193,7 @@ static void
 fill_advice (const LksTable *table, gconstpointer record, LksRow *row)
 {
   const LksCommDiff *diff = ((const LksQueryReport *) table->source)->diff;
-  const LksFinding *finding = record;
+  const LksAdviceItem *finding = record;
   LksVerdict before = finding->sides[LKS_BASELINE].verdict,
              after = finding->sides[LKS_CANDIDATE].verdict;
   LksCell *cells = row->cells;
@@ -240,7 +240,7 @@ LksTable *
 lks_advice_table_new (const LksQueryReport *report)
 {
   LksTable *table =
-      lks_table_new (advice_fields, N_ADVICE_FIELDS, sizeof (LksFinding), fill_advice, report);
+      lks_table_new (advice_fields, N_ADVICE_FIELDS, sizeof (LksAdviceItem), fill_advice, report);
 
   g_array_append_vals (table->records, report->advice->findings->data,
                        report->advice->findings->len);
@@ -248,11 +248,11 @@ lks_advice_table_new (const LksQueryReport *report)
   for (LksRule rule = 0; rule < LKS_N_RULES; rule++)
     {
       const LksVerdict *verdicts = report->advice->verdicts[rule];
-      LksFinding none = { rule,
-                          LKS_N_TRANSPORTS,
-                          LKS_NONE,
-                          { { .verdict = verdicts[LKS_BASELINE] },
-                            { .verdict = verdicts[LKS_CANDIDATE] } } };
+      LksAdviceItem none = { rule,
+                             LKS_N_TRANSPORTS,
+                             LKS_NONE,
+                             { { .verdict = verdicts[LKS_BASELINE] },
+                               { .verdict = verdicts[LKS_CANDIDATE] } } };
 
       if (MAX (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE]) != LKS_VERDICT_FOUND)
         g_array_append_val (table->records, none);

@@ -81,7 +81,7 @@ judge (gboolean holds)
 }
 
 static void
-keep (LksAdvice *self, const LksFinding *finding)
+keep (LksAdvice *self, const LksAdviceItem *finding)
 {
   LKS_FOR_EACH_SIDE (side)
     self->verdicts[finding->rule][side] =
@@ -107,7 +107,9 @@ find_transfer (const LksCommDiff *diff,
 static void
 check_packets (LksAdvice *self, const LksCommDiff *diff, LksTransport transport, gint64 small)
 {
-  LksFinding finding = { .rule = LKS_RULE_PACKET_SIZE, .transport = transport, .pair = LKS_NONE };
+  LksAdviceItem finding = { .rule = LKS_RULE_PACKET_SIZE,
+                            .transport = transport,
+                            .pair = LKS_NONE };
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -146,7 +148,7 @@ list_matmuls (const LksRank *rank)
   if (rank == NULL || rank->transfers->len == 0)
     return spans;
 
-  LKS_FOR_EACH (LksKernel, kernel, rank->kernels)
+  LKS_FOR_EACH (LksEvent, kernel, rank->device)
     if (strcasestr (kernel->type->name, "matmul") != NULL)
       {
         end = MAX (end, kernel->span.end);
@@ -218,7 +220,7 @@ check_operator (LksRule rule,
     evidence.verdict = check_retransmission (diff->runs[side], rank, op, &evidence.time);
   else if (rule == LKS_RULE_BYTE_ALIGNMENT && (op->flags & LKS_OPERATOR_TASKS_KNOWN))
     evidence.verdict = judge (op->flags & LKS_OPERATOR_MISALIGNED);
-  else if (rule == LKS_RULE_CONTENTION && rank->kernels->len > 0 && rank->transfers->len > 0)
+  else if (rule == LKS_RULE_CONTENTION && rank->device->len > 0 && rank->transfers->len > 0)
     {
       const LksTransfer *transfer = lks_rank_find_transfer (rank, op, LKS_TRANSPORT_SDMA);
 
@@ -243,7 +245,7 @@ check_rank (LksAdvice *self, const LksCommDiff *diff, LksRule rule, guint32 inde
 
   for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
     {
-      LksFinding finding = { .rule = rule, .transport = LKS_N_TRANSPORTS, .pair = i };
+      LksAdviceItem finding = { .rule = rule, .transport = LKS_N_TRANSPORTS, .pair = i };
 
       LKS_FOR_EACH_SIDE (side)
         finding.sides[side] =
@@ -260,7 +262,7 @@ lks_advice_new (const LksCommDiff *diff)
 {
   LksAdvice *self = g_new0 (LksAdvice, 1);
 
-  self->findings = lks_array_new (sizeof (LksFinding));
+  self->findings = lks_array_new (sizeof (LksAdviceItem));
   check_packets (self, diff, LKS_TRANSPORT_SDMA, SMALL_WITHIN_HOST);
   check_packets (self, diff, LKS_TRANSPORT_RDMA, SMALL_BETWEEN_HOSTS);
 

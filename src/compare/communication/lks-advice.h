@@ -39,11 +39,11 @@ typedef struct
   LksTransport transport; /* or LKS_N_TRANSPORTS */
   guint32 pair;           /* or LKS_NONE */
   LksRuleEvidence sides[LKS_N_SIDES];
-} LksFinding;
+} LksAdviceItem;
 
 typedef struct
 {
-  GArray *findings; /* of LksFinding, by rule */
+  GArray *findings; /* of LksAdviceItem, by rule */
   LksVerdict verdicts[LKS_N_RULES][LKS_N_SIDES];
 } LksAdvice;
 

@@ -99,6 +99,16 @@ double lks_comm_diff_get_change (const LksCommDiff *self, const LksOperatorPair 
 double lks_rank_pair_get_change (const LksRankPair *rank);
 int lks_trend (gint64 before, gint64 after);
 
+/* The same pairs, borrowed, for another view of the same scope. */
+static inline LksCommDiff
+lks_comm_diff_view (const LksCommDiff *self, LksQuery *query)
+{
+  LksCommDiff view = *self;
+
+  view.query = query;
+  return view;
+}
+
 static inline LksOperatorPair *
 lks_comm_diff_get_pair (const LksCommDiff *self, guint32 index)
 {

@@ -211,7 +211,7 @@ is_in_range (const LksQuery *query, const LksCell *cells)
 LksTable *
 lks_matrix_table_new (const LksQueryReport *report)
 {
-  const LksCommDiff *diff = report->diff;
+  const LksCommDiff view = lks_comm_diff_view (report->diff, report->query), *diff = &view;
   LksTable *table = lks_table_new_stored (fields, N_FIELDS);
   g_autoptr (GArray) parts = lks_array_new (sizeof (Part));
   guint n_links = 0;

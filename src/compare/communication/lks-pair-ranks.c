@@ -156,7 +156,7 @@ select_steps (const LksRun *run, LksStepRange range, int warmup)
     {
       int number = LKS_AT (run->steps, LksStep, i)->number;
 
-      if (range.first < 0 ? i >= MIN ((guint) warmup, run->steps->len - 1)
+      if (range.first < 0 ? i >= MIN ((guint) MAX (warmup, 0), run->steps->len - 1)
                           : range.first <= number && number <= range.last)
         g_array_append_val (selected, i);
     }

@@ -40,10 +40,11 @@ find_expanded (const LksCommDiff *diff, LksSide side, guint32 *index)
 }
 
 static gboolean
-is_drawn (const LksKernel *kernel, const guint32 *steps)
+is_drawn (const LksEvent *kernel, const guint32 *steps)
 {
   return kernel->span.start != LKS_UNKNOWN && steps[kernel->step] != LKS_NONE &&
-         kernel->type->work != LKS_WORK_COMMUNICATION;
+         (kernel->type->role == LKS_ROLE_KERNEL || kernel->type->role == LKS_ROLE_COPY ||
+          kernel->type->role == LKS_ROLE_OPERATOR || kernel->type->role == LKS_ROLE_RANGE);
 }
 
 /* The ruler grows to hold them. */
@@ -56,7 +57,7 @@ measure_kernels (const LksCommDiff *diff, LksSide side, StepPlace *places)
 
   if (rank == NULL)
     return;
-  LKS_FOR_EACH (LksKernel, kernel, lks_rank_get_work (rank))
+  LKS_FOR_EACH (LksEvent, kernel, lks_rank_get_work (rank))
     if (is_drawn (kernel, steps))
       {
         StepPlace *place = &places[steps[kernel->step]];
@@ -305,7 +306,7 @@ add_kernel_bars (LksTimeline *self,
 
   for (guint32 i = 0; rank != NULL && i < lks_rank_get_work (rank)->len; i++)
     {
-      const LksKernel *kernel = LKS_AT (lks_rank_get_work (rank), LksKernel, i);
+      const LksEvent *kernel = LKS_AT (lks_rank_get_work (rank), LksEvent, i);
       gint64 shift = is_drawn (kernel, steps) ? places[steps[kernel->step]].shifts[side] -
                                                     get_offset (self->diff, rank) +
                                                     lane_shifts[index * LKS_N_SIDES + side]
@@ -388,11 +389,12 @@ lane_clear (gpointer data)
   g_array_unref (((LksLane *) data)->bars);
 }
 
-/* Borrows @diff, whose query says how to align. */
+/* Borrows @pairs, and @query, which says how to align. */
 LksTimeline *
-lks_timeline_new (const LksCommDiff *diff, GError **error)
+lks_timeline_new (const LksCommDiff *pairs, LksQuery *query, GError **error)
 {
   g_autoptr (LksTimeline) self = g_new0 (LksTimeline, 1);
+  const LksCommDiff *diff = (self->view = lks_comm_diff_view (pairs, query), &self->view);
   g_autofree StepPlace *places = measure_steps (diff);
 
   g_autofree gint64 *lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * diff->ranks->len + 1);

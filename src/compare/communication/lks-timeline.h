@@ -45,7 +45,8 @@ typedef struct
 
 typedef struct
 {
-  const LksCommDiff *diff;
+  const LksCommDiff *diff; /* points to the next */
+  LksCommDiff view;
   GArray *lanes;                     /* of LksLane: two for each pair of ranks */
   LksLane kernel_lanes[LKS_N_SIDES]; /* of the expanded rank; a bar's pair indexes its work */
   GArray *marks;                     /* of LksStepMark, in order */
@@ -54,7 +55,7 @@ typedef struct
   LksOverviewBin overview[LKS_OVERVIEW_BINS];
 } LksTimeline;
 
-LksTimeline *lks_timeline_new (const LksCommDiff *diff, GError **error);
+LksTimeline *lks_timeline_new (const LksCommDiff *diff, LksQuery *query, GError **error);
 void lks_timeline_free (LksTimeline *self);
 const LksBar *lks_timeline_find_bar (const LksTimeline *self, guint32 pair, LksSide side);
 guint lks_lane_find (const LksLane *self, guint first, guint32 row, gint64 time);

@@ -3,16 +3,30 @@
 #include "compare/kernels/lks-kernel-diff.h"
 
 #include "base/lks-number.h"
+#include "base/lks-text.h"
 
 /* A change counts from this share of the group's own time, and this share of everything. */
 #define NOTABLE_SHARE 0.05
 #define NOTABLE_SHARE_OF_ALL 0.001
 
+/* The events of one type that are in one group. */
 typedef struct
 {
+  const LksEventType *type;
+  const char *name;
+  const char *shapes;
   LksKernelGroup *group;
   gint64 total;
-} TypeTally;
+} Tally;
+
+typedef struct
+{
+  LksKernelDiff *self;
+  GHashTable *groups;
+  GHashTable *tallies;
+  GHashTable *largest; /* the tally of each side of a group that has the most time */
+  LksMeanings *meanings;
+} Grouper;
 
 static void
 group_free (gpointer data)
@@ -37,81 +51,153 @@ groups_equal (gconstpointer a, gconstpointer b)
   return strcmp (x->name, y->name) == 0 && g_strcmp0 (x->shapes, y->shapes) == 0;
 }
 
-/* NULL for a rank that does not count. */
-static GArray *
-list_kernels (const LksKernelDiff *self, guint32 index, LksSide side)
+static guint
+hash_tally (gconstpointer tally)
 {
-  const LksRank *rank = lks_comm_diff_get_rank (self->diff, index, side);
-
-  if (rank == NULL || (self->options.rank != LKS_NONE
-                           ? index != self->options.rank
-                           : !LKS_AT (self->diff->ranks, LksRankPair, index)->is_selected))
-    return NULL;
-  return self->options.is_of_host ? rank->host : lks_rank_get_work (rank);
+  return (guint) lks_hash_slice ((LksSlice){ tally, offsetof (Tally, group) });
 }
 
-/* A kernel with no operator stands for itself. */
-static TypeTally *
-ensure_tally (LksKernelDiff *self, GHashTable *known, const LksKernelType *type)
+static gboolean
+tallies_equal (gconstpointer a, gconstpointer b)
 {
-  TypeTally *tally = g_hash_table_lookup (self->groups_by_type, type);
-  LksKernelGroup wanted = {
-    .name = self->options.grouping != LKS_GROUP_BY_NAME && type->owner != NULL ? type->owner
-                                                                               : type->name,
-    .shapes = self->options.grouping == LKS_GROUP_BY_SHAPES ? type->shapes : NULL
-  };
+  return memcmp (a, b, offsetof (Tally, group)) == 0;
+}
 
-  if (tally != NULL)
+static const LksEvent *
+find_around (const LksRank *rank, const LksEvent *event, LksRole role)
+{
+  while (event != NULL && event->type->role != role)
+    event = lks_rank_get_parent (rank, event);
+  return event;
+}
+
+/* Without an operator, a kernel goes by the range around its launch, or stands for itself. */
+static Tally
+name_work (const Grouper *grouper, const LksRank *rank, const LksEvent *work, const LksEvent *op)
+{
+  LksGrouping grouping = grouper->self->grouping;
+  const LksEvent *outer =
+      grouping == LKS_GROUP_BY_MODULE ? find_around (rank, work, LKS_ROLE_MODULE) : op;
+  Tally tally = { work->type, work->type->name, NULL, NULL, 0 };
+
+  if (grouping == LKS_GROUP_BY_NAME)
     return tally;
-  tally = g_new0 (TypeTally, 1);
-  tally->group = g_hash_table_lookup (known, &wanted);
-  if (tally->group == NULL)
-    {
-      LKS_FOR_EACH_SIDE (side)
-        wanted.sides[side].total = wanted.sides[side].own = LKS_UNKNOWN;
-      g_hash_table_add (known, tally->group = g_memdup2 (&wanted, sizeof wanted));
-      g_ptr_array_add (self->groups, tally->group);
-    }
-  g_hash_table_insert (self->groups_by_type, (gpointer) type, tally);
+  if (outer == NULL || (work->type->role == LKS_ROLE_RANGE && grouping != LKS_GROUP_BY_MODULE))
+    outer = find_around (rank, work, LKS_ROLE_RANGE);
+  if (grouping == LKS_GROUP_BY_CLASS)
+    tally.name = lks_class_to_string (lks_meanings_classify_work (grouper->meanings, rank, work));
+  else if (work->type->owner != NULL && grouping != LKS_GROUP_BY_MODULE)
+    tally.name = work->type->owner;
+  else if (outer != NULL)
+    tally.name = outer->type->name;
+  else if (grouping == LKS_GROUP_BY_MODULE)
+    tally.name = LKS_NO_VALUE;
+  if (grouping == LKS_GROUP_BY_SHAPES)
+    tally.shapes = work->type->shapes != NULL || op == NULL ? work->type->shapes : op->type->shapes;
   return tally;
 }
 
-static gint64
-get_own_time (const LksKernel *kernel)
+static Tally *
+ensure_tally (Grouper *grouper, Tally wanted)
 {
-  gint64 length = lks_span_get_length (kernel->span);
+  Tally *tally = g_hash_table_lookup (grouper->tallies, &wanted);
+  LksKernelGroup group = { .name = wanted.name,
+                           .shapes = wanted.shapes,
+                           .sides = { { .total = LKS_UNKNOWN }, { .total = LKS_UNKNOWN } } };
 
-  return length == LKS_UNKNOWN || kernel->own_share == 1
-             ? length
-             : (gint64) ((double) length * MAX (kernel->own_share, 0));
+  if (tally != NULL)
+    return tally;
+  g_hash_table_add (grouper->tallies, tally = g_memdup2 (&wanted, sizeof wanted));
+  tally->group = g_hash_table_lookup (grouper->groups, &group);
+  if (tally->group == NULL)
+    {
+      g_hash_table_add (grouper->groups, tally->group = g_memdup2 (&group, sizeof group));
+      g_ptr_array_add (grouper->self->groups, tally->group);
+    }
+  return tally;
 }
 
+/* @call is 0 for a call that has no duration yet, and else the index of that plus 1. */
 static void
-add_kernel (LksKernelDiff *self, TypeTally *tally, const LksKernel *kernel, LksSide side)
+add_work (Grouper *grouper, LksKernelSide *sum, gint64 length, double weight, guint32 *call)
 {
-  LksKernelSide *sum = &tally->group->sides[side];
-  gint64 length = lks_span_get_length (kernel->span);
-
-  sum->count++;
   sum->total = lks_add_known (sum->total, length);
-  sum->own = lks_add_known (sum->own, get_own_time (kernel));
-  tally->total = lks_add_known (tally->total, length);
-  if (sum->type == NULL ||
-      (sum->type != kernel->type &&
-       tally->total > ((TypeTally *) g_hash_table_lookup (self->groups_by_type, sum->type))->total))
-    sum->type = kernel->type;
-  if (!self->options.keeps_durations || length == LKS_UNKNOWN)
+  sum->step_time += weight * (double) MAX (length, 0);
+  if (*call != 0 && sum->durations != NULL && *call <= sum->durations->len)
+    {
+      *LKS_AT (sum->durations, gint64, *call - 1) =
+          lks_add_known (*LKS_AT (sum->durations, gint64, *call - 1), length);
+      return;
+    }
+  sum->count++;
+  sum->step_count += weight;
+  if (length == LKS_UNKNOWN)
     return;
   if (sum->durations == NULL)
     sum->durations = g_array_new (FALSE, FALSE, sizeof (gint64));
-  g_array_append_val (sum->durations, length);
+  *call = g_array_append_val (sum->durations, length)->len;
+}
+
+/* On the host a total includes what is nested in it, so what is nested in its own group is in it
+ * already. */
+static gboolean
+is_listed (const Grouper *grouper, const LksRank *rank, const LksEvent *work)
+{
+  const LksEvent *outer = lks_rank_get_parent (rank, work);
+
+  if (lks_role_is_device (work->type->role))
+    return TRUE;
+  if (grouper->self->grouping >= LKS_GROUP_BY_CLASS)
+    return work->type->role == LKS_ROLE_OPERATOR &&
+           find_around (rank, outer, LKS_ROLE_OPERATOR) == NULL;
+  return (work->type->role == LKS_ROLE_OPERATOR || work->type->role == LKS_ROLE_RANGE) &&
+         (outer == NULL || outer->type->name != work->type->name);
+}
+
+static void
+add_rank (Grouper *grouper,
+          const LksSteps *steps,
+          guint32 index,
+          const guint32 *chosen_steps,
+          LksSide side)
+{
+  const LksRank *rank = lks_run_get_rank (steps->run, index);
+  gboolean is_by_call = grouper->self->grouping == LKS_GROUP_BY_OPERATOR ||
+                        grouper->self->grouping == LKS_GROUP_BY_SHAPES;
+  g_autofree guint32 *calls = g_new0 (guint32, is_by_call ? rank->host->len + 1 : 1);
+
+  LKS_FOR_EACH (LksEvent, work, lks_rank_get_work (rank))
+    {
+      const LksEvent *op = lks_rank_find_operator (rank, work);
+      const Tally *largest;
+      LksKernelSide *sum;
+      Tally *tally;
+
+      if (chosen_steps[work->step] == LKS_NONE || !is_listed (grouper, rank, work))
+        continue;
+      tally = ensure_tally (grouper, name_work (grouper, rank, work, op));
+      sum = &tally->group->sides[side];
+      add_work (grouper, sum, lks_span_get_length (work->span),
+                lks_steps_weigh_work (steps, index, work),
+                is_by_call && op != NULL && tally->name == op->type->name
+                    ? &calls[op - LKS_AT (rank->host, LksEvent, 0)]
+                    : &(guint32){ 0 });
+      tally->total = lks_add_known (tally->total, lks_span_get_length (work->span));
+      if (sum->type == work->type)
+        continue;
+      largest = g_hash_table_lookup (grouper->largest, sum);
+      if (largest != NULL && largest->total >= tally->total)
+        continue;
+      g_hash_table_insert (grouper->largest, sum, tally);
+      sum->type = work->type;
+      sum->op = op != NULL ? op->type : NULL;
+    }
 }
 
 static double
 get_change (const LksKernelGroup *group)
 {
-  return fabs ((double) MAX (group->sides[LKS_CANDIDATE].total, 0) -
-               (double) MAX (group->sides[LKS_BASELINE].total, 0));
+  return fabs (group->sides[LKS_CANDIDATE].step_time - group->sides[LKS_BASELINE].step_time);
 }
 
 static int
@@ -140,8 +226,8 @@ judge_groups (LksKernelDiff *self, gboolean has_both_sides)
       {
         gboolean is_lone = group->sides[LKS_OTHER_SIDE (side)].count == 0;
 
-        all += (double) MAX (group->sides[side].total, 0);
-        paired += is_lone ? 0 : (double) MAX (group->sides[side].total, 0);
+        all += group->sides[side].step_time;
+        paired += is_lone ? 0 : group->sides[side].step_time;
         if (is_lone && has_both_sides)
           group->status = lks_status_of_lone (side);
         if (group->sides[side].durations != NULL)
@@ -152,8 +238,9 @@ judge_groups (LksKernelDiff *self, gboolean has_both_sides)
     {
       group->is_change =
           has_both_sides &&
-          (group->status != LKS_STATUS_SAME ||
-           get_change (group) > MAX (NOTABLE_SHARE * (double) group->sides[LKS_BASELINE].total,
+          ((group->status != LKS_STATUS_SAME &&
+            (all == 0 || group->sides[0].step_count + group->sides[1].step_count > 0)) ||
+           get_change (group) > MAX (NOTABLE_SHARE * group->sides[LKS_BASELINE].step_time,
                                      NOTABLE_SHARE_OF_ALL * all / 2));
       self->n_changes += group->is_change;
     }
@@ -162,71 +249,58 @@ judge_groups (LksKernelDiff *self, gboolean has_both_sides)
 
 /* Borrows @diff, whose steps and ranks it covers. */
 LksKernelDiff *
-lks_kernel_diff_new (const LksCommDiff *diff, LksKernelOptions options)
+lks_kernel_diff_new (const LksCommDiff *diff,
+                     const LksTimeDiff *time,
+                     LksGrouping grouping,
+                     GCancellable *cancellable)
 {
-  LksKernelDiff *self = g_new (LksKernelDiff, 1);
-  g_autoptr (GHashTable) known = g_hash_table_new (hash_group, groups_equal);
-  gboolean has_any[LKS_N_SIDES] = { FALSE };
+  LksKernelDiff *self = g_atomic_rc_box_new0 (LksKernelDiff);
+  g_autoptr (GHashTable) groups = g_hash_table_new (hash_group, groups_equal);
+  g_autoptr (GHashTable) tallies = g_hash_table_new_full (hash_tally, tallies_equal, g_free, NULL);
+  g_autoptr (GHashTable) largest = g_hash_table_new (NULL, NULL);
+  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
+  Grouper grouper = { self, groups, tallies, largest, meanings };
+  guint n_sides = 0;
 
-  *self = (LksKernelDiff){ diff,
-                           options,
-                           g_ptr_array_new_with_free_func (group_free),
-                           g_hash_table_new_full (NULL, NULL, NULL, g_free),
-                           0,
-                           0 };
+  *self = (LksKernelDiff){ .diff = diff,
+                           .grouping = grouping,
+                           .groups = g_ptr_array_new_with_free_func (group_free) };
   LKS_FOR_EACH_SIDE (side)
     {
-      g_autofree guint32 *steps = lks_comm_diff_index_steps (diff, side);
+      const LksSteps *steps = time->steps[side], *other = time->steps[LKS_OTHER_SIDE (side)];
+      g_autofree guint32 *chosen_steps = lks_comm_diff_index_steps (diff, side);
 
-      for (guint32 i = 0; i < diff->ranks->len; i++)
-        {
-          GArray *kernels = list_kernels (self, i, side);
-
-          if (kernels == NULL)
-            continue;
-          has_any[side] |= kernels->len > 0;
-          LKS_FOR_EACH (LksKernel, kernel, kernels)
-            if (steps[kernel->step] != LKS_NONE)
-              add_kernel (self, ensure_tally (self, known, kernel->type), kernel, side);
-        }
+      /* The host's operators are not set against the other side's kernels. */
+      if (steps == NULL || !steps->has_work ||
+          (!steps->has_device && other != NULL && other->has_device))
+        continue;
+      n_sides++;
+      for (guint32 i = 0; i < steps->run->ranks->len && !g_cancellable_is_cancelled (cancellable);
+           i++)
+        if (steps->counts[i])
+          add_rank (&grouper, steps, i, chosen_steps, side);
     }
-  judge_groups (self, has_any[LKS_BASELINE] && has_any[LKS_CANDIDATE]);
+  self->has_work = n_sides > 0;
+  judge_groups (self, n_sides == LKS_N_SIDES);
   return self;
 }
 
-void
-lks_kernel_diff_free (LksKernelDiff *self)
+LksKernelDiff *
+lks_kernel_diff_ref (LksKernelDiff *self)
 {
-  g_hash_table_unref (self->groups_by_type);
-  g_ptr_array_unref (self->groups);
-  g_free (self);
+  return g_atomic_rc_box_acquire (self);
 }
 
-/* The group's own time in each pair of steps, as gint64, for the mean rank. */
-GArray *
-lks_kernel_diff_sum_steps (const LksKernelDiff *self, const LksKernelGroup *group, LksSide side)
+static void
+diff_clear (gpointer data)
 {
-  GArray *sums = g_array_set_size (lks_array_new (sizeof (gint64)), self->diff->steps->len);
-  g_autofree guint32 *steps = lks_comm_diff_index_steps (self->diff, side);
-  guint n_ranks = 0;
+  g_ptr_array_unref (((LksKernelDiff *) data)->groups);
+}
 
-  for (guint32 i = 0; i < self->diff->ranks->len; i++)
-    {
-      GArray *kernels = list_kernels (self, i, side);
-
-      if (kernels == NULL || kernels->len == 0)
-        continue;
-      n_ranks++;
-      LKS_FOR_EACH (LksKernel, kernel, kernels)
-        if (steps[kernel->step] != LKS_NONE &&
-            ((TypeTally *) g_hash_table_lookup (self->groups_by_type, kernel->type))->group ==
-                group)
-          *LKS_AT (sums, gint64, steps[kernel->step]) =
-              lks_add_known (*LKS_AT (sums, gint64, steps[kernel->step]), get_own_time (kernel));
-    }
-  LKS_FOR_EACH (gint64, sum, sums)
-    *sum /= MAX (n_ranks, 1);
-  return sums;
+void
+lks_kernel_diff_unref (LksKernelDiff *self)
+{
+  g_atomic_rc_box_release_full (self, diff_clear);
 }
 
 static double

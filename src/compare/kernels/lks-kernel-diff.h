@@ -5,15 +5,18 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-diff.h"
+#include "compare/time/lks-time-diff.h"
 
+/* By operator or shapes, counts and durations are of the operator's calls. */
 typedef struct
 {
-  guint count;
+  guint count; /* these two are over the chosen ranks and steps, warm-up included */
   gint64 total;
-  gint64 own;                /* without what is nested in it */
-  const LksKernelType *type; /* the one with the most time */
-  GArray *durations;         /* of gint64, ascending; NULL unless asked for and timed */
+  double step_count; /* these two are of the mean step of the mean rank */
+  double step_time;
+  const LksEventType *type; /* the one with the most time */
+  const LksEventType *op;   /* the operator that launched it, or NULL */
+  GArray *durations;        /* of gint64, ascending; NULL unless timed */
 } LksKernelSide;
 
 typedef struct
@@ -27,18 +30,11 @@ typedef struct
 
 typedef struct
 {
-  LksGrouping grouping;
-  gboolean is_of_host;
-  gboolean keeps_durations;
-  guint32 rank; /* of the pairs; LKS_NONE for the selected ones */
-} LksKernelOptions;
-
-typedef struct
-{
   const LksCommDiff *diff;
-  LksKernelOptions options;
+  LksGrouping grouping;
+  gboolean has_work;
   GPtrArray *groups; /* of LksKernelGroup, largest change first */
-  GHashTable *groups_by_type;
+
   double paired_share; /* of the time on both sides */
   guint n_changes;
 } LksKernelDiff;
@@ -50,11 +46,13 @@ typedef struct
   double values[LKS_N_SIDES];
 } LksCounterPair;
 
-LksKernelDiff *lks_kernel_diff_new (const LksCommDiff *diff, LksKernelOptions options);
-void lks_kernel_diff_free (LksKernelDiff *self);
-GArray *
-lks_kernel_diff_sum_steps (const LksKernelDiff *self, const LksKernelGroup *group, LksSide side);
+LksKernelDiff *lks_kernel_diff_new (const LksCommDiff *diff,
+                                    const LksTimeDiff *time,
+                                    LksGrouping grouping,
+                                    GCancellable *cancellable);
+LksKernelDiff *lks_kernel_diff_ref (LksKernelDiff *self);
+void lks_kernel_diff_unref (LksKernelDiff *self);
 GArray *lks_kernel_diff_pair_counters (const LksKernelDiff *self, const LksKernelGroup *group);
 gint64 lks_kernel_side_get_median (const LksKernelSide *self);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksKernelDiff, lks_kernel_diff_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksKernelDiff, lks_kernel_diff_unref)

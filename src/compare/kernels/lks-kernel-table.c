@@ -14,6 +14,8 @@ enum
   COUNT,
   TOTAL,
   MEDIAN,
+  STEP_COUNT,
+  STEP_TIME,
   N_FIELDS
 };
 
@@ -24,6 +26,8 @@ static const LksField fields[N_FIELDS] = {
   { "count", N_ ("Count"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
   { "total", N_ ("Total"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
   { "median", N_ ("Median"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
+  { "step_count", N_ ("Count per Step"), LKS_UNIT_RATE, LKS_FIELD_COMPARED },
+  { "step", N_ ("Per Step"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
 };
 
 static void
@@ -43,6 +47,11 @@ fill (const LksTable *table, gconstpointer record, LksRow *row)
       if (group->sides[side].count == 0 && group->status == LKS_STATUS_SAME)
         continue;
       row->cells[COUNT].numbers[side] = group->sides[side].count;
+      row->cells[STEP_COUNT].numbers[side] = group->sides[side].step_count;
+      row->cells[STEP_TIME].numbers[side] =
+          group->sides[side].count > 0 && group->sides[side].total == LKS_UNKNOWN
+              ? NAN
+              : group->sides[side].step_time;
       row->cells[TOTAL].numbers[side] =
           group->sides[side].count > 0 ? lks_to_real (group->sides[side].total) : 0;
       row->cells[MEDIAN].numbers[side] =

@@ -1,173 +1,365 @@
-/* Kernels that grew or shrank, and a device that is idle for longer or shorter.
+/* Findings about the work itself: other types, shapes, calls or kernels, or another speed.
  *
  * SPDX-License-Identifier: MIT
  */
 
-#include "base/lks-text.h"
-#include "compare/summary/lks-summary-private.h"
+#include "compare/summary/lks-work-units.h"
 
-#include <glib/gi18n.h>
-#include <math.h>
+/* A change of types or shapes that reaches this share of the work explains the rest of it too. */
+#define PERVASIVE_PRECISION 0.3
+#define PERVASIVE_SHAPES 0.15
 
-#define MAX_KERNELS 3
+/* Something was replaced if what came is at least this share of what went, or the reverse. */
+#define MIN_REPLACEMENT 0.04
 
-/* How many of the largest changes in total are looked at for the largest in a step. */
-#define MAX_SUSPECTS 64
+/* A speed is a unit's own if it is this many deviations from the usual one, and this far from it on
+ * a device and on the host. */
+#define MIN_DEVIATIONS 3
+#define MIN_DEVICE_SHIFT 0.02
+#define MIN_HOST_SHIFT 0.55
 
-/* When less than this share of the time pairs by name, the kernels are another library's. */
-#define MIN_PAIRED_SHARE 0.5
+/* The subject of a finding has this share of it. */
+#define SUBJECT_SHARE 0.5
 
-static double
-get_growth (const LksInquiry *self, const LksKernelDiff *kernels, const LksKernelGroup *group)
+/* A device that idles for this share of a step is waiting for its host. */
+#define HOST_BOUND_SHARE 0.3
+
+#define MAX_CLASSES_ALONE 3
+
+typedef struct
 {
-  double times[LKS_N_SIDES];
+  guint mechanisms; /* a bit for each */
+  int class;        /* or -1 for all */
+} Wanted;
+
+#define BIT(mechanism) (1U << LKS_BY_##mechanism)
+
+static gboolean
+is_wanted (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  const Wanted *wanted = data;
+  const LksPosting *posting = lks_search_get (self, index);
+
+  return lks_posting_is_work (posting) && (wanted->mechanisms >> self->mechanisms[index] & 1) &&
+         (wanted->class < 0 || wanted->class == (int) posting->class);
+}
+
+static LksClaim *
+select_work (const LksSearch *self, guint mechanisms, int class)
+{
+  return lks_search_select (self, is_wanted, &(Wanted){ mechanisms, class });
+}
+
+/* The unit with the largest part of the claim's change in the direction of @sign. */
+static const LksWorkUnit *
+find_main_unit (const LksSearch *self, LksClaim *claim, double sign, double *change)
+{
+  g_autoptr (GHashTable) changes = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  const LksWorkUnit *main = NULL;
+
+  *change = 0;
+  for (int pass = 0; pass < 2; pass++)
+    LKS_FOR_EACH (guint32, index, claim)
+      {
+        const LksWorkUnit *unit = lks_search_find_unit (self, *index);
+        double *sum = g_hash_table_lookup (changes, unit);
+
+        if (sum == NULL)
+          g_hash_table_insert (changes, (gpointer) unit, sum = g_new0 (double, 1));
+        if (pass == 0)
+          *sum += lks_search_weigh (self, *index);
+        else if (main == NULL || *sum * sign > *change * sign)
+          {
+            main = unit;
+            *change = *sum;
+          }
+      }
+  return main;
+}
+
+/* Each side's costliest leaf among the forms of @unit that changed by @mechanism. */
+static void
+find_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *leaves[LKS_N_SIDES])
+{
+  double most[LKS_N_SIDES] = { -1, -1 };
 
   LKS_FOR_EACH_SIDE (side)
-    {
-      guint n_steps = 0;
+    leaves[side] = unit->all.costliest[side];
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    LKS_FOR_EACH_SIDE (side)
+      {
+        gboolean is_shared = form->costliest[0] != NULL && form->costliest[1] != NULL;
+        double size = is_shared ? fabs (form->busy[1] - form->busy[0]) : form->busy[side];
 
-      for (guint32 i = 0; i < self->diff->ranks->len; i++)
-        n_steps += kernels->options.rank == LKS_NONE || kernels->options.rank == i
-                       ? self->report->breakdown->ranks[side][i].n_steps
-                       : 0;
-      times[side] = (double) MAX (group->sides[side].own, 0) / MAX (n_steps, 1);
+        if (form->mechanism == mechanism && form->costliest[side] != NULL && size > most[side])
+          {
+            most[side] = size;
+            leaves[side] = form->costliest[side];
+          }
+      }
+}
+
+static void
+describe_unit (LksFinding *finding, const LksWorkUnit *unit, LksMechanism mechanism)
+{
+  const LksLeaf *leaves[LKS_N_SIDES];
+
+  find_examples (unit, mechanism, leaves);
+  finding->grouping = unit->is_operator ? LKS_GROUP_BY_OPERATOR : LKS_GROUP_BY_NAME;
+  finding->subject = unit->name;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      finding->counts[side] = unit->all.calls[side];
+      finding->amounts[side] = unit->all.busy[side];
+      if (leaves[side] == NULL)
+        continue;
+      finding->work[side] = leaves[side]->work;
+      finding->subject = unit->is_operator ? unit->name : leaves[side]->work->name;
+      finding->texts[side] = mechanism == LKS_BY_PRECISION  ? lks_leaf_get_data_type (leaves[side])
+                             : mechanism == LKS_BY_REPLACED ? leaves[side]->work->name
+                                                            : lks_leaf_get_shapes (leaves[side]);
     }
-  return times[LKS_CANDIDATE] - times[LKS_BASELINE];
 }
 
 static gboolean
-communicates (const LksKernelGroup *group)
+is_idle (const LksSearch *self, guint32 index, gconstpointer data)
 {
-  return group->sides[group->sides[LKS_BASELINE].type == NULL].type->work == LKS_WORK_COMMUNICATION;
+  return lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE;
 }
 
-/* The group whose own time in a step went furthest in @direction, or NULL. */
-const LksKernelGroup *
-lks_inquiry_find_growth (const LksInquiry *self,
-                         const LksKernelDiff *kernels,
-                         int direction,
-                         double *growth)
+static gboolean
+is_offset_by_idling (const LksSearch *self, double change)
 {
-  const LksKernelGroup *found = NULL;
+  g_autoptr (LksClaim) idle = lks_search_select (self, is_idle, NULL);
+  double times[LKS_N_SIDES];
 
-  *growth = 0;
-  for (guint i = 0; i < MIN (kernels->groups->len, MAX_SUSPECTS); i++)
-    {
-      const LksKernelGroup *group = kernels->groups->pdata[i];
-      double change = get_growth (self, kernels, group);
+  lks_search_add_up (self, idle, times);
+  return self->has_device && fmax (times[0], times[1]) >= HOST_BOUND_SHARE * self->step &&
+         (times[1] - times[0]) / change <= -HOST_BOUND_SHARE;
+}
 
-      if (!communicates (group) && change * direction > *growth * direction)
-        {
-          found = group;
-          *growth = change;
-        }
-    }
-  return found;
+/* @witnesses are the postings that show the mechanism. Returns NULL if the claim is noise. */
+static LksFinding *
+add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *witnesses)
+{
+  double change = lks_search_get_change (self, claim), of_unit;
+  const LksWorkUnit *unit;
+  LksFinding *finding;
+
+  if (witnesses->len == 0 || lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
+    return NULL;
+  unit = find_main_unit (self, witnesses, change, &of_unit);
+  finding = lks_search_add (
+      self, of_unit / change >= SUBJECT_SHARE ? LKS_FINDING_KERNEL : LKS_FINDING_COMPUTE, mechanism,
+      claim);
+  describe_unit (finding, unit, mechanism);
+  lks_search_list_shares (self, finding, claim);
+  finding->is_host_bound = is_offset_by_idling (self, change);
+  return finding;
 }
 
 static double
-measure_part (const LksInquiry *self, LksTime part)
+get_share_of_work (const LksSearch *self, LksClaim *claim)
 {
-  LksShares *const *steps = self->report->breakdown->steps;
+  g_autoptr (LksClaim) all = select_work (self, ~0U, -1);
+  double part[LKS_N_SIDES], whole[LKS_N_SIDES];
 
-  return lks_inquiry_measure (self, &steps[LKS_BASELINE]->parts[part],
-                              &steps[LKS_CANDIDATE]->parts[part], sizeof (LksShares));
+  lks_search_add_up (self, claim, part);
+  lks_search_add_up (self, all, whole);
+  return fmin (part[0] / whole[0], part[1] / whole[1]);
 }
 
+/* Another type brings casts and other kernels with it. */
 static void
-add_kernel (const LksInquiry *self,
-            const LksKernelDiff *kernels,
-            const LksKernelGroup *group,
-            double change)
+search_precision (LksSearch *self)
 {
-  g_autofree char *name = lks_text_shorten_symbol (group->name);
-  g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
-  LksCause *cause = lks_summary_add_cause (
-      self->summary, LKS_CAUSE_KERNEL, change,
-      group->status == LKS_STATUS_ADDED     ? _ ("%s is new, and takes %s in a step.")
-      : group->status == LKS_STATUS_REMOVED ? _ ("%s is gone, which saves %s in a step.")
-      : change > 0                          ? _ ("%s takes %s longer in a step.")
-                                            : _ ("%s takes %s less in a step."),
-      name, amount);
+  g_autoptr (LksClaim) witnesses = select_work (self, BIT (PRECISION), -1);
+  g_autoptr (LksClaim) claim = select_work (
+      self, get_share_of_work (self, witnesses) >= PERVASIVE_PRECISION ? ~0U : BIT (PRECISION), -1);
 
-  cause->kernel = group->name;
-  cause->grouping = kernels->options.grouping;
+  add_work (self, LKS_BY_PRECISION, claim, witnesses);
 }
 
+/* Where shapes were not recorded, only some kernels show them in their grids. The others are
+ * swapped for those that suit the new size, or just take longer. */
 static void
-inquire_kernels (const LksInquiry *self)
+search_shapes (LksSearch *self)
 {
-  g_autoptr (LksKernelDiff) regrouped = NULL;
-  const LksKernelDiff *kernels = self->report->kernels;
-  double compute = measure_part (self, LKS_TIME_COMPUTE), explained = 0;
-  g_autofree char *amount = lks_format_quantity (fabs (compute), LKS_UNIT_TIME);
+  g_autoptr (LksClaim) witnesses = select_work (self, BIT (SHAPES), -1);
+  g_autoptr (LksClaim) claim = g_array_copy (witnesses);
+  g_autoptr (LksClaim) others =
+      select_work (self, BIT (REPLACED) | BIT (KERNEL_SPEED) | BIT (CALLS), -1);
+  double times[LKS_N_SIDES];
 
-  if (kernels->options.grouping == LKS_GROUP_BY_NAME && kernels->paired_share < MIN_PAIRED_SHARE)
-    kernels = regrouped = lks_kernel_diff_new (
-        self->diff, (LksKernelOptions){ .grouping = LKS_GROUP_BY_OPERATOR, .rank = LKS_NONE });
-  for (guint i = 0, n_tried = 0;
-       i < MIN (kernels->groups->len, MAX_SUSPECTS) && n_tried < MAX_KERNELS; i++)
-    {
-      const LksKernelGroup *group = kernels->groups->pdata[i];
-      g_autoptr (GArray) before = NULL;
-      g_autoptr (GArray) after = NULL;
-      double change;
+  lks_search_add_up (self, witnesses, times);
+  if (get_share_of_work (self, witnesses) >= PERVASIVE_SHAPES &&
+      lks_counts_differ (times, PERVASIVE_SHAPES) &&
+      lks_search_get_change (self, others) / (times[1] - times[0]) > 0)
+    LKS_FOR_EACH (guint32, index, others)
+      {
+        const LksPosting *posting = lks_search_get (self, *index);
 
-      if (communicates (group) || fabs (get_growth (self, kernels, group)) < self->least)
-        continue;
-      n_tried++;
-      before = lks_kernel_diff_sum_steps (kernels, group, LKS_BASELINE);
-      after = lks_kernel_diff_sum_steps (kernels, group, LKS_CANDIDATE);
-      change = lks_inquiry_measure (self, LKS_AT (before, gint64, 0), LKS_AT (after, gint64, 0),
-                                    sizeof (gint64));
-      if (change != 0)
-        add_kernel (self, kernels, group, change);
-      explained += change;
-    }
-  if (compute != 0 && explained / compute < 0.5)
-    lks_summary_add_cause (self->summary, LKS_CAUSE_COMPUTE, compute,
-                           compute > 0
-                               ? _ ("Compute takes %s longer in a step, spread over many places.")
-                               : _ ("Compute takes %s less in a step, spread over many places."),
-                           amount);
+        if (posting->op == NULL || (lks_leaf_get_shapes (posting->leaf) == NULL &&
+                                    self->mechanisms[*index] != LKS_BY_CALLS))
+          g_array_append_val (claim, *index);
+      }
+  add_work (self, LKS_BY_SHAPES, claim, witnesses);
 }
 
-static void
-inquire_idle (const LksInquiry *self)
+static const char *
+name_unit (const LksWorkUnit *unit, LksSide side)
 {
-  double change = measure_part (self, LKS_TIME_IDLE), growth;
-  g_autoptr (LksKernelDiff) host =
-      change != 0 ? lks_kernel_diff_new (self->diff,
-                                         (LksKernelOptions){ .is_of_host = TRUE, .rank = LKS_NONE })
-                  : NULL;
-  const LksKernelGroup *group =
-      host != NULL ? lks_inquiry_find_growth (self, host, LKS_COMPARE (change, 0), &growth) : NULL;
-  g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
-  g_autofree char *reason = NULL;
+  const LksLeaf *leaves[LKS_N_SIDES];
 
-  if (change == 0)
+  find_examples (unit, LKS_BY_CALLS, leaves);
+  return unit->is_operator || leaves[side] == NULL ? unit->name : leaves[side]->work->name;
+}
+
+/* What went and what came in its place is one finding, with the net time. */
+static void
+search_calls (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = select_work (self, BIT (CALLS), -1);
+  double gone, come;
+  const LksWorkUnit *units[] = { find_main_unit (self, claim, -1, &gone),
+                                 find_main_unit (self, claim, 1, &come) };
+  gboolean is_replaced =
+      claim->len > 0 && fmin (-gone, come) > MIN_REPLACEMENT * fmax (-gone, come) &&
+      (units[0]->all.calls[1] == 0 || units[1]->all.calls[0] == 0 || !units[0]->is_operator);
+  LksFinding *finding = add_work (self, is_replaced ? LKS_BY_REPLACED : LKS_BY_CALLS, claim, claim);
+
+  if (finding == NULL || !is_replaced)
     return;
-  if (group != NULL && growth / change >= 1.0 / 3)
+  lks_finding_add_mechanism (finding, LKS_BY_CALLS);
+  LKS_FOR_EACH_SIDE (side)
     {
-      g_autofree char *name = lks_text_shorten_symbol (group->name);
-      g_autofree char *time = lks_format_quantity (fabs (growth), LKS_UNIT_TIME);
-
-      reason = g_strdup_printf (change > 0 ? _ (" The host spends %s longer in %s.")
-                                           : _ (" The host spends %s less in %s."),
-                                time, name);
+      finding->texts[side] = name_unit (units[side], side);
+      finding->counts[side] = 0;
     }
-  lks_summary_add_cause (self->summary, LKS_CAUSE_IDLE, change,
-                         change > 0 ? _ ("The device is idle for %s longer in a step.%s")
-                                    : _ ("The device is idle for %s less in a step.%s"),
-                         amount, reason != NULL ? reason : "");
+  LKS_FOR_EACH (guint32, index, claim)
+    finding->counts[lks_search_get (self, *index)->side] +=
+        lks_search_get (self, *index)->leaf->count;
+}
+
+static gboolean
+has_own_speed (const LksSearch *self, const LksWorkUnit *unit)
+{
+  double busy[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    LKS_FOR_EACH_SIDE (side)
+      busy[side] += form->mechanism == LKS_BY_KERNEL_SPEED ? form->busy[side] : 0;
+  if (!self->mood.is_known || !(busy[0] > 0 && busy[1] > 0))
+    return TRUE;
+  if (self->has_device && !self->mood.is_uniform)
+    return TRUE;
+  return fabs (log (busy[1] / busy[0]) - self->mood.shift) >
+         fmax (fmax (MIN_DEVIATIONS * self->mood.scatter, fabs (self->mood.shift)),
+               self->has_device ? MIN_DEVICE_SHIFT : MIN_HOST_SHIFT);
+}
+
+static void
+search_class (LksSearch *self, LksClass class)
+{
+  g_autoptr (LksClaim) replaced = select_work (self, BIT (REPLACED), class);
+  g_autoptr (LksClaim) same = select_work (self, BIT (KERNEL_SPEED), class);
+  g_autoptr (LksClaim) claim = g_array_copy (replaced);
+  g_autoptr (LksClaim) sped = lks_array_new (sizeof (guint32));
+  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
+
+  LKS_FOR_EACH (guint32, index, same)
+    {
+      const LksWorkUnit *unit = lks_search_find_unit (self, *index);
+
+      if (!g_hash_table_contains (verdicts, unit))
+        g_hash_table_insert (verdicts, (gpointer) unit,
+                             GINT_TO_POINTER (has_own_speed (self, unit)));
+      if (g_hash_table_lookup (verdicts, unit) != NULL)
+        g_array_append_val (sped, *index);
+    }
+  g_array_append_vals (claim, sped->data, sped->len);
+  if (fabs (lks_search_get_change (self, replaced)) > fabs (lks_search_get_change (self, sped)))
+    add_work (self, LKS_BY_REPLACED, claim, replaced);
+  else if (self->has_device || lks_search_is_beyond_mood (self, claim))
+    add_work (self, LKS_BY_KERNEL_SPEED, claim, sped);
+}
+
+static gboolean
+is_copy (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->cause == LKS_TIME_COPIES;
+}
+
+/* The evidence is of the copies that have the largest part of the time on each side. */
+static void
+search_copies (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_copy, NULL);
+  double most[LKS_N_SIDES] = { 0 };
+  LksFinding *finding;
+
+  if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
+    return;
+  finding = lks_search_add (self, LKS_FINDING_KERNEL, LKS_BY_COPY, claim);
+  LKS_FOR_EACH_SIDE (side)
+    finding->counts[side] = finding->bytes[side] = 0;
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+      const LksLeaf *leaf = posting->leaf;
+
+      if (leaf->count == 0)
+        continue;
+      finding->counts[posting->side] += leaf->count;
+      finding->bytes[posting->side] +=
+          leaf->work->bytes >= 0 ? leaf->count * (double) leaf->work->bytes : NAN;
+      if (leaf->busy <= most[posting->side])
+        continue;
+      most[posting->side] = leaf->busy;
+      finding->work[posting->side] = leaf->work;
+      finding->texts[posting->side] = leaf->work->name;
+    }
+  finding->subject = finding->texts[most[LKS_CANDIDATE] > most[LKS_BASELINE]];
 }
 
 void
-lks_inquire_work (const LksInquiry *self)
+lks_search_work (LksSearch *self)
 {
-  if (!self->report->breakdown->has_work[LKS_BASELINE] ||
-      !self->report->breakdown->has_work[LKS_CANDIDATE])
-    return;
-  inquire_kernels (self);
-  inquire_idle (self);
+  search_precision (self);
+  search_shapes (self);
+  search_calls (self);
+  for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
+    search_class (self, class);
+  search_copies (self);
+}
+
+/* Of a run alone. */
+void
+lks_search_largest_work (LksSearch *self)
+{
+  for (int n = 0; n < MAX_CLASSES_ALONE; n++)
+    {
+      g_autoptr (LksClaim) largest = lks_array_new (sizeof (guint32));
+      LksFinding *finding;
+
+      for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
+        {
+          g_autoptr (LksClaim) claim = select_work (self, ~0U, class);
+
+          for (guint i = claim->len; i-- > 0;)
+            if (lks_search_get (self, *LKS_AT (claim, guint32, i))->leaf->part != LKS_TIME_COMPUTE)
+              g_array_remove_index_fast (claim, i);
+          if (lks_search_get_change (self, claim) > lks_search_get_change (self, largest))
+            g_array_append_vals (g_array_set_size (largest, 0), claim->data, claim->len);
+        }
+      if (lks_search_test (self, largest) == LKS_SIGNAL_NOISE)
+        break;
+      finding = lks_search_add (self, LKS_FINDING_KERNEL, LKS_BY_KERNEL_SPEED, largest);
+      lks_search_list_shares (self, finding, largest);
+      finding->subject = finding->shares[0].name;
+      LKS_FOR_EACH (guint32, index, largest)
+        if (g_strcmp0 (lks_search_get (self, *index)->op, finding->subject) == 0)
+          finding->grouping = LKS_GROUP_BY_OPERATOR;
+    }
+  search_copies (self);
 }

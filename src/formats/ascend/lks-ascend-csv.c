@@ -42,6 +42,18 @@ list_counters (LksCsv *csv)
   return columns;
 }
 
+/* Of "DT_BF16;INT64". */
+static const char *
+read_first_type (LksReading *reading, LksSlice types)
+{
+  const char *end = memchr (types.data, ';', types.length);
+
+  types.length = end != NULL ? (gsize) (end - types.data) : types.length;
+  if (lks_slice_has_prefix (types, "DT_"))
+    types = (LksSlice){ types.data + strlen ("DT_"), types.length - strlen ("DT_") };
+  return types.length > 0 ? lks_reading_intern (reading, types) : NULL;
+}
+
 static void
 read_tasks (LksReading *reading)
 {
@@ -55,6 +67,8 @@ read_tasks (LksReading *reading)
   guint32 types = find_either (csv, "Type", "OP Type"),
           shapes = lks_csv_find_column (csv, "Input Shapes"),
           blocks = lks_csv_find_column (csv, "Block Dim");
+  guint32 streams = lks_csv_find_column (csv, "Stream ID"),
+          data_types = lks_csv_find_column (csv, "Input Data Types");
   g_autoptr (GArray) counters = list_counters (csv);
   g_autoptr (LksAscendCounters) ratios = lks_ascend_counters_begin (reading, csv);
 
@@ -73,8 +87,8 @@ read_tasks (LksReading *reading)
             ->step = lks_capture_ensure_step (capture, step);
       else
         {
-          LksKernelType type =
-              lks_kernel_type_blank (lks_reading_intern (reading, name), LKS_WORK_COMPUTE);
+          LksEventType type =
+              lks_event_type_blank (lks_reading_intern (reading, name), LKS_ROLE_KERNEL);
           LksSlice owner = lks_csv_get_text (csv, types);
 
           type.owner = owner.length > 0 && !lks_slice_is (owner, "N/A")
@@ -82,14 +96,16 @@ read_tasks (LksReading *reading)
                            : NULL;
           type.shapes = lks_reading_intern_shapes (reading, lks_csv_get_text (csv, shapes));
           type.grid[0] = lks_kernel_number (lks_csv_get_fixed (csv, blocks, 0));
-          lks_capture_add_kernel (capture, lks_reading_intern_type (reading, &type),
-                                  (LksSpan){ start, start + duration })
+          type.data_type = read_first_type (reading, lks_csv_get_text (csv, data_types));
+          lks_reading_add_event (reading, capture, &type, (LksSpan){ start, start + duration }, 0,
+                                 MAX (lks_csv_get_fixed (csv, streams, 0), 0))
               ->step = lks_capture_ensure_step (capture, step);
           lks_dispatch_count_row (reading, type.name, csv, counters);
           lks_ascend_counters_add_row (ratios, type.name, duration);
         }
     }
 
+  lks_reading_link_events (reading, capture);
   lks_ascend_claim_folder (reading, LKS_NO_RANK);
   finish (reading, csv);
 }

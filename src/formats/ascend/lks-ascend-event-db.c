@@ -115,14 +115,14 @@ read_kernels_and_steps (LksReading *reading, LksDatabase *database, LksCapture *
       query (reading, database, "STEP_TIME", NULL, "SELECT * FROM STEP_TIME");
   g_autoptr (LksRows) kernels = query (
       reading, database, "COMPUTE_TASK_INFO", "TASK",
-      "SELECT startNs, endNs, value FROM TASK JOIN COMPUTE_TASK_INFO USING (globalTaskId) JOIN STRING_IDS ON STRING_IDS.id = COMPUTE_TASK_INFO.name");
+      "SELECT TASK.*, value FROM TASK JOIN COMPUTE_TASK_INFO USING (globalTaskId) JOIN STRING_IDS ON STRING_IDS.id = COMPUTE_TASK_INFO.name");
 
   while (lks_rows_next (steps))
     lks_capture_mark_step (capture, lks_ascend_parse_step (lks_rows_get_text (steps, "id")),
                            get_span (steps));
   while (lks_rows_next (kernels))
     lks_ascend_add_kernel (reading, capture, lks_rows_get_text (kernels, "value"),
-                           get_span (kernels));
+                           get_span (kernels), lks_rows_get_fixed (kernels, "streamid", 0));
 }
 
 static void
@@ -144,6 +144,7 @@ read_database (LksReading *reading)
   read_kernels_and_steps (reading, database, capture);
   lks_ascend_read_memory_tables (reading, database);
 
+  lks_reading_link_events (reading, capture);
   lks_capture_place_in_steps (capture);
   lks_ascend_claim_folder (reading, rank);
   reading->fragment->detail = LKS_DETAIL_EVENT_DATABASE;

@@ -30,6 +30,10 @@ typedef struct
   GArray *labels; /* a process's name has no thread */
   gboolean has_tasks;
 
+  /* A launch is a flow, which ends where its kernel starts. Both give a tag. */
+  GHashTable *tags_by_flow;
+  GHashTable *tags_by_start;
+
   /* The arguments of the event being read. */
   struct
   {
@@ -37,6 +41,8 @@ typedef struct
     const char *data_type;
     gint64 count;
     gint64 size;
+    gint64 sequence;
+    const char *shapes;
     gboolean is_kernel;
     gboolean uses_sdma;
     gboolean leaves_chip;
@@ -51,14 +57,21 @@ begin_event (gpointer data)
   Reader *reader = data;
 
   memset (&reader->now, 0, sizeof reader->now);
-  reader->now.count = reader->now.size = LKS_UNKNOWN;
+  reader->now.count = reader->now.size = reader->now.sequence = LKS_UNKNOWN;
+}
+
+static gboolean
+is_in (const LksTraceEvent *event, const char *category)
+{
+  return strcmp (event->category->str, category) == 0;
 }
 
 /* Device events have no category. */
 static gboolean
 wants_event (const LksTraceEvent *event, gpointer data)
 {
-  return event->category->len == 0 || event->name->len == 0 ||
+  return event->category->len == 0 || event->name->len == 0 || is_in (event, "cpu_op") ||
+         is_in (event, "python_function") || is_in (event, "async_npu") ||
          g_str_has_prefix (event->name->str, "hcom") ||
          lks_trace_parse_step (event->name->str) != LKS_NO_STEP;
 }
@@ -73,6 +86,10 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
     reader->now.label = lks_strings_add_slice (strings, lks_json_read_text (json));
   else if (lks_slice_is (key, "data_type"))
     reader->now.data_type = lks_strings_add_slice (strings, lks_json_read_text (json));
+  else if (lks_slice_is (key, "Sequence number"))
+    reader->now.sequence = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "Input Dims"))
+    reader->now.shapes = lks_reading_intern_shapes (reader->reading, lks_json_read_text (json));
   else if (lks_slice_is (key, "count"))
     reader->now.count = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "size(Byte)"))
@@ -85,6 +102,45 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
     reader->now.is_kernel = lks_slice_contains (lks_json_read_text (json), "AI");
   else
     lks_json_skip (json);
+}
+
+static void
+add_flow (Reader *reader, const LksTraceEvent *event)
+{
+  LksEventType type = lks_event_type_blank (
+      lks_reading_intern (reader->reading, lks_slice (event->name->str)), LKS_ROLE_RUNTIME);
+  gpointer tag = g_hash_table_lookup (reader->tags_by_flow, &event->id);
+
+  if (tag == NULL)
+    g_hash_table_insert (reader->tags_by_flow, g_memdup2 (&event->id, sizeof event->id),
+                         tag = GUINT_TO_POINTER (g_hash_table_size (reader->tags_by_flow) + 1));
+  if (event->phase == 'f')
+    g_hash_table_insert (reader->tags_by_start, g_memdup2 (&event->start, sizeof event->start),
+                         tag);
+  else
+    lks_reading_add_event (reader->reading, reader->capture, &type,
+                           (LksSpan){ event->start, event->start }, (guint32) event->process,
+                           (guint32) event->thread)
+        ->tag = GPOINTER_TO_UINT (tag);
+}
+
+/* The program's own ranges are filed as operators too. */
+static void
+add_call (Reader *reader, const LksTraceEvent *event, LksSpan span)
+{
+  LksSlice name = { event->name->str, event->name->len };
+  LksEventType type =
+      is_in (event, "python_function")
+          ? lks_trace_parse_frame (reader->reading, name)
+          : lks_event_type_blank (lks_reading_intern (reader->reading, name),
+                                  lks_trace_parse_step (name.data) != LKS_NO_STEP ? LKS_ROLE_MARK
+                                  : strpbrk (name.data, "#.") != NULL             ? LKS_ROLE_RANGE
+                                                                      : LKS_ROLE_OPERATOR);
+
+  type.shapes = reader->now.shapes;
+  lks_reading_add_event (reader->reading, reader->capture, &type, span, (guint32) event->process,
+                         (guint32) event->thread)
+      ->tag = lks_event_tag (reader->now.sequence);
 }
 
 static void
@@ -104,8 +160,12 @@ end_event (const LksTraceEvent *event, gpointer data)
       kept.thread = lks_slice_is (name, "process_name") ? NO_THREAD : kept.thread;
       g_array_append_val (reader->labels, kept);
     }
+  if (event->start >= 0 && is_in (event, "async_npu"))
+    add_flow (reader, event);
   if (event->phase != 'X' || event->start < 0)
     return;
+  if (is_in (event, "cpu_op") || is_in (event, "python_function"))
+    add_call (reader, event, kept.span);
 
   reader->has_tasks = reader->has_tasks || reader->now.size != LKS_UNKNOWN;
 
@@ -120,10 +180,12 @@ end_event (const LksTraceEvent *event, gpointer data)
       g_array_append_val (reader->operators, kept);
     }
   else if (reader->now.is_kernel)
-    lks_ascend_add_kernel (reader->reading, reader->capture, name, kept.span);
+    lks_ascend_add_kernel (reader->reading, reader->capture, name, kept.span,
+                           (guint32) event->thread);
 }
 
-static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event };
+static const LksTraceHandler handler = { begin_event, wants_event, read_argument,
+                                         end_event,   NULL,        TRUE };
 
 static const char *
 find_process_name (const Reader *reader, guint64 process)
@@ -205,7 +267,13 @@ read_trace (LksReading *reading)
   g_autoptr (GArray) operators = lks_array_new (sizeof (Event));
   g_autoptr (GArray) tasks = lks_array_new (sizeof (Event));
   g_autoptr (GArray) labels = lks_array_new (sizeof (Event));
+  g_autoptr (GHashTable) tags_by_flow =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  g_autoptr (GHashTable) tags_by_start =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   Reader reader = { .reading = reading,
+                    .tags_by_flow = tags_by_flow,
+                    .tags_by_start = tags_by_start,
                     .capture = lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK),
                     .operators = operators,
                     .misaligned_tasks = tasks,
@@ -214,6 +282,10 @@ read_trace (LksReading *reading)
   lks_trace_read_events (reading, json, &handler, &reader);
   lks_reading_finish_json (reading, json);
   add_operators (&reader);
+  LKS_FOR_EACH (LksEvent, kernel, reader.capture->rank.device)
+    if (g_hash_table_contains (tags_by_start, &kernel->span.start))
+      kernel->tag = GPOINTER_TO_UINT (g_hash_table_lookup (tags_by_start, &kernel->span.start));
+  lks_reading_link_events (reading, reader.capture);
 
   lks_capture_place_in_steps (reader.capture);
   lks_ascend_claim_folder (reading, LKS_NO_RANK);

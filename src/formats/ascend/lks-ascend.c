@@ -236,10 +236,14 @@ lks_ascend_declare_group (LksReading *reading,
   lks_reading_declare_members (reading, group, ranks);
 }
 
-void
-lks_ascend_add_kernel (LksReading *reading, LksCapture *capture, LksSlice name, LksSpan span)
+LksEvent *
+lks_ascend_add_kernel (LksReading *reading,
+                       LksCapture *capture,
+                       LksSlice name,
+                       LksSpan span,
+                       gint64 stream)
 {
-  LksKernelType type = lks_kernel_type_blank (lks_reading_intern (reading, name), LKS_WORK_COMPUTE);
+  LksEventType type = lks_event_type_blank (lks_reading_intern (reading, name), LKS_ROLE_KERNEL);
 
-  lks_capture_add_kernel (capture, lks_reading_intern_type (reading, &type), span);
+  return lks_reading_add_event (reading, capture, &type, span, 0, MAX (stream, 0));
 }

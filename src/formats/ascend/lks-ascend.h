@@ -32,7 +32,11 @@ LksOperator *lks_ascend_add_event (LksReading *reading,
                                    LksSlice name,
                                    const char *group_id,
                                    LksSpan span);
-void lks_ascend_add_kernel (LksReading *reading, LksCapture *capture, LksSlice name, LksSpan span);
+LksEvent *lks_ascend_add_kernel (LksReading *reading,
+                                 LksCapture *capture,
+                                 LksSlice name,
+                                 LksSpan span,
+                                 gint64 stream);
 LksLink lks_ascend_start_link (LksReading *reading, LksSlice entry, int step);
 void lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 destination);
 void lks_ascend_declare_step (LksReading *reading, LksSlice step, LksSlice type, gint64 index);

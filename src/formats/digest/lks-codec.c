@@ -17,12 +17,20 @@ enum
 };
 
 void
-lks_codec_init (LksCodec *self, GByteArray *output, LksSlice input, LksStrings *strings)
+lks_codec_init (LksCodec *self,
+                int version,
+                GByteArray *output,
+                LksSlice input,
+                LksStrings *strings)
 {
-  *self = (LksCodec){
-    output, input, strings, g_hash_table_new (NULL, NULL), g_ptr_array_new (), g_ptr_array_new (),
-    FALSE
-  };
+  *self = (LksCodec){ version,
+                      output,
+                      input,
+                      strings,
+                      g_hash_table_new (NULL, NULL),
+                      g_ptr_array_new (),
+                      g_ptr_array_new (),
+                      FALSE };
 }
 
 void
@@ -150,14 +158,60 @@ lks_codec_text (LksCodec *self, const char *text)
   return interned;
 }
 
-static gconstpointer
-code_kernel_type (LksCodec *self, gconstpointer interned)
+/* One of @names, which end with NULL. Version 1 gave its position. */
+guint
+lks_codec_choice (LksCodec *self, guint value, const char *const *names)
 {
-  LksKernelType type;
+  const char *name;
+
+  if (self->version == 1)
+    return lks_codec_integer (self, value, 0, g_strv_length ((char **) names) - 1);
+  name = lks_codec_text (self, self->output != NULL ? names[value] : NULL);
+  for (value = 0; name != NULL && names[value] != NULL; value++)
+    if (strcmp (name, names[value]) == 0)
+      return value;
+  lks_codec_require (self, FALSE);
+  return 0;
+}
+
+/* What is unpacked points into the input. */
+LksSlice
+lks_codec_bytes (LksCodec *self, LksSlice bytes)
+{
+  bytes.length = lks_codec_count (self, bytes.length);
+  if (self->output != NULL)
+    g_byte_array_append (self->output, (const guint8 *) bytes.data, bytes.length);
+  else if (lks_codec_require (self, bytes.length <= self->input.length))
+    {
+      bytes.data = self->input.data;
+      self->input = (LksSlice){ bytes.data + bytes.length, self->input.length - bytes.length };
+    }
+  return self->is_damaged ? lks_slice ("") : bytes;
+}
+
+/* Version 1 had one role for the whole host. */
+static LksRole
+code_role (LksCodec *self, const LksEventType *type)
+{
+  static const char *const names[] = { "kernel",   "collective", "copy",  "mark",
+                                       "function", "module",     "range", "host-collective",
+                                       "operator", "runtime",    NULL };
+  LksRole role = lks_codec_choice (self, type->role, names);
+
+  G_STATIC_ASSERT (G_N_ELEMENTS (names) == LKS_N_ROLES + 1);
+  if (self->version > 1 || lks_role_is_device (role) || type->name == NULL)
+    return role;
+  return strstr (type->name, "::") != NULL ? LKS_ROLE_OPERATOR : LKS_ROLE_RANGE;
+}
+
+static gconstpointer
+code_event_type (LksCodec *self, gconstpointer interned)
+{
+  LksEventType type;
 
   if (!code_mention (self, &interned, self->types))
     return interned;
-  type = interned != NULL ? *(const LksKernelType *) interned : lks_kernel_type_blank (NULL, 0);
+  type = interned != NULL ? *(const LksEventType *) interned : lks_event_type_blank (NULL, 0);
   type.name = lks_codec_text (self, type.name);
   type.owner = lks_codec_text (self, type.owner);
   type.shapes = lks_codec_text (self, type.shapes);
@@ -168,7 +222,12 @@ code_kernel_type (LksCodec *self, gconstpointer interned)
     }
   type.registers = (gint32) lks_codec_integer (self, type.registers, -1, G_MAXINT32);
   type.shared_memory = (gint32) lks_codec_integer (self, type.shared_memory, -1, G_MAXINT32);
-  type.work = lks_codec_integer (self, type.work, 0, LKS_WORK_HOST);
+  type.role = code_role (self, &type);
+  if (self->version > 1)
+    {
+      type.data_type = lks_codec_text (self, type.data_type);
+      type.bytes = lks_codec_integer (self, type.bytes, -1, G_MAXINT64);
+    }
   lks_codec_require (self, type.name != NULL);
   g_ptr_array_add (self->types,
                    (gpointer) lks_strings_add_record (self->strings, &type, sizeof type));
@@ -209,9 +268,9 @@ code_cell (LksCodec *self, LksColumnKind kind, gpointer cell, gint64 origin)
       *(const char **) cell = lks_codec_text (self, *(const char **) cell);
       lks_codec_require (self, kind != LKS_COLUMN_TEXT || *(const char **) cell != NULL);
       break;
-    case LKS_COLUMN_KERNEL_TYPE:
+    case LKS_COLUMN_EVENT_TYPE:
       lks_codec_require (self, (*(gconstpointer *) cell =
-                                    code_kernel_type (self, *(gconstpointer *) cell)) != NULL);
+                                    code_event_type (self, *(gconstpointer *) cell)) != NULL);
       break;
     default:
       *(gint64 *) cell = code_number (self, *(gint64 *) cell, origin);
@@ -237,7 +296,13 @@ lks_codec_table (LksCodec *self, GArray *rows, const LksColumn *columns, gsize n
                                : column->kind == LKS_COLUMN_RISING && i > 0 ? row - size
                                                                             : NULL;
 
-          if (column->kind == LKS_COLUMN_RISING_INDEX && i > 0)
+          if (column->names != NULL && column->kind == LKS_COLUMN_BYTE)
+            row[column->offset] =
+                (char) lks_codec_choice (self, (guint8) row[column->offset], column->names);
+          else if (column->names != NULL)
+            *(guint32 *) (void *) (row + column->offset) = lks_codec_choice (
+                self, *(guint32 *) (void *) (row + column->offset), column->names);
+          else if (column->kind == LKS_COLUMN_RISING_INDEX && i > 0)
             code_index (self, row + column->offset,
                         *(const guint32 *) (const void *) (row - size + column->offset));
           else

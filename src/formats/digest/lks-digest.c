@@ -7,22 +7,43 @@
 #include "formats/digest/lks-codec.h"
 #include "formats/lks-format.h"
 #include "model/lks-config.h"
+#include "model/lks-event-links.h"
 
 #include <glib/gi18n.h>
 
 #define MAGIC "lockstep-digest "
-#define VERSION 1
+#define VERSION 2
 #define MAX_SIZE (2047 * LKS_MIB)
 
-#define COLUMN(kind, Type, member)                                                                 \
+#define NAMED_COLUMN(kind, Type, member, names)                                                    \
   {                                                                                                \
-    LKS_COLUMN_##kind, offsetof (Type, member)                                                     \
+    LKS_COLUMN_##kind, offsetof (Type, member), names                                              \
   }
+#define COLUMN(kind, Type, member) NAMED_COLUMN (kind, Type, member, NULL)
 #define CODE_TABLE(codec, rows, columns)                                                           \
   lks_codec_table (codec, rows, columns, G_N_ELEMENTS (columns))
 
-/* Any change to what follows is a new VERSION, and needs a way to read the old one. */
-static const LksColumn int_columns[] = { { LKS_COLUMN_INDEX, 0 } };
+/* These are in the order of their enums, which version 1 relies on. */
+static const char *const kinds[] = { "other",        "all-reduce", "all-gather", "reduce-scatter",
+                                     "all-to-all",   "broadcast",  "reduce",     "gather",
+                                     "scatter",      "barrier",    "send",       "receive",
+                                     "send-receive", NULL };
+static const char *const transports[] = { "RDMA", "SDMA",  "HCCS",  "PCIE",
+                                          "SIO",  "LOCAL", "other", NULL };
+static const char *const link_roles[] = { "single", "sample", "total", NULL };
+static const char *const details[] = { "kernel-list",  "event-database",
+                                       "trace",        "cluster-database",
+                                       "cluster-text", "rank-database",
+                                       "rank-text",    NULL };
+static const char *const passes[] = { "none",   "untimed",  "merged-untimed", "single",
+                                      "merged", "database", "trace",          NULL };
+static const char *const severities[] = { "warning", "error", NULL };
+
+G_STATIC_ASSERT (G_N_ELEMENTS (kinds) == LKS_N_KINDS + 1);
+G_STATIC_ASSERT (G_N_ELEMENTS (transports) == LKS_N_TRANSPORTS + 2);
+
+/* What follows is stored. New data goes into a new section, which older readers skip. */
+static const LksColumn int_columns[] = { { LKS_COLUMN_INDEX, 0, NULL } };
 
 static const LksColumn step_columns[] = { COLUMN (RISING, LksSpan, start),
                                           COLUMN (RELATIVE, LksSpan, end) };
@@ -43,32 +64,44 @@ static const LksColumn operator_columns[] = {
   COLUMN (RISING_INDEX, LksOperator, first_transfer),
   COLUMN (INDEX, LksOperator, peer),
   COLUMN (BYTE, LksOperator, n_transfers),
-  COLUMN (BYTE, LksOperator, kind),
+  NAMED_COLUMN (BYTE, LksOperator, kind, kinds),
   COLUMN (BYTE, LksOperator, flags),
 };
 
-static const LksColumn transfer_columns[] = { COLUMN (NUMBER, LksTransfer, size),
-                                              COLUMN (REAL, LksTransfer, time),
-                                              COLUMN (RISING_INDEX, LksTransfer, first_packet),
-                                              COLUMN (SHORT, LksTransfer, n_packets),
-                                              COLUMN (BYTE, LksTransfer, transport) };
+static const LksColumn transfer_columns[] = {
+  COLUMN (NUMBER, LksTransfer, size), COLUMN (REAL, LksTransfer, time),
+  COLUMN (RISING_INDEX, LksTransfer, first_packet), COLUMN (SHORT, LksTransfer, n_packets),
+  NAMED_COLUMN (BYTE, LksTransfer, transport, transports)
+};
 
 static const LksColumn packet_columns[] = { COLUMN (NUMBER, LksPackets, size),
                                             COLUMN (NUMBER, LksPackets, count),
                                             COLUMN (REAL, LksPackets, time) };
 
-static const LksColumn kernel_columns[] = { COLUMN (KERNEL_TYPE, LksKernel, type),
-                                            COLUMN (RISING, LksKernel, span.start),
-                                            COLUMN (RELATIVE, LksKernel, span.end),
-                                            COLUMN (INDEX, LksKernel, step),
-                                            COLUMN (INDEX, LksKernel, own_share) };
+static const LksColumn track_columns[] = { COLUMN (NUMBER, LksTrack, process),
+                                           COLUMN (NUMBER, LksTrack, number),
+                                           COLUMN (INDEX, LksTrack, is_device) };
+
+static const LksColumn event_columns[] = {
+  COLUMN (EVENT_TYPE, LksEvent, type),   COLUMN (RISING, LksEvent, span.start),
+  COLUMN (RELATIVE, LksEvent, span.end), COLUMN (INDEX, LksEvent, step),
+  COLUMN (RISING_INDEX, LksEvent, tag),  COLUMN (SHORT, LksEvent, track)
+};
+
+/* Version 1 has no track, and in place of the tag a share that now follows from the nesting. */
+#define N_EVENT_COLUMNS_V1 5
 
 static const LksColumn link_columns[] = {
-  COLUMN (TEXT, LksLink, entry),          COLUMN (OPTIONAL_TEXT, LksLink, operator_name),
-  COLUMN (INDEX, LksLink, step),          COLUMN (INDEX, LksLink, group),
-  COLUMN (INDEX, LksLink, source),        COLUMN (INDEX, LksLink, destination),
-  COLUMN (NUMBER, LksLink, size),         COLUMN (REAL, LksLink, time),
-  COLUMN (INDEX, LksLink, transport),     COLUMN (INDEX, LksLink, role),
+  COLUMN (TEXT, LksLink, entry),
+  COLUMN (OPTIONAL_TEXT, LksLink, operator_name),
+  COLUMN (INDEX, LksLink, step),
+  COLUMN (INDEX, LksLink, group),
+  COLUMN (INDEX, LksLink, source),
+  COLUMN (INDEX, LksLink, destination),
+  COLUMN (NUMBER, LksLink, size),
+  COLUMN (REAL, LksLink, time),
+  NAMED_COLUMN (INDEX, LksLink, transport, transports),
+  NAMED_COLUMN (INDEX, LksLink, role, link_roles),
   COLUMN (INDEX, LksLink, is_positional),
 };
 
@@ -92,11 +125,51 @@ is_span (LksSpan span)
 }
 
 static void
-check_kernels (LksCodec *codec, GArray *kernels, guint n_steps)
+check_events (LksCodec *codec, const LksRank *rank, gboolean is_device)
 {
-  LKS_FOR_EACH (LksKernel, kernel, kernels)
-    lks_codec_require (codec,
-                       kernel->step < n_steps && is_span (kernel->span) && kernel->own_share <= 1);
+  LKS_FOR_EACH (LksEvent, event, is_device ? rank->device : rank->host)
+    {
+      event->parent = LKS_NONE;
+      if (codec->version == 1)
+        {
+          event->tag = LKS_NONE;
+          event->track = is_device;
+        }
+      if (!lks_codec_require (codec, event->step < rank->steps->len &&
+                                         event->track < rank->tracks->len &&
+                                         is_span (event->span) && event->type != NULL &&
+                                         lks_role_is_device (event->type->role) == is_device &&
+                                         (is_device || event->span.start != LKS_UNKNOWN)))
+        return;
+    }
+}
+
+/* Nesting and launches are not stored, since they follow from the rest. */
+static void
+code_rank_events (LksCodec *codec, LksRank *rank)
+{
+  gsize n_columns = codec->version > 1 ? G_N_ELEMENTS (event_columns) : N_EVENT_COLUMNS_V1;
+
+  if (codec->version > 1)
+    CODE_TABLE (codec, rank->tracks, track_columns);
+  else
+    g_array_append_vals (rank->tracks, ((const LksTrack[]){ { 0, 0, FALSE }, { 0, 0, TRUE } }), 2);
+  lks_codec_table (codec, rank->device, event_columns, n_columns);
+  lks_codec_table (codec, rank->host, event_columns, n_columns);
+  if (codec->output != NULL || codec->is_damaged)
+    return;
+  check_events (codec, rank, TRUE);
+  check_events (codec, rank, FALSE);
+  if (!codec->is_damaged)
+    lks_rank_link_events (rank);
+}
+
+static void
+code_events (LksCodec *codec, LksFragment *fragment)
+{
+  fragment->lacks_launches = (gboolean) lks_codec_integer (codec, fragment->lacks_launches, 0, 1);
+  LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+    code_rank_events (codec, &capture->rank);
 }
 
 static void
@@ -122,8 +195,6 @@ check_capture (LksCodec *codec, const LksCapture *capture, guint n_groups)
     lks_codec_require (codec, transfer->transport < LKS_N_TRANSPORTS &&
                                   (guint64) transfer->first_packet + transfer->n_packets <=
                                       rank->packets->len);
-  check_kernels (codec, rank->kernels, rank->steps->len);
-  check_kernels (codec, rank->host, rank->steps->len);
 }
 
 static void
@@ -143,8 +214,8 @@ code_captures (LksCodec *codec, LksFragment *fragment)
       CODE_TABLE (codec, capture->rank.operators, operator_columns);
       CODE_TABLE (codec, capture->rank.transfers, transfer_columns);
       CODE_TABLE (codec, capture->rank.packets, packet_columns);
-      CODE_TABLE (codec, capture->rank.kernels, kernel_columns);
-      CODE_TABLE (codec, capture->rank.host, kernel_columns);
+      if (codec->version == 1)
+        code_rank_events (codec, &capture->rank);
       check_capture (codec, capture, fragment->groups->len);
     }
 }
@@ -226,7 +297,7 @@ code_notes (LksCodec *codec, LksFragment *fragment)
        i < n && !codec->is_damaged; i++)
     {
       const LksProblem *problem = is_packing ? fragment->problems->pdata[i] : &(LksProblem){ 0 };
-      LksSeverity severity = lks_codec_integer (codec, problem->severity, 0, LKS_SEVERITY_ERROR);
+      LksSeverity severity = lks_codec_choice (codec, problem->severity, severities);
       gint64 line = lks_codec_integer (codec, problem->line, 0, G_MAXINT64);
       const char *message = lks_codec_text (codec, problem->message);
 
@@ -277,21 +348,78 @@ code_place (LksCodec *codec, LksFragment *fragment)
       (int) lks_codec_integer (codec, fragment->folder_rank, LKS_NO_RANK, LKS_LIMIT_RANK);
   fragment->world_size =
       (int) lks_codec_integer (codec, fragment->world_size, 0, LKS_LIMIT_RANK + 1);
-  fragment->detail = lks_codec_integer (codec, fragment->detail, 0, LKS_DETAIL_RANK_TEXT);
-  fragment->pass = lks_codec_integer (codec, fragment->pass, 0, LKS_PASS_TRACE);
+  fragment->detail = lks_codec_choice (codec, fragment->detail, details);
+  fragment->pass = lks_codec_choice (codec, fragment->pass, passes);
+}
+
+/* A section may rely on those before it. */
+static const struct
+{
+  const char *tag;
+  void (*code) (LksCodec *codec, LksFragment *fragment);
+  gboolean is_in_version_1;
+} sections[] = {
+  { "place", code_place, TRUE }, { "groups", code_groups, TRUE }, { "ranks", code_captures, TRUE },
+  { "facts", code_facts, TRUE }, { "notes", code_notes, TRUE },   { "events", code_events, FALSE },
+};
+
+static void
+pack_sections (GByteArray *output, LksStrings *strings, LksFragment *fragment)
+{
+  LksCodec outer;
+
+  lks_codec_init (&outer, VERSION, output, lks_slice (""), strings);
+  for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+    {
+      g_autoptr (GByteArray) body = g_byte_array_new ();
+      LksCodec codec;
+
+      lks_codec_init (&codec, VERSION, body, lks_slice (""), strings);
+      sections[i].code (&codec, fragment);
+      lks_codec_clear (&codec);
+      lks_codec_bytes (&outer, lks_slice (sections[i].tag));
+      lks_codec_bytes (&outer, (LksSlice){ (const char *) body->data, body->len });
+    }
+  lks_codec_bytes (&outer, lks_slice (""));
+  lks_codec_clear (&outer);
+}
+
+/* An empty tag ends the sections. Known ones come once each, and in order. */
+static void
+unpack_sections (LksCodec *outer, LksFragment *fragment)
+{
+  gsize next = 0;
+
+  for (LksSlice tag; (tag = lks_codec_bytes (outer, lks_slice (""))).length > 0;)
+    {
+      LksSlice body = lks_codec_bytes (outer, lks_slice (""));
+
+      for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
+        if (lks_slice_is (tag, sections[i].tag) && lks_codec_require (outer, i >= next))
+          {
+            LksCodec codec;
+
+            lks_codec_init (&codec, outer->version, NULL, body, outer->strings);
+            sections[i].code (&codec, fragment);
+            lks_codec_clear (&codec);
+            lks_codec_require (outer, !codec.is_damaged && codec.input.length == 0);
+            next = i + 1;
+          }
+    }
 }
 
 static gboolean
-code_fragment (GByteArray *output, LksSlice input, LksStrings *strings, LksFragment *fragment)
+unpack (int version, LksSlice input, LksStrings *strings, LksFragment *fragment)
 {
   LksCodec codec;
 
-  lks_codec_init (&codec, output, input, strings);
-  code_place (&codec, fragment);
-  code_groups (&codec, fragment);
-  code_captures (&codec, fragment);
-  code_facts (&codec, fragment);
-  code_notes (&codec, fragment);
+  lks_codec_init (&codec, version, NULL, input, strings);
+  if (version > 1)
+    unpack_sections (&codec, fragment);
+  for (gsize i = 0; version == 1 && i < G_N_ELEMENTS (sections); i++)
+    if (sections[i].is_in_version_1)
+      sections[i].code (&codec, fragment);
+  fragment->lacks_launches |= version == 1;
   lks_codec_clear (&codec);
   return lks_codec_require (&codec, codec.input.length == 0);
 }
@@ -310,7 +438,7 @@ lks_digest_pack (LksFragment *fragment, LksStrings *strings, LksDigestHeader hea
   g_autoptr (GOutputStream) stream =
       g_converter_output_stream_new (memory, G_CONVERTER (compressor));
 
-  code_fragment (plain, lks_slice (""), strings, fragment);
+  pack_sections (plain, strings, fragment);
   g_output_stream_write_all (stream, plain->data, plain->len, NULL, NULL, NULL);
   g_output_stream_close (stream, NULL, NULL);
   return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
@@ -354,7 +482,7 @@ read_digest (LksReading *reading)
   LksDigestHeader header;
   gsize start = parse_header (reading->head, &header);
   g_autoptr (GString) bytes =
-      header.version == VERSION ? lks_input_read_all (reading->input, MAX_SIZE) : NULL;
+      start > 0 && header.version <= VERSION ? lks_input_read_all (reading->input, MAX_SIZE) : NULL;
   g_autofree char *original = g_strndup (
       fragment->file,
       strlen (fragment->file) -
@@ -370,8 +498,9 @@ read_digest (LksReading *reading)
     return;
   unpacked = lks_fragment_new (original);
   unpacked->n_files_in_run = header.n_files;
-  if (bytes == NULL || !code_fragment (NULL, (LksSlice){ bytes->str + start, bytes->len - start },
-                                       reading->strings, unpacked))
+  if (bytes == NULL ||
+      !unpack ((int) header.version, (LksSlice){ bytes->str + start, bytes->len - start },
+               reading->strings, unpacked))
     lks_reading_fail (reading, 0, _ ("The digest is damaged"));
   else
     {

@@ -23,12 +23,12 @@ lks_dispatch_get_name (LksReading *reading, LksSlice name)
   return lks_reading_intern (reading, lks_dispatch_strip_suffix (name));
 }
 
-LksKernelType
+LksEventType
 lks_dispatch_type (LksReading *reading, LksSlice name)
 {
   const char *interned = lks_dispatch_get_name (reading, name);
 
-  return lks_kernel_type_blank (interned, lks_reading_find_work (reading, interned));
+  return lks_event_type_blank (interned, lks_reading_find_role (reading, interned));
 }
 
 LksSpan
@@ -38,30 +38,40 @@ lks_dispatch_span (gint64 start, gint64 end)
 }
 
 /* A kernel that communicates is an operator too, of which only the name and time are known. */
-void
-lks_dispatch_add_operator (LksReading *reading,
-                           LksCapture *capture,
-                           const LksKernelType *type,
-                           LksSpan span)
+static void
+add_operator (LksReading *reading, LksCapture *capture, const LksEvent *kernel)
 {
   LksOperator op = lks_operator_blank ();
 
-  if (type->work != LKS_WORK_COMMUNICATION)
-    return;
-  op.name = type->name;
-  op.kind = lks_kind_from_name (type->name);
+  op.name = kernel->type->name;
+  op.kind = lks_reading_find_kind (reading, op.name);
   op.flags = LKS_OPERATOR_SPINS;
-  op.start = span.start;
-  op.elapse = lks_span_get_length (span);
+  op.start = kernel->span.start;
+  op.issued = lks_rank_get_issue_time (&capture->rank, kernel);
+  op.elapse = lks_span_get_length (kernel->span);
   op.group = lks_fragment_ensure_group (reading->fragment, lks_strings_add (reading->strings, ""));
   lks_capture_add_operator (capture, &op);
 }
 
 void
-lks_dispatch_add (LksReading *reading, LksCapture *capture, const LksKernelType *type, LksSpan span)
+lks_dispatch_add (LksReading *reading,
+                  LksCapture *capture,
+                  const LksEventType *type,
+                  LksSpan span,
+                  gint64 stream)
 {
-  lks_capture_add_kernel (capture, lks_reading_intern_type (reading, type), span);
-  lks_dispatch_add_operator (reading, capture, type, span);
+  lks_reading_add_event (reading, capture, type, span, 0, MAX (stream, 0));
+}
+
+/* Once all events of @capture have been added. */
+void
+lks_dispatch_finish (LksReading *reading, LksCapture *capture)
+{
+  lks_reading_link_events (reading, capture);
+  LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
+    if (kernel->type->role == LKS_ROLE_COLLECTIVE && !kernel->is_earlier)
+      add_operator (reading, capture, kernel);
+  lks_capture_place_in_steps (capture);
 }
 
 /* Each of @columns, which are guint32s, is a counter. */

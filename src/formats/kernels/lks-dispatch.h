@@ -10,14 +10,12 @@
 
 LksSlice lks_dispatch_strip_suffix (LksSlice name);
 const char *lks_dispatch_get_name (LksReading *reading, LksSlice name);
-LksKernelType lks_dispatch_type (LksReading *reading, LksSlice name);
-void lks_dispatch_add_operator (LksReading *reading,
-                                LksCapture *capture,
-                                const LksKernelType *type,
-                                LksSpan span);
+LksEventType lks_dispatch_type (LksReading *reading, LksSlice name);
 void lks_dispatch_add (LksReading *reading,
                        LksCapture *capture,
-                       const LksKernelType *type,
-                       LksSpan span);
+                       const LksEventType *type,
+                       LksSpan span,
+                       gint64 stream);
+void lks_dispatch_finish (LksReading *reading, LksCapture *capture);
 void lks_dispatch_count_row (LksReading *reading, const char *kernel, LksCsv *csv, GArray *columns);
 LksSpan lks_dispatch_span (gint64 start, gint64 end);

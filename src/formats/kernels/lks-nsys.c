@@ -5,7 +5,6 @@
 
 #include "base/lks-number.h"
 #include "formats/kernels/lks-dispatch.h"
-#include "formats/kernels/lks-launch-log.h"
 #include "formats/kineto/lks-trace-events.h"
 #include "formats/lks-database.h"
 
@@ -19,7 +18,7 @@ typedef struct
   gint64 process;
   gint64 device;
   LksCapture *capture;
-  LksLaunchLog *log;
+
 } Lane;
 
 typedef struct
@@ -29,12 +28,6 @@ typedef struct
   GArray *lanes;
   gint64 epoch;
 } Reader;
-
-static void
-lane_clear (gpointer data)
-{
-  lks_launch_log_free (((Lane *) data)->log);
-}
 
 static LksRows *
 query (Reader *self, const char *table, const char *sql)
@@ -61,26 +54,43 @@ get_span (Reader *self, LksRows *rows)
 static Lane *
 ensure_lane (Reader *self, LksRows *rows)
 {
-  Lane wanted = { get_process (rows, "globalpid"), lks_rows_get_fixed (rows, "deviceid", 0), NULL,
-                  NULL };
+  Lane wanted = { get_process (rows, "globalpid"), lks_rows_get_fixed (rows, "deviceid", 0), NULL };
 
   LKS_FOR_EACH (Lane, lane, self->lanes)
     if (lane->process == wanted.process && lane->device == wanted.device)
       return lane;
   wanted.capture = lks_fragment_ensure_unranked (self->reading->fragment, (int) self->lanes->len);
-  wanted.log = lks_launch_log_new (self->reading, wanted.capture);
+
   g_array_append_val (self->lanes, wanted);
   return LKS_AT (self->lanes, Lane, self->lanes->len - 1);
 }
 
 static void
-add_kernel (Reader *self, LksRows *rows, const LksKernelType *type)
+add_kernel (Reader *self, LksRows *rows, const LksEventType *type)
 {
-  Lane *lane = ensure_lane (self, rows);
+  const Lane *lane = ensure_lane (self, rows);
 
-  lks_launch_log_add_kernel (lane->log, type, get_span (self, rows),
-                             lks_rows_get_fixed (rows, "correlationid", 0));
-  lks_dispatch_add_operator (self->reading, lane->capture, type, get_span (self, rows));
+  lks_reading_add_event (self->reading, lane->capture, type, get_span (self, rows),
+                         MAX (lane->device, 0), MAX (lks_rows_get_fixed (rows, "streamid", 0), 0))
+      ->tag = lks_event_tag (lks_rows_get_fixed (rows, "correlationid", 0));
+}
+
+/* A thread's events are those of every device that its process drives. */
+static void
+add_call (Reader *self, LksRows *rows, const LksEventType *type, gint64 tag)
+{
+  gint64 process = get_process (rows, "globaltid");
+  gint64 thread = MAX (lks_rows_get_fixed (rows, "globaltid", 0), 0) & 0xffffff;
+  LksSpan span = get_span (self, rows);
+
+  LKS_FOR_EACH (Lane, lane, self->lanes)
+    if (lane->process == process && span.start != LKS_UNKNOWN)
+      {
+        lks_reading_add_event (self->reading, lane->capture, type, span, process, thread)->tag =
+            lks_event_tag (tag);
+        if (type->role == LKS_ROLE_MARK)
+          lks_capture_mark_step (lane->capture, lks_trace_parse_step (type->name), span);
+      }
 }
 
 static void
@@ -99,7 +109,7 @@ read_kernels (Reader *self)
     ensure_lane (self, devices);
   while (lks_rows_next (rows))
     {
-      LksKernelType type = lks_dispatch_type (self->reading, lks_rows_get_text (rows, "label"));
+      LksEventType type = lks_dispatch_type (self->reading, lks_rows_get_text (rows, "label"));
 
       for (int i = 0; i < 3; i++)
         {
@@ -126,13 +136,14 @@ read_copies (Reader *self, const char *table, const char *name)
   while (lks_rows_next (rows))
     {
       guint64 kind = lks_rows_get_fixed (rows, "copykind", 0);
-      LksKernelType type = lks_kernel_type_blank (
+      LksEventType type = lks_event_type_blank (
           lks_reading_intern (
               self->reading, lks_slice (kind < G_N_ELEMENTS (directions) && directions[kind] != NULL
                                             ? directions[kind]
                                             : name)),
-          LKS_WORK_COPY);
+          LKS_ROLE_COPY);
 
+      type.bytes = MAX (lks_rows_get_fixed (rows, "bytes", 0), -1);
       add_kernel (self, rows, &type);
     }
 }
@@ -140,20 +151,31 @@ read_copies (Reader *self, const char *table, const char *name)
 static void
 read_launches (Reader *self)
 {
-  g_autoptr (LksRows) rows = lks_database_scan (
+  g_autoptr (LksRows) calls = lks_database_scan (
       self->database, self->reading, (const char *const[]){ "CUPTI_ACTIVITY_KIND_RUNTIME", NULL });
+  g_autoptr (LksRows) named = lks_rows_has_column (calls, "nameid")
+                                  ? query (self, "CUPTI_ACTIVITY_KIND_RUNTIME",
+                                           WITH_TEXT ("nameId", "CUPTI_ACTIVITY_KIND_RUNTIME"))
+                                  : NULL;
+  LksRows *rows = named != NULL ? named : calls;
 
   while (lks_rows_next (rows))
-    LKS_FOR_EACH (Lane, lane, self->lanes)
-      if (lane->process == get_process (rows, "globaltid"))
-        lks_launch_log_add_launch (lane->log, lks_rows_get_fixed (rows, "correlationid", 0),
-                                   lks_rows_get_fixed (rows, "globaltid", 0),
-                                   get_span (self, rows).start, FALSE);
+    {
+      LksSlice name = lks_rows_get_text (rows, "label");
+      const char *version = g_strrstr (name.data, "_v");
+      LksEventType type;
+
+      /* As in cudaLaunchKernel_v7000. */
+      if (version != NULL && g_ascii_isdigit (version[2]))
+        name.length = version - name.data;
+      type = lks_event_type_blank (lks_reading_intern (self->reading, name), LKS_ROLE_RUNTIME);
+      add_call (self, rows, &type, lks_rows_get_fixed (rows, "correlationid", 0));
+    }
 }
 
 /* PyTorch writes "aten::add, seq = 3, op_id = 7, sizes = [[2], [2]]". */
 static void
-add_range (Reader *self, const Lane *lane, LksSlice text, guint64 thread, LksSpan span)
+add_range (Reader *self, LksRows *rows, LksSlice text)
 {
   const char *equals = strstr (text.data, " = "), *sizes = strstr (text.data, "sizes = [");
   const char *comma = equals != NULL ? memrchr (text.data, ',', equals - text.data) : NULL,
@@ -162,14 +184,20 @@ add_range (Reader *self, const Lane *lane, LksSlice text, guint64 thread, LksSpa
       self->reading,
       (LksSlice){ text.data, comma != NULL ? (gsize) (comma - text.data) : text.length });
 
-  sizes = sizes_end != NULL ? lks_reading_intern_shapes (
-                                  self->reading, (LksSlice){ strchr (sizes, '['),
-                                                             sizes_end + 2 - strchr (sizes, '[') })
-                            : NULL;
-  if (lks_trace_parse_step (name) != LKS_NO_STEP)
-    lks_capture_mark_step (lane->capture, lks_trace_parse_step (name), span);
-  else
-    lks_launch_log_add_host (lane->log, name, sizes, comma == NULL, thread, span);
+  const char *sequence = strstr (text.data, ", seq = ");
+  LksEventType type =
+      lks_event_type_blank (name, lks_trace_parse_step (name) != LKS_NO_STEP ? LKS_ROLE_MARK
+                                  : comma == NULL                            ? LKS_ROLE_RANGE
+                                                                             : LKS_ROLE_OPERATOR);
+
+  type.shapes = sizes_end != NULL
+                    ? lks_reading_intern_shapes (
+                          self->reading,
+                          (LksSlice){ strchr (sizes, '['), sizes_end + 2 - strchr (sizes, '[') })
+                    : NULL;
+  add_call (self, rows, &type,
+            sequence != NULL ? lks_parse_digits (sequence + strlen (", seq = "), NULL)
+                             : LKS_UNKNOWN);
 }
 
 static void
@@ -178,13 +206,9 @@ read_ranges (Reader *self)
   g_autoptr (LksRows) rows = query (self, "NVTX_EVENTS", WITH_TEXT ("textId", "NVTX_EVENTS"));
 
   while (lks_rows_next (rows))
-    LKS_FOR_EACH (Lane, lane, self->lanes)
-      if (lane->process == get_process (rows, "globaltid") &&
-          get_span (self, rows).start != LKS_UNKNOWN)
-        add_range (self, lane,
-                   lks_rows_get_text (rows, lks_rows_get_text (rows, "text").length > 0 ? "text"
-                                                                                        : "label"),
-                   lks_rows_get_fixed (rows, "globaltid", 0), get_span (self, rows));
+    add_range (
+        self, rows,
+        lks_rows_get_text (rows, lks_rows_get_text (rows, "text").length > 0 ? "text" : "label"));
 }
 
 static void
@@ -209,7 +233,6 @@ read_export (LksReading *reading)
 
   if (database == NULL)
     return;
-  g_array_set_clear_func (lanes, lane_clear);
   read_session (&self);
   read_kernels (&self);
   read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMCPY", "Memcpy");
@@ -217,10 +240,7 @@ read_export (LksReading *reading)
   read_launches (&self);
   read_ranges (&self);
   LKS_FOR_EACH (Lane, lane, lanes)
-    {
-      lks_launch_log_finish (lane->log);
-      lks_capture_place_in_steps (lane->capture);
-    }
+    lks_dispatch_finish (reading, lane->capture);
   if (lanes->len == 0 && reading->fragment->problems->len == 0)
     lks_reading_warn (reading, 0, _ ("This export holds no CUDA kernels"));
 }

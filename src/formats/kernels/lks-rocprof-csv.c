@@ -26,6 +26,7 @@ enum
   SHARED_MEMORY,
   COUNTER,
   VALUE,
+  STREAM,
   N_COLUMNS
 };
 
@@ -44,12 +45,13 @@ static const char *const spellings[N_COLUMNS][4] = {
   { "LDS_Block_Size", "LDS_Per_Workgroup", "lds" },
   { "Counter_Name" },
   { "Counter_Value" },
+  { "Stream_Id", "Queue_Id", "queue-id" },
 };
 
 /* In the long form a dispatch has a row for each counter, with the times of that counter's pass. */
 typedef struct
 {
-  LksKernelType type;
+  LksEventType type;
   gint64 start;
   GArray *durations;
 } Dispatch;
@@ -110,10 +112,10 @@ get_number (Reader *self, int column)
   return lks_csv_get_fixed (self->csv, self->columns[column], 0);
 }
 
-static LksKernelType
+static LksEventType
 read_type (Reader *self)
 {
-  LksKernelType type =
+  LksEventType type =
       lks_dispatch_type (self->reading, lks_csv_get_text (self->csv, self->columns[NAME]));
 
   for (int i = 0; i < 3; i++)
@@ -149,7 +151,7 @@ read_span (Reader *self)
 }
 
 static void
-read_long_row (Reader *self, const LksKernelType *type, LksSpan span)
+read_long_row (Reader *self, const LksEventType *type, LksSpan span)
 {
   char *key = g_strdup_printf ("%" G_GINT64_FORMAT " %p", get_number (self, DISPATCH),
                                (void *) lks_reading_intern_type (self->reading, type));
@@ -210,7 +212,7 @@ read_dispatches (LksReading *reading)
     self.columns[i] = lks_csv_find_any_column (csv, spellings[i]);
   while (lks_csv_next_row (csv))
     {
-      LksKernelType type = read_type (&self);
+      LksEventType type = read_type (&self);
 
       if (!is_dispatch (&self))
         {
@@ -226,7 +228,8 @@ read_dispatches (LksReading *reading)
           read_long_row (&self, &type, read_span (&self));
           continue;
         }
-      lks_dispatch_add (reading, self.capture, &type, read_span (&self));
+      lks_dispatch_add (reading, self.capture, &type, read_span (&self),
+                        get_number (&self, STREAM));
       lks_dispatch_count_row (reading, type.name, csv, counters);
     }
   LKS_FOR_EACH_POINTER (Dispatch, dispatch, dispatches)
@@ -235,8 +238,9 @@ read_dispatches (LksReading *reading)
         lks_dispatch_span (dispatch->start,
                            lks_add_known (dispatch->start,
                                           lks_median ((gint64 *) (void *) dispatch->durations->data,
-                                                      dispatch->durations->len))));
-  lks_capture_place_in_steps (self.capture);
+                                                      dispatch->durations->len))),
+        0);
+  lks_dispatch_finish (reading, self.capture);
   rank_among_passes (&self);
   if (lks_csv_get_error (csv) != NULL)
     lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));

@@ -29,25 +29,28 @@ read_rows (LksReading *reading, LksDatabase *database, const char *sql, gboolean
 
   while (lks_rows_next (rows))
     {
-      LksKernelType type = lks_dispatch_type (reading, lks_rows_get_text (rows, "name"));
+      LksEventType type = lks_dispatch_type (reading, lks_rows_get_text (rows, "name"));
       gint64 process = lks_rows_get_fixed (rows, "pid", 0);
 
-      type = (LksKernelType){ type.name,
-                              NULL,
-                              NULL,
-                              { get_number (rows, "grid_x"), get_number (rows, "grid_y"),
-                                get_number (rows, "grid_z") },
-                              { get_number (rows, "workgroup_x"), get_number (rows, "workgroup_y"),
-                                get_number (rows, "workgroup_z") },
-                              get_number (rows, "vgpr_count"),
-                              get_number (rows, "lds_size"),
-                              are_copies ? LKS_WORK_COPY : type.work };
+      type = (LksEventType){ type.name,
+                             NULL,
+                             NULL,
+                             NULL,
+                             are_copies ? MAX (lks_rows_get_fixed (rows, "size", 0), -1) : -1,
+                             { get_number (rows, "grid_x"), get_number (rows, "grid_y"),
+                               get_number (rows, "grid_z") },
+                             { get_number (rows, "workgroup_x"), get_number (rows, "workgroup_y"),
+                               get_number (rows, "workgroup_z") },
+                             get_number (rows, "vgpr_count"),
+                             get_number (rows, "lds_size"),
+                             are_copies ? LKS_ROLE_COPY : type.role };
       lks_dispatch_add (
           reading,
           lks_fragment_ensure_unranked (reading->fragment, (int) CLAMP (process, 0, G_MAXINT / 2)),
           &type,
           lks_dispatch_span (lks_rows_get_fixed (rows, "start", 0),
-                             lks_rows_get_fixed (rows, "end", 0)));
+                             lks_rows_get_fixed (rows, "end", 0)),
+          lks_rows_get_fixed (rows, "stream_id", 0));
     }
 }
 
@@ -89,7 +92,7 @@ read_database (LksReading *reading)
     }
   lks_rocm_counters_read_database (reading, database);
   LKS_FOR_EACH_POINTER (LksCapture, capture, reading->fragment->captures)
-    lks_capture_place_in_steps (capture);
+    lks_dispatch_finish (reading, capture);
   reading->fragment->pass = is_rocpd (database) ? LKS_PASS_DATABASE : LKS_PASS_SINGLE;
 }
 

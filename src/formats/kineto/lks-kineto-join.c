@@ -8,6 +8,10 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
+#include "model/lks-event-links.h"
+
+/* Kernels that start in one nanosecond, or have all lost their times. */
+#define MAX_SIMULTANEOUS 4096
 
 typedef struct
 {
@@ -27,14 +31,14 @@ compare_threads (gconstpointer a, gconstpointer b)
 {
   const LksKinetoEvent *x = a, *y = b;
 
-  return x->thread != y->thread ? LKS_COMPARE (x->thread, y->thread) : compare_starts (a, b);
+  return x->track != y->track ? LKS_COMPARE (x->track, y->track) : compare_starts (a, b);
 }
 
 /* The innermost of @events, ordered by thread and start, that surrounds @launch. */
 static const LksKinetoEvent *
-find_around (GArray *events, const LksLaunch *launch)
+find_around (GArray *events, const LksEvent *launch)
 {
-  LksKinetoEvent moment = { .thread = launch->thread, .start = launch->start };
+  LksKinetoEvent moment = { .track = launch->track, .start = launch->span.start };
   guint low = 0, high = events->len;
 
   while (low < high)
@@ -52,7 +56,7 @@ find_around (GArray *events, const LksLaunch *launch)
     {
       const LksKinetoEvent *event = LKS_AT (events, LksKinetoEvent, i - 1);
 
-      if (event->thread == launch->thread && launch->start <= event->start + event->duration)
+      if (event->track == launch->track && launch->span.start <= event->start + event->duration)
         return event;
     }
   return NULL;
@@ -210,16 +214,33 @@ add_operator (const Join *join,
   lks_capture_add_operator (join->process->capture, &op);
 }
 
+static const LksEvent *
+find_event (const LksRank *rank, const LksKinetoEvent *kernel)
+{
+  gint64 start = kernel->start != 0 || kernel->duration != 0 ? kernel->start : LKS_UNKNOWN;
+  guint32 i = lks_events_count_before (rank->device, start);
+
+  for (guint32 end = MIN (rank->device->len, i + MAX_SIMULTANEOUS); i < end; i++)
+    if (LKS_AT (rank->device, LksEvent, i)->tag == kernel->tag)
+      return LKS_AT (rank->device, LksEvent, i);
+  return NULL;
+}
+
 static void
 join_kernel (const Join *join, const LksKinetoEvent *kernel)
 {
   const LksKinetoProcess *process = join->process;
-  const LksLaunch *launch = lks_launch_log_find (process->log, kernel->correlation);
+  const LksEvent *event = find_event (&process->capture->rank, kernel);
+  const LksEvent *launch =
+      event != NULL ? lks_rank_get_parent (&process->capture->rank, event) : NULL;
   const LksKinetoEvent *range =
       launch != NULL ? find_around (process->events[LKS_KINETO_RANGE], launch) : NULL;
   LksKinetoArguments arguments = kernel->arguments;
   LksKind kind = LKS_KIND_OTHER;
 
+  /* Its peers may not have recorded it, and the other run has others. */
+  if (event != NULL && event->is_earlier)
+    return;
   if (launch != NULL)
     inherit (&arguments, find_around (process->events[LKS_KINETO_PARAMETERS], launch));
   inherit (&arguments, range);
@@ -232,7 +253,8 @@ join_kernel (const Join *join, const LksKinetoEvent *kernel)
   if (kind == LKS_KIND_OTHER)
     kind = lks_kind_from_name (kernel->name);
 
-  add_operator (join, kernel, &arguments, kind, launch != NULL ? launch->start : kernel->start);
+  add_operator (join, kernel, &arguments, kind,
+                launch != NULL ? launch->span.start : kernel->start);
 }
 
 /* Worker threads race, so the order of issue comes from the calls: each piece of work belongs to
@@ -272,30 +294,6 @@ join_host_work (const Join *join)
     }
 }
 
-static void
-shift (LksSpan *span, gint64 time)
-{
-  if (span->start != LKS_UNKNOWN)
-    *span = (LksSpan){ span->start + time, span->end + time };
-}
-
-static void
-add_base_time (LksRank *rank, gint64 base_time)
-{
-  LKS_FOR_EACH (LksSpan, step, rank->steps)
-    shift (step, base_time);
-  LKS_FOR_EACH (LksKernel, kernel, rank->kernels)
-    shift (&kernel->span, base_time);
-  LKS_FOR_EACH (LksKernel, range, rank->host)
-    shift (&range->span, base_time);
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
-    {
-      op->issued += base_time;
-      if (op->start != LKS_UNKNOWN)
-        op->start += base_time;
-    }
-}
-
 void
 lks_kineto_join (LksReading *reading,
                  LksKinetoProcess *process,
@@ -304,7 +302,7 @@ lks_kineto_join (LksReading *reading,
 {
   Join join = { reading, process, group_configs };
 
-  lks_launch_log_finish (process->log);
+  lks_reading_link_events (reading, process->capture);
   g_array_sort (process->events[LKS_KINETO_PARAMETERS], compare_threads);
   g_array_sort (process->events[LKS_KINETO_RANGE], compare_threads);
   g_array_sort (process->events[LKS_KINETO_CALL], compare_starts);
@@ -315,5 +313,5 @@ lks_kineto_join (LksReading *reading,
   join_host_work (&join);
 
   lks_capture_place_in_steps (process->capture);
-  add_base_time (&process->capture->rank, base_time);
+  lks_rank_shift (&process->capture->rank, base_time);
 }

@@ -5,7 +5,6 @@
 
 #pragma once
 
-#include "formats/kernels/lks-launch-log.h"
 #include "formats/lks-format.h"
 
 /* What an event's arguments say about a collective. */
@@ -40,10 +39,10 @@ typedef enum
 typedef struct
 {
   const char *name;
-  guint32 thread;
+  guint32 track;
   gint64 start;
   gint64 duration;
-  gint64 correlation;
+  guint32 tag;
   LksKinetoArguments arguments;
 } LksKinetoEvent;
 
@@ -52,7 +51,7 @@ typedef struct
 {
   LksCapture *capture;
   GArray *events[LKS_KINETO_N_ROLES]; /* of LksKinetoEvent */
-  LksLaunchLog *log;
+
 } LksKinetoProcess;
 
 void lks_kineto_join (LksReading *reading,

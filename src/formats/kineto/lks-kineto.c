@@ -1,4 +1,4 @@
-/* PyTorch profiler traces: picks out the events that matter.
+/* Traces of the PyTorch profiler and of JAX.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -24,6 +24,8 @@ typedef enum
   EVENT_COPY,
   EVENT_OPERATOR,
   EVENT_RANGE,
+  EVENT_FRAME,
+  EVENT_LABEL,
   EVENT_OTHER,
 } EventClass;
 
@@ -44,16 +46,24 @@ typedef struct
   } last_kernels[N_STREAM_SLOTS];
 
   gboolean has_events;
+  gboolean is_known_unmerged;
+
+  /* JAX's events have no category: only the names of processes and threads tell what they are. */
+  GHashTable *device_processes;
+  GHashTable *streams;
 
   /* The event being read. */
   int class;
   gint64 rank;
   gint64 correlation;
   gint64 step;
+  gint64 sequence;
+  gint64 stream;
+  const char *label;
   const char *shapes;
   const char *shaped_type;
   gboolean is_blank; /* nothing was stored in the two below, other than a name */
-  LksKernelType type;
+  LksEventType type;
   LksKinetoArguments arguments;
 } Reader;
 
@@ -64,7 +74,7 @@ process_free (gpointer data)
 
   for (int role = 0; role < LKS_KINETO_N_ROLES; role++)
     g_array_unref (process->events[role]);
-  lks_launch_log_free (process->log);
+
   g_free (process);
 }
 
@@ -83,7 +93,7 @@ ensure_process (Reader *reader, int rank)
       process->capture = lks_fragment_ensure_capture (reader->reading->fragment, rank);
       for (int role = 0; role < LKS_KINETO_N_ROLES; role++)
         process->events[role] = lks_array_new (sizeof (LksKinetoEvent));
-      process->log = lks_launch_log_new (reader->reading, process->capture);
+
       g_ptr_array_add (reader->processes, process);
       g_hash_table_insert (reader->processes_by_rank, GINT_TO_POINTER (rank), process);
     }
@@ -97,6 +107,10 @@ classify (const LksTraceEvent *event)
   LksSlice category = { event->category->str, event->category->len };
   LksSlice name = { event->name->str, event->name->len };
 
+  if (event->phase == 'M')
+    return EVENT_LABEL;
+  if (lks_slice_is (category, "python_function"))
+    return EVENT_FRAME;
   if (lks_slice_is (category, "kernel") || lks_slice_is (category, "Kernel"))
     return EVENT_COMPUTE;
   if (lks_slice_has_prefix (category, "gpu_mem") || lks_slice_has_prefix (category, "Mem"))
@@ -123,7 +137,7 @@ classify (const LksTraceEvent *event)
 
   /* JAX marks Python frames so. Before 2023, a range had only its name to show for it. */
   if (lks_slice_has_prefix (name, "$"))
-    return EVENT_OTHER;
+    return EVENT_FRAME;
   return lks_slice_is (category, "user_annotation") || memchr (name.data, '#', name.length) != NULL
              ? EVENT_RANGE
              : EVENT_OPERATOR;
@@ -136,15 +150,16 @@ begin_event (gpointer data)
 
   reader->has_events = TRUE;
   reader->class = EVENT_OTHER;
-  reader->rank = reader->correlation = reader->step = LKS_UNKNOWN;
-  reader->shapes = reader->shaped_type = NULL;
+  reader->rank = reader->correlation = reader->step = reader->sequence = reader->stream =
+      LKS_UNKNOWN;
+  reader->label = reader->shapes = reader->shaped_type = NULL;
   reader->type.name = NULL;
 
   /* Most events are host operators, which leave the rest as it is. */
   if (reader->is_blank)
     return;
   reader->is_blank = TRUE;
-  reader->type = lks_kernel_type_blank (NULL, LKS_WORK_COMPUTE);
+  reader->type = lks_event_type_blank (NULL, LKS_ROLE_KERNEL);
   reader->arguments = (LksKinetoArguments){
     .n_in = LKS_UNKNOWN,
     .n_out = LKS_UNKNOWN,
@@ -164,6 +179,15 @@ wants_event (const LksTraceEvent *event, gpointer data)
 
   reader->class = classify (event);
   return reader->class != EVENT_OTHER;
+}
+
+/* A frame's arguments say nothing, except for its rank in a merged file. */
+static gboolean
+wants_arguments (gpointer data)
+{
+  const Reader *reader = data;
+
+  return reader->class != EVENT_FRAME || !reader->is_known_unmerged;
 }
 
 static const char *
@@ -207,13 +231,14 @@ count_elements (const char *shapes)
 static void
 read_first_type (Reader *reader, LksJson *json)
 {
-  if (!lks_json_enter_array (json))
-    return;
-  for (gboolean first = TRUE; lks_json_next_item (json); first = FALSE)
-    if (first)
-      reader->shaped_type = lks_data_type_normalize (read_interned (reader, json));
-    else
-      lks_json_skip (json);
+  LksSlice types = lks_json_read_raw (json);
+  const char *start = memchr (types.data, '"', types.length);
+  const char *end =
+      start != NULL ? memchr (start + 1, '"', types.data + types.length - start - 1) : NULL;
+
+  if (end != NULL && end > start + 1)
+    reader->shaped_type =
+        lks_reading_intern (reader->reading, (LksSlice){ start + 1, end - start - 1 });
 }
 
 static void
@@ -229,9 +254,7 @@ read_collective_argument (Reader *reader, LksJson *json, LksSlice key)
 {
   LksKinetoArguments *arguments = &reader->arguments;
 
-  if (lks_slice_is (key, "Input type"))
-    read_first_type (reader, json);
-  else if (lks_slice_is (key, "Collective name"))
+  if (lks_slice_is (key, "Collective name"))
     arguments->collective = read_interned (reader, json);
   else if (lks_slice_is (key, "dtype"))
     arguments->data_type = lks_data_type_normalize (read_interned (reader, json));
@@ -275,6 +298,12 @@ read_device_argument (Reader *reader, LksJson *json, LksSlice key)
     reader->type.registers = lks_kernel_number (lks_json_read_fixed (json, 0));
   else if (lks_slice_is (key, "shared memory"))
     reader->type.shared_memory = lks_kernel_number (lks_json_read_fixed (json, 0));
+  else if (lks_slice_is (key, "bytes"))
+    reader->type.bytes = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "stream"))
+    reader->stream = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "name"))
+    reader->label = read_interned (reader, json);
   else
     read_collective_argument (reader, json, key);
 }
@@ -284,7 +313,7 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
 {
   Reader *reader = data;
 
-  if (lks_slice_is (key, "correlation"))
+  if (lks_slice_is (key, "correlation") || lks_slice_is (key, "correlation_id"))
     reader->correlation = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "rank"))
     reader->rank = lks_json_read_fixed (json, 0);
@@ -292,28 +321,40 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
     reader->step = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "Input Dims") || lks_slice_is (key, "Input dims"))
     reader->shapes = lks_reading_intern_shapes (reader->reading, lks_json_read_raw (json));
-  else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_LAUNCH)
+  else if (lks_slice_is (key, "Input type"))
+    read_first_type (reader, json);
+  else if (lks_slice_is (key, "Sequence number"))
+    reader->sequence = lks_json_read_fixed (json, 0);
+  else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_LAUNCH ||
+           reader->class == EVENT_FRAME)
     lks_json_skip (json);
   else
     read_device_argument (reader, json, key);
 }
 
 static void
-keep_event (Reader *reader, LksKinetoProcess *process, const LksTraceEvent *event, gint64 duration)
+keep_event (Reader *reader, LksKinetoProcess *process, const LksEvent *event, LksSpan span)
 {
-  LksKinetoEvent kept = { reader->type.name,   lks_thread_shorten (event->thread),
-                          event->start,        duration,
-                          reader->correlation, reader->arguments };
+  LksKinetoEvent kept = { event->type->name,     event->track, span.start,
+                          span.end - span.start, event->tag,   reader->arguments };
 
   /* The inputs of record_param_comms include scalars that are not the message. */
   if (reader->class != LKS_KINETO_PARAMETERS && kept.arguments.n_in == LKS_UNKNOWN)
     {
-      kept.arguments.n_in = reader->shapes != NULL || reader->shaped_type != NULL
-                                ? count_elements (reader->shapes)
-                                : LKS_UNKNOWN;
-      kept.arguments.data_type = reader->shaped_type;
+      kept.arguments.n_in =
+          reader->shapes != NULL || lks_data_type_normalize (reader->shaped_type) != NULL
+              ? count_elements (reader->shapes)
+              : LKS_UNKNOWN;
+      kept.arguments.data_type = lks_data_type_normalize (reader->shaped_type);
     }
   g_array_append_val (process->events[reader->class], kept);
+}
+
+/* A name in place of a number has become a hash. */
+static gint64
+get_number (guint64 id)
+{
+  return (gint64) (id >> 56 == 0 ? id : id >> 8);
 }
 
 static void
@@ -329,90 +370,177 @@ check_overrun (Reader *reader, guint64 stream, LksSpan span)
 }
 
 /* The profiler writes zeros for a kernel whose times it has lost. */
-static void
-add_kernel (Reader *reader, LksKinetoProcess *process, LksSpan span)
+static LksEvent *
+add_work (Reader *reader, LksKinetoProcess *process, const LksTraceEvent *event, LksSpan span)
 {
-  LksKernelType *type = &reader->type;
+  LksEventType *type = &reader->type;
+  LksEvent *work;
 
+  check_overrun (reader, lks_hash_mix (lks_hash_mix (reader->rank, event->process), event->thread),
+                 span);
   reader->is_blank = FALSE;
-  type->work = reader->class == EVENT_COPY ? LKS_WORK_COPY
+  type->name =
+      lks_reading_intern (reader->reading, (LksSlice){ event->name->str, event->name->len });
+  type->bytes = MAX (type->bytes, -1);
+  type->role = reader->class == EVENT_COPY ? LKS_ROLE_COPY
                : reader->arguments.collective != NULL
-                   ? LKS_WORK_COMMUNICATION
-                   : lks_reading_find_work (reader->reading, type->name);
-  lks_launch_log_add_kernel (process->log, type,
-                             span.end != 0 || span.start != 0 ? span : LKS_SPAN_UNKNOWN,
-                             reader->correlation);
-  if (type->work == LKS_WORK_COMMUNICATION)
+                   ? LKS_ROLE_COLLECTIVE
+                   : lks_reading_find_role (reader->reading, type->name);
+  if (type->role == LKS_ROLE_COLLECTIVE)
     reader->class = LKS_KINETO_KERNEL;
+  work = lks_reading_add_event (reader->reading, process->capture, type,
+                                span.end != 0 || span.start != 0 ? span : LKS_SPAN_UNKNOWN,
+                                get_number (event->process),
+                                reader->stream >= 0 ? reader->stream : get_number (event->thread));
+  work->tag = lks_event_tag (reader->correlation);
+  return work;
+}
+
+static LksEvent *
+add_call (Reader *reader, LksKinetoProcess *process, const LksTraceEvent *event, LksSpan span)
+{
+  static const LksRole roles[EVENT_OTHER] = {
+    [LKS_KINETO_HOST_WORK] = LKS_ROLE_HOST_COLLECTIVE,
+    [LKS_KINETO_CALL] = LKS_ROLE_OPERATOR,
+    [LKS_KINETO_PARAMETERS] = LKS_ROLE_OPERATOR,
+    [LKS_KINETO_RANGE] = LKS_ROLE_RANGE,
+    [EVENT_LAUNCH] = LKS_ROLE_RUNTIME,
+    [EVENT_STEP] = LKS_ROLE_MARK,
+    [EVENT_OPERATOR] = LKS_ROLE_OPERATOR,
+    [EVENT_RANGE] = LKS_ROLE_RANGE,
+  };
+  LksSlice name = { event->name->str, event->name->len };
+  LksEventType type =
+      reader->class == EVENT_FRAME
+          ? lks_trace_parse_frame (reader->reading, name)
+          : lks_event_type_blank (lks_reading_intern (reader->reading, name), roles[reader->class]);
+  LksEvent *call;
+
+  type.shapes = reader->shapes;
+  type.data_type = reader->shapes != NULL ? reader->shaped_type : NULL;
+  call = lks_reading_add_event (reader->reading, process->capture, &type, span,
+                                get_number (event->process), get_number (event->thread));
+  call->tag =
+      lks_event_tag (reader->class == EVENT_LAUNCH ? reader->correlation : reader->sequence);
+  if (reader->class == EVENT_STEP)
+    lks_capture_mark_step (process->capture,
+                           reader->step >= 0 ? lks_kernel_number (reader->step)
+                                             : lks_trace_parse_step (name.data),
+                           span);
+  return call;
+}
+
+static gpointer
+get_thread_key (const LksTraceEvent *event)
+{
+  return GSIZE_TO_POINTER (lks_hash_mix (event->process, event->thread));
+}
+
+static void
+note_label (Reader *reader, const LksTraceEvent *event)
+{
+  if (reader->label != NULL && g_str_has_prefix (reader->label, "/device:"))
+    g_hash_table_add (reader->device_processes, GSIZE_TO_POINTER (event->process));
+  else if (reader->label != NULL && g_str_has_prefix (reader->label, "Stream #"))
+    g_hash_table_add (reader->streams, get_thread_key (event));
+}
+
+/* The other threads of a device only restate its streams. */
+static int
+classify_uncategorized (const Reader *reader, const LksTraceEvent *event)
+{
+  if (!g_hash_table_contains (reader->device_processes, GSIZE_TO_POINTER (event->process)))
+    return reader->correlation >= 0 && reader->class == EVENT_OPERATOR ? EVENT_LAUNCH
+                                                                       : reader->class;
+  if (!g_hash_table_contains (reader->streams, get_thread_key (event)))
+    return EVENT_OTHER;
+  return g_str_has_prefix (event->name->str, "Mem") ? EVENT_COPY : EVENT_COMPUTE;
 }
 
 static void
 end_event (const LksTraceEvent *event, gpointer data)
 {
   Reader *reader = data;
-  gint64 duration = MAX (event->duration, 0);
   LksKinetoProcess *process;
+  const LksEvent *added;
   LksSpan span;
 
-  if (event->phase != 'X' || event->start == LKS_UNKNOWN)
+  if (event->phase == 'M')
+    note_label (reader, event);
+  if (event->category->len == 0 && g_hash_table_size (reader->streams) > 0)
+    reader->class = classify_uncategorized (reader, event);
+  if (event->phase != 'X' || event->start == LKS_UNKNOWN || reader->class >= EVENT_LABEL)
     return;
+  if (reader->step >= 0)
+    reader->class = EVENT_STEP;
 
+  reader->is_known_unmerged = reader->rank == LKS_UNKNOWN && reader->processes->len <= 1;
   process = ensure_process (reader, lks_reading_check_rank (reader->reading, reader->rank));
   reader->n_negative += event->duration < 0 && event->duration != LKS_UNKNOWN;
 
-  span = (LksSpan){ event->start, event->start + duration };
-  if (reader->class == EVENT_LAUNCH)
-    {
-      lks_launch_log_add_launch (process->log, reader->correlation, event->thread, event->start,
-                                 strstr (event->name->str, "LaunchKernel") != NULL);
-      return;
-    }
-  reader->type.name =
-      lks_reading_intern (reader->reading, (LksSlice){ event->name->str, event->name->len });
-  if (reader->class == EVENT_STEP || reader->step >= 0)
-    lks_capture_mark_step (process->capture,
-                           reader->step >= 0 ? lks_kernel_number (reader->step)
-                                             : lks_trace_parse_step (event->name->str),
-                           span);
-  else if (reader->class == EVENT_COMPUTE || reader->class == EVENT_COPY)
-    {
-      check_overrun (
-          reader, lks_hash_mix (lks_hash_mix (reader->rank, event->process), event->thread), span);
-      add_kernel (reader, process, span);
-    }
-  else if (reader->class == EVENT_OPERATOR || reader->class == EVENT_RANGE ||
-           reader->class == LKS_KINETO_CALL)
-    lks_launch_log_add_host (process->log, reader->type.name, reader->shapes,
-                             reader->class == EVENT_RANGE, event->thread, span);
+  span = (LksSpan){ event->start, event->start + MAX (event->duration, 0) };
+  added = (reader->class == EVENT_COMPUTE || reader->class == EVENT_COPY ? add_work : add_call) (
+      reader, process, event, span);
   if (reader->class < LKS_KINETO_N_ROLES)
-    keep_event (reader, process, event, duration);
+    keep_event (reader, process, added, span);
 }
 
-static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event };
+static const LksTraceHandler handler = { begin_event, wants_event,     read_argument,
+                                         end_event,   wants_arguments, FALSE };
+
+static void
+read_members (Reader *reader, LksJson *json, LksTree *metadata)
+{
+  LksSlice key;
+
+  while (lks_json_next_key (json, &key))
+    {
+      g_autofree char *name = g_utf8_make_valid (key.data, (gssize) key.length);
+
+      if (strcmp (name, "traceEvents") == 0)
+        lks_trace_read_events (reader->reading, json, &handler, reader);
+      else if (strcmp (name, "stackFrames") == 0 || strcmp (name, "samples") == 0)
+        lks_json_skip (json);
+      else
+        lks_tree_set (metadata, name, lks_json_read_tree (json));
+    }
+}
+
+static void
+pass_damaged_header (Reader *reader, LksJson *json, LksTree *metadata)
+{
+  g_autofree char *cause = g_strdup (lks_json_get_error (json));
+  gint64 line = lks_json_get_line (json);
+
+  if (!lks_json_resume_at_key (json, "\"traceEvents\""))
+    {
+      lks_reading_fail (reader->reading, line, "%s", cause);
+      return;
+    }
+  /* Translators: %s is the cause. */
+  lks_reading_warn (reader->reading, line,
+                    _ ("The header is damaged and was passed over; the events were read: %s"),
+                    cause);
+  read_members (reader, json, metadata);
+  lks_reading_finish_json (reader->reading, json);
+}
 
 /* Returns the members other than the events. */
 static LksTree *
 read_document (Reader *reader, LksJson *json)
 {
   LksTree *metadata = lks_tree_new (LKS_TREE_MAP);
-  LksSlice key;
+  gboolean is_object = lks_json_peek (json) != '[';
 
-  if (lks_json_peek (json) == '[')
+  if (!is_object)
     lks_trace_read_events (reader->reading, json, &handler, reader);
   else if (lks_json_enter_object (json))
-    while (lks_json_next_key (json, &key))
-      {
-        g_autofree char *name = g_utf8_make_valid (key.data, (gssize) key.length);
+    read_members (reader, json, metadata);
 
-        if (strcmp (name, "traceEvents") == 0)
-          lks_trace_read_events (reader->reading, json, &handler, reader);
-        else if (strcmp (name, "stackFrames") == 0 || strcmp (name, "samples") == 0)
-          lks_json_skip (json);
-        else
-          lks_tree_set (metadata, name, lks_json_read_tree (json));
-      }
-
-  lks_reading_finish_json (reader->reading, json);
+  if (is_object && !reader->has_events && lks_json_get_error (json) != NULL)
+    pass_damaged_header (reader, json, metadata);
+  else
+    lks_reading_finish_json (reader->reading, json);
   return metadata;
 }
 
@@ -456,7 +584,11 @@ read_trace (LksReading *reading)
   g_autoptr (GPtrArray) processes = g_ptr_array_new_with_free_func (process_free);
   g_autoptr (GHashTable) processes_by_rank = g_hash_table_new (NULL, NULL);
 
+  g_autoptr (GHashTable) device_processes = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) streams = g_hash_table_new (NULL, NULL);
   Reader reader = { .reading = reading,
+                    .device_processes = device_processes,
+                    .streams = streams,
                     .processes = processes,
                     .processes_by_rank = processes_by_rank };
   g_autoptr (LksTree) metadata = read_document (&reader, json);

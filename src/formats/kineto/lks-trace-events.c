@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define STEP_PREFIX "ProfilerStep#"
+#define MODULE_PREFIX "nn.Module: "
 
 enum
 {
@@ -25,6 +26,29 @@ lks_trace_parse_step (const char *event_name)
                       : LKS_UNKNOWN;
 
   return number >= 0 && number <= G_MAXINT ? (int) number : LKS_NO_STEP;
+}
+
+/* A Python frame is "file.py(12): name", "nn.Module: Name_0" or "<built-in method name of Type
+ * object at 0x…>", of which the address is left out. JAX writes "$file.py:12 name". */
+LksEventType
+lks_trace_parse_frame (LksReading *reading, LksSlice name)
+{
+  const char *address = name.data[0] == '<' ? strstr (name.data, " at 0x") : NULL;
+  const char *colon = name.data[0] == '$' ? strchr (name.data, ':') : NULL;
+  const char *space = colon != NULL ? strchr (colon, ' ') : NULL;
+  g_autofree char *respelt = NULL;
+
+  if (lks_slice_has_prefix (name, MODULE_PREFIX))
+    return lks_event_type_blank (
+        lks_reading_intern (reading, lks_slice (name.data + strlen (MODULE_PREFIX))),
+        LKS_ROLE_MODULE);
+  if (address != NULL)
+    name.length = address - name.data;
+  else if (space != NULL)
+    name = lks_slice (respelt = g_strdup_printf ("%.*s(%.*s):%s", (int) (colon - name.data - 1),
+                                                 name.data + 1, (int) (space - colon - 1),
+                                                 colon + 1, space));
+  return lks_event_type_blank (lks_reading_intern (reading, name), LKS_ROLE_FUNCTION);
 }
 
 static void
@@ -85,7 +109,8 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
           LksSlice phase = lks_json_read_text (json);
 
           event->phase = phase.length > 0 ? phase.data[0] : '\0';
-          wanted = event->phase == 'X' || event->phase == 'M';
+          wanted = event->phase == 'X' || event->phase == 'M' ||
+                   (handler->wants_flows && (event->phase == 's' || event->phase == 'f'));
         }
       else if (lks_slice_is (key, "cat"))
         {
@@ -105,8 +130,11 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
         event->start = lks_json_read_fixed (json, LKS_MICROSECONDS);
       else if (lks_slice_is (key, "dur"))
         event->duration = lks_json_read_fixed (json, LKS_MICROSECONDS);
-      else if (lks_slice_is (key, "args"))
+      else if (lks_slice_is (key, "args") &&
+               (handler->wants_arguments == NULL || handler->wants_arguments (user_data)))
         read_arguments (json, handler, user_data);
+      else if (lks_slice_is (key, "id"))
+        event->id = read_id (json);
       else
         lks_json_skip (json);
 

@@ -17,6 +17,7 @@ typedef struct
   guint64 thread;
   gint64 start;
   gint64 duration;
+  guint64 id; /* of a flow */
 
 } LksTraceEvent;
 
@@ -34,6 +35,11 @@ typedef struct
 
   /* After each whole event that is wanted. */
   void (*end) (const LksTraceEvent *event, gpointer user_data);
+
+  /* Whether the arguments of the event can matter; NULL if they always can. */
+  gboolean (*wants_arguments) (gpointer user_data);
+
+  gboolean wants_flows;
 } LksTraceHandler;
 
 void lks_trace_read_events (LksReading *reading,
@@ -41,3 +47,5 @@ void lks_trace_read_events (LksReading *reading,
                             const LksTraceHandler *handler,
                             gpointer user_data);
 int lks_trace_parse_step (const char *event_name);
+
+LksEventType lks_trace_parse_frame (LksReading *reading, LksSlice name);

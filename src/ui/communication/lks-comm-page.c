@@ -146,7 +146,7 @@ on_report_changed (LksCommPage *self)
   if (error != NULL)
     lks_page_notify_user (self, error->message);
   if (error != NULL && report != NULL)
-    lks_selection_set_query (get_selection (self), report->diff->query);
+    lks_selection_set_query (get_selection (self), report->query);
 }
 
 /* Over several steps, two runs drift apart unless each pair of steps starts together. */

@@ -37,7 +37,7 @@ update (LksMatrixBar *self)
   if (report == NULL)
     return;
 
-  query = report->diff->query;
+  query = report->query;
   g_ptr_array_insert (entries, 0, _ ("Total"));
   if (query->entry != NULL &&
       !g_ptr_array_find_with_equal_func (entries, query->entry, g_str_equal, &selected))

@@ -61,9 +61,13 @@ to_real (gint32 number)
 
 /* What the title leaves unsaid, or NULL. */
 static char *
-describe_type (const LksKernelType *type, const char *name, const char *title)
+describe_type (const LksEventType *type,
+               const LksEventType *op,
+               const char *name,
+               const char *title)
 {
-  const char *const parts[] = { name, type->owner, type->shapes };
+  const char *const parts[] = { name, op != NULL ? op->name : type->owner,
+                                op != NULL && op->shapes != NULL ? op->shapes : type->shapes };
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
@@ -82,7 +86,7 @@ lks_kernel_details_show (LksDetails *details,
   g_autofree char *title =
       group != NULL ? lks_text_shorten_symbol (group->name) : lks_phrase_kernel_counts (kernels);
   g_autoptr (GArray) counters = NULL;
-  LksKernelType types[LKS_N_SIDES];
+  LksEventType types[LKS_N_SIDES];
 
   lks_details_begin (details, title, group != NULL ? group->shapes : NULL,
                      group != NULL ? group->status : LKS_STATUS_SAME);
@@ -94,7 +98,7 @@ lks_kernel_details_show (LksDetails *details,
     }
   LKS_FOR_EACH_SIDE (side)
     types[side] = group->sides[side].type != NULL ? *group->sides[side].type
-                                                  : lks_kernel_type_blank (NULL, LKS_WORK_COMPUTE);
+                                                  : lks_event_type_blank (NULL, LKS_ROLE_KERNEL);
   add_triple (details, _ ("Grid"), types[0].grid, types[1].grid);
   add_triple (details, _ ("Block"), types[0].block, types[1].block);
   add_number (details, _ ("Registers"), to_real (types[0].registers), to_real (types[1].registers));
@@ -109,7 +113,8 @@ lks_kernel_details_show (LksDetails *details,
     {
       g_autofree char *name =
           types[side].name != NULL ? lks_text_demangle (types[side].name) : NULL;
-      g_autofree char *note = name != NULL ? describe_type (&types[side], name, title) : NULL;
+      g_autofree char *note =
+          name != NULL ? describe_type (&types[side], group->sides[side].op, name, title) : NULL;
 
       if (side == LKS_BASELINE || g_strcmp0 (types[0].name, types[1].name) != 0)
         lks_details_add_note (details, note);

@@ -84,8 +84,7 @@ static void
 on_report_changed (LksKernelPage *self)
 {
   LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
-  gboolean has_work = report != NULL && (report->breakdown->has_work[LKS_BASELINE] ||
-                                         report->breakdown->has_work[LKS_CANDIDATE]);
+  gboolean has_work = report != NULL && report->kernels->has_work;
 
   if (report == self->report)
     return;
@@ -94,7 +93,7 @@ on_report_changed (LksKernelPage *self)
   show_group (self, NULL);
   show_table (self);
   if (report != NULL)
-    gtk_drop_down_set_selected (self->grouping, report->diff->query->grouping);
+    gtk_drop_down_set_selected (self->grouping, report->query->grouping);
   lks_page_set_summary (self, has_work, has_work ? report->kernels->n_changes : 0);
 }
 
@@ -104,7 +103,7 @@ on_grouping_chosen (LksKernelPage *self)
   g_autoptr (LksQuery) query = NULL;
 
   if (self->report == NULL ||
-      gtk_drop_down_get_selected (self->grouping) == self->report->diff->query->grouping)
+      gtk_drop_down_get_selected (self->grouping) == self->report->query->grouping)
     return;
   query = lks_query_copy (lks_selection_get_query (get_selection (self)));
   query->grouping = gtk_drop_down_get_selected (self->grouping);

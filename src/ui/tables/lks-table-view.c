@@ -117,7 +117,7 @@ show_chart (LksTableView *self, const LksTable *table)
                                   (LksBarChart){ table, "packet_size", "count", NULL, NULL });
       break;
     case LKS_CHART_MATRIX:
-      lks_chart_canvas_show_matrix (self->chart, table, self->report->diff->query->measure);
+      lks_chart_canvas_show_matrix (self->chart, table, self->report->query->measure);
       break;
     default:
       lks_chart_canvas_show_bars (self->chart, (LksBarChart){ 0 });

@@ -15,6 +15,8 @@ struct _LksPlot
   guint selected; /* an item, or LKS_NONE */
 };
 
+static guint activated_signal;
+
 G_DEFINE_FINAL_TYPE (LksPlot, lks_plot, LKS_TYPE_CANVAS)
 
 static void
@@ -66,13 +68,25 @@ select_item (LksPlot *self, guint item)
   lks_canvas_announce (LKS_CANVAS (self), text);
 }
 
+static gboolean
+activate_selected (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  guint item = LKS_PLOT (widget)->selected;
+
+  if (item != LKS_NONE)
+    g_signal_emit (widget, activated_signal, 0, item);
+  return item != LKS_NONE;
+}
+
 static void
 lks_plot_click (LksCanvas *canvas, double x, double y, guint button)
 {
   LksPlot *self = LKS_PLOT (canvas);
 
-  if (self->subject != NULL && self->kind->locate != NULL)
-    select_item (self, pick (self, x, y));
+  if (self->subject == NULL || self->kind->locate == NULL)
+    return;
+  select_item (self, pick (self, x, y));
+  activate_selected (GTK_WIDGET (self), NULL, NULL);
 }
 
 static void
@@ -135,6 +149,11 @@ lks_plot_class_init (LksPlotClass *klass)
   LKS_CANVAS_CLASS (klass)->move_selection = lks_plot_move_selection;
   LKS_CANVAS_CLASS (klass)->paint = lks_plot_paint;
   LKS_CANVAS_CLASS (klass)->describe = lks_plot_describe;
+
+  activated_signal = g_signal_new ("activated", LKS_TYPE_PLOT, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  gtk_widget_class_add_binding (GTK_WIDGET_CLASS (klass), GDK_KEY_Return, 0, activate_selected,
+                                NULL);
 }
 
 static void

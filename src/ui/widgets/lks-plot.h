@@ -1,4 +1,5 @@
-/* A chart that neither zooms nor pans.
+/* A chart that neither zooms nor pans. ::activated gives the item that was clicked, or that was
+ * selected when Enter was pressed.
  *
  * SPDX-License-Identifier: MIT
  */

@@ -105,7 +105,7 @@ show_operators (LksQueryBar *self, const LksQueryReport *report)
 
   LKS_FOR_EACH_POINTER (char, name, report->diff->operator_names)
     {
-      selected = g_strcmp0 (name, report->diff->query->operator_name) == 0 ? labels->len : selected;
+      selected = g_strcmp0 (name, report->query->operator_name) == 0 ? labels->len : selected;
       g_ptr_array_add (labels, g_strdup (name));
     }
   lks_drop_down_fill (self->operator_name, labels, selected);
@@ -126,7 +126,7 @@ on_report_changed (LksQueryBar *self)
   show_groups (self, report->diff);
   show_ranks (self, report->diff);
   show_operators (self, report);
-  gtk_drop_down_set_selected (self->alignment, report->diff->query->alignment);
+  gtk_drop_down_set_selected (self->alignment, report->query->alignment);
   self->is_updating = FALSE;
 }
 
@@ -160,7 +160,7 @@ on_chosen (LksQueryBar *self, GParamSpec *pspec, GtkDropDown *drop_down)
     return;
 
   diff = report->diff;
-  query = lks_query_copy (diff->query);
+  query = lks_query_copy (report->query);
 
   if (drop_down == self->alignment && choice == LKS_ALIGN_OPERATOR)
     {

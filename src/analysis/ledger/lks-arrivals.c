@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/ledger/lks-arrivals.h"
+
+const char *
+lks_time_to_string (LksTime part)
+{
+  return (const char *const[]){
+    "compute", "transfer", "communication", "waiting", "copies", "idle"
+  }[part];
+}
+
+static gint64
+get_arrival (const LksRun *run, LksMember member)
+{
+  return lks_run_get_operator (run, member)->start -
+         lks_run_get_rank (run, member.rank)->clock_offset;
+}
+
+/* Where all members end together, the shortest came last, whatever the clocks say. */
+static LksMember
+find_last (const LksRun *run, const LksCollective *collective)
+{
+  const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
+  LksMember last = members[0];
+
+  for (guint32 i = 0; i < collective->n_members; i++)
+    {
+      const LksOperator *op = lks_run_get_operator (run, members[i]);
+
+      if (collective->n_members < 2 || op->start == LKS_UNKNOWN || op->elapse == LKS_UNKNOWN ||
+          (op->flags & LKS_OPERATOR_DOUBTFUL))
+        return (LksMember){ LKS_NONE, LKS_NONE };
+      if (collective->last_rank != LKS_NONE
+              ? members[i].rank == collective->last_rank
+              : get_arrival (run, members[i]) > get_arrival (run, last))
+        last = members[i];
+    }
+  return last;
+}
+
+/* One for each collective; its rank is LKS_NONE where that cannot be told. */
+LksMember *
+lks_find_last_arrivals (const LksRun *run)
+{
+  LksMember *arrivals = g_new (LksMember, run->collectives->len + 1);
+
+  for (guint32 i = 0; i < run->collectives->len; i++)
+    arrivals[i] = find_last (run, LKS_AT (run->collectives, LksCollective, i));
+  return arrivals;
+}
+
+static gint64
+get_wait_for (const LksRun *run, LksMember last, guint32 rank, const LksOperator *op)
+{
+  gint64 wait;
+
+  if (LKS_AT (run->collectives, LksCollective, op->collective)->last_rank != LKS_NONE)
+    return op->elapse - lks_run_get_operator (run, last)->elapse;
+
+  /* A sender, or the root of a broadcast, can be done before the last arrives. */
+  wait = get_arrival (run, last) - (op->start - lks_run_get_rank (run, rank)->clock_offset);
+  return wait <= op->elapse ? wait : 0;
+}
+
+/* @op has a start. */
+LksPhases
+lks_split_operator (const LksRun *run,
+                    const LksMember *last_arrivals,
+                    guint32 rank,
+                    const LksOperator *op)
+{
+  LksSpan span = lks_operator_get_span (op);
+  LksMember last = last_arrivals[op->collective];
+  gint64 length = span.end - span.start;
+  gint64 for_peer =
+      last.rank != LKS_NONE ? CLAMP (get_wait_for (run, last, rank, op), 0, length) : 0;
+  gint64 waited = CLAMP (op->wait, for_peer, length);
+  gint64 moved = (op->flags & LKS_OPERATOR_SPINS) && last.rank != LKS_NONE
+                     ? length - waited
+                     : CLAMP (op->transit, 0, length - waited);
+
+  return (LksPhases){ { span.start, span.start + for_peer },
+                      { span.start + for_peer, span.start + waited },
+                      { span.start + waited, span.end - moved },
+                      { span.end - moved, span.end } };
+}

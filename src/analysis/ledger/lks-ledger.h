@@ -1,0 +1,79 @@
+/* One run's account of its time: every moment of every step has exactly one owner, a leaf, so the
+ * leaves add up to the mean step. Immutable.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "analysis/ledger/lks-arrivals.h"
+#include "analysis/ledger/lks-calls.h"
+
+/* What held up the next work. */
+typedef enum
+{
+  LKS_HELD_BY_NOTHING,
+  LKS_HELD_BY_HOST,         /* the leaf's call */
+  LKS_HELD_BY_UNNAMED_CODE, /* host code that no event covers, before the leaf's work */
+  LKS_HELD_BY_LATENCY,      /* nothing on the host: the leaf's work had been launched */
+  LKS_HELD_BY_UNRECORDED,
+} LksHoldUp;
+
+/* Waiting for a peer is described by what that peer was doing. */
+typedef struct
+{
+  const LksEventType *work; /* a kernel, copy, host operator or runtime call; or NULL */
+  const LksEventType *op;   /* the operator that it is a part of, or NULL */
+  guint32 call;
+  guint32 late_rank;  /* the index of the rank that was waited for, or LKS_NONE */
+  guint8 part;        /* an LksTime */
+  guint8 cause;       /* the same, unless it is waiting: then what the late rank was doing */
+  guint8 gap;         /* an LksHoldUp */
+  guint8 class;       /* an LksClass */
+  guint8 is_replayed; /* as a part of a graph, so that its operator is only that of the replay */
+  guint8 kind;        /* the LksKind of communication */
+
+  /* In the mean step of the mean rank. */
+  double time;
+  double busy; /* how long its work ran, beside other work or not */
+  double count;
+  double n_calls; /* of the operator, counted at its first work */
+} LksLeaf;
+
+/* A stretch of one rank's time. It lasts until the next begins. */
+typedef struct
+{
+  gint64 start;
+  guint32 leaf;       /* LKS_NONE outside the steps */
+  guint32 collective; /* for waiting on a known peer; else LKS_NONE */
+} LksSegment;
+
+/* The time of one leaf in one step of one rank, whether or not the step is steady. */
+typedef struct
+{
+  guint32 leaf;
+  guint32 step;
+  guint32 rank;
+  float share; /* of the rank's step */
+} LksEntry;
+
+typedef struct
+{
+  const LksSteps *steps; /* borrowed */
+  LksCalls *calls;
+  GArray *leaves;      /* of LksLeaf */
+  GArray *entries;     /* of LksEntry, for the ranks that count */
+  GPtrArray *segments; /* for each rank, an array of LksSegment; the last has no leaf */
+  LksMember *last_arrivals;
+} LksLedger;
+
+LksLedger *lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *cancellable);
+void lks_ledger_free (LksLedger *self);
+double lks_ledger_get_entry_time (const LksLedger *self, const LksEntry *entry);
+guint lks_segments_find (GArray *segments, gint64 time);
+
+static inline LksLeaf *
+lks_ledger_get_leaf (const LksLedger *self, guint32 leaf)
+{
+  return LKS_AT (self->leaves, LksLeaf, leaf);
+}

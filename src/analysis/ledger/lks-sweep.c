@@ -1,0 +1,356 @@
+/* Gives every moment of one rank's steps its owner. While there is work, that is the work; a gap
+ * belongs to what held up the next launch.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/ledger/lks-ledger-private.h"
+
+#include "analysis/ledger/lks-stacks.h"
+
+typedef struct
+{
+  LksSpan span;
+  guint32 leaf;
+  guint32 collective;
+  guint32 launch; /* the host event, or LKS_NONE */
+} Interval;
+
+typedef struct
+{
+  LksBookkeeper *keeper;
+  const LksSteps *steps;
+  const LksCalls *calls;
+  guint32 index;
+  const LksRank *rank;
+  LksStacks stacks;
+  GArray *lanes[LKS_TIME_IDLE]; /* of Interval */
+  guint positions[LKS_TIME_IDLE];
+  GArray *segments;
+} Sweep;
+
+static const LksEvent *
+get_host_event (const Sweep *self, guint32 index)
+{
+  return index != LKS_NONE ? LKS_AT (self->rank->host, LksEvent, index) : NULL;
+}
+
+static const LksCall *
+get_call (const Sweep *self, guint32 event)
+{
+  return lks_calls_get (self->calls, lks_calls_find (self->calls, self->index, event));
+}
+
+static void
+add_interval (Sweep *self, LksSpan span, LksLeaf leaf, guint32 collective, guint32 launch)
+{
+  if (span.end > span.start)
+    *(Interval *) lks_array_grow (self->lanes[leaf.part]) =
+        (Interval){ span, lks_bookkeeper_ensure_leaf (self->keeper, leaf), collective, launch };
+}
+
+/* @call is the host event that @work is, or that launched it. */
+static LksLeaf
+describe_work (const Sweep *self, const LksEvent *work, guint32 call)
+{
+  const LksEvent *op = lks_rank_find_operator (self->rank, work);
+  LksLeaf leaf =
+      lks_leaf_blank (work->type->role == LKS_ROLE_COPY ? LKS_TIME_COPIES : LKS_TIME_COMPUTE,
+                      lks_calls_find (self->calls, self->index, call));
+
+  leaf.is_replayed = call != LKS_NONE &&
+                     (lks_meanings_get (self->keeper->meanings, get_host_event (self, call)->type) &
+                      LKS_MEANS_GRAPH_LAUNCH);
+  leaf.work = work->type;
+  leaf.op = op != NULL ? op->type : NULL;
+  leaf.class = lks_meanings_classify_work (self->keeper->meanings, self->rank, work);
+  return leaf;
+}
+
+static LksLeaf *
+count_work (Sweep *self, const LksEvent *work, guint32 leaf_index, guint8 *is_counted)
+{
+  LksLeaf *leaf = lks_ledger_get_leaf (self->keeper->ledger, leaf_index);
+  const LksEvent *op = lks_rank_find_operator (self->rank, work);
+  double weight = lks_steps_weigh_work (self->steps, self->index, work);
+
+  leaf->count += weight;
+
+  /* A memset inside an operator is not another call of it. */
+  if (op == NULL ||
+      (work->type->role != LKS_ROLE_COPY && !is_counted[op - get_host_event (self, 0)]))
+    leaf->n_calls += weight;
+  if (op != NULL && work->type->role != LKS_ROLE_COPY)
+    is_counted[op - get_host_event (self, 0)] = TRUE;
+  return leaf;
+}
+
+static void
+list_device_work (Sweep *self)
+{
+  g_autofree guint8 *is_counted = g_malloc0 (self->rank->host->len + 1);
+
+  LKS_FOR_EACH (LksEvent, work, self->rank->device)
+    {
+      LksLeaf leaf = describe_work (self, work, work->parent);
+      guint32 index;
+
+      /* Their operators know more, and own the time. */
+      if (work->type->role == LKS_ROLE_COLLECTIVE)
+        leaf.part = leaf.cause = LKS_TIME_UNSPLIT;
+      index = lks_bookkeeper_ensure_leaf (self->keeper, leaf);
+      count_work (self, work, index, is_counted)->busy +=
+          lks_steps_weigh_work (self->steps, self->index, work) *
+          (double) MAX (lks_span_get_length (work->span), 0);
+      if (work->span.end > work->span.start &&
+          (work->type->role != LKS_ROLE_COLLECTIVE || work->is_earlier))
+        *(Interval *) lks_array_grow (self->lanes[leaf.part]) =
+            (Interval){ work->span, index, LKS_NONE, work->parent };
+    }
+}
+
+static gboolean
+is_host_work (const Sweep *self, guint32 event)
+{
+  return event != LKS_NONE && get_call (self, event)->is_in_operator &&
+         !(get_call (self, event)->context & (LKS_MEANS_COMMUNICATION | LKS_MEANS_PROFILER));
+}
+
+/* Where no device was recorded, the operators of the threads that drive the step are the work. */
+static void
+list_host_work (Sweep *self)
+{
+  g_autofree guint8 *is_counted = g_malloc0 (self->rank->host->len + 1);
+  g_autofree guint32 *leaves = lks_indexes_new (self->rank->host->len);
+
+  for (guint32 i = 0; i < self->rank->host->len; i++)
+    {
+      const LksEvent *event = get_host_event (self, i);
+
+      lks_stacks_enter (&self->stacks, event->span.start, self->keeper->meanings);
+      if (!is_host_work (self, i) ||
+          (self->stacks.main_does_most && event->track != self->stacks.main_track &&
+           event->track != self->stacks.backward_track))
+        continue;
+      if (event->type->role != LKS_ROLE_OPERATOR)
+        leaves[i] = event->parent != LKS_NONE ? leaves[event->parent] : LKS_NONE;
+      else
+        count_work (self, event,
+                    leaves[i] =
+                        lks_bookkeeper_ensure_leaf (self->keeper, describe_work (self, event, i)),
+                    is_counted);
+    }
+  for (guint32 track = 0; track < self->rank->tracks->len; track++)
+    for (gint64 time = LKS_UNKNOWN, until; time < G_MAXINT64; time = until)
+      {
+        guint32 event = lks_stacks_find (&self->stacks, track, time, (until = G_MAXINT64, &until));
+
+        if (event == LKS_NONE || leaves[event] == LKS_NONE)
+          continue;
+        *(Interval *) lks_array_grow (self->lanes[LKS_TIME_COMPUTE]) =
+            (Interval){ { time, until }, leaves[event], LKS_NONE, LKS_NONE };
+        lks_ledger_get_leaf (self->keeper->ledger, leaves[event])->busy +=
+            lks_steps_weigh_work (self->steps, self->index, get_host_event (self, event)) *
+            (double) (until - time);
+      }
+  lks_stacks_rewind (&self->stacks);
+}
+
+static guint32
+find_launch (const Sweep *self, const LksOperator *op)
+{
+  GArray *device = self->rank->device;
+
+  for (guint32 i = lks_events_count_before (device, op->start);
+       i < device->len && LKS_AT (device, LksEvent, i)->span.start == op->start; i++)
+    if (LKS_AT (device, LksEvent, i)->type->role == LKS_ROLE_COLLECTIVE)
+      return LKS_AT (device, LksEvent, i)->parent;
+  return LKS_NONE;
+}
+
+static void
+list_communication (Sweep *self)
+{
+  const LksMember *arrivals = self->keeper->ledger->last_arrivals;
+
+  LKS_FOR_EACH (LksOperator, op, self->rank->operators)
+    {
+      guint32 launch = op->start != LKS_UNKNOWN ? find_launch (self, op) : LKS_NONE;
+      LksLeaf leaf =
+          lks_leaf_blank (LKS_TIME_TRANSFER, lks_calls_find (self->calls, self->index, launch));
+      LksPhases phases;
+
+      if (op->start == LKS_UNKNOWN)
+        continue;
+      phases = lks_split_operator (self->steps->run, arrivals, self->index, op);
+      leaf.class = LKS_CLASS_COMMUNICATION;
+      leaf.kind = op->kind;
+      add_interval (self, phases.transfer, leaf, LKS_NONE, launch);
+      leaf.part = leaf.cause = LKS_TIME_UNSPLIT;
+      add_interval (self, phases.unsplit, leaf, LKS_NONE, launch);
+      leaf.part = leaf.cause = LKS_TIME_WAITING;
+      add_interval (self, phases.waiting, leaf, LKS_NONE, launch);
+      leaf.late_rank = arrivals[op->collective].rank;
+      add_interval (self, phases.for_peer, leaf, op->collective, launch);
+    }
+}
+
+static int
+compare_intervals (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const Interval *) a)->span.start, ((const Interval *) b)->span.start);
+}
+
+static void
+add_segment (Sweep *self, gint64 start, guint32 leaf, guint32 collective)
+{
+  LksSegment segment = { start, leaf, collective };
+  LksSegment *last =
+      self->segments->len > 0 ? LKS_AT (self->segments, LksSegment, self->segments->len - 1) : NULL;
+
+  if (last != NULL && last->start == start)
+    *last = segment;
+  else if (last == NULL || last->leaf != leaf || last->collective != collective)
+    g_array_append_val (self->segments, segment);
+}
+
+static gboolean
+is_busy (const Sweep *self, guint32 event)
+{
+  return event != LKS_NONE && (get_call (self, event)->is_in_operator ||
+                               get_host_event (self, event)->type->role == LKS_ROLE_RUNTIME);
+}
+
+/* The main thread and the backward thread take turns, each waiting for the other. */
+static guint32
+find_holder (Sweep *self, guint32 track, gint64 time, gint64 *until)
+{
+  guint32 own = lks_stacks_find (&self->stacks, track, time, until), other;
+
+  if (is_busy (self, own))
+    return own;
+  other = lks_stacks_find (&self->stacks, self->stacks.backward_track, time, until);
+  if (other != LKS_NONE)
+    return other;
+  return own != LKS_NONE ? own
+                         : lks_stacks_find (&self->stacks, self->stacks.main_track, time, until);
+}
+
+static LksLeaf
+describe_gap (Sweep *self, guint32 track, guint32 holder)
+{
+  const LksEvent *event = get_host_event (self, holder),
+                 *next = get_host_event (self, lks_stacks_get_next (&self->stacks, track));
+  LksLeaf leaf = lks_leaf_blank (LKS_TIME_IDLE, lks_calls_find (self->calls, self->index, holder));
+
+  leaf.gap = LKS_HELD_BY_HOST;
+  if (event != NULL && (event->type->role == LKS_ROLE_RUNTIME || event->type->name[0] == '<'))
+    leaf.work = event->type;
+  else if (event == NULL ||
+           (event->type->role == LKS_ROLE_RANGE &&
+            (lks_meanings_get (self->keeper->meanings, event->type) & LKS_MEANS_STEP)))
+    {
+      leaf.gap = track != LKS_NONE ? LKS_HELD_BY_UNNAMED_CODE : LKS_HELD_BY_UNRECORDED;
+      leaf.work = next != NULL ? next->type : NULL;
+    }
+  return leaf;
+}
+
+/* @next is the work that ends the gap, or NULL. */
+static void
+sweep_gap (Sweep *self, LksSpan gap, const Interval *next)
+{
+  const LksEvent *launch = next != NULL ? get_host_event (self, next->launch) : NULL;
+  guint32 track = launch != NULL ? launch->track : self->stacks.main_track;
+  gint64 issued = launch != NULL ? CLAMP (launch->span.end, gap.start, gap.end) : gap.end;
+
+  for (gint64 time = gap.start, until; time < issued; time = until)
+    {
+      guint32 holder = find_holder (self, track, time, (until = issued, &until));
+
+      add_segment (self, time,
+                   lks_bookkeeper_ensure_leaf (self->keeper, describe_gap (self, track, holder)),
+                   LKS_NONE);
+    }
+  if (issued < gap.end)
+    {
+      LksLeaf leaf =
+          lks_leaf_blank (LKS_TIME_IDLE, lks_calls_find (self->calls, self->index, next->launch));
+
+      leaf.gap = LKS_HELD_BY_LATENCY;
+      add_segment (self, issued, lks_bookkeeper_ensure_leaf (self->keeper, leaf), LKS_NONE);
+    }
+}
+
+/* Within a part, the work that began first owns the time that it shares. */
+static const Interval *
+get_current (Sweep *self, LksTime part, gint64 time)
+{
+  GArray *lane = self->lanes[part];
+
+  while (self->positions[part] < lane->len &&
+         LKS_AT (lane, Interval, self->positions[part])->span.end <= time)
+    self->positions[part]++;
+  return self->positions[part] < lane->len ? LKS_AT (lane, Interval, self->positions[part]) : NULL;
+}
+
+static void
+sweep_period (Sweep *self, LksSpan period)
+{
+  lks_stacks_enter (&self->stacks, period.start, self->keeper->meanings);
+  for (gint64 time = period.start, until; time < period.end; time = until)
+    {
+      const Interval *next = NULL, *owner = NULL;
+
+      for (LksTime part = 0; part < LKS_TIME_IDLE && owner == NULL; part++)
+        {
+          const Interval *interval = get_current (self, part, time);
+
+          if (interval != NULL && interval->span.start <= time)
+            owner = interval;
+          else if (interval != NULL && (next == NULL || interval->span.start < next->span.start))
+            next = interval;
+        }
+      until = MIN (period.end, next != NULL ? next->span.start : G_MAXINT64);
+      if (owner == NULL)
+        sweep_gap (self, (LksSpan){ time, until }, next);
+      else
+        {
+          until = MIN (until, owner->span.end);
+          add_segment (self, time, owner->leaf, owner->collective);
+        }
+    }
+  add_segment (self, period.end, LKS_NONE, LKS_NONE);
+}
+
+/* Returns the rank's LksSegments. */
+GArray *
+lks_bookkeeper_sweep (LksBookkeeper *keeper, guint32 index)
+{
+  const LksSteps *steps = keeper->ledger->steps;
+  Sweep self = { .keeper = keeper,
+                 .steps = steps,
+                 .calls = keeper->ledger->calls,
+                 .index = index,
+                 .rank = lks_run_get_rank (steps->run, index),
+                 .segments = g_array_new (FALSE, FALSE, sizeof (LksSegment)) };
+
+  if (!steps->counts[index] && (steps->has_device ? self.rank->device : self.rank->host)->len == 0)
+    return self.segments;
+  lks_stacks_init (&self.stacks, self.rank);
+  for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
+    self.lanes[part] = g_array_new (FALSE, FALSE, sizeof (Interval));
+  (steps->has_device ? list_device_work : list_host_work) (&self);
+  list_communication (&self);
+  for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
+    lks_array_sort (self.lanes[part], compare_intervals);
+
+  for (guint32 i = 0; i < steps->times->len; i++)
+    if (lks_steps_get_rank_step (steps, index, i)->period.start != LKS_UNKNOWN)
+      sweep_period (&self, lks_steps_get_rank_step (steps, index, i)->period);
+
+  for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
+    g_array_unref (self.lanes[part]);
+  lks_stacks_clear (&self.stacks);
+  return self.segments;
+}

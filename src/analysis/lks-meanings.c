@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/lks-meanings.h"
+
+/* Each table goes from an interned name to its answer plus 1. */
+struct _LksMeanings
+{
+  GHashTable *meanings[LKS_N_ROLES];
+  GHashTable *classes[LKS_N_ROLES];
+};
+
+LksMeanings *
+lks_meanings_new (void)
+{
+  LksMeanings *self = g_new (LksMeanings, 1);
+
+  for (LksRole role = 0; role < LKS_N_ROLES; role++)
+    {
+      self->meanings[role] = g_hash_table_new (NULL, NULL);
+      self->classes[role] = g_hash_table_new (NULL, NULL);
+    }
+  return self;
+}
+
+void
+lks_meanings_free (LksMeanings *self)
+{
+  for (LksRole role = 0; role < LKS_N_ROLES; role++)
+    {
+      g_hash_table_unref (self->meanings[role]);
+      g_hash_table_unref (self->classes[role]);
+    }
+  g_free (self);
+}
+
+LksMeaning
+lks_meanings_get (LksMeanings *self, const LksEventType *type)
+{
+  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->meanings[type->role], type->name));
+
+  if (known == 0)
+    g_hash_table_insert (self->meanings[type->role], (gpointer) type->name,
+                         GUINT_TO_POINTER (known = lks_vocabulary_find_meaning (type) + 1));
+  return known - 1;
+}
+
+static LksClass
+classify (const LksEventType *type)
+{
+  LksClass by_owner =
+      type->owner != NULL ? lks_vocabulary_classify_operator (type->owner) : LKS_CLASS_OTHER;
+
+  switch (type->role)
+    {
+    case LKS_ROLE_KERNEL:
+      return by_owner != LKS_CLASS_OTHER ? by_owner : lks_vocabulary_classify_kernel (type->name);
+    case LKS_ROLE_COLLECTIVE:
+    case LKS_ROLE_HOST_COLLECTIVE:
+      return LKS_CLASS_COMMUNICATION;
+    case LKS_ROLE_COPY:
+      return LKS_CLASS_COPY;
+    case LKS_ROLE_OPERATOR:
+      return lks_vocabulary_classify_operator (type->name);
+    default:
+      return lks_vocabulary_find_meaning (type) & LKS_MEANS_OPTIMIZER ? LKS_CLASS_OPTIMIZER
+                                                                      : LKS_CLASS_OTHER;
+    }
+}
+
+/* By the name alone. */
+LksClass
+lks_meanings_classify (LksMeanings *self, const LksEventType *type)
+{
+  gconstpointer key = type->owner != NULL ? (gconstpointer) type : type->name;
+  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->classes[type->role], key));
+
+  if (known == 0)
+    g_hash_table_insert (self->classes[type->role], (gpointer) key,
+                         GUINT_TO_POINTER (known = classify (type) + 1));
+  return known - 1;
+}
+
+/* By the calls around it too: the matmuls inside an attention operator are attention. */
+LksClass
+lks_meanings_classify_work (LksMeanings *self, const LksRank *rank, const LksEvent *work)
+{
+  LksClass class = lks_meanings_classify (self, work->type);
+
+  if (work->type->role == LKS_ROLE_COPY || class == LKS_CLASS_COMMUNICATION)
+    return class;
+  for (const LksEvent *call = work; (call = lks_rank_get_parent (rank, call)) != NULL;)
+    {
+      LksClass outer = call->type->role == LKS_ROLE_OPERATOR || call->type->role == LKS_ROLE_RANGE
+                           ? lks_meanings_classify (self, call->type)
+                           : LKS_CLASS_OTHER;
+
+      if (class == LKS_CLASS_OTHER || outer == LKS_CLASS_ATTENTION ||
+          outer == LKS_CLASS_OPTIMIZER || outer == LKS_CLASS_CONVOLUTION ||
+          outer == LKS_CLASS_NORMALISATION)
+        class = outer;
+    }
+  return class;
+}

@@ -1,0 +1,307 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/steps/lks-cut-private.h"
+
+/* Ranges are the steps themselves if this share of the work is issued from the first on. */
+#define MIN_NAMED_SHARE 0.5
+
+/* How to tell the events that mark steps. */
+typedef struct
+{
+  LksStepSource source;
+  GRegex *pattern;
+  GHashTable *verdicts; /* of the pattern, by name */
+  const char *name;     /* that was inferred, or that matched first */
+  LksMeanings *meanings;
+} Marker;
+
+typedef struct
+{
+  LksSpan span;
+  const char *label;
+  gboolean starts_capture;
+} Mark;
+
+const char *
+lks_step_source_to_string (LksStepSource source)
+{
+  return (const char *const[]){ "marker", "marks", "named", "inferred", "whole" }[source];
+}
+
+static gboolean
+is_marker (Marker *marker, const LksEvent *event)
+{
+  const char *name = event->type->name;
+
+  if (marker->source == LKS_STEPS_NAMED)
+    return event->type->role == LKS_ROLE_RANGE &&
+           (lks_meanings_get (marker->meanings, event->type) & LKS_MEANS_STEP);
+  if (marker->source == LKS_STEPS_INFERRED)
+    return name == marker->name;
+  if (!g_hash_table_contains (marker->verdicts, name))
+    g_hash_table_insert (marker->verdicts, (gpointer) name,
+                         GINT_TO_POINTER (g_regex_match (marker->pattern, name, 0, NULL)));
+  return g_hash_table_lookup (marker->verdicts, name) != NULL;
+}
+
+/* The outermost host events that match, or else the kernels. */
+static GPtrArray *
+list_markers (Marker *marker, const LksSequence *sequence)
+{
+  GPtrArray *found = g_ptr_array_new ();
+  GArray *host = sequence->rank->host;
+  gint64 reach = LKS_UNKNOWN;
+
+  for (guint32 i = lks_events_count_before (host, sequence->span.start),
+               end = lks_events_count_before (host, sequence->span.end + 1);
+       i < end; i++)
+    {
+      LksEvent *event = LKS_AT (host, LksEvent, i);
+
+      if (event->span.start < reach || !is_marker (marker, event))
+        continue;
+      g_ptr_array_add (found, event);
+      reach = event->span.end;
+    }
+  if (found->len == 0)
+    LKS_FOR_EACH (LksPiece, piece, sequence->pieces)
+      if (is_marker (marker, piece->event))
+        g_ptr_array_add (found, (gpointer) piece->event);
+  return found;
+}
+
+static gboolean
+hold_most_work (const LksSequence *sequence, GPtrArray *markers)
+{
+  guint n_held = 0;
+
+  LKS_FOR_EACH_POINTER (LksEvent, event, markers)
+    if (!lks_role_is_device (event->type->role))
+      n_held += lks_sequence_count_before (sequence, event->span.end) -
+                lks_sequence_count_before (sequence, event->span.start);
+  return n_held >= MIN_NAMED_SHARE * sequence->pieces->len;
+}
+
+static void
+add_marks (Marker *marker, const LksSequence *sequence, GArray *marks)
+{
+  g_autoptr (GPtrArray) markers = list_markers (marker, sequence);
+  g_autoptr (GArray) spans = NULL;
+  guint first = marks->len;
+
+  if (markers->len == 0)
+    return;
+  if (marker->name == NULL)
+    marker->name = ((LksEvent *) markers->pdata[0])->type->name;
+  if (marker->source != LKS_STEPS_INFERRED && hold_most_work (sequence, markers))
+    LKS_FOR_EACH_POINTER (LksEvent, event, markers)
+      *(Mark *) lks_array_grow (marks) = (Mark){ event->span, event->type->name, FALSE };
+  else if (marker->source != LKS_STEPS_NAMED)
+    {
+      spans = lks_sequence_cut_at (sequence, markers);
+      LKS_FOR_EACH (LksSpan, span, spans)
+        ((Mark *) lks_array_grow (marks))->span = *span;
+    }
+  if (marks->len > first)
+    LKS_AT (marks, Mark, first)->starts_capture = TRUE;
+}
+
+static GArray *
+list_marks (Marker *marker, const LksRank *rank)
+{
+  GArray *marks = lks_array_new (sizeof (Mark));
+
+  LKS_FOR_EACH (LksSpan, capture, rank->captures)
+    {
+      g_auto (LksSequence) sequence = { 0 };
+
+      lks_sequence_init (&sequence, rank, *capture, marker->meanings);
+      add_marks (marker, &sequence, marks);
+    }
+  return marks;
+}
+
+/* How many steps later than @reference a rank began, by the step in the middle of its own. */
+static int
+find_lag (GArray *marks, gint64 clock_offset, GArray *reference)
+{
+  LksSpan middle = LKS_AT (marks, Mark, marks->len / 2)->span;
+  gint64 most = 0;
+  int lag = 0;
+
+  for (guint i = 0; i < reference->len; i++)
+    {
+      LksSpan other = LKS_AT (reference, Mark, i)->span;
+      gint64 shared = MIN (other.end, middle.end - clock_offset) -
+                      MAX (other.start, middle.start - clock_offset);
+
+      if (shared > most && shared > lks_span_get_length (middle) / 2)
+        {
+          most = shared;
+          lag = (int) i - (int) (marks->len / 2);
+        }
+    }
+  return lag;
+}
+
+/* The repeat that was being recorded at @time. */
+static guint
+find_repeat (const LksRun *run, const LksRank *rank, gint64 time)
+{
+  GArray *work = lks_rank_get_work (rank);
+  guint32 index = lks_events_count_before (work, time);
+
+  return run->n_repeats > 1 && work->len > 0
+             ? LKS_AT (run->steps, LksStep,
+                       LKS_AT (work, LksEvent, MIN (index, work->len - 1))->step)
+                   ->repeat
+             : 0;
+}
+
+/* Takes the steps of the ranks together. A rank without marks borrows those of @reference. */
+static void
+apply_marks (LksCut *self, LksRun *run, GPtrArray *marks_by_rank, guint32 reference)
+{
+  GArray *model = marks_by_rank->pdata[reference];
+  g_autoptr (GPtrArray) spans_by_rank =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autoptr (GArray) steps = lks_array_new (sizeof (LksStep));
+  g_autofree int *lags = g_new0 (int, run->ranks->len);
+  int first = 0, end = 0;
+
+  for (guint32 i = 0; i < run->ranks->len; i++)
+    {
+      GArray *marks = marks_by_rank->pdata[i];
+
+      if (marks->len > 0)
+        lags[i] = find_lag (marks,
+                            lks_run_get_rank (run, i)->clock_offset -
+                                lks_run_get_rank (run, reference)->clock_offset,
+                            model);
+      first = MIN (first, lags[i]);
+      end = MAX (end, lags[i] + (int) marks->len);
+    }
+  g_array_set_size (steps, end - first);
+  g_ptr_array_set_size (self->labels, end - first);
+
+  for (guint32 i = 0; i < run->ranks->len; i++)
+    {
+      const LksRank *rank = lks_run_get_rank (run, i);
+      GArray *marks =
+          ((GArray *) marks_by_rank->pdata[i])->len > 0 ? marks_by_rank->pdata[i] : model;
+      gint64 shift =
+          marks == model ? rank->clock_offset - lks_run_get_rank (run, reference)->clock_offset : 0;
+      GArray *spans = g_array_set_size (lks_array_new (sizeof (LksSpan)), steps->len);
+
+      LKS_FOR_EACH (LksSpan, span, spans)
+        *span = LKS_SPAN_UNKNOWN;
+      for (guint k = 0; k < marks->len; k++)
+        {
+          const Mark *mark = LKS_AT (marks, Mark, k);
+          guint index = k + lags[i] - first;
+          LksStep *step = LKS_AT (steps, LksStep, index);
+
+          *LKS_AT (spans, LksSpan, index) =
+              (LksSpan){ mark->span.start + shift, mark->span.end + shift };
+          step->starts_capture |= mark->starts_capture && k > 0;
+          step->repeat = MAX (step->repeat, find_repeat (run, rank, mark->span.start + shift));
+          if (self->labels->pdata[index] == NULL)
+            self->labels->pdata[index] = (gpointer) mark->label;
+        }
+      g_ptr_array_add (spans_by_rank, spans);
+    }
+  for (guint i = 1; i < steps->len; i++)
+    {
+      LksStep *step = LKS_AT (steps, LksStep, i);
+
+      step->repeat = MAX (step->repeat, step[-1].repeat);
+      step->number = step->repeat == step[-1].repeat ? step[-1].number + 1 : 0;
+    }
+  self->run = lks_run_new_with_steps (run, steps, spans_by_rank);
+}
+
+static gboolean
+try_marker (LksCut *self, LksRun *run, Marker *marker, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) marks_by_rank =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  guint32 reference = 0;
+
+  for (guint32 i = 0; i < run->ranks->len; i++)
+    {
+      if (g_cancellable_is_cancelled (cancellable))
+        return FALSE;
+      g_ptr_array_add (marks_by_rank, list_marks (marker, lks_run_get_rank (run, i)));
+      if (((GArray *) marks_by_rank->pdata[i])->len >
+          ((GArray *) marks_by_rank->pdata[reference])->len)
+        reference = i;
+    }
+  if (((GArray *) marks_by_rank->pdata[reference])->len == 0)
+    return FALSE;
+  self->source = marker->source;
+  self->marker = marker->name;
+  apply_marks (self, run, marks_by_rank, reference);
+  return TRUE;
+}
+
+/* Some formats number the steps of their kernels, and give no marks. */
+static gboolean
+has_marks (const LksRun *run)
+{
+  LKS_FOR_EACH (LksRank, rank, run->ranks)
+    LKS_FOR_EACH (LksSpan, mark, rank->steps)
+      if (mark->start != LKS_UNKNOWN)
+        return TRUE;
+  return run->has_numbered_steps;
+}
+
+static const char *
+infer (const LksRun *run, const char *preferred, LksMeanings *meanings, GCancellable *cancellable)
+{
+  const LksRank *busiest = lks_run_get_rank (run, 0);
+  g_auto (LksSequence) sequence = { 0 };
+
+  LKS_FOR_EACH (LksRank, rank, run->ranks)
+    if (rank->device->len > 2 * busiest->device->len || busiest->captures->len == 0)
+      busiest = rank;
+  if (busiest->captures->len == 0)
+    return NULL;
+  lks_sequence_init (&sequence, busiest, *LKS_AT (busiest->captures, LksSpan, 0), meanings);
+  return lks_sequence_infer_marker (&sequence, preferred, cancellable);
+}
+
+/* @run has ranks. NULL if the marker of @options matches nothing. */
+LksCut *
+lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable)
+{
+  g_autoptr (LksCut) self = g_new0 (LksCut, 1);
+  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
+  g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
+  Marker marker = { LKS_STEPS_BY_MARKER, options.marker, verdicts, NULL, meanings };
+
+  self->labels = g_ptr_array_new ();
+  if (options.marker != NULL)
+    return try_marker (self, run, &marker, cancellable) ? g_steal_pointer (&self) : NULL;
+
+  self->source = has_marks (run) ? LKS_STEPS_BY_MARKS : LKS_STEPS_WHOLE;
+  marker.source = LKS_STEPS_NAMED;
+  if (self->source == LKS_STEPS_WHOLE && !try_marker (self, run, &marker, cancellable) &&
+      !options.infers_nothing)
+    {
+      marker.source = LKS_STEPS_INFERRED;
+      marker.name = infer (run, options.preferred, meanings, cancellable);
+      if (marker.name != NULL)
+        try_marker (self, run, &marker, cancellable);
+    }
+  if (self->run == NULL)
+    self->run = lks_run_ref (run);
+  return g_steal_pointer (&self);
+}
+
+void
+lks_cut_free (LksCut *self)
+{
+  g_clear_pointer (&self->run, lks_run_unref);
+  g_ptr_array_unref (self->labels);
+  g_free (self);
+}

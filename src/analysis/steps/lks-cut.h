@@ -1,0 +1,39 @@
+/* Where the steps of one run come from, and the run as they cut it.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "model/lks-run.h"
+
+typedef enum
+{
+  LKS_STEPS_BY_MARKER,
+  LKS_STEPS_BY_MARKS,
+  LKS_STEPS_NAMED,
+  LKS_STEPS_INFERRED,
+  LKS_STEPS_WHOLE,
+} LksStepSource;
+
+/* What the caller wants. The zero value takes the first source that applies. */
+typedef struct
+{
+  GRegex *marker;
+  const char *preferred; /* a marker that was inferred for another run, to be tried first */
+  gboolean infers_nothing;
+} LksCutOptions;
+
+typedef struct
+{
+  LksRun *run;
+  LksStepSource source;
+  const char *marker; /* the name of the first event that marks a step, or NULL */
+  GPtrArray *labels;  /* for named steps, the name of each one's range or NULL; else empty */
+} LksCut;
+
+LksCut *lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable);
+void lks_cut_free (LksCut *self);
+const char *lks_step_source_to_string (LksStepSource source);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksCut, lks_cut_free)

@@ -1,0 +1,285 @@
+/* How long each step took. It ends at the later of its mark's end and the end of the work launched
+ * in it, and begins where the step before ended; so a host that runs ahead hides nothing.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/steps/lks-steps-private.h"
+
+#include "analysis/lks-meanings.h"
+#include "base/lks-number.h"
+
+/* A step at the edge of a capture was cut if it has less than this share of the smallest other. */
+#define MIN_WHOLE_SHARE 0.8
+
+typedef struct
+{
+  LksSpan work;
+  gint64 drained; /* the end of the work that was issued before the step, and belongs to none */
+  gboolean is_first;
+  gboolean is_last;
+  guint n_pieces;
+} Tally;
+
+static gboolean
+is_present (const LksRank *rank, const Tally *tallies, guint32 step)
+{
+  return LKS_AT (rank->steps, LksSpan, step)->start != LKS_UNKNOWN ||
+         tallies[step].work.start != LKS_UNKNOWN;
+}
+
+/* The host's time in a capture without marks. Python's frames count only where they call nothing,
+ * since outer ones reach into the profiler's own start and stop. */
+static LksSpan
+measure_whole (const LksRank *rank, LksSpan work, LksMeanings *meanings)
+{
+  g_autofree gboolean *works = g_new0 (gboolean, rank->tracks->len + 1);
+  LksSpan extent = work, capture = work;
+  gint64 profiler_end = LKS_UNKNOWN;
+  guint32 first, end;
+
+  LKS_FOR_EACH (LksSpan, span, rank->captures)
+    if (lks_span_overlaps (*span, work))
+      lks_span_include (&capture, *span);
+  first = lks_events_count_before (rank->host, capture.start);
+  end = lks_events_count_before (rank->host, capture.end + 1);
+  for (guint32 i = first; i < end; i++)
+    works[LKS_AT (rank->host, LksEvent, i)->track] |=
+        LKS_AT (rank->host, LksEvent, i)->type->role >= LKS_ROLE_OPERATOR;
+  for (guint32 i = first; i < end; i++)
+    {
+      const LksEvent *event = LKS_AT (rank->host, LksEvent, i);
+
+      if (lks_meanings_get (meanings, event->type) & LKS_MEANS_PROFILER)
+        profiler_end = MAX (profiler_end, event->span.end);
+      if (event->type->role != LKS_ROLE_FUNCTION ||
+          (works[event->track] && event->span.start >= profiler_end &&
+           (i + 1 == end || event[1].parent != i) && event->span.end < capture.end))
+        lks_span_include (&extent, event->span);
+    }
+  return extent;
+}
+
+/* After its last named range, a loop still does what it does between any two. */
+static gint64
+find_usual_pause (const LksRank *rank, const Tally *tallies)
+{
+  g_autoptr (GArray) pauses = lks_array_new (sizeof (gint64));
+
+  for (guint32 i = 1; i < rank->steps->len; i++)
+    {
+      const LksSpan *mark = LKS_AT (rank->steps, LksSpan, i);
+
+      if (!tallies[i].is_first && mark->start != LKS_UNKNOWN && mark[-1].start != LKS_UNKNOWN)
+        *(gint64 *) lks_array_grow (pauses) = MAX (mark->start - mark[-1].end, 0);
+    }
+  return pauses->len > 0 ? lks_median (LKS_AT (pauses, gint64, 0), pauses->len) / 2 * 3 : 0;
+}
+
+static void
+find_issues (const LksSteps *self,
+             const LksRank *rank,
+             Tally *tallies,
+             LksRankStep *steps,
+             LksMeanings *meanings)
+{
+  guint32 n_steps = self->times->len;
+  gint64 pause;
+
+  for (guint32 i = 0; i < n_steps; i++)
+    {
+      tallies[i].is_first = i == 0 || LKS_AT (self->run->steps, LksStep, i)->starts_capture ||
+                            !is_present (rank, tallies, i - 1);
+      tallies[i].is_last = i + 1 == n_steps ||
+                           LKS_AT (self->run->steps, LksStep, i + 1)->starts_capture ||
+                           !is_present (rank, tallies, i + 1);
+    }
+  pause = self->cut->source != LKS_STEPS_BY_MARKS ? find_usual_pause (rank, tallies) : 0;
+  for (guint32 i = 0; i < n_steps; i++)
+    {
+      const LksSpan *mark = LKS_AT (rank->steps, LksSpan, i);
+
+      steps[i].issues = *mark;
+      if (mark->start == LKS_UNKNOWN)
+        steps[i].issues = self->cut->source == LKS_STEPS_WHOLE && is_present (rank, tallies, i)
+                              ? measure_whole (rank, tallies[i].work, meanings)
+                              : tallies[i].work;
+      else if (tallies[i].is_last)
+        steps[i].issues.end += pause - (self->cut->source == LKS_STEPS_INFERRED);
+      else
+        steps[i].issues.end =
+            MAX (mark[1].start != LKS_UNKNOWN ? mark[1].start - 1 : mark->end, mark->start);
+    }
+}
+
+/* Work that was issued between two captures' steps has the step before it, but delays the next. */
+static void
+add_work (const LksSteps *self,
+          Tally *tallies,
+          const LksRankStep *steps,
+          guint32 step,
+          gint64 issued,
+          LksSpan span)
+{
+  if (span.start == LKS_UNKNOWN)
+    return;
+  if (issued < steps[step].issues.start && tallies[step].is_first)
+    tallies[step].drained = MAX (tallies[step].drained, span.end);
+  else if (issued <= steps[step].issues.end)
+    {
+      lks_span_include (&tallies[step].work, span);
+      tallies[step].n_pieces++;
+    }
+  else if (step + 1 < self->times->len)
+    tallies[step + 1].drained = MAX (tallies[step + 1].drained, span.end);
+}
+
+static void
+tally_rank (LksSteps *self,
+            guint32 index,
+            Tally *tallies,
+            LksStepContents *contents,
+            LksMeanings *meanings)
+{
+  const LksRank *rank = lks_run_get_rank (self->run, index);
+  LksRankStep *steps = (LksRankStep *) lks_steps_get_rank_step (self, index, 0);
+  gboolean is_marked = self->cut->source == LKS_STEPS_BY_MARKS;
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    tallies[i] = (Tally){ .work = LKS_SPAN_UNKNOWN, .drained = LKS_UNKNOWN };
+  LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))
+    if (event->type->role != LKS_ROLE_FUNCTION)
+      lks_span_include (&tallies[event->step].work, event->span);
+  LKS_FOR_EACH (LksOperator, op, rank->operators)
+    lks_span_include (&tallies[op->step].work, lks_operator_get_span (op));
+  find_issues (self, rank, tallies, steps, meanings);
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    tallies[i].work = LKS_SPAN_UNKNOWN;
+  LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))
+    {
+      gint64 issued = event->is_earlier ? LKS_UNKNOWN : lks_rank_get_issue_time (rank, event);
+      gboolean is_device = lks_role_is_device (event->type->role);
+
+      /* Without its launch, nothing says that a kernel after the last mark is not of that step. */
+      if (is_device && is_marked && event->parent == LKS_NONE)
+        issued = MIN (issued, steps[event->step].issues.end);
+      if (!is_device && event->type->role != LKS_ROLE_OPERATOR)
+        continue;
+      if (is_device || issued >= steps[event->step].issues.start)
+        add_work (self, tallies, steps, event->step, issued, event->span);
+      if (self->counts[index] && !contents[event->step].runs_optimizer)
+        contents[event->step].runs_optimizer =
+            lks_meanings_classify (meanings, event->type) == LKS_CLASS_OPTIMIZER;
+    }
+  LKS_FOR_EACH (LksOperator, op, rank->operators)
+    add_work (self, tallies, steps, op->step,
+              is_marked && op->issued == op->start ? MIN (op->issued, steps[op->step].issues.end)
+                                                   : op->issued,
+              lks_operator_get_span (op));
+}
+
+static void
+find_periods (LksSteps *self, guint32 index, const Tally *tallies)
+{
+  const LksRank *rank = lks_run_get_rank (self->run, index);
+  LksRankStep *steps = (LksRankStep *) lks_steps_get_rank_step (self, index, 0);
+  gint64 reach = LKS_UNKNOWN;
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    {
+      const LksSpan *mark = LKS_AT (rank->steps, LksSpan, i);
+      gint64 start = tallies[i].is_first
+                         ? MAX (MAX (steps[i].issues.start, tallies[i].drained), reach)
+                         : reach;
+      gint64 end = mark->start != LKS_UNKNOWN ? mark->end : steps[i].issues.end;
+
+      steps[i].period = LKS_SPAN_UNKNOWN;
+      if (steps[i].issues.start == LKS_UNKNOWN)
+        continue;
+      reach = MAX (MAX (end, tallies[i].work.end), start);
+      steps[i].period = (LksSpan){ start, reach };
+    }
+}
+
+/* Only steps between others are sure to be whole, so those at the edges are held against them. */
+static void
+find_partial_steps (LksSteps *self, guint32 index, const Tally *tallies)
+{
+  guint least = G_MAXUINT, most = 0;
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    {
+      most = MAX (most, tallies[i].n_pieces);
+      if (!tallies[i].is_first && !tallies[i].is_last && tallies[i].n_pieces > 0)
+        least = MIN (least, tallies[i].n_pieces);
+    }
+  for (guint32 i = 0; i < self->times->len; i++)
+    {
+      double needed = least != G_MAXUINT    ? MIN_WHOLE_SHARE * least
+                      : tallies[i].is_first ? 0
+                                            : (1 - MIN_WHOLE_SHARE) * most;
+
+      if (lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period) <= 0 ||
+          (tallies[i].is_first != tallies[i].is_last && tallies[i].n_pieces < needed &&
+           (tallies[i].is_last || self->cut->source != LKS_STEPS_BY_MARKS ||
+            tallies[i].n_pieces == 0)))
+        lks_steps_get (self, i)->state = LKS_STEP_PARTIAL;
+    }
+}
+
+static void
+inspect_calls (LksSteps *self, guint32 index, LksStepContents *contents, LksMeanings *meanings)
+{
+  const LksRank *rank = lks_run_get_rank (self->run, index);
+
+  LKS_FOR_EACH (LksEvent, call, rank->host)
+    {
+      LksMeaning meaning =
+          call->type->role == LKS_ROLE_RANGE || call->type->role == LKS_ROLE_RUNTIME
+              ? lks_meanings_get (meanings, call->type)
+              : 0;
+      guint32 step = meaning & (LKS_MEANS_GRAPH_CAPTURE | LKS_MEANS_OPTIMIZER)
+                         ? lks_steps_find (self, index, call->span.start)
+                         : LKS_NONE;
+
+      if (step != LKS_NONE && (meaning & LKS_MEANS_GRAPH_CAPTURE))
+        lks_steps_get (self, step)->state = LKS_STEP_RECORDING;
+      else if (step != LKS_NONE)
+        contents[step].runs_optimizer = TRUE;
+    }
+}
+
+void
+lks_steps_measure (LksSteps *self, LksStepContents *contents)
+{
+  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
+  g_autofree Tally *tallies = g_new (Tally, self->times->len + 1);
+  g_autofree guint *n_ranks = g_new0 (guint, self->times->len + 1);
+
+  for (guint32 index = 0; index < self->run->ranks->len; index++)
+    {
+      tally_rank (self, index, tallies, contents, meanings);
+      find_periods (self, index, tallies);
+      if (!self->counts[index])
+        continue;
+      find_partial_steps (self, index, tallies);
+      inspect_calls (self, index, contents, meanings);
+      for (guint32 i = 0; i < self->times->len; i++)
+        if (lks_steps_get_rank_step (self, index, i)->period.start != LKS_UNKNOWN)
+          {
+            lks_steps_get (self, i)->length +=
+                (double) lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period);
+            contents[i].n_pieces += tallies[i].n_pieces;
+            n_ranks[i]++;
+          }
+    }
+  for (guint32 i = 0; i < self->times->len; i++)
+    {
+      LksStepTime *step = lks_steps_get (self, i);
+
+      step->length = n_ranks[i] > 0 ? step->length / self->n_counted : NAN;
+      if (n_ranks[i] == 0)
+        step->state = LKS_STEP_PARTIAL;
+    }
+}

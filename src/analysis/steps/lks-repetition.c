@@ -1,0 +1,418 @@
+/* Finds steps where nothing marks them: the rarest call or kernel that cuts the work into alike
+ * parts.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/steps/lks-cut-private.h"
+
+#include "base/lks-number.h"
+
+/* Parts are alike if they differ in no more than this share of their pieces. */
+#define TOLERANCE 0.15
+
+/* This share of the parts has to be alike; warm-up and logging make the rest differ. */
+#define MIN_ALIKE_SHARE 0.7
+
+/* Steps have to hold this share of the capture's pieces, and of their time. Two alike parts come
+ * about by chance more easily, so they have to hold nearly all. */
+#define MIN_COVERAGE 0.6
+#define MIN_COVERAGE_OF_TWO 0.95
+
+/* A unit that is both smaller and shorter than this is the body of a loop within a step. */
+#define MIN_PIECES 16
+#define MIN_LENGTH_NS 250000
+
+/* Comparing the parts takes a pass over all pieces, so only so many markers get that far. */
+#define MAX_COMPARED 48
+
+/* Names are counted in this many buckets to compare two parts. */
+#define N_BUCKETS 256
+
+typedef struct
+{
+  GPtrArray *markers;
+  GArray *marks;
+  guint n_left_over;
+  gboolean is_known;
+} Proposal;
+
+static int
+compare_pieces (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const LksPiece *) a)->issued, ((const LksPiece *) b)->issued);
+}
+
+static gboolean
+is_outermost_operator (const LksRank *rank, const LksEvent *event)
+{
+  const LksEvent *outer = lks_rank_get_parent (rank, event);
+
+  return event->type->role == LKS_ROLE_OPERATOR &&
+         (outer == NULL || outer->type->role != LKS_ROLE_OPERATOR);
+}
+
+void
+lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksMeanings *meanings)
+{
+  GArray *work = lks_rank_get_work (rank);
+  gint64 busy = 0;
+
+  *self = (LksSequence){ rank, capture, lks_array_new (sizeof (LksPiece)), meanings };
+  for (guint32 i = lks_events_count_before (work, capture.start),
+               end = lks_events_count_before (work, capture.end + 1);
+       i < end; i++)
+    {
+      const LksEvent *event = LKS_AT (work, LksEvent, i);
+
+      if (work == rank->device ? !event->is_earlier : is_outermost_operator (rank, event))
+        *(LksPiece *) lks_array_grow (self->pieces) =
+            (LksPiece){ lks_rank_get_issue_time (rank, event), 0, event };
+    }
+  lks_array_sort (self->pieces, compare_pieces);
+  LKS_FOR_EACH (LksPiece, piece, self->pieces)
+    {
+      piece->busy_before = busy;
+      busy = lks_add_known (busy, lks_span_get_length (piece->event->span));
+    }
+}
+
+void
+lks_sequence_clear (LksSequence *self)
+{
+  g_clear_pointer (&self->pieces, g_array_unref);
+}
+
+guint
+lks_sequence_count_before (const LksSequence *self, gint64 time)
+{
+  guint low = 0, high = self->pieces->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (LKS_AT (self->pieces, LksPiece, middle)->issued < time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static const LksPiece *
+get_piece (const LksSequence *self, guint index)
+{
+  return LKS_AT (self->pieces, LksPiece, index);
+}
+
+static guint
+count_within (const LksSequence *self, LksSpan span)
+{
+  return lks_sequence_count_before (self, span.end) - lks_sequence_count_before (self, span.start);
+}
+
+static double
+get_busy_before (const LksSequence *self, guint index)
+{
+  const LksPiece *last = get_piece (self, self->pieces->len - 1);
+
+  return index < self->pieces->len
+             ? (double) get_piece (self, index)->busy_before
+             : (double) last->busy_before + (double) lks_span_get_length (last->event->span);
+}
+
+static gint64
+get_cut (const LksSequence *self, const LksEvent *marker, gboolean at_end)
+{
+  if (!at_end)
+    return lks_rank_get_issue_time (self->rank, marker);
+  return lks_role_is_device (marker->type->role) ? lks_rank_get_issue_time (self->rank, marker) + 1
+                                                 : marker->span.end;
+}
+
+/* What lies before the first cut and after the last is a step too, if it is as large as one. */
+static GArray *
+cut (const LksSequence *self, GPtrArray *markers, gboolean at_end, guint *n_left_over)
+{
+  GArray *marks = lks_array_new (sizeof (LksSpan));
+  LksSpan head = { self->span.start, get_cut (self, markers->pdata[0], at_end) };
+  LksSpan tail = { head.end, get_piece (self, self->pieces->len - 1)->issued + 1 };
+  guint least = G_MAXUINT, most = 0, n_head = count_within (self, head), n_tail;
+
+  for (guint i = 1; i < markers->len; i++)
+    {
+      LksSpan part = { tail.start, MAX (get_cut (self, markers->pdata[i], at_end), tail.start) };
+
+      least = MIN (least, count_within (self, part));
+      most = MAX (most, count_within (self, part));
+      g_array_append_val (marks, part);
+      tail.start = part.end;
+    }
+  tail.end = MAX (tail.end, tail.start);
+  n_tail = count_within (self, tail);
+  *n_left_over = n_head + n_tail;
+
+  /* A first iteration can be a little smaller, having no gradients to clear. */
+  if (n_head > 0 &&
+      (marks->len == 0 ? at_end : n_head >= least * (n_tail == 0 ? 1 - TOLERANCE : 1)))
+    {
+      g_array_prepend_val (marks, head);
+      *n_left_over -= n_head;
+    }
+  if (n_tail > 0 && (most == 0 ? !at_end : n_tail >= least && n_tail <= most * (1 + TOLERANCE / 3)))
+    {
+      g_array_append_val (marks, tail);
+      *n_left_over -= n_tail;
+    }
+  return marks;
+}
+
+static Proposal
+propose (const LksSequence *self, GPtrArray *markers)
+{
+  Proposal best = { markers, NULL, 0,
+                    lks_meanings_get (self->meanings, ((LksEvent *) markers->pdata[0])->type) &
+                        (LKS_MEANS_BOUNDARY | LKS_MEANS_GRAPH_LAUNCH) };
+
+  for (int at_end = FALSE; at_end <= TRUE; at_end++)
+    {
+      guint n_left_over;
+      g_autoptr (GArray) marks = cut (self, markers, at_end, &n_left_over);
+
+      if (best.marks != NULL && (marks->len != best.marks->len ? marks->len < best.marks->len
+                                                               : n_left_over >= best.n_left_over))
+        continue;
+      g_clear_pointer (&best.marks, g_array_unref);
+      best.marks = g_steal_pointer (&marks);
+      best.n_left_over = n_left_over;
+    }
+  return best;
+}
+
+static int
+compare_markers (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE ((*(LksEvent *const *) a)->span.start, (*(LksEvent *const *) b)->span.start);
+}
+
+/* The LksSpans of the steps that @markers, which are LksEvents, either begin or end. */
+GArray *
+lks_sequence_cut_at (const LksSequence *self, GPtrArray *markers)
+{
+  g_ptr_array_sort (markers, compare_markers);
+  return markers->len > 0 && self->pieces->len > 0 ? propose (self, markers).marks
+                                                   : lks_array_new (sizeof (LksSpan));
+}
+
+/* The step of median size. */
+static LksSpan
+find_typical (const LksSequence *self, GArray *marks)
+{
+  g_autofree gint64 *sizes = g_new (gint64, marks->len);
+  gint64 median;
+
+  for (guint i = 0; i < marks->len; i++)
+    sizes[i] = count_within (self, *LKS_AT (marks, LksSpan, i));
+  median = lks_median (sizes + (marks->len % 2 == 0), marks->len - (marks->len % 2 == 0));
+  for (guint i = marks->len; i-- > 1;)
+    if (count_within (self, *LKS_AT (marks, LksSpan, i)) == median)
+      return *LKS_AT (marks, LksSpan, i);
+  return *LKS_AT (marks, LksSpan, 0);
+}
+
+static gboolean
+has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typical)
+{
+  GArray *marks = proposal->marks;
+  guint first = lks_sequence_count_before (self, LKS_AT (marks, LksSpan, 0)->start);
+  guint end = lks_sequence_count_before (self, LKS_AT (marks, LksSpan, marks->len - 1)->end);
+  double size = count_within (self, typical),
+         coverage = marks->len > 2 || proposal->is_known ? MIN_COVERAGE : MIN_COVERAGE_OF_TWO;
+  double busy = get_busy_before (self, lks_sequence_count_before (self, typical.end)) -
+                get_busy_before (self, lks_sequence_count_before (self, typical.start));
+  guint n_alike = 0;
+
+  /* A first step can hold warm-up, but not a whole other phase of the program. */
+  if (!proposal->is_known && count_within (self, *LKS_AT (marks, LksSpan, 0)) > 2 * size)
+    first = lks_sequence_count_before (self, LKS_AT (marks, LksSpan, 0)->end);
+  for (guint i = 0; i < marks->len; i++)
+    n_alike += (i == 0 && proposal->is_known) ||
+               fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
+  return size > 0 && n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
+         (size >= MIN_PIECES ||
+          MAX ((double) lks_span_get_length (typical), busy) >= MIN_LENGTH_NS) &&
+         end - first >= coverage * self->pieces->len &&
+         get_busy_before (self, end) - get_busy_before (self, first) >=
+             coverage * get_busy_before (self, self->pieces->len);
+}
+
+static void
+count_names (const LksSequence *self, LksSpan span, int weight, int buckets[N_BUCKETS])
+{
+  for (guint i = lks_sequence_count_before (self, span.start),
+             end = lks_sequence_count_before (self, span.end);
+       i < end; i++)
+    buckets[lks_hash_slice ((LksSlice){ get_piece (self, i)->event->type->name,
+                                        strnlen (get_piece (self, i)->event->type->name, 96) }) %
+            N_BUCKETS] += weight;
+}
+
+static gboolean
+has_alike_names (const LksSequence *self, GArray *marks, LksSpan typical)
+{
+  int wanted[N_BUCKETS] = { 0 };
+  guint n_alike = 0;
+
+  count_names (self, typical, 1, wanted);
+  LKS_FOR_EACH (LksSpan, mark, marks)
+    {
+      int buckets[N_BUCKETS], n_different = 0;
+
+      count_names (self, *mark, -1, memcpy (buckets, wanted, sizeof wanted));
+      for (int i = 0; i < N_BUCKETS; i++)
+        n_different += ABS (buckets[i]);
+      n_alike += n_different <= 2 * TOLERANCE * count_within (self, typical);
+    }
+  return n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2);
+}
+
+/* The layers of one pass repeat too. But they lie in one call of a module, or have other work both
+ * before and after them; a capture that was cut out of a longer run has neither. */
+static gboolean
+are_layers (const LksSequence *self, GPtrArray *markers)
+{
+  const LksEvent *first = markers->pdata[0], *last = markers->pdata[markers->len - 1];
+  guint begin = lks_sequence_count_before (self, get_cut (self, first, FALSE));
+  guint end = lks_sequence_count_before (self, get_cut (self, last, FALSE));
+  g_autoptr (GHashTable) inner = g_hash_table_new (NULL, NULL);
+  gboolean has_head = FALSE, has_tail = FALSE;
+
+  for (const LksEvent *call = first; (call = lks_rank_get_parent (self->rank, call)) != NULL;)
+    if (call->type->role == LKS_ROLE_MODULE && call->span.end > get_cut (self, last, FALSE))
+      return TRUE;
+
+  for (guint i = begin; i < end; i++)
+    g_hash_table_add (inner, (gpointer) get_piece (self, i)->event->type->name);
+  for (guint i = 0; i < self->pieces->len; i = i + 1 == begin ? MAX (end, begin) : i + 1)
+    {
+      const LksEvent *event = get_piece (self, i)->event;
+
+      if (g_hash_table_contains (inner, event->type->name) ||
+          (i >= end && event->type->role == LKS_ROLE_COPY))
+        continue;
+      *(i < begin ? &has_head : &has_tail) = TRUE;
+      for (; i < begin && event != NULL; event = lks_rank_get_parent (self->rank, event))
+        if (lks_meanings_get (self->meanings, event->type) & LKS_MEANS_FIRST_LAYER)
+          return TRUE;
+    }
+  return has_head && has_tail;
+}
+
+static void
+add_marker (GHashTable *by_name, GPtrArray *lists, const LksEvent *event)
+{
+  GPtrArray *list = g_hash_table_lookup (by_name, event->type->name);
+
+  if (list == NULL)
+    {
+      g_ptr_array_add (lists, list = g_ptr_array_new ());
+      g_hash_table_insert (by_name, (gpointer) event->type->name, list);
+    }
+  if (list->len == 0 ||
+      (((LksEvent *) list->pdata[0])->type->role == event->type->role &&
+       (lks_role_is_device (event->type->role) ||
+        ((LksEvent *) list->pdata[list->len - 1])->span.end <= event->span.start)))
+    g_ptr_array_add (list, (gpointer) event);
+}
+
+static int
+compare_rarity (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE ((*(GPtrArray *const *) a)->len, (*(GPtrArray *const *) b)->len);
+}
+
+/* For each name that could mark a step, its events. The rarest come first. */
+static GPtrArray *
+list_markers (const LksSequence *self)
+{
+  GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (NULL, NULL);
+  GArray *host = self->rank->host;
+
+  for (guint32 i = lks_events_count_before (host, self->span.start),
+               end = lks_events_count_before (host, self->span.end + 1);
+       i < end; i++)
+    {
+      const LksEvent *event = LKS_AT (host, LksEvent, i);
+      LksMeaning meaning = lks_meanings_get (self->meanings, event->type);
+
+      if (event->type->role == LKS_ROLE_RANGE || event->type->role == LKS_ROLE_MODULE ||
+          is_outermost_operator (self->rank, event) || (meaning & LKS_MEANS_GRAPH_LAUNCH) ||
+          (event->type->role == LKS_ROLE_FUNCTION &&
+           !(meaning & (LKS_MEANS_LIBRARY | LKS_MEANS_PLUMBING))))
+        add_marker (by_name, lists, event);
+    }
+  if (self->rank->device->len > 0)
+    LKS_FOR_EACH (LksPiece, piece, self->pieces)
+      add_marker (by_name, lists, piece->event);
+  g_ptr_array_sort (lists, compare_rarity);
+  return lists;
+}
+
+static gboolean
+is_better (const Proposal *a, const Proposal *b)
+{
+  if (a->marks->len != b->marks->len)
+    return a->marks->len > b->marks->len;
+  if (a->is_known != b->is_known)
+    return a->is_known;
+  return a->n_left_over < b->n_left_over;
+}
+
+/* Returns the name of the event that marks a step, or NULL if nothing does. */
+const char *
+lks_sequence_infer_marker (const LksSequence *self,
+                           const char *preferred,
+                           GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) lists = self->pieces->len > 0 ? list_markers (self) : g_ptr_array_new ();
+  g_autoptr (GArray) best_marks = NULL;
+  Proposal best = { 0 };
+  guint n_compared = 0, most_markers = G_MAXUINT;
+
+  LKS_FOR_EACH_POINTER (GPtrArray, markers, lists)
+    {
+      g_autoptr (GArray) marks = NULL;
+      Proposal proposal;
+      LksSpan typical;
+
+      if (markers->len > most_markers || n_compared >= MAX_COMPARED ||
+          g_cancellable_is_cancelled (cancellable))
+        break;
+      if (markers->len < 2 ||
+          (preferred != NULL &&
+           strcmp (preferred, ((LksEvent *) markers->pdata[0])->type->name) != 0))
+        continue;
+      proposal = propose (self, markers);
+      marks = proposal.marks;
+      if (marks->len < 2 || (best.marks != NULL && !is_better (&proposal, &best)))
+        continue;
+      typical = find_typical (self, marks);
+      if (!has_alike_sizes (self, &proposal, typical))
+        continue;
+      n_compared++;
+      if (!proposal.is_known && !has_alike_names (self, marks, typical))
+        continue;
+
+      /* The first iteration may lack a marker that all the others have. */
+      most_markers = MIN (most_markers, markers->len + 1 + (markers->len > 3));
+      best = proposal;
+      g_clear_pointer (&best_marks, g_array_unref);
+      best_marks = g_steal_pointer (&marks);
+    }
+  return best.markers != NULL &&
+                 (best.is_known || preferred != NULL || !are_layers (self, best.markers))
+             ? ((LksEvent *) best.markers->pdata[0])->type->name
+             : NULL;
+}

@@ -1,0 +1,191 @@
+/* Which steps are alike, and which are warm-up.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/steps/lks-steps-private.h"
+
+#include "base/lks-number.h"
+#include "formats/lks-vocabulary.h"
+
+/* Leading steps are warm-up while they take this many times the median of the rest. */
+#define WARMUP_RATIO 1.5
+
+/* Steps that come regularly are of another kind if all are this much larger than all the others. */
+#define KIND_RATIO 1.15
+
+/* Two long steps can be strays, but three at even distances are a pattern. More work is no chance.
+ */
+#define MIN_LONG_STEPS 3
+#define MIN_LARGE_STEPS 2
+#define MAX_PERIOD 128
+
+static gboolean
+is_whole (const LksStepTime *step)
+{
+  return step->state == LKS_STEP_STEADY;
+}
+
+static gboolean
+find_named_kinds (LksSteps *self)
+{
+  gboolean has_any = FALSE;
+
+  for (guint32 i = 0; i < self->cut->labels->len; i++)
+    if (self->cut->labels->pdata[i] != NULL)
+      {
+        lks_steps_get (self, i)->kind = lks_vocabulary_find_step_kind (self->cut->labels->pdata[i]);
+        has_any |= lks_steps_get (self, i)->kind != NULL;
+      }
+  LKS_FOR_EACH (LksStepTime, step, self->times)
+    if (has_any && step->kind == NULL)
+      step->kind = "other";
+  return has_any;
+}
+
+static gboolean
+find_optimizer_kinds (LksSteps *self, const LksStepContents *contents)
+{
+  guint counts[2] = { 0 };
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    counts[contents[i].runs_optimizer != FALSE] += is_whole (lks_steps_get (self, i));
+  if (counts[FALSE] < 2 || counts[TRUE] == 0)
+    return FALSE;
+  for (guint32 i = 0; i < self->times->len; i++)
+    lks_steps_get (self, i)->kind = contents[i].runs_optimizer ? "optimizer" : "accumulation";
+  return TRUE;
+}
+
+static int
+get_phase (const LksSteps *self, guint32 step, int period)
+{
+  return LKS_AT (self->run->steps, LksStep, step)->number % period;
+}
+
+/* The first step is passed over, as it may be warm-up. */
+static gboolean
+stands_out (const LksSteps *self, const double *sizes, int period, int phase, guint n_needed)
+{
+  double least_in = INFINITY, most_out = 0;
+  guint n_in = 0, n_out = 0, n_over = 0;
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    if (is_whole (lks_steps_get (self, i)) && get_phase (self, i, period) == phase)
+      {
+        least_in = MIN (least_in, sizes[i]);
+        n_in++;
+      }
+  for (guint32 i = 1; i < self->times->len; i++)
+    if (is_whole (lks_steps_get (self, i)) && get_phase (self, i, period) != phase)
+      {
+        n_out++;
+        if (sizes[i] * KIND_RATIO > least_in)
+          n_over++;
+        else
+          most_out = MAX (most_out, sizes[i]);
+      }
+
+  /* In a long run, a stray step among the others does not hide the pattern. */
+  return n_in >= n_needed && n_out >= n_needed - 1 && most_out > 0 && n_over <= n_out / 8 &&
+         n_over < n_in / 2;
+}
+
+static gboolean
+find_periodic_kinds (LksSteps *self, const double *sizes, guint n_needed)
+{
+  guint32 largest[3] = { LKS_NONE, LKS_NONE, LKS_NONE };
+
+  /* One of the largest steps gives the phase. */
+  for (guint32 i = 1; i < self->times->len; i++)
+    for (guint32 k = 0, step = i;
+         k < G_N_ELEMENTS (largest) && step != LKS_NONE && is_whole (lks_steps_get (self, i)); k++)
+      if (largest[k] == LKS_NONE || sizes[step] > sizes[largest[k]])
+        {
+          guint32 displaced = largest[k];
+
+          largest[k] = step;
+          step = displaced;
+        }
+  for (int period = 2; period <= MAX_PERIOD && (guint) period * (n_needed - 1) < self->times->len;
+       period++)
+    for (gsize k = 0; k < G_N_ELEMENTS (largest) && largest[k] != LKS_NONE; k++)
+      if (stands_out (self, sizes, period, get_phase (self, largest[k], period), n_needed))
+        {
+          for (guint32 i = 0; i < self->times->len; i++)
+            lks_steps_get (self, i)->kind =
+                get_phase (self, i, period) == get_phase (self, largest[k], period) ? "long"
+                                                                                    : "short";
+          return TRUE;
+        }
+  return FALSE;
+}
+
+void
+lks_steps_find_kinds (LksSteps *self, const LksStepContents *contents)
+{
+  g_autofree double *sizes = g_new (double, self->times->len + 1);
+
+  if (find_named_kinds (self) || find_optimizer_kinds (self, contents))
+    return;
+  for (guint32 i = 0; i < self->times->len; i++)
+    sizes[i] = contents[i].n_pieces;
+  if (find_periodic_kinds (self, sizes, MIN_LARGE_STEPS))
+    return;
+  for (guint32 i = 0; i < self->times->len; i++)
+    sizes[i] = lks_steps_get (self, i)->length;
+  find_periodic_kinds (self, sizes, MIN_LONG_STEPS);
+}
+
+/* Of the whole steps from @first until @end that are of @like's kind, or if it is NULL of any. */
+static double
+get_median (const LksSteps *self, guint32 first, guint32 end, const LksStepTime *like)
+{
+  g_autoptr (GArray) lengths = lks_array_new (sizeof (gint64));
+
+  for (guint32 i = first; i < end; i++)
+    if (is_whole (lks_steps_get (self, i)) &&
+        (like == NULL || lks_steps_get (self, i)->kind == like->kind))
+      *(gint64 *) lks_array_grow (lengths) = (gint64) lks_steps_get (self, i)->length;
+  return lengths->len > 0 ? (double) lks_median (LKS_AT (lengths, gint64, 0), lengths->len) : NAN;
+}
+
+/* A kind that comes again after the usual steps have begun is held against itself. */
+static gboolean
+is_warmup (const LksSteps *self, guint32 index, guint32 end)
+{
+  const LksStepTime *step = lks_steps_get (self, index);
+  guint32 next_other = index + 1;
+  double usual;
+
+  while (next_other < end && lks_steps_get (self, next_other)->kind == step->kind)
+    next_other++;
+  usual = get_median (self, next_other, end, step);
+  if (isnan (usual))
+    usual = get_median (self, index + 1, end, NULL);
+  return step->length > WARMUP_RATIO * usual &&
+         (g_strcmp0 (step->kind, "optimizer") != 0 || next_other == end ||
+          !isnan (get_median (self, next_other, end, step)));
+}
+
+/* Each repeat has its own. @n_given is -1 if it is to be found. */
+void
+lks_steps_find_warmup (LksSteps *self, int n_given)
+{
+  for (guint32 first = 0, end; first < self->times->len; first = end)
+    {
+      for (end = first + 1;
+           end < self->times->len && LKS_AT (self->run->steps, LksStep, end)->repeat ==
+                                         LKS_AT (self->run->steps, LksStep, first)->repeat;)
+        end++;
+      for (guint32 i = first;
+           i + 1 < end && i - first < (n_given >= 0 ? (guint) n_given : (end - first) / 2); i++)
+        {
+          if (!is_whole (lks_steps_get (self, i)))
+            continue;
+          if (n_given < 0 && !is_warmup (self, i, end))
+            break;
+          lks_steps_get (self, i)->state = LKS_STEP_WARMUP;
+        }
+    }
+}

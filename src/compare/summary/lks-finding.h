@@ -1,0 +1,102 @@
+/* One cause of a change, or one thing that bounds a run, as data. export/ puts it into words.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/time/lks-account.h"
+
+#define LKS_MAX_MECHANISMS 3
+#define LKS_MAX_SHARES 3
+
+/* Where its evidence is. */
+typedef enum
+{
+  LKS_FINDING_STRAGGLER,
+  LKS_FINDING_PUNCTUAL,
+  LKS_FINDING_KERNEL,
+  LKS_FINDING_COMPUTE,
+  LKS_FINDING_IDLE,
+  LKS_FINDING_COLLECTIVES,
+  LKS_FINDING_BANDWIDTH,
+  LKS_FINDING_OVERLAP,
+
+  /* These are what other pages found, and have no time. */
+  LKS_FINDING_DIVERGENCE,
+  LKS_FINDING_GRAPHS,
+  LKS_FINDING_CONFIG,
+  LKS_N_FINDING_KINDS,
+} LksFindingKind;
+
+typedef enum
+{
+  LKS_BY_NOTHING,
+  LKS_BY_INPUT,
+  LKS_BY_HOST_CODE,
+  LKS_BY_LAUNCHES,
+  LKS_BY_GRAPH_LAUNCH,
+  LKS_BY_SYNC,
+  LKS_BY_STALL,
+  LKS_BY_WARM_UP,
+  LKS_BY_COPY,
+  LKS_BY_SHAPES,
+  LKS_BY_PRECISION,
+  LKS_BY_CALLS,
+  LKS_BY_REPLACED,
+  LKS_BY_KERNEL_SPEED,
+  LKS_BY_UNIFORM,
+  LKS_BY_IMBALANCE,
+  LKS_BY_BUCKETS,
+  LKS_BY_OVERLAP,
+  LKS_BY_BANDWIDTH,
+  LKS_N_MECHANISMS,
+} LksMechanism;
+
+/* One of the largest parts of a finding. */
+typedef struct
+{
+  const char *name; /* of an operator or kernel; NULL for a class */
+  LksClass class;
+  double time; /* 0 past the last */
+} LksShare;
+
+/* Times and counts are of the mean step of the mean rank. Texts are NULL where unknown. */
+typedef struct
+{
+  LksFindingKind kind;
+  LksMechanism mechanisms[LKS_MAX_MECHANISMS]; /* the main one first */
+  double time;                                 /* its part of the change; NAN outside the sum */
+  double times[LKS_N_SIDES];                   /* of the leaves that it claims */
+
+  guint32 call;               /* its place among the pairs of calls, or LKS_NONE */
+  guint32 function;           /* the function at or around that to look at, or LKS_NONE */
+  GArray *ranks;              /* of int: the late ones; or NULL */
+  guint32 pair;               /* the pair of collectives that shows it best, or LKS_NONE */
+  guint32 steps[LKS_N_SIDES]; /* where to look: a typical step, or the one that stalled */
+
+  const char *subject;                   /* the operator, kernel, copy or call that shows it best */
+  LksGrouping grouping;                  /* of the table of kernels that has the subject */
+  const LksEventType *work[LKS_N_SIDES]; /* the subject's costliest */
+  LksReason reason;                      /* of most of its idle time */
+
+  /* The evidence, as the mechanism needs it. */
+  double counts[LKS_N_SIDES];  /* calls, launches, syncs or collectives */
+  double amounts[LKS_N_SIDES]; /* host time, lateness, or the time of communication */
+  double bytes[LKS_N_SIDES];
+  const char *texts[LKS_N_SIDES]; /* shapes, types, or what went and came */
+  LksShare shares[LKS_MAX_SHARES];
+  gboolean is_host_bound; /* the device's idle time takes up what the work gains or loses */
+} LksFinding;
+
+const char *lks_finding_kind_to_string (LksFindingKind kind);
+const char *lks_mechanism_to_string (LksMechanism mechanism);
+gboolean lks_finding_has (const LksFinding *self, LksMechanism mechanism);
+void lks_finding_add_mechanism (LksFinding *self, LksMechanism mechanism);
+int lks_finding_get_rank (const LksFinding *self);
+LksFinding lks_finding_blank (LksFindingKind kind);
+
+/* Returns LksFindings, the largest first. They borrow from @time. */
+GArray *lks_find_causes (const LksTimeDiff *time,
+                         const LksCommDiff *diff,
+                         gboolean *const is_late[LKS_N_SIDES]);

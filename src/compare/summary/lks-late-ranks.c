@@ -1,0 +1,282 @@
+/* The one definition of a late rank: the others wait for it for a good share of the step, in most
+ * steps, and several times as long as for any rank that is not late.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-search.h"
+
+#define MIN_SHARE_OF_STEP 0.04
+#define MIN_SHARE_OF_STEPS 0.6
+#define DOMINANCE 3
+
+/* Ranks are late alike if they are waited for this share as long as the latest. */
+#define ALIKE_SHARE 0.5
+
+/* Lateness that merely grew with the step is not the cause of that. */
+#define MIN_GROWTH 1.5
+
+/* The late rank's own time in a call is a part of the finding if the call has this share of it. */
+#define MIN_CALL_SHARE 0.02
+
+typedef struct
+{
+  const gboolean *is_late;     /* for each pair of ranks */
+  guint32 *pairs[LKS_N_SIDES]; /* for each rank of a side */
+} Ranks;
+
+static guint32 *
+index_pairs (const LksSearch *self, LksSide side)
+{
+  guint32 *pairs =
+      lks_indexes_new (self->diff->runs[side] != NULL ? self->diff->runs[side]->ranks->len : 0);
+
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    if (LKS_AT (self->diff->ranks, LksRankPair, i)->sides[side] != LKS_NONE)
+      pairs[LKS_AT (self->diff->ranks, LksRankPair, i)->sides[side]] = i;
+  return pairs;
+}
+
+/* From the mean over all ranks to the mean over those that wait. */
+static double
+get_scale (const LksSearch *self, const gboolean *is_late, LksSide side)
+{
+  const LksSteps *steps = self->time->steps[side];
+  guint n_waiting = steps->n_counted;
+
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    if (is_late[i] && LKS_AT (self->diff->ranks, LksRankPair, i)->sides[side] != LKS_NONE)
+      n_waiting -= steps->counts[LKS_AT (self->diff->ranks, LksRankPair, i)->sides[side]];
+  return (double) steps->n_counted / MAX (n_waiting, 1);
+}
+
+static gboolean
+is_usual (const LksSearch *self, const Ranks *ranks, LksSide side, double mean)
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  g_autofree double *waits = g_new0 (double, ledger->steps->times->len + 1);
+  double share = 0;
+
+  LKS_FOR_EACH (LksEntry, entry, ledger->entries)
+    {
+      guint32 late = lks_ledger_get_leaf (ledger, entry->leaf)->late_rank;
+
+      if (late != LKS_NONE && ranks->is_late[ranks->pairs[side][late]])
+        waits[entry->step] += lks_ledger_get_entry_time (ledger, entry) / ledger->steps->n_counted;
+    }
+  for (guint32 i = 0; i < ledger->steps->times->len; i++)
+    share += waits[i] >= mean / DOMINANCE ? lks_steps_get (ledger->steps, i)->weight : 0;
+  return share >= MIN_SHARE_OF_STEPS;
+}
+
+/* A rank with no record of its work is in no ledger, but its collectives say whom it waits for. */
+static void
+add_unrecorded_waits (const LksSearch *self, const Ranks *ranks, LksSide side, double *waits)
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  const LksSteps *steps = ledger->steps;
+
+  for (guint32 rank = 0; steps->n_unrecorded > 0 && rank < steps->run->ranks->len; rank++)
+    if (!steps->counts[rank] &&
+        LKS_AT (self->diff->ranks, LksRankPair, ranks->pairs[side][rank])->is_selected)
+      LKS_FOR_EACH (LksOperator, op, lks_run_get_rank (steps->run, rank)->operators)
+        if (op->start != LKS_UNKNOWN && ledger->last_arrivals[op->collective].rank != LKS_NONE)
+          waits[ranks->pairs[side][ledger->last_arrivals[op->collective].rank]] +=
+              (double) lks_span_get_length (
+                  lks_split_operator (steps->run, ledger->last_arrivals, rank, op).for_peer) *
+              lks_steps_get (steps, op->step)->weight / steps->n_counted;
+}
+
+/* Marks the ranks that stand out, and returns whether they are late in most steps too. */
+static gboolean
+find_late (const LksSearch *self, const Ranks *ranks, LksSide side, gboolean *is_late)
+{
+  guint n_ranks = self->diff->ranks->len, n_late = 0;
+  g_autofree double *waits = g_new0 (double, n_ranks + 1);
+  double most = 0, for_late = 0, for_others = 0, in_ledger = 0;
+
+  add_unrecorded_waits (self, ranks, side, waits);
+  LKS_FOR_EACH (LksLeaf, leaf, self->time->ledgers[side]->leaves)
+    if (leaf->late_rank != LKS_NONE)
+      waits[ranks->pairs[side][leaf->late_rank]] += leaf->time;
+  for (guint32 i = 0; i < n_ranks; i++)
+    most = fmax (most, waits[i]);
+  for (guint32 i = 0; i < n_ranks; i++)
+    {
+      is_late[i] = most > 0 && waits[i] >= ALIKE_SHARE * most;
+      n_late += is_late[i];
+      *(is_late[i] ? &for_late : &for_others) += waits[i];
+    }
+  if (n_late == 0 || 2 * n_late > self->diff->runs[side]->ranks->len || for_late < for_others / 2 ||
+      for_late / n_late < DOMINANCE * for_others / (self->diff->runs[side]->ranks->len - n_late) ||
+      for_late * get_scale (self, is_late, side) < MIN_SHARE_OF_STEP * self->time->means[side])
+    {
+      memset (is_late, 0, n_ranks * sizeof *is_late);
+      return FALSE;
+    }
+  LKS_FOR_EACH (LksLeaf, leaf, self->time->ledgers[side]->leaves)
+    in_ledger += leaf->late_rank != LKS_NONE && is_late[ranks->pairs[side][leaf->late_rank]]
+                     ? leaf->time
+                     : 0;
+  return in_ledger > 0 && is_usual (self, &(Ranks){ is_late, { ranks->pairs[0], ranks->pairs[1] } },
+                                    side, in_ledger);
+}
+
+static gboolean
+waits_for_late (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  const Ranks *ranks = data;
+  const LksPosting *posting = lks_search_get (self, index);
+
+  return posting->leaf->late_rank != LKS_NONE &&
+         ranks->is_late[ranks->pairs[posting->side][posting->leaf->late_rank]];
+}
+
+/* The late ranks spend the time too. It is theirs where the waiting explains it: otherwise every
+ * rank changed there, which is another finding. */
+static void
+add_own_time (const LksSearch *self, LksClaim *claim, double scale)
+{
+  gsize n_keys = (gsize) self->time->calls->pairs->len * LKS_N_TIMES;
+  g_autofree double *waited = g_new0 (double, n_keys);
+  g_autofree double *own = g_new0 (double, n_keys);
+  g_autoptr (LksClaim) rest = lks_search_select (self, NULL, NULL);
+  double change = lks_search_get_change (self, claim);
+
+#define KEY(index)                                                                                 \
+  ((gsize) lks_search_get (self, index)->call * LKS_N_TIMES +                                      \
+   lks_search_get (self, index)->leaf->cause)
+  LKS_FOR_EACH (guint32, index, claim)
+    waited[KEY (*index)] += lks_search_weigh (self, *index);
+  LKS_FOR_EACH (guint32, index, rest)
+    if (lks_search_get (self, *index)->leaf->part != LKS_TIME_WAITING)
+      own[KEY (*index)] += lks_search_weigh (self, *index);
+  LKS_FOR_EACH (guint32, index, rest)
+    {
+      double ratio = own[KEY (*index)] / waited[KEY (*index)];
+
+      if (lks_search_get (self, *index)->leaf->part != LKS_TIME_WAITING &&
+          waited[KEY (*index)] / change >= MIN_CALL_SHARE && ratio > 0 &&
+          ratio <= DOMINANCE * (scale - 1))
+        g_array_append_val (claim, *index);
+    }
+#undef KEY
+}
+
+/* In a typical step, the collective at which a late rank was latest. */
+static guint32
+find_example (const LksSearch *self, const gboolean *is_late, LksSide side, guint32 step)
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  guint32 best = LKS_NONE;
+  gint64 most = -1;
+
+  LKS_FOR_EACH (LksOperatorPair, pair, self->diff->operators)
+    {
+      const LksOperator *op =
+          is_late[pair->rank] ? lks_comm_diff_get_operator (self->diff, pair, side) : NULL;
+      gint64 lateness =
+          op != NULL
+              ? LKS_AT (ledger->steps->run->collectives, LksCollective, op->collective)->lateness
+              : 0;
+
+      if (op != NULL && op->step == step && lateness > most &&
+          ledger->last_arrivals[op->collective].rank ==
+              LKS_AT (self->diff->ranks, LksRankPair, pair->rank)->sides[side])
+        {
+          most = lateness;
+          best = lks_comm_diff_index_of (self->diff, pair);
+        }
+    }
+  return best;
+}
+
+/* What the late ranks did for longer. */
+static void
+describe_cause (const LksSearch *self, LksFinding *finding, LksClaim *waiting)
+{
+  double changes[LKS_N_MECHANISMS] = { 0 }, whole = lks_search_get_change (self, waiting);
+  LksMechanism main = LKS_BY_NOTHING;
+
+  LKS_FOR_EACH (guint32, index, waiting)
+    {
+      LksTime cause = lks_search_get (self, *index)->leaf->cause;
+      LksMechanism mechanism =
+          cause == LKS_TIME_COMPUTE
+              ? (self->mechanisms[*index] != LKS_BY_NOTHING ? self->mechanisms[*index]
+                                                            : LKS_BY_KERNEL_SPEED)
+          : cause == LKS_TIME_COPIES ? LKS_BY_COPY
+          : cause != LKS_TIME_IDLE || self->reasons[*index] == LKS_REASON_UNRECORDED
+              ? LKS_BY_NOTHING
+          : self->reasons[*index] == LKS_REASON_INPUT ? LKS_BY_INPUT
+                                                      : LKS_BY_HOST_CODE;
+
+      changes[mechanism] += lks_search_weigh (self, *index) / whole;
+    }
+  changes[LKS_BY_NOTHING] /= DOMINANCE;
+  for (LksMechanism mechanism = 0; mechanism < LKS_N_MECHANISMS; mechanism++)
+    main = changes[mechanism] > changes[main] ? mechanism : main;
+  if (main != LKS_BY_NOTHING)
+    lks_finding_add_mechanism (finding, main);
+  if (main != LKS_BY_NOTHING && main != LKS_BY_INPUT && main != LKS_BY_HOST_CODE)
+    lks_search_list_shares (self, finding, waiting);
+}
+
+static void
+add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually_late)
+{
+  g_autoptr (LksClaim) waiting = lks_search_select (self, waits_for_late, ranks);
+  g_autoptr (LksClaim) claim = g_array_copy (waiting);
+  double times[LKS_N_SIDES], scale = get_scale (self, ranks->is_late, side);
+  LksSide other = LKS_OTHER_SIDE (side);
+  LksFinding *finding;
+  LksSignal signal;
+
+  lks_search_add_up (self, waiting, times);
+  if (!self->is_alone &&
+      (times[side] <= times[other] || times[side] / self->time->means[side] <
+                                          MIN_GROWTH * times[other] / self->time->means[other]))
+    return;
+  if (!self->is_alone)
+    add_own_time (self, claim, scale);
+  signal = self->is_alone ? LKS_SIGNAL_CLEAR : lks_search_test (self, claim);
+  if (signal == LKS_SIGNAL_NOISE || (self->is_alone && !is_usually_late) ||
+      !lks_search_is_beyond_mood (self, claim))
+    return;
+
+  finding = lks_search_add (
+      self, side == LKS_CANDIDATE || self->is_alone ? LKS_FINDING_STRAGGLER : LKS_FINDING_PUNCTUAL,
+      LKS_BY_IMBALANCE, claim);
+  finding->ranks = lks_array_new (sizeof (int));
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    if (ranks->is_late[i])
+      g_array_append_val (finding->ranks, LKS_AT (self->diff->ranks, LksRankPair, i)->number);
+  LKS_FOR_EACH_SIDE (each)
+    finding->amounts[each] = self->time->steps[each] != NULL
+                                 ? times[each] * get_scale (self, ranks->is_late, each)
+                                 : NAN;
+  if (self->is_alone)
+    finding->time = round (finding->amounts[side]);
+  finding->pair = find_example (self, ranks->is_late, side, finding->steps[side]);
+  describe_cause (self, finding, waiting);
+}
+
+void
+lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
+{
+  g_autofree guint32 *before = index_pairs (self, LKS_BASELINE);
+  g_autofree guint32 *after = index_pairs (self, LKS_CANDIDATE);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      Ranks ranks = { is_late[side], { before, after } };
+      gboolean is_usually_late =
+          self->time->steps[side] != NULL && find_late (self, &ranks, side, is_late[side]);
+
+      /* A rank that is late now and then can be the cause of a change all the same. */
+      if (self->time->steps[side] != NULL)
+        add_late (self, &ranks, side, is_usually_late);
+      if (!is_usually_late)
+        memset (is_late[side], 0, self->diff->ranks->len * sizeof (gboolean));
+    }
+}

@@ -1,0 +1,426 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/summary/lks-search.h"
+
+/* Where the step did not clearly change, or is one run's, a part has to be this share of it. */
+#define LEAST_SHARE_IF_SAME 0.05
+
+/* Where it did, a part has to be this share of the change. One that is most of it needs no test. */
+#define LEAST_SHARE_OF_CHANGE 0.05
+#define SURE_SHARE_OF_CHANGE 0.6
+
+/* Where the steps are too few for a test, a part has to change by this share of itself. */
+#define UNTESTED_SHARE 0.08
+
+/* One step holds this share of a stall, which lasts this many usual steps. Strays are shorter. */
+#define STALL_SHARE 0.8
+#define STALL_STEPS 2
+
+/* A processor that is shared changes speed by itself, and not evenly. With the same work, a part
+ * has to change by this factor beyond the rest, and by this share of the step. */
+#define MOODY_FACTOR 2.0
+#define MOODY_SHARE 0.2
+
+/* A call holds a change if it has this share of it. */
+#define HELD_SHARE 0.7
+
+/* Warm-up is news if it changed by this factor, and by this many steps. */
+#define WARM_UP_FACTOR 2
+#define WARM_UP_STEPS 5
+
+/* Among the postings that no finding has claimed. */
+LksClaim *
+lks_search_select (const LksSearch *self, LksPostingTest test, gconstpointer data)
+{
+  LksClaim *claim = lks_array_new (sizeof (guint32));
+
+  for (guint32 i = 0; i < self->time->postings->len; i++)
+    if (!self->is_claimed[i] && (test == NULL || test (self, i, data)))
+      g_array_append_val (claim, i);
+  return claim;
+}
+
+void
+lks_search_add_up (const LksSearch *self, LksClaim *claim, double times[LKS_N_SIDES])
+{
+  times[LKS_BASELINE] = times[LKS_CANDIDATE] = 0;
+  LKS_FOR_EACH (guint32, index, claim)
+    times[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->time;
+}
+
+double
+lks_search_get_change (const LksSearch *self, LksClaim *claim)
+{
+  double times[LKS_N_SIDES];
+
+  lks_search_add_up (self, claim, times);
+  return self->is_alone ? times[0] + times[1] : times[LKS_CANDIDATE] - times[LKS_BASELINE];
+}
+
+gboolean
+lks_counts_differ (const double counts[LKS_N_SIDES], double share)
+{
+  return fabs (counts[1] - counts[0]) > share * fmax (counts[0], counts[1]);
+}
+
+/* The claim's time in each step of one side, for the mean rank. */
+static double *
+add_up_steps (const LksSearch *self, LksClaim *claim, LksSide side)
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  g_autofree guint8 *is_in = g_malloc0 (ledger->leaves->len + 1);
+  double *values = g_new0 (double, ledger->steps->times->len + 1);
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_get (self, *index)->side == side)
+      is_in[*index - lks_time_diff_find_posting (self->time, side, 0)] = TRUE;
+  LKS_FOR_EACH (LksEntry, entry, ledger->entries)
+    if (is_in[entry->leaf])
+      values[entry->step] += lks_ledger_get_entry_time (ledger, entry) / ledger->steps->n_counted;
+  return values;
+}
+
+/* The one step that holds nearly all of @change, on the side that has more; or LKS_NONE. */
+static guint32
+find_stall (const LksSearch *self, LksClaim *claim, double change)
+{
+  LksSide side = change > 0 ? LKS_CANDIDATE : LKS_BASELINE;
+  const LksSteps *steps = self->time->steps[side];
+  g_autofree double *values = NULL;
+  guint32 worst = LKS_NONE;
+  double others = 0, excess;
+
+  if (self->is_alone || lks_steps_count (steps, LKS_STEP_STEADY, NULL) < 3)
+    return LKS_NONE;
+  values = add_up_steps (self, claim, side);
+  for (guint32 i = 0; i < steps->times->len; i++)
+    if (lks_steps_get (steps, i)->weight > 0)
+      {
+        others += lks_steps_get (steps, i)->weight * values[i];
+        worst = worst == LKS_NONE || values[i] > values[worst] ? i : worst;
+      }
+  excess = (values[worst] - others) / (1 - lks_steps_get (steps, worst)->weight);
+  return excess * lks_steps_get (steps, worst)->weight >= STALL_SHARE * fabs (change) &&
+                 excess >= STALL_STEPS * (double) lks_steps_get_median (steps)
+             ? worst
+             : LKS_NONE;
+}
+
+LksSignal
+lks_search_test (const LksSearch *self, LksClaim *claim)
+{
+  double change = lks_search_get_change (self, claim), times[LKS_N_SIDES], margin;
+  gboolean is_same = self->time->pace == LKS_PACE_SAME;
+  g_autofree double *before = NULL;
+  g_autofree double *after = NULL;
+
+  if (fabs (change) < self->least)
+    return LKS_SIGNAL_NOISE;
+  if (self->is_alone)
+    return LKS_SIGNAL_CLEAR;
+  if (find_stall (self, claim, change) != LKS_NONE)
+    return LKS_SIGNAL_STALL;
+  if (self->time->pace >= LKS_PACE_SLOWER &&
+      change / lks_time_diff_get_change (self->time) >= SURE_SHARE_OF_CHANGE)
+    return LKS_SIGNAL_CLEAR;
+  before = add_up_steps (self, claim, LKS_BASELINE);
+  after = add_up_steps (self, claim, LKS_CANDIDATE);
+  margin = lks_time_diff_get_margin (self->time, (const double *const[]){ before, after },
+                                     is_same ? LKS_RISK_1_PERCENT : LKS_RISK_5_PERCENT);
+  lks_search_add_up (self, claim, times);
+  return (isnan (margin) ? lks_counts_differ (times, UNTESTED_SHARE) : fabs (change) > margin)
+             ? LKS_SIGNAL_CLEAR
+             : LKS_SIGNAL_NOISE;
+}
+
+/* For a change in time alone, with nothing else to show for it. */
+gboolean
+lks_search_is_beyond_mood (const LksSearch *self, LksClaim *claim)
+{
+  double times[LKS_N_SIDES], expected,
+      factor = self->has_device ? exp (fabs (self->mood.shift)) : MOODY_FACTOR;
+
+  if (self->is_alone || !self->mood.is_known || (self->has_device && !self->mood.is_uniform))
+    return TRUE;
+  lks_search_add_up (self, claim, times);
+  expected = times[LKS_BASELINE] * exp (self->mood.shift);
+  if (times[LKS_CANDIDATE] < expected * factor && expected < times[LKS_CANDIDATE] * factor)
+    return FALSE;
+  return (times[LKS_CANDIDATE] > expected) == (times[LKS_CANDIDATE] > times[LKS_BASELINE]) &&
+         (self->has_device ||
+          fabs (times[LKS_CANDIDATE] - expected) / exp (self->mood.shift / 2) >=
+              MOODY_SHARE * sqrt (self->step * self->step * exp (fabs (self->mood.shift))));
+}
+
+/* The claim's change in each pair of calls, with those below it. */
+double *
+lks_search_add_up_calls (const LksSearch *self, LksClaim *claim)
+{
+  double *changes = g_new0 (double, self->time->calls->pairs->len);
+
+  LKS_FOR_EACH (guint32, index, claim)
+    changes[lks_search_get (self, *index)->call] += lks_search_weigh (self, *index);
+  for (guint32 i = self->time->calls->pairs->len; i-- > 1;)
+    changes[lks_call_pairs_get (self->time->calls, i)->parent] += changes[i];
+  return changes;
+}
+
+/* The deepest call at or below @call that holds most of its change. */
+guint32
+lks_search_descend (const LksSearch *self, const double *changes, guint32 call)
+{
+  double whole = changes[call];
+
+  for (guint32 best = call; best != LKS_NONE && whole != 0;)
+    {
+      call = best;
+      best = LKS_NONE;
+      for (guint32 i = lks_call_pairs_get (self->time->calls, call)->first_child; i != LKS_NONE;
+           i = lks_call_pairs_get (self->time->calls, i)->next_sibling)
+        if (changes[i] / whole >= HELD_SHARE && changes[i] / whole < 1 / (1 - HELD_SHARE) &&
+            (best == LKS_NONE || changes[i] / changes[best] > 1))
+          best = i;
+    }
+  return call;
+}
+
+/* The user's own function comes before a library's, unless it does much else too. */
+void
+lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call)
+{
+  const LksCallPairs *calls = self->time->calls;
+  guint32 own = lks_call_pairs_find_function (calls, call, LKS_MEANS_LIBRARY);
+  guint32 other = lks_call_pairs_find_function (calls, call, LKS_MEANS_FRAMEWORK);
+  const LksCallTotals *totals = own != LKS_NONE ? lks_call_pairs_get (calls, own)->totals : NULL;
+  gboolean does_much =
+      totals != NULL && fmin (totals[0].n_launches, totals[1].n_launches) >
+                            lks_call_pairs_get (calls, LKS_ROOT_CALL)->totals[0].n_launches / 2;
+
+  finding->call = call != LKS_ROOT_CALL ? call : LKS_NONE;
+  finding->function = own != LKS_NONE && !does_much ? own
+                      : other != LKS_NONE           ? other
+                                                    : lks_call_pairs_find_function (calls, call, 0);
+}
+
+static int
+compare_shares (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (fabs (((const LksShare *) b)->time), fabs (((const LksShare *) a)->time));
+}
+
+/* By class or, where one class is nearly all of it, by operator or kernel. */
+void
+lks_search_list_shares (const LksSearch *self, LksFinding *finding, LksClaim *claim)
+{
+  g_autoptr (GArray) shares = g_array_set_size (lks_array_new (sizeof (LksShare)), LKS_N_CLASSES);
+  g_autoptr (GHashTable) indexes = g_hash_table_new (g_str_hash, g_str_equal);
+  double gross = 0;
+
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+
+      if (posting->leaf->cause != LKS_TIME_COMPUTE && posting->leaf->cause != LKS_TIME_COPIES)
+        continue;
+      LKS_AT (shares, LksShare, posting->class)->class = posting->class;
+      LKS_AT (shares, LksShare, posting->class)->time += lks_search_weigh (self, *index);
+    }
+  g_array_sort (shares, compare_shares);
+  LKS_FOR_EACH (LksShare, share, shares)
+    gross += fabs (share->time);
+  if (fabs (LKS_AT (shares, LksShare, 0)->time) >= (1 - LEAST_SHARE_OF_CHANGE) * gross)
+    {
+      g_array_set_size (shares, 0);
+      LKS_FOR_EACH (guint32, index, claim)
+        {
+          const LksPosting *posting = lks_search_get (self, *index);
+          const char *name;
+
+          if (posting->leaf->cause != LKS_TIME_COMPUTE && posting->leaf->cause != LKS_TIME_COPIES)
+            continue;
+          name = posting->op != NULL ? posting->op : posting->leaf->work->name;
+          if (!g_hash_table_contains (indexes, name))
+            {
+              *(LksShare *) lks_array_grow (shares) = (LksShare){ name, posting->class, 0 };
+              g_hash_table_insert (indexes, (gpointer) name, GUINT_TO_POINTER (shares->len - 1));
+            }
+          LKS_AT (shares, LksShare, GPOINTER_TO_UINT (g_hash_table_lookup (indexes, name)))->time +=
+              lks_search_weigh (self, *index);
+        }
+      g_array_sort (shares, compare_shares);
+    }
+  for (guint i = 0; i < MIN (shares->len, LKS_MAX_SHARES); i++)
+    if (fabs (LKS_AT (shares, LksShare, i)->time) >=
+        LEAST_SHARE_OF_CHANGE * fabs (LKS_AT (shares, LksShare, 0)->time))
+      finding->shares[i] = *LKS_AT (shares, LksShare, i);
+}
+
+static LksReason
+find_reason (const LksSearch *self, LksClaim *claim, double change)
+{
+  double changes[LKS_N_REASONS] = { 0 };
+  LksReason most = LKS_REASON_HOST_CODE;
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE)
+      changes[self->reasons[*index]] += copysign (1, change) * lks_search_weigh (self, *index);
+  for (LksReason reason = 0; reason < LKS_N_REASONS; reason++)
+    most = changes[reason] > changes[most] ? reason : most;
+  return most;
+}
+
+/* Returns the finding, valid until the next is added. */
+LksFinding *
+lks_search_add (LksSearch *self, LksFindingKind kind, LksMechanism mechanism, LksClaim *claim)
+{
+  LksFinding *finding = lks_array_grow (self->findings);
+  g_autofree double *changes = lks_search_add_up_calls (self, claim);
+  guint32 stall;
+
+  *finding = lks_finding_blank (kind);
+  finding->time = round (lks_search_get_change (self, claim));
+  finding->reason = find_reason (self, claim, finding->time);
+  lks_search_add_up (self, claim, finding->times);
+  lks_search_set_place (self, finding, lks_search_descend (self, changes, LKS_ROOT_CALL));
+  LKS_FOR_EACH_SIDE (side)
+    if (self->time->steps[side] != NULL)
+      finding->steps[side] = lks_steps_find_typical (self->time->steps[side]);
+  stall = find_stall (self, claim, finding->time);
+  if (stall != LKS_NONE)
+    {
+      finding->steps[finding->time > 0 ? LKS_CANDIDATE : LKS_BASELINE] = stall;
+      lks_finding_add_mechanism (finding, LKS_BY_STALL);
+    }
+  lks_finding_add_mechanism (finding, mechanism);
+  LKS_FOR_EACH (guint32, index, claim)
+    self->is_claimed[*index] = TRUE;
+  return finding;
+}
+
+/* What is left when the work is the same and nothing stands out. */
+static void
+search_uniform (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, NULL, NULL);
+  double change = lks_search_get_change (self, claim);
+  LksFinding *finding;
+
+  if (!self->mood.is_known || (!self->mood.is_same_work && !self->mood.is_uniform) ||
+      self->time->pace == LKS_PACE_SAME ||
+      change / lks_time_diff_get_change (self->time) < 1 - SURE_SHARE_OF_CHANGE ||
+      fabs (change) < self->diff->query->noise * self->step ||
+      (self->has_device && !self->mood.is_uniform))
+    return;
+  finding = lks_search_add (self, LKS_FINDING_COMPUTE, LKS_BY_UNIFORM, claim);
+  finding->call = finding->function = LKS_NONE;
+}
+
+static void
+search_warm_up (LksSearch *self)
+{
+  LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksSteps *steps = self->time->steps[side];
+
+      finding.counts[side] =
+          (double) lks_steps_count (steps, LKS_STEP_WARMUP, NULL) / steps->run->n_repeats;
+      finding.amounts[side] =
+          finding.counts[side] > 0
+              ? finding.counts[side] * lks_steps_get_mean (steps, LKS_STEP_WARMUP, NULL)
+              : 0;
+      finding.times[side] =
+          fmax (finding.amounts[side] - finding.counts[side] * self->time->means[side], 0);
+    }
+  finding.mechanisms[0] = LKS_BY_WARM_UP;
+  if (lks_counts_differ (finding.times, 1 - 1.0 / WARM_UP_FACTOR) &&
+      fabs (finding.times[1] - finding.times[0]) >=
+          WARM_UP_STEPS * fmax (self->time->means[0], self->time->means[1]))
+    g_array_append_val (self->findings, finding);
+}
+
+static int
+compare_findings (gconstpointer a, gconstpointer b)
+{
+  const LksFinding *x = a, *y = b;
+
+  return LKS_COMPARE (fmax (fabs (y->time), -1), fmax (fabs (x->time), -1));
+}
+
+static void
+finding_clear (gpointer data)
+{
+  g_clear_pointer (&((LksFinding *) data)->ranks, g_array_unref);
+}
+
+static double
+find_least (const LksSearch *self)
+{
+  double noise = self->diff->query->noise;
+
+  if (self->is_alone || self->time->pace == LKS_PACE_SAME)
+    return fmax (LEAST_SHARE_IF_SAME, noise) * self->step;
+  return fmax ((self->time->pace == LKS_PACE_UNKNOWN ? noise : noise / 2) * self->step,
+               LEAST_SHARE_OF_CHANGE * fabs (lks_time_diff_get_change (self->time)));
+}
+
+static void
+search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
+{
+  guint n_late;
+
+  if (!self->is_alone)
+    {
+      lks_search_diagnose_work (self);
+      lks_search_other_collectives (self);
+    }
+  lks_search_late_ranks (self, is_late);
+  n_late = self->is_alone ? self->findings->len : 0;
+  lks_search_input (self);
+  lks_search_host (self);
+  (self->is_alone ? lks_search_largest_work : lks_search_work) (self);
+  lks_search_communication (self);
+  if (!self->is_alone)
+    {
+      search_uniform (self);
+      search_warm_up (self);
+    }
+
+  /* In a run alone, a late rank is the one thing that is surely wrong. */
+  if (self->findings->len > n_late)
+    g_qsort_with_data (LKS_AT (self->findings, LksFinding, n_late),
+                       (int) (self->findings->len - n_late), sizeof (LksFinding),
+                       (GCompareDataFunc) (GCallback) compare_findings, NULL);
+}
+
+/* Also fills in @is_late, which has an entry for each pair of ranks. */
+GArray *
+lks_find_causes (const LksTimeDiff *time,
+                 const LksCommDiff *diff,
+                 gboolean *const is_late[LKS_N_SIDES])
+{
+  guint n_postings = time->postings->len;
+  g_autofree guint8 *flags = g_malloc0_n (n_postings + 1, 3);
+  LksSearch self = { .time = time,
+                     .diff = diff,
+                     .findings = lks_array_new (sizeof (LksFinding)),
+                     .is_claimed = flags,
+                     .reasons = flags + n_postings,
+                     .mechanisms = flags + 2 * (gsize) n_postings,
+                     .is_alone = time->steps[0] == NULL || time->steps[1] == NULL,
+                     .step = fmin (time->means[0], time->means[1]) };
+
+  g_array_set_clear_func (self.findings, finding_clear);
+  if (self.is_alone ? isnan (self.step) : !time->is_comparable)
+    return self.findings;
+  LKS_FOR_EACH_SIDE (side)
+    self.has_device |= time->steps[side] != NULL && time->steps[side]->has_device;
+  for (guint32 i = 0; i < n_postings; i++)
+    if (lks_search_get (&self, i)->leaf->cause == LKS_TIME_IDLE)
+      self.reasons[i] = lks_posting_get_reason (lks_search_get (&self, i), time);
+  self.least = fmax (find_least (&self), 1);
+  search_all (&self, is_late);
+  g_clear_pointer (&self.units, g_hash_table_unref);
+  return self.findings;
+}

@@ -1,0 +1,87 @@
+/* The search for findings. Each claims postings of the two ledgers, and no posting is claimed
+ * twice, so the findings and what is left add up to the change.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/summary/lks-finding.h"
+
+#include <math.h>
+
+/* An array of guint32 that index the postings. */
+typedef GArray LksClaim;
+
+/* How the same work's speed changed on the whole, which is what a machine does from run to run. */
+typedef struct
+{
+  gboolean is_same_work;
+  gboolean is_known; /* there are enough different operators or kernels to tell */
+  gboolean is_uniform;
+  double shift;   /* the logarithm of the usual factor */
+  double scatter; /* of those logarithms */
+} LksMood;
+
+typedef struct
+{
+  const LksTimeDiff *time;
+  const LksCommDiff *diff;
+  GArray *findings;
+  guint8 *is_claimed; /* for each posting */
+  guint8 *reasons;    /* likewise, the LksReason of those whose cause is idleness */
+  guint8 *mechanisms; /* likewise, the LksMechanism by which work changed */
+  gboolean is_alone;  /* there is one run, and all of its time counts as the change */
+  gboolean has_device;
+  double step;  /* the shorter of the two mean steps */
+  double least; /* change that is worth a finding */
+  LksMood mood;
+  GHashTable *units; /* see lks-work-causes.c */
+} LksSearch;
+
+typedef enum
+{
+  LKS_SIGNAL_NOISE,
+  LKS_SIGNAL_CLEAR,
+  LKS_SIGNAL_STALL, /* large, but in one step */
+} LksSignal;
+
+typedef gboolean (*LksPostingTest) (const LksSearch *search, guint32 posting, gconstpointer data);
+
+LksClaim *lks_search_select (const LksSearch *self, LksPostingTest test, gconstpointer data);
+void lks_search_add_up (const LksSearch *self, LksClaim *claim, double times[LKS_N_SIDES]);
+double lks_search_get_change (const LksSearch *self, LksClaim *claim);
+LksSignal lks_search_test (const LksSearch *self, LksClaim *claim);
+gboolean lks_search_is_beyond_mood (const LksSearch *self, LksClaim *claim);
+double *lks_search_add_up_calls (const LksSearch *self, LksClaim *claim);
+guint32 lks_search_descend (const LksSearch *self, const double *changes, guint32 call);
+LksFinding *
+lks_search_add (LksSearch *self, LksFindingKind kind, LksMechanism mechanism, LksClaim *claim);
+void lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call);
+void lks_search_list_shares (const LksSearch *self, LksFinding *finding, LksClaim *claim);
+gboolean lks_counts_differ (const double counts[LKS_N_SIDES], double share);
+
+void lks_search_diagnose_work (LksSearch *self);
+void lks_search_other_collectives (LksSearch *self);
+void lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES]);
+void lks_search_input (LksSearch *self);
+void lks_search_host (LksSearch *self);
+void lks_search_work (LksSearch *self);
+void lks_search_communication (LksSearch *self);
+void lks_search_largest_work (LksSearch *self);
+
+static inline const LksPosting *
+lks_search_get (const LksSearch *self, guint32 posting)
+{
+  return LKS_AT (self->time->postings, LksPosting, posting);
+}
+
+/* What a posting adds to the change. */
+static inline double
+lks_search_weigh (const LksSearch *self, guint32 posting)
+{
+  return self->is_alone ? lks_search_get (self, posting)->leaf->time
+                        : lks_posting_get_change (lks_search_get (self, posting));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksClaim, g_array_unref)

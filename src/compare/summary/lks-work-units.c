@@ -1,0 +1,308 @@
+/* Tells, for each piece of work, by what mechanism it changed.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-work-units.h"
+
+/* Counts that differ by less than this share are the same; a step may be cut a call earlier. */
+#define SAME_COUNT 0.04
+
+/* The work is the same if this share of it only changed its speed. */
+#define SAME_WORK_SHARE 0.9
+
+/* The mood is told from units that have this share of the work, if there are this many. */
+#define MIN_UNIT_SHARE 0.005
+#define MIN_UNITS 4
+
+/* It is uniform from this change, if this share of the units went at least a third as far. */
+#define MIN_UNIFORM_SHIFT 0.015
+#define MIN_UNIFORM_SHARE 0.75
+
+/* Turns a median deviation into a standard one. */
+#define DEVIATION_FACTOR 1.48
+
+static void
+unit_free (gpointer data)
+{
+  LksWorkUnit *unit = data;
+
+  g_array_unref (unit->postings);
+  g_ptr_array_unref (unit->ordered);
+  g_hash_table_unref (unit->forms);
+  g_free (unit);
+}
+
+/* Copies have findings of their own. */
+gboolean
+lks_posting_is_work (const LksPosting *posting)
+{
+  return posting->leaf->cause == LKS_TIME_COMPUTE;
+}
+
+const char *
+lks_leaf_get_shapes (const LksLeaf *leaf)
+{
+  return leaf->work->shapes != NULL ? leaf->work->shapes
+         : leaf->op != NULL         ? leaf->op->shapes
+                                    : NULL;
+}
+
+static const char *
+get_recorded_type (const LksLeaf *leaf)
+{
+  return lks_data_type_normalize (leaf->work->data_type != NULL ? leaf->work->data_type
+                                  : leaf->op != NULL            ? leaf->op->data_type
+                                                                : NULL);
+}
+
+/* Tensors of float32 can be multiplied in tf32, which only the kernel's name shows. */
+const char *
+lks_leaf_get_data_type (const LksLeaf *leaf)
+{
+  const char *recorded = get_recorded_type (leaf);
+  const char *named = lks_role_is_device (leaf->work->role)
+                          ? lks_vocabulary_find_data_type (leaf->work->name)
+                          : NULL;
+
+  return recorded == NULL || (named != NULL && strcmp (named, "tf32") == 0) ? named : recorded;
+}
+
+static gboolean
+have_other_types (const LksLeaf *a, const LksLeaf *b)
+{
+  const char *x = a != NULL ? lks_leaf_get_data_type (a) : NULL,
+             *y = b != NULL ? lks_leaf_get_data_type (b) : NULL;
+
+  return x != NULL && y != NULL && strcmp (x, y) != 0;
+}
+
+typedef struct
+{
+  GHashTable *kernels[LKS_N_SIDES]; /* the names that each side ran */
+  gboolean has_shapes;              /* on both sides */
+} Survey;
+
+static gboolean
+is_on_both_sides (const Survey *survey, const char *kernel)
+{
+  return g_hash_table_contains (survey->kernels[0], kernel) &&
+         g_hash_table_contains (survey->kernels[1], kernel);
+}
+
+static LksWorkUnit *
+ensure_unit (LksSearch *self, const Survey *survey, const LksPosting *posting)
+{
+  const char *kernel = posting->leaf->work->name;
+  const char *name = posting->op != NULL                 ? posting->op
+                     : is_on_both_sides (survey, kernel) ? kernel
+                                                         : lks_class_to_string (posting->class);
+  LksWorkUnit *unit = g_hash_table_lookup (self->units, name);
+
+  if (unit != NULL)
+    return unit;
+  unit = g_new (LksWorkUnit, 1);
+  *unit = (LksWorkUnit){ .name = name,
+                         .is_operator = posting->op != NULL,
+                         .forms = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
+                         .ordered = g_ptr_array_new (),
+                         .postings = lks_array_new (sizeof (guint32)) };
+  g_hash_table_insert (self->units, (gpointer) name, unit);
+  return unit;
+}
+
+/* @posting is work. */
+const LksWorkUnit *
+lks_search_find_unit (const LksSearch *self, guint32 index)
+{
+  const LksPosting *posting = lks_search_get (self, index);
+  const LksWorkUnit *unit = g_hash_table_lookup (
+      self->units, posting->op != NULL ? posting->op : posting->leaf->work->name);
+
+  return unit != NULL ? unit
+                      : g_hash_table_lookup (self->units, lks_class_to_string (posting->class));
+}
+
+static LksForm *
+ensure_form (LksWorkUnit *unit, const Survey *survey, const LksLeaf *leaf)
+{
+  gboolean is_by_shapes =
+      unit->is_operator && survey->has_shapes && lks_leaf_get_shapes (leaf) != NULL;
+  const char *type = is_by_shapes ? get_recorded_type (leaf) : NULL;
+  g_autofree char *key =
+      is_by_shapes
+          ? g_strconcat (lks_leaf_get_shapes (leaf), type, NULL)
+          : g_strdup_printf ("%" G_GINT64_MODIFIER "x %d %d %d", lks_hash_text (leaf->work->name),
+                             leaf->work->grid[0], leaf->work->grid[1], leaf->work->grid[2]);
+  LksForm *form = g_hash_table_lookup (unit->forms, key);
+
+  if (form != NULL)
+    return form;
+  form = g_new0 (LksForm, 1);
+  form->is_by_shapes = is_by_shapes;
+  g_hash_table_insert (unit->forms, g_steal_pointer (&key), form);
+  g_ptr_array_add (unit->ordered, form);
+  return form;
+}
+
+static void
+add_leaf (LksForm *form, const LksLeaf *leaf, LksSide side, gboolean is_operator)
+{
+  form->calls[side] += is_operator ? leaf->n_calls : leaf->count;
+  form->launches[side] += leaf->count;
+  form->busy[side] += leaf->busy;
+  if (leaf->count > 0 &&
+      (form->costliest[side] == NULL || leaf->busy > form->costliest[side]->busy))
+    form->costliest[side] = leaf;
+}
+
+static gboolean
+is_shared (const LksForm *form)
+{
+  return form->launches[0] > 0 && form->launches[1] > 0;
+}
+
+/* What the forms that only one side has are to each other. */
+static LksMechanism
+diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
+{
+  LksForm lone = { 0 };
+  double lone_calls[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    LKS_FOR_EACH_SIDE (side)
+      if (!is_shared (form) && form->costliest[side] != NULL)
+        {
+          add_leaf (&lone, form->costliest[side], side, unit->is_operator);
+          lone_calls[side] += form->calls[side];
+          lone.is_by_shapes |= form->is_by_shapes;
+        }
+  if (have_other_types (lone.costliest[0], lone.costliest[1]))
+    return LKS_BY_PRECISION;
+  if (!is_shared (&unit->all) ||
+      lks_counts_differ (unit->all.calls, unit->is_operator || is_on_both_sides (survey, unit->name)
+                                              ? SAME_COUNT
+                                              : 0.3))
+    return LKS_BY_CALLS;
+  if (lone.is_by_shapes &&
+      fabs (unit->all.calls[1] - unit->all.calls[0]) > fmax (lone_calls[0], lone_calls[1]) / 2)
+    return LKS_BY_CALLS;
+  LKS_FOR_EACH_SIDE (side)
+    if (!lone.is_by_shapes && lone.costliest[side] != NULL &&
+        !is_on_both_sides (survey, lone.costliest[side]->work->name))
+      return LKS_BY_REPLACED;
+  return LKS_BY_SHAPES;
+}
+
+static void
+diagnose (LksWorkUnit *unit, const Survey *survey)
+{
+  LksMechanism of_lone = diagnose_lone_forms (unit, survey);
+
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    if (!is_shared (form))
+      form->mechanism = of_lone;
+    else if (lks_counts_differ (form->is_by_shapes ? form->calls : form->launches, SAME_COUNT))
+      form->mechanism = lks_counts_differ (unit->all.calls, SAME_COUNT) ? LKS_BY_CALLS : of_lone;
+    else if (strcmp (form->costliest[0]->work->name, form->costliest[1]->work->name) == 0 ||
+             (is_on_both_sides (survey, form->costliest[0]->work->name) &&
+              is_on_both_sides (survey, form->costliest[1]->work->name)))
+      form->mechanism = LKS_BY_KERNEL_SPEED;
+    else
+      form->mechanism = have_other_types (form->costliest[0], form->costliest[1]) ? LKS_BY_PRECISION
+                                                                                  : LKS_BY_REPLACED;
+}
+
+static int
+compare_reals (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (*(const double *) a, *(const double *) b);
+}
+
+static double
+sort_for_median (GArray *values)
+{
+  g_array_sort (values, compare_reals);
+  return (*LKS_AT (values, double, (values->len - 1) / 2) +
+          *LKS_AT (values, double, values->len / 2)) /
+         2;
+}
+
+/* Each unit has one vote, so that one large kernel that got slower is not taken for the machine. */
+static LksMood
+find_mood (GPtrArray *units)
+{
+  g_autoptr (GArray) shifts = lks_array_new (sizeof (double));
+  double all = 0, same = 0;
+  LksMood mood = { 0 };
+  guint n_along = 0;
+
+  LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
+    all += unit->all.busy[0] + unit->all.busy[1];
+  LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
+    {
+      double busy[LKS_N_SIDES] = { 0 };
+
+      LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+        LKS_FOR_EACH_SIDE (side)
+          busy[side] += form->mechanism == LKS_BY_KERNEL_SPEED ? form->busy[side] : 0;
+      same += busy[0] + busy[1];
+      if (busy[0] > 0 && busy[1] > 0 && busy[0] + busy[1] >= MIN_UNIT_SHARE * all)
+        *(double *) lks_array_grow (shifts) = log (busy[1] / busy[0]);
+    }
+  mood.is_same_work = same >= SAME_WORK_SHARE * all;
+  mood.is_known = shifts->len >= MIN_UNITS;
+  if (!mood.is_known)
+    return mood;
+  mood.shift = sort_for_median (shifts);
+  LKS_FOR_EACH (double, shift, shifts)
+    {
+      n_along += *shift / mood.shift >= 1.0 / 3;
+      *shift = fabs (*shift - mood.shift);
+    }
+  mood.scatter = DEVIATION_FACTOR * sort_for_median (shifts);
+  mood.is_uniform = mood.is_same_work && fabs (mood.shift) >= MIN_UNIFORM_SHIFT &&
+                    n_along >= MIN_UNIFORM_SHARE * shifts->len;
+  return mood;
+}
+
+void
+lks_search_diagnose_work (LksSearch *self)
+{
+  g_autoptr (GHashTable) before = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) after = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) units = g_ptr_array_new ();
+  g_autofree LksForm **forms = g_new0 (LksForm *, self->time->postings->len + 1);
+  Survey survey = { { before, after }, FALSE };
+  gboolean has_shapes[LKS_N_SIDES] = { FALSE };
+
+  self->units = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, unit_free);
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    if (lks_posting_is_work (posting) && posting->leaf->count > 0)
+      {
+        g_hash_table_add (survey.kernels[posting->side], (gpointer) posting->leaf->work->name);
+        has_shapes[posting->side] |= lks_leaf_get_shapes (posting->leaf) != NULL;
+      }
+  survey.has_shapes = has_shapes[0] && has_shapes[1];
+
+  for (guint32 i = 0; i < self->time->postings->len; i++)
+    {
+      const LksPosting *posting = lks_search_get (self, i);
+      LksWorkUnit *unit;
+
+      if (!lks_posting_is_work (posting))
+        continue;
+      unit = ensure_unit (self, &survey, posting);
+      if (unit->postings->len == 0)
+        g_ptr_array_add (units, unit);
+      g_array_append_val (unit->postings, i);
+      forms[i] = ensure_form (unit, &survey, posting->leaf);
+      add_leaf (forms[i], posting->leaf, posting->side, unit->is_operator);
+      add_leaf (&unit->all, posting->leaf, posting->side, unit->is_operator);
+    }
+  LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
+    diagnose (unit, &survey);
+  for (guint32 i = 0; i < self->time->postings->len; i++)
+    self->mechanisms[i] = forms[i] != NULL ? forms[i]->mechanism : LKS_BY_NOTHING;
+  self->mood = find_mood (units);
+}

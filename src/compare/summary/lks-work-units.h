@@ -1,0 +1,34 @@
+/* The work of both runs by operator, or by kernel where there is none; and within each, by form.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/summary/lks-search.h"
+
+/* The calls of one operator with one set of shapes and types, or of one kernel with one grid. */
+typedef struct
+{
+  double calls[LKS_N_SIDES];
+  double launches[LKS_N_SIDES];
+  double busy[LKS_N_SIDES];
+  const LksLeaf *costliest[LKS_N_SIDES];
+  gboolean is_by_shapes;
+  LksMechanism mechanism;
+} LksForm;
+
+typedef struct
+{
+  const char *name;
+  gboolean is_operator;
+  LksForm all;
+  GHashTable *forms;
+  GPtrArray *ordered; /* the same forms, as they were met */
+  LksClaim *postings;
+} LksWorkUnit;
+
+gboolean lks_posting_is_work (const LksPosting *posting);
+const LksWorkUnit *lks_search_find_unit (const LksSearch *self, guint32 posting);
+const char *lks_leaf_get_shapes (const LksLeaf *leaf);
+const char *lks_leaf_get_data_type (const LksLeaf *leaf);

@@ -1,0 +1,349 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/time/lks-call-pairs.h"
+
+/* Two calls are one, renamed, from this likeness of their names or of their children. */
+#define MIN_LIKENESS 0.5
+
+/* Likeness is worked out for each two leftovers, so only among this many. */
+#define MAX_LEFTOVERS 64
+
+typedef struct
+{
+  LksCallPairs *self;
+  const LksCalls *calls[LKS_N_SIDES];
+  GPtrArray *children[LKS_N_SIDES]; /* for each call, an array of guint32 or NULL */
+} Pairing;
+
+static void
+free_children (gpointer children)
+{
+  if (children != NULL)
+    g_array_unref (children);
+}
+
+static GPtrArray *
+list_children (const LksCalls *calls)
+{
+  GPtrArray *lists = g_ptr_array_new_with_free_func (free_children);
+
+  g_ptr_array_set_size (lists, calls != NULL ? (int) calls->calls->len : 0);
+  for (guint32 i = 1; i < lists->len; i++)
+    {
+      gpointer *list = &lists->pdata[lks_calls_get (calls, i)->parent];
+
+      *list = g_array_append_val (*list != NULL ? *list : lks_array_new (sizeof (guint32)), i);
+    }
+  return lists;
+}
+
+static const LksCall *
+get_call (const Pairing *pairing, LksSide side, guint32 call)
+{
+  return lks_calls_get (pairing->calls[side], call);
+}
+
+static GArray *
+copy_children (const Pairing *pairing, LksSide side, guint32 call)
+{
+  GArray *children = call != LKS_NONE ? pairing->children[side]->pdata[call] : NULL;
+
+  return children != NULL ? g_array_copy (children) : lks_array_new (sizeof (guint32));
+}
+
+static guint32
+add_pair (Pairing *pairing, guint32 parent, const guint32 calls[LKS_N_SIDES])
+{
+  LksCallPairs *self = pairing->self;
+  LksCallPair pair = { .parent = parent, .first_child = LKS_NONE, .next_sibling = LKS_NONE };
+
+  LKS_FOR_EACH_SIDE (side)
+    if (calls[side] != LKS_NONE)
+      {
+        pair.sides[side] = get_call (pairing, side, calls[side]);
+        self->indexes[side][calls[side]] = self->pairs->len;
+        if (calls[LKS_OTHER_SIDE (side)] == LKS_NONE &&
+            pairing->calls[LKS_OTHER_SIDE (side)] != NULL)
+          pair.status = lks_status_of_lone (side);
+      }
+  if (pair.sides[0] != NULL && pair.sides[1] != NULL &&
+      strcmp (pair.sides[0]->label, pair.sides[1]->label) != 0)
+    pair.status = LKS_STATUS_CHANGED;
+  g_array_append_val (self->pairs, pair);
+  return self->pairs->len - 1;
+}
+
+/* How many of @calls have a namesake among @others, which are of the other side. */
+static guint
+count_namesakes (const Pairing *pairing, LksSide side, GArray *calls, GArray *others)
+{
+  guint count = 0;
+
+  for (guint i = 0; calls != NULL && others != NULL && i < MIN (calls->len, MAX_LEFTOVERS); i++)
+    for (guint k = 0; k < MIN (others->len, MAX_LEFTOVERS); k++)
+      count +=
+          strcmp (get_call (pairing, side, *LKS_AT (calls, guint32, i))->label,
+                  get_call (pairing, LKS_OTHER_SIDE (side), *LKS_AT (others, guint32, k))->label) ==
+          0;
+  return count;
+}
+
+/* Two functions of one file are not alike for that. */
+static const char *
+get_bare_name (const LksCall *call)
+{
+  return call->role == LKS_ROLE_FUNCTION && strrchr (call->label, ' ') != NULL
+             ? strrchr (call->label, ' ') + 1
+             : call->label;
+}
+
+static double
+measure_likeness (const Pairing *pairing, guint32 before, guint32 after)
+{
+  const LksCall *a = get_call (pairing, LKS_BASELINE, before),
+                *b = get_call (pairing, LKS_CANDIDATE, after);
+  GArray *children[] = { pairing->children[LKS_BASELINE]->pdata[before],
+                         pairing->children[LKS_CANDIDATE]->pdata[after] };
+  LksSlice x = lks_slice (get_bare_name (a)), y = lks_slice (get_bare_name (b));
+  gsize common = lks_slice_count_common (x, y), shorter = MIN (x.length, y.length), ending = 0;
+  double by_children = 0;
+
+  if (a->role != b->role || a->role == LKS_ROLE_OPERATOR)
+    return 0;
+  while (common + ending < shorter &&
+         x.data[x.length - 1 - ending] == y.data[y.length - 1 - ending])
+    ending++;
+  if (children[0] != NULL && children[1] != NULL)
+    by_children = (double) count_namesakes (pairing, LKS_BASELINE, children[0], children[1]) /
+                  MIN (MAX (children[0]->len, children[1]->len), MAX_LEFTOVERS);
+  return MAX (by_children,
+              (double) (common + ending) / (double) MAX (MAX (x.length, y.length), 1)) +
+         by_children / 100;
+}
+
+static void pair_lists (Pairing *pairing, guint32 parent, GArray *const lists[LKS_N_SIDES]);
+
+static void
+descend (Pairing *pairing, guint32 parent, guint32 before, guint32 after)
+{
+  g_autoptr (GArray) a = copy_children (pairing, LKS_BASELINE, before);
+  g_autoptr (GArray) b = copy_children (pairing, LKS_CANDIDATE, after);
+
+  pair_lists (pairing, add_pair (pairing, parent, (const guint32[]){ before, after }),
+              (GArray *const[]){ a, b });
+}
+
+/* Leaves in @lists the calls that found no namesake, here and below. */
+static void
+pair_namesakes (Pairing *pairing, guint32 parent, GArray *const lists[LKS_N_SIDES])
+{
+  g_autoptr (GHashTable) by_label = NULL;
+  guint n_left = 0;
+
+  if (lists[0]->len == 0 || lists[1]->len == 0)
+    return;
+  by_label = g_hash_table_new (g_str_hash, g_str_equal);
+  LKS_FOR_EACH (guint32, call, lists[LKS_BASELINE])
+    g_hash_table_insert (by_label, (gpointer) get_call (pairing, LKS_BASELINE, *call)->label, call);
+  LKS_FOR_EACH (guint32, call, lists[LKS_CANDIDATE])
+    {
+      guint32 *namesake =
+          g_hash_table_lookup (by_label, get_call (pairing, LKS_CANDIDATE, *call)->label);
+
+      if (namesake == NULL || *namesake == LKS_NONE)
+        continue;
+      descend (pairing, parent, *namesake, *call);
+      *namesake = *call = LKS_NONE;
+    }
+  LKS_FOR_EACH_SIDE (side)
+    {
+      n_left = 0;
+      LKS_FOR_EACH (guint32, call, lists[side])
+        if (*call != LKS_NONE)
+          *LKS_AT (lists[side], guint32, n_left++) = *call;
+      g_array_set_size (lists[side], n_left);
+    }
+}
+
+static void
+pair_renamed (Pairing *pairing, guint32 parent, GArray *const lists[LKS_N_SIDES])
+{
+  for (guint i = MIN (lists[0]->len, MAX_LEFTOVERS); i-- > 0;)
+    {
+      guint32 before = *LKS_AT (lists[0], guint32, i);
+      double most = MIN_LIKENESS;
+      guint best = G_MAXUINT;
+
+      for (guint k = 0; k < MIN (lists[1]->len, MAX_LEFTOVERS); k++)
+        {
+          double likeness = measure_likeness (pairing, before, *LKS_AT (lists[1], guint32, k));
+
+          best = likeness >= most ? k : best;
+          most = MAX (most, likeness);
+        }
+      for (guint k = 0; best != G_MAXUINT && k < i; k++)
+        if (measure_likeness (pairing, *LKS_AT (lists[0], guint32, k),
+                              *LKS_AT (lists[1], guint32, best)) > most)
+          best = G_MAXUINT;
+      if (best == G_MAXUINT)
+        continue;
+      descend (pairing, parent, before, *LKS_AT (lists[1], guint32, best));
+      g_array_remove_index (lists[0], i);
+      g_array_remove_index (lists[1], best);
+    }
+}
+
+/* A range or function that was put around calls leaves those calls what they were. */
+static void
+pair_through_wrappers (Pairing *pairing,
+                       guint32 parent,
+                       GArray *const lists[LKS_N_SIDES],
+                       LksSide side)
+{
+  GArray *others = lists[LKS_OTHER_SIDE (side)];
+
+  for (guint i = MIN (lists[side]->len, MAX_LEFTOVERS); i-- > 0;)
+    {
+      guint32 wrapper = *LKS_AT (lists[side], guint32, i), calls[] = { LKS_NONE, LKS_NONE }, pair;
+      g_autoptr (GArray) children = copy_children (pairing, side, wrapper);
+      g_autoptr (GArray) none = lks_array_new (sizeof (guint32));
+      GArray *inner[LKS_N_SIDES];
+
+      if (count_namesakes (pairing, side, children, others) == 0)
+        continue;
+      calls[side] = wrapper;
+      pair = add_pair (pairing, parent, calls);
+      inner[side] = children;
+      inner[LKS_OTHER_SIDE (side)] = others;
+      pair_namesakes (pairing, pair, inner);
+      inner[LKS_OTHER_SIDE (side)] = none;
+      pair_lists (pairing, pair, inner);
+      g_array_remove_index (lists[side], i);
+    }
+}
+
+static void
+pair_lists (Pairing *pairing, guint32 parent, GArray *const lists[LKS_N_SIDES])
+{
+  pair_namesakes (pairing, parent, lists);
+  pair_renamed (pairing, parent, lists);
+  LKS_FOR_EACH_SIDE (side)
+    if (lists[LKS_OTHER_SIDE (side)]->len > 0)
+      pair_through_wrappers (pairing, parent, lists, side);
+  LKS_FOR_EACH (guint32, call, lists[LKS_BASELINE])
+    descend (pairing, parent, *call, LKS_NONE);
+  LKS_FOR_EACH (guint32, call, lists[LKS_CANDIDATE])
+    descend (pairing, parent, LKS_NONE, *call);
+}
+
+static void
+add_up (LksCallPairs *self, const LksLedger *ledger, LksSide side)
+{
+  LKS_FOR_EACH (LksLeaf, leaf, ledger->leaves)
+    {
+      LksCallTotals *totals =
+          &lks_call_pairs_get (self, self->indexes[side][leaf->call])->totals[side];
+
+      totals->ledger += leaf->time;
+      totals->device += ledger->steps->has_device ? leaf->busy : 0;
+    }
+  for (guint32 i = self->pairs->len; i-- > 0;)
+    {
+      LksCallPair *pair = lks_call_pairs_get (self, i);
+      LksCallTotals *totals = &pair->totals[side], *outer;
+
+      if (pair->sides[side] != NULL)
+        {
+          totals->count = pair->sides[side]->count;
+          totals->host += pair->sides[side]->host;
+          totals->blocked += pair->sides[side]->blocked;
+          totals->n_launches += pair->sides[side]->n_launches;
+          totals->n_syncs += pair->sides[side]->n_syncs;
+        }
+      if (pair->parent == LKS_NONE)
+        continue;
+      outer = &lks_call_pairs_get (self, pair->parent)->totals[side];
+      outer->host += totals->host;
+      outer->blocked += totals->blocked;
+      outer->device += totals->device;
+      outer->ledger += totals->ledger;
+      outer->n_launches += totals->n_launches;
+      outer->n_syncs += totals->n_syncs;
+    }
+}
+
+/* Borrows @ledgers, of which one may be NULL. */
+LksCallPairs *
+lks_call_pairs_new (LksLedger *const ledgers[LKS_N_SIDES])
+{
+  LksCallPairs *self = g_new (LksCallPairs, 1);
+  Pairing pairing = { .self = self };
+
+  self->pairs = lks_array_new (sizeof (LksCallPair));
+  LKS_FOR_EACH_SIDE (side)
+    {
+      pairing.calls[side] = ledgers[side] != NULL ? ledgers[side]->calls : NULL;
+      pairing.children[side] = list_children (pairing.calls[side]);
+      self->indexes[side] = lks_indexes_new (pairing.children[side]->len);
+    }
+  descend (&pairing, LKS_NONE, ledgers[0] != NULL ? LKS_ROOT_CALL : LKS_NONE,
+           ledgers[1] != NULL ? LKS_ROOT_CALL : LKS_NONE);
+  for (guint32 i = self->pairs->len; i-- > 1;)
+    {
+      LksCallPair *pair = lks_call_pairs_get (self, i),
+                  *parent = lks_call_pairs_get (self, pair->parent);
+
+      pair->next_sibling = parent->first_child;
+      parent->first_child = i;
+    }
+  LKS_FOR_EACH_SIDE (side)
+    {
+      if (ledgers[side] != NULL)
+        add_up (self, ledgers[side], side);
+      g_ptr_array_unref (pairing.children[side]);
+    }
+  return self;
+}
+
+void
+lks_call_pairs_free (LksCallPairs *self)
+{
+  LKS_FOR_EACH_SIDE (side)
+    g_free (self->indexes[side]);
+  g_array_unref (self->pairs);
+  g_free (self);
+}
+
+/* The names from the outermost call down to @pair, which may be LKS_NONE. */
+GPtrArray *
+lks_call_pairs_list_path (const LksCallPairs *self, guint32 pair)
+{
+  GPtrArray *path = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (; pair != LKS_NONE && pair != LKS_ROOT_CALL; pair = lks_call_pairs_get (self, pair)->parent)
+    g_ptr_array_insert (
+        path, 0, (gpointer) lks_call_pair_get_latest (lks_call_pairs_get (self, pair))->name);
+  return path;
+}
+
+gboolean
+lks_call_pairs_is_within (const LksCallPairs *self, guint32 pair, guint32 outer)
+{
+  while (pair > outer && pair != LKS_NONE)
+    pair = lks_call_pairs_get (self, pair)->parent;
+  return pair == outer;
+}
+
+/* The innermost Python function at or around @pair that means none of @avoided, or LKS_NONE. */
+guint32
+lks_call_pairs_find_function (const LksCallPairs *self, guint32 pair, LksMeaning avoided)
+{
+  for (; pair != LKS_NONE; pair = lks_call_pairs_get (self, pair)->parent)
+    {
+      const LksCall *call = lks_call_pair_get_latest (lks_call_pairs_get (self, pair));
+
+      if (call->role == LKS_ROLE_FUNCTION && !(call->meaning & avoided))
+        break;
+    }
+  return pair;
+}

@@ -1,0 +1,407 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/time/lks-time-diff.h"
+
+#include "base/lks-number.h"
+#include "base/lks-parallel.h"
+
+#include <glib/gi18n.h>
+
+/* Fewer samples than this say too little about their scatter. */
+#define MIN_STEPS 4
+#define MIN_REPEATS 2
+
+/* The mix of kinds counts as different from this share of the steps on. */
+#define MIN_MIX_DIFFERENCE 0.001
+
+typedef struct
+{
+  LksRun *const *runs;
+  LksCutOptions options[LKS_N_SIDES];
+  LksCut **cuts;
+  GCancellable *cancellable;
+} Cutting;
+
+typedef struct
+{
+  LksTimeDiff *self;
+  LksCut **cuts;
+  const LksCommDiff *diff;
+  GCancellable *cancellable;
+} Analysis;
+
+const char *
+lks_pace_to_string (LksPace pace)
+{
+  return (const char *const[]){ "unknown", "same", "slower", "faster" }[pace];
+}
+
+static void
+cut_side (guint side, gpointer data)
+{
+  Cutting *cutting = data;
+
+  g_clear_pointer (&cutting->cuts[side], lks_cut_free);
+  if (cutting->runs[side] != NULL && cutting->runs[side]->ranks->len > 0)
+    cutting->cuts[side] =
+        lks_cut_new (cutting->runs[side], cutting->options[side], cutting->cancellable);
+}
+
+static gboolean
+is_from (const LksCut *cut, LksStepSource source)
+{
+  return cut != NULL && cut->source == source;
+}
+
+/* The same marker on both sides is the surest sign of the same unit. A step is never held against
+ * a whole capture merely because repetition was found on one side. */
+static void
+agree_on_unit (Cutting *cutting)
+{
+  LksCut **cuts = cutting->cuts;
+
+  if (cuts[0] == NULL || cuts[1] == NULL || cuts[0]->source < LKS_STEPS_INFERRED ||
+      cuts[1]->source < LKS_STEPS_INFERRED || g_strcmp0 (cuts[0]->marker, cuts[1]->marker) == 0)
+    return;
+  LKS_FOR_EACH_SIDE (turn)
+    {
+      /* Whose marker is tried first must not depend on which side it is. */
+      LksSide side =
+          g_strcmp0 (cuts[0]->marker, cuts[1]->marker) < 0 ? turn : LKS_OTHER_SIDE (turn);
+      g_autoptr (LksCut) cut =
+          is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED)
+              ? lks_cut_new (cutting->runs[side],
+                             (LksCutOptions){ .preferred = cuts[LKS_OTHER_SIDE (side)]->marker },
+                             cutting->cancellable)
+              : NULL;
+
+      if (!is_from (cut, LKS_STEPS_INFERRED))
+        continue;
+      lks_cut_free (cuts[side]);
+      cuts[side] = g_steal_pointer (&cut);
+      return;
+    }
+  LKS_FOR_EACH_SIDE (side)
+    if (is_from (cuts[side], LKS_STEPS_INFERRED) &&
+        is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_WHOLE))
+      {
+        cutting->options[side].infers_nothing = TRUE;
+        cut_side (side, cutting);
+      }
+}
+
+/* Fills in @cuts, which start as NULL and stay so for a side without ranks. */
+gboolean
+lks_cut_runs (LksRun *const runs[LKS_N_SIDES],
+              const LksQuery *query,
+              LksCut *cuts[LKS_N_SIDES],
+              GCancellable *cancellable,
+              GError **error)
+{
+  g_autoptr (GRegex) marker =
+      query->step_marker != NULL ? g_regex_new (query->step_marker, 0, 0, error) : NULL;
+  Cutting cutting = { runs, { { .marker = marker }, { .marker = marker } }, cuts, cancellable };
+
+  if (query->step_marker != NULL && marker == NULL)
+    return FALSE;
+  lks_parallel_for (LKS_N_SIDES, cut_side, &cutting, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    if (cuts[side] == NULL && runs[side] != NULL && runs[side]->ranks->len > 0)
+      {
+        g_set_error (
+            error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+            _ ("The step marker “%s” matches no range, operator or kernel that cuts “%s” into steps"),
+            query->step_marker, runs[side]->path);
+        return FALSE;
+      }
+  agree_on_unit (&cutting);
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+static void
+time_side (guint side, gpointer data)
+{
+  const Analysis *analysis = data;
+  const LksCommDiff *diff = analysis->diff;
+  const LksQuery *query = diff->query;
+  g_autofree gboolean *ranks = NULL;
+  g_autofree gboolean *steps = NULL;
+
+  if (analysis->cuts[side] == NULL)
+    return;
+  ranks = g_new0 (gboolean, diff->runs[side]->ranks->len);
+  LKS_FOR_EACH (LksRankPair, rank, diff->ranks)
+    if (rank->sides[side] != LKS_NONE)
+      ranks[rank->sides[side]] = rank->is_selected;
+  if (query->steps[side].first >= 0 || query->steps[LKS_CANDIDATE].first >= 0)
+    steps = g_new0 (gboolean, diff->runs[side]->steps->len + 1);
+  LKS_FOR_EACH (LksPair, step, diff->steps)
+    if (steps != NULL && step->sides[side] != LKS_NONE)
+      steps[step->sides[side]] = TRUE;
+  analysis->self->steps[side] =
+      lks_steps_new (g_steal_pointer (&analysis->cuts[side]),
+                     (LksStepOptions){ ranks, steps, query->warmup, query->step_kind });
+}
+
+static void
+account_side (guint side, gpointer data)
+{
+  const Analysis *analysis = data;
+
+  if (analysis->self->steps[side] != NULL)
+    analysis->self->ledgers[side] = lks_ledger_new (
+        analysis->self->steps[side], analysis->self->omits_frames, analysis->cancellable);
+}
+
+/* Like is compared with like: each kind that both sides have weighs what it does in the two
+ * together. A kind that was found on one side only is a part of what that side costs, unless the
+ * framework named it. */
+static void
+weigh_kinds (LksTimeDiff *self)
+{
+  g_autoptr (GPtrArray) kinds = lks_steps_list_kinds (self->steps[LKS_BASELINE]);
+  g_autofree double *shares = g_new0 (double, kinds->len + 1);
+  guint totals[LKS_N_SIDES] = { 0 };
+  gboolean is_all = TRUE;
+
+  for (guint i = kinds->len; i-- > 0;)
+    if (lks_steps_count (self->steps[LKS_CANDIDATE], LKS_STEP_STEADY, kinds->pdata[i]) == 0)
+      g_ptr_array_remove_index (kinds, i);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LKS_FOR_EACH_POINTER (char, kind, kinds)
+        totals[side] += lks_steps_count (self->steps[side], LKS_STEP_STEADY, kind);
+      is_all = is_all && totals[side] == lks_steps_count (self->steps[side], LKS_STEP_STEADY, NULL);
+      if (self->steps[side]->run->n_repeats > 1)
+        return;
+    }
+  if (kinds->len == 0 || (!is_all && self->steps[LKS_BASELINE]->cut->labels->len == 0))
+    return;
+
+  self->mix_differs = !is_all;
+  for (guint i = 0; i < kinds->len; i++)
+    {
+      double before = lks_steps_count (self->steps[0], LKS_STEP_STEADY, kinds->pdata[i]),
+             after = lks_steps_count (self->steps[1], LKS_STEP_STEADY, kinds->pdata[i]);
+
+      shares[i] = (before + after) / (totals[0] + totals[1]);
+      self->mix_differs |= fabs (before / totals[0] - after / totals[1]) > MIN_MIX_DIFFERENCE;
+    }
+  LKS_FOR_EACH_SIDE (side)
+    lks_steps_weigh (self->steps[side], kinds, shares);
+}
+
+static gboolean
+has_frames (const LksSteps *steps)
+{
+  LKS_FOR_EACH (LksRank, rank, steps->run->ranks)
+    LKS_FOR_EACH (LksEvent, event, rank->host)
+      if (event->type->role == LKS_ROLE_FUNCTION)
+        return TRUE;
+  return FALSE;
+}
+
+static const char *
+get_operator (const LksLeaf *leaf)
+{
+  if (leaf->work != NULL && leaf->work->owner != NULL)
+    return leaf->work->owner;
+  return leaf->op != NULL ? leaf->op->name : NULL;
+}
+
+static gboolean
+is_kernel (const LksLeaf *leaf)
+{
+  return leaf->work != NULL && lks_role_is_device (leaf->work->role);
+}
+
+static gboolean
+has_replays (const LksLedger *ledger)
+{
+  LKS_FOR_EACH (LksLeaf, leaf, ledger->leaves)
+    if (leaf->is_replayed && leaf->count > 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* Inside the replay of a graph kernels have no operator, so they lose it on the other side too. */
+static void
+list_postings (LksTimeDiff *self)
+{
+  g_autoptr (GHashTable) unowned = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) launched = g_hash_table_new (g_str_hash, g_str_equal);
+
+  guint n_replaying = 0;
+
+  LKS_FOR_EACH_SIDE (side)
+    n_replaying += self->ledgers[side] != NULL && has_replays (self->ledgers[side]);
+  LKS_FOR_EACH_SIDE (side)
+    for (guint i = 0; self->ledgers[side] != NULL && i < self->ledgers[side]->leaves->len; i++)
+      {
+        const LksLeaf *leaf = lks_ledger_get_leaf (self->ledgers[side], i);
+
+        *(LksPosting *) lks_array_grow (self->postings) =
+            (LksPosting){ leaf, get_operator (leaf), self->calls->indexes[side][leaf->call],
+                          leaf->class, side };
+        if (is_kernel (leaf) && leaf->count > 0 && !leaf->is_replayed)
+          g_hash_table_add (launched, (gpointer) leaf->work->name);
+      }
+  LKS_FOR_EACH (LksPosting, posting, self->postings)
+    if (self->is_comparable && is_kernel (posting->leaf) && posting->leaf->count > 0 &&
+        (posting->op == NULL || (posting->leaf->is_replayed && n_replaying < LKS_N_SIDES &&
+                                 g_hash_table_contains (launched, posting->leaf->work->name))))
+      g_hash_table_insert (unowned, (gpointer) posting->leaf->work->name, (gpointer) posting->leaf);
+  LKS_FOR_EACH (LksPosting, posting, self->postings)
+    {
+      const LksLeaf *twin = is_kernel (posting->leaf)
+                                ? g_hash_table_lookup (unowned, posting->leaf->work->name)
+                                : NULL;
+
+      if (twin == NULL)
+        continue;
+      posting->op = NULL;
+      posting->class = twin->work->role == LKS_ROLE_KERNEL
+                           ? lks_vocabulary_classify_kernel (twin->work->name)
+                           : twin->class;
+    }
+}
+
+/* Of the change in the mean of @values, one for each step; NULL stands for the steps' lengths. NAN
+ * if there are too few. */
+double
+lks_time_diff_get_margin (const LksTimeDiff *self,
+                          const double *const values[LKS_N_SIDES],
+                          LksRisk risk)
+{
+  LksEstimate estimates[LKS_N_SIDES];
+
+  if (!self->is_comparable)
+    return NAN;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      estimates[side] =
+          lks_steps_estimate (self->steps[side], values != NULL ? values[side] : NULL);
+      if (estimates[side].size < (self->steps[side]->run->n_repeats > 1 ? MIN_REPEATS : MIN_STEPS))
+        return NAN;
+    }
+
+  /* A lone run scatters as much as each of the other side's repeats. */
+  LKS_FOR_EACH_SIDE (side)
+    if (self->steps[side]->run->n_repeats > 1 &&
+        self->steps[LKS_OTHER_SIDE (side)]->run->n_repeats == 1)
+      {
+        double scatter = estimates[side].variance * (estimates[side].size + 1);
+
+        estimates[side].variance = scatter;
+        estimates[side].uncertainty = scatter * scatter / (estimates[side].size - 1);
+      }
+  return lks_estimate_get_margin (&estimates[0], &estimates[1], risk);
+}
+
+/* Of the mean step; NAN unless the sides are comparable. */
+double
+lks_time_diff_get_change (const LksTimeDiff *self)
+{
+  return self->is_comparable ? self->means[LKS_CANDIDATE] - self->means[LKS_BASELINE] : NAN;
+}
+
+static void
+judge (LksTimeDiff *self, double noise)
+{
+  double change = lks_time_diff_get_change (self), before = self->means[LKS_BASELINE];
+
+  self->margin = lks_time_diff_get_margin (self, NULL, LKS_RISK_5_PERCENT);
+  if (isnan (self->margin))
+    return;
+  if (fabs (change) <= self->margin || fabs (change) < noise * before)
+    self->pace = LKS_PACE_SAME;
+  else
+    self->pace = change > 0 ? LKS_PACE_SLOWER : LKS_PACE_FASTER;
+  self->is_conclusive = self->pace != LKS_PACE_SAME ||
+                        fabs (change) + self->margin <= MAX (LKS_CONCLUSIVE_SHARE, noise) * before;
+}
+
+static double
+find_mean (const LksSteps *steps)
+{
+  double mean = 0;
+
+  if (steps == NULL || lks_steps_count (steps, LKS_STEP_STEADY, NULL) == 0)
+    return NAN;
+  LKS_FOR_EACH (LksStepTime, step, steps->times)
+    mean += step->weight > 0 ? step->weight * step->length : 0;
+  return mean;
+}
+
+static gboolean
+check_kind (const LksTimeDiff *self, const char *kind, GError **error)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (kind != NULL && self->steps[side] != NULL &&
+        lks_steps_count (self->steps[side], LKS_STEP_STEADY, kind) == 0)
+      {
+        g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                     _ ("“%s” has no step of the kind “%s”"), self->steps[side]->run->path, kind);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksTimeDiff, lks_time_diff_free)
+
+/* Takes @cuts, whose runs are those of @diff. */
+LksTimeDiff *
+lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
+                   const LksCommDiff *diff,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (LksTimeDiff) self = g_new0 (LksTimeDiff, 1);
+  Analysis analysis = { self, cuts, diff, cancellable };
+  LksSteps **steps = self->steps;
+  guint n_with_frames = 0;
+
+  self->postings = lks_array_new (sizeof (LksPosting));
+  lks_parallel_for (LKS_N_SIDES, time_side, &analysis, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+      !check_kind (self, diff->query->step_kind, error))
+    return NULL;
+
+  /* Host time is never compared with device time. */
+  self->is_comparable =
+      !isnan (find_mean (steps[0]) + find_mean (steps[1])) && !steps[0]->lost_kernels &&
+      !steps[1]->lost_kernels &&
+      (steps[0]->has_device == steps[1]->has_device || !steps[steps[0]->has_device]->has_work);
+  if (self->is_comparable)
+    weigh_kinds (self);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      self->means[side] = find_mean (steps[side]);
+      n_with_frames += steps[side] != NULL && has_frames (steps[side]);
+    }
+  self->omits_frames = n_with_frames == 1 && steps[0] != NULL && steps[1] != NULL;
+  self->has_frames = n_with_frames > 0 && !self->omits_frames;
+
+  lks_parallel_for (LKS_N_SIDES, account_side, &analysis, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  self->calls = lks_call_pairs_new (self->ledgers);
+  list_postings (self);
+  judge (self, diff->query->noise);
+  return g_steal_pointer (&self);
+}
+
+void
+lks_time_diff_free (LksTimeDiff *self)
+{
+  g_array_unref (self->postings);
+  g_clear_pointer (&self->calls, lks_call_pairs_free);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_clear_pointer (&self->ledgers[side], lks_ledger_free);
+      g_clear_pointer (&self->steps[side], lks_steps_free);
+    }
+  g_free (self);
+}

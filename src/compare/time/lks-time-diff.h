@@ -1,0 +1,82 @@
+/* The steps and ledgers of two runs, side by side, and the verdict that follows. Immutable.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-comm-diff.h"
+#include "compare/time/lks-call-pairs.h"
+
+/* "The same" is conclusive when the interval admits no larger change than this. */
+#define LKS_CONCLUSIVE_SHARE 0.05
+
+typedef enum
+{
+  LKS_PACE_UNKNOWN,
+  LKS_PACE_SAME,
+  LKS_PACE_SLOWER,
+  LKS_PACE_FASTER
+} LksPace;
+
+/* One leaf of either side, described at the finest level that both sides have. */
+typedef struct
+{
+  const LksLeaf *leaf;
+  const char *op; /* the operator's name; NULL if either side ran this kernel without one */
+  guint32 call;   /* among the pairs */
+  LksClass class;
+  LksSide side;
+} LksPosting;
+
+typedef struct
+{
+  /* These are NULL for a side without ranks. */
+  LksSteps *steps[LKS_N_SIDES];
+  LksLedger *ledgers[LKS_N_SIDES];
+
+  LksCallPairs *calls;
+  GArray *postings; /* of LksPosting: the baseline's leaves in order, and then the candidate's */
+
+  double means[LKS_N_SIDES]; /* of the steady steps, or NAN */
+  gboolean is_comparable;    /* both sides have steps, and the same sort of time */
+  gboolean mix_differs;      /* kinds of step were weighed alike on both sides, or left out */
+  gboolean omits_frames;     /* since only one side has Python stacks */
+  gboolean has_frames;
+
+  LksPace pace;
+  gboolean is_conclusive;
+  double margin; /* of the change, at 95%; NAN if the steps are too few */
+} LksTimeDiff;
+
+gboolean lks_cut_runs (LksRun *const runs[LKS_N_SIDES],
+                       const LksQuery *query,
+                       LksCut *cuts[LKS_N_SIDES],
+                       GCancellable *cancellable,
+                       GError **error);
+
+LksTimeDiff *lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
+                                const LksCommDiff *diff,
+                                GCancellable *cancellable,
+                                GError **error);
+void lks_time_diff_free (LksTimeDiff *self);
+double lks_time_diff_get_change (const LksTimeDiff *self);
+double lks_time_diff_get_margin (const LksTimeDiff *self,
+                                 const double *const values[LKS_N_SIDES],
+                                 LksRisk risk);
+const char *lks_pace_to_string (LksPace pace);
+
+static inline guint32
+lks_time_diff_find_posting (const LksTimeDiff *self, LksSide side, guint32 leaf)
+{
+  return leaf + (side == LKS_CANDIDATE && self->ledgers[LKS_BASELINE] != NULL
+                     ? self->ledgers[LKS_BASELINE]->leaves->len
+                     : 0);
+}
+
+/* What it adds to the change. */
+static inline double
+lks_posting_get_change (const LksPosting *self)
+{
+  return self->side == LKS_CANDIDATE ? self->leaf->time : -self->leaf->time;
+}

@@ -1,0 +1,442 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/lks-verdict-phrases.h"
+
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_MARKER_LENGTH 48
+
+static gboolean
+is_alone (const LksTimeDiff *time)
+{
+  return time->steps[LKS_BASELINE] == NULL || time->steps[LKS_CANDIDATE] == NULL;
+}
+
+static gboolean
+is_whole (const LksTimeDiff *time)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (time->steps[side] != NULL && time->steps[side]->cut->source != LKS_STEPS_WHOLE)
+      return FALSE;
+  return TRUE;
+}
+
+static char *
+format_share (const LksTimeDiff *time, double change)
+{
+  return lks_format_change (lks_ratio (change, time->means[LKS_BASELINE]), LKS_UNIT_RATIO);
+}
+
+char *
+lks_phrase_verdict (const LksResults *results)
+{
+  const LksTimeDiff *time = results->report->time;
+  double change = lks_time_diff_get_change (time);
+  g_autofree char *mean =
+      lks_format_quantity (fmax (time->means[0], time->means[1]), LKS_UNIT_TIME);
+  g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
+  g_autofree char *signed_amount = lks_format_change (change, LKS_UNIT_TIME);
+  g_autofree char *share = format_share (time, change);
+  g_autofree char *low = format_share (time, change - time->margin);
+  g_autofree char *high = format_share (time, change + time->margin);
+
+  if (!lks_diff_has_both_sides (results->diff) && !isnan (fmax (time->means[0], time->means[1])))
+    return g_strdup_printf (is_whole (time) ? _ ("The capture takes %s") : _ ("A step takes %s"),
+                            mean);
+  if (isnan (change))
+    return g_strdup (isnan (time->means[0] + time->means[1])
+                         ? _ ("Unknown: no usable timing")
+                         : _ ("Unknown: the device’s work was not recorded on both sides"));
+  if (time->pace == LKS_PACE_UNKNOWN)
+    return g_strdup_printf (is_whole (time)
+                                ? _ ("Measured %s (%s) over the whole capture")
+                                : _ ("Measured %s a step (%s), in too few steps to be sure"),
+                            signed_amount, share);
+  if (time->pace == LKS_PACE_SAME)
+    return time->is_conclusive
+               ? g_strdup (_ ("The same, within noise"))
+               : g_strdup_printf (_ ("No clear change: between %s and %s"), low, high);
+  return g_strdup_printf (time->pace == LKS_PACE_SLOWER ? _ ("Slower by %s a step (%s)")
+                                                        : _ ("Faster by %s a step (%s)"),
+                          amount, share);
+}
+
+static guint
+count_steady (const LksTimeDiff *time, LksSide side)
+{
+  return time->steps[side] != NULL ? lks_steps_count (time->steps[side], LKS_STEP_STEADY, NULL) : 0;
+}
+
+char *
+lks_phrase_verdict_evidence (const LksResults *results)
+{
+  const LksTimeDiff *time = results->report->time;
+  guint n_steps = count_steady (time, LKS_BASELINE) + count_steady (time, LKS_CANDIDATE);
+  double change = lks_time_diff_get_change (time);
+  g_autofree char *before = lks_format_quantity (time->means[LKS_BASELINE], LKS_UNIT_TIME);
+  g_autofree char *after = lks_format_quantity (time->means[LKS_CANDIDATE], LKS_UNIT_TIME);
+  g_autofree char *low = lks_format_change (change - time->margin, LKS_UNIT_TIME);
+  g_autofree char *high = lks_format_change (change + time->margin, LKS_UNIT_TIME);
+  GString *text = g_string_new (NULL);
+
+  if (!lks_diff_has_both_sides (results->diff))
+    g_string_printf (
+        text, ngettext ("%u step was timed.", "That is the mean of %u steps.", n_steps), n_steps);
+  else if (is_whole (time) && n_steps <= LKS_N_SIDES)
+    g_string_printf (text, _ ("Whole capture %s → %s."), before, after);
+  else
+    g_string_printf (text, _ ("Mean step %s → %s; steps timed: %u and %u."), before, after,
+                     count_steady (time, LKS_BASELINE), count_steady (time, LKS_CANDIDATE));
+  if (!isnan (time->margin))
+    g_string_append_printf (text, _ (" The change lies between %s and %s, with 95%% confidence."),
+                            low, high);
+  else if (!isnan (change))
+    g_string_append (text, _ (" It takes four steps a side to tell change from noise."));
+  return g_string_free (text, FALSE);
+}
+
+const char *
+lks_phrase_step_kind (const char *kind)
+{
+  static const char *const kinds[] = {
+    NC_ ("kind of step", "prefill"),   NC_ ("kind of step", "decode"),
+    NC_ ("kind of step", "optimizer"), NC_ ("kind of step", "accumulation"),
+    NC_ ("kind of step", "long"),      NC_ ("kind of step", "short"),
+    NC_ ("kind of step", "other")
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (strcmp (kind, kinds[i]) == 0)
+      return g_dpgettext2 (NULL, "kind of step", kinds[i]);
+  return kind;
+}
+
+/* NULL for a step that counts. */
+const char *
+lks_phrase_step_state (LksStepState state)
+{
+  return (const char *const[]){ NULL, _ ("warm-up"), _ ("partly recorded"), _ ("records a graph"),
+                                _ ("not chosen") }[state];
+}
+
+static char *
+phrase_source (const LksSteps *steps)
+{
+  g_autofree char *name =
+      steps->cut->marker != NULL ? lks_text_shorten_symbol (steps->cut->marker) : NULL;
+  g_autofree char *marker = name != NULL ? lks_text_shorten (name, MAX_MARKER_LENGTH) : NULL;
+
+  switch (steps->cut->source)
+    {
+    case LKS_STEPS_BY_MARKER:
+      return g_strdup_printf (_ ("Steps are marked by %s, as chosen."), marker);
+    case LKS_STEPS_BY_MARKS:
+      return g_strdup (_ ("Steps are the profiler’s own."));
+    case LKS_STEPS_NAMED:
+      return g_strdup_printf (_ ("Steps are the ranges named like %s."), marker);
+    case LKS_STEPS_INFERRED:
+      return g_strdup_printf (
+          _ ("No steps are marked; they were inferred from the repetition of %s."), marker);
+    default:
+      return g_strdup (
+          _ ("No steps are marked and none were found, so the whole capture is one step."));
+    }
+}
+
+/* Named ranges are alike whatever their labels say. */
+static char *
+phrase_side (const LksSteps *steps, const LksSteps *other)
+{
+  guint n_warmup = lks_steps_count (steps, LKS_STEP_WARMUP, NULL),
+        n_partial = lks_steps_count (steps, LKS_STEP_PARTIAL, NULL),
+        n_recording = lks_steps_count (steps, LKS_STEP_RECORDING, NULL);
+  g_autofree char *source = phrase_source (other != NULL && other->cut->source == LKS_STEPS_NAMED &&
+                                                   steps->cut->source == LKS_STEPS_NAMED
+                                               ? other
+                                               : steps);
+  GString *text = g_string_new (source);
+
+  if (steps->run->n_repeats > 1)
+    g_string_append_printf (text,
+                            ngettext (" There is %u run.",
+                                      " There are %u runs of the job, and each is one sample.",
+                                      steps->run->n_repeats),
+                            steps->run->n_repeats);
+  if (n_warmup > 0)
+    g_string_append_printf (text,
+                            ngettext (" %u step of warm-up is left out.",
+                                      " %u steps of warm-up are left out.", n_warmup),
+                            n_warmup);
+  if (n_partial > 0)
+    g_string_append_printf (text,
+                            ngettext (" %u partly recorded step is left out.",
+                                      " %u partly recorded steps are left out.", n_partial),
+                            n_partial);
+  if (n_recording > 0)
+    g_string_append_printf (text,
+                            ngettext (" %u step that records a graph is left out.",
+                                      " %u steps that record a graph are left out.", n_recording),
+                            n_recording);
+  return g_string_free (text, FALSE);
+}
+
+static void
+add_kinds (GPtrArray *notes, const LksTimeDiff *time)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_autoptr (GPtrArray) kinds =
+          time->steps[side] != NULL ? lks_steps_list_kinds (time->steps[side]) : g_ptr_array_new ();
+
+      LKS_FOR_EACH_POINTER (char, kind, kinds)
+        if (!g_ptr_array_find_with_equal_func (all, kind, g_str_equal, NULL))
+          g_ptr_array_add (all, kind);
+    }
+  for (guint i = 0; all->len > 1 && i < all->len; i++)
+    {
+      char *means[LKS_N_SIDES];
+      guint counts[LKS_N_SIDES];
+
+      LKS_FOR_EACH_SIDE (side)
+        {
+          counts[side] = time->steps[side] != NULL
+                             ? lks_steps_count (time->steps[side], LKS_STEP_STEADY, all->pdata[i])
+                             : 0;
+          means[side] = lks_format_quantity (
+              counts[side] > 0
+                  ? lks_steps_get_mean (time->steps[side], LKS_STEP_STEADY, all->pdata[i])
+                  : NAN,
+              LKS_UNIT_TIME);
+        }
+      g_ptr_array_add (
+          notes,
+          is_alone (time)
+              ? g_strdup_printf (_ ("Steps of the kind “%s” take %s; steps timed: %u."),
+                                 lks_phrase_step_kind (all->pdata[i]), means[counts[1] > 0],
+                                 counts[0] + counts[1])
+              : g_strdup_printf (_ ("Steps of the kind “%s”: %s → %s; steps timed: %u and %u."),
+                                 lks_phrase_step_kind (all->pdata[i]), means[0], means[1],
+                                 counts[0], counts[1]));
+      LKS_FOR_EACH_SIDE (side)
+        g_free (means[side]);
+    }
+}
+
+/* Returns sentences: where the steps come from, which are left out, and their kinds. */
+GPtrArray *
+lks_phrase_steps (const LksResults *results)
+{
+  const LksTimeDiff *time = results->report->time;
+  GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
+  g_autofree char *before = time->steps[0] != NULL ? phrase_side (time->steps[0], NULL) : NULL;
+  g_autofree char *after =
+      time->steps[1] != NULL ? phrase_side (time->steps[1], time->steps[0]) : NULL;
+
+  if (isnan (fmax (time->means[0], time->means[1])))
+    return notes;
+  if (before == NULL || after == NULL || strcmp (before, after) == 0)
+    g_ptr_array_add (notes, g_strdup (before != NULL ? before : after));
+  else
+    LKS_FOR_EACH_SIDE (side)
+      /* Translators: a side, and sentences about it. */
+      g_ptr_array_add (notes, g_strdup_printf (C_ ("side and sentences", "%s: %s"),
+                                               lks_side_get_label (side),
+                                               side == LKS_BASELINE ? before : after));
+  add_kinds (notes, time);
+  return notes;
+}
+
+static char *
+list_trait (const LksRun *run, LksTrait trait)
+{
+  GString *list = g_string_new (NULL);
+
+  LKS_FOR_EACH_POINTER (char, text, run->traits[trait])
+    g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", text);
+  return g_string_free (
+      list->len > 0
+          ? list
+          : g_string_append (list, trait == LKS_TRAIT_DEVICE ? _ ("not stated") : _ ("none")),
+      FALSE);
+}
+
+/* Takes the texts. */
+static void
+add_if_different (GPtrArray *caveats, const char *subject, char *before, char *after)
+{
+  /* Translators: such as “The devices differ”, and what each side has. */
+  if (strcmp (before, after) != 0)
+    g_ptr_array_add (caveats, g_strdup_printf (_ ("%s: %s in the baseline; %s in the candidate."),
+                                               subject, before, after));
+  g_free (before);
+  g_free (after);
+}
+
+static char *
+describe_ranks (const LksRun *run)
+{
+  g_autofree char *ranks = lks_run_format_ranks (run);
+
+  if (run->ranks->len == 0)
+    return g_strdup (_ ("none"));
+  return run->world_size > (int) run->ranks->len
+             ? g_strdup_printf (ngettext ("rank %s of %d", "ranks %s of %d", run->ranks->len),
+                                ranks, run->world_size)
+             : g_steal_pointer (&ranks);
+}
+
+static void
+add_gaps (GPtrArray *caveats, const LksResults *results, LksSide side)
+{
+  const LksRun *run = results->diff->runs[side];
+  const LksTimeDiff *time = results->report->time;
+  const LksSteps *steps = time->steps[side], *other = time->steps[LKS_OTHER_SIDE (side)];
+  const char *label = lks_side_get_label (side);
+  gboolean has_both = lks_diff_has_both_sides (results->diff);
+
+  if (has_both && lks_problems_have_error (run->problems))
+    g_ptr_array_add (caveats,
+                     g_strdup_printf (_ ("%s: some files could not be read whole."), label));
+  if (steps == NULL)
+    return;
+  if (has_both && run->world_size > (int) run->ranks->len)
+    g_ptr_array_add (caveats, g_strdup_printf (_ ("%s: only %u of %d ranks are present."), label,
+                                               run->ranks->len, run->world_size));
+  if (run->is_mixed)
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (
+            _ ("%s: files of several runs seem to lie in one folder. Give each run a subfolder, and they count as repeats."),
+            label));
+  if (isnan (time->means[side]))
+    g_ptr_array_add (caveats, g_strdup_printf (_ ("%s: there is no usable timing."), label));
+  else if (!steps->has_work)
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (
+            _ ("%s: no kernels were recorded, so only communication can be explained."), label));
+  else if (steps->lost_kernels || (!steps->has_device && other != NULL && other->has_device))
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (
+            _ ("%s: only the host was recorded, and no kernels. Its time cannot be compared with a device’s; record again with the device’s activity on."),
+            label));
+  if (steps->n_unrecorded > 0)
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (
+            ngettext (
+                "%s: %u rank has no record of its kernels, and is left out of the means.",
+                "%s: %u ranks have no record of their kernels, and are left out of the means.",
+                steps->n_unrecorded),
+            label, steps->n_unrecorded));
+  if (run->lacks_launches && steps->has_work)
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (
+            _ ("%s: digests of version 1 hold no stacks, launches or memory. Digest the run again to have them."),
+            label));
+}
+
+/* Returns sentences: why the runs may not be comparable, or what is missing from one. */
+GPtrArray *
+lks_phrase_caveats (const LksResults *results)
+{
+  GPtrArray *caveats = g_ptr_array_new_with_free_func (g_free);
+  const LksRun *a = results->diff->runs[LKS_BASELINE], *b = results->diff->runs[LKS_CANDIDATE];
+  const LksTimeDiff *time = results->report->time;
+
+  if (lks_diff_has_both_sides (results->diff))
+    {
+      add_if_different (caveats, _ ("The ranks differ"), describe_ranks (a), describe_ranks (b));
+      add_if_different (caveats, _ ("The devices differ"), list_trait (a, LKS_TRAIT_DEVICE),
+                        list_trait (b, LKS_TRAIT_DEVICE));
+      add_if_different (caveats, _ ("The profiler’s options differ, and they cost time"),
+                        list_trait (a, LKS_TRAIT_PROFILER_OPTION),
+                        list_trait (b, LKS_TRAIT_PROFILER_OPTION));
+    }
+  if (time->is_comparable && !is_whole (time) &&
+      MAX (time->steps[0]->cut->source, time->steps[1]->cut->source) == LKS_STEPS_WHOLE)
+    g_ptr_array_add (
+        caveats,
+        g_strdup (_ (
+            "One side’s step is compared with the other’s whole capture. If that holds several steps, choose a step marker.")));
+  if (time->mix_differs)
+    g_ptr_array_add (
+        caveats,
+        g_strdup (_ (
+            "The sides have another mix of kinds of step. Like is compared with like, at the mix of both together.")));
+  LKS_FOR_EACH_SIDE (side)
+    if (results->diff->runs[side] != NULL)
+      add_gaps (caveats, results, side);
+  return caveats;
+}
+
+const char *
+lks_phrase_class (LksClass class)
+{
+  static const char *const labels[LKS_N_CLASSES] = {
+    NC_ ("class", "other work"),  NC_ ("class", "matmul"),        NC_ ("class", "attention"),
+    NC_ ("class", "convolution"), NC_ ("class", "normalisation"), NC_ ("class", "elementwise"),
+    NC_ ("class", "reduction"),   NC_ ("class", "optimizer"),     NC_ ("class", "communication"),
+    NC_ ("class", "copy")
+  };
+
+  return g_dpgettext2 (NULL, "class", labels[class]);
+}
+
+static const char *
+phrase_part (const LksTimeDiff *time, LksTime part)
+{
+  static const char *const labels[LKS_N_TIMES] = {
+    N_ ("Compute"), N_ ("Transfer"), N_ ("Transfer or waiting"),
+    N_ ("Waiting"), N_ ("Copies"),   N_ ("Idle")
+  };
+  gboolean has_work = FALSE, has_device = FALSE;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      has_work |= time->steps[side] != NULL && time->steps[side]->has_work;
+      has_device |= time->steps[side] != NULL && time->steps[side]->has_device;
+    }
+  if (part != LKS_TIME_IDLE || has_device)
+    return _ (labels[part]);
+  return has_work ? _ ("Outside operators") : _ ("Not recorded");
+}
+
+char *
+lks_phrase_line (const LksTimeDiff *time, const LksLine *line)
+{
+  static const char *const reasons[LKS_N_REASONS] = {
+    N_ ("Loading input"), N_ ("Host code"),         N_ ("Launching work"),
+    N_ ("After a sync"),  N_ ("Allocating memory"), N_ ("Compiling"),
+    N_ ("The profiler"),  N_ ("Launch latency"),    N_ ("Not recorded")
+  };
+
+  switch (line->kind)
+    {
+    case LKS_LINE_WHOLE:
+      return g_strdup (is_whole (time) ? _ ("Whole capture") : _ ("Whole step"));
+    case LKS_LINE_PART:
+      return g_strdup (phrase_part (time, line->number));
+    case LKS_LINE_CLASS:
+      return g_strdup (lks_phrase_class (line->number));
+    case LKS_LINE_REASON:
+      return g_strdup (_ (reasons[line->number]));
+    case LKS_LINE_RANK:
+      return g_strdup_printf (_ ("For rank %u"), line->number);
+    case LKS_LINE_KERNEL:
+      return lks_text_shorten_symbol (line->name);
+    case LKS_LINE_REST:
+      return g_strdup (_ ("Smaller parts"));
+    default:
+      return g_strdup (line->kind == LKS_LINE_CALL && line->number == LKS_ROOT_CALL
+                           ? _ ("Outside any recorded call")
+                           : line->name);
+    }
+}

@@ -1,0 +1,297 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/lks-vocabulary.h"
+
+/* Patterns are globs with "|" between them, and the first rule that matches decides. Globs are
+ * enough here, and need no compiling at each start. */
+typedef struct
+{
+  int value;
+  const char *patterns;
+} Rule;
+
+/* In lower case. A bare "reduce" or "gather" would match compute kernels too. ROCm files some
+ * copies as kernels. */
+static const Rule roles[] = {
+  { LKS_ROLE_COLLECTIVE, "*nccl*|*rcclgenerickernel*|*msccl*|*cross_device_reduce_*|*quickreduce*|"
+                         "*multimem_all_reduce*|*one_shot_all_reduce*|*two_shot_all_reduce*|"
+                         "*oneshotallreduce*|*twoshotallreduce*|*deep_ep::*" },
+  { LKS_ROLE_COPY, "memory_copy_*|__amd_rocclr_copybuffer*|__amd_rocclr_fillbuffer*" },
+};
+
+/* In lower case. Attention and convolution come first, since their kernels mention gemms too. */
+static const Rule kernel_classes[] = {
+  { LKS_CLASS_ATTENTION, "*flash*|*fmha*|*attention*|*attn*|*sdpa*|*batchdecode*|*batchprefill*|"
+                         "*mla_*|bwd_kernel_*" },
+  { LKS_CLASS_OPTIMIZER, "*multi_tensor_apply*|*adam*|*fused_sgd*|*fusedsgd*|*lamb_*" },
+  { LKS_CLASS_NORMALISATION, "*layer_norm*|*layernorm*|*rms_norm*|*rmsnorm*|*batch_norm*|"
+                             "*batchnorm*|*bn_fw*|*bn_bw*|*groupnorm*|*group_norm*|*gammabeta*|"
+                             "*rowwisemoments*|*bntraining*" },
+  { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*miopenconv*|*fprop*|"
+                           "*dgrad*|*wgrad*|*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
+                           "*nhwctonchw*" },
+  { LKS_CLASS_MATMUL, "*gemm*|*gemv*|*matmul*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
+                      "*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
+  { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast" },
+  { LKS_CLASS_REDUCTION, "*reduce*|triton_red*|triton_per*|*softmax*|*sort*|*topk*|*scan*|*pool*|"
+                         "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
+  { LKS_CLASS_ELEMENTWISE, "*elementwise*|triton_poi*|*dropout*|*gelu*|*silu*|*swiglu*|*relu*|"
+                           "*act_and_mul*|*rotary*|*rope*|*_add*|*_mul*|*_sub*|*div*|*fill*|"
+                           "*zeroslike*|*_neg*" },
+};
+
+/* In lower case. */
+static const Rule operator_classes[] = {
+  { LKS_CLASS_ATTENTION, "*attention*|*flashattn*|*flash_attn*|*fusedattn*" },
+  { LKS_CLASS_OPTIMIZER, "aten::_fused_adam*|aten::_fused_sgd*|*applyadam*" },
+  { LKS_CLASS_CONVOLUTION, "*convolution*|*conv1d*|*conv2d*|*conv3d*|*conv_transpose*" },
+  { LKS_CLASS_NORMALISATION, "*layer_norm*|*layernorm*|*batch_norm*|*batchnorm*|*group_norm*|"
+                             "*rms_norm*|*rmsnorm*|*instance_norm*" },
+  { LKS_CLASS_MATMUL, "aten::mm|aten::addmm*|aten::bmm|aten::baddbmm|aten::mv|aten::addmv*|"
+                      "aten::dot|*matmul*|aten::linear|aten::_scaled_mm|aten::_int_mm|*gemm*" },
+  { LKS_CLASS_COPY, "aten::copy_|aten::_to_copy|aten::to|aten::clone|aten::contiguous|aten::cat|"
+                    "aten::stack|cast" },
+  { LKS_CLASS_REDUCTION,
+    "aten::sum|aten::mean|aten::max|aten::min|aten::amax|aten::var*|aten::std*|"
+    "aten::argm*|*softmax*|aten::sort|aten::topk|aten::cumsum|*_norm|*pool*|"
+    "aten::nll_loss*|aten::any|aten::all|reduce*" },
+  { LKS_CLASS_ELEMENTWISE, "aten::add*|aten::sub*|aten::mul|aten::mul_|aten::div*|aten::pow*|"
+                           "aten::neg*|aten::exp|aten::log|aten::sqrt*|aten::rsqrt*|*gelu*|*silu*|"
+                           "*relu*|aten::tanh*|aten::sigmoid*|aten::threshold*|aten::clamp*|"
+                           "aten::where|aten::lerp*|*dropout*|aten::bernoulli*|aten::*fill_|"
+                           "aten::zero_|aten::sin|aten::cos|aten::erf|aten::_foreach*" },
+};
+
+/* Of ranges and operators. Every rule that matches counts, here and in the next two. */
+static const Rule call_meanings[] = {
+  { LKS_MEANS_INPUT | LKS_MEANS_BOUNDARY, "enumerate(DataLoader)*|*train_dataloader_next*" },
+  { LKS_MEANS_INPUT, "*dataload*|*DataLoad*|*data_load*|*data load*|*load_batch*|*load_data*|"
+                     "*get_batch*|*next_batch*|*batch-generator*|IteratorGetNext*" },
+  { LKS_MEANS_OPTIMIZER | LKS_MEANS_BOUNDARY, "Optimizer.step#*" },
+  { LKS_MEANS_BOUNDARY, "Optimizer.zero_grad#*|aten::argmax|aten::multinomial" },
+  { LKS_MEANS_BACKWARD, "autograd::engine::evaluate_function:*|*Backward|*Backward?" },
+  { LKS_MEANS_COMPILATION, "*(dynamo_timed)|*compile_inner*|*compile_fx*|*autotun*|"
+                           "Runtime Triggered Module Loading|Lazy Function Loading" },
+  { LKS_MEANS_COMMUNICATION, "c10d::*|_c10d_functional::*|record_param_comms|nccl:*" },
+  { LKS_MEANS_FIRST_LAYER, "aten::embedding" },
+  { LKS_MEANS_CAST, "aten::_to_copy|Cast" },
+  { LKS_MEANS_PLUMBING, "record_param_comms|PyTorch Profiler*" },
+};
+
+static const Rule runtime_meanings[] = {
+  { LKS_MEANS_SYNC, "*Synchronize*|cudaMemcpy|hipMemcpy|hipMemcpyWithStream|hipMemcpy?to?|"
+                    "cuMemcpy?to?_v2" },
+  { LKS_MEANS_ALLOCATION, "*Malloc|*Free|*HostAlloc|*MallocHost|*FreeHost|cuMemCreate|cuMemMap|"
+                          "cuMemUnmap|cuMemRelease|*HostRegister" },
+  { LKS_MEANS_GRAPH_LAUNCH, "*GraphLaunch*" },
+  { LKS_MEANS_GRAPH_CAPTURE, "*StreamBeginCapture*" },
+  { LKS_MEANS_COMPILATION, "*ModuleLoad*|*LibraryLoad*" },
+};
+
+/* The profiler drops the folder that a package was found in, but not always. */
+static const Rule function_meanings[] = {
+  { LKS_MEANS_INPUT, "torch/utils/data/*|accelerate/data_loader.py*|nvidia/dali/*|webdataset/*" },
+  { LKS_MEANS_COMPILATION, "torch/_dynamo/convert_frame.py*|torch/_inductor/compile_fx.py*compile*|"
+                           "triton/compiler/*|triton/runtime/autotuner.py*bench*" },
+  { LKS_MEANS_PROFILER, "torch/profiler/*|torch/autograd/profiler.py*_trace|"
+                        "torch/autograd/profiler.py*: __exit__" },
+  { LKS_MEANS_PLUMBING,
+    "<*|$*|torch/nn/modules/*|torch/nn/functional.py*|torch/_ops.py*|torch/_jit_internal.py*|"
+    "torch/utils/_contextlib.py*|torch/autograd/*|torch/_dynamo/eval_frame.py*|torch/_compile.py*|"
+    "torch/amp/autocast_mode.py*|torch/_library/*|torch/library.py*|contextlib.py*|functools.py*|"
+    "typing.py*|runpy.py*|*: wrapper|*: wrapped|*: _wrapper|*: wrapped_func|*: inner|*: _use_grad|"
+    "*: <listcomp>|*: <genexpr>|*: <dictcomp>|*: <lambda>|*: new_forward" },
+  { LKS_MEANS_FRAMEWORK | LKS_MEANS_LIBRARY,
+    "<*|$*|torch/*|torch_npu/*|numpy/*|jax/*|triton/*|threading.py*|queue.py*|multiprocessing/*|"
+    "selectors.py*|contextlib.py*|functools.py*|typing.py*|runpy.py*|copy.py*|inspect.py*|enum.py*|"
+    "collections/*|logging/*|json/*|re/*|re.py*|os.py*|random.py*|pickle.py*|asyncio/*|"
+    "concurrent/*|importlib/*|dataclasses.py*|weakref.py*|abc.py*|pathlib*|*/lib/python3*|"
+    "*torchinductor_*" },
+  { LKS_MEANS_LIBRARY,
+    "transformers/*|diffusers/*|accelerate/*|tokenizers/*|datasets/*|peft/*|trl/*|timm/*|"
+    "torchvision/*|torchaudio/*|torchao/*|torchrec/*|torchmetrics/*|lightning/*|"
+    "pytorch_lightning/*|deepspeed/*|megatron/*|transformer_engine/*|apex/*|flash_attn/*|"
+    "flashinfer/*|xformers/*|vllm/*|sglang/*|einops/*|PIL/*|pandas/*|scipy/*|sklearn/*|tqdm/*|"
+    "wandb/*|flax/*|optax/*" },
+};
+
+/* In lower case, and with each run of digits as "0". */
+static const Rule step_ranges[] = {
+  { TRUE, "execute_new_0_cached_0|execute_*context_0*|step[*|*_forward_step 0*|"
+          "*]run_training_batch|train_step|training_step|iteration|train_iteration" },
+  { TRUE, "step?0|step0|step: 0|iter?0|iter0|iteration?0|iteration0|iteration: 0|batch?0|"
+          "train*step?0|train*step0|train*iter*?0|decode*step?0" },
+};
+
+enum
+{
+  PREFILL = 1,
+  DECODE
+};
+
+static const Rule step_kinds[] = {
+  { DECODE,
+    "execute_new_0_*|execute_*context_0(*|step[DECODE*|step[TARGET_VERIFY*|*: 0 ctx reqs*" },
+  { PREFILL, "execute_new_*|execute_*context_*|step[EXTEND*|step[MIXED*|* ctx reqs*" },
+};
+
+static const char *const data_types[] = { NULL,   "float8",  "bfloat16", "float16",
+                                          "tf32", "float32", "float64",  "int8" };
+
+/* In lower case; the values index the list above. */
+static const Rule kernel_data_types[] = {
+  { 1, "*e4m3*|*e5m2*|*fp8*|*float8*" },
+  { 2, "*bf16*|*bfloat16*|nvjet_t*|cijk_*_bbs_*" },
+  { 3, "*fp16*|*f16*|*half*|*hgemm*|*h884*|*h1688*|*h16816*|nvjet_h*|cijk_*_hhs_*" },
+  { 4, "*tf32*|*s1688gemm*" },
+  { 5, "*sgemm*|*scudnn*|*f32f32*|*<float*|cijk_*_s_b*|cijk_*_sb_*" },
+  { 6, "*dgemm*|*<double*" },
+  { 7, "*int8*|*i8i8*|*_i8*" },
+};
+
+/* @pattern ends at a "|" or at the end of the text. */
+static gboolean
+matches (const char *pattern, const char *text)
+{
+  const char *star = NULL, *retry = NULL;
+
+  for (;;)
+    {
+      gboolean is_spent = *pattern == '|' || *pattern == '\0';
+
+      if (*pattern == '*')
+        {
+          star = ++pattern;
+          retry = text;
+        }
+      else if (*text == '\0')
+        return is_spent;
+      else if (!is_spent && (*pattern == *text || *pattern == '?'))
+        {
+          pattern++;
+          text++;
+        }
+      else if (star == NULL)
+        return FALSE;
+      else
+        {
+          pattern = star;
+          text = ++retry;
+        }
+    }
+}
+
+/* With @adds_up, the values of all rules that match are joined. */
+static int
+apply (const Rule *rules, gsize n_rules, const char *text, gboolean adds_up)
+{
+  int value = 0;
+
+  for (const Rule *rule = rules; rule < rules + n_rules && (adds_up || value == 0); rule++)
+    for (const char *pattern = rule->patterns; pattern != NULL; pattern = strchr (pattern, '|'))
+      if (matches (pattern += *pattern == '|', text))
+        {
+          value |= rule->value;
+          break;
+        }
+  return value;
+}
+
+/* The start of a kernel's name says what it is, and the rest can be thousands of characters. */
+static int
+apply_in_lower_case (const Rule *rules, gsize n_rules, const char *text)
+{
+  char lowered[256];
+  gsize length = 0;
+
+  for (; text[length] != '\0' && length + 1 < sizeof lowered; length++)
+    lowered[length] = g_ascii_tolower (text[length]);
+  lowered[length] = '\0';
+  return apply (rules, n_rules, lowered, FALSE);
+}
+
+#define RULES(rules) rules, G_N_ELEMENTS (rules)
+
+LksRole
+lks_vocabulary_find_role (const char *kernel)
+{
+  return apply_in_lower_case (RULES (roles), kernel);
+}
+
+static gboolean
+is_step_range (const char *name)
+{
+  g_autoptr (GString) plain = g_string_new (NULL);
+
+  for (const char *p = name; *p != '\0'; p++)
+    if (!g_ascii_isdigit (*p) || !g_ascii_isdigit (p[1]))
+      g_string_append_c (plain, g_ascii_isdigit (*p) ? '0' : *p);
+  return apply_in_lower_case (RULES (step_ranges), plain->str);
+}
+
+LksMeaning
+lks_vocabulary_find_meaning (const LksEventType *type)
+{
+  const char *package = strstr (type->name, "-packages/");
+
+  switch (type->role)
+    {
+    case LKS_ROLE_RUNTIME:
+      return apply (RULES (runtime_meanings), type->name, TRUE);
+    case LKS_ROLE_FUNCTION:
+      return package != NULL ? LKS_MEANS_LIBRARY | apply (RULES (function_meanings),
+                                                          strchr (package, '/') + 1, TRUE)
+                             : apply (RULES (function_meanings), type->name, TRUE);
+    case LKS_ROLE_RANGE:
+      return apply (RULES (call_meanings), type->name, TRUE) |
+             (is_step_range (type->name) ? LKS_MEANS_STEP : 0);
+    case LKS_ROLE_OPERATOR:
+      return apply (RULES (call_meanings), type->name, TRUE);
+    default:
+      return 0;
+    }
+}
+
+LksClass
+lks_vocabulary_classify_kernel (const char *name)
+{
+  return apply_in_lower_case (RULES (kernel_classes), name);
+}
+
+LksClass
+lks_vocabulary_classify_operator (const char *name)
+{
+  return apply_in_lower_case (RULES (operator_classes), name);
+}
+
+/* The type that a kernel's name says it computes in, or NULL. */
+const char *
+lks_vocabulary_find_data_type (const char *kernel)
+{
+  return data_types[apply_in_lower_case (RULES (kernel_data_types), kernel)];
+}
+
+/* "prefill" or "decode", or NULL if the name of a step's range does not say. */
+const char *
+lks_vocabulary_find_step_kind (const char *range)
+{
+  return (const char *const[]){ NULL, "prefill",
+                                "decode" }[apply (RULES (step_kinds), range, FALSE)];
+}
+
+gboolean
+lks_vocabulary_is_pageable (const char *copy)
+{
+  return strstr (copy, "Pageable") != NULL;
+}
+
+const char *
+lks_class_to_string (LksClass class)
+{
+  static const char *const names[LKS_N_CLASSES] = { "other",       "matmul",        "attention",
+                                                    "convolution", "normalisation", "elementwise",
+                                                    "reduction",   "optimizer",     "communication",
+                                                    "copy" };
+
+  return names[class];
+}

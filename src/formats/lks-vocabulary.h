@@ -1,0 +1,54 @@
+/* What the names of frameworks, runtimes and vendors' libraries mean.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "model/lks-event.h"
+
+typedef enum
+{
+  LKS_CLASS_OTHER,
+  LKS_CLASS_MATMUL,
+  LKS_CLASS_ATTENTION,
+  LKS_CLASS_CONVOLUTION,
+  LKS_CLASS_NORMALISATION,
+  LKS_CLASS_ELEMENTWISE,
+  LKS_CLASS_REDUCTION,
+  LKS_CLASS_OPTIMIZER,
+  LKS_CLASS_COMMUNICATION,
+  LKS_CLASS_COPY,
+  LKS_N_CLASSES,
+} LksClass;
+
+/* What a host event is for. */
+typedef enum
+{
+  LKS_MEANS_INPUT = 1 << 0,
+  LKS_MEANS_OPTIMIZER = 1 << 1,
+  LKS_MEANS_BACKWARD = 1 << 2,
+  LKS_MEANS_COMPILATION = 1 << 3,
+  LKS_MEANS_PROFILER = 1 << 4,
+  LKS_MEANS_COMMUNICATION = 1 << 5,
+  LKS_MEANS_SYNC = 1 << 6, /* it returns only when the device has caught up */
+  LKS_MEANS_ALLOCATION = 1 << 7,
+  LKS_MEANS_GRAPH_LAUNCH = 1 << 8,
+  LKS_MEANS_GRAPH_CAPTURE = 1 << 9,
+  LKS_MEANS_STEP = 1 << 10,     /* a range around one iteration */
+  LKS_MEANS_BOUNDARY = 1 << 11, /* it comes once in an iteration */
+  LKS_MEANS_FIRST_LAYER = 1 << 12,
+  LKS_MEANS_PLUMBING = 1 << 13,  /* it only passes a call on */
+  LKS_MEANS_FRAMEWORK = 1 << 14, /* a function of the framework, or of Python itself */
+  LKS_MEANS_LIBRARY = 1 << 15,   /* a function of those, or of another well-known package */
+  LKS_MEANS_CAST = 1 << 16,
+} LksMeaning;
+
+LksRole lks_vocabulary_find_role (const char *kernel);
+LksMeaning lks_vocabulary_find_meaning (const LksEventType *type);
+LksClass lks_vocabulary_classify_kernel (const char *name);
+LksClass lks_vocabulary_classify_operator (const char *name);
+const char *lks_vocabulary_find_data_type (const char *kernel);
+const char *lks_vocabulary_find_step_kind (const char *range);
+gboolean lks_vocabulary_is_pageable (const char *copy);
+const char *lks_class_to_string (LksClass class);

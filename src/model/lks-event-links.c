@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "model/lks-event-links.h"
+
+#include "base/lks-number.h"
+
+/* Older traces round to this, so a call can seem to outlast its caller. */
+#define ROUNDING_NS 1000
+
+typedef struct
+{
+  gint64 start;
+  guint32 step;
+} StepStart;
+
+static int
+compare_events (gconstpointer a, gconstpointer b)
+{
+  const LksEvent *x = a, *y = b;
+
+  if (x->span.start != y->span.start)
+    return LKS_COMPARE (x->span.start, y->span.start);
+  return x->span.end != y->span.end ? LKS_COMPARE (y->span.end, x->span.end)
+                                    : LKS_COMPARE (x->type->role, y->type->role);
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const LksEvent *) a)->span.start, ((const LksEvent *) b)->span.start);
+}
+
+static gboolean
+surrounds (const LksEvent *outer, const LksEvent *inner)
+{
+  return inner->span.end - MIN (ROUNDING_NS, lks_span_get_length (inner->span) / 2) <=
+             outer->span.end &&
+         (inner->span.start < outer->span.end || inner->type->role == LKS_ROLE_RUNTIME);
+}
+
+static void
+nest (LksRank *self)
+{
+  g_autofree guint32 *innermost = lks_indexes_new (self->tracks->len);
+  LksEvent *events = LKS_AT (self->host, LksEvent, 0);
+
+  for (guint32 i = 0; i < self->host->len; i++)
+    {
+      guint32 outer = innermost[events[i].track];
+
+      if (events[i].type->role == LKS_ROLE_MARK)
+        continue;
+      while (outer != LKS_NONE && !surrounds (&events[outer], &events[i]))
+        outer = events[outer].parent;
+      events[i].parent = outer;
+      innermost[events[i].track] = i;
+    }
+}
+
+/* Tags rise with time, so work that has no launch and a lower tag was queued before the capture.
+ * Where most work has no launch, launches were not recorded, and their absence says nothing. */
+static void
+find_earlier_work (LksRank *self, guint32 lowest_tag, guint32 highest_tag)
+{
+  gint64 first_launched = LKS_UNKNOWN;
+  guint n_launched = 0, n_later = 0;
+
+  LKS_FOR_EACH (LksEvent, work, self->device)
+    {
+      if (work->parent != LKS_NONE && n_launched++ == 0)
+        first_launched = work->span.start;
+      n_later += n_launched > 0 && work->parent == LKS_NONE && work->tag >= lowest_tag;
+    }
+  if (n_launched <= n_later)
+    return;
+  LKS_FOR_EACH (LksEvent, work, self->device)
+    work->is_earlier =
+        work->parent == LKS_NONE &&
+        (work->tag < lowest_tag || (work->tag > highest_tag && work->span.start < first_launched));
+}
+
+static void
+join_launches (LksRank *self)
+{
+  g_autoptr (GHashTable) launches = g_hash_table_new (NULL, NULL);
+  guint32 lowest_tag = LKS_NONE, highest_tag = 0;
+
+  LKS_FOR_EACH (LksEvent, work, self->device)
+    if (work->tag != LKS_NONE)
+      g_hash_table_insert (launches, GUINT_TO_POINTER (work->tag), NULL);
+  for (guint32 i = 0; i < self->host->len; i++)
+    {
+      const LksEvent *call = LKS_AT (self->host, LksEvent, i);
+      gpointer known;
+
+      if (call->type->role != LKS_ROLE_RUNTIME || call->tag == LKS_NONE)
+        continue;
+      lowest_tag = MIN (lowest_tag, call->tag);
+      highest_tag = MAX (highest_tag, call->tag);
+      if (g_hash_table_lookup_extended (launches, GUINT_TO_POINTER (call->tag), NULL, &known) &&
+          known == NULL)
+        g_hash_table_insert (launches, GUINT_TO_POINTER (call->tag), GUINT_TO_POINTER (i + 1));
+    }
+  LKS_FOR_EACH (LksEvent, work, self->device)
+    work->parent =
+        GPOINTER_TO_UINT (g_hash_table_lookup (launches, GUINT_TO_POINTER (work->tag))) - 1;
+  find_earlier_work (self, lowest_tag, highest_tag);
+}
+
+/* For events as they came from one file, none of which has a parent yet. */
+void
+lks_rank_link_events (LksRank *self)
+{
+  lks_array_sort (self->host, compare_events);
+  lks_array_sort (self->device, compare_starts);
+  nest (self);
+  join_launches (self);
+}
+
+/* Puts linked events back in order, once those of several files have been joined. */
+void
+lks_rank_sort_events (LksRank *self)
+{
+  g_autofree guint32 *places = NULL;
+  g_autofree guint32 *steps = NULL;
+  LksEvent *host = LKS_AT (self->host, LksEvent, 0);
+  guint32 n_host = self->host->len, n_sorted = 1;
+
+  lks_array_sort (self->device, compare_starts);
+  while (n_sorted < n_host && host[n_sorted - 1].span.start <= host[n_sorted].span.start)
+    n_sorted++;
+  if (n_sorted >= n_host)
+    return;
+
+  places = g_new (guint32, n_host);
+  steps = g_new (guint32, n_host);
+  for (guint32 i = 0; i < n_host; i++)
+    {
+      steps[i] = host[i].step;
+      host[i].step = i;
+    }
+  g_array_sort (self->host, compare_starts);
+  for (guint32 i = 0; i < n_host; i++)
+    {
+      places[host[i].step] = i;
+      host[i].step = steps[host[i].step];
+    }
+  for (int is_device = FALSE; is_device <= TRUE; is_device++)
+    LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
+      event->parent = event->parent != LKS_NONE ? places[event->parent] : LKS_NONE;
+}
+
+static void
+move_events (GArray **to, GArray **from, const guint32 *tracks, guint32 first_host)
+{
+  GArray *spent = *to;
+
+  LKS_FOR_EACH (LksEvent, event, *from)
+    {
+      event->track = tracks[event->track];
+      event->parent += event->parent != LKS_NONE ? first_host : 0;
+    }
+  if ((*to)->len > 0)
+    {
+      g_array_append_vals (*to, (*from)->data, (*from)->len);
+      g_array_set_size (*from, 0);
+      return;
+    }
+  *to = *from;
+  *from = spent;
+}
+
+/* Empties the events of @from into @self, which then needs lks_rank_sort_events(). */
+void
+lks_rank_take_events (LksRank *self, LksRank *from)
+{
+  g_autofree guint32 *tracks = lks_indexes_new (from->tracks->len);
+  guint32 first_host = self->host->len;
+
+  for (guint32 i = 0; i < from->tracks->len; i++)
+    tracks[i] = lks_rank_ensure_track (self, *LKS_AT (from->tracks, LksTrack, i));
+  move_events (&self->device, &from->device, tracks, first_host);
+  move_events (&self->host, &from->host, tracks, first_host);
+}
+
+static void
+shift_span (LksSpan *span, gint64 time)
+{
+  if (span->start != LKS_UNKNOWN)
+    *span = (LksSpan){ span->start + time, span->end + time };
+}
+
+/* Moves all that the rank recorded. */
+void
+lks_rank_shift (LksRank *self, gint64 time)
+{
+  if (time == 0)
+    return;
+  LKS_FOR_EACH (LksSpan, step, self->steps)
+    shift_span (step, time);
+  for (int is_device = FALSE; is_device <= TRUE; is_device++)
+    LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
+      shift_span (&event->span, time);
+  LKS_FOR_EACH (LksOperator, op, self->operators)
+    {
+      op->issued += op->issued != LKS_UNKNOWN ? time : 0;
+      op->start += op->start != LKS_UNKNOWN ? time : 0;
+    }
+}
+
+static int
+compare_step_starts (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const StepStart *) a)->start, ((const StepStart *) b)->start);
+}
+
+/* For lks_step_index_find(). @marks has an LksSpan for each step, and at least one. */
+GArray *
+lks_step_index_new (GArray *marks)
+{
+  GArray *index = lks_array_new (sizeof (StepStart));
+
+  for (guint32 i = 0; i < marks->len; i++)
+    if (LKS_AT (marks, LksSpan, i)->start != LKS_UNKNOWN)
+      *(StepStart *) lks_array_grow (index) = (StepStart){ LKS_AT (marks, LksSpan, i)->start, i };
+  if (index->len == 0)
+    *(StepStart *) lks_array_grow (index) = (StepStart){ LKS_UNKNOWN, marks->len - 1 };
+  g_array_sort (index, compare_step_starts);
+  return index;
+}
+
+/* The last step that began by @time, or else the first. */
+guint32
+lks_step_index_find (GArray *index, gint64 time)
+{
+  guint32 low = 0, high = index->len;
+
+  while (high - low > 1)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (LKS_AT (index, StepStart, middle)->start <= time)
+        low = middle;
+      else
+        high = middle;
+    }
+  return LKS_AT (index, StepStart, low)->step;
+}
+
+/* Gives a step to each of @events that has none. Work belongs to the step of its launch, however
+ * late it ran; work whose launch is missing stays with the launched work around it. */
+void
+lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
+{
+  guint n_launched = 0;
+  gint64 last_issue = LKS_UNKNOWN;
+
+  LKS_FOR_EACH (LksEvent, event, events)
+    n_launched += lks_role_is_device (event->type->role) && event->parent != LKS_NONE;
+  LKS_FOR_EACH (LksEvent, event, events)
+    {
+      gint64 issue = lks_rank_get_issue_time (self, event);
+
+      if (event->parent != LKS_NONE)
+        last_issue = issue;
+      else if (2 * n_launched > events->len && last_issue != LKS_UNKNOWN &&
+               lks_step_index_find (index, issue) != lks_step_index_find (index, last_issue))
+        issue = event[-1].span.end + ROUNDING_NS * 100 >= issue ? last_issue : issue;
+      if (event->step == LKS_NONE)
+        event->step = lks_step_index_find (index, event->is_earlier ? LKS_UNKNOWN : issue);
+    }
+}

@@ -1,0 +1,71 @@
+/* The same run, cut into other steps.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "model/lks-event-links.h"
+
+/* Only the work is copied: the steps of the other events are not asked for. */
+static void
+cut_rank (LksRank *rank, GArray *marks)
+{
+  g_autoptr (GArray) index = lks_step_index_new (marks);
+  gboolean has_device = rank->device->len > 0;
+
+  rank->steps = g_array_ref (marks);
+  rank->operators = g_array_copy (rank->operators);
+  rank->device = has_device ? g_array_copy (rank->device) : g_array_ref (rank->device);
+  rank->host = has_device ? g_array_ref (rank->host) : g_array_copy (rank->host);
+  rank->tracks_by_id = NULL;
+  g_array_ref (rank->transfers);
+  g_array_ref (rank->packets);
+  g_array_ref (rank->tracks);
+  g_array_ref (rank->captures);
+
+  LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))
+    event->step = LKS_NONE;
+  lks_rank_place_in_steps (rank, lks_rank_get_work (rank), index);
+  LKS_FOR_EACH (LksOperator, op, rank->operators)
+    op->step = lks_step_index_find (index, op->issued);
+  lks_array_sort (rank->operators, lks_operator_compare);
+}
+
+/* The operators have moved, but each still knows its collective. */
+static void
+list_members (LksRun *self)
+{
+  g_autofree guint32 *n_listed = g_new0 (guint32, self->collectives->len + 1);
+
+  for (guint32 rank = 0; rank < self->ranks->len; rank++)
+    for (guint32 i = 0; i < lks_run_get_rank (self, rank)->operators->len; i++)
+      {
+        LksMember member = { rank, i };
+        guint32 collective = lks_run_get_operator (self, member)->collective;
+
+        *LKS_AT (self->members, LksMember,
+                 LKS_AT (self->collectives, LksCollective, collective)->first_member +
+                     n_listed[collective]++) = member;
+      }
+}
+
+/* @steps are LksSteps, and @marks has for each rank an array with the LksSpan of each. */
+LksRun *
+lks_run_new_with_steps (LksRun *origin, GArray *steps, GPtrArray *marks)
+{
+  LksRun *self = g_atomic_rc_box_dup (sizeof *origin, origin);
+
+  self->origin = lks_run_ref (origin);
+  self->steps = g_array_ref (steps);
+  self->members = g_array_copy (origin->members);
+  self->links = g_array_copy (origin->links);
+  self->ranks = g_array_copy (origin->ranks);
+  g_array_set_clear_func (self->ranks, (GDestroyNotify) lks_rank_clear);
+  for (guint32 i = 0; i < self->ranks->len; i++)
+    cut_rank (lks_run_get_rank (self, i), marks->pdata[i]);
+  list_members (self);
+
+  /* Links have no time, so they cannot be dealt out among the new steps. */
+  LKS_FOR_EACH (LksLink, link, self->links)
+    link->step = 0;
+  return self;
+}
