@@ -6,7 +6,8 @@ test_args = [
 ]
 
 test_dep = declare_dependency(
-  link_with: static_library('lockstep-test', 'support/lks-mutate.c', 'support/lks-test.c',
+  link_with: static_library('lockstep-test', 'support/lks-mutate.c', 'support/lks-simulate.c',
+    'support/lks-test.c',
     c_args: test_args,
     dependencies: core_dep,
   ),
@@ -60,6 +61,7 @@ foreach name : [
   'compare/test-logs',
   'compare/test-memory',
   'compare/test-metrics',
+  'compare/test-simulation',
   'compare/test-summary',
   'document/test-comparison',
   'layout/test-layout',
