@@ -138,9 +138,7 @@ on_report_changed (LksCommPage *self)
   lks_timeline_canvas_set_report (self->timeline, report, get_selection (self));
   show_view (self);
   lks_page_set_summary (
-      self,
-      report != NULL && (report->diff->groups->len > 0 ||
-                         !report->breakdown->has_work[report->diff->runs[LKS_BASELINE] == NULL]),
+      self, report != NULL && (report->diff->groups->len > 0 || !report->kernels->has_work),
       report != NULL ? report->changes->len : 0);
 
   if (error != NULL)
