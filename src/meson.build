@@ -68,6 +68,7 @@ core_sources = files(
   'formats/config/lks-settings-formats.c',
   'formats/config/lks-yaml.c',
   'formats/digest/lks-codec.c',
+  'formats/digest/lks-digest-counters.c',
   'formats/digest/lks-digest.c',
   'formats/graphs/lks-cgraph.c',
   'formats/graphs/lks-dialect.c',

@@ -22,6 +22,7 @@ enum
 
 static GParamSpec *properties[N_PROPS];
 static guint reveal_signal;
+static guint reveal_metrics_signal;
 
 G_DEFINE_FINAL_TYPE (LksSelection, lks_selection, G_TYPE_OBJECT)
 
@@ -68,6 +69,8 @@ lks_selection_class_init (LksSelectionClass *klass)
   properties[PROP_CALL] = g_param_spec_uint ("call", NULL, NULL, 0, LKS_NONE, LKS_NONE,
                                              G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
+  reveal_metrics_signal = g_signal_new ("reveal-metrics", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
+                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   reveal_signal = g_signal_new ("reveal", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
 }
@@ -122,6 +125,15 @@ lks_selection_set_pair (LksSelection *self, guint32 pair)
 
   self->pair = pair;
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAIR]);
+}
+
+/* Emits ::reveal-metrics, for the hardware metrics of @kernel to be shown. */
+void
+lks_selection_reveal_metrics (LksSelection *self, const char *kernel)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  g_signal_emit (self, reveal_metrics_signal, 0, kernel);
 }
 
 /* Selects a pair, and emits ::reveal for the timeline to come into view. */

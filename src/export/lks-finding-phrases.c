@@ -3,6 +3,7 @@
 #include "export/lks-finding-phrases.h"
 
 #include "base/lks-text.h"
+#include "export/lks-metric-phrases.h"
 #include "export/lks-verdict-phrases.h"
 
 #include <glib/gi18n.h>
@@ -668,6 +669,7 @@ say_settings (Wording *self, const LksDiff *diff)
 char *
 lks_phrase_finding (const LksResults *results, const LksFinding *finding)
 {
+  const LksKernelMoves *moves = lks_finding_get_moves (finding, results->metrics);
   const LksTimeDiff *time = results->report->time;
   g_autoptr (GPtrArray) pieces = g_ptr_array_new_with_free_func (g_free);
   Wording self = { finding,
@@ -700,5 +702,18 @@ lks_phrase_finding (const LksResults *results, const LksFinding *finding)
     default:
       say_mechanism (&self, finding->mechanisms[finding->mechanisms[0] == LKS_BY_STALL]);
     }
+  if (moves != NULL)
+    say (&self, "%s", keep (&self, lks_phrase_kernel_moves (moves)));
   return g_string_free (self.text, FALSE);
+}
+
+/* The hardware metrics that explain a finding about one kernel that both sides run, or NULL. */
+const LksKernelMoves *
+lks_finding_get_moves (const LksFinding *finding, const LksMetricDiff *metrics)
+{
+  if ((finding->kind != LKS_FINDING_KERNEL && finding->kind != LKS_FINDING_COMPUTE) ||
+      finding->work[0] == NULL || finding->work[1] == NULL ||
+      strcmp (finding->work[0]->name, finding->work[1]->name) != 0)
+    return NULL;
+  return lks_metric_diff_find_moves (metrics, finding->work[0]->name);
 }

@@ -10,3 +10,5 @@
 
 char *lks_phrase_finding (const LksResults *results, const LksFinding *finding);
 const char *lks_finding_get_source (const LksFinding *finding, const LksTimeDiff *time);
+const LksKernelMoves *lks_finding_get_moves (const LksFinding *finding,
+                                             const LksMetricDiff *metrics);

@@ -180,6 +180,19 @@ lks_phrase_moves (const LksKernelMoves *moves)
   return g_strjoin (" ", sentence, sizes, NULL);
 }
 
+/* The same for where the kernel has not been named yet. */
+char *
+lks_phrase_kernel_moves (const LksKernelMoves *moves)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+  g_autofree char *name =
+      lks_text_shorten_symbol (lks_launch_pair_get_name (&moves->sheet->kernel));
+
+  for (guint i = 0; i < moves->n_moves; i++)
+    append_move (list, moves->moves[i]);
+  return g_strdup_printf (_ ("Metrics of %s that moved most: %s."), name, list->str);
+}
+
 /* Where the side's panels were found, or NULL if it has none. */
 char *
 lks_phrase_metric_source (const LksMetricDiff *diff, LksSide side)

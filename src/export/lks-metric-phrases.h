@@ -14,5 +14,6 @@ const char *lks_format_metric_unit (const char *unit, double whole);
 char *lks_phrase_gap (const LksMetricCell *cell);
 char *lks_phrase_launch_sizes (const LksLaunchPair *kernel);
 char *lks_phrase_moves (const LksKernelMoves *moves);
+char *lks_phrase_kernel_moves (const LksKernelMoves *moves);
 char *lks_phrase_metric_source (const LksMetricDiff *diff, LksSide side);
 char *lks_phrase_missing_panels (const LksMetricDiff *diff);

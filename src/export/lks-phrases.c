@@ -47,6 +47,10 @@ lks_phrase_run (const LksRun *run)
   if (run->ranks->len == 0)
     add_count (list, ngettext ("memory of %u device", "memory of %u devices", run->memory->len),
                run->memory->len);
+  if (run->ranks->len == 0)
+    add_count (list,
+               ngettext ("%u file of metrics", "%u files of metrics", run->counter_tables->len),
+               run->counter_tables->len);
   if (!run->is_single_file || run->graphs->len + run->panels->len + run->settings->len == 0)
     add_count (list, ngettext ("%u other file", "%u other files", run->recordings->len),
                run->recordings->len);

@@ -175,7 +175,6 @@ compare_texts (gconstpointer a, gconstpointer b)
 static void
 take_facts (LksRun *run, LksFragment *fragment)
 {
-  lks_fragment_list_counters (fragment, run->counters);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     LKS_FOR_EACH_POINTER (char, text, fragment->traits[i])
       if (!g_ptr_array_find (run->traits[i], text, NULL))

@@ -70,15 +70,6 @@ typedef struct
   gboolean is_device;
 } LksTrack;
 
-/* The sum of one hardware counter over the launches of one kernel. */
-typedef struct
-{
-  const char *kernel;
-  const char *name;
-  double sum;
-  gint64 n_launches;
-} LksCounter;
-
 static inline LksEventType
 lks_event_type_blank (const char *interned_name, LksRole role)
 {

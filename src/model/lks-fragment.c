@@ -19,21 +19,6 @@ capture_free (gpointer data)
   g_free (capture);
 }
 
-static guint
-hash_counter (gconstpointer counter)
-{
-  return (guint) lks_hash_mix (GPOINTER_TO_SIZE (((const LksCounter *) counter)->kernel),
-                               GPOINTER_TO_SIZE (((const LksCounter *) counter)->name));
-}
-
-static gboolean
-counters_equal (gconstpointer a, gconstpointer b)
-{
-  const LksCounter *x = a, *y = b;
-
-  return x->kernel == y->kernel && x->name == y->name;
-}
-
 LksFragment *
 lks_fragment_new (const char *file)
 {
@@ -46,7 +31,6 @@ lks_fragment_new (const char *file)
   self->groups = lks_groups_new ();
   self->groups_by_id = g_hash_table_new (NULL, NULL);
   self->links = lks_array_new (sizeof (LksLink));
-  self->counters = g_hash_table_new_full (hash_counter, counters_equal, g_free, NULL);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     self->traits[i] = g_ptr_array_new ();
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
@@ -79,7 +63,6 @@ lks_fragment_free (LksFragment *self)
   g_clear_pointer (&self->compile_log, lks_compile_log_free);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     g_ptr_array_unref (self->traits[i]);
-  g_hash_table_unref (self->counters);
   g_array_unref (self->links);
   g_hash_table_unref (self->groups_by_id);
   g_array_unref (self->groups);
@@ -116,33 +99,6 @@ lks_fragment_ensure_unranked (LksFragment *self, int key)
 
   capture->rank.number = LKS_NO_RANK;
   return capture;
-}
-
-/* Adds one launch's value, unless it is NAN. The texts are interned. */
-void
-lks_fragment_count (LksFragment *self, const char *kernel, const char *counter, double value)
-{
-  LksCounter wanted = { kernel, counter, 0, 0 };
-  LksCounter *found = g_hash_table_lookup (self->counters, &wanted);
-
-  if (isnan (value))
-    return;
-  if (found == NULL)
-    g_hash_table_add (self->counters, found = g_memdup2 (&wanted, sizeof wanted));
-  found->sum += value;
-  found->n_launches++;
-}
-
-/* Appends them, in no order. */
-void
-lks_fragment_list_counters (LksFragment *self, GArray *counters)
-{
-  GHashTableIter iter;
-  gpointer counter;
-
-  for (g_hash_table_iter_init (&iter, self->counters);
-       g_hash_table_iter_next (&iter, &counter, NULL);)
-    g_array_append_vals (counters, counter, 1);
 }
 
 guint32

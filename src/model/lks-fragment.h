@@ -72,7 +72,6 @@ typedef struct
   GHashTable *groups_by_id;
   GArray *links; /* of LksLink, whose step is a step's number */
 
-  GHashTable *counters; /* a set of LksCounter */
   GPtrArray *traits[LKS_N_TRAITS];
   GPtrArray *graphs;
   LksCompileLog *compile_log; /* or NULL */
@@ -90,8 +89,6 @@ LksFragment *lks_fragment_new (const char *file);
 void lks_fragment_free (LksFragment *self);
 LksCapture *lks_fragment_ensure_capture (LksFragment *self, int rank);
 LksCapture *lks_fragment_ensure_unranked (LksFragment *self, int key);
-void lks_fragment_count (LksFragment *self, const char *kernel, const char *counter, double value);
-void lks_fragment_list_counters (LksFragment *self, GArray *counters);
 guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 
 guint32 lks_capture_ensure_step (LksCapture *self, int number);

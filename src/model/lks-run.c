@@ -240,7 +240,6 @@ lks_run_new (const char *path)
   self->collectives = lks_array_new (sizeof (LksCollective));
   self->members = lks_array_new (sizeof (LksMember));
   self->links = lks_array_new (sizeof (LksLink));
-  self->counters = lks_array_new (sizeof (LksCounter));
   for (int i = 0; i < LKS_N_TRAITS; i++)
     self->traits[i] = g_ptr_array_new ();
   self->graphs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_free);
@@ -282,7 +281,6 @@ run_clear (gpointer data)
   g_clear_pointer (&self->compile_log, lks_compile_log_free);
   for (int i = 0; i < LKS_N_TRAITS; i++)
     g_ptr_array_unref (self->traits[i]);
-  g_array_unref (self->counters);
   g_array_unref (self->links);
   g_array_unref (self->members);
   g_array_unref (self->collectives);

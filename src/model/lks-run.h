@@ -114,7 +114,6 @@ typedef struct
   GArray *members;     /* of LksMember */
   GArray *links;       /* of LksLink */
 
-  GArray *counters;                /* of LksCounter; several may be of one kernel and name */
   GPtrArray *traits[LKS_N_TRAITS]; /* interned texts, sorted */
   GPtrArray *graphs;               /* of LksGraph */
   LksCompileLog *compile_log;      /* or NULL */

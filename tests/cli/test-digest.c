@@ -12,9 +12,6 @@ describe (const char *path)
       lks_test_parse_json (lks_test_run_cli ("show", "--format=json", path, NULL).out);
 
   lks_tree_remove (lks_tree_get (report, "baseline"), "path");
-
-  /* Digests do not hold counters by dispatch yet. */
-  lks_tree_remove (report, "metrics");
   return lks_test_keep (lks_tree_to_text (report));
 }
 
@@ -127,7 +124,9 @@ test_version_1 (void)
   lks_assert_at (report, "problems", "[]");
   lks_assert_at (report, "communication/operators/paired", "6");
   lks_assert_at (report, "kernels/0/name", "MatMul");
-  lks_assert_at (report, "kernels/0/baseline", "{count: 6, total_ns: 4200000, median_ns: 700000}");
+  lks_assert_at (
+      report, "kernels/0/baseline",
+      "{count: 6, total_ns: 4200000, median_ns: 700000, step_count: 2, step_ns: 1400000}");
 }
 
 static void

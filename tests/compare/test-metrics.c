@@ -201,6 +201,8 @@ test_report (void)
   lks_assert_contains (text.out, "Metrics that moved most: Hit Rate 80 → 20 %; "
                                  "Bandwidth 20 → 51.20 GB/s (by another formula). "
                                  "The launches differ in size (grid × block): 8 × 64 → 16 × 64.");
+  lks_assert_contains (lks_test_text_at (json, "summary/findings"),
+                       "Metrics of copy(int, int) that moved most: Hit Rate 80 → 20 %");
   lks_assert_at (json, "metrics/sheets/0/values/0/candidate", "35");
   lks_assert_at (json, "metrics/kernels/0/moved_most/0/metric", "Hit Rate");
   lks_assert_at (json, "metrics/kernels/0/counters/1/baseline", "80");

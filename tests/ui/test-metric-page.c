@@ -3,9 +3,9 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "ui/config/lks-config-page.h"
 #include "ui/lks-ui-test.h"
 #include "ui/settings/lks-settings.h"
+#include "ui/widgets/lks-details.h"
 
 static const char *
 write_workload (const char *name, int hits)
@@ -75,7 +75,8 @@ test_values (void)
   gtk_drop_down_set_selected (lks_ui_test_find (window, "normalization"), LKS_PER_WAVE);
   lks_test_await (details_have (window, "Avg\t35\t15\t"));
 
-  lks_config_page_show_kernel (lks_ui_test_find (window, "LksConfigPage"), "copy");
+  lks_selection_reveal_metrics (lks_comparison_get_selection (lks_window_get_comparison (window)),
+                                "copy");
   lks_test_await (details_have (window, "Avg\t90\t10\t−80.00 pt"));
   g_assert_cmpuint (gtk_drop_down_get_selected (lks_ui_test_find (window, "kernel")), ==, 1);
 

@@ -303,64 +303,6 @@ lks_kernel_diff_unref (LksKernelDiff *self)
   g_atomic_rc_box_release_full (self, diff_clear);
 }
 
-static double
-get_relative_change (const LksCounterPair *pair)
-{
-  return fmax (fabs (pair->values[1] - pair->values[0]) /
-                   fmax (fmax (fabs (pair->values[0]), fabs (pair->values[1])), DBL_MIN),
-               -1);
-}
-
-static int
-compare_counters (gconstpointer a, gconstpointer b)
-{
-  const LksCounterPair *x = a, *y = b;
-
-  if (get_relative_change (x) != get_relative_change (y))
-    return LKS_COMPARE (get_relative_change (y), get_relative_change (x));
-  return strcmp (x->name, y->name);
-}
-
-/* LksCounterPairs of each side's main kernel, over the whole run, largest relative change first. */
-GArray *
-lks_kernel_diff_pair_counters (const LksKernelDiff *self, const LksKernelGroup *group)
-{
-  GArray *pairs = lks_array_new (sizeof (LksCounterPair));
-  g_autoptr (GHashTable) indexes = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GArray) launches = lks_array_new (sizeof (LksCounterPair));
-
-  LKS_FOR_EACH_SIDE (side)
-    if (group->sides[side].type != NULL)
-      LKS_FOR_EACH (LksCounter, counter, self->diff->runs[side]->counters)
-        {
-          guint32 index;
-
-          if (counter->kernel != group->sides[side].type->name)
-            continue;
-          index = GPOINTER_TO_UINT (g_hash_table_lookup (indexes, counter->name)) - 1;
-          if (index == LKS_NONE)
-            {
-              index = pairs->len;
-              ((LksCounterPair *) lks_array_grow (pairs))->name = counter->name;
-              lks_array_grow (launches);
-              g_hash_table_insert (indexes, (gpointer) counter->name,
-                                   GUINT_TO_POINTER (pairs->len));
-            }
-          LKS_AT (pairs, LksCounterPair, index)->values[side] += counter->sum;
-          LKS_AT (launches, LksCounterPair, index)->values[side] += (double) counter->n_launches;
-        }
-  for (guint i = 0; i < pairs->len; i++)
-    LKS_FOR_EACH_SIDE (side)
-      {
-        double n = LKS_AT (launches, LksCounterPair, i)->values[side];
-
-        LKS_AT (pairs, LksCounterPair, i)->values[side] =
-            n > 0 ? LKS_AT (pairs, LksCounterPair, i)->values[side] / n : NAN;
-      }
-  g_array_sort (pairs, compare_counters);
-  return pairs;
-}
-
 gint64
 lks_kernel_side_get_median (const LksKernelSide *self)
 {

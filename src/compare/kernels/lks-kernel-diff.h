@@ -39,20 +39,12 @@ typedef struct
   guint n_changes;
 } LksKernelDiff;
 
-/* The mean of a counter for each launch, or NAN. */
-typedef struct
-{
-  const char *name;
-  double values[LKS_N_SIDES];
-} LksCounterPair;
-
 LksKernelDiff *lks_kernel_diff_new (const LksCommDiff *diff,
                                     const LksTimeDiff *time,
                                     LksGrouping grouping,
                                     GCancellable *cancellable);
 LksKernelDiff *lks_kernel_diff_ref (LksKernelDiff *self);
 void lks_kernel_diff_unref (LksKernelDiff *self);
-GArray *lks_kernel_diff_pair_counters (const LksKernelDiff *self, const LksKernelGroup *group);
 gint64 lks_kernel_side_get_median (const LksKernelSide *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksKernelDiff, lks_kernel_diff_unref)

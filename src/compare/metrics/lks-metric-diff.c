@@ -178,6 +178,24 @@ static void
 moves_clear (gpointer data)
 {
   lks_metric_sheet_free (((LksKernelMoves *) data)->sheet);
+  g_clear_pointer (&((LksKernelMoves *) data)->counters, g_array_unref);
+}
+
+/* A count that goes from 2 to 9 is noise, so larger counts weigh more. Single channels come last.
+ */
+static double
+rate_counter (const LksCounterMeans *counter)
+{
+  return g_str_has_suffix (counter->name, "]")
+             ? -1
+             : lks_values_get_distance (counter->means, 0) *
+                   log1p (fmax (fabs (counter->means[0]), fabs (counter->means[1])));
+}
+
+static int
+compare_counters (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (rate_counter (b), rate_counter (a));
 }
 
 static GArray *
@@ -187,13 +205,17 @@ explain_kernels (const LksMetricDiff *self, GCancellable *cancellable)
 
   g_array_set_clear_func (all, moves_clear);
   LKS_FOR_EACH (LksLaunchPair, kernel, self->kernels)
-    if (kernel->sides[0] != NULL && kernel->sides[1] != NULL && all->len < MAX_EXPLAINED_KERNELS)
+    if (all->len < MAX_EXPLAINED_KERNELS)
       {
         LksKernelMoves *moves = lks_array_grow (all);
 
         moves->sheet = lks_metric_sheet_new (self->workloads, *kernel,
                                              (LksMetricScope){ .skips_minor = TRUE }, cancellable);
         choose_moves (moves);
+        if (moves->sheet->values->len > 0)
+          continue;
+        moves->counters = lks_pair_counters (self->workloads, *kernel);
+        g_array_sort (moves->counters, compare_counters);
       }
   return all;
 }
@@ -278,19 +300,27 @@ lks_metric_diff_get_chosen (const LksMetricDiff *self)
   return self->query.kernel != NULL ? &((LksMetricSheet *) self->sheets->pdata[0])->kernel : NULL;
 }
 
-/* NULL unless some metric of @kernel moved. @self may be NULL. */
+/* NULL unless @kernel is among those whose time changed most. Either argument may be NULL. */
 const LksKernelMoves *
-lks_metric_diff_find_moves (const LksMetricDiff *self, const char *kernel)
+lks_metric_diff_find_kernel (const LksMetricDiff *self, const char *kernel)
 {
   for (guint i = 0; self != NULL && kernel != NULL && i < self->moves->len; i++)
     {
       const LksKernelMoves *moves = LKS_AT (self->moves, LksKernelMoves, i);
 
-      if (moves->n_moves > 0 &&
-          strcmp (lks_launch_pair_get_name (&moves->sheet->kernel), kernel) == 0)
+      if (strcmp (lks_launch_pair_get_name (&moves->sheet->kernel), kernel) == 0)
         return moves;
     }
   return NULL;
+}
+
+/* Likewise, and also NULL unless some metric moved. */
+const LksKernelMoves *
+lks_metric_diff_find_moves (const LksMetricDiff *self, const char *kernel)
+{
+  const LksKernelMoves *moves = lks_metric_diff_find_kernel (self, kernel);
+
+  return moves != NULL && moves->n_moves > 0 ? moves : NULL;
 }
 
 /* Whether that side is a workload whose panels were not found. Plain lists of counters need none.

@@ -16,6 +16,7 @@ typedef struct
   LksMetricSheet *sheet;
   const LksValuePair *moves[LKS_MAX_MOVES]; /* furthest first */
   guint n_moves;
+  GArray *counters; /* of LksCounterMeans, largest change first; NULL if the sheet has values */
 } LksKernelMoves;
 
 typedef struct
@@ -42,6 +43,7 @@ LksMetricDiff *lks_metric_diff_new (LksRun *const runs[LKS_N_SIDES],
 LksMetricDiff *lks_metric_diff_ref (LksMetricDiff *self);
 void lks_metric_diff_unref (LksMetricDiff *self);
 const LksLaunchPair *lks_metric_diff_get_chosen (const LksMetricDiff *self);
+const LksKernelMoves *lks_metric_diff_find_kernel (const LksMetricDiff *self, const char *kernel);
 const LksKernelMoves *lks_metric_diff_find_moves (const LksMetricDiff *self, const char *kernel);
 LksStatus lks_metric_diff_get_status (const LksMetricDiff *self, const LksValuePair *pair);
 gboolean lks_metric_diff_lacks_panels (const LksMetricDiff *self, LksSide side);

@@ -29,19 +29,6 @@ finish (LksReading *reading, LksCsv *csv)
     lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));
 }
 
-static GArray *
-list_counters (LksCsv *csv)
-{
-  GArray *columns = lks_array_new (sizeof (guint32));
-  const GPtrArray *header = lks_csv_get_header (csv);
-
-  for (guint32 i = 0; i < header->len; i++)
-    if (g_str_has_prefix (header->pdata[i], "aic") || g_str_has_prefix (header->pdata[i], "aiv") ||
-        strstr (header->pdata[i], "utilization") != NULL)
-      g_array_append_val (columns, i);
-  return columns;
-}
-
 /* Of "DT_BF16;INT64". */
 static const char *
 read_first_type (LksReading *reading, LksSlice types)
@@ -69,7 +56,6 @@ read_tasks (LksReading *reading)
           blocks = lks_csv_find_column (csv, "Block Dim");
   guint32 streams = lks_csv_find_column (csv, "Stream ID"),
           data_types = lks_csv_find_column (csv, "Input Data Types");
-  g_autoptr (GArray) counters = list_counters (csv);
   g_autoptr (LksAscendCounters) ratios = lks_ascend_counters_begin (reading, csv);
 
   while (lks_csv_next_row (csv))
@@ -100,7 +86,6 @@ read_tasks (LksReading *reading)
           lks_reading_add_event (reading, capture, &type, (LksSpan){ start, start + duration }, 0,
                                  MAX (lks_csv_get_fixed (csv, streams, 0), 0))
               ->step = lks_capture_ensure_step (capture, step);
-          lks_dispatch_count_row (reading, type.name, csv, counters);
           lks_ascend_counters_add_row (ratios, type.name, duration);
         }
     }

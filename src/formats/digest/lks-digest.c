@@ -5,6 +5,7 @@
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
 #include "formats/digest/lks-codec.h"
+#include "formats/digest/lks-digest-counters.h"
 #include "formats/lks-format.h"
 #include "model/lks-config.h"
 #include "model/lks-event-links.h"
@@ -104,11 +105,6 @@ static const LksColumn link_columns[] = {
   NAMED_COLUMN (INDEX, LksLink, role, link_roles),
   COLUMN (INDEX, LksLink, is_positional),
 };
-
-static const LksColumn counter_columns[] = { COLUMN (TEXT, LksCounter, kernel),
-                                             COLUMN (TEXT, LksCounter, name),
-                                             COLUMN (REAL, LksCounter, sum),
-                                             COLUMN (NUMBER, LksCounter, n_launches) };
 
 static gboolean
 is_rank (int number)
@@ -248,25 +244,11 @@ code_groups (LksCodec *codec, LksFragment *fragment)
                                   link->role <= LKS_LINK_TOTAL);
 }
 
-static int
-compare_counters (gconstpointer a, gconstpointer b)
-{
-  const LksCounter *x = a, *y = b;
-
-  return x->kernel != y->kernel ? strcmp (x->kernel, y->kernel) : strcmp (x->name, y->name);
-}
-
 static void
 code_facts (LksCodec *codec, LksFragment *fragment)
 {
-  g_autoptr (GArray) counters = lks_array_new (sizeof (LksCounter));
-
-  lks_fragment_list_counters (fragment, counters);
-  g_array_sort (counters, compare_counters);
-  CODE_TABLE (codec, counters, counter_columns);
-  for (guint i = 0; codec->output == NULL && i < counters->len; i++)
-    g_hash_table_add (fragment->counters,
-                      g_memdup2 (LKS_AT (counters, LksCounter, i), sizeof (LksCounter)));
+  if (codec->version == 1)
+    lks_digest_read_counter_sums (codec, fragment);
   for (int trait = 0; trait < LKS_N_TRAITS; trait++)
     {
       GPtrArray *texts = fragment->traits[trait];
@@ -359,8 +341,13 @@ static const struct
   void (*code) (LksCodec *codec, LksFragment *fragment);
   gboolean is_in_version_1;
 } sections[] = {
-  { "place", code_place, TRUE }, { "groups", code_groups, TRUE }, { "ranks", code_captures, TRUE },
-  { "facts", code_facts, TRUE }, { "notes", code_notes, TRUE },   { "events", code_events, FALSE },
+  { "place", code_place, TRUE },
+  { "groups", code_groups, TRUE },
+  { "ranks", code_captures, TRUE },
+  { "facts", code_facts, TRUE },
+  { "notes", code_notes, TRUE },
+  { "events", code_events, FALSE },
+  { "counters", lks_digest_code_counters, FALSE },
 };
 
 static void

@@ -73,14 +73,3 @@ lks_dispatch_finish (LksReading *reading, LksCapture *capture)
       add_operator (reading, capture, kernel);
   lks_capture_place_in_steps (capture);
 }
-
-/* Each of @columns, which are guint32s, is a counter. */
-void
-lks_dispatch_count_row (LksReading *reading, const char *kernel, LksCsv *csv, GArray *columns)
-{
-  LKS_FOR_EACH (guint32, column, columns)
-    lks_fragment_count (
-        reading->fragment, kernel,
-        lks_reading_intern (reading, lks_slice (lks_csv_get_header (csv)->pdata[*column])),
-        lks_csv_get_real (csv, *column));
-}

@@ -17,5 +17,4 @@ void lks_dispatch_add (LksReading *reading,
                        LksSpan span,
                        gint64 stream);
 void lks_dispatch_finish (LksReading *reading, LksCapture *capture);
-void lks_dispatch_count_row (LksReading *reading, const char *kernel, LksCsv *csv, GArray *columns);
 LksSpan lks_dispatch_span (gint64 start, gint64 end);

@@ -25,7 +25,6 @@ enum
   REGISTERS,
   SHARED_MEMORY,
   COUNTER,
-  VALUE,
   STREAM,
   N_COLUMNS
 };
@@ -44,7 +43,6 @@ static const char *const spellings[N_COLUMNS][4] = {
   { "VGPR_Count", "Arch_VGPR", "vgpr" },
   { "LDS_Block_Size", "LDS_Per_Workgroup", "lds" },
   { "Counter_Name" },
-  { "Counter_Value" },
   { "Stream_Id", "Queue_Id", "queue-id" },
 };
 
@@ -89,21 +87,6 @@ dispatch_free (gpointer data)
 {
   g_array_unref (((Dispatch *) data)->durations);
   g_free (data);
-}
-
-/* Counters are named in capitals. Those of single channels are left to their sums. */
-static GArray *
-list_counters (LksCsv *csv)
-{
-  g_autoptr (GRegex) pattern =
-      g_regex_new ("^[A-Z][A-Z0-9]+_(?!ID)[A-Z0-9_]+(_sum|_avr)?$", G_REGEX_RAW, 0, NULL);
-  GArray *columns = lks_array_new (sizeof (guint32));
-  const GPtrArray *header = lks_csv_get_header (csv);
-
-  for (guint32 i = 0; i < header->len; i++)
-    if (g_regex_match (pattern, header->pdata[i], 0, NULL))
-      g_array_append_val (columns, i);
-  return columns;
 }
 
 static gint64
@@ -166,10 +149,6 @@ read_long_row (Reader *self, const LksEventType *type, LksSpan span)
   g_hash_table_insert (self->dispatches_by_key, key, dispatch);
   if (span.start != LKS_UNKNOWN)
     *(gint64 *) lks_array_grow (dispatch->durations) = lks_span_get_length (span);
-  lks_fragment_count (
-      self->reading->fragment, type->name,
-      lks_reading_intern (self->reading, lks_csv_get_text (self->csv, self->columns[COUNTER])),
-      lks_csv_get_real (self->csv, self->columns[VALUE]));
 }
 
 /* A folder holds the same dispatches many times over, once for each pass of counters. */
@@ -200,7 +179,6 @@ read_dispatches (LksReading *reading)
 {
   g_autoptr (LksRocmCounters) by_dispatch = lks_rocm_counters_begin (reading);
   g_autoptr (LksCsv) csv = lks_csv_new (reading->input, find_header (reading));
-  g_autoptr (GArray) counters = list_counters (csv);
   g_autoptr (GPtrArray) dispatches = g_ptr_array_new_with_free_func (dispatch_free);
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Reader self = { reading,    csv,
@@ -230,7 +208,6 @@ read_dispatches (LksReading *reading)
         }
       lks_dispatch_add (reading, self.capture, &type, read_span (&self),
                         get_number (&self, STREAM));
-      lks_dispatch_count_row (reading, type.name, csv, counters);
     }
   LKS_FOR_EACH_POINTER (Dispatch, dispatch, dispatches)
     lks_dispatch_add (

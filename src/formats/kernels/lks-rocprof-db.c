@@ -55,19 +55,6 @@ read_rows (LksReading *reading, LksDatabase *database, const char *sql, gboolean
 }
 
 static void
-read_counters (LksReading *reading, LksDatabase *database)
-{
-  g_autoptr (LksRows) rows =
-      lks_database_query (database, reading, "SELECT * FROM counters_collection");
-
-  while (lks_rows_next (rows))
-    lks_fragment_count (reading->fragment,
-                        lks_dispatch_type (reading, lks_rows_get_text (rows, "kernel_name")).name,
-                        lks_reading_intern (reading, lks_rows_get_text (rows, "counter_name")),
-                        lks_to_real (lks_rows_get_fixed (rows, "value", 3)) / 1000);
-}
-
-static void
 read_database (LksReading *reading)
 {
   g_autoptr (LksDatabase) database = lks_database_open (reading);
@@ -87,8 +74,6 @@ read_database (LksReading *reading)
       read_rows (reading, database, "SELECT * FROM kernels", FALSE);
       if (lks_database_has_view (database, "memory_copies"))
         read_rows (reading, database, "SELECT * FROM memory_copies", TRUE);
-      if (lks_database_has_view (database, "counters_collection"))
-        read_counters (reading, database);
     }
   lks_rocm_counters_read_database (reading, database);
   LKS_FOR_EACH_POINTER (LksCapture, capture, reading->fragment->captures)

@@ -290,8 +290,8 @@ on_answered (LksConfigPage *self)
 }
 
 /* Shows the metrics of @kernel, with those that moved most in view. */
-void
-lks_config_page_show_kernel (LksConfigPage *self, const char *kernel)
+static void
+on_reveal_metrics (LksConfigPage *self, const char *kernel)
 {
   if (self->choice == NULL || self->choice->metrics == NULL)
     return;
@@ -324,6 +324,8 @@ attach (LksPage *page, LksComparison *comparison)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_answered), page,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (lks_comparison_get_selection (comparison), "reveal-metrics",
+                           G_CALLBACK (on_reveal_metrics), page, G_CONNECT_SWAPPED);
 }
 
 static void

@@ -12,6 +12,4 @@ G_BEGIN_DECLS
 #define LKS_TYPE_CONFIG_PAGE (lks_config_page_get_type ())
 G_DECLARE_FINAL_TYPE (LksConfigPage, lks_config_page, LKS, CONFIG_PAGE, LksPage)
 
-void lks_config_page_show_kernel (LksConfigPage *self, const char *kernel);
-
 G_END_DECLS

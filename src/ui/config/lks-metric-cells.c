@@ -17,6 +17,7 @@
 #define MAX_INPUTS 40
 
 #define MAX_KERNELS_IN_OVERVIEW 5
+#define MAX_COUNTERS 12
 
 static const LksConfigMeasure *
 get_measure (gpointer row)
@@ -330,4 +331,44 @@ lks_metric_details_add_overview (LksDetails *details, const LksMetricDiff *diff)
 
       lks_details_add_note (details, source);
     }
+}
+
+static void
+add_main_value (LksDetails *details, const LksValuePair *pair)
+{
+  const LksMetric *metric = lks_value_pair_get_metric (pair);
+  const char *unit = lks_format_metric_unit (metric->label.unit, metric->whole);
+  g_autofree char *name =
+      g_strdup_printf (unit[0] != '\0' ? "%s (%s)" : "%s%s", metric->label.name, unit);
+  double values[LKS_N_SIDES];
+
+  lks_value_pair_get_values (pair, values);
+  if (fabs (values[LKS_BASELINE]) > 0 || fabs (values[LKS_CANDIDATE]) > 0)
+    add_numbers (details, name, values, metric->whole);
+}
+
+/* For another page: rows for a kernel's main metrics, those that moved most first, or else for its
+ * counters. @diff and @kernel may be NULL. */
+void
+lks_metric_details_add_main (LksDetails *details, const LksMetricDiff *diff, const char *kernel)
+{
+  const LksKernelMoves *moves = lks_metric_diff_find_kernel (diff, kernel);
+
+  if (moves == NULL)
+    return;
+  for (guint i = 0; i < moves->n_moves; i++)
+    add_main_value (details, moves->moves[i]);
+  LKS_FOR_EACH (LksValuePair, pair, moves->sheet->values)
+    {
+      gboolean is_wanted =
+          pair->is_headline && lks_value_pair_get_metric (pair)->import != LKS_IMPORT_MINOR;
+
+      for (guint i = 0; i < moves->n_moves; i++)
+        is_wanted &= pair != moves->moves[i];
+      if (is_wanted)
+        add_main_value (details, pair);
+    }
+  for (guint i = 0; moves->counters != NULL && i < MIN (moves->counters->len, MAX_COUNTERS); i++)
+    add_numbers (details, LKS_AT (moves->counters, LksCounterMeans, i)->name,
+                 LKS_AT (moves->counters, LksCounterMeans, i)->means, 0);
 }

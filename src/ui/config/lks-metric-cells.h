@@ -15,3 +15,5 @@ const char *lks_metric_row_get_remark (const LksConfigNode *node);
 void
 lks_metric_details_add (LksDetails *details, const LksMetricDiff *diff, const LksConfigNode *node);
 void lks_metric_details_add_overview (LksDetails *details, const LksMetricDiff *diff);
+void
+lks_metric_details_add_main (LksDetails *details, const LksMetricDiff *diff, const char *kernel);

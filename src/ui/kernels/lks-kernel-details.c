@@ -4,11 +4,10 @@
 
 #include "base/lks-text.h"
 #include "export/lks-phrases.h"
+#include "ui/config/lks-metric-cells.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-
-#define MAX_COUNTERS 40
 
 static char *
 format_triple (const gint32 numbers[3])
@@ -81,11 +80,11 @@ describe_type (const LksEventType *type,
 void
 lks_kernel_details_show (LksDetails *details,
                          const LksKernelDiff *kernels,
+                         const LksMetricDiff *metrics,
                          const LksKernelGroup *group)
 {
   g_autofree char *title =
       group != NULL ? lks_text_shorten_symbol (group->name) : lks_phrase_kernel_counts (kernels);
-  g_autoptr (GArray) counters = NULL;
   LksEventType types[LKS_N_SIDES];
 
   lks_details_begin (details, title, group != NULL ? group->shapes : NULL,
@@ -104,11 +103,7 @@ lks_kernel_details_show (LksDetails *details,
   add_number (details, _ ("Registers"), to_real (types[0].registers), to_real (types[1].registers));
   add_number (details, _ ("Shared memory (B)"), to_real (types[0].shared_memory),
               to_real (types[1].shared_memory));
-  counters = lks_kernel_diff_pair_counters (kernels, group);
-  for (guint i = 0; i < MIN (counters->len, MAX_COUNTERS); i++)
-    add_number (details, LKS_AT (counters, LksCounterPair, i)->name,
-                LKS_AT (counters, LksCounterPair, i)->values[0],
-                LKS_AT (counters, LksCounterPair, i)->values[1]);
+  lks_metric_details_add_main (details, metrics, types[types[LKS_CANDIDATE].name != NULL].name);
   LKS_FOR_EACH_SIDE (side)
     {
       g_autofree char *name =

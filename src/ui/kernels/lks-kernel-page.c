@@ -47,7 +47,9 @@ show_group (LksKernelPage *self, const LksKernelGroup *group)
   lks_plot_show (self->plot, &histogram, group);
   gtk_widget_set_visible (GTK_WIDGET (self->plot), group != NULL);
   if (self->report != NULL)
-    lks_kernel_details_show (self->details, self->report->kernels, group);
+    lks_kernel_details_show (self->details, self->report->kernels,
+                             lks_comparison_get_results (lks_page_get_comparison (self))->metrics,
+                             group);
   if (group != NULL)
     lks_canvas_announce (LKS_CANVAS (self->plot), lks_details_get_text (self->details));
 }

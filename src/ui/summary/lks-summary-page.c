@@ -173,6 +173,11 @@ on_finding_activated (LksSummaryPage *self, GtkListBoxRow *row)
   lks_selection_set_call (get_selection (self), finding->call);
   if (finding->kind >= LKS_FINDING_DIVERGENCE)
     show_page (self, lks_finding_kind_to_string (finding->kind));
+  else if (lks_finding_get_moves (finding, self->results->metrics) != NULL)
+    {
+      lks_selection_reveal_metrics (get_selection (self), finding->work[0]->name);
+      show_page (self, "config");
+    }
   else if (finding->pair != LKS_NONE)
     lks_selection_reveal_pair (get_selection (self), finding->pair);
   else if (finding->kind == LKS_FINDING_IDLE)
