@@ -133,9 +133,9 @@ static void
 test_newer_version (void)
 {
   lks_assert_contains (
-      lks_test_run_cli ("show", lks_test_write ("a.digest", "lockstep-digest 2 anything\n"), NULL)
+      lks_test_run_cli ("show", lks_test_write ("a.digest", "lockstep-digest 3 anything\n"), NULL)
           .err,
-      "version 2, from a newer Lockstep");
+      "version 3, from a newer Lockstep");
 }
 
 int
