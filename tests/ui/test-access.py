@@ -154,7 +154,7 @@ def check_config(page: Node) -> None:
 
 
 def check_divergence(page: Node) -> None:
-    expect(find(page, TABLES), ["F8"], "line 8")
+    expect(find(page, TABLES), ["F8"], "step 12 loss")
 
 
 def check_preferences(app: Node) -> None:
