@@ -23,6 +23,7 @@ enum
 static GParamSpec *properties[N_PROPS];
 static guint reveal_signal;
 static guint reveal_metrics_signal;
+static guint reveal_memory_signal;
 
 G_DEFINE_FINAL_TYPE (LksSelection, lks_selection, G_TYPE_OBJECT)
 
@@ -73,6 +74,8 @@ lks_selection_class_init (LksSelectionClass *klass)
                                         NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
   reveal_signal = g_signal_new ("reveal", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
+  reveal_memory_signal = g_signal_new ("reveal-memory", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
+                                       NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void
@@ -134,6 +137,16 @@ lks_selection_reveal_metrics (LksSelection *self, const char *kernel)
   g_return_if_fail (LKS_IS_SELECTION (self));
 
   g_signal_emit (self, reveal_metrics_signal, 0, kernel);
+}
+
+/* Emits ::reveal-memory, for the evidence of one of the present report's findings on memory to come
+ * into view. */
+void
+lks_selection_reveal_memory (LksSelection *self, guint finding)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  g_signal_emit (self, reveal_memory_signal, 0, finding);
 }
 
 /* Selects a pair, and emits ::reveal for the timeline to come into view. */

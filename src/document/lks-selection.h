@@ -17,6 +17,7 @@ const LksQuery *lks_selection_get_query (LksSelection *self);
 void lks_selection_set_query (LksSelection *self, const LksQuery *query);
 guint32 lks_selection_get_pair (LksSelection *self);
 void lks_selection_set_pair (LksSelection *self, guint32 pair);
+void lks_selection_reveal_memory (LksSelection *self, guint finding);
 void lks_selection_reveal_pair (LksSelection *self, guint32 pair);
 
 void lks_selection_reveal_metrics (LksSelection *self, const char *kernel);

@@ -299,6 +299,12 @@ test_memory (void)
 
   lks_comparison_swap (comparison);
   lks_test_await (strstr (get_details (window), "188.7 MB\t146.8 MB") != NULL);
+
+  lks_comparison_open (comparison, LKS_BASELINE,
+                       lks_test_make_snapshot ("c.pickle", "--steps 1 --oom 900000000"));
+  lks_comparison_wait (comparison);
+  lks_selection_reveal_memory (lks_comparison_get_selection (comparison), 0);
+  lks_test_await (strstr (get_details (window), "Allocated\t104.9 MB\t") != NULL);
   lks_ui_test_close_window (window);
 }
 

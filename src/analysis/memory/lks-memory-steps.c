@@ -133,14 +133,15 @@ infer_from_stacks (GArray *steps, const LksMemory *memory)
     }
 }
 
-/* Of LksMemoryStep, in order of time: those of its rank in @run, or else those that its own file
- * marks or shows. */
+/* Of LksMemoryStep, in order of time: those of its rank in @run, which may be NULL, or else those
+ * that its own file marks or shows. */
 GArray *
 lks_memory_list_steps (const LksMemory *memory, const LksRun *run)
 {
   GArray *steps = lks_array_new (sizeof (LksMemoryStep));
 
-  if (!(memory->flags & LKS_MEMORY_IS_UNTIMED) && memory->form != LKS_MEMORY_FROM_SNAPSHOT)
+  if (run != NULL && !(memory->flags & LKS_MEMORY_IS_UNTIMED) &&
+      memory->form != LKS_MEMORY_FROM_SNAPSHOT)
     take_from_rank (steps, memory, run);
   LKS_FOR_EACH (gint64, time, memory->step_ends)
     end_step (steps, memory, *time);

@@ -148,7 +148,7 @@ compare_pair (guint index, gpointer data)
   LKS_FOR_EACH_SIDE (side)
     if (pair->pairing.sides[side] != NULL)
       pair->sides[side] =
-          lks_memory_use_new (pair->pairing.sides[side], job->self->runs[side],
+          lks_memory_use_new (pair->pairing.sides[side], job->ranks->runs[side],
                               find_scope (job->ranks, side, pair->pairing.sides[side]));
   pair->pairing = lks_owner_pairing_begin (pair->pairing.sides[0], pair->pairing.sides[1]);
   lks_memory_pair_get_peak_times (pair, times);

@@ -277,11 +277,30 @@ on_report_changed (LksMemoryPage *self)
                         diff != NULL ? diff->findings->len : 0);
 }
 
+/* A change of the peak is seen at both peaks, and anything else at its own moment. */
+static void
+on_reveal (LksMemoryPage *self, guint index)
+{
+  const LksMemoryFinding *finding = self->diff->findings->pdata[index];
+  guint position = find_again (self->diff, finding->pair);
+
+  gtk_single_selection_set_selected (self->peak_selection, position);
+  lks_list_scroll_to (self->peaks, position);
+  lks_memory_canvas_choose (self->canvas, finding->side,
+                            finding->time != finding->pair->sides[finding->side]->peak.time
+                                ? finding->time
+                                : LKS_UNKNOWN);
+  find_owners (self);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.show-page", "s", "memory");
+}
+
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (lks_comparison_get_selection (comparison), "reveal-memory",
+                           G_CALLBACK (on_reveal), page, G_CONNECT_SWAPPED);
 }
 
 /* Matches at any depth, or else the changes at the top. */
