@@ -76,6 +76,7 @@ foreach name : [
   'samples/test-sample-deltas',
   'samples/test-sample-divergence',
   'samples/test-sample-metrics',
+  'samples/test-sample-memory',
   'samples/test-sample-reports',
   'samples/test-sample-summary',
 ]

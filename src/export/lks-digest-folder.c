@@ -60,7 +60,7 @@ is_worth_carrying (const LksFragment *fragment, const LksFile *file)
          fragment->graphs->len + fragment->panels->len + fragment->schemas->len +
                  fragment->dumps->len >
              0 ||
-         (fragment->settings->len + fragment->memory->len > 0 && fragment->captures->len == 0);
+         (fragment->settings->len > 0 && fragment->captures->len == 0);
 }
 
 /* The copy gets the original's time, by which the next run knows it. */

@@ -3,6 +3,7 @@
 #include "export/lks-finding-phrases.h"
 
 #include "base/lks-text.h"
+#include "export/lks-memory-phrases.h"
 #include "export/lks-metric-phrases.h"
 #include "export/lks-verdict-phrases.h"
 
@@ -689,6 +690,12 @@ lks_phrase_finding (const LksResults *results, const LksFinding *finding)
 
   switch (finding->kind)
     {
+    case LKS_FINDING_MEMORY:
+      g_ptr_array_add (pieces, lks_phrase_memory_finding (
+                                   results->report->memory,
+                                   results->report->memory->findings->pdata[finding->memory]));
+      say (&self, "%s", (char *) pieces->pdata[pieces->len - 1]);
+      break;
     case LKS_FINDING_DIVERGENCE:
       say_divergence (&self, results->divergence);
       break;

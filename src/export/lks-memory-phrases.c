@@ -140,7 +140,11 @@ add_blame (GString *text, const LksMemoryFinding *finding, gboolean is_growth)
                             : _ ("The largest part belongs to %s (%s)."),
                   word[0], word[1]);
   if (word[4] != NULL)
-    add_sentence (text, _ ("Most of it is within %s (%s)."), word[4], word[5]);
+    add_sentence (text,
+                  ABS (finding->place.bytes) > ABS (finding->bytes)
+                      ? _ ("Within %s alone, the change is %s.")
+                      : _ ("Most of it is within %s (%s)."),
+                  word[4], word[5]);
 }
 
 static void

@@ -218,7 +218,7 @@ print_owners (LksProse *page, const LksMemoryDiff *diff, const LksMemoryPair *pa
   end_table (page, diff, owners->len, MAX_OWNERS);
 }
 
-/* The worst device is shown in full. Findings that are news are in the summary. */
+/* The worst device is shown in full. Findings that are news are in the summary, if there is one. */
 void
 lks_prose_write_memory (LksProse *page, const LksQueryReport *report, const LksFigures *figures)
 {
@@ -229,8 +229,9 @@ lks_prose_write_memory (LksProse *page, const LksQueryReport *report, const LksF
   if (worst == NULL)
     return;
   lks_prose_heading (page, _ ("Memory"));
-  LKS_FOR_EACH_POINTER (LksMemoryFinding, finding, diff->findings)
-    g_ptr_array_add (notes, lks_phrase_memory_finding (diff, finding));
+  if (report->diff->ranks->len == 0)
+    LKS_FOR_EACH_POINTER (LksMemoryFinding, finding, diff->findings)
+      g_ptr_array_add (notes, lks_phrase_memory_finding (diff, finding));
   LKS_FOR_EACH (LksMemoryFinding, finding, worst->findings)
     if (finding->is_shared)
       g_ptr_array_add (notes, lks_phrase_memory_finding (diff, finding));

@@ -425,9 +425,10 @@ lks_report_to_json (const LksResults *results)
   LKS_FOR_EACH_SIDE (side)
     write_run (&json, side, lks_results_get_run (results, side));
   write_problems (&json, results->problems);
+  if (report != NULL || (results->report != NULL && results->report->memory->pairs->len > 0))
+    lks_json_write_summary (&json, results);
   if (report != NULL)
     {
-      lks_json_write_summary (&json, results);
       lks_json_write_ledger (&json, report->account);
       lks_json_write_breakdown (&json, report);
       write_communication (&json, report);

@@ -67,6 +67,9 @@ write_finding (LksJsonWriter *json, const LksResults *results, const LksFinding 
                  ? ((const LksSource *) results->divergence->sources->pdata[0])->rank
                  : lks_finding_get_rank (finding);
 
+  if (finding->kind == LKS_FINDING_MEMORY)
+    rank = ((const LksMemoryFinding *) results->report->memory->findings->pdata[finding->memory])
+               ->pair->rank;
   lks_json_begin_inline (json, NULL, '{');
   lks_json_write_string (json, "kind", lks_finding_kind_to_string (finding->kind));
   lks_json_write_string (json, "text", text);

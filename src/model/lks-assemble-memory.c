@@ -13,6 +13,23 @@
 /* Tables give megabytes, which a spreadsheet may have rounded. */
 #define LEVEL_TOLERANCE 1048576
 
+/* For a repeat whose clock is moved. */
+void
+lks_assemble_shift_memory (LksMemory *self, gint64 time)
+{
+  LKS_FOR_EACH (LksLevel, level, self->levels)
+    level->time += time;
+  LKS_FOR_EACH (LksBlock, block, self->blocks)
+    {
+      block->life.start += block->life.start != LKS_UNKNOWN ? time : 0;
+      block->life.end += block->life.end != LKS_NEVER ? time : 0;
+    }
+  LKS_FOR_EACH (LksShortage, shortage, self->shortages)
+    shortage->time += time;
+  LKS_FOR_EACH (gint64, end, self->step_ends)
+    *end += time;
+}
+
 static int
 get_only_rank (const LksFragment *fragment)
 {

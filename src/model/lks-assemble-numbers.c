@@ -173,7 +173,8 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
       LKS_FOR_EACH_POINTER (LksSettings, settings, fragment->settings)
         settings->rank = rank;
       LKS_FOR_EACH_POINTER (LksMemory, memory, fragment->memory)
-        memory->rank = rank != LKS_NO_RANK ? rank : find_stated_rank (&numbering, fragment->file);
+        if (memory->rank == LKS_NO_RANK)
+          memory->rank = rank != LKS_NO_RANK ? rank : find_stated_rank (&numbering, fragment->file);
     }
 
   /* A lone process is rank 0 without any guessing. */

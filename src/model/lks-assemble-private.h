@@ -11,6 +11,7 @@ int lks_assemble_guess_stated_rank (const LksFragment *fragment, const LksCaptur
 
 void lks_assemble_repeats (LksRun *run, GPtrArray *fragments);
 void lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments);
+void lks_assemble_shift_memory (LksMemory *self, gint64 time);
 void lks_assemble_memory (LksRun *run, GPtrArray *fragments);
 void lks_assemble_ranks (LksRun *run, GPtrArray *fragments);
 void lks_assemble_links (LksRun *run, GPtrArray *fragments);

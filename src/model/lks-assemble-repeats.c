@@ -179,6 +179,8 @@ lks_assemble_repeats (LksRun *run, GPtrArray *fragments)
           fragment->repeat = run->n_repeats;
           LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
             lks_rank_shift (&capture->rank, shift);
+          LKS_FOR_EACH_POINTER (LksMemory, memory, fragment->memory)
+            lks_assemble_shift_memory (memory, shift);
         }
       reach = folder->extent.end + shift;
       run->n_repeats++;

@@ -37,6 +37,7 @@ test_peak (void)
   lks_assert_at (json, "memory/0/candidate/owners/0/name", "(before recording)");
   lks_assert_at (json, "memory/0/baseline/owners/1/name", "model.py:39:attend");
   lks_assert_at (json, "memory/0/findings/0/kind", "peak-grew");
+  lks_assert_at (json, "summary/findings/0/kind", "memory");
   lks_assert_contains (lks_test_text_at (json, "memory/0/findings/0/text"),
                        "belongs to model.py:42:attend (+41.94 MB)");
   g_assert_null (lks_test_find (json, "memory/0/findings/1"));
@@ -183,6 +184,97 @@ test_ascend (void)
   lks_assert_at (json, "memory/0/candidate/owners", "null");
 }
 
+#define EVENT(category, name, start, length, more)                                                 \
+  "{\"ph\": \"X\", \"cat\": \"" category "\", \"name\": \"" name "\", \"pid\": 1, \"tid\": 1, "    \
+  "\"ts\": " #start ", \"dur\": " #length ", \"args\": {" more "}},\n"
+#define MEMORY(thread, time, arguments)                                                            \
+  "{\"ph\": \"i\", \"cat\": \"cpu_instant_event\", \"name\": \"[memory]\", \"pid\": 1, "           \
+  "\"tid\": " #thread ", \"ts\": " #time ", \"args\": {" arguments "}},\n"
+#define BLOCK(address, bytes, total)                                                               \
+  "\"Addr\": " #address ", \"Bytes\": " #bytes ", \"Total Allocated\": " #total                    \
+  ", \"Total Reserved\": 9000, \"Device Type\": 6, \"Device Id\": 2"
+
+/* clang-format off */
+static const char trace[] =
+  "{\"traceEvents\": [\n"
+  MEMORY (2, 75, BLOCK (16, -300, 1530))
+  MEMORY (1, 16, BLOCK (16, 300, 1300))
+  MEMORY (1, 42, BLOCK (32, 500, 1800))
+  MEMORY (1, 64, BLOCK (48, 20, 1820))
+  MEMORY (2, 65, BLOCK (64, 10, 1830))
+  MEMORY (1, 70, "\"Addr\": 16, \"Bytes\": 8, \"Total Allocated\": 8, \"Total Reserved\": 0, \"Device Type\": 0, \"Device Id\": -1")
+  EVENT ("user_annotation", "ProfilerStep#1", 1, 99, "")
+  EVENT ("python_function", "job/train.py(7): main", 2, 90, "")
+  EVENT ("python_function", "nn.Module: Linear_0", 10, 20, "")
+  EVENT ("python_function", "torch/nn/modules/linear.py(124): forward", 11, 18, "")
+  EVENT ("cpu_op", "aten::linear", 12, 10, "\"Sequence number\": 5")
+  EVENT ("cpu_op", "aten::empty", 15, 2, "")
+  EVENT ("python_function", "job/train.py(3): keep", 40, 10, "")
+  EVENT ("cpu_op", "aten::clone", 41, 5, "")
+  EVENT ("cpu_op", "autograd::engine::evaluate_function: AddmmBackward0", 60, 8, "\"Sequence number\": 5")
+  EVENT ("cpu_op", "aten::mm", 62, 4, "")
+  "{\"ph\": \"i\", \"name\": \"Record Window End\", \"ts\": 100}], \"baseTimeNanoseconds\": 5000000000}";
+
+static const char old_trace[] =
+  "{\"traceEvents\": [\n"
+  EVENT ("Operator", "aten::add", 10, 5, "")
+  EVENT ("Operator", "aten::mul", 20, 5, "")
+  MEMORY (1, 11, "\"Bytes\": 100, \"Device Type\": 1, \"Device Id\": 0")
+  MEMORY (1, 21, "\"Bytes\": 100, \"Device Type\": 1, \"Device Id\": 0")
+  MEMORY (1, 22, "\"Bytes\": -100, \"Device Type\": 1, \"Device Id\": 0")
+  MEMORY (1, 23, "\"Bytes\": 150, \"Device Type\": 1, \"Device Id\": 0")
+  "]}";
+
+/* clang-format on */
+
+static void
+test_trace (void)
+{
+  const char *path = lks_test_write ("a/trace.json", trace);
+  g_autoptr (LksTree) json = lks_test_diff_json (path, path);
+  g_autoptr (LksRun) run = lks_test_load (path);
+  const LksBlock *gradient = LKS_AT (((LksMemory *) run->memory->pdata[0])->blocks, LksBlock, 2);
+
+  g_assert_cmpstr (
+      lks_test_run_script ("lockstep-cli table memory a | cut -d, -f2-4").out, ==,
+      "device,owner,baseline_bytes\ngpu:2,(before recording),1000\ngpu:2,train.py:3:keep,500\n"
+      "gpu:2,aten::linear,300\ngpu:2,aten::mm,20\ngpu:2,(no operator),10\n"
+      "host,train.py:7:main,8\n");
+  lks_assert_at (json, "memory/0/candidate/peak_reserved_bytes", "9000");
+  lks_assert_at (json, "memory/1/candidate/peak_reserved_bytes", "null");
+  g_assert_cmpstr (gradient->stack->caller->name, ==, "AddmmBackward0");
+  g_assert_cmpstr (gradient->stack->caller->caller->name, ==, "Linear_0");
+}
+
+static void
+test_old_trace (void)
+{
+  const char *path = lks_test_write ("a/trace.json", old_trace);
+  g_autoptr (LksTree) json = lks_test_diff_json (path, path);
+
+  lks_assert_at (json, "memory/0/candidate/peak_allocated_bytes", "null");
+  lks_assert_at (json, "memory/0/candidate/peak_growth_bytes", "250");
+  lks_assert_at (json, "memory/0/candidate/estimated_owners/1/name", "aten::add");
+  g_assert_cmpint (gate (path, path, "memory=5"), ==, 2);
+}
+
+static void
+test_digests (void)
+{
+  g_autoptr (LksTree) json = NULL;
+
+  lks_test_write ("a/rank0/trace.json", trace);
+  lks_test_write ("a/rank2/memory_record.csv", LEVELS "PTA,10,1,2,NPU:0\nGE,10,1,2,NPU:0\n");
+  lks_test_make_snapshot ("a/rank1.pickle", "--leak 100000 --oom 700");
+  lks_test_run_script ("lockstep-cli digest a -o b; test ! -e b/rank1.pickle");
+  json = lks_test_diff_json (lks_test_path ("a"), lks_test_path ("b"));
+  g_assert_cmpuint (lks_test_find (json, "memory")->children->len, ==, 4);
+  LKS_FOR_EACH_POINTER (LksTree, pair, lks_test_find (json, "memory")->children)
+    lks_assert_at (pair, "candidate", lks_test_text_at (pair, "baseline"));
+  lks_assert_at (json, "memory/0/findings/0/side", "candidate");
+  lks_assert_at (json, "memory/0/findings/0/owner", "model.py:39:attend");
+}
+
 static void
 test_envelope (void)
 {
@@ -246,6 +338,9 @@ main (int argc, char **argv)
   g_test_add_func ("/memory/gate", test_gate);
   g_test_add_func ("/memory/damage", test_damage);
   g_test_add_func ("/memory/ascend", test_ascend);
+  g_test_add_func ("/memory/trace", test_trace);
+  g_test_add_func ("/memory/old-trace", test_old_trace);
+  g_test_add_func ("/memory/digests", test_digests);
   g_test_add_func ("/memory/envelope", test_envelope);
   g_test_add_func ("/memory/axis", test_axis);
   return g_test_run ();

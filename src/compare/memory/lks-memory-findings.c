@@ -18,6 +18,9 @@
 #define OWNER_SHARE 0.1
 #define PLACE_SHARE 0.5
 
+/* A module that has this share is named in place of its part that has less. */
+#define MODULE_SHARE 0.8
+
 const char *
 lks_memory_finding_kind_to_string (LksMemoryFindingKind kind)
 {
@@ -59,6 +62,9 @@ blame_owners (LksMemoryFinding *finding, const LksOwner *root, guint n_steps)
 static void
 blame_place (LksMemoryFinding *finding, const LksOwner *root, guint n_steps)
 {
+  double most = MODULE_SHARE * fabs (lks_owner_get_change (root)) / n_steps;
+  LksBlame outer = { NULL, 0 };
+
   for (const LksOwner *place = root, *next; place != NULL; place = next)
     {
       const LksFrame *frame = lks_owner_get_frame (place);
@@ -66,13 +72,19 @@ blame_place (LksMemoryFinding *finding, const LksOwner *root, guint n_steps)
       if (frame != NULL && (frame->role == LKS_FRAME_MODULE ||
                             (frame->role == LKS_FRAME_FUNCTION && frame->caller != NULL &&
                              frame->caller->role != LKS_FRAME_MODULE)))
-        finding->place = blame (place, n_steps);
+        {
+          outer = finding->place;
+          finding->place = blame (place, n_steps);
+        }
       next = NULL;
       LKS_FOR_EACH_POINTER (LksOwner, child, place->children)
         if (next == NULL &&
             lks_owner_get_change (child) / lks_owner_get_change (root) > PLACE_SHARE)
           next = child;
     }
+  if (outer.frame != NULL && outer.frame->role == LKS_FRAME_MODULE &&
+      fabs ((double) outer.bytes) >= most && fabs ((double) finding->place.bytes) < most)
+    finding->place = outer;
   if (finding->place.frame != NULL && finding->owners[0].frame != NULL &&
       finding->place.frame->name == finding->owners[0].frame->name &&
       finding->place.frame->line == finding->owners[0].frame->line)

@@ -8,17 +8,12 @@ const char *
 lks_finding_kind_to_string (LksFindingKind kind)
 {
   static const char *const names[LKS_N_FINDING_KINDS] = {
-    [LKS_FINDING_STRAGGLER] = "straggler",
-    [LKS_FINDING_PUNCTUAL] = "punctual",
-    [LKS_FINDING_KERNEL] = "kernel",
-    [LKS_FINDING_COMPUTE] = "compute",
-    [LKS_FINDING_IDLE] = "idle",
-    [LKS_FINDING_COLLECTIVES] = "collectives",
-    [LKS_FINDING_BANDWIDTH] = "bandwidth",
-    [LKS_FINDING_OVERLAP] = "overlap",
-    [LKS_FINDING_DIVERGENCE] = "divergence",
-    [LKS_FINDING_GRAPHS] = "graphs",
-    [LKS_FINDING_CONFIG] = "config",
+    [LKS_FINDING_STRAGGLER] = "straggler", [LKS_FINDING_PUNCTUAL] = "punctual",
+    [LKS_FINDING_KERNEL] = "kernel",       [LKS_FINDING_COMPUTE] = "compute",
+    [LKS_FINDING_IDLE] = "idle",           [LKS_FINDING_COLLECTIVES] = "collectives",
+    [LKS_FINDING_BANDWIDTH] = "bandwidth", [LKS_FINDING_OVERLAP] = "overlap",
+    [LKS_FINDING_MEMORY] = "memory",       [LKS_FINDING_DIVERGENCE] = "divergence",
+    [LKS_FINDING_GRAPHS] = "graphs",       [LKS_FINDING_CONFIG] = "config",
   };
 
   return names[kind];

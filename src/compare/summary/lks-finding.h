@@ -23,6 +23,7 @@ typedef enum
   LKS_FINDING_OVERLAP,
 
   /* These are what other pages found, and have no time. */
+  LKS_FINDING_MEMORY,
   LKS_FINDING_DIVERGENCE,
   LKS_FINDING_GRAPHS,
   LKS_FINDING_CONFIG,
@@ -87,6 +88,7 @@ typedef struct
   const char *texts[LKS_N_SIDES]; /* shapes, types, or what went and came */
   LksShare shares[LKS_MAX_SHARES];
   gboolean is_host_bound; /* the device's idle time takes up what the work gains or loses */
+  guint memory;           /* of a finding on memory: its place among that page's */
 } LksFinding;
 
 const char *lks_finding_kind_to_string (LksFindingKind kind);

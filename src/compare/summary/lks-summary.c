@@ -71,6 +71,11 @@ lks_summary_new (const LksDiff *diff, const LksQueryReport *report, const LksDiv
   LKS_FOR_EACH (LksFinding, finding, self->findings)
     self->other -= isnan (finding->time) ? 0 : finding->time;
 
+  for (guint i = 0; i < report->memory->findings->len; i++)
+    {
+      add_if (self, TRUE, LKS_FINDING_MEMORY);
+      LKS_AT (self->findings, LksFinding, self->findings->len - 1)->memory = i;
+    }
   add_if (self,
           divergence->n_diverged > 0 &&
               lks_source_get_first (divergence->sources->pdata[0]) != NULL,

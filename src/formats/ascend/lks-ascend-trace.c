@@ -184,8 +184,8 @@ end_event (const LksTraceEvent *event, gpointer data)
                            (guint32) event->thread);
 }
 
-static const LksTraceHandler handler = { begin_event, wants_event, read_argument,
-                                         end_event,   NULL,        TRUE };
+static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event,
+                                         NULL,        TRUE,        FALSE };
 
 static const char *
 find_process_name (const Reader *reader, guint64 process)

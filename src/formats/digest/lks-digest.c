@@ -6,6 +6,7 @@
 #include "base/lks-number.h"
 #include "formats/digest/lks-codec.h"
 #include "formats/digest/lks-digest-counters.h"
+#include "formats/digest/lks-digest-memory.h"
 #include "formats/lks-format.h"
 #include "model/lks-config.h"
 #include "model/lks-event-links.h"
@@ -348,6 +349,7 @@ static const struct
   { "notes", code_notes, TRUE },
   { "events", code_events, FALSE },
   { "counters", lks_digest_code_counters, FALSE },
+  { "memory", lks_digest_code_memory, FALSE },
 };
 
 static void

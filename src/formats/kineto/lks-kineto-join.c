@@ -314,4 +314,5 @@ lks_kineto_join (LksReading *reading,
 
   lks_capture_place_in_steps (process->capture);
   lks_rank_shift (&process->capture->rank, base_time);
+  lks_trace_join_memory (reading, &process->capture->rank, process->memory, base_time);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "formats/lks-format.h"
+#include "formats/memory/lks-trace-memory.h"
 
 /* What an event's arguments say about a collective. */
 typedef struct
@@ -51,6 +52,7 @@ typedef struct
 {
   LksCapture *capture;
   GArray *events[LKS_KINETO_N_ROLES]; /* of LksKinetoEvent */
+  GArray *memory;                     /* of LksMemoryEvent */
 
 } LksKinetoProcess;
 

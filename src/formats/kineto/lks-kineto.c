@@ -26,6 +26,7 @@ typedef enum
   EVENT_RANGE,
   EVENT_FRAME,
   EVENT_LABEL,
+  EVENT_MEMORY,
   EVENT_OTHER,
 } EventClass;
 
@@ -65,6 +66,7 @@ typedef struct
   gboolean is_blank; /* nothing was stored in the two below, other than a name */
   LksEventType type;
   LksKinetoArguments arguments;
+  LksMemoryEvent memory;
 } Reader;
 
 static void
@@ -74,6 +76,7 @@ process_free (gpointer data)
 
   for (int role = 0; role < LKS_KINETO_N_ROLES; role++)
     g_array_unref (process->events[role]);
+  g_array_unref (process->memory);
 
   g_free (process);
 }
@@ -93,6 +96,7 @@ ensure_process (Reader *reader, int rank)
       process->capture = lks_fragment_ensure_capture (reader->reading->fragment, rank);
       for (int role = 0; role < LKS_KINETO_N_ROLES; role++)
         process->events[role] = lks_array_new (sizeof (LksKinetoEvent));
+      process->memory = lks_array_new (sizeof (LksMemoryEvent));
 
       g_ptr_array_add (reader->processes, process);
       g_hash_table_insert (reader->processes_by_rank, GINT_TO_POINTER (rank), process);
@@ -109,6 +113,13 @@ classify (const LksTraceEvent *event)
 
   if (event->phase == 'M')
     return EVENT_LABEL;
+
+  /* The name may be yet to come. */
+  if (event->phase == 'i' || lks_slice_is (category, "cpu_instant_event"))
+    return name.length == 0 || lks_slice_is (name, "[memory]") ||
+                   lks_slice_is (name, "[OutOfMemory]")
+               ? EVENT_MEMORY
+               : EVENT_OTHER;
   if (lks_slice_is (category, "python_function"))
     return EVENT_FRAME;
   if (lks_slice_is (category, "kernel") || lks_slice_is (category, "Kernel"))
@@ -154,6 +165,7 @@ begin_event (gpointer data)
       LKS_UNKNOWN;
   reader->label = reader->shapes = reader->shaped_type = NULL;
   reader->type.name = NULL;
+  reader->memory = LKS_MEMORY_EVENT_BLANK;
 
   /* Most events are host operators, which leave the rest as it is. */
   if (reader->is_blank)
@@ -313,6 +325,9 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
 {
   Reader *reader = data;
 
+  /* Until its name or category is known, any event may be about memory. */
+  if (reader->class >= EVENT_MEMORY && lks_memory_event_read_argument (&reader->memory, json, key))
+    return;
   if (lks_slice_is (key, "correlation") || lks_slice_is (key, "correlation_id"))
     reader->correlation = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "rank"))
@@ -458,6 +473,20 @@ classify_uncategorized (const Reader *reader, const LksTraceEvent *event)
 }
 
 static void
+add_memory_event (Reader *reader, const LksTraceEvent *event)
+{
+  LksKinetoProcess *process =
+      ensure_process (reader, lks_reading_check_rank (reader->reading, reader->rank));
+
+  reader->memory.time = event->start;
+  reader->memory.has_failed = strcmp (event->name->str, "[OutOfMemory]") == 0;
+  reader->memory.track = lks_rank_ensure_track (
+      &process->capture->rank,
+      (LksTrack){ get_number (event->process), get_number (event->thread), FALSE });
+  g_array_append_val (process->memory, reader->memory);
+}
+
+static void
 end_event (const LksTraceEvent *event, gpointer data)
 {
   Reader *reader = data;
@@ -469,6 +498,8 @@ end_event (const LksTraceEvent *event, gpointer data)
     note_label (reader, event);
   if (event->category->len == 0 && g_hash_table_size (reader->streams) > 0)
     reader->class = classify_uncategorized (reader, event);
+  if (reader->class == EVENT_MEMORY && event->name->len > 0 && event->start != LKS_UNKNOWN)
+    add_memory_event (reader, event);
   if (event->phase != 'X' || event->start == LKS_UNKNOWN || reader->class >= EVENT_LABEL)
     return;
   if (reader->step >= 0)
@@ -485,8 +516,8 @@ end_event (const LksTraceEvent *event, gpointer data)
     keep_event (reader, process, added, span);
 }
 
-static const LksTraceHandler handler = { begin_event, wants_event,     read_argument,
-                                         end_event,   wants_arguments, FALSE };
+static const LksTraceHandler handler = { begin_event,     wants_event, read_argument, end_event,
+                                         wants_arguments, FALSE,       TRUE };
 
 static void
 read_members (Reader *reader, LksJson *json, LksTree *metadata)

@@ -110,6 +110,7 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
 
           event->phase = phase.length > 0 ? phase.data[0] : '\0';
           wanted = event->phase == 'X' || event->phase == 'M' ||
+                   (handler->wants_instants && event->phase == 'i') ||
                    (handler->wants_flows && (event->phase == 's' || event->phase == 'f'));
         }
       else if (lks_slice_is (key, "cat"))

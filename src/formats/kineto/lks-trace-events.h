@@ -40,6 +40,7 @@ typedef struct
   gboolean (*wants_arguments) (gpointer user_data);
 
   gboolean wants_flows;
+  gboolean wants_instants;
 } LksTraceHandler;
 
 void lks_trace_read_events (LksReading *reading,

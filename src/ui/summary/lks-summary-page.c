@@ -171,7 +171,9 @@ on_finding_activated (LksSummaryPage *self, GtkListBoxRow *row)
   if (finding == NULL)
     return;
   lks_selection_set_call (get_selection (self), finding->call);
-  if (finding->kind >= LKS_FINDING_DIVERGENCE)
+  if (finding->kind == LKS_FINDING_MEMORY)
+    lks_selection_reveal_memory (get_selection (self), finding->memory);
+  else if (finding->kind >= LKS_FINDING_DIVERGENCE)
     show_page (self, lks_finding_kind_to_string (finding->kind));
   else if (lks_finding_get_moves (finding, self->results->metrics) != NULL)
     {
