@@ -52,6 +52,7 @@ foreach name : [
   'formats/test-kineto',
   'formats/test-load',
   'analysis/test-formulas',
+  'analysis/test-steps',
   'compare/test-communication',
   'compare/test-config',
   'compare/test-divergence',
@@ -77,6 +78,7 @@ foreach name : [
   'samples/test-sample-divergence',
   'samples/test-sample-metrics',
   'samples/test-sample-memory',
+  'samples/test-sample-pairs',
   'samples/test-sample-reports',
   'samples/test-sample-summary',
 ]

@@ -237,8 +237,9 @@ has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typi
   if (!proposal->is_known && count_within (self, *LKS_AT (marks, LksSpan, 0)) > 2 * size)
     first = lks_sequence_count_before (self, LKS_AT (marks, LksSpan, 0)->end);
   for (guint i = 0; i < marks->len; i++)
-    n_alike += (i == 0 && proposal->is_known) ||
-               fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
+    n_alike +=
+        (i == 0 && proposal->is_known && count_within (self, *LKS_AT (marks, LksSpan, 0)) > size) ||
+        fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
   return size > 0 && n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
          (size >= MIN_PIECES ||
           MAX ((double) lks_span_get_length (typical), busy) >= MIN_LENGTH_NS) &&
@@ -277,6 +278,14 @@ has_alike_names (const LksSequence *self, GArray *marks, LksSpan typical)
   return n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2);
 }
 
+static gboolean
+is_within (const LksSequence *self, const LksEvent *event, LksMeaning meaning)
+{
+  while (event != NULL && !(lks_meanings_get (self->meanings, event->type) & meaning))
+    event = lks_rank_get_parent (self->rank, event);
+  return event != NULL;
+}
+
 /* The layers of one pass repeat too. But they lie in one call of a module, or have other work both
  * before and after them; a capture that was cut out of a longer run has neither. */
 static gboolean
@@ -288,6 +297,12 @@ are_layers (const LksSequence *self, GPtrArray *markers)
   g_autoptr (GHashTable) inner = g_hash_table_new (NULL, NULL);
   gboolean has_head = FALSE, has_tail = FALSE;
 
+  /* No layer has an embedding of its own, or picks a token. */
+  for (guint i = lks_sequence_count_before (
+           self, get_cut (self, markers->pdata[markers->len - 2], FALSE));
+       i < end; i++)
+    if (is_within (self, get_piece (self, i)->event, LKS_MEANS_FIRST_LAYER | LKS_MEANS_BOUNDARY))
+      return FALSE;
   for (const LksEvent *call = first; (call = lks_rank_get_parent (self->rank, call)) != NULL;)
     if (call->type->role == LKS_ROLE_MODULE && call->span.end > get_cut (self, last, FALSE))
       return TRUE;
@@ -302,9 +317,8 @@ are_layers (const LksSequence *self, GPtrArray *markers)
           (i >= end && event->type->role == LKS_ROLE_COPY))
         continue;
       *(i < begin ? &has_head : &has_tail) = TRUE;
-      for (; i < begin && event != NULL; event = lks_rank_get_parent (self->rank, event))
-        if (lks_meanings_get (self->meanings, event->type) & LKS_MEANS_FIRST_LAYER)
-          return TRUE;
+      if (i < begin && is_within (self, event, LKS_MEANS_FIRST_LAYER))
+        return TRUE;
     }
   return has_head && has_tail;
 }
@@ -363,8 +377,8 @@ list_markers (const LksSequence *self)
 static gboolean
 is_better (const Proposal *a, const Proposal *b)
 {
-  if (a->marks->len != b->marks->len)
-    return a->marks->len > b->marks->len;
+  if (a->marks->len + a->is_known != b->marks->len + b->is_known)
+    return a->marks->len + a->is_known > b->marks->len + b->is_known;
   if (a->is_known != b->is_known)
     return a->is_known;
   return a->n_left_over < b->n_left_over;

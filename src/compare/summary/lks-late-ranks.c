@@ -1,5 +1,5 @@
 /* The one definition of a late rank: the others wait for it for a good share of the step, in most
- * steps, and several times as long as for any rank that is not late.
+ * steps, and twice as long as for any rank that is not late.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -8,7 +8,10 @@
 
 #define MIN_SHARE_OF_STEP 0.04
 #define MIN_SHARE_OF_STEPS 0.6
-#define DOMINANCE 3
+#define MIN_LEAD 2
+
+/* A part is of the same order as another within this factor. */
+#define SAME_ORDER 3
 
 /* Ranks are late alike if they are waited for this share as long as the latest. */
 #define ALIKE_SHARE 0.5
@@ -65,7 +68,7 @@ is_usual (const LksSearch *self, const Ranks *ranks, LksSide side, double mean)
         waits[entry->step] += lks_ledger_get_entry_time (ledger, entry) / ledger->steps->n_counted;
     }
   for (guint32 i = 0; i < ledger->steps->times->len; i++)
-    share += waits[i] >= mean / DOMINANCE ? lks_steps_get (ledger->steps, i)->weight : 0;
+    share += waits[i] >= mean / SAME_ORDER ? lks_steps_get (ledger->steps, i)->weight : 0;
   return share >= MIN_SHARE_OF_STEPS;
 }
 
@@ -108,7 +111,7 @@ find_late (const LksSearch *self, const Ranks *ranks, LksSide side, gboolean *is
       *(is_late[i] ? &for_late : &for_others) += waits[i];
     }
   if (n_late == 0 || 2 * n_late > self->diff->runs[side]->ranks->len || for_late < for_others / 2 ||
-      for_late / n_late < DOMINANCE * for_others / (self->diff->runs[side]->ranks->len - n_late) ||
+      for_late / n_late < MIN_LEAD * for_others / (self->diff->runs[side]->ranks->len - n_late) ||
       for_late * get_scale (self, is_late, side) < MIN_SHARE_OF_STEP * self->time->means[side])
     {
       memset (is_late, 0, n_ranks * sizeof *is_late);
@@ -157,7 +160,7 @@ add_own_time (const LksSearch *self, LksClaim *claim, double scale)
 
       if (lks_search_get (self, *index)->leaf->part != LKS_TIME_WAITING &&
           waited[KEY (*index)] / change >= MIN_CALL_SHARE && ratio > 0 &&
-          ratio <= DOMINANCE * (scale - 1))
+          ratio <= SAME_ORDER * (scale - 1))
         g_array_append_val (claim, *index);
     }
 #undef KEY
@@ -213,7 +216,7 @@ describe_cause (const LksSearch *self, LksFinding *finding, LksClaim *waiting)
 
       changes[mechanism] += lks_search_weigh (self, *index) / whole;
     }
-  changes[LKS_BY_NOTHING] /= DOMINANCE;
+  changes[LKS_BY_NOTHING] /= SAME_ORDER;
   for (LksMechanism mechanism = 0; mechanism < LKS_N_MECHANISMS; mechanism++)
     main = changes[mechanism] > changes[main] ? mechanism : main;
   if (main != LKS_BY_NOTHING)

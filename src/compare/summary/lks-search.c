@@ -7,7 +7,7 @@
 
 /* Where it did, a part has to be this share of the change. One that is most of it needs no test. */
 #define LEAST_SHARE_OF_CHANGE 0.05
-#define SURE_SHARE_OF_CHANGE 0.6
+#define SURE_SHARE_OF_CHANGE 0.4
 
 /* Where the steps are too few for a test, a part has to change by this share of itself. */
 #define UNTESTED_SHARE 0.08
@@ -307,7 +307,7 @@ search_uniform (LksSearch *self)
 
   if (!self->mood.is_known || (!self->mood.is_same_work && !self->mood.is_uniform) ||
       self->time->pace == LKS_PACE_SAME ||
-      change / lks_time_diff_get_change (self->time) < 1 - SURE_SHARE_OF_CHANGE ||
+      change / lks_time_diff_get_change (self->time) < SURE_SHARE_OF_CHANGE ||
       fabs (change) < self->diff->query->noise * self->step ||
       (self->has_device && !self->mood.is_uniform))
     return;

@@ -146,7 +146,11 @@ add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *wi
   const LksWorkUnit *unit;
   LksFinding *finding;
 
-  if (witnesses->len == 0 || lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
+  /* Other work is no chance, however much its time scatters. */
+  gboolean is_sure = mechanism != LKS_BY_KERNEL_SPEED && self->time->pace >= LKS_PACE_SLOWER &&
+                     fabs (change) >= self->least;
+
+  if (witnesses->len == 0 || (!is_sure && lks_search_test (self, claim) == LKS_SIGNAL_NOISE))
     return NULL;
   unit = find_main_unit (self, witnesses, change, &of_unit);
   finding = lks_search_add (

@@ -1,0 +1,410 @@
+/* Steps, the verdict and findings, on small made-up traces.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "support/lks-test.h"
+
+#include <math.h>
+
+/* A host that launches into one stream. Times are microseconds. */
+typedef struct
+{
+  GString *text;
+  int host;
+  int device;
+  int correlation;
+} Trace;
+
+static Trace
+begin (void)
+{
+  return (Trace){ g_string_new ("{\"traceEvents\":[{}"), 1000, 1000, 100 };
+}
+
+static const char *
+finish (Trace *trace, const char *name)
+{
+  g_autoptr (GString) text = g_string_append (trace->text, "]}");
+
+  return lks_test_write (name, text->str);
+}
+
+static void
+add (Trace *trace, const char *category, const char *name, int start, int end)
+{
+  g_string_append_printf (
+      trace->text,
+      ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"pid\":1,\"tid\":1,\"ts\":%d,\"dur\":%d,\"args\":{\"correlation\":%d}}",
+      category, name, start, end - start, trace->correlation);
+}
+
+static void
+launch (Trace *trace, const char *op, const char *kernel, int duration)
+{
+  trace->correlation++;
+  add (trace, "cpu_op", op, trace->host, trace->host + 10);
+  add (trace, "cuda_runtime", "cudaLaunchKernel", trace->host + 2, trace->host + 8);
+  trace->host += 10;
+  trace->device = MAX (trace->device, trace->host);
+  add (trace, "kernel", kernel, trace->device, trace->device + duration);
+  trace->device += duration;
+}
+
+static void
+synchronize (Trace *trace)
+{
+  trace->correlation++;
+  add (trace, "cuda_runtime", "cudaStreamSynchronize", trace->host,
+       MAX (trace->device, trace->host));
+  trace->host = MAX (trace->device, trace->host);
+}
+
+static void
+mark (Trace *trace, const char *prefix, int number, int start)
+{
+  g_autofree char *name = g_strdup_printf ("%s%d", prefix, number);
+
+  add (trace, "user_annotation", name, start, trace->host);
+}
+
+/* @durations has one for each step, and ends with 0. */
+static const char *
+write_steps (const char *name, const int *durations)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; durations[step] > 0; step++)
+    {
+      int start = trace.host;
+
+      launch (&trace, "aten::mm", "gemm", durations[step]);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+#define STEPS(...) ((const int[]){ __VA_ARGS__, 0 })
+
+static void
+assert_near (const LksTree *report, const char *path, double milliseconds)
+{
+  g_assert_cmpfloat_with_epsilon (g_ascii_strtod (lks_test_text_at (report, path), NULL) / 1e6,
+                                  milliseconds, fabs (milliseconds) / 50);
+}
+
+static void
+test_host_runs_ahead (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_steps ("a.json", STEPS (10000, 10010, 10000, 10020, 10000)),
+                          write_steps ("b.json", STEPS (15000, 15010, 15000, 15020)));
+
+  lks_assert_at (report, "summary/verdict", "slower");
+  assert_near (report, "summary/mean_step_ns/candidate", 15);
+  assert_near (report, "summary/findings/0/time_ns", 5);
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "kernel-speed");
+  assert_near (report, "kernels/0/baseline/step_ns", 10);
+}
+
+static void
+test_work_from_before (void)
+{
+  Trace trace = begin ();
+  g_autoptr (LksTree) report = NULL;
+  const char *path;
+
+  add (&trace, "kernel", "ncclKernel_AllReduce", 1000, trace.device = 31000);
+  for (int step = 0; step < 4; step++)
+    {
+      int start = trace.host;
+
+      launch (&trace, "aten::mm", "gemm", 10000);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  path = finish (&trace, "a.json");
+  report = lks_test_diff_json (path, path);
+  lks_assert_at (report, "summary/steps/baseline/warmup", "0");
+  assert_near (report, "summary/steps/baseline/times_ns/0", 10);
+  assert_near (report, "breakdown/0/baseline/span_ns", 70);
+  g_assert_null (strstr (lks_test_run_cli ("table", "operators", path, NULL).out, "nccl"));
+}
+
+static void
+test_warm_up (void)
+{
+  const char *cold = write_steps ("a.json", STEPS (900000, 40000, 10000, 10010, 10020, 10000));
+  const char *warm = write_steps ("b.json", STEPS (10000, 10010, 10020, 10000));
+  g_autoptr (LksTree) report = lks_test_diff_json (cold, warm);
+
+  lks_assert_at (report, "summary/verdict", "same");
+  lks_assert_at (report, "summary/conclusive", "true");
+  lks_assert_at (report, "summary/steps/baseline/warmup", "2");
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "warm-up");
+  lks_assert_contains (lks_test_run_cli ("diff", cold, warm, "--warmup", "0", NULL).out,
+                       "No clear change");
+}
+
+static void
+test_strays_and_patterns (void)
+{
+  const char *even = write_steps (
+      "a.json", STEPS (1000, 1001, 1000, 1002, 1000, 1001, 1000, 1002, 1000, 1001, 1000, 1002));
+  g_autoptr (LksTree) strays =
+      lks_test_diff_json (even, write_steps ("b.json", STEPS (1000, 1001, 1900, 1002, 1000, 1001,
+                                                              1000, 1002, 1000, 1800, 1000, 1002)));
+  g_autoptr (LksTree) pattern =
+      lks_test_diff_json (even, write_steps ("c.json", STEPS (1000, 1001, 1000, 1800, 1000, 1001,
+                                                              1000, 1810, 1000, 1001, 1000, 1790)));
+  g_autoptr (LksTree) stall = lks_test_diff_json (
+      even, write_steps ("d.json", STEPS (1000, 1001, 1000, 1002, 1000, 30000, 1000, 1002)));
+
+  lks_assert_at (strays, "summary/verdict", "same");
+  lks_assert_at (strays, "summary/conclusive", "false");
+  lks_assert_at (strays, "summary/findings", "[]");
+  lks_assert_at (pattern, "summary/verdict", "slower");
+  assert_near (pattern, "summary/findings/0/time_ns", 0.2);
+  lks_assert_at (stall, "summary/findings/0/mechanisms/0", "stall");
+}
+
+static const char *
+write_unmarked (const char *name, int n_iterations, gboolean is_one_pass)
+{
+  Trace trace = begin ();
+
+  if (is_one_pass)
+    launch (&trace, "aten::embedding", "gather", 100);
+  for (int i = 0; i < n_iterations; i++)
+    {
+      launch (&trace, "aten::mm", "gemm", 3000);
+      launch (&trace, "aten::relu", "clamp", 500);
+      launch (&trace, "aten::mm", "gemm", 3000);
+      synchronize (&trace);
+    }
+  if (is_one_pass)
+    launch (&trace, "aten::softmax", "softmax", 100);
+  return finish (&trace, name);
+}
+
+static void
+test_inference (void)
+{
+  const char *pass = write_unmarked ("c.json", 12, TRUE);
+  g_autoptr (LksTree) loops =
+      lks_test_diff_json (write_unmarked ("a.json", 6, FALSE), write_unmarked ("b.json", 8, FALSE));
+  g_autoptr (LksTree) layers = lks_test_diff_json (pass, pass);
+  g_autoptr (LksTree) chosen = lks_test_parse_json (
+      lks_test_run_cli ("show", pass, "--step-marker", "relu$", "--format=json", NULL).out);
+
+  lks_assert_at (loops, "summary/steps/baseline/source", "inferred");
+  lks_assert_at (loops, "summary/verdict", "same");
+  lks_assert_at (loops, "summary/findings", "[]");
+  assert_near (loops, "summary/mean_step_ns/candidate", 6.51);
+  lks_assert_at (layers, "summary/steps/baseline/source", "whole");
+  lks_assert_at (chosen, "summary/steps/baseline/source", "marker");
+  assert_near (chosen, "summary/mean_step_ns/baseline", 6.51);
+  g_assert_cmpint (lks_test_run_cli ("show", pass, "--step-marker", "absent", NULL).status, ==, 2);
+  g_assert_cmpint (lks_test_run_cli ("show", pass, "--step-marker", "(", NULL).status, ==, 2);
+}
+
+static const char *
+write_serving (const char *name, int prefill_period)
+{
+  Trace trace = begin ();
+
+  for (int step = 1; step <= 12; step++)
+    {
+      int start = trace.host;
+      gboolean is_prefill = step % prefill_period == 0;
+
+      launch (&trace, "aten::mm", "gemm", (is_prefill ? 20000 : 4000) + step);
+      synchronize (&trace);
+      mark (&trace, is_prefill ? "execute_new_1_cached_" : "execute_new_0_cached_", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_kinds (void)
+{
+  const char *few = write_serving ("a.json", 6), *many = write_serving ("b.json", 3);
+  g_autoptr (LksTree) report = lks_test_diff_json (few, many);
+  g_autoptr (LksTree) decode = lks_test_parse_json (
+      lks_test_run_cli ("diff", few, many, "--step-kind", "decode", "--format=json", NULL).out);
+
+  lks_assert_at (report, "summary/steps/baseline/source", "named");
+  lks_assert_at (report, "summary/verdict", "same");
+  lks_assert_contains (lks_test_text_at (report, "summary/caveats"), "mix");
+  assert_near (report, "summary/mean_step_ns/baseline", 8);
+  assert_near (decode, "summary/mean_step_ns/candidate", 4);
+  g_assert_cmpint (lks_test_run_cli ("diff", few, many, "--step-kind", "absent", NULL).status, ==,
+                   2);
+}
+
+static const char *
+write_run (const char *name, int start, int duration)
+{
+  Trace trace = begin ();
+
+  trace.host = start;
+  for (int step = 0; step < 5; step++)
+    {
+      int step_start = trace.host;
+
+      launch (&trace, "aten::mm", "gemm", duration + step);
+      mark (&trace, "ProfilerStep#", step, step_start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_repeats (void)
+{
+  static const int durations[LKS_N_SIDES][3] = { { 9000, 10000, 11000 }, { 9500, 10500, 12000 } };
+  g_autoptr (LksTree) report = NULL;
+
+  LKS_FOR_EACH_SIDE (side)
+    for (int i = 0; i < 3; i++)
+      write_run (lks_test_keep (g_strdup_printf ("side%d/run%d/trace.json", side, i)),
+                 (i + 1) * 5000000, durations[side][i]);
+  report = lks_test_diff_json (lks_test_path ("side0"), lks_test_path ("side1"));
+  lks_assert_at (report, "summary/steps/candidate/runs", "3");
+  lks_assert_at (report, "candidate/ranks", "[0]");
+  lks_assert_at (report, "summary/verdict", "same");
+
+  write_run ("flat/one.json", 5000000, 9000);
+  write_run ("flat/two.json", 9000000, 9000);
+  lks_assert_contains (lks_test_run_cli ("show", lks_test_path ("flat"), NULL).out, "several runs");
+  g_assert_cmpint (lks_test_run_cli ("diff", lks_test_path ("side0/run0"), lks_test_path ("flat"),
+                                     "--fail-on=slower", NULL)
+                       .status,
+                   ==, 2);
+}
+
+static void
+test_lost_kernels (void)
+{
+  Trace trace = begin ();
+  const char *whole = write_steps ("a.json", STEPS (1000, 1000, 1000, 1000)), *host;
+  g_autoptr (LksTree) report = NULL;
+
+  add (&trace, "cpu_op", "aten::mm", 1000, 1030);
+  host = finish (&trace, "b.json");
+  report = lks_test_diff_json (whole, host);
+  lks_assert_at (report, "summary/verdict", "unknown");
+  lks_assert_at (report, "summary/findings", "[]");
+  lks_assert_contains (lks_test_text_at (report, "summary/caveats"), "only the host");
+  g_assert_cmpint (lks_test_run_cli ("diff", whole, host, "--fail-on=slower=5", NULL).status, ==,
+                   2);
+}
+
+static const char *
+write_preparing (const char *name, const char *range, const char *function, int duration)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      add (&trace, "user_annotation", range, start, start + duration + step + 2);
+      add (&trace, "python_function", function, start + 1, start + duration + step + 1);
+      trace.host += duration + step + 2;
+      launch (&trace, "aten::mm", "gemm", 5000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_host_code (void)
+{
+  const char *before = write_preparing ("a.json", "prepare", "old/train.py(10): tokenize", 1000);
+  const char *after = write_preparing ("b.json", "prepare_v2", "new/train.py(12): tokenize", 9000);
+  g_autoptr (LksTree) report = lks_test_diff_json (before, after);
+  g_autoptr (LksTree) renamed = lks_test_diff_json (
+      before, write_preparing ("c.json", "prepare_v2", "train.py(99): tokenize", 1000));
+
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "host-code");
+  lks_assert_at (report, "summary/findings/0/source", "new/train.py(12): tokenize");
+  assert_near (report, "summary/findings/0/time_ns", 8);
+  lks_assert_at (renamed, "summary/findings", "[]");
+  lks_assert_contains (lks_test_run_cli ("table", "calls", before, after, NULL).out,
+                       "\nprepare_v2,,renamed,");
+  lks_assert_contains (lks_test_run_cli ("table", "ledger", before, after, NULL).out,
+                       "\ncompute > matmul > aten::mm > gemm,5000000,5000000,0");
+}
+
+/* The memset is a part of the call. */
+static void
+test_operator_calls (void)
+{
+  Trace trace = begin ();
+
+  add (&trace, "cpu_op", "aten::mm", trace.host - 1, trace.host + 30);
+  launch (&trace, "aten::mm", "fill", 10);
+  launch (&trace, "aten::mm", "gemm", 90);
+  lks_assert_contains (
+      lks_test_run_cli ("table", "kernels", finish (&trace, "a.json"), "--group-by=operator", NULL)
+          .out,
+      "\naten::mm,,,1,,,100000,,,100000,");
+}
+
+static void
+test_view_analyses_nothing (void)
+{
+  g_autoptr (LksRun) run = lks_test_load (write_steps ("a.json", STEPS (1000, 1000, 1000, 1000)));
+  g_autoptr (LksQuery) query = lks_query_new ();
+  g_autoptr (LksQueryReport) first = lks_test_report (run, run, query);
+  g_autoptr (LksQueryReport) viewed = NULL;
+  g_autoptr (LksQueryReport) scoped = NULL;
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  query->alignment = LKS_ALIGN_RAW;
+  query->expanded_rank = 0;
+  viewed = lks_query_report_new ((LksRun *[]){ run, run }, query, first, NULL, NULL);
+  g_assert_true (viewed->time == first->time && viewed->timeline != first->timeline);
+  query->warmup = 1;
+  scoped = lks_query_report_new ((LksRun *[]){ run, run }, query, viewed, NULL, NULL);
+  g_assert_true (scoped->time != first->time);
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (lks_query_report_new ((LksRun *[]){ run, run }, query, NULL, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+static void
+test_damaged_header (void)
+{
+  Trace trace = begin ();
+  g_autoptr (LksRun) run = NULL;
+
+  g_string_insert (trace.text, 1, "{\"id\": 6}], ");
+  launch (&trace, "aten::mm", "gemm", 90);
+  run = lks_test_load (finish (&trace, "a.json"));
+  g_assert_cmpuint (lks_run_get_rank (run, 0)->device->len, ==, 1);
+  lks_assert_contains (lks_test_list_problems (run), "header is damaged");
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+
+  g_test_add_func ("/steps/host-runs-ahead", test_host_runs_ahead);
+  g_test_add_func ("/steps/work-from-before", test_work_from_before);
+  g_test_add_func ("/steps/warm-up", test_warm_up);
+  g_test_add_func ("/steps/strays-and-patterns", test_strays_and_patterns);
+  g_test_add_func ("/steps/inference", test_inference);
+  g_test_add_func ("/steps/kinds", test_kinds);
+  g_test_add_func ("/steps/repeats", test_repeats);
+  g_test_add_func ("/steps/lost-kernels", test_lost_kernels);
+  g_test_add_func ("/steps/host-code", test_host_code);
+  g_test_add_func ("/steps/operator-calls", test_operator_calls);
+  g_test_add_func ("/steps/view-analyses-nothing", test_view_analyses_nothing);
+  g_test_add_func ("/steps/damaged-header", test_damaged_header);
+
+  return g_test_run ();
+}

@@ -1,0 +1,169 @@
+/* Real before-and-after runs, against the answers that come with them.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "export/lks-finding-phrases.h"
+#include "support/lks-test.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <unistd.h>
+
+#define PAIR(name) "pairs/" name "/baseline", "pairs/" name "/candidate"
+#define CASE(name) "cases/" name "/base", "cases/" name "/cand"
+#define PLANTED(name) "planted/base/run4", "planted/" name
+
+typedef struct
+{
+  const char *baseline;
+  const char *candidate; /* or NULL */
+  double before;         /* milliseconds, or 0 where no answer is given */
+  double after;
+  LksPace pace;
+  LksMechanism mechanism; /* of the first finding; LKS_BY_NOTHING if there must be none */
+  const char *text;       /* a pattern for it */
+} Answer;
+
+static const Answer answers[] = {
+  { PAIR ("batch_4_to_32"), 23.1, 169.7, LKS_PACE_SLOWER, LKS_BY_SHAPES,
+    "*matmul +100*attention +23.5*" },
+  { PAIR ("compile_reduce_overhead"), 22.8, 23.1, LKS_PACE_SAME, LKS_BY_NOTHING, NULL },
+  { PAIR ("cudagraph_manual"), 2.59, 0.96, LKS_PACE_FASTER, LKS_BY_GRAPH_LAUNCH,
+    "*from 34 to 3 *" },
+  { PAIR ("cudagraph_partial"), 2.47, 2.25, LKS_PACE_SAME, LKS_BY_CALLS, "*aten::mm*" },
+  { PAIR ("aa_mlp_eager"), 2.50, 2.59, LKS_PACE_SAME, LKS_BY_NOTHING, NULL },
+  { PAIR ("aa_mlp_graph"), 0.90, 0.96, LKS_PACE_SAME, LKS_BY_NOTHING, NULL },
+  { PAIR ("loader_nosteps"), 161, 118, LKS_PACE_FASTER, LKS_BY_INPUT, "*43.?? ms less*" },
+  { PAIR ("sync_removed_sum"), 183, 92.5, LKS_PACE_UNKNOWN, LKS_BY_SYNC, "*from 4096 to 0*" },
+  { PAIR ("non_blocking_copies"), 272, 195, LKS_PACE_UNKNOWN, LKS_BY_SYNC,
+    "*from 200 to 0*pinned*" },
+  { PAIR ("sam_fp32_to_bf16"), 9.60, 9.99, LKS_PACE_UNKNOWN, LKS_BY_PRECISION,
+    "*2.12*1.34*launch-bound*" },
+  { PAIR ("stream_priority"), 5815, 5811, LKS_PACE_UNKNOWN, LKS_BY_NOTHING, NULL },
+  { PAIR ("qwen_h100_to_mi300"), 35.2, 33.8, LKS_PACE_UNKNOWN, LKS_BY_REPLACED, "*aten::mul*" },
+  { PAIR ("timesformer_h100_to_mi300"), 382.5, 390.7, LKS_PACE_UNKNOWN, LKS_BY_HOST_CODE,
+    "*video_classification.py(129): preprocess*217*267*" },
+  { PAIR ("vllm_gptoss_two_runs"), 12.4, 12.1, LKS_PACE_SAME, LKS_BY_NOTHING, NULL },
+  { "pytorch/resnet50_2021/workers0", "pytorch/resnet50_2021/workers4", 0, 0, LKS_PACE_FASTER,
+    LKS_BY_INPUT, "*57.3*1.4*" },
+  { "pytorch/nsys_2gpu/mfu_2gpu_before.sqlite", "pytorch/nsys_2gpu/mfu_2gpu_after.sqlite", 17.5,
+    20.0, LKS_PACE_SLOWER, LKS_BY_UNIFORM, "*host*" },
+  { "pytorch/gloo_4rank/base", "pytorch/gloo_4rank/buckets", 0, 0, LKS_PACE_SLOWER, LKS_BY_BUCKETS,
+    "*9 collectives*instead of 3*" },
+  { "pytorch/b200_tp8", NULL, 0, 0, LKS_PACE_UNKNOWN, LKS_BY_LAUNCHES, "*86.?? %*" },
+  { "ascend/qwen3-4rank-pp2dp2", NULL, 0, 0, LKS_PACE_UNKNOWN, LKS_BY_IMBALANCE,
+    "Ranks 2-3 are late*" },
+  { PLANTED ("slow_tokenize"), 0, 0, LKS_PACE_SLOWER, LKS_BY_IMBALANCE, "Rank 1 *tokenize*" },
+  { PLANTED ("wide_layer"), 0, 0, LKS_PACE_SLOWER, LKS_BY_SHAPES, "*FeedForward_2*" },
+  { "planted/base", "planted/extra_sort", 0, 0, LKS_PACE_SLOWER, LKS_BY_CALLS,
+    "*aten::sort is new*FeedForward_1*" },
+  { PLANTED ("leak"), 0, 0, LKS_PACE_SAME, LKS_BY_NOTHING, NULL },
+  { "planted/base/run3", "planted/base/run4", 39.4, 47.6, LKS_PACE_SLOWER, LKS_BY_UNIFORM,
+    "*machine*" },
+  { CASE ("host-runs-ahead"), 10, 15, LKS_PACE_SLOWER, LKS_BY_KERNEL_SPEED, "*gemm*" },
+  { CASE ("every-fourth-step"), 0, 0, LKS_PACE_SLOWER, LKS_BY_KERNEL_SPEED, "*fused_adam*" },
+  { CASE ("named-steps/vllm"), 4.1, 6.1, LKS_PACE_SLOWER, LKS_BY_KERNEL_SPEED, "*gemm*" },
+  { CASE ("no-kernels-kineto"), 0, 0, LKS_PACE_UNKNOWN, LKS_BY_NOTHING, NULL },
+};
+
+static void
+check_ledger (const LksQueryReport *report)
+{
+  g_autoptr (GArray) leaves = lks_account_list_leaves (report->account);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      double sum = 0;
+
+      if (report->time->steps[side] == NULL)
+        continue;
+      LKS_FOR_EACH (guint32, leaf, leaves)
+        {
+          g_assert_cmpfloat (lks_account_get (report->account, *leaf)->times[side], >=, 0);
+          sum += lks_account_get (report->account, *leaf)->times[side];
+        }
+      g_assert_cmpfloat_with_epsilon (sum, report->time->means[side], 1000);
+    }
+}
+
+static void
+test_answer (gconstpointer data)
+{
+  const Answer *answer = data;
+  g_autoptr (LksComparison) comparison = NULL;
+  g_autofree char *text = NULL;
+  const LksResults *results;
+  const LksFinding *first;
+
+  if (lks_test_skips_for_lack_of_samples ())
+    return;
+  comparison = lks_comparison_new ();
+  lks_comparison_open (comparison, LKS_BASELINE, lks_test_sample (answer->baseline));
+  if (answer->candidate != NULL)
+    lks_comparison_open (comparison, LKS_CANDIDATE, lks_test_sample (answer->candidate));
+  lks_comparison_wait (comparison);
+  results = lks_comparison_get_results (comparison);
+
+  g_assert_cmpstr (lks_pace_to_string (results->report->time->pace), ==,
+                   lks_pace_to_string (answer->pace));
+  if (answer->before > 0)
+    {
+      g_assert_cmpfloat_with_epsilon (results->report->time->means[0] / 1e6, answer->before,
+                                      answer->before * 0.05);
+      g_assert_cmpfloat_with_epsilon (results->report->time->means[1] / 1e6, answer->after,
+                                      answer->after * 0.05);
+    }
+  check_ledger (results->report);
+  g_assert_cmpint (results->report->findings->len > 0, ==, answer->mechanism != LKS_BY_NOTHING);
+  if (answer->mechanism == LKS_BY_NOTHING)
+    return;
+  first = LKS_AT (results->report->findings, LksFinding, 0);
+  text = lks_phrase_finding (results, first);
+  g_assert_cmpstr (lks_mechanism_to_string (first->mechanisms[0]), ==,
+                   lks_mechanism_to_string (answer->mechanism));
+  if (!g_pattern_match_simple (answer->text, text))
+    g_assert_cmpstr (text, ==, answer->text);
+}
+
+/* The three slowest runs against the three fastest is the split that is likeliest to go wrong. */
+static void
+test_repeats_of_one_job (void)
+{
+  static const int runs[LKS_N_SIDES][3] = { { 1, 2, 4 }, { 3, 5, 6 } };
+  g_autoptr (LksTree) report = NULL;
+
+  if (lks_test_skips_for_lack_of_samples ())
+    return;
+  LKS_FOR_EACH_SIDE (side)
+    for (int i = 0; i < 3; i++)
+      {
+        const char *folder = lks_test_path (lks_side_to_string (side));
+        g_autofree char *sample = g_strdup_printf ("planted/base/run%d", runs[side][i]);
+        g_autofree char *link = g_strdup_printf ("%s/run%d", folder, i);
+
+        g_mkdir (folder, 0700);
+        g_assert_no_errno (symlink (lks_test_sample (sample), link));
+      }
+  report = lks_test_diff_json (lks_test_path ("baseline"), lks_test_path ("candidate"));
+  lks_assert_at (report, "summary/steps/baseline/runs", "3");
+  lks_assert_at (report, "summary/verdict", "same");
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (answers); i++)
+    {
+      g_autofree char *name = g_strconcat (
+          "/samples/answers/",
+          answers[i].candidate != NULL ? answers[i].candidate : answers[i].baseline, NULL);
+
+      g_test_add_data_func (name, &answers[i], test_answer);
+    }
+  g_test_add_func ("/samples/repeats-of-one-job", test_repeats_of_one_job);
+
+  return g_test_run ();
+}
