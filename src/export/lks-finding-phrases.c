@@ -3,6 +3,7 @@
 #include "export/lks-finding-phrases.h"
 
 #include "base/lks-text.h"
+#include "export/lks-compilation-report.h"
 #include "export/lks-memory-phrases.h"
 #include "export/lks-metric-phrases.h"
 #include "export/lks-verdict-phrases.h"
@@ -209,6 +210,7 @@ say_input (Wording *self)
             : _ ("Input: the device waits %s less for the data loader, which went from %s to %s a step."),
         time, before, after);
   if (finding->function != LKS_NONE &&
+      (get_call (self->time, finding->function)->context & LKS_MEANS_INPUT) &&
       !(get_call (self->time, finding->function)->meaning & LKS_MEANS_FRAMEWORK))
     say_place (self);
   if (self->grew)
@@ -545,6 +547,8 @@ say_imbalance (Wording *self)
     }
   else if (lks_finding_has (finding, LKS_BY_INPUT))
     say (self, _ ("The difference is in loading input."));
+  else if (lks_finding_has (finding, LKS_BY_HOST_CODE))
+    say (self, _ ("The difference is on the host, spread over its calls."));
   if (self->is_alone && n_ranks > 1 && finding->shares[0].time != 0)
     say (self, _ ("If they are a stage of a pipeline, move layers to the other stages."));
 }
@@ -659,8 +663,7 @@ say_settings (Wording *self, const LksDiff *diff)
   const char *place = keep (self, lks_config_node_format_place (first));
 
   say (self,
-       ngettext ("%u setting differs: %s.", "%u settings and metrics differ, starting with %s.",
-                 settings->len),
+       ngettext ("%u setting differs: %s.", "%u settings differ, starting with %s.", settings->len),
        settings->len, place);
   if (first->kind == LKS_CONFIG_SETTING && first->texts[0] != NULL && first->texts[1] != NULL)
     say (self, _ ("It went from %s to %s."), as_name (self, first->texts[0]),
@@ -700,9 +703,13 @@ lks_phrase_finding (const LksResults *results, const LksFinding *finding)
       say_divergence (&self, results->divergence);
       break;
     case LKS_FINDING_GRAPHS:
-      say (&self, ngettext ("%u kernel graph differs.", "%u kernel graphs differ.", n_graphs),
-           n_graphs);
+      if (lks_compilations_differ (results->diff->compilations))
+        say (&self, "%s", keep (&self, lks_phrase_compilation_finding (results->diff)));
+      if (n_graphs > 0)
+        say (&self, ngettext ("%u kernel graph differs.", "%u kernel graphs differ.", n_graphs),
+             n_graphs);
       break;
+
     case LKS_FINDING_CONFIG:
       say_settings (&self, results->diff);
       break;

@@ -129,6 +129,12 @@ repeats (const Piece *piece, const Piece *kept)
     return FALSE;
   if (piece->number != kept->number && piece->number != LKS_NO_STEP && kept->number != LKS_NO_STEP)
     return FALSE;
+  if (piece->number == kept->number &&
+      piece->source->fragment->detail != kept->source->fragment->detail &&
+      piece->source->fragment->rank_folder != NULL &&
+      g_strcmp0 (piece->source->fragment->rank_folder, kept->source->fragment->rank_folder) == 0 &&
+      piece->number != LKS_NO_STEP)
+    return TRUE;
   return piece->extent.start == LKS_UNKNOWN || kept->extent.start == LKS_UNKNOWN ||
          lks_span_overlaps (piece->extent, kept->extent);
 }

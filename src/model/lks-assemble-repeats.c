@@ -12,6 +12,11 @@
 /* Runs of one job do about as much in a step. */
 #define MAX_SIZE_RATIO 2
 
+/* Between two captures a run writes a trace, and takes steps that may be slower than those in it.
+ */
+#define MAX_EXPORT_NS 60e9
+#define MAX_SLOWNESS 10
+
 /* Left between two repeats whose clocks had to be moved apart. */
 #define SPACING_NS 1000000000
 
@@ -21,7 +26,8 @@ typedef struct
   GPtrArray *fragments;
   LksSpan extent;
   GHashTable *ranks;
-  GHashTable *step_numbers;
+  LksSpan numbers; /* of its first and last step */
+  gint64 process;
   guint forms; /* a bit for each LksDetail */
   double n_events;
   double n_marks;
@@ -32,7 +38,6 @@ folder_free (gpointer data)
 {
   Folder *folder = data;
 
-  g_hash_table_unref (folder->step_numbers);
   g_hash_table_unref (folder->ranks);
   g_ptr_array_unref (folder->fragments);
   g_free (folder->name);
@@ -69,7 +74,9 @@ add_fragment (Folder *folder, LksFragment *fragment)
       if (rank != LKS_NO_RANK)
         g_hash_table_add (folder->ranks, GINT_TO_POINTER (rank));
       LKS_FOR_EACH (int, number, capture->step_numbers)
-        g_hash_table_add (folder->step_numbers, GINT_TO_POINTER (*number));
+        lks_span_include (&folder->numbers, (LksSpan){ *number, *number });
+      LKS_FOR_EACH (LksTrack, track, capture->rank.tracks)
+        folder->process = MAX (folder->process, track->is_device ? 0 : track->process);
       lks_span_include (&folder->extent, lks_rank_measure (&capture->rank));
       folder->n_events += lks_rank_get_work (&capture->rank)->len;
       folder->n_marks += capture->step_numbers->len;
@@ -113,7 +120,7 @@ list_folders (GPtrArray *fragments)
                               .fragments = g_ptr_array_new (),
                               .extent = LKS_SPAN_UNKNOWN,
                               .ranks = g_hash_table_new (NULL, NULL),
-                              .step_numbers = g_hash_table_new (NULL, NULL) };
+                              .numbers = LKS_SPAN_UNKNOWN };
           g_ptr_array_add (folders, folder);
           g_hash_table_insert (by_name, folder->name, folder);
         }
@@ -135,18 +142,31 @@ count_shared (GHashTable *a, GHashTable *b)
   return n_shared;
 }
 
-/* Files that state no rank and ran at one time are ranks. Other steps are the same run, later. */
+/* Some frameworks give each capture of a run a folder: one process goes on to later steps. */
+static gboolean
+continues (const Folder *folder, const Folder *before)
+{
+  double step = (double) lks_span_get_length (before->extent) /
+                (double) (lks_span_get_length (before->numbers) + 1);
+
+  return folder->process == before->process && before->numbers.start != LKS_NO_STEP &&
+         folder->numbers.start > before->numbers.end &&
+         (double) (folder->extent.start - before->extent.end) <=
+             MAX_EXPORT_NS +
+                 MAX_SLOWNESS * step * (double) (folder->numbers.start - before->numbers.end);
+}
+
+/* Files that state no rank and ran at one time are ranks. */
 static gboolean
 repeats (const Folder *folder, const Folder *before)
 {
   guint n_ranks = g_hash_table_size (folder->ranks);
   double ratio = folder->n_events * before->n_marks / MAX (before->n_events * folder->n_marks, 1);
-  gboolean is_unmarked =
-      g_hash_table_contains (folder->step_numbers, GINT_TO_POINTER (LKS_NO_STEP));
+  gboolean is_unmarked = folder->numbers.start == LKS_NO_STEP;
 
   return folder->forms == before->forms && n_ranks == g_hash_table_size (before->ranks) &&
          n_ranks == count_shared (folder->ranks, before->ranks) &&
-         count_shared (folder->step_numbers, before->step_numbers) > 0 &&
+         folder->numbers.start != LKS_UNKNOWN && before->numbers.start != LKS_UNKNOWN &&
          (is_unmarked || folder->n_events == before->n_events ||
           (ratio <= MAX_SIZE_RATIO && ratio * MAX_SIZE_RATIO >= 1)) &&
          folder->extent.start != LKS_UNKNOWN && before->extent.start != LKS_UNKNOWN &&
@@ -159,12 +179,18 @@ lks_assemble_repeats (LksRun *run, GPtrArray *fragments)
 {
   g_autoptr (GPtrArray) folders = list_folders (fragments);
   gint64 reach = LKS_UNKNOWN;
+  gboolean is_one_run = TRUE;
 
   if (folders == NULL || folders->len < 2)
     return;
   for (guint i = 1; i < folders->len; i++)
     if (!repeats (folders->pdata[i], folders->pdata[i - 1]))
       return;
+
+  for (guint i = 1; i < folders->len; i++)
+    is_one_run = is_one_run && continues (folders->pdata[i], folders->pdata[i - 1]);
+  if (is_one_run)
+    return;
 
   run->n_repeats = 0;
   LKS_FOR_EACH_POINTER (Folder, folder, folders)

@@ -7,6 +7,9 @@
 /* Older traces round to this, so a call can seem to outlast its caller. */
 #define ROUNDING_NS 1000
 
+/* Work that starts this soon after other work was queued behind it. */
+#define MAX_QUEUED_GAP_NS 100000
+
 typedef struct
 {
   gint64 start;
@@ -247,6 +250,18 @@ lks_step_index_find (GArray *index, gint64 time)
   return LKS_AT (index, StepStart, low)->step;
 }
 
+/* Of the capture that holds @span. */
+static guint32
+find_first_step (const LksRank *self, GArray *index, LksSpan span)
+{
+  LKS_FOR_EACH (LksSpan, capture, self->captures)
+    if (lks_span_overlaps (*capture, span))
+      LKS_FOR_EACH (StepStart, step, index)
+        if (step->start >= capture->start)
+          return step->step;
+  return LKS_AT (index, StepStart, 0)->step;
+}
+
 /* Gives a step to each of @events that has none. Work belongs to the step of its launch, however
  * late it ran; work whose launch is missing stays with the launched work around it. */
 void
@@ -265,8 +280,8 @@ lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
         last_issue = issue;
       else if (2 * n_launched > events->len && last_issue != LKS_UNKNOWN &&
                lks_step_index_find (index, issue) != lks_step_index_find (index, last_issue))
-        issue = event[-1].span.end + ROUNDING_NS * 100 >= issue ? last_issue : issue;
+        issue = event[-1].span.end + MAX_QUEUED_GAP_NS >= issue ? last_issue : issue;
       if (event->step == LKS_NONE)
-        event->step = lks_step_index_find (index, event->is_earlier ? LKS_UNKNOWN : issue);
+        event->step = event->is_earlier ? find_first_step (self, index, event->span) : lks_step_index_find (index, issue);
     }
 }

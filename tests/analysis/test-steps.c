@@ -202,7 +202,7 @@ test_inference (void)
   assert_near (loops, "summary/mean_step_ns/candidate", 6.51);
   lks_assert_at (layers, "summary/steps/baseline/source", "whole");
   lks_assert_at (chosen, "summary/steps/baseline/source", "marker");
-  assert_near (chosen, "summary/mean_step_ns/baseline", 6.51);
+  assert_near (chosen, "summary/step_ns/baseline", 6.51);
   g_assert_cmpint (lks_test_run_cli ("show", pass, "--step-marker", "absent", NULL).status, ==, 2);
   g_assert_cmpint (lks_test_run_cli ("show", pass, "--step-marker", "(", NULL).status, ==, 2);
 }

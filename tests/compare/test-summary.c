@@ -118,7 +118,7 @@ test_gate (void)
     { "slower=50", brief, 0 },
     { "faster", slow, 2 },
     { "slower=x", slow, 2 },
-    { "graphs", lks_test_write_bytes ("cut.json", lks_test_read (usual), 1500), 2 },
+    { "slower", lks_test_write_bytes ("cut.json", lks_test_read (usual), 1500), 2 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

@@ -48,7 +48,7 @@ static const Answer answers[] = {
   { "pytorch/resnet50_2021/workers0", "pytorch/resnet50_2021/workers4", 0, 0, LKS_PACE_FASTER,
     LKS_BY_INPUT, "*57.3*1.4*" },
   { "pytorch/nsys_2gpu/mfu_2gpu_before.sqlite", "pytorch/nsys_2gpu/mfu_2gpu_after.sqlite", 17.5,
-    20.0, LKS_PACE_SLOWER, LKS_BY_UNIFORM, "*host*" },
+    20.0, LKS_PACE_SLOWER, LKS_BY_IMBALANCE, "Rank 0 *" },
   { "pytorch/gloo_4rank/base", "pytorch/gloo_4rank/buckets", 0, 0, LKS_PACE_SLOWER, LKS_BY_BUCKETS,
     "*9 collectives*instead of 3*" },
   { "pytorch/b200_tp8", NULL, 0, 0, LKS_PACE_UNKNOWN, LKS_BY_LAUNCHES, "*86.?? %*" },

@@ -461,7 +461,7 @@ lks_simulated_run_draw (GRand *random, double drift_spread)
 
   run.n_steps = (guint) g_rand_int_range (random, 12, 25);
   run.n_warmup = (guint) g_rand_int_range (random, 0, 3);
-  run.n_strays = (guint) MAX (g_rand_int_range (random, -1, 3), 0);
+  run.n_strays = (const guint[]){ 0, 0, 1, 2 }[g_rand_int_range (random, 0, 4)];
   run.drift = draw_factor (random, drift_spread);
   return run;
 }

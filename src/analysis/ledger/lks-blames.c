@@ -10,6 +10,10 @@
 #define MAX_BLAMES 12
 #define MIN_SHARE_OF_LARGEST 0.04
 
+/* An operator that starts this soon after another was queued behind it. So many are looked past. */
+#define MAX_QUEUED_GAP_NS 10000
+#define MAX_QUEUED 32
+
 /* Longer chains of waiting end at the rank that they have reached. */
 #define MAX_CHAIN 64
 
@@ -60,7 +64,8 @@ get_segments (const LksBlames *self, guint32 rank)
   return self->keeper->ledger->segments->pdata[rank];
 }
 
-/* The end of the last operator of its group that was over when @op began. */
+/* The end of the last operator of its group that was over when @op began. One that @op was queued
+ * behind is no meeting: the rank had run ahead, and its lead is older than that. */
 static gint64
 find_last_meeting (const LksBlames *self, guint32 index, const LksOperator *op)
 {
@@ -68,15 +73,24 @@ find_last_meeting (const LksBlames *self, guint32 index, const LksOperator *op)
   const LksSteps *steps = self->keeper->ledger->steps;
   gint64 start = lks_steps_get_rank_step (steps, index, op->step)->period.start;
 
+  gint64 since = op->start;
+  guint n_queued = 0;
+
   for (guint32 back = 0, n; back <= MIN (op->step, 1); back++)
     {
       const LksOperator *ops = lks_rank_find_operators (rank, op->step - back, op->group, &n);
 
       for (guint32 i = back == 0 ? op - ops : n; i-- > 0;)
-        if (ops[i].start != LKS_UNKNOWN && lks_operator_get_end (&ops[i]) <= op->start)
-          return lks_operator_get_end (&ops[i]);
+        {
+          if (ops[i].start == LKS_UNKNOWN || lks_operator_get_end (&ops[i]) > since)
+            continue;
+          if (back > 0 || since - lks_operator_get_end (&ops[i]) > MAX_QUEUED_GAP_NS ||
+              n_queued++ >= MAX_QUEUED)
+            return lks_operator_get_end (&ops[i]);
+          since = ops[i].start;
+        }
     }
-  return start != LKS_UNKNOWN ? MIN (start, op->start) : op->start;
+  return start != LKS_UNKNOWN ? MIN (start, since) : since;
 }
 
 /* The member that waited longest, and the time from their last meeting until the last arrived. */

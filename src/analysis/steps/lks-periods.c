@@ -28,6 +28,19 @@ is_present (const LksRank *rank, const Tally *tallies, guint32 step)
          tallies[step].work.start != LKS_UNKNOWN;
 }
 
+/* Consecutive numbers can be of two captures, where runs are mixed. */
+static gboolean
+follows_gap (const LksSteps *self, const LksRank *rank, guint32 step)
+{
+  const LksSpan *mark = LKS_AT (rank->steps, LksSpan, step);
+
+  if (self->run->is_mixed && mark->start != LKS_UNKNOWN && mark[-1].start != LKS_UNKNOWN)
+    LKS_FOR_EACH (LksSpan, capture, rank->captures)
+      if (lks_span_overlaps (*capture, *mark) != lks_span_overlaps (*capture, mark[-1]))
+        return TRUE;
+  return LKS_AT (self->run->steps, LksStep, step)->starts_capture;
+}
+
 /* The host's time in a capture without marks. Python's frames count only where they call nothing,
  * since outer ones reach into the profiler's own start and stop. */
 static LksSpan
@@ -88,11 +101,10 @@ find_issues (const LksSteps *self,
 
   for (guint32 i = 0; i < n_steps; i++)
     {
-      tallies[i].is_first = i == 0 || LKS_AT (self->run->steps, LksStep, i)->starts_capture ||
-                            !is_present (rank, tallies, i - 1);
-      tallies[i].is_last = i + 1 == n_steps ||
-                           LKS_AT (self->run->steps, LksStep, i + 1)->starts_capture ||
-                           !is_present (rank, tallies, i + 1);
+      tallies[i].is_first =
+          i == 0 || !is_present (rank, tallies, i - 1) || follows_gap (self, rank, i);
+      tallies[i].is_last =
+          i + 1 == n_steps || !is_present (rank, tallies, i + 1) || follows_gap (self, rank, i + 1);
     }
   pause = self->cut->source != LKS_STEPS_BY_MARKS ? find_usual_pause (rank, tallies) : 0;
   for (guint32 i = 0; i < n_steps; i++)

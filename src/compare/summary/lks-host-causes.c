@@ -25,6 +25,10 @@
 /* The host as a whole has changed from this share on. */
 #define HOST_SHARE 0.1
 
+/* A call explains idling elsewhere if it changed by this share of that, and launches little. */
+#define MOST 0.7
+#define MAX_BOTTLENECK_LAUNCHES 0.1
+
 #define SHARED_COPY_WEIGHT 0.01
 #define MAX_FUNCTIONS 3
 
@@ -50,6 +54,18 @@ is_input (const LksSearch *self, guint32 index, gconstpointer data)
          (posting->leaf->cause == LKS_TIME_IDLE || !self->has_device);
 }
 
+static void
+measure_loader (const LksSearch *self, double times[LKS_N_SIDES])
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      times[side] = 0;
+      LKS_FOR_EACH (LksCallPair, pair, self->time->calls->pairs)
+        if (pair->sides[side] != NULL && (pair->sides[side]->context & LKS_MEANS_INPUT))
+          times[side] += pair->sides[side]->host;
+    }
+}
+
 void
 lks_search_input (LksSearch *self)
 {
@@ -59,13 +75,7 @@ lks_search_input (LksSearch *self)
   if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim);
-  LKS_FOR_EACH_SIDE (side)
-    {
-      finding->amounts[side] = 0;
-      LKS_FOR_EACH (LksCallPair, pair, self->time->calls->pairs)
-        if (pair->sides[side] != NULL && (pair->sides[side]->context & LKS_MEANS_INPUT))
-          finding->amounts[side] += pair->sides[side]->host;
-    }
+  measure_loader (self, finding->amounts);
 }
 
 static gboolean
@@ -156,7 +166,8 @@ suspect_whole_call (const LksSearch *self, const double *changes, guint32 call)
   double factor = own[1] * rest[0] / (own[0] * rest[1]);
   gboolean is_pure =
       self->has_device
-          ? work * MAX_LAUNCH_COST_NS <= (own[0] + own[1]) / LAUNCHES_PER_SYNC
+          ? work <= all_work / 2 &&
+                work * MAX_LAUNCH_COST_NS <= (own[0] + own[1]) / LAUNCHES_PER_SYNC
           : fabs (changes[call]) >=
                 MIN_OWN_SHARE * (self->is_alone ? own[0] + own[1] : fabs (own[1] - own[0]));
   gboolean stands_out = !self->is_alone && self->has_device && work <= all_work / 2 &&
@@ -292,6 +303,42 @@ find_maker (const LksSearch *self, gboolean of_launches)
   return lks_search_descend (self, changes, LKS_ROOT_CALL);
 }
 
+/* One function can make the syncs in many places, such as in every layer. */
+static guint32
+find_sync_maker (const LksSearch *self)
+{
+  const LksCallPairs *calls = self->time->calls;
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double whole = get_host_change (self, (const double[]){ all[0].n_syncs, all[1].n_syncs }),
+         most = 0, of_function = 0;
+  g_autofree double *shares = g_new0 (double, calls->pairs->len);
+  guint32 best = LKS_ROOT_CALL, function;
+
+  for (guint32 i = 0; i < calls->pairs->len; i++)
+    {
+      const LksCall *const *sides = get_pair (self, i)->sides;
+
+      shares[i] =
+          get_host_change (self, (const double[]){ sides[0] != NULL ? sides[0]->n_syncs : 0,
+                                                   sides[1] != NULL ? sides[1]->n_syncs : 0 }) /
+          whole;
+      best = shares[i] > most ? i : best;
+      most = fmax (most, shares[i]);
+    }
+  function = lks_call_pairs_find_function (calls, best, LKS_MEANS_FRAMEWORK);
+  function = function != LKS_NONE ? function : best;
+  for (guint32 i = 0; i < calls->pairs->len; i++)
+    for (guint32 outer = i; shares[i] != 0 && outer != LKS_NONE;
+         outer = get_pair (self, outer)->parent)
+      if (strcmp (lks_call_pair_get_latest (get_pair (self, outer))->label,
+                  lks_call_pair_get_latest (get_pair (self, function))->label) == 0)
+        {
+          of_function += shares[i];
+          break;
+        }
+  return of_function >= MOST ? best : find_maker (self, FALSE);
+}
+
 static GHashTable *
 list_copies (const LksSearch *self, LksClaim *claim, LksSide side)
 {
@@ -354,7 +401,7 @@ search_syncs (LksSearch *self)
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
   memcpy (finding->counts, syncs, sizeof syncs);
-  lks_search_set_place (self, finding, find_maker (self, FALSE));
+  lks_search_set_place (self, finding, find_sync_maker (self));
   describe_copies (self, finding, claim);
 }
 
@@ -420,11 +467,11 @@ search_whole_host (LksSearch *self)
          whole = lks_time_diff_get_change (self->time);
   LksFinding *finding;
 
-  LKS_FOR_EACH (LksCallPair, pair, self->time->calls->pairs)
-    LKS_FOR_EACH_SIDE (side)
-      own[side] -= pair->sides[side] != NULL && (pair->sides[side]->context & LKS_MEANS_INPUT)
-                       ? pair->sides[side]->host
-                       : 0;
+  double loader[LKS_N_SIDES];
+
+  measure_loader (self, loader);
+  LKS_FOR_EACH_SIDE (side)
+    own[side] -= loader[side];
   if (self->is_alone || self->mood.is_uniform ||
       (whole / change < MIN_OWN_SHARE &&
        !(lks_counts_differ (own, HOST_SHARE) && (own[1] - own[0]) / change >= MIN_OWN_SHARE)) ||
@@ -455,6 +502,58 @@ search_unrecorded (LksSearch *self)
       lks_search_is_beyond_mood (self, claim))
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim)->reason =
         LKS_REASON_UNRECORDED;
+}
+
+/* A host that ran ahead loses its lead in one call, and the device then runs dry during others. The
+ * call that changed is the cause of all that idling. */
+void
+lks_search_bottleneck (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_idle, NULL);
+  g_autofree double *exposed = lks_search_add_up_calls (self, claim);
+  g_autofree double *changes = g_new (double, self->time->calls->pairs->len);
+  double launches[LKS_N_SIDES], syncs[LKS_N_SIDES], change = exposed[LKS_ROOT_CALL];
+  const LksCallPair *pair;
+  LksFinding *finding;
+  guint32 call;
+
+  get_launches (self, launches);
+  if (self->is_alone || !self->has_device || lks_counts_differ (launches, LAUNCHES_SHARE) ||
+      have_syncs_changed (self, syncs))
+    return;
+
+  /* Launching takes longer when the queue is full, which is the device's doing. */
+  for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
+    {
+      pair = get_pair (self, i);
+      changes[i] = pair->totals[0].n_launches + pair->totals[1].n_launches <=
+                               (launches[0] + launches[1]) * MAX_BOTTLENECK_LAUNCHES &&
+                           !lks_call_pair_get_latest (pair)->is_in_operator
+                       ? get_own_time (&pair->totals[1]) - get_own_time (&pair->totals[0])
+                       : 0;
+    }
+  call = LKS_ROOT_CALL;
+  for (guint32 i = 1; i < self->time->calls->pairs->len; i++)
+    call = changes[i] / change > changes[call] / change ? i : call;
+  call = lks_search_descend (self, changes, call);
+  if (!(changes[call] / change >= MOST) || exposed[call] / change >= MOST ||
+      lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
+    return;
+
+  pair = get_pair (self, call);
+  finding = lks_search_add (
+      self, LKS_FINDING_IDLE,
+      lks_call_pair_get_latest (pair)->context & LKS_MEANS_INPUT ? LKS_BY_INPUT : LKS_BY_HOST_CODE,
+      claim);
+  finding->reason = LKS_REASON_HOST_CODE;
+  lks_search_set_place (self, finding, call);
+  LKS_FOR_EACH_SIDE (side)
+    {
+      finding->counts[side] = pair->totals[side].count;
+      finding->amounts[side] = get_own_time (&pair->totals[side]);
+    }
+  if (lks_finding_has (finding, LKS_BY_INPUT))
+    measure_loader (self, finding->amounts);
 }
 
 void

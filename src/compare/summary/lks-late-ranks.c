@@ -19,6 +19,9 @@
 /* Lateness that merely grew with the step is not the cause of that. */
 #define MIN_GROWTH 1.5
 
+/* Nor is it if the other ranks changed by this share as much in the same call. */
+#define MIN_SHARED_CHANGE 0.7
+
 /* The late rank's own time in a call is a part of the finding if the call has this share of it. */
 #define MIN_CALL_SHARE 0.02
 
@@ -225,6 +228,63 @@ describe_cause (const LksSearch *self, LksFinding *finding, LksClaim *waiting)
     lks_search_list_shares (self, finding, waiting);
 }
 
+/* Adds the time of @call on one side to that of the mean late rank, and of the mean other one. */
+static void
+add_call_times (const LksSearch *self,
+                const Ranks *ranks,
+                LksSide side,
+                guint32 call,
+                double times[2])
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  const guint32 *pairs = self->time->calls->indexes[side];
+  double sums[2] = { 0 }, n_ranks[2] = { 0 };
+
+  for (guint32 index = 0; index < ledger->steps->run->ranks->len; index++)
+    {
+      GArray *host = lks_run_get_rank (ledger->steps->run, index)->host;
+      gboolean is_late = ranks->is_late[ranks->pairs[side][index]];
+
+      n_ranks[is_late] += ledger->steps->counts[index];
+      for (guint32 i = 0; i < host->len; i++)
+        {
+          const LksEvent *event = LKS_AT (host, LksEvent, i);
+
+          if (pairs[lks_calls_find (ledger->calls, index, i)] == call &&
+              pairs[lks_calls_find (ledger->calls, index, event->parent)] != call)
+            sums[is_late] +=
+                lks_steps_weigh_issue (ledger->steps, index,
+                                       lks_steps_find (ledger->steps, index, event->span.start),
+                                       event->span.start) *
+                (double) lks_span_get_length (event->span);
+        }
+    }
+  for (int is_late = FALSE; is_late <= TRUE; is_late++)
+    times[is_late] += (side == LKS_CANDIDATE ? 1 : -1) * sums[is_late] / n_ranks[is_late];
+}
+
+/* Hosts that never wait for their devices drift apart. The one behind then looks late in a call
+ * that changed on all of them. */
+static gboolean
+changed_on_all_ranks (const LksSearch *self, const Ranks *ranks, LksClaim *waiting)
+{
+  g_autofree double *changes = lks_search_add_up_calls (self, waiting);
+  guint32 call = lks_search_descend (self, changes, LKS_ROOT_CALL);
+  double times[2] = { 0 }, of_host = 0;
+
+  LKS_FOR_EACH (guint32, index, waiting)
+    of_host += lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE
+                   ? lks_search_weigh (self, *index)
+                   : 0;
+  if (call == LKS_ROOT_CALL || of_host / changes[LKS_ROOT_CALL] < ALIKE_SHARE ||
+      lks_call_pairs_get (self->time->calls, call)->totals[LKS_CANDIDATE].n_syncs > 0)
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    add_call_times (self, ranks, side, call, times);
+  return times[FALSE] / times[TRUE] >= MIN_SHARED_CHANGE &&
+         times[TRUE] / changes[LKS_ROOT_CALL] > 0;
+}
+
 static void
 add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually_late)
 {
@@ -239,6 +299,8 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
   if (!self->is_alone &&
       (times[side] <= times[other] || times[side] / self->time->means[side] <
                                           MIN_GROWTH * times[other] / self->time->means[other]))
+    return;
+  if (!self->is_alone && changed_on_all_ranks (self, ranks, waiting))
     return;
   if (!self->is_alone)
     add_own_time (self, claim, scale);

@@ -80,7 +80,9 @@ lks_summary_new (const LksDiff *diff, const LksQueryReport *report, const LksDiv
           divergence->n_diverged > 0 &&
               lks_source_get_first (divergence->sources->pdata[0]) != NULL,
           LKS_FINDING_DIVERGENCE);
-  add_if (self, lks_diff_has_both_sides (diff) && lks_diff_count_changed_graphs (diff) > 0,
+  add_if (self,
+          lks_diff_has_both_sides (diff) && (lks_diff_count_changed_graphs (diff) > 0 ||
+                                             lks_compilations_differ (diff->compilations)),
           LKS_FINDING_GRAPHS);
   add_if (self, lks_diff_has_both_sides (diff) && settings->len > 0, LKS_FINDING_CONFIG);
   return self;
