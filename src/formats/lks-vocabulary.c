@@ -28,7 +28,8 @@ static const Rule kernel_classes[] = {
                              "*batchnorm*|*bn_fw*|*bn_bw*|*groupnorm*|*group_norm*|*gammabeta*|"
                              "*rowwisemoments*|*bntraining*" },
   { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*miopenconv*|*fprop*|"
-                           "*dgrad*|*wgrad*|*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
+                           "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
+                           "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
                            "*nhwctonchw*" },
   { LKS_CLASS_MATMUL, "*gemm*|*gemv*|*matmul*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
                       "*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
