@@ -3,6 +3,7 @@
   <gresource prefix="/io/github/lockstep/Lockstep">
     <file>css/high-contrast.css</file>
     <file>css/style.css</file>
+    <file>ui/lks-calls-page.ui</file>
     <file>ui/lks-comm-page.ui</file>
     <file>ui/lks-config-page.ui</file>
     <file>ui/lks-details.ui</file>
@@ -33,6 +34,7 @@
     <file alias="icons/scalable/actions/lks-collapse-symbolic.svg">icons/lks-collapse-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-config-symbolic.svg">icons/lks-config-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-divergence-symbolic.svg">icons/lks-divergence-symbolic.svg</file>
+    <file alias="icons/scalable/actions/lks-calls-symbolic.svg">icons/lks-calls-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-expand-symbolic.svg">icons/lks-expand-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-graph-symbolic.svg">icons/lks-graph-symbolic.svg</file>
     <file alias="icons/scalable/actions/lks-kernel-symbolic.svg">icons/lks-kernel-symbolic.svg</file>

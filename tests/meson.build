@@ -53,6 +53,7 @@ foreach name : [
   'formats/test-load',
   'analysis/test-formulas',
   'analysis/test-steps',
+  'compare/test-calls',
   'compare/test-communication',
   'compare/test-config',
   'compare/test-divergence',

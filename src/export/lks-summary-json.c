@@ -224,6 +224,8 @@ lks_json_write_kernels (LksJsonWriter *json, const LksKernelDiff *kernels)
           lks_json_write_real (
               json, "step_ns",
               group->sides[side].total != LKS_UNKNOWN ? round (group->sides[side].step_time) : NAN);
+          lks_json_write_real (json, "gflops",
+                               lks_round (lks_kernel_side_get_gflops (&group->sides[side]), 4));
           lks_json_end (json, '}');
         }
       lks_json_end (json, '}');

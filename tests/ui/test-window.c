@@ -308,6 +308,37 @@ test_memory (void)
   lks_ui_test_close_window (window);
 }
 
+static void
+test_calls (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+  LksSelection *selection = lks_comparison_get_selection (comparison);
+  g_autofree char *trace = g_strdelimit (
+      g_strdup ("[{'ph':'X','cat':'user_annotation','name':'lap','tid':1,'ts':0,'dur':90},"
+                "{'ph':'X','cat':'cpu_op','name':'aten::mm','tid':1,'ts':1,'dur':80},"
+                "{'ph':'X','cat':'user_annotation','name':'lap','tid':1,'ts':100,'dur':90},"
+                "{'ph':'X','cat':'cpu_op','name':'aten::mm','tid':1,'ts':101,'dur':80}]"),
+      "'", '"');
+
+  lks_window_show_page (window, "calls");
+  lks_comparison_open (comparison, LKS_BASELINE, lks_test_write ("calls/a.json", trace));
+  lks_comparison_open (comparison, LKS_CANDIDATE, lks_test_write ("calls/b.json", trace));
+  lks_comparison_wait (comparison);
+  lks_test_await (lks_ui_test_find (window, "LksFlameCanvas") != NULL &&
+                  strstr (get_details (window), "with_stack") != NULL);
+
+  lks_selection_set_call (selection, 2);
+  g_assert_true (g_str_has_prefix (get_details (window), "aten::mm"));
+  g_assert_false (gtk_widget_get_sensitive (lks_ui_test_find (window, "use_as_step")));
+  point_at (lks_ui_test_find (window, "LksFlameCanvas"), 30, 27, "click 1");
+  lks_test_await (lks_selection_get_call (selection) == 1);
+  g_signal_emit_by_name (lks_ui_test_find (window, "use_as_step"), "clicked");
+  g_assert_cmpstr (lks_selection_get_query (selection)->step_marker, ==, "^(lap)$");
+  lks_test_await (lks_ui_test_find (window, "reset_step") != NULL);
+  lks_ui_test_close_window (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -315,6 +346,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/failed-side-is-named", test_failed_side_is_named);
   g_test_add_func ("/window/timeline", test_timeline);
   g_test_add_func ("/window/tables", test_tables);
+  g_test_add_func ("/window/calls", test_calls);
   g_test_add_func ("/window/memory", test_memory);
   g_test_add_func ("/window/graphs", test_graphs);
   g_test_add_func ("/window/config", test_config);

@@ -2,12 +2,16 @@
 
 #include "compare/kernels/lks-kernel-diff.h"
 
+#include "analysis/lks-flops.h"
 #include "base/lks-number.h"
 #include "base/lks-text.h"
 
 /* A change counts from this share of the group's own time, and this share of everything. */
 #define NOTABLE_SHARE 0.05
 #define NOTABLE_SHARE_OF_ALL 0.001
+
+/* A group has a speed if the operations are known for this share of its time. */
+#define MIN_COUNTED_SHARE 0.8
 
 /* The events of one type that are in one group. */
 typedef struct
@@ -71,6 +75,31 @@ find_around (const LksRank *rank, const LksEvent *event, LksRole role)
   return event;
 }
 
+/* On the host, an operator of no class goes by one inside it that takes much of its time. */
+static LksClass
+classify (LksMeanings *meanings, const LksRank *rank, const LksEvent *work)
+{
+  LksClass class = lks_meanings_classify_work (meanings, rank, work), largest = class;
+  double times[LKS_N_CLASSES] = { 0 };
+  gint64 reach = G_MININT64;
+
+  if (class != LKS_CLASS_OTHER || work->type->role != LKS_ROLE_OPERATOR)
+    return class;
+  for (const LksEvent *inner = work + 1;
+       inner < LKS_AT (rank->host, LksEvent, rank->host->len) && inner->span.start < work->span.end;
+       inner++)
+    if (inner->track == work->track && inner->span.start >= reach &&
+        inner->type->role == LKS_ROLE_OPERATOR &&
+        (class = lks_meanings_classify (meanings, inner->type)) != LKS_CLASS_OTHER)
+      {
+        reach = inner->span.end;
+        times[class] += (double) lks_span_get_length (inner->span);
+        largest = times[class] > times[largest] ? class : largest;
+      }
+  return 2 * times[largest] >= (double) lks_span_get_length (work->span) ? largest
+                                                                         : LKS_CLASS_OTHER;
+}
+
 /* Without an operator, a kernel goes by the range around its launch, or stands for itself. */
 static Tally
 name_work (const Grouper *grouper, const LksRank *rank, const LksEvent *work, const LksEvent *op)
@@ -85,7 +114,7 @@ name_work (const Grouper *grouper, const LksRank *rank, const LksEvent *work, co
   if (outer == NULL || (work->type->role == LKS_ROLE_RANGE && grouping != LKS_GROUP_BY_MODULE))
     outer = find_around (rank, work, LKS_ROLE_RANGE);
   if (grouping == LKS_GROUP_BY_CLASS)
-    tally.name = lks_class_to_string (lks_meanings_classify_work (grouper->meanings, rank, work));
+    tally.name = lks_class_to_string (classify (grouper->meanings, rank, work));
   else if (work->type->owner != NULL && grouping != LKS_GROUP_BY_MODULE)
     tally.name = work->type->owner;
   else if (outer != NULL)
@@ -165,11 +194,14 @@ add_rank (Grouper *grouper,
   gboolean is_by_call = grouper->self->grouping == LKS_GROUP_BY_OPERATOR ||
                         grouper->self->grouping == LKS_GROUP_BY_SHAPES;
   g_autofree guint32 *calls = g_new0 (guint32, is_by_call ? rank->host->len + 1 : 1);
+  g_autofree LksFlops *flops = lks_flops_list (rank, grouper->meanings);
 
   LKS_FOR_EACH (LksEvent, work, lks_rank_get_work (rank))
     {
       const LksEvent *op = lks_rank_find_operator (rank, work);
+      const LksFlops *counted = &flops[work - LKS_AT (lks_rank_get_work (rank), LksEvent, 0)];
       const Tally *largest;
+      double weight;
       LksKernelSide *sum;
       Tally *tally;
 
@@ -177,8 +209,10 @@ add_rank (Grouper *grouper,
         continue;
       tally = ensure_tally (grouper, name_work (grouper, rank, work, op));
       sum = &tally->group->sides[side];
-      add_work (grouper, sum, lks_span_get_length (work->span),
-                lks_steps_weigh_work (steps, index, work),
+      weight = lks_steps_weigh_work (steps, index, work);
+      sum->flops += weight * counted->count;
+      sum->flops_time += weight * counted->time;
+      add_work (grouper, sum, lks_span_get_length (work->span), weight,
                 is_by_call && op != NULL && tally->name == op->type->name
                     ? &calls[op - LKS_AT (rank->host, LksEvent, 0)]
                     : &(guint32){ 0 });
@@ -312,4 +346,13 @@ lks_kernel_side_get_median (const LksKernelSide *self)
     return LKS_UNKNOWN;
   low = *LKS_AT (self->durations, gint64, (self->durations->len - 1) / 2);
   return low + (*LKS_AT (self->durations, gint64, self->durations->len / 2) - low) / 2;
+}
+
+/* The achieved speed in GFLOP/s, or NAN. */
+double
+lks_kernel_side_get_gflops (const LksKernelSide *self)
+{
+  return self->flops > 0 && self->flops_time >= MIN_COUNTED_SHARE * self->step_time
+             ? self->flops / self->flops_time
+             : NAN;
 }

@@ -14,6 +14,8 @@ typedef struct
   gint64 total;
   double step_count; /* these two are of the mean step of the mean rank */
   double step_time;
+  double flops; /* in that step, and the part of its time that they are known for */
+  double flops_time;
   const LksEventType *type; /* the one with the most time */
   const LksEventType *op;   /* the operator that launched it, or NULL */
   GArray *durations;        /* of gint64, ascending; NULL unless timed */
@@ -45,6 +47,7 @@ LksKernelDiff *lks_kernel_diff_new (const LksCommDiff *diff,
                                     GCancellable *cancellable);
 LksKernelDiff *lks_kernel_diff_ref (LksKernelDiff *self);
 void lks_kernel_diff_unref (LksKernelDiff *self);
+double lks_kernel_side_get_gflops (const LksKernelSide *self);
 gint64 lks_kernel_side_get_median (const LksKernelSide *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksKernelDiff, lks_kernel_diff_unref)

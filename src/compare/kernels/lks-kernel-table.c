@@ -16,6 +16,7 @@ enum
   MEDIAN,
   STEP_COUNT,
   STEP_TIME,
+  GFLOPS,
   N_FIELDS
 };
 
@@ -28,7 +29,12 @@ static const LksField fields[N_FIELDS] = {
   { "median", N_ ("Median"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
   { "step_count", N_ ("Count per Step"), LKS_UNIT_RATE, LKS_FIELD_COMPARED },
   { "step", N_ ("Per Step"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
+  { "gflops", N_ ("GFLOP/s"), LKS_UNIT_RATE, LKS_FIELD_BENEFIT },
 };
+
+/* The window leads with the figures of a step. */
+static const guint shown_order[N_FIELDS] = { NAME,   SHAPES, STATUS, STEP_TIME, STEP_COUNT,
+                                             GFLOPS, MEDIAN, TOTAL,  COUNT };
 
 static void
 fill (const LksTable *table, gconstpointer record, LksRow *row)
@@ -54,9 +60,36 @@ fill (const LksTable *table, gconstpointer record, LksRow *row)
               : group->sides[side].step_time;
       row->cells[TOTAL].numbers[side] =
           group->sides[side].count > 0 ? lks_to_real (group->sides[side].total) : 0;
+      row->cells[GFLOPS].numbers[side] = lks_kernel_side_get_gflops (&group->sides[side]);
       row->cells[MEDIAN].numbers[side] =
           lks_to_real (lks_kernel_side_get_median (&group->sides[side]));
     }
+}
+
+static void
+fill_shown (const LksTable *table, gconstpointer record, LksRow *row)
+{
+  LksRow plain = *row;
+
+  fill (table, record, &plain);
+  *row = plain;
+  for (guint i = 0; i < N_FIELDS; i++)
+    row->cells[i] = plain.cells[shown_order[i]];
+}
+
+static const LksField *
+get_shown_fields (void)
+{
+  static LksField shown[N_FIELDS];
+  static gsize is_made;
+
+  if (g_once_init_enter (&is_made))
+    {
+      for (guint i = 0; i < N_FIELDS; i++)
+        shown[i] = fields[shown_order[i]];
+      g_once_init_leave (&is_made, TRUE);
+    }
+  return shown;
 }
 
 LksTable *
@@ -71,9 +104,30 @@ lks_kernel_table_new (const LksQueryReport *report)
 }
 
 LksTable *
+lks_shown_kernel_table_new (const LksQueryReport *report)
+{
+  LksTable *table = lks_kernel_table_new (report);
+
+  table->fields = get_shown_fields ();
+  table->fill = fill_shown;
+  return table;
+}
+
+/* The rows of a table of the window, with the columns in the order that scripts rely on. */
+LksTable *
+lks_kernel_table_new_for_export (const LksTable *shown)
+{
+  LksTable *table = lks_table_new (fields, N_FIELDS, sizeof (gpointer), fill, shown->source);
+
+  g_array_append_vals (table->records, shown->records->data, shown->records->len);
+  return table;
+}
+
+LksTable *
 lks_changed_kernel_table_new (const LksQueryReport *report)
 {
-  LksTable *table = lks_table_new (fields, N_FIELDS, sizeof (gpointer), fill, report);
+  LksTable *table =
+      lks_table_new (get_shown_fields (), N_FIELDS, sizeof (gpointer), fill_shown, report);
 
   LKS_FOR_EACH_POINTER (LksKernelGroup, group, report->kernels->groups)
     if (group->is_change)

@@ -3,6 +3,7 @@
 #include "ui/kernels/lks-kernel-page.h"
 
 #include "compare/kernels/lks-kernel-table.h"
+#include "export/lks-csv-writer.h"
 #include "render/lks-histogram.h"
 #include "ui/kernels/lks-kernel-details.h"
 #include "ui/tables/lks-table-view.h"
@@ -26,8 +27,8 @@ struct _LksKernelPage
   LksQueryReport *report;
 };
 
-static const LksTableKind all_kernels = { N_ ("Kernels"), lks_kernel_table_new, LKS_CHART_NONE,
-                                          FALSE };
+static const LksTableKind all_kernels = { N_ ("Kernels"), lks_shown_kernel_table_new,
+                                          LKS_CHART_NONE, FALSE };
 static const LksTableKind changed_kernels = { N_ ("Kernels"), lks_changed_kernel_table_new,
                                               LKS_CHART_NONE, FALSE };
 
@@ -145,9 +146,19 @@ get_export_suffixes (LksPage *page)
 static GBytes *
 export_view (LksPage *page, const char *suffix, GError **error)
 {
-  return strcmp (suffix, "csv") == 0
-             ? lks_table_view_export (LKS_KERNEL_PAGE (page)->table, suffix, error)
-             : lks_plot_export (LKS_KERNEL_PAGE (page)->plot, suffix, error);
+  LksKernelPage *self = LKS_KERNEL_PAGE (page);
+  const LksTable *shown = lks_table_view_get_table (self->table);
+  g_autoptr (LksTable) table = NULL;
+
+  if (strcmp (suffix, "csv") != 0)
+    return lks_plot_export (self->plot, suffix, error);
+  if (shown == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PENDING, _ ("The table is not ready"));
+      return NULL;
+    }
+  table = lks_kernel_table_new_for_export (shown);
+  return g_string_free_to_bytes (lks_table_to_csv (table));
 }
 
 static void

@@ -182,6 +182,9 @@ on_finding_activated (LksSummaryPage *self, GtkListBoxRow *row)
     }
   else if (finding->pair != LKS_NONE)
     lks_selection_reveal_pair (get_selection (self), finding->pair);
+  else if (finding->kind == LKS_FINDING_IDLE && finding->call != LKS_NONE &&
+           finding->call != LKS_ROOT_CALL)
+    show_page (self, "calls");
   else if (finding->kind == LKS_FINDING_IDLE)
     open_part (self, LKS_TIME_IDLE);
   else if (finding->kind == LKS_FINDING_KERNEL || finding->kind == LKS_FINDING_COMPUTE)

@@ -271,6 +271,13 @@ is_named (LksTableView *self, guint position, const char *name)
   return g_strcmp0 (row.cells[0].texts[0], name) == 0;
 }
 
+/* NULL while the rows are not ready. */
+const LksTable *
+lks_table_view_get_table (LksTableView *self)
+{
+  return self->is_stale ? NULL : lks_table_model_get_table (self->model);
+}
+
 /* The first row that starts with @name, unless the selected one does; or else the very first. */
 void
 lks_table_view_select (LksTableView *self, const char *name)

@@ -34,6 +34,7 @@ typedef struct
 G_DECLARE_FINAL_TYPE (LksTableView, lks_table_view, LKS, TABLE_VIEW, AdwBin)
 
 void lks_table_view_show (LksTableView *self, LksQueryReport *report, const LksTableKind *kind);
+const LksTable *lks_table_view_get_table (LksTableView *self);
 void lks_table_view_select (LksTableView *self, const char *name);
 gboolean lks_table_view_step (LksTableView *self, int direction, const char *search);
 const char *const *lks_table_view_get_export_suffixes (LksTableView *self);

@@ -42,6 +42,7 @@ static const struct
   { N_ ("Config"), "<Alt>5" },
   { N_ ("Divergence"), "<Alt>6" },
   { N_ ("Memory"), "<Alt>7" },
+  { N_ ("Calls"), "<Alt>8" },
   { N_ ("Canvases"), NULL },
   { N_ ("Zoom in"), "plus" },
   { N_ ("Zoom out"), "minus" },

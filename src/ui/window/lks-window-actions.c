@@ -239,7 +239,7 @@ void
 lks_window_install_actions (GtkWidgetClass *widget_class)
 {
   static const char *const page_names[] = { "summary", "communication", "kernels", "graphs",
-                                            "config",  "divergence",    "memory" };
+                                            "config",  "divergence",    "memory",  "calls" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {

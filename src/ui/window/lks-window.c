@@ -4,6 +4,7 @@
  */
 
 #include "document/lks-order.h"
+#include "ui/calls/lks-calls-page.h"
 #include "ui/communication/lks-comm-page.h"
 #include "ui/config/lks-config-page.h"
 #include "ui/divergence/lks-divergence-page.h"
@@ -258,6 +259,7 @@ lks_window_class_init (LksWindowClass *klass)
   g_type_ensure (LKS_TYPE_GRAPH_PAGE);
   g_type_ensure (LKS_TYPE_NOTICE);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
+  g_type_ensure (LKS_TYPE_CALLS_PAGE);
   g_type_ensure (LKS_TYPE_KERNEL_PAGE);
   g_type_ensure (LKS_TYPE_MEMORY_PAGE);
   g_type_ensure (LKS_TYPE_RECENT_LIST);
