@@ -126,7 +126,7 @@ test_version_1 (void)
   lks_assert_at (report, "kernels/0/name", "MatMul");
   lks_assert_at (
       report, "kernels/0/baseline",
-      "{count: 6, total_ns: 4200000, median_ns: 700000, step_count: 2, step_ns: 1400000}");
+      "{count: 6, total_ns: 4200000, median_ns: 700000, step_count: 2, step_ns: 1400000, gflops: null}");
 }
 
 static void
