@@ -62,6 +62,7 @@ foreach name : [
   'compare/test-hangs',
   'compare/test-logs',
   'compare/test-memory',
+  'compare/test-step-graph',
   'compare/test-metrics',
   'compare/test-simulation',
   'compare/test-summary',

@@ -43,7 +43,7 @@ _lockstep_cli() {
       *:--normalize) choices='per-kernel per-wave per-cycle per-second' ;;
       *:--measure) choices='bandwidth size time' ;;
       *:--fail-on)
-        choices='slower memory graphs config divergence'
+        choices='slower memory graphs step-graph config divergence'
         earlier=${word%"${word##*,}"}
         ;;
       table:table)

@@ -60,7 +60,7 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
   LksGate gate;
   const GOptionEntry entries[] = {
     { "fail-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &conditions,
-      N_ ("Exit 1 on any of: slower[=PERCENT], memory[=PERCENT], graphs, config, divergence"),
+      N_ ("Exit 1 on any of: slower[=PERCENT], memory[=PERCENT], graphs, step-graph, config, divergence"),
       N_ ("LIST") },
     { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text, json, markdown or html"),
       N_ ("FORMAT") },

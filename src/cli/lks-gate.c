@@ -3,6 +3,7 @@
 #include "cli/lks-gate.h"
 
 #include "cli/lks-memory-gate.h"
+#include "compare/step-graph/lks-step-graph.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -10,8 +11,8 @@
 static gboolean
 parse_condition (LksGate *self, const char *text, GError **error)
 {
-  gboolean *const flags[] = { &self->on_slower, &self->on_graphs, &self->on_config,
-                              &self->on_divergence, &self->on_memory };
+  gboolean *const flags[] = { &self->on_slower,     &self->on_graphs, &self->on_config,
+                              &self->on_divergence, &self->on_memory, &self->on_step_graph };
   gboolean has_share = g_str_has_prefix (text, "slower=");
   int choice = 0;
 
@@ -21,7 +22,8 @@ parse_condition (LksGate *self, const char *text, GError **error)
   if (has_share ? !lks_cli_parse_percent (text + strlen ("slower="), &self->share, error)
                 : !lks_cli_parse_choice (text,
                                          (const char *const[]){ "slower", "graphs", "config",
-                                                                "divergence", "memory", NULL },
+                                                                "divergence", "memory",
+                                                                "step-graph", NULL },
                                          &choice, error))
     return FALSE;
   return *flags[choice] = TRUE;
@@ -102,16 +104,38 @@ report (gboolean holds, const char *reason)
   return holds;
 }
 
+static gboolean
+has_both_steps (const LksGraphPair *pair)
+{
+  return pair != NULL && pair->graphs[LKS_BASELINE] != NULL && pair->graphs[LKS_CANDIDATE] != NULL;
+}
+
+/* Why it cannot be told that the step's graph is the same, or NULL. */
+static const char *
+find_graph_obstacle (const LksGraphPair *pair)
+{
+  if (!has_both_steps (pair))
+    return _ ("The step's graph cannot be compared: a side has no step with operators or kernels");
+  LKS_FOR_EACH_SIDE (side)
+    if (lks_graph_get_trace (pair->graphs[side])->is_cut)
+      return _ ("The step is too long for all of its graph to be compared. Give --step-marker");
+  return NULL;
+}
+
 LksExit
 lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
 {
   const LksResults *results = lks_comparison_get_results (comparison);
   const LksTimeDiff *time = results->report->time;
+  g_autoptr (LksGraphPair) steps =
+      self->on_step_graph ? lks_step_graph_new (time, FALSE, NULL) : NULL;
   gboolean holds =
       report (self->on_slower && is_slower (self, time), _ ("The candidate is slower"));
 
   holds |= report (self->on_graphs && lks_diff_count_changed_graphs (results->diff) > 0,
                    _ ("Graphs differ"));
+  holds |= report (has_both_steps (steps) && !lks_graph_diff_is_empty (steps->diff),
+                   _ ("The step's graph differs"));
   holds |= report (self->on_config && lks_config_node_count_changes (results->diff->config) > 0,
                    _ ("The configuration differs"));
   holds |=
@@ -123,6 +147,11 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
           _ ("Warning: neither side has a graph, so --fail-on graphs has compared nothing"));
   if (holds)
     return LKS_EXIT_HOLDS;
+  if (self->on_step_graph && find_graph_obstacle (steps) != NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, find_graph_obstacle (steps));
+      return LKS_EXIT_TROUBLE;
+    }
   if (self->on_memory && !lks_memory_gate_can_tell (results->report->memory, error))
     return LKS_EXIT_TROUBLE;
   if (!self->on_slower || find_obstacle (self, time) == NULL)

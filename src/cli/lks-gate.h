@@ -13,6 +13,7 @@ typedef struct
   gboolean on_slower;
   double share; /* of the baseline's step, or NAN */
   gboolean on_graphs;
+  gboolean on_step_graph;
   gboolean on_config;
   gboolean on_divergence;
   gboolean on_memory;

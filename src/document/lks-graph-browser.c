@@ -3,6 +3,7 @@
 #include "document/lks-graph-browser.h"
 
 #include "compare/graphs/lks-graph-passes.h"
+#include "compare/step-graph/lks-step-graph.h"
 
 struct _LksGraphBrowser
 {
@@ -11,10 +12,12 @@ struct _LksGraphBrowser
   GCancellable *cancellable;
 };
 
-/* The passes of a run, or else two graphs. */
+/* The graph of a step, the passes of a run, or else two graphs. */
 typedef struct
 {
   LksDiff *diff;
+  LksQueryReport *report;
+  gboolean of_kernels;
   const LksRun *run;
   const LksGraph *graphs[LKS_N_SIDES];
 } Job;
@@ -67,6 +70,7 @@ lks_graph_browser_get_pairs (LksGraphBrowser *self)
 static void
 job_free (gpointer data)
 {
+  g_clear_pointer (&((Job *) data)->report, lks_query_report_unref);
   lks_diff_unref (((Job *) data)->diff);
   g_free (data);
 }
@@ -77,7 +81,15 @@ compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
   Job *job = data;
   GPtrArray *pairs;
 
-  if (job->run != NULL)
+  if (job->report != NULL)
+    {
+      LksGraphPair *pair = lks_step_graph_new (job->report->time, job->of_kernels, cancellable);
+
+      pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_pair_free);
+      if (pair != NULL)
+        g_ptr_array_add (pairs, pair);
+    }
+  else if (job->run != NULL)
     pairs = lks_graph_passes_new (job->run, cancellable);
   else
     {
@@ -148,4 +160,16 @@ lks_graph_browser_show_two (LksGraphBrowser *self,
                             const LksGraph *second)
 {
   start_job (self, (Job){ .diff = diff, .graphs = { first, second } });
+}
+
+/* A typical step of each run. The list is empty until that is done. */
+void
+lks_graph_browser_show_step (LksGraphBrowser *self,
+                             LksDiff *diff,
+                             LksQueryReport *report,
+                             gboolean of_kernels)
+{
+  start_job (
+      self,
+      (Job){ .diff = diff, .report = lks_query_report_ref (report), .of_kernels = of_kernels });
 }

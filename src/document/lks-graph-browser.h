@@ -6,6 +6,7 @@
 #pragma once
 
 #include "compare/lks-diff.h"
+#include "compare/lks-query-report.h"
 #include "document/lks-list.h"
 
 G_BEGIN_DECLS
@@ -21,5 +22,9 @@ void lks_graph_browser_show_two (LksGraphBrowser *self,
                                  LksDiff *diff,
                                  const LksGraph *first,
                                  const LksGraph *second);
+void lks_graph_browser_show_step (LksGraphBrowser *self,
+                                  LksDiff *diff,
+                                  LksQueryReport *report,
+                                  gboolean of_kernels);
 
 G_END_DECLS

@@ -7,6 +7,7 @@
 #include "export/lks-metric-report.h"
 #include "export/lks-report.h"
 #include "export/lks-series-json.h"
+#include "export/lks-step-graph-report.h"
 #include "export/lks-summary-json.h"
 
 #include <math.h>
@@ -437,6 +438,7 @@ lks_report_to_json (const LksResults *results)
     lks_json_write_kernels (&json, report->kernels);
   lks_json_write_memory (&json, results->report);
 
+  lks_json_write_step_graph (&json, results);
   if (diff->graphs->len > 0)
     write_graphs (&json, diff);
   if (diff->compilations != NULL)

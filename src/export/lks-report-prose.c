@@ -14,6 +14,7 @@
 #include "export/lks-phrases.h"
 #include "export/lks-report.h"
 #include "export/lks-source-phrases.h"
+#include "export/lks-step-graph-report.h"
 #include "export/lks-verdict-phrases.h"
 
 #include <glib/gi18n.h>
@@ -378,6 +379,7 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
     print_kernels (&page, report->kernels);
   lks_prose_write_memory (&page, results->report, figures);
   lks_prose_add_metrics (&page, results->metrics);
+  lks_prose_step_graph (&page, results, figures);
   if (diff->compilations != NULL)
     lks_prose_compilations (&page, diff);
   if (diff->graphs->len > 0)

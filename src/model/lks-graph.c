@@ -2,6 +2,10 @@
 
 #include "model/lks-graph.h"
 
+#include "model/lks-graph-trace.h"
+
+static const char trace_dialect[] = "trace";
+
 LksGraph *
 lks_graph_new (void)
 {
@@ -16,9 +20,30 @@ lks_graph_new (void)
   return self;
 }
 
+/* The one LksGraphDiff that such a graph is given to owns it, since no run does. */
+LksGraph *
+lks_graph_new_of_trace (void)
+{
+  g_autofree LksGraph *plain = lks_graph_new ();
+  LksGraphTrace *self = g_new (LksGraphTrace, 1);
+
+  *self = (LksGraphTrace){ .graph = *plain, .work = lks_array_new (sizeof (LksNodeWork)) };
+  self->graph.dialect = trace_dialect;
+  return &self->graph;
+}
+
+/* NULL for a graph that was read from a file, and for NULL. */
+LksGraphTrace *
+lks_graph_get_trace (const LksGraph *self)
+{
+  return self != NULL && self->dialect == trace_dialect ? (LksGraphTrace *) self : NULL;
+}
+
 void
 lks_graph_free (LksGraph *self)
 {
+  if (self->dialect == trace_dialect)
+    g_array_unref (((LksGraphTrace *) self)->work);
   g_array_unref (self->mentions);
   g_array_unref (self->clusters);
   g_array_unref (self->edges);

@@ -3,6 +3,7 @@
 #include "render/lks-graph-items.h"
 
 #include "base/lks-text.h"
+#include "compare/step-graph/lks-step-graph.h"
 
 #include <math.h>
 
@@ -11,6 +12,9 @@
 
 /* Below this zoom, a changed node is filled solid and edges lose their arrowheads. */
 #define OVERVIEW_ZOOM 0.32
+
+/* Of the node whose time changed most. */
+#define HOTTEST_TINT 0.5
 
 #define BADGE_RADIUS 7
 
@@ -208,6 +212,19 @@ paint_halo (const Pane *pane, const LksSceneItem *item, LksColor color, double a
   cairo_stroke (cr);
 }
 
+/* The badge still tells its status. */
+static Look
+choose_look_by_time (const LksPalette *palette, double heat)
+{
+  Look look = choose_look (palette, LKS_STATUS_SAME);
+  LksColor color = heat > 0 ? palette->slower : palette->faster;
+
+  look.line = lks_color_mix (look.line, color, sqrt (fabs (heat)));
+  look.fill = lks_color_mix (look.fill, color, HOTTEST_TINT * sqrt (fabs (heat)));
+  look.text = palette->text;
+  return look;
+}
+
 static void
 paint_node (const Pane *pane, const LksSceneItem *item, LksStatus status)
 {
@@ -225,6 +242,9 @@ paint_node (const Pane *pane, const LksSceneItem *item, LksStatus status)
     }
   if (view->zoom < OVERVIEW_ZOOM && status != LKS_STATUS_SAME)
     look.fill = look.line;
+  if (node != NULL && view->colors_by_time && lks_graph_diff_is_of_steps (view->scene->fold->diff))
+    look = choose_look_by_time (
+        palette, lks_step_graph_get_latest_work (view->scene->fold->diff, node)->heat);
   if (pane->is_near[item->index] && status == LKS_STATUS_SAME)
     look.line = look.text = palette->text;
 

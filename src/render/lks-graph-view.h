@@ -23,6 +23,7 @@ typedef struct
   gboolean has_minimap;
   guint32 selected; /* a shown node, or LKS_NONE */
   const char *search;
+  gboolean colors_by_time; /* where the graph is of a step */
 } LksGraphView;
 
 void lks_graph_view_paint (LksPainter *painter, gconstpointer view);

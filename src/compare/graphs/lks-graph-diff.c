@@ -4,6 +4,7 @@
 
 #include "base/lks-text.h"
 #include "compare/graphs/lks-renaming.h"
+#include "model/lks-graph-trace.h"
 
 /* Per node: the sides on which it has an invisible edge that the other side lacks. */
 typedef struct
@@ -12,6 +13,13 @@ typedef struct
   guint8 reference;
   guint8 operand; /* a visible one, from a node that both sides have */
 } Unmatched;
+
+/* No run owns the graphs that are made from traces, so their comparison does. */
+typedef struct
+{
+  LksGraphDiff diff;
+  LksGraphTrace *owned[LKS_N_SIDES];
+} Box;
 
 #define BOTH_SIDES (1 << LKS_BASELINE | 1 << LKS_CANDIDATE)
 
@@ -240,7 +248,7 @@ lks_graph_diff_recount (LksGraphDiff *self)
 static LksGraphDiff *
 merge_graphs (const LksMatching *matching)
 {
-  LksGraphDiff *self = g_atomic_rc_box_new0 (LksGraphDiff);
+  LksGraphDiff *self = &g_atomic_rc_box_new0 (Box)->diff;
   g_autofree guint32 *merged = lks_indexes_new (lks_matching_get_size (matching));
   Merge merge = { self, matching, merged };
 
@@ -276,6 +284,9 @@ lks_graph_diff_new (const LksGraph *baseline, const LksGraph *candidate, GCancel
   self = merge_graphs (matching);
   self->graphs[LKS_BASELINE] = baseline;
   self->graphs[LKS_CANDIDATE] = candidate;
+  ((Box *) self)->owned[LKS_BASELINE] = lks_graph_get_trace (baseline);
+  ((Box *) self)->owned[LKS_CANDIDATE] =
+      candidate != baseline ? lks_graph_get_trace (candidate) : NULL;
   return self;
 }
 
@@ -307,6 +318,9 @@ diff_clear (gpointer data)
 
   g_clear_pointer (&self->step, lks_graph_diff_unref);
   g_free (self->renaming);
+  LKS_FOR_EACH_SIDE (side)
+    if (((Box *) self)->owned[side] != NULL)
+      lks_graph_free (&((Box *) self)->owned[side]->graph);
   g_array_unref (self->nodes);
   g_array_unref (self->edges);
   g_array_unref (self->clusters);

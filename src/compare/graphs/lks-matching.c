@@ -3,6 +3,7 @@
 #include "compare/graphs/lks-matching.h"
 
 #include "compare/graphs/lks-renaming.h"
+#include "model/lks-graph-trace.h"
 
 #include <stdlib.h>
 
@@ -344,6 +345,31 @@ complete (LksMatching *self, GCancellable *cancellable)
   return measure_cost (self);
 }
 
+/* Graphs of steps were aligned in order to be folded, and their ids say how. */
+static void
+pair_by_ids (LksMatching *self)
+{
+  const LksGraph *before = self->graphs[LKS_BASELINE], *after = self->graphs[LKS_CANDIDATE];
+  g_autoptr (GHashTable) by_id = g_hash_table_new (g_str_hash, g_str_equal);
+  guint32 v = before->nodes->len;
+
+  for (guint32 a = 0; a < before->nodes->len; a++)
+    if (self->same_id[a] != LKS_NONE)
+      lks_matching_pair (self, a, self->same_id[a], LKS_PAIRED_BY_ID);
+
+  LKS_FOR_EACH (LksCluster, cluster, before->clusters)
+    g_hash_table_insert (by_id, (gpointer) cluster->id, GUINT_TO_POINTER (++v));
+  v = self->first[LKS_CANDIDATE] + after->nodes->len;
+  LKS_FOR_EACH (LksCluster, cluster, after->clusters)
+    {
+      guint32 a = GPOINTER_TO_UINT (g_hash_table_lookup (by_id, cluster->id)) - 1;
+
+      if (a != LKS_NONE)
+        lks_matching_pair (self, a, v, LKS_PAIRED_BY_ID);
+      v++;
+    }
+}
+
 /* Ids are evidence but never proof: a pairing that starts from them is kept only if it explains
  * the graphs at least as well as one found from structure alone. */
 void
@@ -355,6 +381,11 @@ lks_matching_solve (LksMatching *self, GCancellable *cancellable)
   gint64 structural_cost;
 
   link_ids (self);
+  if (lks_graph_get_trace (self->graphs[LKS_BASELINE]) != NULL)
+    {
+      pair_by_ids (self);
+      return;
+    }
   if (lks_matching_find_isomorphism (self))
     return;
 

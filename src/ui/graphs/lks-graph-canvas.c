@@ -241,6 +241,13 @@ lks_graph_canvas_set_split (LksGraphCanvas *self, gboolean is_split)
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
+void
+lks_graph_canvas_set_colors_by_time (LksGraphCanvas *self, gboolean colors_by_time)
+{
+  self->view.colors_by_time = colors_by_time;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
 /* Borrows @search. */
 void
 lks_graph_canvas_set_search (LksGraphCanvas *self, const char *search)

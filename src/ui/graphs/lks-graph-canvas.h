@@ -15,6 +15,7 @@ G_DECLARE_FINAL_TYPE (LksGraphCanvas, lks_graph_canvas, LKS, GRAPH_CANVAS, LksCa
 
 void lks_graph_canvas_set_scene (LksGraphCanvas *self, LksScene *scene);
 void lks_graph_canvas_set_split (LksGraphCanvas *self, gboolean is_split);
+void lks_graph_canvas_set_colors_by_time (LksGraphCanvas *self, gboolean colors_by_time);
 void lks_graph_canvas_set_search (LksGraphCanvas *self, const char *search);
 void lks_graph_canvas_select (LksGraphCanvas *self, guint32 merged_node);
 gboolean lks_graph_canvas_reveal (LksGraphCanvas *self, guint32 merged_node);

@@ -2,6 +2,7 @@
 
 #include "ui/graphs/lks-graph-chooser.h"
 
+#include "compare/step-graph/lks-step-graph.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -12,13 +13,15 @@ typedef enum
   MODE_BASELINE_PASSES,
   MODE_CANDIDATE_PASSES,
   MODE_ANY_TWO,
+  MODE_STEP_OPERATORS,
+  MODE_STEP_KERNELS,
   N_MODES
 } Mode;
 
-static const char *const mode_labels[N_MODES] = { N_ ("Baseline to Candidate"),
-                                                  N_ ("Passes of the Baseline"),
-                                                  N_ ("Passes of the Candidate"),
-                                                  N_ ("Any Two Graphs") };
+static const char *const mode_labels[N_MODES] = {
+  N_ ("Baseline to Candidate"), N_ ("Passes of the Baseline"), N_ ("Passes of the Candidate"),
+  N_ ("Any Two Graphs"),        N_ ("Operators of a Step"),    N_ ("Kernels of a Step")
+};
 
 struct _LksGraphChooser
 {
@@ -30,8 +33,9 @@ struct _LksGraphChooser
 
   LksGraphBrowser *browser;
   LksDiff *diff;
-  GPtrArray *graphs;   /* of both runs */
-  Mode modes[N_MODES]; /* those on offer */
+  LksQueryReport *report; /* NULL unless a step has a graph */
+  GPtrArray *graphs;      /* of both runs */
+  Mode modes[N_MODES];    /* those on offer */
   gboolean is_updating;
 };
 
@@ -52,6 +56,9 @@ on_chosen (LksGraphChooser *self)
 
   if (mode == MODE_RUNS)
     lks_graph_browser_show_runs (self->browser, self->diff);
+  else if (mode >= MODE_STEP_OPERATORS)
+    lks_graph_browser_show_step (self->browser, self->diff, self->report,
+                                 mode == MODE_STEP_KERNELS);
   else if (mode != MODE_ANY_TWO)
     lks_graph_browser_show_passes (self->browser, self->diff, mode - MODE_BASELINE_PASSES);
   else if (first < self->graphs->len && second < self->graphs->len)
@@ -66,31 +73,48 @@ count_graphs (const LksDiff *diff, LksSide side)
 }
 
 static void
-offer_modes (LksGraphChooser *self)
+offer_modes (LksGraphChooser *self, Mode preferred)
 {
+  guint selected = 0;
   g_autoptr (GPtrArray) labels = g_ptr_array_new ();
   const gboolean applies[N_MODES] = {
-    lks_diff_has_both_sides (self->diff) ||
-        self->graphs->len<2, count_graphs (self->diff, LKS_BASELINE)> 1,
+    self->graphs->len == 0 ? self->report == NULL
+                           : lks_diff_has_both_sides (self->diff) || self->graphs->len == 1,
+    count_graphs (self->diff, LKS_BASELINE) > 1,
     count_graphs (self->diff, LKS_CANDIDATE) > 1,
     count_graphs (self->diff, LKS_BASELINE) > 1 || count_graphs (self->diff, LKS_CANDIDATE) > 1,
+    self->report != NULL,
+    self->report != NULL && lks_step_graph_has_kernels (self->report->time),
   };
 
   for (Mode mode = 0; mode < N_MODES; mode++)
     if (applies[mode])
       {
         self->modes[labels->len] = mode;
+        selected = mode == preferred ? labels->len : selected;
         g_ptr_array_add (labels, _ (mode_labels[mode]));
       }
 
-  lks_drop_down_fill (self->mode, labels, 0);
+  lks_drop_down_fill (self->mode, labels, selected);
   gtk_widget_set_visible (GTK_WIDGET (self), labels->len > 1);
 }
 
+/* @report is NULL unless a step has a graph. A new one alone changes only such a graph. */
 void
-lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff)
+lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff, LksQueryReport *report)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (LksQueryReport) earlier = g_steal_pointer (&self->report);
+  Mode mode = self->modes[MIN (gtk_drop_down_get_selected (self->mode), N_MODES - 1)];
+
+  self->report = report != NULL ? lks_query_report_ref (report) : NULL;
+  if (diff == self->diff && (earlier != NULL) == (report != NULL))
+    {
+      if (report != NULL && earlier != NULL && report->time != earlier->time &&
+          mode >= MODE_STEP_OPERATORS)
+        on_chosen (self);
+      return;
+    }
 
   g_clear_pointer (&self->diff, lks_diff_unref);
   self->diff = lks_diff_ref (diff);
@@ -106,7 +130,7 @@ lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff)
       }
 
   self->is_updating = TRUE;
-  offer_modes (self);
+  offer_modes (self, mode == MODE_STEP_KERNELS ? mode : MODE_RUNS);
   lks_drop_down_fill (self->first, names, 0);
   lks_drop_down_fill (self->second, names, names->len - 1);
   self->is_updating = FALSE;
@@ -126,6 +150,7 @@ lks_graph_chooser_finalize (GObject *object)
   LksGraphChooser *self = LKS_GRAPH_CHOOSER (object);
 
   g_clear_pointer (&self->diff, lks_diff_unref);
+  g_clear_pointer (&self->report, lks_query_report_unref);
   g_ptr_array_unref (self->graphs);
   g_object_unref (self->browser);
 

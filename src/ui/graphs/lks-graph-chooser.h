@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "compare/lks-query-report.h"
 #include "document/lks-graph-browser.h"
 
 #include <adwaita.h>
@@ -14,7 +15,7 @@ G_BEGIN_DECLS
 #define LKS_TYPE_GRAPH_CHOOSER (lks_graph_chooser_get_type ())
 G_DECLARE_FINAL_TYPE (LksGraphChooser, lks_graph_chooser, LKS, GRAPH_CHOOSER, AdwBin)
 
-void lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff);
+void lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff, LksQueryReport *report);
 GListModel *lks_graph_chooser_get_pairs (LksGraphChooser *self);
 
 G_END_DECLS

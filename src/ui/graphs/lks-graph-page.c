@@ -2,6 +2,7 @@
 
 #include "ui/graphs/lks-graph-page.h"
 
+#include "compare/step-graph/lks-step-graph.h"
 #include "layout/lks-layout.h"
 #include "render/lks-image.h"
 #include "ui/graphs/lks-graph-canvas.h"
@@ -33,6 +34,7 @@ struct _LksGraphPage
   GtkToggleButton *split;
   GtkToggleButton *changes_only;
   GtkToggleButton *mappings;
+  GtkToggleButton *times;
   GtkSpinButton *context;
   LksGraphCanvas *canvas;
   GtkWidget *notice;
@@ -147,6 +149,12 @@ on_split_toggled (LksGraphPage *self)
 }
 
 static void
+on_times_toggled (LksGraphPage *self)
+{
+  lks_graph_canvas_set_colors_by_time (self->canvas, gtk_toggle_button_get_active (self->times));
+}
+
+static void
 select_node (LksGraphPage *self, guint32 node)
 {
   guint position = 0;
@@ -162,6 +170,12 @@ select_node (LksGraphPage *self, guint32 node)
 
   if (position < self->listed->len)
     lks_list_scroll_to (self->change_list, position);
+  if (node != LKS_NONE && lks_graph_diff_is_of_steps (get_pair (self)->diff))
+    lks_selection_set_call (
+        lks_comparison_get_selection (lks_page_get_comparison (self)),
+        lks_step_graph_get_latest_work (get_pair (self)->diff,
+                                        LKS_AT (get_pair (self)->diff->nodes, LksMergedNode, node))
+            ->call);
   lks_graph_canvas_select (self->canvas, node);
   lks_graph_details_show (self->details, lks_item_get_owner (self->item), get_pair (self), node);
 }
@@ -273,10 +287,26 @@ show_pair_options (LksGraphPage *self, const LksGraphDiff *diff)
   self->is_updating = TRUE;
   gtk_widget_set_visible (GTK_WIDGET (self->mappings), n_mappings > 0);
   gtk_toggle_button_set_active (self->mappings, n_mappings <= MAX_WELCOME_MAPPINGS);
+  gtk_widget_set_visible (GTK_WIDGET (self->times),
+                          has_two_sides && lks_graph_diff_is_of_steps (diff));
   gtk_widget_set_sensitive (GTK_WIDGET (self->split), has_two_sides);
   gtk_toggle_button_set_active (self->split,
                                 has_two_sides && gtk_toggle_button_get_active (self->split));
   self->is_updating = FALSE;
+}
+
+/* It is made later than the other graphs, and has times to tell its largest change by. */
+static void
+open_step (LksGraphPage *self, const LksGraphPair *pair)
+{
+  const LksDiff *diff = lks_item_get_owner (self->item);
+
+  if (diff->graphs->len == 0)
+    lks_page_set_summary (self, TRUE, count_listed (pair, NULL));
+  if (lks_graph_diff_count_changed_nodes (pair->diff) == 0)
+    return;
+  self->anchor = lks_step_graph_find_start (pair->diff);
+  g_array_append_val (self->opened, self->anchor);
 }
 
 static void
@@ -300,6 +330,8 @@ on_pair_selected (LksGraphPage *self)
 
   show_pair_options (self, get_pair (self)->diff);
   select_node (self, LKS_NONE);
+  if (lks_graph_diff_is_of_steps (get_pair (self)->diff))
+    open_step (self, get_pair (self));
   lay_out (self);
 }
 
@@ -364,20 +396,26 @@ static void
 on_runs_changed (LksGraphPage *self)
 {
   LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
+  LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
+  gboolean has_step = report != NULL && lks_step_graph_is_possible (report->time);
   guint n_changes = lks_diff_count_changed_graphs (diff);
 
   /* The badge repeats the heading of the topmost list. */
   if (diff->graphs->len == 1)
     n_changes = MAX (n_changes, count_listed (diff->graphs->pdata[0], NULL));
 
-  lks_graph_chooser_set_diff (self->chooser, diff);
-  lks_page_set_summary (self, diff->graphs->len > 0, n_changes);
+  lks_graph_chooser_set_diff (self->chooser, diff, has_step ? report : NULL);
+  if (diff->graphs->len == 0 && get_pair (self) != NULL)
+    n_changes = count_listed (get_pair (self), NULL);
+  lks_page_set_summary (self, diff->graphs->len > 0 || has_step, n_changes);
 }
 
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
   g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_runs_changed), page,
                            G_CONNECT_SWAPPED);
 }
 
@@ -505,6 +543,7 @@ lks_graph_page_class_init (LksGraphPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, split);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, changes_only);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, mappings);
+  gtk_widget_class_bind_template_child (widget_class, LksGraphPage, times);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, context);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, canvas);
   gtk_widget_class_bind_template_child (widget_class, LksGraphPage, notice);
@@ -517,6 +556,7 @@ lks_graph_page_class_init (LksGraphPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_options_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_pair_selected);
   gtk_widget_class_bind_template_callback (widget_class, on_split_toggled);
+  gtk_widget_class_bind_template_callback (widget_class, on_times_toggled);
 }
 
 static void

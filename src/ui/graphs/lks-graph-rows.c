@@ -7,9 +7,11 @@
 #include "export/lks-compilation-report.h"
 #include "export/lks-graph-prose.h"
 #include "export/lks-phrases.h"
+#include "export/lks-step-graph-report.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* Of a text with more lines, the changed ones are shown first. */
 #define MAX_LINES_IN_VIEW 5
@@ -200,6 +202,47 @@ add_texts (LksDetails *details, const LksGraphDiff *diff, guint32 index)
     g_array_unref (ranges[side]);
 }
 
+static void
+show_step (LksDetails *details, const LksGraphPair *pair)
+{
+  g_autofree char *counts = lks_phrase_graph_counts (pair->diff);
+  g_autoptr (GPtrArray) lines = lks_phrase_step_graph (pair);
+
+  lks_details_begin (details, counts, _ ("The Step's Graph"), LKS_STATUS_SAME);
+  LKS_FOR_EACH_POINTER (char, line, lines)
+    lks_details_add_note (details, line);
+}
+
+static void
+show_work (LksDetails *details, const LksGraphDiff *diff, const LksMergedNode *node)
+{
+  const LksNodeWork *latest = lks_step_graph_get_latest_work (diff, node);
+  const char *inputs[LKS_N_SIDES], *kernels[LKS_N_SIDES];
+  g_autofree char *title = latest->repeats > 1
+                               ? g_strdup_printf ("%s ×%u", latest->name, latest->repeats)
+                               : g_strdup (latest->name);
+  double times[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksNodeWork *work = lks_step_graph_get_work (diff, node, side);
+
+      times[side] = work != NULL ? work->time : NAN;
+      inputs[side] = work != NULL ? work->inputs : NULL;
+      kernels[side] = work != NULL ? work->kernels : NULL;
+    }
+  lks_details_begin (details, title, latest->place, node->status);
+  lks_details_add_names (details, latest->inputs != NULL ? inputs : NULL);
+  lks_details_add_measure (details, _ ("Time per step"), times, LKS_UNIT_TIME);
+  LKS_FOR_EACH_SIDE (side)
+    if (kernels[side] != NULL)
+      {
+        g_autofree char *line = g_strjoin (": ", lks_side_get_label (side), kernels[side], NULL);
+
+        lks_details_add_note (details, line);
+      }
+}
+
 /* With no node, the pair as a whole. */
 void
 lks_graph_details_show (LksDetails *details,
@@ -214,6 +257,14 @@ lks_graph_details_show (LksDetails *details,
   g_autofree char *place = NULL;
   g_autofree char *source = NULL;
 
+  if (lks_graph_diff_is_of_steps (pair->diff))
+    {
+      if (node != NULL)
+        show_work (details, pair->diff, node);
+      else
+        show_step (details, pair);
+      return;
+    }
   if (node == NULL)
     {
       show_pair (details, diff, pair);

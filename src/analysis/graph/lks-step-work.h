@@ -1,0 +1,69 @@
+/* What one rank does in a step, as a list whose order does not depend on how long anything took.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "analysis/ledger/lks-calls.h"
+
+/* A longer step is cut off: it is most likely a whole capture in which no step was found. */
+#define LKS_MAX_STEP_ITEMS 50000
+
+#define LKS_MAX_NAMED_KERNELS 4
+
+typedef enum
+{
+  LKS_GRAIN_OPERATORS, /* those that give the device work */
+  LKS_GRAIN_KERNELS,
+  LKS_GRAIN_HOST, /* all operators, timed on the host */
+} LksGrain;
+
+/* An operator with its kernels, or one kernel, copy or collective. */
+typedef struct
+{
+  const char *op; /* or NULL, like the next two */
+  const char *shapes;
+  const char *data_type;
+  const char *kernels[LKS_MAX_NAMED_KERNELS];
+  guint n_kernels;
+  guint64 name_hash;   /* of the operator, or else of the kernel */
+  guint64 kernel_hash; /* of all its kernels; 0 without any */
+  guint64 input_hash;
+
+  guint32 call;
+  guint32 place; /* the call whose modules and ranges it is drawn in */
+  guint32 lane;  /* its stream; they are numbered from the one with the most items */
+  gboolean is_backward;
+  gboolean only_copies;
+  gint64 issued; /* G_MAXINT64 if nothing on its stream has a launch */
+  double time;
+} LksStepItem;
+
+/* The steps that do the same work. Times are their means. */
+typedef struct
+{
+  GArray *items;   /* of LksStepItem */
+  guint64 outline; /* a hash of the names */
+  guint64 hash;    /* of kernels and inputs too */
+  guint32 step;    /* the first */
+  guint n_steps;
+  guint n_outlined; /* the steps with this outline */
+  gboolean is_cut;
+} LksStepForm;
+
+typedef struct
+{
+  LksStrings *strings;
+  GArray *forms; /* of LksStepForm, the most usual first; none is empty */
+  guint n_examined;
+} LksStepWork;
+
+LksStepWork *lks_step_work_new (const LksSteps *steps,
+                                const LksCalls *calls,
+                                guint32 rank,
+                                LksGrain grain,
+                                GCancellable *cancellable);
+void lks_step_work_free (LksStepWork *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksStepWork, lks_step_work_free)
