@@ -134,8 +134,9 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
 
   holds |= report (self->on_graphs && lks_diff_count_changed_graphs (results->diff) > 0,
                    _ ("Graphs differ"));
-  holds |= report (has_both_steps (steps) && !lks_graph_diff_is_empty (steps->diff),
-                   _ ("The step's graph differs"));
+  holds |=
+      report (steps != NULL && has_both_steps (steps) && !lks_graph_diff_is_empty (steps->diff),
+              _ ("The step's graph differs"));
   holds |= report (self->on_config && lks_config_node_count_changes (results->diff->config) > 0,
                    _ ("The configuration differs"));
   holds |=

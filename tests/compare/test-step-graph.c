@@ -56,15 +56,15 @@ test_folding (void)
   static const struct
   {
     const char *layers;
-    int pace;
     const char *counts;
     const char *place;
+    int pace;
     int status;
   } cases[] = {
-    { "......", 3, "+0 -0 ~0 =2", NULL, 0 },
-    { "..w...", 1, "+0 -0 ~1 =5", "Layer_2", 1 },
-    { "...s..", 1, "+1 -0 ~0 =6", "Layer_3", 1 },
-    { "........", 1, "+2 -0 ~0 =2", "Layer_6", 1 },
+    { "......", "+0 -0 ~0 =2", NULL, 3, 0 },
+    { "..w...", "+0 -0 ~1 =5", "Layer_2", 1, 1 },
+    { "...s..", "+1 -0 ~0 =6", "Layer_3", 1, 1 },
+    { "........", "+2 -0 ~0 =2", "Layer_6", 1, 1 },
   };
 
   const char *baseline = write_trace ("a.pt.trace.json", "......", 1);
