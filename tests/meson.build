@@ -66,6 +66,7 @@ foreach name : [
   'compare/test-metrics',
   'compare/test-simulation',
   'compare/test-summary',
+  'compare/test-timeline',
   'document/test-comparison',
   'layout/test-layout',
   'cli/test-diff',

@@ -12,7 +12,7 @@ _lockstep() {
   fi
 
   if [[ $previous == --page ]]; then
-    choices='summary communication calls kernels memory graphs config divergence'
+    choices='summary timeline communication calls kernels memory graphs config divergence'
   elif [[ $word == -* ]]; then
     choices='--page --example --version -h --help --help-all --help-gapplication'
   fi

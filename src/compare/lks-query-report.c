@@ -54,7 +54,7 @@ analyse (LksQueryReport *self,
     self->time = lks_time_diff_new (cuts, self->diff, cancellable, error);
   LKS_FOR_EACH_SIDE (side)
     g_clear_pointer (&cuts[side], lks_cut_free);
-  if (self->time == NULL)
+  if (self->diff == NULL || self->time == NULL)
     return FALSE;
 
   LKS_FOR_EACH_SIDE (side)
@@ -96,7 +96,8 @@ lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
   self->query = lks_query_copy (query);
   if ((self->basis == NULL && !analyse (self, runs, cancellable, error)) ||
       (!query->omits_timeline &&
-       (self->timeline = lks_timeline_new (self->diff, self->query, error)) == NULL))
+       (self->timeline = lks_timeline_new (self->diff, self->time, self->is_late[LKS_CANDIDATE],
+                                           self->query, error)) == NULL))
     return NULL;
   if (self->kernels == NULL)
     self->kernels = lks_kernel_diff_new (self->diff, self->time, query->grouping, cancellable);

@@ -24,6 +24,7 @@ static GParamSpec *properties[N_PROPS];
 static guint reveal_signal;
 static guint reveal_metrics_signal;
 static guint reveal_memory_signal;
+static guint reveal_finding_signal;
 
 G_DEFINE_FINAL_TYPE (LksSelection, lks_selection, G_TYPE_OBJECT)
 
@@ -76,6 +77,8 @@ lks_selection_class_init (LksSelectionClass *klass)
                                 NULL, G_TYPE_NONE, 0);
   reveal_memory_signal = g_signal_new ("reveal-memory", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  reveal_finding_signal = g_signal_new ("reveal-finding", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
+                                        NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
 }
 
 static void
@@ -155,6 +158,15 @@ lks_selection_reveal_pair (LksSelection *self, guint32 pair)
 {
   lks_selection_set_pair (self, pair);
   g_signal_emit (self, reveal_signal, 0);
+}
+
+/* Emits ::reveal-finding, for the timeline to show an LksFinding of the present report. */
+void
+lks_selection_reveal_finding (LksSelection *self, gconstpointer finding)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  g_signal_emit (self, reveal_finding_signal, 0, finding);
 }
 
 /* The name of the selected group of kernels, or NULL. */

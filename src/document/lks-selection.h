@@ -19,6 +19,7 @@ guint32 lks_selection_get_pair (LksSelection *self);
 void lks_selection_set_pair (LksSelection *self, guint32 pair);
 void lks_selection_reveal_memory (LksSelection *self, guint finding);
 void lks_selection_reveal_pair (LksSelection *self, guint32 pair);
+void lks_selection_reveal_finding (LksSelection *self, gconstpointer finding);
 
 void lks_selection_reveal_metrics (LksSelection *self, const char *kernel);
 const char *lks_selection_get_kernel (LksSelection *self);

@@ -33,9 +33,10 @@ paint_overview (LksPainter *painter, const LksTimelineView *self)
   double middle = LKS_TIMELINE_OVERVIEW_HEIGHT / 2.0 + 2, reach = middle - 6;
   double left = round (LKS_TIMELINE_GUTTER + self->start / length * width);
 
-  lks_painter_text (painter, lks_palette_shade (palette, 0.6), 12, middle,
-                    (LksTextStyle){ .size = 11, .max_width = LKS_TIMELINE_GUTTER - 16 },
-                    _ ("Where time changed"));
+  if (lks_timeline_view_has_both_sides (self))
+    lks_painter_text (painter, lks_palette_shade (palette, 0.6), 12, middle,
+                      (LksTextStyle){ .size = 11, .max_width = LKS_TIMELINE_GUTTER - 16 },
+                      _ ("Where time changed"));
   lks_painter_fill (painter, lks_palette_shade (palette, 0.04), LKS_TIMELINE_GUTTER, 4, width,
                     LKS_TIMELINE_OVERVIEW_HEIGHT - 4);
   if (self->span < length)
@@ -141,6 +142,19 @@ paint_steps (LksPainter *painter, const LksTimelineView *self)
     }
 }
 
+void
+lks_timeline_view_paint_side (LksPainter *painter,
+                              const LksTimelineView *self,
+                              LksSide side,
+                              double middle)
+{
+  /* Translators: these label the lanes of a rank, and have room for some five letters. */
+  if (lks_timeline_view_has_both_sides (self))
+    lks_painter_text (painter, lks_palette_shade (painter->palette, 0.6), LKS_TIMELINE_GUTTER - 8,
+                      middle, (LksTextStyle){ .anchor = 1, .size = 10, .max_width = 30 },
+                      side == LKS_BASELINE ? _ ("base") : _ ("cand"));
+}
+
 static void
 paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, double middle)
 {
@@ -148,18 +162,20 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
   const LksCommDiff *diff = self->report->diff;
   guint32 index = *LKS_AT (self->rows, guint32, row);
   const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, index);
-  double change = lks_rank_pair_get_change (rank);
+
+  /* A late rank spends less time in collectives, which is no gain. */
+  double change = diff->operators->len > 0 && !self->report->is_late[LKS_CANDIDATE][index]
+                      ? lks_rank_pair_get_change (rank)
+                      : NAN;
   int trend = lks_trend (rank->totals[LKS_BASELINE].elapse, rank->totals[LKS_CANDIDATE].elapse);
 
-  lks_painter_take_text (
-      painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),
-      (LksTextStyle){ .is_bold = TRUE, .max_width = 76 },
-      g_strdup_printf (
-          !self->report->breakdown->ranks[lks_latest_side (rank->sides)][index].has_work
-              ? _ ("Rank %d")
-          : rank->number == self->report->query->expanded_rank ? _ ("Rank %d ▾")
-                                                               : _ ("Rank %d ▸"),
-          rank->number));
+  lks_painter_take_text (painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),
+                         (LksTextStyle){ .is_bold = TRUE, .max_width = 76 },
+                         g_strdup_printf (!lks_timeline_can_open (diff, index) ? _ ("Rank %d")
+                                          : self->tracks_height > 0 && row == self->open_row
+                                              ? _ ("Rank %d ▾")
+                                              : _ ("Rank %d ▸"),
+                                          rank->number));
   if (!isnan (change))
     lks_painter_take_text (painter,
                            trend > 0   ? palette->slower
@@ -174,11 +190,8 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
       double top, height;
 
       lks_timeline_view_place_lane (self, row, side, &top, &height);
-      /* Translators: these three label the lanes of a rank, and have room for some five letters. */
-      lks_painter_text (painter, lks_palette_shade (palette, 0.6), LKS_TIMELINE_GUTTER - 8,
-                        top + height / 2,
-                        (LksTextStyle){ .anchor = 1, .size = 10, .max_width = 30 },
-                        side == LKS_BASELINE ? _ ("base") : _ ("cand"));
+      if (diff->operators->len > 0)
+        lks_timeline_view_paint_side (painter, self, side, top + height / 2);
 
       if (is_late)
         {
@@ -228,27 +241,27 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
   double row_height = lks_timeline_view_get_row_height (self);
   guint stride = (guint) ceil (2 / row_height),
         naming_stride = (guint) lks_round_step (MAX (16 / row_height, 1));
-  double body = lks_timeline_view_get_body_height (self);
-
   g_autoptr (GArray) thin_rows = lks_array_new (sizeof (guint32));
 
-  for (guint row = (guint) (self->scroll / row_height);
-       row < self->rows->len && row * row_height < self->scroll + body; row += lanes ? stride : 1)
+  for (guint row = (guint) (MAX (self->scroll - self->tracks_height, 0) / row_height);
+       row < self->rows->len && lks_timeline_view_get_row_top (self, row) < get_bottom (self);
+       row += lanes ? stride : 1)
     {
-      double top = LKS_TIMELINE_HEADER_HEIGHT + row * row_height - self->scroll;
+      double top = lks_timeline_view_get_row_top (self, row);
       guint32 rank = *LKS_AT (self->rows, guint32, row);
+
+      if (top + row_height * stride < LKS_TIMELINE_HEADER_HEIGHT)
+        continue;
 
       if (lanes)
         {
           guint chosen = choose_row (self, row, stride);
 
-          if (row_height < MIN_DETAILED_ROW_HEIGHT && !lks_timeline_view_has_kernels (self, chosen))
+          if (row_height < MIN_DETAILED_ROW_HEIGHT)
             g_array_append_val (thin_rows, chosen);
           else
             LKS_FOR_EACH_SIDE (side)
-              (lks_timeline_view_has_kernels (self, chosen)
-                   ? lks_timeline_view_paint_kernels
-                   : lks_timeline_view_paint_lane) (painter, self, chosen, side);
+              lks_timeline_view_paint_lane (painter, self, chosen, side);
           continue;
         }
 
@@ -256,10 +269,7 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
         lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.035), 0, round (top),
                           self->width, round (row_height));
 
-      if (lks_timeline_view_has_kernels (self, row) && row_height >= MIN_NAMED_ROW_HEIGHT / 2.0)
-        lks_painter_text (painter, lks_palette_shade (painter->palette, 0.7), 24,
-                          top + row_height / 2, (LksTextStyle){ .size = 11 }, _ ("Its kernels"));
-      else if (row_height >= MIN_NAMED_ROW_HEIGHT)
+      if (row_height >= MIN_NAMED_ROW_HEIGHT)
         paint_rank_name (painter, self, row, top + row_height / 2);
       else if (row % naming_stride == 0)
         lks_painter_take_text (
@@ -274,6 +284,8 @@ paint_rows (LksPainter *painter, const LksTimelineView *self, gboolean lanes)
     }
   if (thin_rows->len > 0)
     lks_timeline_view_paint_thin_lanes (painter, self, thin_rows);
+  if (self->tracks_height > 0)
+    (lanes ? lks_timeline_view_paint_tracks : lks_timeline_view_paint_track_names) (painter, self);
 }
 
 static void
@@ -302,31 +314,62 @@ paint_measure (LksPainter *painter, const LksTimelineView *self)
                            LKS_UNIT_TIME));
 }
 
+/* Returns the new number of entries. */
+static gsize
+add_classes (const LksPalette *palette, const LksTracks *tracks, LksLegendEntry *entries, gsize n)
+{
+  guint classes = 0;
+
+  LKS_FOR_EACH (LksFamily, family, tracks->families)
+    classes |= 1U << family->class;
+  for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
+    if (classes & 1U << class)
+      entries[n++] = (LksLegendEntry){
+        g_dpgettext2 (NULL, "class",
+                      class == LKS_CLASS_OTHER ? "other work" : lks_class_to_string (class)),
+        palette->kinds[class], LKS_SWATCH_PALE
+      };
+  return n;
+}
+
+static gboolean
+has_status (const LksTracks *tracks, LksStatus status)
+{
+  for (guint i = 0; tracks != NULL && i < tracks->changes->len; i++)
+    if (lks_tracks_get_family (tracks, *LKS_AT (tracks->changes, guint32, i))->status == status)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 paint_legend (LksPainter *painter, const LksTimelineView *self)
 {
   const LksPalette *palette = painter->palette;
   const LksCommDiff *diff = self->report->diff;
   LksColor grey = palette->statuses[LKS_STATUS_SAME];
-  LksLegendEntry entries[LKS_N_KINDS + 12] = {
+  const LksTracks *tracks = lks_timeline_view_get_tracks (self);
+  LksLegendEntry entries[LKS_N_KINDS + LKS_N_CLASSES + 12] = {
     { _ ("Waiting"), grey, LKS_SWATCH_HATCHED },
     { _ ("Transit"), grey, LKS_SWATCH_SOLID },
     { _ ("Idle or unknown"), grey, LKS_SWATCH_PALE },
     { _ ("Last to arrive"), palette->slower, LKS_SWATCH_ARROW },
   };
-  gsize n = 4;
+  gsize n = diff->operators->len > 0 ? 4 : 0;
 
-  for (LksKind kind = 0; self->colors_by_kind && kind < LKS_N_KINDS; kind++)
+  if (self->colors_by_kind && tracks != NULL)
+    n = add_classes (palette, tracks, entries, 0);
+
+  for (LksKind kind = 0; self->colors_by_kind && tracks == NULL && kind < LKS_N_KINDS; kind++)
     if (diff->kinds & 1U << kind)
       entries[n++] =
           (LksLegendEntry){ lks_kind_to_string (kind), palette->kinds[kind], LKS_SWATCH_SOLID };
 
-  if (!self->colors_by_kind)
+  if (!self->colors_by_kind && lks_timeline_view_has_both_sides (self))
     {
       entries[n++] = (LksLegendEntry){ _ ("Longer"), palette->slower, LKS_SWATCH_SOLID };
       entries[n++] = (LksLegendEntry){ _ ("Shorter"), palette->faster, LKS_SWATCH_SOLID };
       for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_CHANGED; status++)
-        if (diff->counts[status] > 0)
+        if (diff->counts[status] > 0 || has_status (tracks, status))
           entries[n++] =
               (LksLegendEntry){ status == LKS_STATUS_CHANGED ? _ ("Resized")
                                                              : lks_status_get_label (status),
@@ -348,7 +391,7 @@ lks_timeline_view_paint (LksPainter *painter, gconstpointer view)
 {
   const LksTimelineView *self = view;
   double body = lks_timeline_view_get_body_height (self),
-         total = self->rows->len * lks_timeline_view_get_row_height (self);
+         total = self->rows->len * lks_timeline_view_get_row_height (self) + self->tracks_height;
   gint64 anchor = self->report->timeline->anchor;
 
   paint_overview (painter, self);
@@ -379,11 +422,5 @@ lks_timeline_view_paint (LksPainter *painter, gconstpointer view)
                           self->scroll / (total - body) * (body - MAX (body * body / total, 24)),
                       4, MAX (body * body / total, 24));
 
-  if (self->selected_kernel.bar != NULL)
-    lks_painter_take_text (painter, painter->palette->text, 12,
-                           self->height - LKS_LEGEND_HEIGHT / 2.0,
-                           (LksTextStyle){ .is_bold = TRUE, .max_width = self->width - 24 },
-                           lks_timeline_view_describe_kernel (self, self->selected_kernel, " · "));
-  else
-    paint_legend (painter, self);
+  paint_legend (painter, self);
 }

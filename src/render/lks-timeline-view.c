@@ -11,6 +11,7 @@
 #define MIN_SPAN_NS 100.0
 #define MIN_ROW_HEIGHT 36
 #define MAX_ROW_HEIGHT 84
+#define PLAIN_ROW_HEIGHT 30 /* with no collectives in it */
 
 /* How far beside a bar the pointer may be, so that a hairline can be hit. */
 #define PICK_SLACK 3
@@ -39,8 +40,8 @@ lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change)
       const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, i);
 
       if (rank->is_selected && (rank->n_operators > 0 || !is_narrowed))
-        for (int n = rank->number == report->query->expanded_rank ? 2 : 1; n > 0; n--)
-          g_array_append_val (rows, i);
+
+        g_array_append_val (rows, i);
     }
 
   if (by_change)
@@ -66,13 +67,33 @@ lks_timeline_view_get_body_height (const LksTimelineView *self)
   return MAX (self->height - LKS_TIMELINE_HEADER_HEIGHT - LKS_LEGEND_HEIGHT, 1);
 }
 
+/* An open rank takes most of the room. */
 double
 lks_timeline_view_get_row_height (const LksTimelineView *self)
 {
+  gboolean is_open = self->tracks_height > 0;
   double fitting =
-      MIN (lks_timeline_view_get_body_height (self) / MAX (self->rows->len, 1), MAX_ROW_HEIGHT);
+      MIN (lks_timeline_view_get_body_height (self) / (is_open ? 3 : 1) / MAX (self->rows->len, 1),
+           is_open ? MIN_ROW_HEIGHT : MAX_ROW_HEIGHT);
 
+  if (is_open && self->report->diff->operators->len == 0)
+    return PLAIN_ROW_HEIGHT;
   return self->is_compact ? fitting : MAX (floor (fitting), MIN_ROW_HEIGHT);
+}
+
+/* With the number of rows, the bottom of everything. */
+double
+lks_timeline_view_get_row_top (const LksTimelineView *self, guint row)
+{
+  return LKS_TIMELINE_HEADER_HEIGHT + row * lks_timeline_view_get_row_height (self) +
+         (row > self->open_row ? self->tracks_height : 0) - self->scroll;
+}
+
+gboolean
+lks_timeline_view_has_both_sides (const LksTimelineView *self)
+{
+  return self->report->diff->runs[LKS_BASELINE] != NULL &&
+         self->report->diff->runs[LKS_CANDIDATE] != NULL;
 }
 
 void
@@ -84,10 +105,11 @@ lks_timeline_view_place_lane (const LksTimelineView *self,
 {
   double row_height = lks_timeline_view_get_row_height (self);
   double padding = floor (row_height / 9), gap = row_height >= 12 ? 2 : 0;
-  double lane_height = (row_height - 2 * padding - gap) / 2;
+  gboolean has_both = lks_timeline_view_has_both_sides (self);
+  double lane_height = has_both ? (row_height - 2 * padding - gap) / 2 : row_height - 2 * padding;
 
-  *top = round (LKS_TIMELINE_HEADER_HEIGHT + row * row_height - self->scroll + padding +
-                side * (lane_height + gap));
+  *top = round (lks_timeline_view_get_row_top (self, row) + padding +
+                (has_both ? side * (lane_height + gap) : 0));
   *height = MAX (floor (lane_height), 1);
 }
 
@@ -110,15 +132,45 @@ lks_timeline_view_fit (LksTimelineView *self)
 {
   self->start = 0;
   self->span = get_length (self);
+  lks_timeline_view_pan (self, 0, 0);
+}
+
+void
+lks_timeline_view_show_span (LksTimelineView *self, LksSpan extent)
+{
+  double length = (double) lks_span_get_length (extent);
+
+  if (extent.start == LKS_UNKNOWN)
+    return;
+  self->start = (double) extent.start - 0.01 * length;
+  self->span = 1.02 * length;
+  lks_timeline_view_pan (self, 0, 0);
+}
+
+static void
+measure_tracks (LksTimelineView *self)
+{
+  const LksTracks *tracks = lks_timeline_view_get_tracks (self);
+
+  self->tracks_height = 0;
+  for (guint row = 0; tracks != NULL && row < self->rows->len; row++)
+    if (*LKS_AT (self->rows, guint32, row) == tracks->rank)
+      {
+        self->open_row = row;
+        for (guint32 lane = 0; lane < tracks->lanes->len; lane++)
+          self->tracks_height += lks_timeline_view_get_lane_pitch (self, lane);
+      }
 }
 
 /* Keeps the view within the timeline; call it with zeros after a change of size. */
 void
 lks_timeline_view_pan (LksTimelineView *self, double dx, double dy)
 {
-  double overflow = self->rows->len * lks_timeline_view_get_row_height (self) -
-                    lks_timeline_view_get_body_height (self);
+  double overflow;
 
+  measure_tracks (self);
+  overflow = self->rows->len * lks_timeline_view_get_row_height (self) + self->tracks_height -
+             lks_timeline_view_get_body_height (self);
   self->span = CLAMP (self->span, MIN_SPAN_NS, get_length (self));
   self->start = CLAMP (self->start + dx * self->span / lks_timeline_view_get_plot_width (self), 0,
                        get_length (self) - self->span);
@@ -147,14 +199,13 @@ lks_timeline_view_follow_overview (LksTimelineView *self, double x)
 
 /* Moves as little as it takes for the span to be in view and wide enough to see. */
 void
-lks_timeline_view_reveal_span (LksTimelineView *self, guint row, LksSpan extent)
+lks_timeline_view_reveal_span (LksTimelineView *self, double top, double height, LksSpan extent)
 {
-  double row_height = lks_timeline_view_get_row_height (self);
+  double offset = top - LKS_TIMELINE_HEADER_HEIGHT + self->scroll;
   double start = (double) extent.start, length = (double) extent.end - start;
 
   self->scroll =
-      MIN (MAX (self->scroll, (row + 1) * row_height - lks_timeline_view_get_body_height (self)),
-           row * row_height);
+      MIN (MAX (self->scroll, offset + height - lks_timeline_view_get_body_height (self)), offset);
 
   if (extent.start != LKS_UNKNOWN &&
       (start < self->start || start + length > self->start + self->span ||
@@ -182,14 +233,8 @@ lks_timeline_view_reveal (LksTimelineView *self, guint32 pair)
 
   for (guint row = 0; row < self->rows->len; row++)
     if (*LKS_AT (self->rows, guint32, row) == rank)
-      lks_timeline_view_reveal_span (self, row, extent);
-}
-
-/* The second row of an expanded rank shows its kernels. */
-gboolean
-lks_timeline_view_has_kernels (const LksTimelineView *self, guint row)
-{
-  return row > 0 && *LKS_AT (self->rows, guint32, row) == *LKS_AT (self->rows, guint32, row - 1);
+      lks_timeline_view_reveal_span (self, lks_timeline_view_get_row_top (self, row),
+                                     lks_timeline_view_get_row_height (self), extent);
 }
 
 guint
@@ -198,6 +243,12 @@ lks_timeline_view_find_row (const LksTimelineView *self, double y)
   double row =
       (y - LKS_TIMELINE_HEADER_HEIGHT + self->scroll) / lks_timeline_view_get_row_height (self);
 
+  if (row >= self->open_row + 1 && self->tracks_height > 0)
+    {
+      row -= self->tracks_height / lks_timeline_view_get_row_height (self);
+      if (row < self->open_row + 1)
+        return LKS_NONE;
+    }
   return y >= LKS_TIMELINE_HEADER_HEIGHT && y < self->height - LKS_LEGEND_HEIGHT &&
                  row < self->rows->len
              ? (guint) row
@@ -220,11 +271,14 @@ lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide
   const LksLane *lane;
   double top, height;
 
-  if (row == LKS_NONE || x < LKS_TIMELINE_GUTTER || lks_timeline_view_has_kernels (self, row))
+  if (row == LKS_NONE || x < LKS_TIMELINE_GUTTER)
     return LKS_NONE;
 
   lks_timeline_view_place_lane (self, row, LKS_CANDIDATE, &top, &height);
-  *side = y < top ? LKS_BASELINE : LKS_CANDIDATE;
+  *side = self->report->diff->runs[LKS_CANDIDATE] == NULL ||
+                  (y < top && lks_timeline_view_has_both_sides (self))
+              ? LKS_BASELINE
+              : LKS_CANDIDATE;
   lks_timeline_view_place_lane (self, row, *side, &top, &height);
   lane = lks_timeline_get_lane (self->report->timeline, *LKS_AT (self->rows, guint32, row), *side);
 

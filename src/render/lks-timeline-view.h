@@ -6,36 +6,40 @@
 #pragma once
 
 #include "compare/lks-query-report.h"
+#include "compare/timeline/lks-tracks.h"
 #include "render/lks-painter.h"
 
 #define LKS_TIMELINE_GUTTER 150
 #define LKS_TIMELINE_OVERVIEW_HEIGHT 30
 #define LKS_TIMELINE_HEADER_HEIGHT 72
 
-/* A kernel of the expanded rank. */
-typedef struct
-{
-  const LksBar *bar; /* NULL for none */
-  LksSide side;
-} LksKernelBar;
+#define LKS_RIBBON_HEIGHT 24
 
 typedef struct
 {
   const LksQueryReport *report;
-  GArray *rows; /* of guint32: pairs of ranks, from the top; an expanded one comes twice */
+  GArray *rows; /* of guint32: pairs of ranks, from the top */
   double width;
   double height;
   double start; /* the time at the left edge */
   double span;
   double scroll;
-  gboolean is_compact; /* every rank is in view, however thin */
+  gboolean is_compact;  /* every rank is in view, however thin */
+  gboolean opens_rank;  /* it shows the rank that opened by itself */
+  gboolean shows_depth; /* deep calls have their full height */
   gboolean colors_by_kind;
   gboolean dims_unchanged;
   guint32 selected; /* pairs of operators, or LKS_NONE */
   guint32 hovered;
-  LksKernelBar selected_kernel;
+  LksSpot spot; /* what is selected in the open rank */
+  LksSpot partner;
+  LksSpot hovered_spot;
   LksSpan measured;
   const char *search;
+
+  /* Kept by lks_timeline_view_pan(). */
+  guint open_row;
+  double tracks_height; /* below that row; 0 if no rank is open */
 } LksTimelineView;
 
 GArray *lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change);
@@ -45,10 +49,13 @@ void lks_timeline_view_zoom (LksTimelineView *self, double factor, double x);
 void lks_timeline_view_pan (LksTimelineView *self, double dx, double dy);
 void lks_timeline_view_follow_overview (LksTimelineView *self, double x);
 void lks_timeline_view_reveal (LksTimelineView *self, guint32 pair);
-void lks_timeline_view_reveal_span (LksTimelineView *self, guint row, LksSpan extent);
+void
+lks_timeline_view_reveal_span (LksTimelineView *self, double top, double height, LksSpan extent);
+void lks_timeline_view_show_span (LksTimelineView *self, LksSpan extent);
 guint32 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side);
 guint lks_timeline_view_find_row (const LksTimelineView *self, double y);
-gboolean lks_timeline_view_has_kernels (const LksTimelineView *self, guint row);
+double lks_timeline_view_get_row_top (const LksTimelineView *self, guint row);
+gboolean lks_timeline_view_has_both_sides (const LksTimelineView *self);
 guint32 lks_timeline_view_get_rank_at (const LksTimelineView *self, double y);
 
 double lks_timeline_view_to_x (const LksTimelineView *self, double time);
@@ -70,17 +77,29 @@ void lks_timeline_view_paint_lane (LksPainter *painter,
                                    guint row,
                                    LksSide side);
 
-void lks_timeline_view_paint_kernels (LksPainter *painter,
-                                      const LksTimelineView *self,
-                                      guint row,
-                                      LksSide side);
-LksKernelBar lks_timeline_view_pick_kernel (const LksTimelineView *self, double x, double y);
-LksKernelBar lks_timeline_view_find_kernel (const LksTimelineView *self, LksSide side, gint64 time);
-LksKernelBar lks_timeline_view_step_kernel (const LksTimelineView *self, int direction);
-void lks_timeline_view_reveal_kernel (LksTimelineView *self, LksKernelBar kernel);
-char *lks_timeline_view_describe_kernel (const LksTimelineView *self,
-                                         LksKernelBar kernel,
-                                         const char *separator);
+void lks_timeline_view_paint_side (LksPainter *painter,
+                                   const LksTimelineView *self,
+                                   LksSide side,
+                                   double middle);
+
+const LksTracks *lks_timeline_view_get_tracks (const LksTimelineView *self);
+gboolean lks_timeline_view_can_unfold (const LksTimelineView *self, guint32 lane);
+double lks_timeline_view_get_lane_top (const LksTimelineView *self, guint32 lane);
+double lks_timeline_view_get_lane_pitch (const LksTimelineView *self, guint32 lane);
+double lks_timeline_view_get_depth_top (const LksTimelineView *self, guint32 lane, guint depth);
+LksSpan lks_timeline_view_place_spot (const LksTimelineView *self,
+                                      LksSpot spot,
+                                      double *top,
+                                      double *height);
+LksSpot lks_timeline_view_pick_row (const LksTimelineView *self, double y);
+LksSpot lks_timeline_view_pick_spot (const LksTimelineView *self, double x, double y);
+LksSpot lks_timeline_view_step_spot (const LksTimelineView *self, LksSpot from, int dx, int dy);
+void lks_timeline_view_set_spot (LksTimelineView *self, LksSpot spot);
+void lks_timeline_view_reveal_spot (LksTimelineView *self, LksSpot spot);
+void lks_timeline_view_paint_tracks (LksPainter *painter, const LksTimelineView *self);
+void lks_timeline_view_paint_track_names (LksPainter *painter, const LksTimelineView *self);
+void lks_timeline_view_paint_ribbons (LksPainter *painter, const LksTimelineView *self);
+char *lks_track_format_name (const LksTrack *track);
 
 gboolean lks_timeline_view_dims (const LksTimelineView *self, const LksBar *bar, LksSide side);
 
@@ -92,8 +111,9 @@ lks_timeline_view_choose_color (const LksTimelineView *self,
 {
   LksColor color = palette->statuses[bar->status];
 
+  /* Beside an open rank, the colours are those of the classes of work. */
   if (self->colors_by_kind)
-    color = palette->kinds[bar->kind];
+    color = palette->kinds[self->tracks_height > 0 ? LKS_CLASS_COMMUNICATION : bar->kind];
   else if (bar->status == LKS_STATUS_SAME && side == LKS_CANDIDATE && bar->trend != 0)
     color = bar->trend > 0 ? palette->slower : palette->faster;
   return (self->search != NULL || self->selected != LKS_NONE || self->dims_unchanged) &&

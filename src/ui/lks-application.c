@@ -20,13 +20,13 @@ struct _LksApplication
 
 G_DEFINE_FINAL_TYPE (LksApplication, lks_application, ADW_TYPE_APPLICATION)
 
-static const char *const page_names[] = { "summary", "communication", "calls",
-                                          "kernels", "memory",        "graphs",
-                                          "config",  "divergence",    NULL };
+static const char *const page_names[] = { "summary",    "timeline", "communication", "calls",
+                                          "kernels",    "memory",   "graphs",        "config",
+                                          "divergence", NULL };
 
 static const GOptionEntry options[] = {
   { "page", 0, 0, G_OPTION_ARG_STRING, NULL,
-    N_ ("The page to show: summary, communication, calls, kernels, memory, graphs, config or divergence"),
+    N_ ("The page to show: summary, timeline, communication, calls, kernels, memory, graphs, config or divergence"),
     N_ ("PAGE") },
   { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the made-up example"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version"), NULL },

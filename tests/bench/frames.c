@@ -1,4 +1,5 @@
-/* Prints the 95th percentile, in milliseconds, of the time to paint the timeline at any zoom.
+/* Prints the 95th percentile, in milliseconds, of the processor time to paint the timeline at any
+ * zoom. With --open, one rank shows its streams and threads.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -18,14 +19,28 @@ compare_times (const void *a, const void *b)
   return LKS_COMPARE (*(const gint64 *) a, *(const gint64 *) b);
 }
 
+/* In microseconds. */
+static gint64
+get_processor_time (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
 int
 main (int argc, char **argv)
 {
-  g_autoptr (LksComparison) comparison = argc == 3 ? lks_test_compare (argv[1], argv[2]) : NULL;
+  gboolean opens_rank = argc == 4 && strcmp (argv[3], "--open") == 0;
+  g_autoptr (LksComparison) comparison =
+      argc == 3 || opens_rank ? lks_test_compare (argv[1], argv[2]) : NULL;
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autoptr (GArray) rows = NULL;
+  g_autoptr (LksQuery) query = lks_query_new ();
   LksTimelineView view = { .width = WIDTH,
                            .height = HEIGHT,
+                           .opens_rank = opens_rank,
                            .selected = LKS_NONE,
                            .hovered = LKS_NONE,
                            .measured = LKS_SPAN_UNKNOWN };
@@ -35,11 +50,18 @@ main (int argc, char **argv)
 
   if (comparison == NULL)
     {
-      g_printerr ("Usage: frames BASELINE CANDIDATE\n");
+      g_printerr ("Usage: frames BASELINE CANDIDATE [--open]\n");
       return 2;
     }
   surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cr = cairo_create (surface);
+  if (opens_rank)
+    {
+      query->expanded_rank = LKS_OPEN_ANY_RANK;
+      query->alignment = LKS_ALIGN_STEP_START;
+      lks_selection_set_query (lks_comparison_get_selection (comparison), query);
+      lks_comparison_wait (comparison);
+    }
   view.report = lks_comparison_get_report (comparison);
   view.rows = rows = lks_timeline_list_rows (view.report, FALSE);
   for (int i = 0; i < N_FRAMES; i++)
@@ -48,10 +70,10 @@ main (int argc, char **argv)
       lks_timeline_view_fit (&view);
       lks_timeline_view_zoom (&view, pow (10, g_rand_double_range (random, 0, 4)),
                               g_rand_double_range (random, 0, WIDTH));
-      times[i] = -g_get_monotonic_time ();
+      times[i] = -get_processor_time ();
       lks_paint (cr, WIDTH, HEIGHT, 1, lks_palette_get (FALSE), NULL, lks_timeline_view_paint,
                  &view);
-      times[i] += g_get_monotonic_time ();
+      times[i] += get_processor_time ();
     }
   qsort (times, N_FRAMES, sizeof *times, compare_times);
   g_print ("%.2f\n", (double) times[PERCENTILE_95] / 1000);

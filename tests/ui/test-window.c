@@ -100,6 +100,40 @@ test_timeline (void)
   lks_ui_test_close_window (window);
 }
 
+static void
+test_open_rank (void)
+{
+  LksWindow *window = open_example ("timeline");
+  LksComparison *comparison = lks_window_get_comparison (window);
+  LksSelection *selection = lks_comparison_get_selection (comparison);
+  LksTimelineCanvas *canvas = lks_ui_test_find (window, "timeline");
+  const LksTimelineView *view = lks_timeline_canvas_get_view (canvas);
+  g_autoptr (LksQuery) query = NULL;
+  LksSpot spot;
+  double span;
+
+  lks_test_await (lks_timeline_view_get_tracks (view) != NULL);
+  lks_timeline_canvas_set_search (canvas, "MatMul");
+  activate (window, "win.next");
+  spot = view->spot;
+  span = view->span;
+  g_assert_cmpint (spot.kind, ==, LKS_SPOT_BAR);
+  lks_assert_contains (get_details (window), "Time per Step");
+
+  query = lks_query_copy (lks_selection_get_query (selection));
+  query->alignment = LKS_ALIGN_FIT;
+  lks_selection_set_query (selection, query);
+  lks_comparison_wait (comparison);
+  g_assert_cmpint (view->report->query->alignment, ==, LKS_ALIGN_FIT);
+  g_assert_cmpfloat (view->span, ==, span);
+  g_assert_cmpmem (&view->spot, sizeof spot, &spot, sizeof spot);
+
+  activate (canvas, "page.use-as-step");
+  lks_comparison_wait (comparison);
+  g_assert_cmpint (view->report->time->steps[LKS_CANDIDATE]->cut->source, ==, LKS_STEPS_BY_MARKER);
+  lks_ui_test_close_window (window);
+}
+
 /* What is written on screen at the start of the top row. */
 static const char *
 get_first_cell (GtkColumnView *view)
@@ -240,6 +274,7 @@ test_summary (void)
   LksWindow *window = lks_ui_test_open_window ();
   LksComparison *comparison = lks_window_get_comparison (window);
   const LksTimelineView *view;
+  double span;
 
   lks_comparison_open (comparison, LKS_BASELINE, TEST_ASCEND_PAIR "/example-before");
   lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
@@ -260,11 +295,17 @@ test_summary (void)
   lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
   lks_assert_contains (get_details (window), "Rank 5, step");
 
+  view = lks_timeline_canvas_get_view (lks_ui_test_find (window, "timeline"));
+  g_assert_cmpuint (lks_timeline_view_get_tracks (view)->rank, ==, 5);
+
+  /* Closing the rank keeps the zoom and the selection. */
+  span = view->span;
   activate (lks_ui_test_find (window, "timeline"), "page.toggle-kernels");
   lks_comparison_wait (comparison);
-  view = lks_timeline_canvas_get_view (lks_ui_test_find (window, "timeline"));
-  g_assert_true (lks_timeline_view_has_kernels (view, 6));
-  g_assert_cmpuint (view->report->timeline->kernel_lanes[LKS_CANDIDATE].bars->len, ==, 36);
+  g_assert_null (lks_timeline_view_get_tracks (view));
+  g_assert_cmpfloat (view->span, ==, span);
+  g_assert_cmpfloat (span, <, (double) view->report->timeline->length);
+  lks_assert_contains (get_details (window), "Rank 5, step");
   lks_ui_test_close_window (window);
 }
 
@@ -345,6 +386,7 @@ main (int argc, char **argv)
   lks_ui_test_init (&argc, &argv);
   g_test_add_func ("/window/failed-side-is-named", test_failed_side_is_named);
   g_test_add_func ("/window/timeline", test_timeline);
+  g_test_add_func ("/window/open-rank", test_open_rank);
   g_test_add_func ("/window/tables", test_tables);
   g_test_add_func ("/window/calls", test_calls);
   g_test_add_func ("/window/memory", test_memory);

@@ -7,6 +7,7 @@
 #include "compare/communication/lks-timeline.h"
 
 #include "base/lks-number.h"
+#include "compare/timeline/lks-tracks.h"
 
 #include <glib/gi18n.h>
 
@@ -15,6 +16,9 @@
 
 /* More operators at once than this lie on top of each other. */
 #define MAX_ROWS 64
+
+/* Starts an align_on that gives a time of each run, and no operator. */
+#define MOMENTS_SIGN '@'
 
 typedef struct
 {
@@ -29,49 +33,49 @@ get_offset (const LksCommDiff *diff, const LksRank *rank)
   return diff->query->alignment == LKS_ALIGN_RAW ? 0 : rank->clock_offset;
 }
 
-/* NULL if no rank is expanded, or this side lacks it. */
-static const LksRank *
-find_expanded (const LksCommDiff *diff, LksSide side, guint32 *index)
-{
-  for (*index = 0; *index < diff->ranks->len; ++*index)
-    if (LKS_AT (diff->ranks, LksRankPair, *index)->number == diff->query->expanded_rank)
-      return lks_comm_diff_get_rank (diff, *index, side);
-  return NULL;
-}
-
 static gboolean
-is_drawn (const LksEvent *kernel, const guint32 *steps)
+has_events (const LksRank *rank)
 {
-  return kernel->span.start != LKS_UNKNOWN && steps[kernel->step] != LKS_NONE &&
-         (kernel->type->role == LKS_ROLE_KERNEL || kernel->type->role == LKS_ROLE_COPY ||
-          kernel->type->role == LKS_ROLE_OPERATOR || kernel->type->role == LKS_ROLE_RANGE);
+  return rank != NULL && rank->host->len + rank->device->len > 0;
 }
 
-/* The ruler grows to hold them. */
-static void
-measure_kernels (const LksCommDiff *diff, LksSide side, StepPlace *places)
+/* By the rank's own clock; unknown if it has no events to show in that pair of steps. */
+static LksSpan
+find_window (const LksTimeline *self, guint32 rank, LksSide side, guint32 step)
 {
-  g_autofree guint32 *steps = lks_comm_diff_index_steps (diff, side);
-  guint32 index;
-  const LksRank *rank = find_expanded (diff, side, &index);
+  guint32 own_step = LKS_AT (self->diff->steps, LksPair, step)->sides[side];
 
-  if (rank == NULL)
-    return;
-  LKS_FOR_EACH (LksEvent, kernel, lks_rank_get_work (rank))
-    if (is_drawn (kernel, steps))
-      {
-        StepPlace *place = &places[steps[kernel->step]];
+  if (own_step == LKS_NONE || self->time->steps[side] == NULL ||
+      !has_events (lks_comm_diff_get_rank (self->diff, rank, side)))
+    return LKS_SPAN_UNKNOWN;
+  return lks_find_step_window (self->time->steps[side],
+                               LKS_AT (self->diff->ranks, LksRankPair, rank)->sides[side],
+                               own_step);
+}
 
-        lks_span_include (&place->operators[side],
-                          (LksSpan){ kernel->span.start - get_offset (diff, rank),
-                                     kernel->span.end - get_offset (diff, rank) });
-        place->starts[side] = lks_min_known (place->starts[side], place->operators[side].start);
-      }
+/* A step then starts when the device takes it up, which may be long after the host has marked it.
+ */
+static void
+measure_work (const LksTimeline *self, guint32 step, LksSide side, StepPlace *place)
+{
+  for (guint32 rank = 0; rank < self->diff->ranks->len; rank++)
+    {
+      LksSpan window = find_window (self, rank, side, step);
+      gint64 offset;
+
+      if (window.start == LKS_UNKNOWN)
+        continue;
+      offset = get_offset (self->diff, lks_comm_diff_get_rank (self->diff, rank, side));
+      lks_span_include (&place->operators[side],
+                        (LksSpan){ window.start - offset, window.end - offset });
+      place->starts[side] = place->operators[side].start;
+    }
 }
 
 static StepPlace *
-measure_steps (const LksCommDiff *diff)
+measure_steps (const LksTimeline *self)
 {
+  const LksCommDiff *diff = self->diff;
   StepPlace *places = g_new0 (StepPlace, diff->steps->len + 1);
 
   for (guint i = 0; i < diff->steps->len; i++)
@@ -98,8 +102,9 @@ measure_steps (const LksCommDiff *diff)
                           (LksSpan){ op->start - offset, lks_operator_get_end (op) - offset });
         place->starts[side] = lks_min_known (place->starts[side], start - offset);
       }
-  LKS_FOR_EACH_SIDE (side)
-    measure_kernels (diff, side, places);
+  for (guint32 i = 0; diff->query->expanded_rank != -1 && i < diff->steps->len; i++)
+    LKS_FOR_EACH_SIDE (side)
+      measure_work (self, i, side, &places[i]);
   return places;
 }
 
@@ -216,6 +221,10 @@ add_bars (LksTimeline *self, const StepPlace *places)
         bar.status = pair->status;
         bar.kind = op->kind;
         bar.trend = lks_comm_diff_get_trend (diff, pair);
+
+        /* A rank that comes late waits less, which is no gain. */
+        if (bar.trend < 0 && self->is_late[pair->rank])
+          bar.trend = 0;
         g_array_append_val (lks_timeline_get_lane (self, pair->rank, side)->bars, bar);
       }
 }
@@ -281,6 +290,44 @@ align_on_operator (LksTimeline *self, gint64 *shifts, GError **error)
   return TRUE;
 }
 
+/* The run in which the moment comes sooner moves right, with all its ranks. */
+static void
+align_on_moments (LksTimeline *self, StepPlace *places)
+{
+  g_auto (GStrv) texts = g_strsplit (self->diff->query->align_on + 1, ",", LKS_N_SIDES);
+  gint64 found[LKS_N_SIDES] = { LKS_UNKNOWN, LKS_UNKNOWN };
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      gint64 moment = g_strv_length (texts) == LKS_N_SIDES ? g_ascii_strtoll (texts[side], NULL, 10)
+                                                           : LKS_UNKNOWN;
+
+      for (guint i = 0; i < self->diff->steps->len; i++)
+        if (places[i].operators[side].start != LKS_UNKNOWN &&
+            places[i].operators[side].start <= moment && moment <= places[i].operators[side].end)
+          found[side] = moment + places[i].shifts[side];
+      if (found[side] == LKS_UNKNOWN)
+        return;
+    }
+
+  self->anchor = MAX (found[LKS_BASELINE], found[LKS_CANDIDATE]);
+  for (guint i = 0; i < self->diff->steps->len; i++)
+    LKS_FOR_EACH_SIDE (side)
+      places[i].shifts[side] += self->anchor - found[side];
+  LKS_FOR_EACH (LksStepMark, mark, self->marks)
+    mark->start += self->anchor - found[LKS_CANDIDATE];
+}
+
+/* @moments are by each run's clock, less the rank's offset. */
+void
+lks_query_align_on_moments (LksQuery *query, const gint64 moments[LKS_N_SIDES])
+{
+  g_free (query->align_on);
+  query->align_on = g_strdup_printf ("%c%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT, MOMENTS_SIGN,
+                                     moments[LKS_BASELINE], moments[LKS_CANDIDATE]);
+  query->alignment = LKS_ALIGN_OPERATOR;
+}
+
 static int
 compare_bars (gconstpointer a, gconstpointer b)
 {
@@ -291,42 +338,88 @@ compare_bars (gconstpointer a, gconstpointer b)
   return x->start != y->start ? LKS_COMPARE (x->start, y->start) : LKS_COMPARE (x->end, y->end);
 }
 
-/* In one row: of kernels that run side by side, or within each other, the first covers the rest. */
-static void
-add_kernel_bars (LksTimeline *self,
-                 LksSide side,
-                 const StepPlace *places,
-                 const gint64 *lane_shifts)
+gboolean
+lks_timeline_can_open (const LksCommDiff *diff, guint32 rank)
 {
-  g_autofree guint32 *steps = lks_comm_diff_index_steps (self->diff, side);
-  GArray *bars = self->kernel_lanes[side].bars;
-  guint32 index, n_kept = 0;
-  const LksRank *rank = find_expanded (self->diff, side, &index);
-  gint64 reach = 0;
+  return has_events (lks_comm_diff_get_rank (diff, rank, LKS_BASELINE)) ||
+         has_events (lks_comm_diff_get_rank (diff, rank, LKS_CANDIDATE));
+}
 
-  for (guint32 i = 0; rank != NULL && i < lks_rank_get_work (rank)->len; i++)
+/* Left to itself, a late rank opens, or else the first that both runs recorded. */
+static guint32
+choose_open_rank (const LksTimeline *self)
+{
+  const LksCommDiff *diff = self->diff;
+  int wanted = diff->query->expanded_rank, best = -1;
+  guint32 chosen = LKS_NONE;
+
+  for (guint32 i = 0; i < diff->ranks->len; i++)
     {
-      const LksEvent *kernel = LKS_AT (lks_rank_get_work (rank), LksEvent, i);
-      gint64 shift = is_drawn (kernel, steps) ? places[steps[kernel->step]].shifts[side] -
-                                                    get_offset (self->diff, rank) +
-                                                    lane_shifts[index * LKS_N_SIDES + side]
-                                              : LKS_UNKNOWN;
+      const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, i);
+      int worth = 2 * self->is_late[i] + lks_is_paired (rank->sides);
 
-      if (shift != LKS_UNKNOWN)
-        *(LksBar *) lks_array_grow (bars) = (LksBar){ .start = kernel->span.start + shift,
-                                                      .end = kernel->span.end + shift,
-                                                      .pair = i };
+      if (rank->is_selected && (wanted == rank->number || wanted == LKS_OPEN_ANY_RANK) &&
+          worth > best && lks_timeline_can_open (diff, i))
+        {
+          best = worth;
+          chosen = i;
+        }
     }
-  lks_array_sort (bars, compare_bars);
-  LKS_FOR_EACH (LksBar, bar, bars)
-    if (bar->end > reach)
-      {
-        *LKS_AT (bars, LksBar, n_kept++) =
-            (LksBar){ .start = MAX (bar->start, reach), .end = bar->end, .pair = bar->pair };
-        reach = bar->end;
-      }
-  g_array_set_size (bars, n_kept);
-  self->length = MAX (self->length, reach);
+  return chosen;
+}
+
+/* Steps that move together are one stretch, with whatever lies between them. */
+static GArray *
+list_stretches (const LksTimeline *self,
+                guint32 rank,
+                LksSide side,
+                const StepPlace *places,
+                gint64 lane_shift)
+{
+  GArray *stretches = lks_array_new (sizeof (LksStretch));
+  LksStretch *last = NULL;
+
+  for (guint32 step = 0; step < self->diff->steps->len; step++)
+    {
+      LksStretch next = { .span = find_window (self, rank, side, step) };
+
+      if (next.span.start == LKS_UNKNOWN)
+        continue;
+      next.shift = places[step].shifts[side] + lane_shift -
+                   get_offset (self->diff, lks_comm_diff_get_rank (self->diff, rank, side));
+      if (last != NULL)
+        next.span.start = MAX (next.span.start, last->span.end + MAX (last->shift - next.shift, 0));
+      if (next.span.end <= next.span.start)
+        continue;
+      if (last != NULL && last->shift == next.shift)
+        last->span.end = next.span.end;
+      else
+        *(last = lks_array_grow (stretches)) = next;
+    }
+  return stretches;
+}
+
+static void
+open_rank (LksTimeline *self, const StepPlace *places, const gint64 *lane_shifts)
+{
+  guint32 rank = choose_open_rank (self);
+  GArray *stretches[LKS_N_SIDES];
+
+  for (guint32 i = 0; i < self->diff->steps->len; i++)
+    LKS_FOR_EACH_SIDE (side)
+      if (places[i].operators[side].start != LKS_UNKNOWN)
+        self->length = MAX (self->length, places[i].operators[side].end + places[i].shifts[side]);
+  if (rank == LKS_NONE)
+    return;
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      stretches[side] =
+          list_stretches (self, rank, side, places, lane_shifts[rank * LKS_N_SIDES + side]);
+      LKS_FOR_EACH (LksStretch, stretch, stretches[side])
+        self->length = MAX (self->length, stretch->span.end + stretch->shift);
+    }
+  self->tracks = lks_tracks_new (self->diff, self->time, rank, stretches);
 }
 
 static void
@@ -361,9 +454,32 @@ add_to_overview (LksTimeline *self, const LksBar *bar, LksSide side)
   int first = (int) CLAMP ((double) bar->start * scale, 0, LKS_OVERVIEW_BINS - 1),
       last = (int) CLAMP ((double) bar->end * scale, first, LKS_OVERVIEW_BINS - 1);
 
+  if (change < 0 && self->is_late[pair->rank])
+    return;
   for (int i = first; !isnan (change) && i <= last; i++)
     *(change > 0 ? &self->overview[i].lost : &self->overview[i].gained) +=
         fabs (change) / (last - first + 1);
+}
+
+/* Each bin has the net change between its landmarks, so that jitter cancels. */
+static void
+add_landmarks_to_overview (LksTimeline *self, GArray *landmarks)
+{
+  double changes[LKS_OVERVIEW_BINS] = { 0 },
+         scale = LKS_OVERVIEW_BINS / ((double) self->length + 1);
+
+  for (guint i = 1; i < landmarks->len; i++)
+    {
+      const LksLandmark *to = LKS_AT (landmarks, LksLandmark, i), *from = to - 1;
+      LksSide side = to->lost > from->lost ? LKS_CANDIDATE : LKS_BASELINE;
+      int first = (int) CLAMP ((double) from->at[side] * scale, 0, LKS_OVERVIEW_BINS - 1),
+          last = (int) CLAMP ((double) to->at[side] * scale, first, LKS_OVERVIEW_BINS - 1);
+
+      for (int bin = first; bin <= last; bin++)
+        changes[bin] += (double) (to->lost - from->lost) / (last - first + 1);
+    }
+  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
+    self->overview[i] = (LksOverviewBin){ MAX (changes[i], 0), MAX (-changes[i], 0) };
 }
 
 static void
@@ -375,6 +491,11 @@ make_overview (LksTimeline *self)
     LKS_FOR_EACH_SIDE (side)
       LKS_FOR_EACH (LksBar, bar, lks_timeline_get_lane (self, rank, side)->bars)
         add_to_overview (self, bar, side);
+  if (self->diff->operators->len == 0 && self->tracks != NULL)
+    {
+      add_landmarks_to_overview (self, self->tracks->landmarks);
+      most += (double) self->length / LKS_OVERVIEW_BINS / 2;
+    }
 
   for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
     most = MAX (most, MAX (self->overview[i].lost, self->overview[i].gained));
@@ -389,27 +510,34 @@ lane_clear (gpointer data)
   g_array_unref (((LksLane *) data)->bars);
 }
 
-/* Borrows @pairs, and @query, which says how to align. */
+/* Borrows all it is given. @query says how to align, and which rank to open. */
 LksTimeline *
-lks_timeline_new (const LksCommDiff *pairs, LksQuery *query, GError **error)
+lks_timeline_new (const LksCommDiff *pairs,
+                  const LksTimeDiff *time,
+                  const gboolean *is_late,
+                  LksQuery *query,
+                  GError **error)
 {
-  g_autoptr (LksTimeline) self = g_new0 (LksTimeline, 1);
-  const LksCommDiff *diff = (self->view = lks_comm_diff_view (pairs, query), &self->view);
-  g_autofree StepPlace *places = measure_steps (diff);
+  g_autoptr (LksTimeline) self = g_new (LksTimeline, 1);
+  g_autofree gint64 *lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * pairs->ranks->len + 1);
+  g_autofree StepPlace *places = NULL;
+  const char *align_on = query->alignment == LKS_ALIGN_OPERATOR ? query->align_on : NULL;
 
-  g_autofree gint64 *lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * diff->ranks->len + 1);
-
-  self->diff = diff;
-  LKS_FOR_EACH_SIDE (side)
-    self->kernel_lanes[side] = (LksLane){ lks_array_new (sizeof (LksBar)), 1 };
-  self->lanes = lks_array_new (sizeof (LksLane));
+  *self = (LksTimeline){ .diff = &self->view,
+                         .view = lks_comm_diff_view (pairs, query),
+                         .time = time,
+                         .is_late = is_late,
+                         .lanes = lks_array_new (sizeof (LksLane)),
+                         .marks = lks_array_new (sizeof (LksStepMark)),
+                         .anchor = LKS_UNKNOWN };
   g_array_set_clear_func (self->lanes, lane_clear);
-  self->marks = lks_array_new (sizeof (LksStepMark));
-  self->anchor = LKS_UNKNOWN;
 
+  places = measure_steps (self);
   place_steps (self, places);
+  if (align_on != NULL && align_on[0] == MOMENTS_SIGN)
+    align_on_moments (self, places);
   add_bars (self, places);
-  if (diff->query->alignment == LKS_ALIGN_OPERATOR && diff->query->align_on != NULL &&
+  if (align_on != NULL && align_on[0] != MOMENTS_SIGN &&
       !align_on_operator (self, lane_shifts, error))
     return NULL;
 
@@ -420,8 +548,8 @@ lks_timeline_new (const LksCommDiff *pairs, LksQuery *query, GError **error)
       LKS_FOR_EACH (LksBar, bar, lane->bars)
         self->length = MAX (self->length, bar->end);
     }
-  LKS_FOR_EACH_SIDE (side)
-    add_kernel_bars (self, side, places, lane_shifts);
+  if (query->expanded_rank != -1)
+    open_rank (self, places, lane_shifts);
   make_overview (self);
   return g_steal_pointer (&self);
 }
@@ -429,8 +557,7 @@ lks_timeline_new (const LksCommDiff *pairs, LksQuery *query, GError **error)
 void
 lks_timeline_free (LksTimeline *self)
 {
-  LKS_FOR_EACH_SIDE (side)
-    lane_clear (&self->kernel_lanes[side]);
+  g_clear_pointer (&self->tracks, lks_tracks_free);
   g_array_unref (self->marks);
   g_array_unref (self->lanes);
   g_free (self);

@@ -5,7 +5,14 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-diff.h"
+#include "compare/time/lks-time-diff.h"
+
+/* Values of a query's expanded_rank. With these, as with a rank's number, the ruler holds the work
+ * of every rank and not just the collectives, so that it stays as it is when another is opened. */
+#define LKS_OPEN_ANY_RANK (-2)
+#define LKS_OPEN_NO_RANK (-3)
+
+typedef struct _LksTracks LksTracks;
 
 typedef struct
 {
@@ -47,15 +54,23 @@ typedef struct
 {
   const LksCommDiff *diff; /* points to the next */
   LksCommDiff view;
-  GArray *lanes;                     /* of LksLane: two for each pair of ranks */
-  LksLane kernel_lanes[LKS_N_SIDES]; /* of the expanded rank; a bar's pair indexes its work */
-  GArray *marks;                     /* of LksStepMark, in order */
-  gint64 length;                     /* the ruler starts at 0 */
-  gint64 anchor;                     /* where the chosen operator ends, or unknown */
+  const LksTimeDiff *time;
+  const gboolean *is_late; /* for each pair of ranks, in the candidate */
+  GArray *lanes;           /* of LksLane: two for each pair of ranks */
+  LksTracks *tracks;       /* of the open rank, or NULL */
+  GArray *marks;           /* of LksStepMark, in order */
+  gint64 length;           /* the ruler starts at 0 */
+  gint64 anchor;           /* where the chosen operator ends, or unknown */
   LksOverviewBin overview[LKS_OVERVIEW_BINS];
 } LksTimeline;
 
-LksTimeline *lks_timeline_new (const LksCommDiff *diff, LksQuery *query, GError **error);
+LksTimeline *lks_timeline_new (const LksCommDiff *pairs,
+                               const LksTimeDiff *time,
+                               const gboolean *is_late,
+                               LksQuery *query,
+                               GError **error);
+gboolean lks_timeline_can_open (const LksCommDiff *diff, guint32 rank);
+void lks_query_align_on_moments (LksQuery *query, const gint64 moments[LKS_N_SIDES]);
 void lks_timeline_free (LksTimeline *self);
 const LksBar *lks_timeline_find_bar (const LksTimeline *self, guint32 pair, LksSide side);
 guint lks_lane_find (const LksLane *self, guint first, guint32 row, gint64 time);

@@ -6,6 +6,7 @@
 #include "ui/communication/lks-comm-details.h"
 #include "ui/communication/lks-matrix-bar.h"
 #include "ui/communication/lks-timeline-canvas.h"
+#include "ui/communication/lks-track-details.h"
 #include "ui/tables/lks-table-view.h"
 #include "ui/widgets/lks-query-bar.h"
 #include "ui/widgets/lks-widgets.h"
@@ -30,11 +31,17 @@ struct _LksCommPage
   LksDetails *details;
 
   const LksTableKind *kind; /* of the view that is shown */
+  gboolean is_timeline; /* it is the Timeline page: it has no tables, and a rank opens by itself */
+};
+
+enum
+{
+  PROP_IS_TIMELINE = 1
 };
 
 /* The first is the timeline. */
 static const LksTableKind kinds[] = {
-  { N_ ("Timeline"), NULL, LKS_CHART_NONE, FALSE },
+  { N_ ("Collectives"), NULL, LKS_CHART_NONE, FALSE },
   { N_ ("Durations"), lks_durations_table_new, LKS_CHART_DURATIONS, FALSE },
   { N_ ("Operators"), lks_operators_table_new, LKS_CHART_NONE, FALSE },
   { N_ ("Bandwidth"), lks_bandwidth_table_new, LKS_CHART_NONE, FALSE },
@@ -58,18 +65,21 @@ get_selection (gpointer page)
   return lks_comparison_get_selection (lks_page_get_comparison (page));
 }
 
-static void
-show_details (LksCommPage *self)
-{
-  if (get_report (self) != NULL)
-    lks_comm_details_show (self->details, get_report (self),
-                           lks_selection_get_pair (get_selection (self)));
-}
-
 static gboolean
 shows_timeline (gpointer page)
 {
   return LKS_COMM_PAGE (page)->kind == kinds;
+}
+
+static void
+show_details (LksCommPage *self)
+{
+  const LksTimelineView *view = lks_timeline_canvas_get_view (self->timeline);
+
+  /* The selection is cleared just before a new report comes. */
+  if (view != NULL && view->report == get_report (self) &&
+      (!shows_timeline (self) || !lks_track_details_show (self->details, view)))
+    lks_comm_details_show (self->details, view->report, view->selected);
 }
 
 /* Beside a chart, the details pane waits until a row is selected. */
@@ -130,6 +140,22 @@ on_reveal (LksCommPage *self)
 }
 
 static void
+on_reveal_finding (LksCommPage *self, const LksFinding *finding)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.show-page", "s", "timeline");
+  lks_timeline_canvas_show_finding (self->timeline, finding);
+}
+
+static gboolean
+has_data (LksCommPage *self, const LksQueryReport *report)
+{
+  for (guint32 i = 0; self->is_timeline && i < report->diff->ranks->len; i++)
+    if (lks_timeline_can_open (report->diff, i))
+      return TRUE;
+  return report->diff->groups->len > 0 || (!self->is_timeline && !report->kernels->has_work);
+}
+
+static void
 on_report_changed (LksCommPage *self)
 {
   const GError *error = lks_comparison_get_query_error (lks_page_get_comparison (self));
@@ -137,9 +163,10 @@ on_report_changed (LksCommPage *self)
 
   lks_timeline_canvas_set_report (self->timeline, report, get_selection (self));
   show_view (self);
-  lks_page_set_summary (
-      self, report != NULL && (report->diff->groups->len > 0 || !report->kernels->has_work),
-      report != NULL ? report->changes->len : 0);
+  lks_page_set_summary (self, report != NULL && has_data (self, report),
+                        report != NULL && !self->is_timeline ? report->changes->len : 0);
+  if (self->is_timeline)
+    return;
 
   if (error != NULL)
     lks_page_notify_user (self, error->message);
@@ -158,17 +185,63 @@ on_runs_changed (LksCommPage *self)
     return;
 
   query->alignment = report->diff->steps->len > 1 ? LKS_ALIGN_STEP_START : LKS_ALIGN_FIT;
+  query->expanded_rank = LKS_OPEN_ANY_RANK;
   lks_selection_set_query (get_selection (self), query);
   g_object_set (self->timeline, "compact", report->diff->ranks->len > MAX_ROOMY_RANKS, NULL);
   gtk_editable_set_text (self->rank_map, "");
 }
 
 static void
+align_on_events (LksQuery *query, const LksTimelineView *view)
+{
+  const LksTracks *tracks = lks_timeline_view_get_tracks (view);
+  const LksSpot spots[] = { view->spot, view->partner };
+  gint64 moments[LKS_N_SIDES] = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (spots); i++)
+    {
+      LksSide side = lks_tracks_get_lane (tracks, spots[i].lane)->side;
+
+      moments[side] =
+          lks_tracks_get_span (tracks, spots[i]).start - tracks->sides[side].rank->clock_offset;
+    }
+  lks_query_align_on_moments (query, moments);
+}
+
+static void
+on_use_as_step (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const LksTimelineView *view = lks_timeline_canvas_get_view (LKS_COMM_PAGE (widget)->timeline);
+  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (widget)));
+  g_autofree char *marker = NULL;
+
+  if (view == NULL || view->spot.kind != LKS_SPOT_BAR)
+    {
+      lks_page_notify_user (widget, _ ("Select a call or a kernel that comes once in each step"));
+      return;
+    }
+
+  marker = lks_event_type_to_marker (
+      lks_tracks_get_event (lks_timeline_view_get_tracks (view), view->spot)->type);
+  lks_query_set_step_marker (query, marker);
+  query->alignment = LKS_ALIGN_STEP_START;
+  g_clear_pointer (&query->align_on, g_free);
+  lks_selection_set_query (get_selection (widget), query);
+}
+
+static void
 on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter)
 {
+  const LksTimelineView *view = lks_timeline_canvas_get_view (LKS_COMM_PAGE (widget)->timeline);
   guint32 pair = lks_selection_get_pair (get_selection (widget));
   g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (widget)));
 
+  if (view != NULL && view->partner.kind == LKS_SPOT_BAR)
+    {
+      align_on_events (query, view);
+      lks_selection_set_query (get_selection (widget), query);
+      return;
+    }
   if (pair == LKS_NONE)
     {
       lks_page_notify_user (widget, _ ("Select an operator to align on, or right-click one"));
@@ -185,11 +258,15 @@ on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter
 static void
 on_toggle_kernels (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  guint32 pair = lks_selection_get_pair (get_selection (widget));
+  LksTimelineCanvas *timeline = LKS_COMM_PAGE (widget)->timeline;
+  const LksTimelineView *view = lks_timeline_canvas_get_view (timeline);
 
-  lks_timeline_canvas_toggle_kernels (
-      LKS_COMM_PAGE (widget)->timeline,
-      pair != LKS_NONE ? lks_comm_diff_get_pair (get_report (widget)->diff, pair)->rank : 0);
+  if (view == NULL || view->rows->len == 0)
+    return;
+  lks_timeline_canvas_toggle_rank (
+      timeline, view->selected != LKS_NONE
+                    ? lks_comm_diff_get_pair (view->report->diff, view->selected)->rank
+                    : *LKS_AT (view->rows, guint32, view->tracks_height > 0 ? view->open_row : 0));
 }
 
 static void
@@ -202,6 +279,7 @@ on_rank_map_entered (LksCommPage *self)
       MIN (lks_selection_get_query (get_selection (self))->alignment, LKS_ALIGN_STEP_START);
   query->noise = lks_selection_get_query (get_selection (self))->noise;
   lks_rules_copy (&query->rules, &lks_selection_get_query (get_selection (self))->rules);
+  query->expanded_rank = LKS_OPEN_ANY_RANK;
   query->rank_map = text[0] != '\0' ? g_strdup (text) : NULL;
   lks_selection_set_query (get_selection (self), query);
 }
@@ -215,10 +293,14 @@ attach (LksPage *page, LksComparison *comparison)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_selection (page), "reveal", G_CALLBACK (on_reveal), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (get_selection (page), "notify::pair", G_CALLBACK (show_details), page,
-                           G_CONNECT_SWAPPED);
+  if (LKS_COMM_PAGE (page)->is_timeline)
+    g_signal_connect_object (get_selection (page), "reveal-finding", G_CALLBACK (on_reveal_finding),
+                             page, G_CONNECT_SWAPPED);
+  else
+    g_signal_connect_object (get_selection (page), "reveal", G_CALLBACK (on_reveal), page,
+                             G_CONNECT_SWAPPED);
+  g_signal_connect_object (LKS_COMM_PAGE (page)->timeline, "selected", G_CALLBACK (show_details),
+                           page, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -265,6 +347,10 @@ step (LksPage *page, int direction)
   if (!shows_timeline (page))
     return lks_table_view_step (LKS_COMM_PAGE (page)->table, direction, text);
 
+  if (LKS_COMM_PAGE (page)->is_timeline &&
+      lks_timeline_canvas_step (LKS_COMM_PAGE (page)->timeline, direction))
+    return TRUE;
+
   pair = text != NULL ? find_match (report->diff, pair, direction, text)
                       : find_change (report->changes, pair, direction);
   if (pair != LKS_NONE)
@@ -302,10 +388,30 @@ static GBytes *export(LksPage *page, const char *suffix, GError **error)
 }
 
 static void
+lks_comm_page_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  LksCommPage *self = LKS_COMM_PAGE (object);
+
+  self->is_timeline = g_value_get_boolean (value);
+  g_object_set (self->timeline, "opens-rank", self->is_timeline, NULL);
+  gtk_widget_set_visible (
+      gtk_widget_get_ancestor (GTK_WIDGET (self->tabs), GTK_TYPE_SCROLLED_WINDOW),
+      !self->is_timeline);
+  if (self->is_timeline)
+    lks_widget_set_label (self->timeline, _ ("Timeline of calls and kernels"));
+}
+
+static void
 lks_comm_page_class_init (LksCommPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
   LksPageClass *page_class = LKS_PAGE_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->set_property = lks_comm_page_set_property;
+  g_object_class_install_property (
+      G_OBJECT_CLASS (klass), PROP_IS_TIMELINE,
+      g_param_spec_boolean ("is-timeline", NULL, NULL, FALSE,
+                            G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS));
 
   page_class->attach = attach;
   page_class->search = search;
@@ -333,6 +439,7 @@ lks_comm_page_class_init (LksCommPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_rank_map_entered);
   gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
   gtk_widget_class_install_action (widget_class, "page.toggle-kernels", NULL, on_toggle_kernels);
+  gtk_widget_class_install_action (widget_class, "page.use-as-step", NULL, on_use_as_step);
   gtk_widget_class_install_action (widget_class, "page.align-on-selected", NULL,
                                    on_align_on_selected);
 }

@@ -180,6 +180,9 @@ on_finding_activated (LksSummaryPage *self, GtkListBoxRow *row)
       lks_selection_reveal_metrics (get_selection (self), finding->work[0]->name);
       show_page (self, "config");
     }
+  else if (finding->kind == LKS_FINDING_STRAGGLER ||
+           (finding->kind == LKS_FINDING_IDLE && finding->call != LKS_NONE))
+    lks_selection_reveal_finding (get_selection (self), finding);
   else if (finding->pair != LKS_NONE)
     lks_selection_reveal_pair (get_selection (self), finding->pair);
   else if (finding->kind == LKS_FINDING_IDLE && finding->call != LKS_NONE &&

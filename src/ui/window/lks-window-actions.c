@@ -238,8 +238,9 @@ static const struct
 void
 lks_window_install_actions (GtkWidgetClass *widget_class)
 {
-  static const char *const page_names[] = { "summary", "communication", "kernels", "graphs",
-                                            "config",  "divergence",    "memory",  "calls" };
+  static const char *const page_names[] = { "summary", "communication", "kernels",
+                                            "graphs",  "config",        "divergence",
+                                            "memory",  "calls",         "timeline" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {

@@ -1,0 +1,167 @@
+/* The streams and threads of one pair of ranks, indexed so that any stretch of them can be drawn
+ * without visiting its events. Immutable.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/communication/lks-timeline.h"
+
+/* A stretch of a rank's own clock, and what takes it to the ruler. */
+typedef struct
+{
+  LksSpan span;
+  gint64 shift;
+} LksStretch;
+
+/* The events of both runs that are the same call, or kernels of one name. */
+typedef struct
+{
+  const LksEventType *type; /* of one of them */
+  guint32 call;             /* the pair of calls that they are, or are in; LKS_NONE for kernels */
+  LksClass class;
+  LksStatus status;
+  int trend;
+  gboolean occurs[LKS_N_SIDES];
+  double times[LKS_N_SIDES]; /* in the mean step of this rank */
+  double counts[LKS_N_SIDES];
+} LksFamily;
+
+typedef struct
+{
+  gint64 end;
+  gint64 busy; /* the length of the row's bars up to and with this one */
+  guint32 event;
+  guint32 family;
+} LksTrackBar;
+
+/* One stream or thread of one side. */
+typedef struct
+{
+  LksSide side;
+  LksTrack track;
+  guint32 index;   /* among the rank's tracks */
+  GPtrArray *rows; /* by depth, arrays of LksTrackBar; none is empty, and bars do not overlap */
+  guint place;     /* in the order of lanes; the same for like lanes of the two sides */
+} LksTrackLane;
+
+/* The same moment of the program in both runs. */
+typedef struct
+{
+  gint64 at[LKS_N_SIDES]; /* on the ruler */
+  gint64 lost;            /* by the candidate, in the steps so far */
+} LksLandmark;
+
+typedef struct
+{
+  const LksRank *rank;  /* NULL where the side lacks it, or its events */
+  guint32 index;        /* of the rank in its run */
+  GArray *stretches;    /* of LksStretch, in order */
+  guint32 *families[2]; /* of each host event and of each device event; LKS_NONE if not drawn */
+} LksTrackSide;
+
+struct _LksTracks
+{
+  const LksCommDiff *diff;
+  const LksTimeDiff *time;
+  guint32 rank; /* among the pairs */
+  LksTrackSide sides[LKS_N_SIDES];
+  GArray *lanes;     /* of LksTrackLane, from the top; like lanes of the two sides are neighbours */
+  GArray *families;  /* of LksFamily */
+  GArray *changes;   /* of guint32: the families that differ, largest change first */
+  GArray *landmarks; /* of LksLandmark, in order; they join the first two lanes */
+};
+
+typedef enum
+{
+  LKS_SPOT_NONE,
+  LKS_SPOT_BAR,
+  LKS_SPOT_GAP, /* before the bar, which may be one past the last */
+} LksSpotKind;
+
+typedef struct
+{
+  LksSpotKind kind;
+  guint32 lane;
+  guint32 row;
+  guint32 index;
+} LksSpot;
+
+#define LKS_NO_SPOT ((LksSpot){ LKS_SPOT_NONE, 0, 0, 0 })
+
+/* How much of some stretch one leaf of the ledger owns. */
+typedef struct
+{
+  guint32 leaf;
+  double time;
+} LksLeafTime;
+
+LksTracks *lks_tracks_new (const LksCommDiff *diff,
+                           const LksTimeDiff *time,
+                           guint32 rank,
+                           GArray *const stretches[LKS_N_SIDES]);
+void lks_tracks_free (LksTracks *self);
+LksSpan lks_find_step_window (const LksSteps *steps, guint32 rank, guint32 step);
+GArray *lks_tracks_find_landmarks (const LksTracks *self);
+
+guint lks_stretches_find (GArray *stretches, gint64 ruler_time);
+gint64 lks_tracks_to_clock (const LksTracks *self, LksSide side, gint64 ruler_time);
+LksSpan lks_tracks_to_ruler (const LksTracks *self, LksSide side, LksSpan span);
+LksSpan lks_tracks_place_step (const LksTracks *self, LksSide side, guint32 step);
+guint lks_track_row_find (GArray *row, guint first, gint64 time);
+
+const LksEvent *lks_tracks_get_event (const LksTracks *self, LksSpot spot);
+LksSpan lks_tracks_get_span (const LksTracks *self, LksSpot spot);
+LksSpot
+lks_tracks_find_nearest (const LksTracks *self, guint32 lane, guint32 row, gint64 ruler_time);
+LksSpot lks_tracks_find_partner (const LksTracks *self, LksSpot spot);
+LksSpot
+lks_tracks_find_example (const LksTracks *self, guint32 family, const guint32 steps[LKS_N_SIDES]);
+guint32 lks_tracks_find_call (const LksTracks *self, guint32 call);
+gboolean
+lks_tracks_are_linked (const LksTracks *self, LksSide side, const LksEvent *a, const LksEvent *b);
+GArray *lks_tracks_list_owners (const LksTracks *self, LksSide side, LksSpan span);
+void lks_tracks_add_up (const LksTracks *self,
+                        LksSide side,
+                        LksSpan on_ruler,
+                        double parts[LKS_N_TIMES]);
+char *lks_event_type_to_marker (const LksEventType *type);
+
+static inline const LksTrackLane *
+lks_tracks_get_lane (const LksTracks *self, guint32 lane)
+{
+  return LKS_AT (self->lanes, LksTrackLane, lane);
+}
+
+static inline GArray *
+lks_tracks_get_row (const LksTracks *self, LksSpot spot)
+{
+  return lks_tracks_get_lane (self, spot.lane)->rows->pdata[spot.row];
+}
+
+static inline const LksTrackBar *
+lks_tracks_get_bar (const LksTracks *self, LksSpot spot)
+{
+  return LKS_AT (lks_tracks_get_row (self, spot), LksTrackBar, spot.index);
+}
+
+static inline LksFamily *
+lks_tracks_get_family (const LksTracks *self, guint32 family)
+{
+  return LKS_AT (self->families, LksFamily, family);
+}
+
+static inline GArray *
+lks_track_side_get_events (const LksTrackSide *self, gboolean of_device)
+{
+  return of_device ? self->rank->device : self->rank->host;
+}
+
+static inline gint64
+lks_track_row_get_start (GArray *row, guint index)
+{
+  const LksTrackBar *bar = LKS_AT (row, LksTrackBar, index);
+
+  return bar->end - (bar->busy - (index > 0 ? bar[-1].busy : 0));
+}

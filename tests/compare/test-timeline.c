@@ -1,0 +1,218 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/lks-track-phrases.h"
+#include "render/lks-timeline-view.h"
+#include "support/lks-test.h"
+
+#define N_STEPS 6
+#define WIDTH 964
+#define HEIGHT 420
+
+static void
+add_event (GString *text, const char *category, const char *name, int start, int length, int id)
+{
+  gboolean is_kernel = strcmp (category, "kernel") == 0;
+
+  g_string_append_printf (
+      text,
+      "%s{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"pid\":%d,\"tid\":%d,\"ts\":%d,\"dur\":%d,\"args\":{\"correlation\":%d}}",
+      text->str[text->len - 1] == '[' ? "" : ",\n", category, name, is_kernel ? 0 : 50,
+      is_kernel ? 7 : 50, start, length, id);
+}
+
+/* Made up: each step tokenizes for @pause microseconds, and then runs @n_kernels of 10 each, one
+ * every 50. */
+static LksRun *
+make_run (const char *name, int pause, int n_kernels)
+{
+  g_autoptr (GString) text = g_string_new ("{\"schemaVersion\":1,\"traceEvents\":[");
+
+  for (int step = 0, time = 1000, id = 1; step < N_STEPS; step++)
+    {
+      g_autofree char *mark = g_strdup_printf ("ProfilerStep#%d", step);
+
+      add_event (text, "user_annotation", mark, time, pause + 50 * n_kernels, 0);
+      add_event (text, "user_annotation", "tokenize", time, pause, 0);
+      time += pause;
+      for (int i = 0; i < n_kernels; i++, id++, time += 50)
+        {
+          add_event (text, "cpu_op", "aten::mm", time, 40, 0);
+          add_event (text, "cuda_runtime", "cudaLaunchKernel", time + 30, 8, id);
+          add_event (text, "kernel", "gemm", time + 40, 10, id);
+        }
+    }
+  g_string_append (text, "]}");
+  return lks_test_load (lks_test_write (name, text->str));
+}
+
+static LksQueryReport *
+open_rank (LksRun *before, LksRun *after, LksAlignment alignment)
+{
+  g_autoptr (LksQuery) query = lks_query_new ();
+
+  query->expanded_rank = LKS_OPEN_ANY_RANK;
+  query->alignment = alignment;
+  return lks_test_report (before, after, query);
+}
+
+static LksQueryReport *
+compare_pauses (void)
+{
+  g_autoptr (LksRun) before = make_run ("before.json", 100, 2);
+  g_autoptr (LksRun) after = make_run ("after.json", 400, 2);
+
+  return open_rank (before, after, LKS_ALIGN_STEP_START);
+}
+
+static LksTimelineView
+make_view (const LksQueryReport *report, GArray *rows)
+{
+  LksTimelineView view = { .report = report,
+                           .rows = rows,
+                           .width = WIDTH,
+                           .height = HEIGHT,
+                           .opens_rank = TRUE,
+                           .selected = LKS_NONE,
+                           .hovered = LKS_NONE,
+                           .measured = LKS_SPAN_UNKNOWN };
+
+  lks_timeline_view_fit (&view);
+  return view;
+}
+
+static void
+test_pairs (void)
+{
+  g_autoptr (LksQueryReport) report = compare_pauses ();
+  const LksTracks *tracks = report->timeline->tracks;
+  LksSpot kernel = { LKS_SPOT_BAR, 1, 0, 5 }, partner = lks_tracks_find_partner (tracks, kernel);
+  const LksFamily *changed = lks_tracks_get_family (tracks, *LKS_AT (tracks->changes, guint32, 0));
+  const LksEvent *work = lks_tracks_get_event (tracks, kernel);
+
+  g_assert_cmpuint (tracks->lanes->len, ==, 4);
+  g_assert_cmpuint (lks_tracks_get_lane (tracks, 3)->rows->len, ==, 2);
+  g_assert_cmpmem (&partner, sizeof partner, (&(LksSpot){ LKS_SPOT_BAR, 0, 0, 5 }), sizeof partner);
+
+  /* A step has three calls, and the kernel is that of the third step's last. */
+  g_assert_true (
+      lks_tracks_are_linked (tracks, LKS_CANDIDATE, work,
+                             lks_tracks_get_event (tracks, (LksSpot){ LKS_SPOT_BAR, 3, 0, 8 })));
+  g_assert_false (
+      lks_tracks_are_linked (tracks, LKS_CANDIDATE, work,
+                             lks_tracks_get_event (tracks, (LksSpot){ LKS_SPOT_BAR, 3, 0, 7 })));
+
+  g_assert_cmpuint (tracks->changes->len, ==, 1);
+  g_assert_cmpstr (changed->type->name, ==, "tokenize");
+  g_assert_cmpint (changed->trend, ==, 1);
+  g_assert_cmpfloat_with_epsilon (changed->times[LKS_CANDIDATE], 400000, 1);
+  g_assert_cmpint (LKS_AT (tracks->landmarks, LksLandmark, tracks->landmarks->len - 1)->lost, ==,
+                   (gint64) N_STEPS * 300000);
+}
+
+static void
+test_gap_and_range (void)
+{
+  g_autoptr (LksQueryReport) report = compare_pauses ();
+  g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
+  LksTimelineView view = make_view (report, rows);
+  const LksTracks *tracks = report->timeline->tracks;
+  LksSpan step = lks_tracks_place_step (tracks, LKS_CANDIDATE, 2);
+  LksSpot gap = lks_timeline_view_pick_spot (
+      &view, lks_timeline_view_to_x (&view, (double) step.start + 200000),
+      lks_timeline_view_get_lane_top (&view, 1) + 5);
+  double parts[LKS_N_TIMES];
+
+  g_assert_cmpint (gap.kind, ==, LKS_SPOT_GAP);
+  lks_assert_contains (lks_test_keep (lks_phrase_spot (tracks, gap)), "Candidate\nGap\n440");
+  lks_assert_contains (lks_test_keep (lks_phrase_spot (tracks, gap)), "› tokenize");
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      lks_tracks_add_up (tracks, side, step, parts);
+      g_assert_cmpfloat (parts[LKS_TIME_COMPUTE], ==, 20000);
+      g_assert_cmpfloat (parts[LKS_TIME_IDLE], ==, side == LKS_BASELINE ? 180000 : 480000);
+    }
+}
+
+static void
+test_align_on_moments (void)
+{
+  g_autoptr (LksQueryReport) report = compare_pauses ();
+  g_autoptr (LksQuery) query = lks_query_copy (report->query);
+  g_autoptr (LksQueryReport) aligned = NULL;
+  LksSpan spans[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    spans[side] =
+        lks_tracks_get_span (report->timeline->tracks, (LksSpot){ LKS_SPOT_BAR, side, 0, 4 });
+  lks_query_align_on_moments (query, (const gint64[]){ spans[0].start, spans[1].start });
+  aligned = lks_query_report_new (report->diff->runs, query, report, NULL, NULL);
+  g_assert_true (aligned->time == report->time);
+  LKS_FOR_EACH_SIDE (side)
+    g_assert_cmpint (lks_tracks_to_ruler (aligned->timeline->tracks, side, spans[side]).start, ==,
+                     aligned->timeline->anchor);
+}
+
+/* A device that works a fifth of the time fills a fifth of its lane. */
+static void
+test_busy_lane (void)
+{
+  g_autoptr (LksRun) run = make_run ("busy.json", 1, 1000);
+  g_autoptr (LksQueryReport) report = open_rank (NULL, run, LKS_ALIGN_FIT);
+  g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
+  LksTimelineView view = make_view (report, rows);
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
+  cairo_t *cr = cairo_create (surface);
+  const guint32 *pixels = (const guint32 *) (void *) cairo_image_surface_get_data (surface);
+  int top = (int) lks_timeline_view_get_lane_top (&view, 0), n_filled = 0;
+  int height = (int) lks_timeline_view_get_depth_top (&view, 0, 1);
+
+  g_assert_cmpuint (report->timeline->tracks->lanes->len, ==, 2);
+  lks_paint (cr, WIDTH, HEIGHT, 1, lks_palette_get (FALSE), NULL, lks_timeline_view_paint, &view);
+  cairo_surface_flush (surface);
+  for (int y = top; y < top + height; y++)
+    for (int x = 200; x < 900; x++)
+      n_filled += (pixels[y * WIDTH + x] & 0xffffff) != 0xffffff;
+  g_assert_cmpfloat_with_epsilon (n_filled / (700.0 * height), 0.2, 0.04);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+}
+
+static void
+test_same_run (void)
+{
+  g_autoptr (LksRun) run = make_run ("same.json", 100, 3);
+
+  for (LksAlignment alignment = LKS_ALIGN_FIT; alignment <= LKS_ALIGN_RAW; alignment++)
+    {
+      g_autoptr (LksQueryReport) report = open_rank (run, run, alignment);
+
+      g_assert_cmpuint (report->timeline->tracks->changes->len, ==, 0);
+      g_assert_cmpuint (report->timeline->tracks->landmarks->len, ==, (guint) (N_STEPS * 5));
+      LKS_FOR_EACH (LksLandmark, landmark, report->timeline->tracks->landmarks)
+        g_assert_cmpint (landmark->at[LKS_BASELINE], ==, landmark->at[LKS_CANDIDATE]);
+    }
+}
+
+static void
+test_markers (void)
+{
+  LksEventType range = lks_event_type_blank ("step (12)", LKS_ROLE_RANGE);
+  LksEventType kernel = lks_event_type_blank ("gemm_128.x", LKS_ROLE_KERNEL);
+
+  g_assert_cmpstr (lks_test_keep (lks_event_type_to_marker (&range)), ==, "^step \\(\\d+\\)$");
+  g_assert_cmpstr (lks_test_keep (lks_event_type_to_marker (&kernel)), ==, "^gemm_128\\.x$");
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/timeline/pairs", test_pairs);
+  g_test_add_func ("/timeline/gap-and-range", test_gap_and_range);
+  g_test_add_func ("/timeline/align-on-moments", test_align_on_moments);
+  g_test_add_func ("/timeline/busy-lane", test_busy_lane);
+  g_test_add_func ("/timeline/same-run", test_same_run);
+  g_test_add_func ("/timeline/markers", test_markers);
+  return g_test_run ();
+}
