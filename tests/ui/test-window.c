@@ -293,6 +293,7 @@ test_summary (void)
   gtk_widget_activate (
       GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 0)));
   lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
+  lks_comparison_wait (comparison);
   lks_assert_contains (get_details (window), "Rank 5, step");
 
   view = lks_timeline_canvas_get_view (lks_ui_test_find (window, "timeline"));
