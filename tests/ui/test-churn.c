@@ -38,8 +38,8 @@ has_children (void)
 static void
 open_sides (LksComparison *comparison)
 {
-  lks_comparison_open (comparison, LKS_BASELINE, TEST_PROGRAMS "/example/example-before");
-  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_PROGRAMS "/example/example-after");
+  lks_comparison_open (comparison, LKS_BASELINE, TEST_ASCEND_PAIR "/example-before");
+  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
   LKS_FOR_EACH_SIDE (side)
     track (lks_comparison_get_profile (comparison, side));
 }

@@ -280,15 +280,16 @@ test_summary (void)
   lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
   lks_comparison_wait (comparison);
   lks_test_await (lks_ui_test_find (window, "findings") != NULL);
-  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")), "Slower by 7.8");
+  lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")),
+                       "Slower by 7.753");
   gtk_spin_button_set_value (lks_ui_test_find (window, "warmup"), 3);
   lks_comparison_wait (comparison);
   lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")), "too few steps");
 
   gtk_widget_activate (
-      GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 2)));
+      GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 1)));
   lks_test_await (lks_ui_test_find (window, "LksKernelPage") != NULL &&
-                  g_str_has_prefix (get_details (window), "Gelu"));
+                  g_str_has_prefix (get_details (window), "BiasAdd"));
   lks_window_show_page (window, "summary");
   gtk_widget_activate (
       GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 0)));
