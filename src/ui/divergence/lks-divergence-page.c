@@ -259,7 +259,12 @@ attach (LksPage *page, LksComparison *comparison)
 static gboolean
 step (LksPage *page, int direction)
 {
-  return select_stop (LKS_DIVERGENCE_PAGE (page), direction, lks_page_get_search (page));
+  LksDivergencePage *self = LKS_DIVERGENCE_PAGE (page);
+
+  /* The plot has the focus at first, but it is a row that a screen reader should read next. */
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->series)) != NULL)
+    gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD);
+  return select_stop (self, direction, lks_page_get_search (page));
 }
 
 static LksDetails *
