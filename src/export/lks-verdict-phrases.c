@@ -114,14 +114,6 @@ lks_phrase_step_kind (const char *kind)
   return kind;
 }
 
-/* NULL for a step that counts. */
-const char *
-lks_phrase_step_state (LksStepState state)
-{
-  return (const char *const[]){ NULL, _ ("warm-up"), _ ("partly recorded"), _ ("records a graph"),
-                                _ ("not chosen") }[state];
-}
-
 static char *
 phrase_source (const LksSteps *steps)
 {

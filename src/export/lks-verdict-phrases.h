@@ -14,4 +14,3 @@ GPtrArray *lks_phrase_caveats (const LksResults *results);
 char *lks_phrase_line (const LksTimeDiff *time, const LksLine *line);
 const char *lks_phrase_class (LksClass class);
 const char *lks_phrase_step_kind (const char *kind);
-const char *lks_phrase_step_state (LksStepState state);

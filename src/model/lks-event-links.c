@@ -282,6 +282,7 @@ lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
                lks_step_index_find (index, issue) != lks_step_index_find (index, last_issue))
         issue = event[-1].span.end + MAX_QUEUED_GAP_NS >= issue ? last_issue : issue;
       if (event->step == LKS_NONE)
-        event->step = event->is_earlier ? find_first_step (self, index, event->span) : lks_step_index_find (index, issue);
+        event->step = event->is_earlier ? find_first_step (self, index, event->span)
+                                        : lks_step_index_find (index, issue);
     }
 }

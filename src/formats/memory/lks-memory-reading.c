@@ -8,7 +8,8 @@
 LksMemory *
 lks_reading_add_memory (LksReading *self, const char *kind, int number, LksMemoryForm form)
 {
-  char *device = kind != NULL ? g_strdup_printf ("%s:%d", kind, number) : g_strdup (LKS_DEVICE_HOST);
+  char *device =
+      kind != NULL ? g_strdup_printf ("%s:%d", kind, number) : g_strdup (LKS_DEVICE_HOST);
   LksMemory *memory = lks_memory_new (lks_strings_add (self->strings, self->fragment->file),
                                       lks_strings_take (self->strings, device), form);
 

@@ -271,7 +271,8 @@ read_devices (Snapshot *self, LksPickledList traces)
           n_events + n_devices * ((guint64) self->segments.length + self->annotations.length)))
     return;
 
-  for (int i = 0; i < LKS_MAX_DEVICES && !g_cancellable_is_cancelled (self->reading->cancellable); i++)
+  for (int i = 0; i < LKS_MAX_DEVICES && !g_cancellable_is_cancelled (self->reading->cancellable);
+       i++)
     if (is_used[i])
       read_device (self, i, entries[i]);
   if (n_devices == 0)
