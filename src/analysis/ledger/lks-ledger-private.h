@@ -25,7 +25,7 @@ typedef struct
 typedef struct _LksBlames LksBlames;
 
 guint32 lks_bookkeeper_ensure_leaf (LksBookkeeper *self, LksLeaf leaf);
-GArray *lks_bookkeeper_sweep (LksBookkeeper *self, guint32 rank);
+GArray *lks_bookkeeper_sweep (LksBookkeeper *keeper, guint32 index);
 
 LksBlames *lks_blames_new (LksBookkeeper *keeper);
 void lks_blames_free (LksBlames *self);

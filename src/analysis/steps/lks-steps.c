@@ -219,12 +219,15 @@ LksEstimate
 lks_steps_estimate (const LksSteps *self, const double *values)
 {
   g_autoptr (GPtrArray) kinds = lks_steps_list_kinds (self);
-  g_autofree double *lengths = values == NULL ? g_new (double, self->times->len + 1) : NULL;
+  g_autofree double *lengths = NULL;
   LksEstimate estimate = { 0 };
 
-  for (guint32 i = 0; lengths != NULL && i < self->times->len; i++)
-    lengths[i] = lks_steps_get (self, i)->length;
-  values = values != NULL ? values : lengths;
+  if (values == NULL)
+    {
+      values = lengths = g_new0 (double, self->times->len + 1);
+      for (guint32 i = 0; i < self->times->len; i++)
+        lengths[i] = lks_steps_get (self, i)->length;
+    }
   if (self->run->n_repeats > 1)
     return estimate_by_repeat (self, values);
 

@@ -74,7 +74,9 @@ have_other_types (const LksLeaf *a, const LksLeaf *b)
   const char *x = a != NULL ? lks_leaf_get_data_type (a) : NULL,
              *y = b != NULL ? lks_leaf_get_data_type (b) : NULL;
 
-  return x != NULL && y != NULL && strcmp (x, y) != 0;
+  /* An input of int64 holds indexes, and says nothing about the arithmetic. */
+  return x != NULL && y != NULL && strcmp (x, y) != 0 && strcmp (x, "int64") != 0 &&
+         strcmp (y, "int64") != 0;
 }
 
 typedef struct

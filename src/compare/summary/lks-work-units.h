@@ -29,6 +29,6 @@ typedef struct
 } LksWorkUnit;
 
 gboolean lks_posting_is_work (const LksPosting *posting);
-const LksWorkUnit *lks_search_find_unit (const LksSearch *self, guint32 posting);
+const LksWorkUnit *lks_search_find_unit (const LksSearch *self, guint32 index);
 const char *lks_leaf_get_shapes (const LksLeaf *leaf);
 const char *lks_leaf_get_data_type (const LksLeaf *leaf);

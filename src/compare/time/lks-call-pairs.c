@@ -27,7 +27,9 @@ list_children (const LksCalls *calls)
 {
   GPtrArray *lists = g_ptr_array_new_with_free_func (free_children);
 
-  g_ptr_array_set_size (lists, calls != NULL ? (int) calls->calls->len : 0);
+  if (calls == NULL)
+    return lists;
+  g_ptr_array_set_size (lists, (int) calls->calls->len);
   for (guint32 i = 1; i < lists->len; i++)
     {
       gpointer *list = &lists->pdata[lks_calls_get (calls, i)->parent];
