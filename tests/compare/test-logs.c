@@ -276,7 +276,7 @@ test_random_interleaving (void)
       int n_ranks = g_rand_int_range (random, 2, 9), edited = g_rand_int_range (random, 0, n_ranks),
           at = g_rand_int_range (random, 1, 199);
       g_autoptr (LksComparison) comparison = NULL;
-      const char *paths[LKS_N_SIDES];
+      const char *paths[LKS_N_SIDES] = { NULL };
       const LksSource *source;
 
       LKS_FOR_EACH_SIDE (side)

@@ -292,9 +292,12 @@ lks_codec_table (LksCodec *self, GArray *rows, const LksColumn *columns, gsize n
       for (gsize i = 0; i < rows->len; i++)
         {
           char *row = rows->data + i * size;
-          const char *origin = column->kind == LKS_COLUMN_RELATIVE          ? row
-                               : column->kind == LKS_COLUMN_RISING && i > 0 ? row - size
-                                                                            : NULL;
+          gint64 origin = 0;
+
+          if (column->kind == LKS_COLUMN_RELATIVE)
+            origin = *(const gint64 *) (const void *) (row + rising);
+          else if (column->kind == LKS_COLUMN_RISING && i > 0)
+            origin = *(const gint64 *) (const void *) (row - size + rising);
 
           if (column->names != NULL && column->kind == LKS_COLUMN_BYTE)
             row[column->offset] =
@@ -306,8 +309,7 @@ lks_codec_table (LksCodec *self, GArray *rows, const LksColumn *columns, gsize n
             code_index (self, row + column->offset,
                         *(const guint32 *) (const void *) (row - size + column->offset));
           else
-            code_cell (self, column->kind, row + column->offset,
-                       origin != NULL ? *(const gint64 *) (const void *) (origin + rising) : 0);
+            code_cell (self, column->kind, row + column->offset, origin);
         }
     }
 }
