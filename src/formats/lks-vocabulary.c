@@ -164,6 +164,8 @@ matches (const char *pattern, const char *text)
         {
           star = ++pattern;
           retry = text;
+          if (*star == '|' || *star == '\0')
+            return TRUE;
         }
       else if (*text == '\0')
         return is_spent;
@@ -176,8 +178,12 @@ matches (const char *pattern, const char *text)
         return FALSE;
       else
         {
+          /* Most patterns fail, and strchr() finds that out much sooner. */
+          retry = *star == '?' ? retry + 1 : strchr (retry + 1, *star);
+          if (retry == NULL)
+            return FALSE;
           pattern = star;
-          text = ++retry;
+          text = retry;
         }
     }
 }
