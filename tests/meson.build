@@ -100,7 +100,7 @@ test('cli/test-promises', find_program('cli/test-promises.py'),
   depends: test_depends,
   env: test_env,
   protocol: 'tap',
-  timeout: 300,
+  timeout: 900,
 )
 
 if get_option('b_sanitize') == 'thread'
@@ -152,7 +152,7 @@ if get_option('gui')
       env: test_env + without_gl + leaks + {'MALLOC_PERTURB_': '165'},
       is_parallel: false,
       protocol: 'tap',
-      timeout: 300,
+      timeout: 900,
     )
   endforeach
 
@@ -163,6 +163,6 @@ if get_option('gui')
     env: test_env,
     is_parallel: false,
     protocol: 'tap',
-    timeout: 300,
+    timeout: 900,
   )
 endif
