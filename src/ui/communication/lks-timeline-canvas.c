@@ -18,8 +18,8 @@ struct _LksTimelineCanvas
   LksSelection *selection;
   LksTimelineView view;
   gboolean sorts_by_change;
-  gboolean is_untouched;     /* the view has not been placed in these steps yet */
-  const LksFinding *finding; /* to be shown when its rank has opened */
+  gboolean is_untouched; /* the view has not been placed in these steps yet */
+  LksFinding *finding;   /* to be shown when its rank has opened */
   GtkWidget *menu;
 };
 
@@ -486,7 +486,7 @@ show_step (LksTimelineCanvas *self, const guint32 steps[LKS_N_SIDES])
 static void
 show_waiting_finding (LksTimelineCanvas *self)
 {
-  const LksFinding *finding = g_steal_pointer (&self->finding);
+  g_autofree LksFinding *finding = g_steal_pointer (&self->finding);
   const LksTracks *tracks = lks_timeline_view_get_tracks (&self->view);
   guint32 family = tracks != NULL ? lks_tracks_find_call (tracks, finding->function != LKS_NONE
                                                                       ? finding->function
@@ -531,7 +531,9 @@ lks_timeline_canvas_show_finding (LksTimelineCanvas *self, const LksFinding *fin
   const LksTracks *tracks = lks_timeline_view_get_tracks (&self->view);
   int rank = lks_finding_get_rank (finding);
 
-  self->finding = finding;
+  /* Opening the rank replaces the findings. Only the indexes of this copy stay valid. */
+  g_free (self->finding);
+  self->finding = g_memdup2 (finding, sizeof *finding);
   if (rank >= 0 || tracks == NULL)
     open_rank (self, rank >= 0 ? rank : LKS_OPEN_ANY_RANK);
   if (lks_query_equal (self->report->query, lks_selection_get_query (self->selection)))
@@ -645,7 +647,7 @@ lks_timeline_canvas_set_report (LksTimelineCanvas *self,
       self->view.report = self->report = report != NULL ? lks_query_report_ref (report) : NULL;
       self->view.spot = self->view.partner = LKS_NO_SPOT;
       self->view.measured = LKS_SPAN_UNKNOWN;
-      self->finding = NULL;
+      g_clear_pointer (&self->finding, g_free);
       self->is_untouched = TRUE;
       list_rows (self);
       if (report == NULL)
@@ -720,6 +722,7 @@ lks_timeline_canvas_dispose (GObject *object)
   LksTimelineCanvas *self = LKS_TIMELINE_CANVAS (object);
 
   g_clear_pointer (&self->menu, gtk_widget_unparent);
+  g_clear_pointer (&self->finding, g_free);
   g_clear_pointer (&self->view.rows, g_array_unref);
   g_clear_pointer (&self->report, lks_query_report_unref);
   g_clear_object (&self->selection);
