@@ -35,8 +35,8 @@ static const struct
   { WORD_OTHER_RANK, "lora low local node" },
 };
 
-static gpointer
-index_vocabulary (gpointer data)
+static GHashTable *
+index_vocabulary (void)
 {
   GHashTable *meanings = g_hash_table_new (g_str_hash, g_str_equal);
 
@@ -81,11 +81,12 @@ split_words (LksSlice label, char words[MAX_LABEL + 8])
 LksLabel
 lks_label_classify (LksSlice label)
 {
-  static GOnce once = G_ONCE_INIT;
-  GHashTable *meanings = g_once (&once, index_vocabulary, NULL);
+  static GHashTable *meanings;
   char words[MAX_LABEL + 8];
   guint found = 0, previous = 0, last = 0, n_words = 0;
 
+  if (g_once_init_enter (&meanings))
+    g_once_init_leave (&meanings, index_vocabulary ());
   split_words (label, words);
   for (char *word = words + 1, *end; (end = strchr (word, ' ')) != NULL; word = end + 1, n_words++)
     {

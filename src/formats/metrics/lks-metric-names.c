@@ -166,30 +166,32 @@ lks_metric_unit_get_whole (const char *unit)
   return g_strcmp0 (unit, "ratio") == 0;
 }
 
-static gpointer
-compile_imports (gpointer data)
-{
-  static GPatternSpec *patterns[G_N_ELEMENTS (imports)][2];
+static GPatternSpec *patterns[G_N_ELEMENTS (imports)][2];
 
+static void
+compile_imports (void)
+{
+  static gsize is_compiled;
+
+  if (!g_once_init_enter (&is_compiled))
+    return;
   for (gsize i = 0; i < G_N_ELEMENTS (imports); i++)
     {
       patterns[i][0] = g_pattern_spec_new (imports[i].table);
       patterns[i][1] = g_pattern_spec_new (imports[i].name);
     }
-  return patterns;
+  g_once_init_leave (&is_compiled, TRUE);
 }
 
 LksImport
 lks_metric_get_import (const LksMetricLabel *label)
 {
-  static GOnce once = G_ONCE_INIT;
-  GPatternSpec *(*patterns)[2] = g_once (&once, compile_imports, NULL);
-
   /* Until 2025 each panel's first table had this same title. */
   gboolean is_bare = label->panel != NULL && strcmp (label->table, "Speed-of-Light") == 0;
   g_autofree char *table = g_ascii_strdown (is_bare ? label->panel : label->table, -1);
   g_autofree char *name = g_ascii_strdown (label->name, -1);
 
+  compile_imports ();
   for (gsize i = 0; i < G_N_ELEMENTS (imports); i++)
     if (g_pattern_spec_match_string (patterns[i][0], table) &&
         g_pattern_spec_match_string (patterns[i][1], name))

@@ -163,7 +163,7 @@ search_run (Search *self, const LksRun *run, gboolean is_own)
     return NULL;
 
   LKS_FOR_EACH_POINTER (LksPanel, panel, run->panels)
-    if (strcmp (panel->folder, folder) == 0)
+    if (g_strcmp0 (panel->folder, folder) == 0)
       g_ptr_array_add (panels, panel);
   path = g_build_filename (run->path, strcmp (folder, ".") != 0 ? folder : NULL, NULL);
   return make_set (path, panels, run);
