@@ -166,9 +166,9 @@ paint_steps (LksPainter *painter, const LksSummaryCharts *self)
 typedef struct
 {
   const char *label; /* NULL for a line of the account */
-  guint32 line;      /* or LKS_NONE */
   double from;
   double to;
+  guint32 line; /* or LKS_NONE */
   gboolean is_change;
 } Bar;
 
@@ -183,20 +183,20 @@ list_bars (const LksSummaryCharts *self, Bar bars[MAX_BARS])
   guint n = 0, n_children = whole->children != NULL ? whole->children->len : 0;
 
   if (has_both)
-    bars[n++] = (Bar){ _ ("Baseline"), LKS_NONE, 0, level, FALSE };
+    bars[n++] = (Bar){ _ ("Baseline"), 0, level, LKS_NONE, FALSE };
   for (guint i = 0; i < (n_children > MAX_CHILDREN ? MAX_CHILDREN - 1 : n_children); i++)
     {
       guint32 child = *LKS_AT (whole->children, guint32, i);
       const double *times = lks_account_get (self->report->account, child)->times;
       double change = has_both ? times[1] - times[0] : fmax (times[0], times[1]);
 
-      bars[n++] = (Bar){ NULL, child, level, level + change, has_both };
+      bars[n++] = (Bar){ NULL, level, level + change, child, has_both };
       level += change;
     }
   if (n_children > MAX_CHILDREN)
-    bars[n++] = (Bar){ _ ("Smaller parts"), LKS_NONE, level, end, has_both };
+    bars[n++] = (Bar){ _ ("Smaller parts"), level, end, LKS_NONE, has_both };
   bars[n++] =
-      (Bar){ has_both ? _ ("Candidate") : _ ("In all"), LKS_NONE, 0, isnan (end) ? 0 : end, FALSE };
+      (Bar){ has_both ? _ ("Candidate") : _ ("In all"), 0, isnan (end) ? 0 : end, LKS_NONE, FALSE };
   return n;
 }
 
