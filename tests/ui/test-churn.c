@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#define N_WINDOWS 40
+#define N_WINDOWS 200
 
 static int n_alive;
 
@@ -64,7 +64,7 @@ test_open_swap_cancel_close (void)
       open_sides (comparison);
 
       /* Drawing is slow without a GPU, so only some are shown. They get as far as the layout. */
-      if (i % 20 == 0)
+      if (i % 50 == 0)
         {
           gtk_window_present (GTK_WINDOW (window));
           lks_comparison_wait (comparison);
