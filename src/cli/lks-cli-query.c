@@ -94,12 +94,12 @@ check_query (GOptionContext *context, GOptionGroup *group, gpointer data, GError
   if (!lks_rules_check (&query->rules, error))
     return FALSE;
   if (query->align_on != NULL)
-    query->alignment = LKS_ALIGN_OPERATOR;
-  if (query->align_on != NULL || query->alignment != LKS_ALIGN_OPERATOR)
+    query->alignment = LKS_ALIGN_COLLECTIVE;
+  if (query->align_on != NULL || query->alignment != LKS_ALIGN_COLLECTIVE)
     return TRUE;
 
   g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                       _ ("Say which operator to align on with --align-on"));
+                       _ ("Say which collective to align on with --align-on"));
   return FALSE;
 }
 
@@ -126,14 +126,14 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
     { "group", 0, 0, G_OPTION_ARG_STRING, &query->group,
       N_ ("Only the groups with this name, role or id"), N_ ("NAME") },
     { "rank", 0, 0, G_OPTION_ARG_CALLBACK, parse_number, N_ ("Only this rank"), "N" },
-    { "operator", 0, 0, G_OPTION_ARG_STRING, &query->operator_name,
-      N_ ("Only operators with this name or kind"), N_ ("NAME") },
+    { "operator", 0, 0, G_OPTION_ARG_STRING, &query->collective_name,
+      N_ ("Only collectives with this name or kind"), N_ ("NAME") },
     { "rank-map", 0, 0, G_OPTION_ARG_STRING, &query->rank_map,
       N_ ("Pair baseline ranks with candidate ranks by hand"), "B=C,..." },
     { "align", 0, 0, G_OPTION_ARG_CALLBACK, parse_alignment,
       N_ ("Align the timeline: fit, step-start or raw"), N_ ("MODE") },
     { "align-on", 0, 0, G_OPTION_ARG_STRING, &query->align_on,
-      N_ ("Line up the ends of an operator, by name or pair number"), N_ ("OPERATOR") },
+      N_ ("Line up the ends of a collective, by name or pair number"), N_ ("OPERATOR") },
     { "entry", 0, 0, G_OPTION_ARG_STRING, &query->entry,
       N_ ("The entry of the matrix, such as total or allreduce-top1"), N_ ("NAME") },
     { "self-links", 0, 0, G_OPTION_ARG_NONE, &query->self_links,

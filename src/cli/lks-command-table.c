@@ -21,7 +21,7 @@ static const char *const names[] = { "timeline", "durations", "operators",  "ban
                                      "config",   "metrics",   "counters",   NULL };
 
 static const LksTableFunc rank_tables[] = {
-  lks_timeline_table_new,   lks_durations_table_new, lks_operators_table_new,
+  lks_timeline_table_new,   lks_durations_table_new, lks_collectives_table_new,
   lks_bandwidth_table_new,  lks_packets_table_new,   lks_matrix_table_new,
   lks_slow_ranks_table_new, lks_advice_table_new,    lks_kernel_table_new,
   lks_ledger_table_new,     lks_calls_table_new,     lks_memory_table_new,

@@ -22,7 +22,7 @@ list_changes (const LksCommDiff *diff)
   g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (Change));
   GArray *pairs = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
     if (lks_comm_diff_selects (diff, pair) &&
         (pair->status != LKS_STATUS_SAME || lks_comm_diff_get_trend (diff, pair) != 0))
       {

@@ -33,7 +33,7 @@ struct _LksQueryReport
   LksMemoryDiff *memory;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
   gboolean *is_late[LKS_N_SIDES]; /* for each pair of ranks: as lks-late-ranks.c defines it */
-  GArray *changes; /* of guint32: pairs of operators that clearly differ, largest change first */
+  GArray *changes; /* of guint32: pairs of collectives that clearly differ, largest change first */
 };
 
 LksQueryReport *lks_query_report_new (LksRun *const runs[LKS_N_SIDES],

@@ -29,7 +29,7 @@ lks_query_copy (const LksQuery *self)
   copy->step_marker = g_strdup (self->step_marker);
   copy->step_kind = g_strdup (self->step_kind);
   copy->group = g_strdup (self->group);
-  copy->operator_name = g_strdup (self->operator_name);
+  copy->collective_name = g_strdup (self->collective_name);
   copy->rank_map = g_strdup (self->rank_map);
   copy->align_on = g_strdup (self->align_on);
   copy->entry = g_strdup (self->entry);
@@ -44,7 +44,7 @@ lks_query_free (LksQuery *self)
   g_free (self->step_marker);
   g_free (self->step_kind);
   g_free (self->group);
-  g_free (self->operator_name);
+  g_free (self->collective_name);
   g_free (self->rank_map);
   g_free (self->align_on);
   g_free (self->entry);
@@ -61,7 +61,7 @@ lks_query_has_same_scope (const LksQuery *a, const LksQuery *b)
          a->warmup == b->warmup && a->noise == b->noise &&
          g_strcmp0 (a->step_marker, b->step_marker) == 0 &&
          g_strcmp0 (a->step_kind, b->step_kind) == 0 && g_strcmp0 (a->group, b->group) == 0 &&
-         g_strcmp0 (a->operator_name, b->operator_name) == 0 &&
+         g_strcmp0 (a->collective_name, b->collective_name) == 0 &&
          g_strcmp0 (a->rank_map, b->rank_map) == 0 && lks_rules_equal (&a->rules, &b->rules);
 }
 

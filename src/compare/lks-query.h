@@ -13,7 +13,7 @@ typedef enum
 {
   LKS_ALIGN_FIT,        /* both runs end together */
   LKS_ALIGN_STEP_START, /* each pair of steps starts together */
-  LKS_ALIGN_OPERATOR,   /* one operator ends together on every lane */
+  LKS_ALIGN_COLLECTIVE, /* one collective ends together on every lane */
   LKS_ALIGN_RAW,        /* the clocks as recorded */
 } LksAlignment;
 
@@ -54,12 +54,12 @@ typedef struct
   char *step_marker; /* a regular expression */
   char *step_kind;
   char *group;
-  char *operator_name;
+  char *collective_name;
   int rank;
   char *rank_map;          /* "baseline=candidate,…" */
   gboolean omits_timeline; /* which takes a tenth of the memory */
   LksAlignment alignment;
-  char *align_on; /* an operator's name, or a pair's number */
+  char *align_on; /* a collective's name, or a pair's number */
   char *entry;    /* of the matrix */
   gboolean self_links;
   LksMeasure measure;

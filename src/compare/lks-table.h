@@ -49,7 +49,7 @@ typedef struct
 {
   LksStatus status;
   gboolean is_neutral;   /* its changes are neither slower nor faster, whatever the fields say */
-  guint32 pair;          /* the pair of operators that is the row's evidence, or LKS_NONE */
+  guint32 pair;          /* the pair of collectives that is the row's evidence, or LKS_NONE */
   gconstpointer subject; /* what the row is about, for tables that say */
   LksCell cells[LKS_MAX_FIELDS];
 } LksRow;

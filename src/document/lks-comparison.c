@@ -347,7 +347,7 @@ lks_comparison_get_profile (LksComparison *self, LksSide side)
   return self->profiles[side];
 }
 
-/* Steps, groups and operators that were chosen may not exist in other runs. */
+/* Steps, groups and collectives that were chosen may not exist in other runs. */
 static void
 sides_changed (LksComparison *self)
 {
@@ -355,7 +355,7 @@ sides_changed (LksComparison *self)
   LksAlignment alignment = lks_selection_get_query (self->selection)->alignment;
 
   self->order_by_time = FALSE;
-  query->alignment = alignment != LKS_ALIGN_OPERATOR ? alignment : LKS_ALIGN_FIT;
+  query->alignment = alignment != LKS_ALIGN_COLLECTIVE ? alignment : LKS_ALIGN_FIT;
   query->noise = lks_selection_get_query (self->selection)->noise;
   lks_rules_copy (&query->rules, &lks_selection_get_query (self->selection)->rules);
   lks_metric_query_copy (&query->metrics, &lks_selection_get_query (self->selection)->metrics);

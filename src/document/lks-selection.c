@@ -114,7 +114,7 @@ lks_selection_set_query (LksSelection *self, const LksQuery *query)
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_QUERY]);
 }
 
-/* The selected pair of operators, as an index into the present report, or LKS_NONE. */
+/* The selected pair of collectives, as an index into the present report, or LKS_NONE. */
 guint32
 lks_selection_get_pair (LksSelection *self)
 {

@@ -107,13 +107,13 @@ lks_phrase_counts (const guint counts[LKS_N_STATUSES])
 }
 
 char *
-lks_phrase_operator_counts (const LksCommDiff *diff)
+lks_phrase_collective_counts (const LksCommDiff *diff)
 {
   GString *list = g_string_new (NULL);
   guint n_resized = diff->counts[LKS_STATUS_CHANGED];
   guint n_lone = diff->counts[LKS_STATUS_SAME] + n_resized - diff->n_paired;
 
-  add_count (list, ngettext ("%u operator paired", "%u operators paired", diff->n_paired),
+  add_count (list, ngettext ("%u collective paired", "%u collectives paired", diff->n_paired),
              diff->n_paired);
   add_count (list, ngettext ("%u of them resized", "%u of them resized", n_resized), n_resized);
   add_count (list, ngettext ("%u added", "%u added", diff->counts[LKS_STATUS_ADDED]),
@@ -122,10 +122,10 @@ lks_phrase_operator_counts (const LksCommDiff *diff)
              diff->counts[LKS_STATUS_REMOVED]);
 
   if (diff->runs[LKS_BASELINE] == NULL || diff->runs[LKS_CANDIDATE] == NULL)
-    add_count (list, ngettext ("%u operator", "%u operators", n_lone), n_lone);
+    add_count (list, ngettext ("%u collective", "%u collectives", n_lone), n_lone);
   else
     add_count (list, ngettext ("%u not compared", "%u not compared", n_lone), n_lone);
-  return finish_list (list, _ ("No communication operators were recorded"));
+  return finish_list (list, _ ("No collectives were recorded"));
 }
 
 static char *
@@ -261,7 +261,7 @@ lks_phrase_communication (const LksQueryReport *report)
     g_ptr_array_add (
         notes,
         g_strdup (_ (
-            "The files name no group, so matches across ranks are inferred from the order of operators")));
+            "The files name no group, so matches across ranks are inferred from the order of collectives")));
   return notes;
 }
 
@@ -305,7 +305,7 @@ lks_phrase_rank (const LksQueryReport *report, guint32 rank)
 }
 
 char *
-lks_phrase_operator_place (const LksCommDiff *diff, const LksOperatorPair *pair)
+lks_phrase_collective_place (const LksCommDiff *diff, const LksCollectivePair *pair)
 {
   return g_strdup_printf (
       _ ("Rank %d, step %d, group %s"), LKS_AT (diff->ranks, LksRankPair, pair->rank)->number,
@@ -315,16 +315,16 @@ lks_phrase_operator_place (const LksCommDiff *diff, const LksOperatorPair *pair)
 
 /* Several lines, for a tooltip. */
 char *
-lks_phrase_operator (const LksCommDiff *diff, guint32 index)
+lks_phrase_collective (const LksCommDiff *diff, guint32 index)
 {
-  const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, index);
-  g_autofree char *place = lks_phrase_operator_place (diff, pair);
+  const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, index);
+  g_autofree char *place = lks_phrase_collective_place (diff, pair);
   GString *text = g_string_new (lks_kind_to_string (lks_comm_diff_get_latest (diff, pair)->kind));
   gint64 times[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
     times[side] = pair->sides[side] != LKS_NONE
-                      ? lks_comm_diff_get_operator (diff, pair, side)->elapse
+                      ? lks_comm_diff_get_collective (diff, pair, side)->elapse
                       : LKS_UNKNOWN;
 
   if (pair->status != LKS_STATUS_SAME)
@@ -336,7 +336,7 @@ lks_phrase_operator (const LksCommDiff *diff, guint32 index)
 
 /* NULL if the match across ranks is certain. */
 const char *
-lks_phrase_match (const LksCommDiff *diff, const LksOperatorPair *pair)
+lks_phrase_match (const LksCommDiff *diff, const LksCollectivePair *pair)
 {
   switch (lks_comm_diff_judge_match (diff, pair))
     {

@@ -61,7 +61,7 @@ add_timeline (LksProse *prose, const LksQueryReport *report)
     return;
   lks_timeline_view_fit (&view);
   add_figure (prose, view.width, view.height, lks_timeline_view_paint, &view,
-              _ ("Timeline of communication operators"));
+              _ ("Timeline of collectives"));
 }
 
 static void

@@ -80,7 +80,7 @@ write_rank (LksJsonWriter *json, const LksCommDiff *diff, guint32 index)
 
       lks_json_begin (json, lks_side_to_string (side), '{');
       lks_json_write_integer (json, "rank", rank->number);
-      lks_json_write_integer (json, "operators", totals->n_operators);
+      lks_json_write_integer (json, "operators", totals->n_collectives);
       lks_json_write_integer (json, "elapse_ns", totals->elapse);
       lks_json_write_integer (json, "wait_ns", totals->wait);
       lks_json_write_integer (json, "transit_ns", totals->transit);
@@ -136,7 +136,7 @@ write_finding (LksJsonWriter *json,
                LksSide side)
 {
   const LksRuleEvidence *evidence = &finding->sides[side];
-  const LksOperatorPair *pair =
+  const LksCollectivePair *pair =
       finding->pair != LKS_NONE ? lks_comm_diff_get_pair (diff, finding->pair) : NULL;
 
   lks_json_begin_inline (json, NULL, '{');
@@ -150,7 +150,7 @@ write_finding (LksJsonWriter *json,
                               lks_comm_diff_get_rank (diff, pair->rank, side)->number);
       lks_json_write_integer (json, "step", lks_comm_diff_get_step_number (diff, pair->step, side));
       lks_json_write_string (json, "group", LKS_AT (diff->groups, LksGroupPair, pair->group)->name);
-      lks_json_write_string (json, "name", lks_comm_diff_get_operator (diff, pair, side)->name);
+      lks_json_write_string (json, "name", lks_comm_diff_get_collective (diff, pair, side)->name);
       lks_json_write_real (json, "bandwidth_gbps", evidence->bandwidth);
     }
   else

@@ -182,10 +182,10 @@ print_ranks (LksProse *page, const LksQueryReport *report)
 static void
 print_communication (LksProse *page, const LksQueryReport *report, const LksFigures *figures)
 {
-  g_autofree char *counts = lks_phrase_operator_counts (report->diff);
+  g_autofree char *counts = lks_phrase_collective_counts (report->diff);
   g_autoptr (GPtrArray) notes = lks_phrase_communication (report);
 
-  if (report->diff->operators->len == 0)
+  if (report->diff->collectives->len == 0)
     return;
   lks_prose_heading (page, _ ("Communication"));
   lks_prose_line (page, 1, NULL, "%s", counts);

@@ -16,18 +16,18 @@
 #define MIN_SAMPLES 5
 
 static const LksMember *
-get_members (const LksRun *run, const LksOperator *op, guint32 *n_members)
+get_members (const LksRun *run, const LksCollective *op, guint32 *n_members)
 {
-  const LksCollective *collective = LKS_AT (run->collectives, LksCollective, op->collective);
+  const LksMeeting *meeting = LKS_AT (run->meetings, LksMeeting, op->meeting);
 
-  *n_members = collective->n_members;
-  return LKS_AT (run->members, LksMember, collective->first_member);
+  *n_members = meeting->n_members;
+  return LKS_AT (run->members, LksMember, meeting->first_member);
 }
 
 static LksSpan
 get_corrected_span (const LksRun *run, LksMember member)
 {
-  LksSpan span = lks_operator_get_span (lks_run_get_operator (run, member));
+  LksSpan span = lks_collective_get_span (lks_run_get_collective (run, member));
   gint64 offset = lks_run_get_rank (run, member.rank)->clock_offset;
 
   return span.start == LKS_UNKNOWN ? span : (LksSpan){ span.start - offset, span.end - offset };
@@ -42,12 +42,12 @@ measure_offset (LksRank *rank, const LksSpan *references)
   guint n_apart = 0, n_apart_after = 0;
   gint64 offset;
 
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     {
-      LksSpan reference = references[op->collective];
+      LksSpan reference = references[op->meeting];
 
       if (reference.start != LKS_UNKNOWN && op->start != LKS_UNKNOWN)
-        *(gint64 *) lks_array_grow (samples) = lks_operator_get_end (op) - reference.end;
+        *(gint64 *) lks_array_grow (samples) = lks_collective_get_end (op) - reference.end;
     }
   if (samples->len == 0)
     return;
@@ -57,15 +57,15 @@ measure_offset (LksRank *rank, const LksSpan *references)
     *sample = ABS (*sample - offset);
   rank->clock_spread = lks_median (LKS_AT (samples, gint64, 0), samples->len);
 
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     {
-      LksSpan reference = references[op->collective];
+      LksSpan reference = references[op->meeting];
 
       if (reference.start == LKS_UNKNOWN || op->start == LKS_UNKNOWN)
         continue;
-      n_apart += !lks_span_overlaps (reference, lks_operator_get_span (op));
+      n_apart += !lks_span_overlaps (reference, lks_collective_get_span (op));
       n_apart_after += !lks_span_overlaps (
-          reference, (LksSpan){ op->start - offset, lks_operator_get_end (op) - offset });
+          reference, (LksSpan){ op->start - offset, lks_collective_get_end (op) - offset });
     }
 
   if (ABS (offset) >= MIN_OFFSET_NS && n_apart_after <= n_apart &&
@@ -78,18 +78,18 @@ measure_offset (LksRank *rank, const LksSpan *references)
 static void
 settle (LksRun *run, guint32 rank_index, LksSpan *references, gboolean *queued, GArray *queue)
 {
-  GArray *operators = lks_run_get_rank (run, rank_index)->operators;
+  GArray *collectives = lks_run_get_rank (run, rank_index)->collectives;
 
-  for (guint32 i = 0; i < operators->len; i++)
+  for (guint32 i = 0; i < collectives->len; i++)
     {
-      const LksOperator *op = LKS_AT (operators, LksOperator, i);
+      const LksCollective *op = LKS_AT (collectives, LksCollective, i);
       guint32 n_members;
       const LksMember *members = get_members (run, op, &n_members);
 
-      if (!lks_operator_synchronizes (op) || references[op->collective].start != LKS_UNKNOWN)
+      if (!lks_collective_synchronizes (op) || references[op->meeting].start != LKS_UNKNOWN)
         continue;
 
-      references[op->collective] = get_corrected_span (run, (LksMember){ rank_index, i });
+      references[op->meeting] = get_corrected_span (run, (LksMember){ rank_index, i });
       for (guint32 k = 0; k < n_members; k++)
         if (!queued[members[k].rank])
           {
@@ -103,12 +103,12 @@ settle (LksRun *run, guint32 rank_index, LksSpan *references, gboolean *queued, 
 void
 lks_assemble_clocks (LksRun *run)
 {
-  g_autofree LksSpan *references = g_new (LksSpan, run->collectives->len + 1);
+  g_autofree LksSpan *references = g_new (LksSpan, run->meetings->len + 1);
   g_autofree gboolean *queued = g_new0 (gboolean, run->ranks->len + 1);
   g_autoptr (GArray) queue = lks_array_new (sizeof (guint32));
   guint next = 0;
 
-  for (guint i = 0; i < run->collectives->len; i++)
+  for (guint i = 0; i < run->meetings->len; i++)
     references[i] = LKS_SPAN_UNKNOWN;
 
   for (guint32 root = 0; root < run->ranks->len; root++)
@@ -150,7 +150,7 @@ split_waits (const LksRun *run, const LksMember *members, guint32 n_members)
 
   for (guint32 i = 0; i < n_members; i++)
     {
-      const LksOperator *op = lks_run_get_operator (run, members[i]);
+      const LksCollective *op = lks_run_get_collective (run, members[i]);
 
       if (op->start != LKS_UNKNOWN)
         transit = lks_min_known (transit, op->elapse);
@@ -158,7 +158,7 @@ split_waits (const LksRun *run, const LksMember *members, guint32 n_members)
 
   for (guint32 i = 0; i < n_members; i++)
     {
-      LksOperator *op = lks_run_get_operator (run, members[i]);
+      LksCollective *op = lks_run_get_collective (run, members[i]);
 
       if (op->start != LKS_UNKNOWN)
         {
@@ -170,14 +170,14 @@ split_waits (const LksRun *run, const LksMember *members, guint32 n_members)
 
 /* Durations need no common clock: the last to arrive is the one that spent the least time. */
 static void
-find_last_arrival (const LksRun *run, LksCollective *collective, const LksMember *members)
+find_last_arrival (const LksRun *run, LksMeeting *meeting, const LksMember *members)
 {
-  g_autofree gint64 *times = g_new (gint64, collective->n_members);
+  g_autofree gint64 *times = g_new (gint64, meeting->n_members);
   guint32 last = 0;
 
-  for (guint32 i = 0; i < collective->n_members; i++)
+  for (guint32 i = 0; i < meeting->n_members; i++)
     {
-      const LksOperator *op = lks_run_get_operator (run, members[i]);
+      const LksCollective *op = lks_run_get_collective (run, members[i]);
 
       if (op->start == LKS_UNKNOWN || op->elapse == LKS_UNKNOWN)
         return;
@@ -185,10 +185,10 @@ find_last_arrival (const LksRun *run, LksCollective *collective, const LksMember
       last = times[i] < times[last] ? i : last;
     }
 
-  collective->last_rank = members[last].rank;
-  collective->lateness = -times[last];
-  times[last] = times[collective->n_members - 1];
-  collective->lateness += lks_median (times, collective->n_members - 1);
+  meeting->last_rank = members[last].rank;
+  meeting->lateness = -times[last];
+  times[last] = times[meeting->n_members - 1];
+  meeting->lateness += lks_median (times, meeting->n_members - 1);
 }
 
 void
@@ -196,30 +196,30 @@ lks_assemble_waits (LksRun *run)
 {
   guint n_doubtful = 0;
 
-  LKS_FOR_EACH (LksCollective, collective, run->collectives)
+  LKS_FOR_EACH (LksMeeting, meeting, run->meetings)
     {
-      const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
-      const LksOperator *first = lks_run_get_operator (run, *members);
+      const LksMember *members = LKS_AT (run->members, LksMember, meeting->first_member);
+      const LksCollective *first = lks_run_get_collective (run, *members);
 
       /* The root of a broadcast may be done before the others begin; in an exchange, nobody is. */
-      if (collective->n_members < 2 ||
-          !(lks_operator_synchronizes (first) || first->kind == LKS_KIND_ALL_TO_ALL ||
+      if (meeting->n_members < 2 ||
+          !(lks_collective_synchronizes (first) || first->kind == LKS_KIND_ALL_TO_ALL ||
             first->kind == LKS_KIND_SEND_RECEIVE))
         continue;
 
-      if (!(first->flags & LKS_OPERATOR_DOUBTFUL) &&
-          (first->sequence != LKS_UNKNOWN || ran_together (run, members, collective->n_members)))
+      if (!(first->flags & LKS_COLLECTIVE_DOUBTFUL) &&
+          (first->sequence != LKS_UNKNOWN || ran_together (run, members, meeting->n_members)))
         {
-          if (lks_operator_synchronizes (first))
-            find_last_arrival (run, collective, members);
-          if (lks_operator_synchronizes (first) && (first->flags & LKS_OPERATOR_SPINS))
-            split_waits (run, members, collective->n_members);
+          if (lks_collective_synchronizes (first))
+            find_last_arrival (run, meeting, members);
+          if (lks_collective_synchronizes (first) && (first->flags & LKS_COLLECTIVE_SPINS))
+            split_waits (run, members, meeting->n_members);
           continue;
         }
 
       n_doubtful++;
-      for (guint32 i = 0; i < collective->n_members; i++)
-        lks_run_get_operator (run, members[i])->flags |= LKS_OPERATOR_DOUBTFUL;
+      for (guint32 i = 0; i < meeting->n_members; i++)
+        lks_run_get_collective (run, members[i])->flags |= LKS_COLLECTIVE_DOUBTFUL;
     }
 
   if (n_doubtful > 0)

@@ -1,4 +1,4 @@
-/* Matches each operator with its counterparts on the other ranks of its group.
+/* Matches each collective with its counterparts on the other ranks of its group.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -7,7 +7,7 @@
 
 #include "base/lks-align.h"
 
-/* Operators with equal keys are parts of one collective. */
+/* Collectives with equal keys are parts of one meeting. */
 typedef struct
 {
   guint64 family;
@@ -63,7 +63,7 @@ static void
 claim_by_direction (GArray *claims,
                     GHashTable *counts,
                     const LksRank *rank,
-                    const LksOperator *op,
+                    const LksCollective *op,
                     LksMember member)
 {
   gboolean sends = op->kind == LKS_KIND_SEND;
@@ -87,13 +87,13 @@ sort_out_rank (const LksRun *run,
   const LksRank *rank = lks_run_get_rank (run, rank_index);
   g_autoptr (GHashTable) counts = NULL;
   Sequence *sequence = NULL;
-  guint32 n_operators;
-  const LksOperator *operators = lks_rank_find_operators (rank, step, group, &n_operators);
+  guint32 n_collectives;
+  const LksCollective *collectives = lks_rank_find_collectives (rank, step, group, &n_collectives);
 
-  for (guint32 i = 0; i < n_operators; i++)
+  for (guint32 i = 0; i < n_collectives; i++)
     {
-      const LksOperator *op = &operators[i];
-      LksMember member = { rank_index, op - LKS_AT (rank->operators, LksOperator, 0) };
+      const LksCollective *op = &collectives[i];
+      LksMember member = { rank_index, op - LKS_AT (rank->collectives, LksCollective, 0) };
       guint64 kind = op->kind;
       guint64 exact = lks_hash_mix (lks_hash_mix (kind, lks_hash_text (op->data_type)),
                                     kind == LKS_KIND_ALL_TO_ALL ? 0 : op->size);
@@ -162,25 +162,25 @@ claim_by_position (GArray *claims, GArray *sequences)
 static guint8
 judge_match (const LksRun *run, const LksGroup *group, const Claim *claims, guint n_claims)
 {
-  const LksOperator *first = lks_run_get_operator (run, claims->member);
+  const LksCollective *first = lks_run_get_collective (run, claims->member);
   guint n_expected =
       lks_kind_is_point_to_point (first->kind) ? 2 : lks_run_get_group_size (run, group);
-  guint8 flags = n_claims < n_expected ? LKS_OPERATOR_PARTIAL : 0;
+  guint8 flags = n_claims < n_expected ? LKS_COLLECTIVE_PARTIAL : 0;
 
   if (group->id[0] == '\0')
-    flags |= LKS_OPERATOR_INFERRED;
+    flags |= LKS_COLLECTIVE_INFERRED;
 
   for (guint i = 0; i < n_claims; i++)
     {
-      const LksOperator *op = lks_run_get_operator (run, claims[i].member);
+      const LksCollective *op = lks_run_get_collective (run, claims[i].member);
       gboolean differs =
           op->size != first->size && op->size != LKS_UNKNOWN && first->size != LKS_UNKNOWN;
 
-      flags |= op->flags & LKS_OPERATOR_UNEVEN;
+      flags |= op->flags & LKS_COLLECTIVE_UNEVEN;
       if (differs && op->kind == LKS_KIND_ALL_TO_ALL)
-        flags |= LKS_OPERATOR_UNEVEN;
+        flags |= LKS_COLLECTIVE_UNEVEN;
       else if (differs && claims->family == FAMILY_ALIGNED)
-        flags |= LKS_OPERATOR_DOUBTFUL;
+        flags |= LKS_COLLECTIVE_DOUBTFUL;
     }
   return flags;
 }
@@ -199,13 +199,13 @@ add_collectives (LksRun *run, const LksGroup *group, GArray *claims)
         n++;
 
       flags = judge_match (run, group, parts, n);
-      *(LksCollective *) lks_array_grow (run->collectives) =
-          (LksCollective){ run->members->len, n, LKS_NONE, 0 };
+      *(LksMeeting *) lks_array_grow (run->meetings) =
+          (LksMeeting){ run->members->len, n, LKS_NONE, 0 };
       for (guint i = 0; i < n; i++)
         {
-          LksOperator *op = lks_run_get_operator (run, parts[i].member);
+          LksCollective *op = lks_run_get_collective (run, parts[i].member);
 
-          op->collective = run->collectives->len - 1;
+          op->meeting = run->meetings->len - 1;
           op->flags |= flags;
           g_array_append_val (run->members, parts[i].member);
         }

@@ -148,7 +148,7 @@ report_sends (const LksRun *run, GArray *reports)
 {
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
-    LKS_FOR_EACH (LksOperator, op, rank->operators)
+    LKS_FOR_EACH (LksCollective, op, rank->collectives)
       {
         Report report = { { op->name, NULL, op->step, op->group, rank->number, op->peer, op->size,
                             (double) op->elapse, LKS_N_TRANSPORTS, LKS_LINK_SINGLE, FALSE },
@@ -179,7 +179,7 @@ add_summary (const LksRun *run, GArray *reports, Report report, const char *suff
   g_array_append_val (reports, report);
 }
 
-/* @singles are one link's operators of one kind, fastest first. */
+/* @singles are one link's collectives of one kind, fastest first. */
 static void
 summarize_link (const LksRun *run, GArray *reports, const Report *singles, guint n)
 {
@@ -197,11 +197,12 @@ summarize_link (const LksRun *run, GArray *reports, const Report *singles, guint
       total.link.time += singles[i].link.time;
     }
   total.link.role = LKS_LINK_TOTAL;
-  total.link.operator_name = NULL;
+  total.link.collective_name = NULL;
   add_summary (run, reports, total, "total");
 }
 
-/* Gives files that list every operator the summaries that newer ones have, under the same names. */
+/* Gives files that list every collective the summaries that newer ones have, under the same names.
+ */
 static void
 summarize_singles (const LksRun *run, GArray *reports)
 {
@@ -219,7 +220,7 @@ summarize_singles (const LksRun *run, GArray *reports)
           report->kind == LKS_KIND_REDUCE_SCATTER ? LKS_KIND_REDUCE : report->kind));
       g_string_replace (kind, "-", "", 0);
       single.link.role = LKS_LINK_SAMPLE;
-      single.link.operator_name = report->link.entry;
+      single.link.collective_name = report->link.entry;
       single.link.entry = lks_strings_add (run->strings, kind->str);
       g_array_append_val (singles, single);
     }

@@ -10,7 +10,7 @@
 
 #include <glib/gi18n.h>
 
-/* Two forms of one capture disagree on an operator's start by some microseconds. */
+/* Two forms of one capture disagree on a collective's start by some microseconds. */
 #define FORM_TOLERANCE_NS 1000000
 
 /* Two forms round a kernel's start differently. */
@@ -41,7 +41,7 @@ typedef struct
   guint32 local_step;
   int number;
   int occurrence; /* a restarted profiler uses its numbers again */
-  guint32 n_operators;
+  guint32 n_collectives;
   LksSpan marked; /* as the profiler marked the step */
   LksSpan extent;
   gboolean starts_capture;
@@ -63,8 +63,8 @@ compare_preference (gconstpointer a, gconstpointer b)
 {
   const Piece *x = a, *y = b;
 
-  if ((x->n_operators > 0) != (y->n_operators > 0))
-    return x->n_operators > 0 ? -1 : 1;
+  if ((x->n_collectives > 0) != (y->n_collectives > 0))
+    return x->n_collectives > 0 ? -1 : 1;
   if (x->source->fragment->detail != y->source->fragment->detail)
     return LKS_COMPARE (y->source->fragment->detail, x->source->fragment->detail);
   return LKS_COMPARE (x->number == LKS_NO_STEP, y->number == LKS_NO_STEP);
@@ -108,12 +108,12 @@ cut_into_pieces (const Source *source, GArray *pieces)
       g_array_append_val (pieces, piece);
     }
 
-  LKS_FOR_EACH (LksOperator, op, capture->rank.operators)
+  LKS_FOR_EACH (LksCollective, op, capture->rank.collectives)
     {
       Piece *piece = LKS_AT (pieces, Piece, first + op->step);
 
-      piece->n_operators++;
-      lks_span_include (&piece->extent, lks_operator_get_span (op));
+      piece->n_collectives++;
+      lks_span_include (&piece->extent, lks_collective_get_span (op));
     }
   LKS_FOR_EACH (LksEvent, kernel, lks_rank_get_work (&capture->rank))
     if (LKS_AT (pieces, Piece, first + kernel->step)->marked.start == LKS_UNKNOWN)
@@ -226,7 +226,7 @@ assemble_steps (LksRun *run, GPtrArray *pieces_by_rank)
 }
 
 static void
-copy_operator (LksRank *rank, const LksRank *from, LksOperator op, guint32 step)
+copy_collective (LksRank *rank, const LksRank *from, LksCollective op, guint32 step)
 {
   guint32 first_transfer = rank->transfers->len;
 
@@ -244,7 +244,7 @@ copy_operator (LksRank *rank, const LksRank *from, LksOperator op, guint32 step)
 
   op.step = step;
   op.first_transfer = first_transfer;
-  g_array_append_val (rank->operators, op);
+  g_array_append_val (rank->collectives, op);
 }
 
 static void
@@ -257,38 +257,38 @@ swap_arrays (GArray **a, GArray **b)
 }
 
 static void
-take_operators (LksRank *rank, const Source *source, GArray *pieces, GPtrArray *left_over)
+take_collectives (LksRank *rank, const Source *source, GArray *pieces, GPtrArray *left_over)
 {
   LksRank *from = &source->capture->rank;
   g_autofree guint32 *steps = lks_indexes_new (from->steps->len);
-  gboolean is_all = rank->operators->len == 0;
+  gboolean is_all = rank->collectives->len == 0;
 
   LKS_FOR_EACH (Piece, piece, pieces)
     if (piece->source == source)
       steps[piece->local_step] = piece->step;
 
   /* Usually one file has them all, and nothing needs copying. */
-  LKS_FOR_EACH (LksOperator, op, from->operators)
+  LKS_FOR_EACH (LksCollective, op, from->collectives)
     is_all = is_all && steps[op->step] != LKS_NONE;
   if (is_all)
     {
-      LKS_FOR_EACH (LksOperator, op, from->operators)
+      LKS_FOR_EACH (LksCollective, op, from->collectives)
         op->step = steps[op->step];
-      swap_arrays (&rank->operators, &from->operators);
+      swap_arrays (&rank->collectives, &from->collectives);
       swap_arrays (&rank->transfers, &from->transfers);
       swap_arrays (&rank->packets, &from->packets);
       return;
     }
-  LKS_FOR_EACH (LksOperator, op, from->operators)
+  LKS_FOR_EACH (LksCollective, op, from->collectives)
     {
       if (steps[op->step] != LKS_NONE)
-        copy_operator (rank, from, *op, steps[op->step]);
+        copy_collective (rank, from, *op, steps[op->step]);
       else if (op->sequence != LKS_UNKNOWN)
         g_ptr_array_add (left_over, op);
     }
 }
 
-/* A form that lost to a more detailed one may still know an operator's type and size. */
+/* A form that lost to a more detailed one may still know a collective's type and size. */
 static void
 fill_gaps (LksRank *rank, GPtrArray *left_over)
 {
@@ -297,12 +297,12 @@ fill_gaps (LksRank *rank, GPtrArray *left_over)
   if (left_over->len == 0)
     return;
 
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     g_hash_table_insert (by_name, (gpointer) op->name, op);
 
-  LKS_FOR_EACH_POINTER (LksOperator, other, left_over)
+  LKS_FOR_EACH_POINTER (LksCollective, other, left_over)
     {
-      LksOperator *op = g_hash_table_lookup (by_name, other->name);
+      LksCollective *op = g_hash_table_lookup (by_name, other->name);
 
       if (op == NULL || op->sequence != other->sequence || op->start == LKS_UNKNOWN ||
           other->start == LKS_UNKNOWN || ABS (op->start - other->start) > FORM_TOLERANCE_NS)
@@ -312,7 +312,7 @@ fill_gaps (LksRank *rank, GPtrArray *left_over)
         op->data_type = other->data_type;
       if (op->size == LKS_UNKNOWN)
         op->size = other->size;
-      op->flags |= other->flags & (LKS_OPERATOR_MISALIGNED | LKS_OPERATOR_TASKS_KNOWN);
+      op->flags |= other->flags & (LKS_COLLECTIVE_MISALIGNED | LKS_COLLECTIVE_TASKS_KNOWN);
     }
 }
 
@@ -446,8 +446,8 @@ assemble_rank (LksRun *run, const Source *sources, guint n_sources, GArray *piec
 
   list_captures (rank, sources, n_sources);
   for (guint i = 0; i < n_sources; i++)
-    take_operators (rank, &sources[i], pieces, left_over);
-  lks_array_sort (rank->operators, lks_operator_compare);
+    take_collectives (rank, &sources[i], pieces, left_over);
+  lks_array_sort (rank->collectives, lks_collective_compare);
   fill_gaps (rank, left_over);
   take_events (rank, sources, n_sources, pieces);
 
@@ -473,7 +473,7 @@ has_ranks_apart (const LksRun *run)
   gint64 last_start = LKS_UNKNOWN, first_end = LKS_UNKNOWN;
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
-    if (rank->captures->len > 0 && rank->operators->len == 0 && run->world_size == 0)
+    if (rank->captures->len > 0 && rank->collectives->len == 0 && run->world_size == 0)
       {
         last_start = MAX (last_start, LKS_AT (rank->captures, LksSpan, 0)->start);
         first_end = lks_min_known (first_end,

@@ -50,7 +50,7 @@ complete_id (GHashTable *whole_ids, const char *id)
   return found;
 }
 
-/* Afterwards operators and links refer to the run's groups. */
+/* Afterwards collectives and links refer to the run's groups. */
 static void
 assemble_groups (LksRun *run, GPtrArray *fragments)
 {
@@ -81,7 +81,7 @@ assemble_groups (LksRun *run, GPtrArray *fragments)
         }
 
       LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
-        LKS_FOR_EACH (LksOperator, op, capture->rank.operators)
+        LKS_FOR_EACH (LksCollective, op, capture->rank.collectives)
           op->group = indexes[op->group];
       LKS_FOR_EACH (LksLink, link, fragment->links)
         link->group = indexes[link->group];
@@ -118,7 +118,7 @@ close_up (LksCapture *capture)
 {
   gint64 time = LKS_UNKNOWN;
 
-  g_array_set_size (capture->rank.operators, 0);
+  g_array_set_size (capture->rank.collectives, 0);
   LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
     if (kernel->span.start != LKS_UNKNOWN)
       {
@@ -191,7 +191,7 @@ note_present_members (LksRun *run)
     {
       const LksRank *rank = lks_run_get_rank (run, i);
 
-      LKS_FOR_EACH (LksOperator, op, rank->operators)
+      LKS_FOR_EACH (LksCollective, op, rank->collectives)
         {
           LksGroup *group = LKS_AT (run->groups, LksGroup, op->group);
 

@@ -43,7 +43,7 @@ typedef struct
   gboolean is_told_whole; /* a difference quotes the text, and not the field alone */
   gboolean is_told_by_offset;
   int step;     /* or -1 */
-  guint32 pair; /* of operators, or LKS_NONE */
+  guint32 pair; /* of collectives, or LKS_NONE */
 } LksRecord;
 
 typedef struct

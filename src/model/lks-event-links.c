@@ -204,7 +204,7 @@ lks_rank_shift (LksRank *self, gint64 time)
   for (int is_device = FALSE; is_device <= TRUE; is_device++)
     LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
       shift_span (&event->span, time);
-  LKS_FOR_EACH (LksOperator, op, self->operators)
+  LKS_FOR_EACH (LksCollective, op, self->collectives)
     {
       op->issued += op->issued != LKS_UNKNOWN ? time : 0;
       op->start += op->start != LKS_UNKNOWN ? time : 0;

@@ -130,10 +130,10 @@ lks_capture_ensure_step (LksCapture *self, int number)
 }
 
 /* Returns the stored copy, valid until the next is added. */
-LksOperator *
-lks_capture_add_operator (LksCapture *self, const LksOperator *op)
+LksCollective *
+lks_capture_add_collective (LksCapture *self, const LksCollective *op)
 {
-  LksOperator *stored = lks_array_grow (self->rank.operators);
+  LksCollective *stored = lks_array_grow (self->rank.collectives);
 
   *stored = *op;
   if (stored->issued == LKS_UNKNOWN)
@@ -173,7 +173,7 @@ lks_capture_add_event (LksCapture *self,
   return LKS_AT (events, LksEvent, events->len - 1);
 }
 
-/* Copies the steps, operators and events of a capture that has no transfers. */
+/* Copies the steps, collectives and events of a capture that has no transfers. */
 void
 lks_capture_absorb (LksCapture *self, LksCapture *slice)
 {
@@ -181,11 +181,11 @@ lks_capture_absorb (LksCapture *self, LksCapture *slice)
     lks_capture_mark_step (self, *LKS_AT (slice->step_numbers, int, i),
                            *LKS_AT (slice->rank.steps, LksSpan, i));
 
-  LKS_FOR_EACH (LksOperator, op, slice->rank.operators)
+  LKS_FOR_EACH (LksCollective, op, slice->rank.collectives)
     {
       op->step = lks_capture_ensure_step (self, *LKS_AT (slice->step_numbers, int, op->step));
       op->n_transfers = 0;
-      lks_capture_add_operator (self, op);
+      lks_capture_add_collective (self, op);
     }
   for (int is_device = FALSE; is_device <= TRUE; is_device++)
     LKS_FOR_EACH (LksEvent, event, is_device ? slice->rank.device : slice->rank.host)
@@ -194,7 +194,7 @@ lks_capture_absorb (LksCapture *self, LksCapture *slice)
   lks_rank_sort_events (&self->rank);
 }
 
-/* For formats that name no steps: each operator, and each event that has none yet, gets the mark
+/* For formats that name no steps: each collective, and each event that has none yet, gets the mark
  * that it was issued in. A capture with no marks is one step. */
 void
 lks_capture_place_in_steps (LksCapture *self)
@@ -204,7 +204,7 @@ lks_capture_place_in_steps (LksCapture *self)
   if (self->rank.steps->len == 0)
     lks_capture_ensure_step (self, LKS_NO_STEP);
   index = lks_step_index_new (self->rank.steps);
-  LKS_FOR_EACH (LksOperator, op, self->rank.operators)
+  LKS_FOR_EACH (LksCollective, op, self->rank.collectives)
     op->step = lks_step_index_find (index, op->issued);
   lks_rank_place_in_steps (&self->rank, self->rank.device, index);
   lks_rank_place_in_steps (&self->rank, self->rank.host, index);

@@ -39,7 +39,7 @@ typedef enum
 /* Starts the id of a group of which a file gives only the ending. */
 #define LKS_GROUP_ID_ENDING "…"
 
-/* One rank's activity within one file. An operator's step indexes step_numbers and rank.steps,
+/* One rank's activity within one file. A collective's step indexes step_numbers and rank.steps,
  * and its group indexes the fragment's groups. */
 typedef struct
 {
@@ -92,7 +92,7 @@ LksCapture *lks_fragment_ensure_unranked (LksFragment *self, int key);
 guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 
 guint32 lks_capture_ensure_step (LksCapture *self, int number);
-LksOperator *lks_capture_add_operator (LksCapture *self, const LksOperator *op);
+LksCollective *lks_capture_add_collective (LksCapture *self, const LksCollective *op);
 void lks_capture_mark_step (LksCapture *self, int number, LksSpan span);
 LksEvent *lks_capture_add_event (LksCapture *self,
                                  const LksEventType *interned_type,

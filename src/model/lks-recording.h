@@ -5,8 +5,8 @@
 
 #pragma once
 
+#include "model/lks-collective.h"
 #include "model/lks-cursor.h"
-#include "model/lks-operator.h"
 
 /* Two files of different kinds are compared as the earlier kind. */
 typedef enum

@@ -13,7 +13,7 @@ cut_rank (LksRank *rank, GArray *marks)
   gboolean has_device = rank->device->len > 0;
 
   rank->steps = g_array_ref (marks);
-  rank->operators = g_array_copy (rank->operators);
+  rank->collectives = g_array_copy (rank->collectives);
   rank->device = has_device ? g_array_copy (rank->device) : g_array_ref (rank->device);
   rank->host = has_device ? g_array_ref (rank->host) : g_array_copy (rank->host);
   rank->tracks_by_id = NULL;
@@ -25,26 +25,26 @@ cut_rank (LksRank *rank, GArray *marks)
   LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))
     event->step = LKS_NONE;
   lks_rank_place_in_steps (rank, lks_rank_get_work (rank), index);
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     op->step = lks_step_index_find (index, op->issued);
-  lks_array_sort (rank->operators, lks_operator_compare);
+  lks_array_sort (rank->collectives, lks_collective_compare);
 }
 
-/* The operators have moved, but each still knows its collective. */
+/* The collectives have moved, but each still knows its meeting. */
 static void
 list_members (LksRun *self)
 {
-  g_autofree guint32 *n_listed = g_new0 (guint32, self->collectives->len + 1);
+  g_autofree guint32 *n_listed = g_new0 (guint32, self->meetings->len + 1);
 
   for (guint32 rank = 0; rank < self->ranks->len; rank++)
-    for (guint32 i = 0; i < lks_run_get_rank (self, rank)->operators->len; i++)
+    for (guint32 i = 0; i < lks_run_get_rank (self, rank)->collectives->len; i++)
       {
         LksMember member = { rank, i };
-        guint32 collective = lks_run_get_operator (self, member)->collective;
+        guint32 meeting = lks_run_get_collective (self, member)->meeting;
 
         *LKS_AT (self->members, LksMember,
-                 LKS_AT (self->collectives, LksCollective, collective)->first_member +
-                     n_listed[collective]++) = member;
+                 LKS_AT (self->meetings, LksMeeting, meeting)->first_member + n_listed[meeting]++) =
+            member;
       }
 }
 

@@ -68,7 +68,7 @@ lks_rank_init (LksRank *self, int number)
     .number = number,
     .clock_spread = LKS_UNKNOWN,
     .steps = lks_array_new (sizeof (LksSpan)),
-    .operators = lks_array_new (sizeof (LksOperator)),
+    .collectives = lks_array_new (sizeof (LksCollective)),
     .transfers = lks_array_new (sizeof (LksTransfer)),
     .packets = lks_array_new (sizeof (LksPackets)),
     .tracks = lks_array_new (sizeof (LksTrack)),
@@ -82,7 +82,7 @@ void
 lks_rank_clear (LksRank *self)
 {
   g_clear_pointer (&self->steps, g_array_unref);
-  g_clear_pointer (&self->operators, g_array_unref);
+  g_clear_pointer (&self->collectives, g_array_unref);
   g_clear_pointer (&self->transfers, g_array_unref);
   g_clear_pointer (&self->packets, g_array_unref);
   g_clear_pointer (&self->tracks, g_array_unref);
@@ -131,8 +131,8 @@ lks_rank_measure (const LksRank *self)
 
   LKS_FOR_EACH (LksSpan, step, self->steps)
     lks_span_include (&extent, *step);
-  LKS_FOR_EACH (LksOperator, op, self->operators)
-    lks_span_include (&extent, lks_operator_get_span (op));
+  LKS_FOR_EACH (LksCollective, op, self->collectives)
+    lks_span_include (&extent, lks_collective_get_span (op));
   for (int is_device = FALSE; is_device <= TRUE; is_device++)
     LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
       lks_span_include (&extent, event->span);
@@ -173,14 +173,14 @@ lks_events_count_before (GArray *events, gint64 time)
 }
 
 static guint32
-count_operators_before (const LksRank *self, guint32 step, guint64 group)
+count_collectives_before (const LksRank *self, guint32 step, guint64 group)
 {
-  guint32 low = 0, high = self->operators->len;
+  guint32 low = 0, high = self->collectives->len;
 
   while (low < high)
     {
       guint32 middle = low + (high - low) / 2;
-      const LksOperator *op = LKS_AT (self->operators, LksOperator, middle);
+      const LksCollective *op = LKS_AT (self->collectives, LksCollective, middle);
 
       if (op->step < step || (op->step == step && op->group < group))
         low = middle + 1;
@@ -190,18 +190,18 @@ count_operators_before (const LksRank *self, guint32 step, guint64 group)
   return low;
 }
 
-/* The operators of one step and group, or of the whole step for group LKS_NONE. */
-LksOperator *
-lks_rank_find_operators (const LksRank *self, guint32 step, guint32 group, guint32 *n_operators)
+/* The collectives of one step and group, or of the whole step for group LKS_NONE. */
+LksCollective *
+lks_rank_find_collectives (const LksRank *self, guint32 step, guint32 group, guint32 *n_collectives)
 {
-  guint32 first = count_operators_before (self, step, group == LKS_NONE ? 0 : group);
+  guint32 first = count_collectives_before (self, step, group == LKS_NONE ? 0 : group);
 
-  *n_operators = count_operators_before (self, step, (guint64) group + 1) - first;
-  return *n_operators > 0 ? LKS_AT (self->operators, LksOperator, first) : NULL;
+  *n_collectives = count_collectives_before (self, step, (guint64) group + 1) - first;
+  return *n_collectives > 0 ? LKS_AT (self->collectives, LksCollective, first) : NULL;
 }
 
 const LksTransfer *
-lks_rank_find_transfer (const LksRank *self, const LksOperator *op, LksTransport transport)
+lks_rank_find_transfer (const LksRank *self, const LksCollective *op, LksTransport transport)
 {
   for (guint i = 0; i < op->n_transfers; i++)
     {
@@ -215,7 +215,7 @@ lks_rank_find_transfer (const LksRank *self, const LksOperator *op, LksTransport
 
 /* What left the device, which is more than the message when an algorithm relays data. */
 gint64
-lks_rank_get_moved_size (const LksRank *self, const LksOperator *op)
+lks_rank_get_moved_size (const LksRank *self, const LksCollective *op)
 {
   const LksTransfer *inside = lks_rank_find_transfer (self, op, LKS_TRANSPORT_SDMA);
   const LksTransfer *outside = lks_rank_find_transfer (self, op, LKS_TRANSPORT_RDMA);
@@ -237,7 +237,7 @@ lks_run_new (const char *path)
   g_array_set_clear_func (self->ranks, (GDestroyNotify) lks_rank_clear);
   self->steps = lks_array_new (sizeof (LksStep));
   self->groups = lks_groups_new ();
-  self->collectives = lks_array_new (sizeof (LksCollective));
+  self->meetings = lks_array_new (sizeof (LksMeeting));
   self->members = lks_array_new (sizeof (LksMember));
   self->links = lks_array_new (sizeof (LksLink));
   for (int i = 0; i < LKS_N_TRAITS; i++)
@@ -283,7 +283,7 @@ run_clear (gpointer data)
     g_ptr_array_unref (self->traits[i]);
   g_array_unref (self->links);
   g_array_unref (self->members);
-  g_array_unref (self->collectives);
+  g_array_unref (self->meetings);
   g_array_unref (self->groups);
   g_array_unref (self->steps);
   g_array_unref (self->ranks);
@@ -338,7 +338,7 @@ lks_run_get_start (const LksRun *self)
     {
       LKS_FOR_EACH (LksSpan, step, rank->steps)
         start = lks_min_known (start, step->start);
-      LKS_FOR_EACH (LksOperator, op, rank->operators)
+      LKS_FOR_EACH (LksCollective, op, rank->collectives)
         start = lks_min_known (start, op->start);
     }
   return start;

@@ -8,11 +8,11 @@
 #include "base/lks-problems.h"
 #include "base/lks-scratch.h"
 #include "base/lks-strings.h"
+#include "model/lks-collective.h"
 #include "model/lks-compile-log.h"
 #include "model/lks-event.h"
 #include "model/lks-inventory.h"
 #include "model/lks-memory.h"
-#include "model/lks-operator.h"
 #include "model/lks-recording.h"
 
 /* What two runs should share if their times are to be compared. */
@@ -36,7 +36,7 @@ typedef struct
   gint64 clock_offset; /* how far this rank's clock is ahead; 0 unless clearly so */
   gint64 clock_spread; /* median deviation of the samples behind the offset, if any */
   GArray *steps;       /* of LksSpan, one for each step of the run: as the profiler marked it */
-  GArray *operators;   /* of LksOperator, ordered by step, group and issue */
+  GArray *collectives; /* of LksCollective, ordered by step, group and issue */
   GArray *transfers;   /* of LksTransfer */
   GArray *packets;     /* of LksPackets */
   GArray *tracks;      /* of LksTrack */
@@ -51,7 +51,7 @@ typedef struct
   const char *id;   /* meaningful within the run only; empty if the files name no group */
   const char *role; /* "dp", "tp" and the like, or NULL */
   GArray *members;  /* of int, ascending: as declared, or else as seen */
-  GArray *present;  /* of guint32: the ranks that ran an operator in it, as indexes */
+  GArray *present;  /* of guint32: the ranks that ran a collective in it, as indexes */
   gboolean declared;
 } LksGroup;
 
@@ -61,27 +61,27 @@ typedef struct
   guint32 op;
 } LksMember;
 
-/* The same operation as each of its ranks saw it. */
+/* One collective as each of its ranks saw it. */
 typedef struct
 {
   guint32 first_member;
   guint32 n_members;
   guint32 last_rank; /* the one that all the others waited for, or LKS_NONE */
   gint64 lateness;   /* how long after the median of the others it arrived */
-} LksCollective;
+} LksMeeting;
 
 typedef enum
 {
-  LKS_LINK_SINGLE, /* the entry is one operator */
-  LKS_LINK_SAMPLE, /* the fastest, middle or slowest operator of a kind on this link */
-  LKS_LINK_TOTAL,  /* all operators of a kind */
+  LKS_LINK_SINGLE, /* the entry is one collective */
+  LKS_LINK_SAMPLE, /* the fastest, middle or slowest collective of a kind on this link */
+  LKS_LINK_TOTAL,  /* all collectives of a kind */
 } LksLinkRole;
 
-/* Traffic from one rank to another, for one operator or one summary of operators. */
+/* Traffic from one rank to another, for one collective or one summary of collectives. */
 typedef struct
 {
   const char *entry;
-  const char *operator_name; /* the operator that a summary stands for, or NULL */
+  const char *collective_name; /* the collective that a summary stands for, or NULL */
   guint32 step;
   guint32 group;
   int source;
@@ -107,12 +107,12 @@ typedef struct
   gboolean lacks_launches;     /* it comes from digests of version 1 */
   gpointer origin; /* the run that this one cuts into other steps, and borrows from; or NULL */
 
-  GArray *ranks;       /* of LksRank, ascending */
-  GArray *steps;       /* of LksStep, in order of time */
-  GArray *groups;      /* of LksGroup */
-  GArray *collectives; /* of LksCollective */
-  GArray *members;     /* of LksMember */
-  GArray *links;       /* of LksLink */
+  GArray *ranks;    /* of LksRank, ascending */
+  GArray *steps;    /* of LksStep, in order of time */
+  GArray *groups;   /* of LksGroup */
+  GArray *meetings; /* of LksMeeting */
+  GArray *members;  /* of LksMember */
+  GArray *links;    /* of LksLink */
 
   GPtrArray *traits[LKS_N_TRAITS]; /* interned texts, sorted */
   GPtrArray *graphs;               /* of LksGraph */
@@ -144,11 +144,13 @@ gboolean lks_rank_has_calls (const LksRank *self);
 LksSpan lks_rank_measure (const LksRank *self);
 const LksEvent *lks_rank_find_operator (const LksRank *self, const LksEvent *event);
 guint32 lks_events_count_before (GArray *events, gint64 time);
-LksOperator *
-lks_rank_find_operators (const LksRank *self, guint32 step, guint32 group, guint32 *n_operators);
+LksCollective *lks_rank_find_collectives (const LksRank *self,
+                                          guint32 step,
+                                          guint32 group,
+                                          guint32 *n_collectives);
 const LksTransfer *
-lks_rank_find_transfer (const LksRank *self, const LksOperator *op, LksTransport transport);
-gint64 lks_rank_get_moved_size (const LksRank *self, const LksOperator *op);
+lks_rank_find_transfer (const LksRank *self, const LksCollective *op, LksTransport transport);
+gint64 lks_rank_get_moved_size (const LksRank *self, const LksCollective *op);
 
 GArray *lks_groups_new (void);
 LksGroup *lks_groups_add (GArray *groups, const char *id);
@@ -186,16 +188,16 @@ lks_rank_get_issue_time (const LksRank *self, const LksEvent *event)
              : event->span.start;
 }
 
-static inline LksOperator *
-lks_run_get_operator (const LksRun *self, LksMember member)
+static inline LksCollective *
+lks_run_get_collective (const LksRun *self, LksMember member)
 {
-  return LKS_AT (lks_run_get_rank (self, member.rank)->operators, LksOperator, member.op);
+  return LKS_AT (lks_run_get_rank (self, member.rank)->collectives, LksCollective, member.op);
 }
 
 static inline LksSpan
-lks_operator_get_span (const LksOperator *op)
+lks_collective_get_span (const LksCollective *op)
 {
-  return (LksSpan){ op->start, lks_operator_get_end (op) };
+  return (LksSpan){ op->start, lks_collective_get_end (op) };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksRun, lks_run_unref)

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "compare/lks-status.h"
-#include "model/lks-operator.h"
+#include "model/lks-collective.h"
 
 /* 0xRRGGBB */
 typedef guint32 LksColor;

@@ -164,7 +164,7 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
   const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, index);
 
   /* A late rank spends less time in collectives, which is no gain. */
-  double change = diff->operators->len > 0 && !self->report->is_late[LKS_CANDIDATE][index]
+  double change = diff->collectives->len > 0 && !self->report->is_late[LKS_CANDIDATE][index]
                       ? lks_rank_pair_get_change (rank)
                       : NAN;
   int trend = lks_trend (rank->totals[LKS_BASELINE].elapse, rank->totals[LKS_CANDIDATE].elapse);
@@ -190,7 +190,7 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
       double top, height;
 
       lks_timeline_view_place_lane (self, row, side, &top, &height);
-      if (diff->operators->len > 0)
+      if (diff->collectives->len > 0)
         lks_timeline_view_paint_side (painter, self, side, top + height / 2);
 
       if (is_late)
@@ -354,7 +354,7 @@ paint_legend (LksPainter *painter, const LksTimelineView *self)
     { _ ("Idle or unknown"), grey, LKS_SWATCH_PALE },
     { _ ("Last to arrive"), palette->slower, LKS_SWATCH_ARROW },
   };
-  gsize n = diff->operators->len > 0 ? 4 : 0;
+  gsize n = diff->collectives->len > 0 ? 4 : 0;
 
   if (self->colors_by_kind && tracks != NULL)
     n = add_classes (palette, tracks, entries, 0);

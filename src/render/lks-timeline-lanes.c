@@ -1,4 +1,4 @@
-/* Draws the bars of one lane. The cost follows its pixels, not its operators.
+/* Draws the bars of one lane. The cost follows its pixels, not its collectives.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -32,10 +32,10 @@ gboolean
 lks_timeline_view_dims (const LksTimelineView *self, const LksBar *bar, LksSide side)
 {
   const LksCommDiff *diff = self->report->diff;
-  const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, bar->pair);
+  const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, bar->pair);
 
   if (self->search != NULL)
-    return !lks_operator_matches (lks_comm_diff_get_operator (diff, pair, side), self->search);
+    return !lks_collective_matches (lks_comm_diff_get_collective (diff, pair, side), self->search);
   if (self->selected != LKS_NONE)
     return !lks_comm_diff_are_peers (diff, lks_comm_diff_get_pair (diff, self->selected), pair);
   return self->dims_unchanged && bar->status == LKS_STATUS_SAME && bar->trend == 0;
@@ -79,8 +79,8 @@ paint_part (const Lane *lane, LksSwatch swatch, LksColor color, double left, dou
 
 static void
 paint_label (const Lane *lane,
-             const LksOperatorPair *pair,
-             const LksOperator *op,
+             const LksCollectivePair *pair,
+             const LksCollective *op,
              double left,
              double right)
 {
@@ -105,8 +105,8 @@ paint_label (const Lane *lane,
 static void
 paint_detailed (const Lane *lane,
                 const LksBar *bar,
-                const LksOperatorPair *pair,
-                const LksOperator *op,
+                const LksCollectivePair *pair,
+                const LksCollective *op,
                 LksColor color)
 {
   double left = to_x (lane, (double) bar->start), right = to_x (lane, (double) bar->end);
@@ -127,17 +127,16 @@ paint_detailed (const Lane *lane,
 static void
 paint_lateness (const Lane *lane,
                 const LksBar *bar,
-                const LksOperatorPair *pair,
-                const LksOperator *op,
+                const LksCollectivePair *pair,
+                const LksCollective *op,
                 double free_from)
 {
   const LksCommDiff *diff = lane->view->report->diff;
-  const LksCollective *collective =
-      LKS_AT (diff->runs[lane->side]->collectives, LksCollective, op->collective);
-  double left = MAX (to_x (lane, (double) bar->start - (double) collective->lateness), free_from),
+  const LksMeeting *meeting = LKS_AT (diff->runs[lane->side]->meetings, LksMeeting, op->meeting);
+  double left = MAX (to_x (lane, (double) bar->start - (double) meeting->lateness), free_from),
          right = to_x (lane, (double) bar->start);
 
-  if (collective->last_rank == LKS_AT (diff->ranks, LksRankPair, pair->rank)->sides[lane->side] &&
+  if (meeting->last_rank == LKS_AT (diff->ranks, LksRankPair, pair->rank)->sides[lane->side] &&
       right - left >= MIN_ARROW_WIDTH && lane->height >= 6)
     paint_part (lane, LKS_SWATCH_ARROW,
                 lane->side == LKS_CANDIDATE ? lane->painter->palette->slower
@@ -170,8 +169,8 @@ paint_row (Lane *lane, const LksLane *bars, guint32 row)
          reached <= view->width)
     {
       const LksBar *bar = LKS_AT (bars->bars, LksBar, index);
-      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, bar->pair);
-      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, lane->side);
+      const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, bar->pair);
+      const LksCollective *op = lks_comm_diff_get_collective (diff, pair, lane->side);
       double left = to_x (lane, (double) bar->start),
              right = MAX (to_x (lane, (double) bar->end), left + 1);
 

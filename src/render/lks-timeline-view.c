@@ -27,19 +27,19 @@ compare_changes (gconstpointer a, gconstpointer b, gpointer ranks)
   return LKS_COMPARE (fmax (y, 0), fmax (x, 0));
 }
 
-/* The selected ranks; when a group or operator is chosen, only those that have it. */
+/* The selected ranks; when a group or collective is chosen, only those that have it. */
 GArray *
 lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change)
 {
   const LksCommDiff *diff = report->diff;
-  gboolean is_narrowed = diff->query->group != NULL || diff->query->operator_name != NULL;
+  gboolean is_narrowed = diff->query->group != NULL || diff->query->collective_name != NULL;
   GArray *rows = lks_array_new (sizeof (guint32));
 
   for (guint32 i = 0; i < diff->ranks->len; i++)
     {
       const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, i);
 
-      if (rank->is_selected && (rank->n_operators > 0 || !is_narrowed))
+      if (rank->is_selected && (rank->n_collectives > 0 || !is_narrowed))
 
         g_array_append_val (rows, i);
     }
@@ -76,7 +76,7 @@ lks_timeline_view_get_row_height (const LksTimelineView *self)
       MIN (lks_timeline_view_get_body_height (self) / (is_open ? 3 : 1) / MAX (self->rows->len, 1),
            is_open ? MIN_ROW_HEIGHT : MAX_ROW_HEIGHT);
 
-  if (is_open && self->report->diff->operators->len == 0)
+  if (is_open && self->report->diff->collectives->len == 0)
     return PLAIN_ROW_HEIGHT;
   return self->is_compact ? fitting : MAX (floor (fitting), MIN_ROW_HEIGHT);
 }
@@ -263,7 +263,7 @@ lks_timeline_view_get_rank_at (const LksTimelineView *self, double y)
              : LKS_NONE;
 }
 
-/* The pair of operators under a point, or LKS_NONE. */
+/* The pair of collectives under a point, or LKS_NONE. */
 guint32
 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side)
 {

@@ -29,7 +29,7 @@ typedef struct
   gboolean shows_depth; /* deep calls have their full height */
   gboolean colors_by_kind;
   gboolean dims_unchanged;
-  guint32 selected; /* pairs of operators, or LKS_NONE */
+  guint32 selected; /* pairs of collectives, or LKS_NONE */
   guint32 hovered;
   LksSpot spot; /* what is selected in the open rank */
   LksSpot partner;

@@ -338,7 +338,7 @@ test_host_code (void)
 
 /* The memset is a part of the call. */
 static void
-test_operator_calls (void)
+test_collective_calls (void)
 {
   Trace trace = begin ();
 
@@ -402,7 +402,7 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/repeats", test_repeats);
   g_test_add_func ("/steps/lost-kernels", test_lost_kernels);
   g_test_add_func ("/steps/host-code", test_host_code);
-  g_test_add_func ("/steps/operator-calls", test_operator_calls);
+  g_test_add_func ("/steps/operator-calls", test_collective_calls);
   g_test_add_func ("/steps/view-analyses-nothing", test_view_analyses_nothing);
   g_test_add_func ("/steps/damaged-header", test_damaged_header);
 

@@ -48,7 +48,7 @@ mark_sorted (GObject *table)
 }
 
 static void
-sort_operators (LksWindow *window)
+sort_collectives (LksWindow *window)
 {
   g_autoptr (GtkColumnViewColumn) column = NULL;
   g_autofree char *task = NULL;
@@ -115,7 +115,7 @@ main (int argc, char **argv)
   report ("showing the timeline");
   change_alignment (comparison, LKS_ALIGN_RAW);
   report ("changing the alignment");
-  sort_operators (window);
+  sort_collectives (window);
   change_alignment (comparison, LKS_ALIGN_STEP_START);
   report ("changing the alignment under the table");
   lks_ui_test_show_tab (window, 1);

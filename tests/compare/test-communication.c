@@ -22,7 +22,7 @@ test_one_inserted_collective (gconstpointer format)
   g_assert_cmpuint (report->diff->counts[LKS_STATUS_ADDED], ==, 6);
   g_assert_cmpuint (
       report->diff->counts[LKS_STATUS_REMOVED] + report->diff->counts[LKS_STATUS_CHANGED], ==, 0);
-  LKS_FOR_EACH (LksOperatorPair, pair, report->diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, report->diff->collectives)
     g_assert_cmpint (pair->status == LKS_STATUS_ADDED, ==,
                      lks_comm_diff_get_latest (report->diff, pair)->kind == LKS_KIND_BROADCAST);
 }
@@ -71,7 +71,7 @@ test_groups_pair_by_what_they_do (void)
   g_autoptr (LksRun) after = write_groups ("b.json", "22", "11", "hcom_broadcast__1_1@33");
   g_autoptr (LksQueryReport) report = lks_test_report (before, after, NULL);
 
-  g_assert_cmpstr (lks_test_columns (lks_operators_table_new (report), "group kind status"), ==,
+  g_assert_cmpstr (lks_test_columns (lks_collectives_table_new (report), "group kind status"), ==,
                    "0 all-reduce paired|0 #2 all-gather paired|0 #3 broadcast added|");
 }
 
@@ -81,18 +81,18 @@ assert_lane_is_intact (const LksQueryReport *report, guint32 rank, LksSide side)
   const LksCommDiff *diff = report->diff;
   GArray *bars = lks_timeline_get_lane (report->timeline, rank, side)->bars;
 
-  g_assert_cmpuint (bars->len, ==, lks_comm_diff_get_rank (diff, rank, side)->operators->len);
+  g_assert_cmpuint (bars->len, ==, lks_comm_diff_get_rank (diff, rank, side)->collectives->len);
   LKS_FOR_EACH (LksBar, a, bars)
     {
-      const LksOperator *x =
-          lks_comm_diff_get_operator (diff, lks_comm_diff_get_pair (diff, a->pair), side);
+      const LksCollective *x =
+          lks_comm_diff_get_collective (diff, lks_comm_diff_get_pair (diff, a->pair), side);
 
       g_assert_cmpint (a->end - a->start, ==, x->elapse);
       g_assert_cmpint (a->start, >=, 0);
       LKS_FOR_EACH (LksBar, b, bars)
         g_assert_cmpint (
             LKS_COMPARE (a->start, b->start), ==,
-            LKS_COMPARE (x->start, lks_comm_diff_get_operator (
+            LKS_COMPARE (x->start, lks_comm_diff_get_collective (
                                        diff, lks_comm_diff_get_pair (diff, b->pair), side)
                                        ->start));
     }
@@ -123,7 +123,7 @@ assert_tables_mirror (LksTable *forward, LksTable *backward)
 static void
 test_properties (void)
 {
-  static const LksTableFunc tables[] = { lks_durations_table_new, lks_operators_table_new,
+  static const LksTableFunc tables[] = { lks_durations_table_new, lks_collectives_table_new,
                                          lks_bandwidth_table_new, lks_packets_table_new,
                                          lks_matrix_table_new };
   g_autoptr (GRand) random = g_rand_new_with_seed (3);
@@ -147,8 +147,8 @@ test_properties (void)
       for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
         assert_tables_mirror (tables[i](forward), tables[i](backward));
 
-      query->align_on =
-          g_strdup_printf ("%d", g_rand_int_range (random, 0, (int) forward->diff->operators->len));
+      query->align_on = g_strdup_printf (
+          "%d", g_rand_int_range (random, 0, (int) forward->diff->collectives->len));
       for (query->alignment = LKS_ALIGN_FIT; query->alignment <= LKS_ALIGN_RAW; query->alignment++)
         {
           g_autoptr (LksQueryReport) aligned = lks_test_report (before, after, query);
@@ -189,12 +189,12 @@ test_alignments_and_skew (void)
       {
         g_assert_cmpint (get_end (reports[LKS_ALIGN_FIT], rank, side, 5), ==,
                          reports[LKS_ALIGN_FIT]->timeline->length);
-        g_assert_cmpint (get_end (reports[LKS_ALIGN_OPERATOR], rank, side, 2), ==,
-                         reports[LKS_ALIGN_OPERATOR]->timeline->anchor);
+        g_assert_cmpint (get_end (reports[LKS_ALIGN_COLLECTIVE], rank, side, 2), ==,
+                         reports[LKS_ALIGN_COLLECTIVE]->timeline->anchor);
       }
 
   g_assert_cmpint (get_end (reports[LKS_ALIGN_STEP_START], 0, LKS_BASELINE, 0), ==,
-                   lks_operator_get_end (lks_run_get_operator (before, (LksMember){ 0, 0 })) -
+                   lks_collective_get_end (lks_run_get_collective (before, (LksMember){ 0, 0 })) -
                        lks_run_get_start (before));
   g_assert_cmpint (get_end (reports[LKS_ALIGN_RAW], 3, LKS_CANDIDATE, 0) -
                        get_end (reports[LKS_ALIGN_RAW], 0, LKS_CANDIDATE, 0),

@@ -7,7 +7,7 @@
 #define HASH "5862276093215481612" /* of "group_name_0" */
 #define NAME "hcom_allReduce__612_4_1"
 
-#define OPERATOR                                                                                                                                                                                                   \
+#define COLLECTIVE                                                                                                                                                                                                 \
   "{'Communication Time Info': {'Start Timestamp(us)': 1700000000000100.5, 'Elapse Time(ms)': '2.5', 'Transit Time(ms)': 1, 'Wait Time(ms)': 9.6e-05, 'Synchronization Time(ms)': NaN},"                           \
   " 'Communication Bandwidth Info': {'RDMA': {'Transit Size(MB)': 0, 'Transit Time(ms)': 0}, 'HCCS': {'Transit Size(MB)': 3, 'Transit Time(ms)': 0.25, 'Size Distribution': {'1.0': [1, 0.1], '2e0': [1, 0.15]}}," \
   " 'SDMA': {'Transit Size(MB)': 3, 'Transit Time(ms)': 0.25}}}"
@@ -15,12 +15,12 @@
 #define LINK(type, size, time)                                                                     \
   "{'Transport Type': '" type "', 'Transit Size(MB)': " #size ", 'Transit Time(ms)': " #time "}"
 
-#define TRACE_OPERATOR(name, start)                                                                \
+#define TRACE_COLLECTIVE(name, start)                                                              \
   "{'name': '" name "', 'pid': 9, 'tid': 0, 'ts': '" start                                         \
   "', 'dur': 2500, 'args': {'data_type': 'FP16', 'count': 100}, 'ph': 'X'}"
 
 #define TRACE                                                                                                                                                                                        \
-  "[{'ph': 'X', 'name': 'ProfilerStep#7', 'cat': 'cpu_op', 'ts': '1700000000000000.000', 'dur': 9000}," TRACE_OPERATOR (                                                                             \
+  "[{'ph': 'X', 'name': 'ProfilerStep#7', 'cat': 'cpu_op', 'ts': '1700000000000000.000', 'dur': 9000}," TRACE_COLLECTIVE (                                                                           \
       NAME,                                                                                                                                                                                          \
       "1700000000000100.500") ","                                                                                                                                                                    \
                               " {'name': '" NAME                                                                                                                                                     \
@@ -75,14 +75,14 @@ test_every_form_gives_the_same (void)
   static const char *const folders[] = { "text", "database", "cluster", "cluster-2024" };
 
   lks_test_write ("text/w/ASCEND_PROFILER_OUTPUT/communication.json",
-                  "{'step7': {'p2p': {}, 'collective': {'" NAME "@" HASH "': " OPERATOR
-                  ", 'Total Op Info': " OPERATOR "}}}");
+                  "{'step7': {'p2p': {}, 'collective': {'" NAME "@" HASH "': " COLLECTIVE
+                  ", 'Total Op Info': " COLLECTIVE "}}}");
   lks_test_write ("text/w/profiler_info_3.json", "{'rank_id': 0}");
   write_rank_database ("database/w/ASCEND_PROFILER_OUTPUT/analysis.db");
   lks_test_write ("database/w/profiler_info.json", "{'rank_id': '3'}");
   lks_test_write ("cluster/cluster_communication.json",
-                  "{'(3,)': {'step7': {'" NAME "@" HASH "': {'3': " OPERATOR
-                  "}, 'Total Op Info@" HASH "': {'3': " OPERATOR "}}}}");
+                  "{'(3,)': {'step7': {'" NAME "@" HASH "': {'3': " COLLECTIVE
+                  "}, 'Total Op Info@" HASH "': {'3': " COLLECTIVE "}}}}");
   write_database (
       "cluster-2024/renamed",
       "CREATE TABLE ClusterCommAnalyzerTime AS SELECT '(3)' rank_set, 3.0 rank_id, '" NAME
@@ -93,7 +93,7 @@ test_every_form_gives_the_same (void)
       "' group_name, 'step7' step, 'SDMA' band_type, 3 transit_size, 0.25 transit_time");
 
   for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
-    g_assert_cmpstr (get_columns (folders[i], lks_operators_table_new, COLUMNS), ==,
+    g_assert_cmpstr (get_columns (folders[i], lks_collectives_table_new, COLUMNS), ==,
                      "3 7 2.5000 0.0001 12.0000|");
 
   g_assert_cmpstr (get_columns ("database", lks_packets_table_new, "packet_size_mb baseline_count"),
@@ -104,7 +104,7 @@ test_every_form_gives_the_same (void)
   /* Together they are counted once, and the trace adds what only it knows. */
   lks_test_write ("text/w/ASCEND_PROFILER_OUTPUT/trace_view.json", TRACE);
   lks_test_write ("text/w/ASCEND_PROFILER_OUTPUT/kernel_details.csv", TASKS);
-  g_assert_cmpstr (get_columns (".", lks_operators_table_new, COLUMNS " baseline_size_bytes"), ==,
+  g_assert_cmpstr (get_columns (".", lks_collectives_table_new, COLUMNS " baseline_size_bytes"), ==,
                    "3 7 2.5000 0.0001 12.0000 200|");
   g_assert_cmpstr (get_columns (".", lks_advice_table_new, "rule status"), ==,
                    "packet-size found|byte-alignment found|contention found|retransmission clear|");
@@ -114,19 +114,21 @@ static void
 test_level_0 (void)
 {
   lks_test_write ("trace/rank1/trace_view.json", TRACE);
-  g_assert_cmpstr (get_columns ("trace", lks_operators_table_new, COLUMNS), ==, "1 7 2.5000 - -|");
+  g_assert_cmpstr (get_columns ("trace", lks_collectives_table_new, COLUMNS), ==,
+                   "1 7 2.5000 - -|");
 
   lks_test_write ("csv/a/kernel_details.csv", TASKS);
   lks_test_write (
       "csv/a/profiler_metadata.json",
       "{'distributed_args': {'rank': 1}, 'parallel_group_info': {'group_name_0': {'group_name': 'tp', 'global_ranks': [0, 1]}}}");
-  g_assert_cmpstr (get_columns ("csv", lks_operators_table_new, COLUMNS " group"), ==,
+  g_assert_cmpstr (get_columns ("csv", lks_collectives_table_new, COLUMNS " group"), ==,
                    "1 7 2.5000 - - tp 0-1|");
 
   lks_test_write ("excel/rank1/k.csv",
                   "A title\r\n\r\nSTEP ID;Name;Start Time(us);Duration(us)\r\n7;" NAME
                   ";1700000000000100,5;'2500,0'\r\n;;;\r\n");
-  g_assert_cmpstr (get_columns ("excel", lks_operators_table_new, COLUMNS), ==, "1 7 2.5000 - -|");
+  g_assert_cmpstr (get_columns ("excel", lks_collectives_table_new, COLUMNS), ==,
+                   "1 7 2.5000 - -|");
 }
 
 static void
@@ -141,8 +143,8 @@ test_large_database (void)
       "CREATE TABLE COMMUNICATION_TASK_INFO AS SELECT 5 opId, 513 size, 3 taskType, 0 transportType, 1 linkType;"
       "CREATE TABLE ENUM_HCCL_TRANSPORT_TYPE AS SELECT 0 id, 'SDMA' name; CREATE TABLE ENUM_HCCL_LINK_TYPE AS SELECT 1 id, 'HCCS' name");
 
-  g_assert_cmpstr (get_columns ("run", lks_operators_table_new, COLUMNS " baseline_size_bytes"), ==,
-                   "2 7 2.5000 - - 40|");
+  g_assert_cmpstr (get_columns ("run", lks_collectives_table_new, COLUMNS " baseline_size_bytes"),
+                   ==, "2 7 2.5000 - - 40|");
   lks_assert_contains (get_columns ("run", lks_advice_table_new, "rule status"),
                        "byte-alignment found|");
 }
@@ -151,17 +153,17 @@ static void
 test_prof_folders (void)
 {
   lks_test_write ("run/PROF_1/device_1/info.json.1", "{'rank_id': -1, 'hostUid': '5'}");
-  lks_test_write ("run/PROF_1/analyze/communication.json", "{'" NAME "@" HASH "': " OPERATOR "}");
+  lks_test_write ("run/PROF_1/analyze/communication.json", "{'" NAME "@" HASH "': " COLLECTIVE "}");
   lks_test_write ("run/PROF_2/device_0/info.json.0", "{'rank_id': -1, 'hostUid': '5'}");
   lks_test_write ("run/PROF_2/mindstudio_profiler_output/msprof_1_slice_0_a.json",
-                  "[" TRACE_OPERATOR (NAME, "1700000000000100") "]");
+                  "[" TRACE_COLLECTIVE (NAME, "1700000000000100") "]");
   lks_test_write ("run/PROF_2/mindstudio_profiler_output/msprof_1_slice_1_b.json",
-                  "[" TRACE_OPERATOR ("hcom_broadcast__612_5_1", "1700000000009000") "]");
+                  "[" TRACE_COLLECTIVE ("hcom_broadcast__612_5_1", "1700000000009000") "]");
   lks_test_write ("run/PROF_2/mindstudio_profiler_output/op_summary_1.csv",
                   "Op Name,Task Start Time(us),Task Duration(us)\n" NAME
                   ",1700000000000100,2500\n");
 
-  g_assert_cmpstr (get_columns ("run", lks_operators_table_new, "rank step kind group"), ==,
+  g_assert_cmpstr (get_columns ("run", lks_collectives_table_new, "rank step kind group"), ==,
                    "0 0 all-reduce 0-1|0 0 broadcast 0-1|1 0 all-reduce 0-1|");
 }
 

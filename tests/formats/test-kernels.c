@@ -75,7 +75,7 @@ test_processes_are_ranks (void)
   run = lks_test_load (lks_test_path ("p"));
   g_assert_cmpuint (run->ranks->len, ==, 2);
   g_assert_cmpuint (lks_run_get_rank (run, 0)->device->len, ==, 3);
-  g_assert_cmpuint (lks_run_get_rank (run, 0)->operators->len, ==, 1);
+  g_assert_cmpuint (lks_run_get_rank (run, 0)->collectives->len, ==, 1);
 }
 
 static void

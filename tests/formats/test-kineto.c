@@ -20,10 +20,10 @@ write_trace (const char *name, int rank, const char *events)
           events, rank)));
 }
 
-static const LksOperator *
-get_operator (const LksRun *run, guint32 rank, guint32 index)
+static const LksCollective *
+get_collective (const LksRun *run, guint32 rank, guint32 index)
 {
-  return lks_run_get_operator (run, (LksMember){ rank, index });
+  return lks_run_get_collective (run, (LksMember){ rank, index });
 }
 
 static void
@@ -39,10 +39,10 @@ test_launch_gives_step_kind_and_size (void)
                              "'Input Dims': [[3, 4]], 'Input type': ['c10::BFloat16']")
                           EVENT ("cuda_driver", "cuLaunchKernelEx", 160, 5, "'correlation': 7")
                               EVENT ("kernel", "reduce_kernel", 300, 1, "")));
-  const LksOperator *op = get_operator (run, 0, 0);
+  const LksCollective *op = get_collective (run, 0, 0);
 
   g_assert_cmpint (lks_run_get_rank (run, 0)->number, ==, 3);
-  g_assert_cmpuint (lks_run_get_rank (run, 0)->operators->len, ==, 1);
+  g_assert_cmpuint (lks_run_get_rank (run, 0)->collectives->len, ==, 1);
   g_assert_cmpint (op->start, ==, 1700000000000250125);
   g_assert_cmpint (op->elapse, ==, 10500);
   g_assert_cmpint (op->kind, ==, LKS_KIND_ALL_REDUCE);
@@ -62,13 +62,13 @@ test_wait_is_what_exceeds_the_shortest (void)
   write_trace ("run/b.json", 1, COLLECTIVE (960, 40) COLLECTIVE (9000, 10));
   run = lks_test_load (lks_test_path ("run"));
 
-  g_assert_cmpint (get_operator (run, 0, 0)->wait, ==, 860000);
-  g_assert_cmpint (get_operator (run, 0, 0)->transit, ==, 40000);
-  g_assert_cmpint (get_operator (run, 1, 0)->wait, ==, 0);
+  g_assert_cmpint (get_collective (run, 0, 0)->wait, ==, 860000);
+  g_assert_cmpint (get_collective (run, 0, 0)->transit, ==, 40000);
+  g_assert_cmpint (get_collective (run, 1, 0)->wait, ==, 0);
 
   /* The second pair never ran together. */
-  g_assert_true (get_operator (run, 0, 1)->flags & LKS_OPERATOR_DOUBTFUL);
-  g_assert_cmpint (get_operator (run, 0, 1)->wait, ==, LKS_UNKNOWN);
+  g_assert_true (get_collective (run, 0, 1)->flags & LKS_COLLECTIVE_DOUBTFUL);
+  g_assert_cmpint (get_collective (run, 0, 1)->wait, ==, LKS_UNKNOWN);
 }
 
 static void
@@ -85,8 +85,8 @@ test_send_meets_receive (void)
   write_trace ("run/b.json", 6, TO ("send", 0, 11) TO ("recv", 0, 21));
   run = lks_test_load (lks_test_path ("run"));
 
-  g_assert_cmpuint (get_operator (run, 0, 0)->collective, ==, get_operator (run, 1, 1)->collective);
-  g_assert_cmpuint (get_operator (run, 0, 1)->collective, ==, get_operator (run, 1, 0)->collective);
+  g_assert_cmpuint (get_collective (run, 0, 0)->meeting, ==, get_collective (run, 1, 1)->meeting);
+  g_assert_cmpuint (get_collective (run, 0, 1)->meeting, ==, get_collective (run, 1, 0)->meeting);
   /* Each way has the send itself, and its top, middle, bottom and total. */
   g_assert_cmpuint (run->links->len, ==, 10);
   g_assert_cmpint (LKS_AT (run->links, LksLink, 0)->destination, ==, 6);
@@ -104,7 +104,7 @@ test_broken_event_costs_only_itself (void)
           names[i]);
       g_autoptr (LksRun) run = lks_test_load (write_trace ("t.json", 5, events));
 
-      g_assert_cmpuint (lks_run_get_rank (run, 0)->operators->len, ==, 2);
+      g_assert_cmpuint (lks_run_get_rank (run, 0)->collectives->len, ==, 2);
       g_assert_cmpint (lks_run_get_rank (run, 0)->number, ==, 5);
       g_assert_cmpint (((LksProblem *) run->problems->pdata[1])->severity, ==,
                        LKS_SEVERITY_WARNING);
@@ -128,7 +128,7 @@ test_cut_at_any_byte (void)
 
       for (const char *p = whole; (p = strstr (p, "}\n  },")) != NULL && p + 5 <= end; p++)
         n_whole++;
-      g_assert_cmpuint (lks_run_get_rank (run, 0)->operators->len, ==, n_whole);
+      g_assert_cmpuint (lks_run_get_rank (run, 0)->collectives->len, ==, n_whole);
       lks_assert_contains (lks_test_list_problems (run), "The file is cut short");
     }
 }
@@ -163,7 +163,7 @@ test_merged_file_counts_once (void)
 
   g_assert_cmpuint (run->ranks->len, ==, 2);
   g_assert_cmpuint (run->members->len, ==, 2);
-  g_assert_true (get_operator (run, 0, 0)->flags & LKS_OPERATOR_INFERRED);
+  g_assert_true (get_collective (run, 0, 0)->flags & LKS_COLLECTIVE_INFERRED);
 }
 
 int

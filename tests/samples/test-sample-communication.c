@@ -36,7 +36,7 @@ get_columns (const char *sample,
   g_autoptr (LksQueryReport) report = NULL;
 
   query->group = g_strdup (group);
-  query->operator_name = g_strdup (op);
+  query->collective_name = g_strdup (op);
   query->rank = rank;
   report = lks_test_report (run, NULL, query);
   return lks_test_columns (make (report), columns);
@@ -145,7 +145,7 @@ test_insight_assertions (void)
 
   g_assert_cmpstr (
       get_columns (
-          trimmed, sends, NULL, 1, lks_operators_table_new,
+          trimmed, sends, NULL, 1, lks_collectives_table_new,
           "baseline_elapse_ms baseline_transit_ms baseline_wait_ms baseline_idle_ms baseline_wait_ratio"),
       ==, "0.8966 0.8638 0.0000 0.0327 0.0000|");
   g_assert_cmpstr (get_columns (trimmed, sends, NULL, -1, lks_durations_table_new, "rank"), ==,
@@ -207,7 +207,7 @@ load_one_form (const char *form, const char *const *files)
 static void
 test_json_and_databases_agree (void)
 {
-  static const LksTableFunc tables[] = { lks_operators_table_new, lks_bandwidth_table_new,
+  static const LksTableFunc tables[] = { lks_collectives_table_new, lks_bandwidth_table_new,
                                          lks_packets_table_new, lks_matrix_table_new };
   g_autoptr (LksRun) text = NULL;
   g_autoptr (LksRun) database = NULL;
@@ -264,13 +264,13 @@ test_waits (gconstpointer name)
     {
       gint64 total = 0;
 
-      g_assert_cmpuint (rank->operators->len, ==,
+      g_assert_cmpuint (rank->collectives->len, ==,
                         lks_tree_get (expected, "collectives")->children->len);
-      for (guint i = 0; i < rank->operators->len; i++)
+      for (guint i = 0; i < rank->collectives->len; i++)
         {
-          const LksOperator *op = LKS_AT (rank->operators, LksOperator, i);
+          const LksCollective *op = LKS_AT (rank->collectives, LksCollective, i);
 
-          if (!lks_operator_synchronizes (op))
+          if (!lks_collective_synchronizes (op))
             continue;
           g_assert_cmpfloat (
               (double) op->wait, ==,
@@ -295,10 +295,10 @@ test_bandwidth_and_doubt (void)
 
   lks_assert_contains (
       get_columns (
-          "pytorch/amd_4rank_split", NULL, NULL, 0, lks_operators_table_new,
+          "pytorch/amd_4rank_split", NULL, NULL, 0, lks_collectives_table_new,
           "baseline_size_bytes baseline_algorithm_bandwidth_gbps baseline_bus_bandwidth_gbps"),
       "5030288 58.4319 87.6479|");
-  lks_assert_contains (get_columns ("pytorch/hta_2of128", NULL, NULL, 0, lks_operators_table_new,
+  lks_assert_contains (get_columns ("pytorch/hta_2of128", NULL, NULL, 0, lks_collectives_table_new,
                                     "match baseline_wait_ms"),
                        "doubtful -|");
 }

@@ -13,50 +13,49 @@ lks_time_to_string (LksTime part)
 static gint64
 get_arrival (const LksRun *run, LksMember member)
 {
-  return lks_run_get_operator (run, member)->start -
+  return lks_run_get_collective (run, member)->start -
          lks_run_get_rank (run, member.rank)->clock_offset;
 }
 
 /* Where all members end together, the shortest came last, whatever the clocks say. */
 static LksMember
-find_last (const LksRun *run, const LksCollective *collective)
+find_last (const LksRun *run, const LksMeeting *meeting)
 {
-  const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
+  const LksMember *members = LKS_AT (run->members, LksMember, meeting->first_member);
   LksMember last = members[0];
 
-  for (guint32 i = 0; i < collective->n_members; i++)
+  for (guint32 i = 0; i < meeting->n_members; i++)
     {
-      const LksOperator *op = lks_run_get_operator (run, members[i]);
+      const LksCollective *op = lks_run_get_collective (run, members[i]);
 
-      if (collective->n_members < 2 || op->start == LKS_UNKNOWN || op->elapse == LKS_UNKNOWN ||
-          (op->flags & LKS_OPERATOR_DOUBTFUL))
+      if (meeting->n_members < 2 || op->start == LKS_UNKNOWN || op->elapse == LKS_UNKNOWN ||
+          (op->flags & LKS_COLLECTIVE_DOUBTFUL))
         return (LksMember){ LKS_NONE, LKS_NONE };
-      if (collective->last_rank != LKS_NONE
-              ? members[i].rank == collective->last_rank
-              : get_arrival (run, members[i]) > get_arrival (run, last))
+      if (meeting->last_rank != LKS_NONE ? members[i].rank == meeting->last_rank
+                                         : get_arrival (run, members[i]) > get_arrival (run, last))
         last = members[i];
     }
   return last;
 }
 
-/* One for each collective; its rank is LKS_NONE where that cannot be told. */
+/* One for each meeting; its rank is LKS_NONE where that cannot be told. */
 LksMember *
 lks_find_last_arrivals (const LksRun *run)
 {
-  LksMember *arrivals = g_new (LksMember, run->collectives->len + 1);
+  LksMember *arrivals = g_new (LksMember, run->meetings->len + 1);
 
-  for (guint32 i = 0; i < run->collectives->len; i++)
-    arrivals[i] = find_last (run, LKS_AT (run->collectives, LksCollective, i));
+  for (guint32 i = 0; i < run->meetings->len; i++)
+    arrivals[i] = find_last (run, LKS_AT (run->meetings, LksMeeting, i));
   return arrivals;
 }
 
 static gint64
-get_wait_for (const LksRun *run, LksMember last, guint32 rank, const LksOperator *op)
+get_wait_for (const LksRun *run, LksMember last, guint32 rank, const LksCollective *op)
 {
   gint64 wait;
 
-  if (LKS_AT (run->collectives, LksCollective, op->collective)->last_rank != LKS_NONE)
-    return op->elapse - lks_run_get_operator (run, last)->elapse;
+  if (LKS_AT (run->meetings, LksMeeting, op->meeting)->last_rank != LKS_NONE)
+    return op->elapse - lks_run_get_collective (run, last)->elapse;
 
   /* A sender, or the root of a broadcast, can be done before the last arrives. */
   wait = get_arrival (run, last) - (op->start - lks_run_get_rank (run, rank)->clock_offset);
@@ -65,18 +64,18 @@ get_wait_for (const LksRun *run, LksMember last, guint32 rank, const LksOperator
 
 /* @op has a start. */
 LksPhases
-lks_split_operator (const LksRun *run,
-                    const LksMember *last_arrivals,
-                    guint32 rank,
-                    const LksOperator *op)
+lks_split_collective (const LksRun *run,
+                      const LksMember *last_arrivals,
+                      guint32 rank,
+                      const LksCollective *op)
 {
-  LksSpan span = lks_operator_get_span (op);
-  LksMember last = last_arrivals[op->collective];
+  LksSpan span = lks_collective_get_span (op);
+  LksMember last = last_arrivals[op->meeting];
   gint64 length = span.end - span.start;
   gint64 for_peer =
       last.rank != LKS_NONE ? CLAMP (get_wait_for (run, last, rank, op), 0, length) : 0;
   gint64 waited = CLAMP (op->wait, for_peer, length);
-  gint64 moved = (op->flags & LKS_OPERATOR_SPINS) && last.rank != LKS_NONE
+  gint64 moved = (op->flags & LKS_COLLECTIVE_SPINS) && last.rank != LKS_NONE
                      ? length - waited
                      : CLAMP (op->transit, 0, length - waited);
 

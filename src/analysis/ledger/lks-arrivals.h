@@ -19,7 +19,7 @@ typedef enum
   LKS_N_TIMES,
 } LksTime;
 
-/* The stretches of an operator, in order. Any can be empty. */
+/* The stretches of a collective, in order. Any can be empty. */
 typedef struct
 {
   LksSpan for_peer; /* waiting for the last to arrive */
@@ -29,8 +29,8 @@ typedef struct
 } LksPhases;
 
 LksMember *lks_find_last_arrivals (const LksRun *run);
-LksPhases lks_split_operator (const LksRun *run,
-                              const LksMember *last_arrivals,
-                              guint32 rank,
-                              const LksOperator *op);
+LksPhases lks_split_collective (const LksRun *run,
+                                const LksMember *last_arrivals,
+                                guint32 rank,
+                                const LksCollective *op);
 const char *lks_time_to_string (LksTime part);

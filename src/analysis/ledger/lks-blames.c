@@ -10,7 +10,8 @@
 #define MAX_BLAMES 12
 #define MIN_SHARE_OF_LARGEST 0.04
 
-/* An operator that starts this soon after another was queued behind it. So many are looked past. */
+/* A collective that starts this soon after another was queued behind it. So many are looked past.
+ */
 #define MAX_QUEUED_GAP_NS 10000
 #define MAX_QUEUED 32
 
@@ -41,7 +42,7 @@ lks_blames_new (LksBookkeeper *keeper)
 
   *self = (LksBlames){ keeper,
                        run,
-                       (Range *) lks_indexes_new (2 * (gsize) run->collectives->len + 1),
+                       (Range *) lks_indexes_new (2 * (gsize) run->meetings->len + 1),
                        lks_array_new (sizeof (LksWaitShare)),
                        lks_array_new (sizeof (double)),
                        lks_array_new (sizeof (guint32)) };
@@ -64,10 +65,10 @@ get_segments (const LksBlames *self, guint32 rank)
   return self->keeper->ledger->segments->pdata[rank];
 }
 
-/* The end of the last operator of its group that was over when @op began. One that @op was queued
+/* The end of the last collective of its group that was over when @op began. One that @op was queued
  * behind is no meeting: the rank had run ahead, and its lead is older than that. */
 static gint64
-find_last_meeting (const LksBlames *self, guint32 index, const LksOperator *op)
+find_last_meeting (const LksBlames *self, guint32 index, const LksCollective *op)
 {
   const LksRank *rank = lks_run_get_rank (self->run, index);
   const LksSteps *steps = self->keeper->ledger->steps;
@@ -78,15 +79,15 @@ find_last_meeting (const LksBlames *self, guint32 index, const LksOperator *op)
 
   for (guint32 back = 0, n; back <= MIN (op->step, 1); back++)
     {
-      const LksOperator *ops = lks_rank_find_operators (rank, op->step - back, op->group, &n);
+      const LksCollective *ops = lks_rank_find_collectives (rank, op->step - back, op->group, &n);
 
       for (guint32 i = back == 0 ? op - ops : n; i-- > 0;)
         {
-          if (ops[i].start == LKS_UNKNOWN || lks_operator_get_end (&ops[i]) > since)
+          if (ops[i].start == LKS_UNKNOWN || lks_collective_get_end (&ops[i]) > since)
             continue;
-          if (back > 0 || since - lks_operator_get_end (&ops[i]) > MAX_QUEUED_GAP_NS ||
+          if (back > 0 || since - lks_collective_get_end (&ops[i]) > MAX_QUEUED_GAP_NS ||
               n_queued++ >= MAX_QUEUED)
-            return lks_operator_get_end (&ops[i]);
+            return lks_collective_get_end (&ops[i]);
           since = ops[i].start;
         }
     }
@@ -97,17 +98,17 @@ find_last_meeting (const LksBlames *self, guint32 index, const LksOperator *op)
 static guint32
 find_first_arrival (const LksBlames *self, guint32 index, LksSpan *window)
 {
-  const LksCollective *collective = LKS_AT (self->run->collectives, LksCollective, index);
+  const LksMeeting *meeting = LKS_AT (self->run->meetings, LksMeeting, index);
   const LksMember *first = NULL;
   gint64 longest = 0;
 
-  for (guint32 i = 0; i < collective->n_members; i++)
+  for (guint32 i = 0; i < meeting->n_members; i++)
     {
-      const LksMember *member =
-          LKS_AT (self->run->members, LksMember, collective->first_member + i);
-      LksSpan wait = lks_split_operator (self->run, self->keeper->ledger->last_arrivals,
-                                         member->rank, lks_run_get_operator (self->run, *member))
-                         .for_peer;
+      const LksMember *member = LKS_AT (self->run->members, LksMember, meeting->first_member + i);
+      LksSpan wait =
+          lks_split_collective (self->run, self->keeper->ledger->last_arrivals, member->rank,
+                                lks_run_get_collective (self->run, *member))
+              .for_peer;
 
       if (lks_span_get_length (wait) > longest && get_segments (self, member->rank)->len > 0)
         {
@@ -118,7 +119,7 @@ find_first_arrival (const LksBlames *self, guint32 index, LksSpan *window)
     }
   if (first == NULL)
     return LKS_NONE;
-  window->start = find_last_meeting (self, first->rank, lks_run_get_operator (self->run, *first));
+  window->start = find_last_meeting (self, first->rank, lks_run_get_collective (self->run, *first));
   return first->rank;
 }
 
@@ -142,10 +143,9 @@ add_window (LksBlames *self, guint32 rank, LksSpan window, int sign)
       const LksSegment *segment = LKS_AT (segments, LksSegment, i);
       double time =
           (double) (MIN (segment[1].start, window.end) - MAX (segment->start, window.start));
-      Range range =
-          segment->collective != LKS_NONE ? self->ranges[segment->collective] : (Range){ 0, 0 };
+      Range range = segment->meeting != LKS_NONE ? self->ranges[segment->meeting] : (Range){ 0, 0 };
 
-      if (segment->leaf == LKS_NONE || time <= 0 || (sign < 0 && segment->collective != LKS_NONE))
+      if (segment->leaf == LKS_NONE || time <= 0 || (sign < 0 && segment->meeting != LKS_NONE))
         continue;
       if (range.first == LKS_NONE || range.count == 0)
         add_excess (self, segment->leaf, sign * time);
@@ -197,18 +197,18 @@ take_excess (LksBlames *self, guint32 late_rank)
 }
 
 static void
-work_out (LksBlames *self, guint32 collective, guint depth)
+work_out (LksBlames *self, guint32 meeting, guint depth)
 {
-  guint32 late_rank = self->keeper->ledger->last_arrivals[collective].rank, first_rank;
+  guint32 late_rank = self->keeper->ledger->last_arrivals[meeting].rank, first_rank;
   GArray *segments = get_segments (self, late_rank);
   LksSpan window = { 0, 0 }, late_window;
 
-  self->ranges[collective] = (Range){ 0, 0 };
-  first_rank = segments->len > 0 ? find_first_arrival (self, collective, &window) : LKS_NONE;
+  self->ranges[meeting] = (Range){ 0, 0 };
+  first_rank = segments->len > 0 ? find_first_arrival (self, meeting, &window) : LKS_NONE;
   if (first_rank == LKS_NONE)
     return;
   late_window.end =
-      lks_run_get_operator (self->run, self->keeper->ledger->last_arrivals[collective])->start;
+      lks_run_get_collective (self->run, self->keeper->ledger->last_arrivals[meeting])->start;
   late_window.start = late_window.end - lks_span_get_length (window);
 
   for (guint i = lks_segments_find (segments, late_window.start);
@@ -216,22 +216,22 @@ work_out (LksBlames *self, guint32 collective, guint depth)
        LKS_AT (segments, LksSegment, i)->start < late_window.end;
        i++)
     {
-      guint32 earlier = LKS_AT (segments, LksSegment, i)->collective;
+      guint32 earlier = LKS_AT (segments, LksSegment, i)->meeting;
 
       if (earlier != LKS_NONE && self->ranges[earlier].first == LKS_NONE)
         work_out (self, earlier, depth + 1);
     }
   add_window (self, late_rank, late_window, 1);
   add_window (self, first_rank, window, -1);
-  self->ranges[collective] = take_excess (self, late_rank);
+  self->ranges[meeting] = take_excess (self, late_rank);
 }
 
 /* There are none if nothing is known about the late rank. Valid until the next call. */
 const LksWaitShare *
-lks_blames_get (LksBlames *self, guint32 collective, guint *n_blames)
+lks_blames_get (LksBlames *self, guint32 meeting, guint *n_blames)
 {
-  if (self->ranges[collective].first == LKS_NONE)
-    work_out (self, collective, 0);
-  *n_blames = self->ranges[collective].count;
-  return *n_blames > 0 ? LKS_AT (self->blames, LksWaitShare, self->ranges[collective].first) : NULL;
+  if (self->ranges[meeting].first == LKS_NONE)
+    work_out (self, meeting, 0);
+  *n_blames = self->ranges[meeting].count;
+  return *n_blames > 0 ? LKS_AT (self->blames, LksWaitShare, self->ranges[meeting].first) : NULL;
 }

@@ -29,7 +29,7 @@ GArray *lks_bookkeeper_sweep (LksBookkeeper *keeper, guint32 index);
 
 LksBlames *lks_blames_new (LksBookkeeper *keeper);
 void lks_blames_free (LksBlames *self);
-const LksWaitShare *lks_blames_get (LksBlames *self, guint32 collective, guint *n_blames);
+const LksWaitShare *lks_blames_get (LksBlames *self, guint32 meeting, guint *n_blames);
 
 static inline LksLeaf
 lks_leaf_blank (LksTime part, guint32 call)

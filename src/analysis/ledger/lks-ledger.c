@@ -79,8 +79,8 @@ add_up_step (LksLedger *self, LksBlames *blames, Tally *tally, guint32 rank, gui
       double time =
           (double) (MIN (segment[1].start, period.end) - MAX (segment->start, period.start));
       guint n_blames = 0;
-      const LksWaitShare *parts = segment->collective != LKS_NONE
-                                      ? lks_blames_get (blames, segment->collective, &n_blames)
+      const LksWaitShare *parts = segment->meeting != LKS_NONE
+                                      ? lks_blames_get (blames, segment->meeting, &n_blames)
                                       : NULL;
 
       if (segment->leaf == LKS_NONE || time <= 0)

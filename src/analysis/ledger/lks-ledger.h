@@ -44,8 +44,8 @@ typedef struct
 typedef struct
 {
   gint64 start;
-  guint32 leaf;       /* LKS_NONE outside the steps */
-  guint32 collective; /* for waiting on a known peer; else LKS_NONE */
+  guint32 leaf;    /* LKS_NONE outside the steps */
+  guint32 meeting; /* for waiting on a known peer; else LKS_NONE */
 } LksSegment;
 
 /* The time of one leaf in one step of one rank, whether or not the step is steady. */

@@ -12,7 +12,7 @@ typedef struct
 {
   LksSpan span;
   guint32 leaf;
-  guint32 collective;
+  guint32 meeting;
   guint32 launch; /* the host event, or LKS_NONE */
 } Interval;
 
@@ -42,11 +42,11 @@ get_call (const Sweep *self, guint32 event)
 }
 
 static void
-add_interval (Sweep *self, LksSpan span, LksLeaf leaf, guint32 collective, guint32 launch)
+add_interval (Sweep *self, LksSpan span, LksLeaf leaf, guint32 meeting, guint32 launch)
 {
   if (span.end > span.start)
     *(Interval *) lks_array_grow (self->lanes[leaf.part]) =
-        (Interval){ span, lks_bookkeeper_ensure_leaf (self->keeper, leaf), collective, launch };
+        (Interval){ span, lks_bookkeeper_ensure_leaf (self->keeper, leaf), meeting, launch };
 }
 
 /* @call is the host event that @work is, or that launched it. */
@@ -95,7 +95,7 @@ list_device_work (Sweep *self)
       LksLeaf leaf = describe_work (self, work, work->parent);
       guint32 index;
 
-      /* Their operators know more, and own the time. */
+      /* Their collectives know more, and own the time. */
       if (work->type->role == LKS_ROLE_COLLECTIVE)
         leaf.part = leaf.cause = LKS_TIME_UNSPLIT;
       index = lks_bookkeeper_ensure_leaf (self->keeper, leaf);
@@ -157,7 +157,7 @@ list_host_work (Sweep *self)
 }
 
 static guint32
-find_launch (const Sweep *self, const LksOperator *op)
+find_launch (const Sweep *self, const LksCollective *op)
 {
   GArray *device = self->rank->device;
 
@@ -173,7 +173,7 @@ list_communication (Sweep *self)
 {
   const LksMember *arrivals = self->keeper->ledger->last_arrivals;
 
-  LKS_FOR_EACH (LksOperator, op, self->rank->operators)
+  LKS_FOR_EACH (LksCollective, op, self->rank->collectives)
     {
       guint32 launch = op->start != LKS_UNKNOWN ? find_launch (self, op) : LKS_NONE;
       LksLeaf leaf =
@@ -182,7 +182,7 @@ list_communication (Sweep *self)
 
       if (op->start == LKS_UNKNOWN)
         continue;
-      phases = lks_split_operator (self->steps->run, arrivals, self->index, op);
+      phases = lks_split_collective (self->steps->run, arrivals, self->index, op);
       leaf.class = LKS_CLASS_COMMUNICATION;
       leaf.kind = op->kind;
       add_interval (self, phases.transfer, leaf, LKS_NONE, launch);
@@ -190,8 +190,8 @@ list_communication (Sweep *self)
       add_interval (self, phases.unsplit, leaf, LKS_NONE, launch);
       leaf.part = leaf.cause = LKS_TIME_WAITING;
       add_interval (self, phases.waiting, leaf, LKS_NONE, launch);
-      leaf.late_rank = arrivals[op->collective].rank;
-      add_interval (self, phases.for_peer, leaf, op->collective, launch);
+      leaf.late_rank = arrivals[op->meeting].rank;
+      add_interval (self, phases.for_peer, leaf, op->meeting, launch);
     }
 }
 
@@ -202,15 +202,15 @@ compare_intervals (gconstpointer a, gconstpointer b)
 }
 
 static void
-add_segment (Sweep *self, gint64 start, guint32 leaf, guint32 collective)
+add_segment (Sweep *self, gint64 start, guint32 leaf, guint32 meeting)
 {
-  LksSegment segment = { start, leaf, collective };
+  LksSegment segment = { start, leaf, meeting };
   LksSegment *last =
       self->segments->len > 0 ? LKS_AT (self->segments, LksSegment, self->segments->len - 1) : NULL;
 
   if (last != NULL && last->start == start)
     *last = segment;
-  else if (last == NULL || last->leaf != leaf || last->collective != collective)
+  else if (last == NULL || last->leaf != leaf || last->meeting != meeting)
     g_array_append_val (self->segments, segment);
 }
 
@@ -317,7 +317,7 @@ sweep_period (Sweep *self, LksSpan period)
       else
         {
           until = MIN (until, owner->span.end);
-          add_segment (self, time, owner->leaf, owner->collective);
+          add_segment (self, time, owner->leaf, owner->meeting);
         }
     }
   add_segment (self, period.end, LKS_NONE, LKS_NONE);

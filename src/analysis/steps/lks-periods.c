@@ -162,8 +162,8 @@ tally_rank (LksSteps *self,
   LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))
     if (event->type->role != LKS_ROLE_FUNCTION)
       lks_span_include (&tallies[event->step].work, event->span);
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
-    lks_span_include (&tallies[op->step].work, lks_operator_get_span (op));
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
+    lks_span_include (&tallies[op->step].work, lks_collective_get_span (op));
   find_issues (self, rank, tallies, steps, meanings);
 
   for (guint32 i = 0; i < self->times->len; i++)
@@ -184,11 +184,11 @@ tally_rank (LksSteps *self,
         contents[event->step].runs_optimizer =
             lks_meanings_classify (meanings, event->type) == LKS_CLASS_OPTIMIZER;
     }
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     add_work (self, tallies, steps, op->step,
               is_marked && op->issued == op->start ? MIN (op->issued, steps[op->step].issues.end)
                                                    : op->issued,
-              lks_operator_get_span (op));
+              lks_collective_get_span (op));
 }
 
 static void

@@ -1,4 +1,4 @@
-/* The tables of findings: slow ranks with their worst operators, and the advisor's rules.
+/* The tables of findings: slow ranks with their worst collectives, and the advisor's rules.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -18,13 +18,14 @@ get_status (LksVerdict before, LksVerdict after)
 }
 
 static void
-name_operator (LksCell *cell, const LksCommDiff *diff, guint32 index)
+name_collective (LksCell *cell, const LksCommDiff *diff, guint32 index)
 {
-  const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, index);
+  const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, index);
 
   LKS_FOR_EACH_SIDE (side)
-    cell->texts[side] =
-        pair->sides[side] != LKS_NONE ? lks_comm_diff_get_operator (diff, pair, side)->name : NULL;
+    cell->texts[side] = pair->sides[side] != LKS_NONE
+                            ? lks_comm_diff_get_collective (diff, pair, side)->name
+                            : NULL;
 }
 
 enum
@@ -32,7 +33,7 @@ enum
   S_GROUP,
   S_RANK,
   S_STATUS,
-  S_OPERATOR,
+  S_COLLECTIVE,
   S_LAG,
   S_ELAPSE,
   S_FAST_ELAPSE,
@@ -44,7 +45,7 @@ static const LksField slow_fields[N_SLOW_FIELDS] = {
   { "group", N_ ("Group"), LKS_UNIT_TEXT, 0 },
   { "rank", N_ ("Slow Rank"), LKS_UNIT_COUNT, 0 },
   { "status", N_ ("Status"), LKS_UNIT_TEXT, LKS_FIELD_KEYWORD },
-  { "operator", N_ ("Worst Operators"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
+  { "operator", N_ ("Worst Collectives"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
   { "lag", N_ ("Late By"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
   { "elapse", N_ ("Its Time"), LKS_UNIT_TIME, LKS_FIELD_COMPARED | LKS_FIELD_EXACT },
   { "fast_elapse", N_ ("Fast Rank's Time"), LKS_UNIT_TIME, LKS_FIELD_COMPARED | LKS_FIELD_EXACT },
@@ -60,16 +61,16 @@ find_slow_rank (const LksSlowRanks *slow, guint32 rank)
   return NULL;
 }
 
-static const LksSlowOperator *
-find_slow_operator (const LksSlowRank *slow, guint32 pair)
+static const LksSlowCollective *
+find_slow_collective (const LksSlowRank *slow, guint32 pair)
 {
-  for (guint i = 0; slow != NULL && i < slow->n_operators; i++)
-    if (slow->operators[i].pair == pair)
-      return &slow->operators[i];
+  for (guint i = 0; slow != NULL && i < slow->n_collectives; i++)
+    if (slow->collectives[i].pair == pair)
+      return &slow->collectives[i];
   return NULL;
 }
 
-/* For the rank as a whole, or with a @pair, for one of its operators. */
+/* For the rank as a whole, or with a @pair, for one of its collectives. */
 static void
 add_slow_row (LksTable *table,
               const LksQueryReport *report,
@@ -86,7 +87,7 @@ add_slow_row (LksTable *table,
     {
       const LksSlowRanks *all = &report->slow_ranks[side][group];
       const LksSlowRank *slow = find_slow_rank (all, rank);
-      const LksSlowOperator *op = find_slow_operator (slow, pair);
+      const LksSlowCollective *op = find_slow_collective (slow, pair);
 
       if (pair == LKS_NONE ? slow == NULL : op == NULL)
         {
@@ -105,7 +106,9 @@ add_slow_row (LksTable *table,
       cells[S_FAST_RANK].texts[side] = lks_strings_take (
           table->strings,
           g_strdup_printf ("%d", lks_comm_diff_get_rank (diff, all->fast_rank, side)->number));
-      row->pair = op != NULL ? pair : slow->n_operators > 0 ? slow->operators[0].pair : row->pair;
+      row->pair = op != NULL                ? pair
+                  : slow->n_collectives > 0 ? slow->collectives[0].pair
+                                            : row->pair;
     }
 
   row->status = get_status (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE]);
@@ -114,7 +117,7 @@ add_slow_row (LksTable *table,
   cells[S_STATUS].texts[0] =
       lks_verdicts_to_string (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE]);
   if (pair != LKS_NONE)
-    name_operator (&cells[S_OPERATOR], diff, pair);
+    name_collective (&cells[S_COLLECTIVE], diff, pair);
 }
 
 /* The candidate's come first, and then those that only the baseline has. */
@@ -128,11 +131,11 @@ add_slow_rank (LksTable *table, const LksQueryReport *report, guint32 group, gui
     return;
 
   add_slow_row (table, report, group, rank, LKS_NONE);
-  for (guint i = 0; after != NULL && i < after->n_operators; i++)
-    add_slow_row (table, report, group, rank, after->operators[i].pair);
-  for (guint i = 0; before != NULL && i < before->n_operators; i++)
-    if (find_slow_operator (after, before->operators[i].pair) == NULL)
-      add_slow_row (table, report, group, rank, before->operators[i].pair);
+  for (guint i = 0; after != NULL && i < after->n_collectives; i++)
+    add_slow_row (table, report, group, rank, after->collectives[i].pair);
+  for (guint i = 0; before != NULL && i < before->n_collectives; i++)
+    if (find_slow_collective (after, before->collectives[i].pair) == NULL)
+      add_slow_row (table, report, group, rank, before->collectives[i].pair);
 }
 
 LksTable *
@@ -163,7 +166,7 @@ enum
   A_STATUS,
   A_RANK,
   A_TRANSPORT,
-  A_OPERATOR,
+  A_COLLECTIVE,
   A_SMALL_SHARE,
   A_SMALL,
   A_TRANSFERS,
@@ -179,7 +182,7 @@ static const LksField advice_fields[N_ADVICE_FIELDS] = {
   { "status", N_ ("Status"), LKS_UNIT_TEXT, LKS_FIELD_KEYWORD },
   { "rank", N_ ("Rank"), LKS_UNIT_COUNT, 0 },
   { "transport", N_ ("Transport"), LKS_UNIT_TEXT, 0 },
-  { "operator", N_ ("Operator"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
+  { "operator", N_ ("Collective"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
   { "small_share", N_ ("Share Small"), LKS_UNIT_RATIO, LKS_FIELD_COST },
   { "small", N_ ("Small"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
   { "transfers", N_ ("Transfers"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
@@ -214,7 +217,7 @@ fill_advice (const LksTable *table, gconstpointer record, LksRow *row)
       cells[A_RANK].numbers[0] =
           LKS_AT (diff->ranks, LksRankPair, lks_comm_diff_get_pair (diff, finding->pair)->rank)
               ->number;
-      name_operator (&cells[A_OPERATOR], diff, finding->pair);
+      name_collective (&cells[A_COLLECTIVE], diff, finding->pair);
     }
 
   LKS_FOR_EACH_SIDE (side)

@@ -93,11 +93,11 @@ keep (LksAdvice *self, const LksAdviceItem *finding)
 
 static const LksTransfer *
 find_transfer (const LksCommDiff *diff,
-               const LksOperatorPair *pair,
+               const LksCollectivePair *pair,
                LksSide side,
                LksTransport transport)
 {
-  const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+  const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
 
   return op != NULL ? lks_rank_find_transfer (lks_comm_diff_get_rank (diff, pair->rank, side), op,
                                               transport)
@@ -115,7 +115,7 @@ check_packets (LksAdvice *self, const LksCommDiff *diff, LksTransport transport,
     {
       LksRuleEvidence *evidence = &finding.sides[side];
 
-      LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+      LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
         {
           const LksTransfer *transfer = lks_comm_diff_selects (diff, pair)
                                             ? find_transfer (diff, pair, side, transport)
@@ -176,20 +176,20 @@ overlaps_any (GArray *spans, LksSpan span)
 
 /* A collective is judged once, at its first rank. */
 static LksVerdict
-check_retransmission (const LksRun *run, const LksRank *rank, const LksOperator *op, double *time)
+check_retransmission (const LksRun *run, const LksRank *rank, const LksCollective *op, double *time)
 {
-  const LksCollective *collective = LKS_AT (run->collectives, LksCollective, op->collective);
-  const LksMember *members = LKS_AT (run->members, LksMember, collective->first_member);
+  const LksMeeting *meeting = LKS_AT (run->meetings, LksMeeting, op->meeting);
+  const LksMember *members = LKS_AT (run->members, LksMember, meeting->first_member);
 
   if (rank->transfers->len == 0)
     return LKS_VERDICT_UNCHECKED;
-  if (lks_run_get_operator (run, members[0]) != op)
+  if (lks_run_get_collective (run, members[0]) != op)
     return LKS_VERDICT_CLEAR;
 
   *time = 0;
-  for (guint32 i = 0; i < collective->n_members; i++)
+  for (guint32 i = 0; i < meeting->n_members; i++)
     {
-      const LksOperator *part = lks_run_get_operator (run, members[i]);
+      const LksCollective *part = lks_run_get_collective (run, members[i]);
       const LksTransfer *transfer = lks_rank_find_transfer (lks_run_get_rank (run, members[i].rank),
                                                             part, LKS_TRANSPORT_RDMA);
 
@@ -201,13 +201,13 @@ check_retransmission (const LksRun *run, const LksRank *rank, const LksOperator 
 }
 
 static LksRuleEvidence
-check_operator (LksRule rule,
-                const LksCommDiff *diff,
-                const LksOperatorPair *pair,
-                LksSide side,
-                GArray *matmuls)
+check_collective (LksRule rule,
+                  const LksCommDiff *diff,
+                  const LksCollectivePair *pair,
+                  LksSide side,
+                  GArray *matmuls)
 {
-  const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+  const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
   const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
   LksRuleEvidence evidence = { .time = op != NULL ? lks_to_real (op->elapse) : NAN,
                                .bandwidth = NAN };
@@ -218,8 +218,8 @@ check_operator (LksRule rule,
                            : LKS_VERDICT_UNCHECKED;
   else if (rule == LKS_RULE_RETRANSMISSION)
     evidence.verdict = check_retransmission (diff->runs[side], rank, op, &evidence.time);
-  else if (rule == LKS_RULE_BYTE_ALIGNMENT && (op->flags & LKS_OPERATOR_TASKS_KNOWN))
-    evidence.verdict = judge (op->flags & LKS_OPERATOR_MISALIGNED);
+  else if (rule == LKS_RULE_BYTE_ALIGNMENT && (op->flags & LKS_COLLECTIVE_TASKS_KNOWN))
+    evidence.verdict = judge (op->flags & LKS_COLLECTIVE_MISALIGNED);
   else if (rule == LKS_RULE_CONTENTION && rank->device->len > 0 && rank->transfers->len > 0)
     {
       const LksTransfer *transfer = lks_rank_find_transfer (rank, op, LKS_TRANSPORT_SDMA);
@@ -228,7 +228,7 @@ check_operator (LksRule rule,
                                ? lks_ratio ((double) transfer->size, transfer->time)
                                : NAN;
       evidence.verdict = judge (evidence.bandwidth < CONTENDED_GBPS &&
-                                overlaps_any (matmuls, lks_operator_get_span (op)));
+                                overlaps_any (matmuls, lks_collective_get_span (op)));
     }
   return evidence;
 }
@@ -243,13 +243,13 @@ check_rank (LksAdvice *self, const LksCommDiff *diff, LksRule rule, guint32 inde
     matmuls[side] = list_matmuls (
         rule == LKS_RULE_CONTENTION ? lks_comm_diff_get_rank (diff, index, side) : NULL);
 
-  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
+  for (guint32 i = rank->first_collective; i < rank->first_collective + rank->n_collectives; i++)
     {
       LksAdviceItem finding = { .rule = rule, .transport = LKS_N_TRANSPORTS, .pair = i };
 
       LKS_FOR_EACH_SIDE (side)
         finding.sides[side] =
-            check_operator (rule, diff, lks_comm_diff_get_pair (diff, i), side, matmuls[side]);
+            check_collective (rule, diff, lks_comm_diff_get_pair (diff, i), side, matmuls[side]);
       keep (self, &finding);
     }
 

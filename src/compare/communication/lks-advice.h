@@ -32,7 +32,7 @@ typedef struct
   double bandwidth;
 } LksRuleEvidence;
 
-/* A rule holds on at least one side, for one transport or one pair of operators. */
+/* A rule holds on at least one side, for one transport or one pair of collectives. */
 typedef struct
 {
   LksRule rule;

@@ -10,4 +10,4 @@
 gboolean lks_comm_diff_pair_ranks (LksCommDiff *self, GError **error);
 gboolean lks_comm_diff_pair_steps (LksCommDiff *self, GError **error);
 gboolean lks_comm_diff_pair_groups (LksCommDiff *self, GError **error);
-void lks_comm_diff_pair_operators (LksCommDiff *self, GCancellable *cancellable);
+void lks_comm_diff_pair_collectives (LksCommDiff *self, GCancellable *cancellable);

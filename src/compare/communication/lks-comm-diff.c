@@ -23,14 +23,14 @@ add_up (LksCommDiff *self)
     LKS_FOR_EACH_SIDE (side)
       lks_totals_init (&rank->totals[side]);
 
-  LKS_FOR_EACH (LksOperatorPair, pair, self->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, self->collectives)
     {
       LksRankPair *rank = LKS_AT (self->ranks, LksRankPair, pair->rank);
 
       LKS_FOR_EACH_SIDE (side)
         if (pair->sides[side] != LKS_NONE)
           lks_totals_add (&rank->totals[side], lks_comm_diff_get_rank (self, pair->rank, side),
-                          lks_comm_diff_get_operator (self, pair, side));
+                          lks_comm_diff_get_collective (self, pair, side));
 
       self->n_paired += rank->is_selected && lks_is_paired (pair->sides);
       self->counts[pair->status] += rank->is_selected;
@@ -45,7 +45,7 @@ add_up (LksCommDiff *self)
     }
 }
 
-/* Fails if @query names a step, rank, group or operator that neither run has. */
+/* Fails if @query names a step, rank, group or collective that neither run has. */
 LksCommDiff *
 lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
                    const LksQuery *query,
@@ -62,22 +62,22 @@ lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
   self->groups = lks_array_new (sizeof (LksGroupPair));
   g_array_set_clear_func (self->groups, group_pair_clear);
   self->steps = lks_array_new (sizeof (LksPair));
-  self->operators = lks_array_new (sizeof (LksOperatorPair));
+  self->collectives = lks_array_new (sizeof (LksCollectivePair));
   self->problems = lks_problems_new ();
-  self->operator_names = g_ptr_array_new ();
+  self->collective_names = g_ptr_array_new ();
 
   if (!lks_comm_diff_pair_ranks (self, error) || !lks_comm_diff_pair_steps (self, error) ||
       !lks_comm_diff_pair_groups (self, error))
     return NULL;
 
-  lks_comm_diff_pair_operators (self, cancellable);
+  lks_comm_diff_pair_collectives (self, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
-  if (query->operator_name != NULL && self->operators->len == 0)
+  if (query->collective_name != NULL && self->collectives->len == 0)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _ ("No operator in the selection is called “%s”"), query->operator_name);
+                   _ ("No collective in the selection is called “%s”"), query->collective_name);
       return NULL;
     }
 
@@ -88,9 +88,9 @@ lks_comm_diff_new (LksRun *const runs[LKS_N_SIDES],
 void
 lks_comm_diff_free (LksCommDiff *self)
 {
-  g_ptr_array_unref (self->operator_names);
+  g_ptr_array_unref (self->collective_names);
   g_ptr_array_unref (self->problems);
-  g_array_unref (self->operators);
+  g_array_unref (self->collectives);
   g_array_unref (self->steps);
   g_array_unref (self->groups);
   g_array_unref (self->ranks);
@@ -153,29 +153,29 @@ lks_comm_diff_get_step_number (const LksCommDiff *self, guint32 step, LksSide si
   return index != LKS_NONE ? LKS_AT (self->runs[side]->steps, LksStep, index)->number : -1;
 }
 
-const LksOperator *
-lks_comm_diff_get_operator (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side)
+const LksCollective *
+lks_comm_diff_get_collective (const LksCommDiff *self, const LksCollectivePair *pair, LksSide side)
 {
   if (pair->sides[side] == LKS_NONE)
     return NULL;
-  return lks_run_get_operator (
+  return lks_run_get_collective (
       self->runs[side],
       (LksMember){ LKS_AT (self->ranks, LksRankPair, pair->rank)->sides[side], pair->sides[side] });
 }
 
-const LksOperator *
-lks_comm_diff_get_latest (const LksCommDiff *self, const LksOperatorPair *pair)
+const LksCollective *
+lks_comm_diff_get_latest (const LksCommDiff *self, const LksCollectivePair *pair)
 {
-  return lks_comm_diff_get_operator (self, pair, lks_latest_side (pair->sides));
+  return lks_comm_diff_get_collective (self, pair, lks_latest_side (pair->sides));
 }
 
 /* By its name on either side, or by its kind. */
 gboolean
-lks_comm_diff_is_named (const LksCommDiff *self, const LksOperatorPair *pair, const char *name)
+lks_comm_diff_is_named (const LksCommDiff *self, const LksCollectivePair *pair, const char *name)
 {
   LKS_FOR_EACH_SIDE (side)
     {
-      const LksOperator *op = lks_comm_diff_get_operator (self, pair, side);
+      const LksCollective *op = lks_comm_diff_get_collective (self, pair, side);
 
       if (op != NULL &&
           (strcmp (op->name, name) == 0 || strcmp (lks_kind_to_string (op->kind), name) == 0))
@@ -187,18 +187,18 @@ lks_comm_diff_is_named (const LksCommDiff *self, const LksOperatorPair *pair, co
 /* Whether two pairs are parts of one collective in either run. */
 gboolean
 lks_comm_diff_are_peers (const LksCommDiff *self,
-                         const LksOperatorPair *a,
-                         const LksOperatorPair *b)
+                         const LksCollectivePair *a,
+                         const LksCollectivePair *b)
 {
   if (a->step != b->step || a->group != b->group)
     return FALSE;
 
   LKS_FOR_EACH_SIDE (side)
     {
-      const LksOperator *x = lks_comm_diff_get_operator (self, a, side);
-      const LksOperator *y = lks_comm_diff_get_operator (self, b, side);
+      const LksCollective *x = lks_comm_diff_get_collective (self, a, side);
+      const LksCollective *y = lks_comm_diff_get_collective (self, b, side);
 
-      if (x != NULL && y != NULL && x->collective == y->collective)
+      if (x != NULL && y != NULL && x->meeting == y->meeting)
         return TRUE;
     }
   return FALSE;
@@ -206,24 +206,24 @@ lks_comm_diff_are_peers (const LksCommDiff *self,
 
 /* The worse of the two sides. */
 LksMatchQuality
-lks_comm_diff_judge_match (const LksCommDiff *self, const LksOperatorPair *pair)
+lks_comm_diff_judge_match (const LksCommDiff *self, const LksCollectivePair *pair)
 {
   guint flags = 0;
 
   LKS_FOR_EACH_SIDE (side)
     if (pair->sides[side] != LKS_NONE)
-      flags |= lks_comm_diff_get_operator (self, pair, side)->flags;
+      flags |= lks_comm_diff_get_collective (self, pair, side)->flags;
 
-  if (flags & LKS_OPERATOR_DOUBTFUL)
+  if (flags & LKS_COLLECTIVE_DOUBTFUL)
     return LKS_MATCH_DOUBTFUL;
-  if (flags & LKS_OPERATOR_INFERRED)
+  if (flags & LKS_COLLECTIVE_INFERRED)
     return LKS_MATCH_INFERRED;
-  return flags & LKS_OPERATOR_PARTIAL ? LKS_MATCH_PARTIAL : LKS_MATCH_CERTAIN;
+  return flags & LKS_COLLECTIVE_PARTIAL ? LKS_MATCH_PARTIAL : LKS_MATCH_CERTAIN;
 }
 
 /* How many ranks took part, whether or not their files are here. */
 guint
-lks_comm_diff_count_members (const LksCommDiff *self, const LksOperator *op, LksSide side)
+lks_comm_diff_count_members (const LksCommDiff *self, const LksCollective *op, LksSide side)
 {
   const LksRun *run = self->runs[side];
 
@@ -242,14 +242,14 @@ lks_trend (gint64 before, gint64 after)
 }
 
 static gint64
-get_elapse (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side, gint64 if_absent)
+get_elapse (const LksCommDiff *self, const LksCollectivePair *pair, LksSide side, gint64 if_absent)
 {
-  return pair->sides[side] != LKS_NONE ? lks_comm_diff_get_operator (self, pair, side)->elapse
+  return pair->sides[side] != LKS_NONE ? lks_comm_diff_get_collective (self, pair, side)->elapse
                                        : if_absent;
 }
 
 int
-lks_comm_diff_get_trend (const LksCommDiff *self, const LksOperatorPair *pair)
+lks_comm_diff_get_trend (const LksCommDiff *self, const LksCollectivePair *pair)
 {
   return lks_trend (get_elapse (self, pair, LKS_BASELINE, LKS_UNKNOWN),
                     get_elapse (self, pair, LKS_CANDIDATE, LKS_UNKNOWN));
@@ -257,7 +257,7 @@ lks_comm_diff_get_trend (const LksCommDiff *self, const LksOperatorPair *pair)
 
 /* The time that a pair adds to its rank's total; NAN if that is unknown. */
 double
-lks_comm_diff_get_change (const LksCommDiff *self, const LksOperatorPair *pair)
+lks_comm_diff_get_change (const LksCommDiff *self, const LksCollectivePair *pair)
 {
   gint64 if_absent = pair->status == LKS_STATUS_SAME ? LKS_UNKNOWN : 0;
 

@@ -9,7 +9,7 @@
 #include "compare/lks-query.h"
 #include "compare/lks-status.h"
 
-/* How sure the match of an operator with those of other ranks is. */
+/* How sure the match of a collective with those of other ranks is. */
 typedef enum
 {
   LKS_MATCH_CERTAIN,
@@ -29,8 +29,8 @@ typedef struct
   guint32 sides[LKS_N_SIDES];
   int number; /* the candidate's, if it has the rank */
   gboolean is_selected;
-  guint32 first_operator;
-  guint32 n_operators;
+  guint32 first_collective;
+  guint32 n_collectives;
   LksTotals totals[LKS_N_SIDES];
 } LksRankPair;
 
@@ -47,23 +47,24 @@ typedef struct
   guint32 rank;               /* these three index the pairs */
   guint32 step;
   guint32 group;
-  guint32 number; /* does not depend on the group, rank or operator chosen */
+  guint32 number; /* does not depend on the group, rank or collective chosen */
 
-  /* CHANGED is a pair of one kind but another size or type. A lone operator is SAME if the other
+  /* CHANGED is a pair of one kind but another size or type. A lone collective is SAME if the other
    * side lacks its whole rank or step, since nothing can then be said about it. */
   LksStatus status;
-} LksOperatorPair;
+} LksCollectivePair;
 
 typedef struct
 {
   LksRun *runs[LKS_N_SIDES]; /* either may be NULL */
   LksQuery *query;
-  GArray *ranks;     /* of LksRankPair */
-  GArray *groups;    /* of LksGroupPair */
-  GArray *steps;     /* of LksPair: the selected ones */
-  GArray *operators; /* of LksOperatorPair, by rank, step, group and issue; of every rank */
+  GArray *ranks;       /* of LksRankPair */
+  GArray *groups;      /* of LksGroupPair */
+  GArray *steps;       /* of LksPair: the selected ones */
+  GArray *collectives; /* of LksCollectivePair, by rank, step, group and issue; of every rank */
   GPtrArray *problems;
-  GPtrArray *operator_names; /* kinds, then names: what the chosen steps and groups have to offer */
+  GPtrArray
+      *collective_names; /* kinds, then names: what the chosen steps and groups have to offer */
 
   /* Over the selected ranks. */
   guint n_paired;
@@ -83,19 +84,20 @@ const LksGroup *lks_comm_diff_get_group (const LksCommDiff *self, guint32 group,
 guint32 *lks_comm_diff_index_groups (const LksCommDiff *self, LksSide side);
 guint32 *lks_comm_diff_index_steps (const LksCommDiff *self, LksSide side);
 int lks_comm_diff_get_step_number (const LksCommDiff *self, guint32 step, LksSide side);
-const LksOperator *
-lks_comm_diff_get_operator (const LksCommDiff *self, const LksOperatorPair *pair, LksSide side);
-const LksOperator *lks_comm_diff_get_latest (const LksCommDiff *self, const LksOperatorPair *pair);
+const LksCollective *
+lks_comm_diff_get_collective (const LksCommDiff *self, const LksCollectivePair *pair, LksSide side);
+const LksCollective *lks_comm_diff_get_latest (const LksCommDiff *self,
+                                               const LksCollectivePair *pair);
 gboolean
-lks_comm_diff_is_named (const LksCommDiff *self, const LksOperatorPair *pair, const char *name);
+lks_comm_diff_is_named (const LksCommDiff *self, const LksCollectivePair *pair, const char *name);
 gboolean lks_comm_diff_are_peers (const LksCommDiff *self,
-                                  const LksOperatorPair *a,
-                                  const LksOperatorPair *b);
-LksMatchQuality lks_comm_diff_judge_match (const LksCommDiff *self, const LksOperatorPair *pair);
-guint lks_comm_diff_count_members (const LksCommDiff *self, const LksOperator *op, LksSide side);
+                                  const LksCollectivePair *a,
+                                  const LksCollectivePair *b);
+LksMatchQuality lks_comm_diff_judge_match (const LksCommDiff *self, const LksCollectivePair *pair);
+guint lks_comm_diff_count_members (const LksCommDiff *self, const LksCollective *op, LksSide side);
 
-int lks_comm_diff_get_trend (const LksCommDiff *self, const LksOperatorPair *pair);
-double lks_comm_diff_get_change (const LksCommDiff *self, const LksOperatorPair *pair);
+int lks_comm_diff_get_trend (const LksCommDiff *self, const LksCollectivePair *pair);
+double lks_comm_diff_get_change (const LksCommDiff *self, const LksCollectivePair *pair);
 double lks_rank_pair_get_change (const LksRankPair *rank);
 int lks_trend (gint64 before, gint64 after);
 
@@ -109,20 +111,20 @@ lks_comm_diff_view (const LksCommDiff *self, LksQuery *query)
   return view;
 }
 
-static inline LksOperatorPair *
+static inline LksCollectivePair *
 lks_comm_diff_get_pair (const LksCommDiff *self, guint32 index)
 {
-  return LKS_AT (self->operators, LksOperatorPair, index);
+  return LKS_AT (self->collectives, LksCollectivePair, index);
 }
 
 static inline guint32
-lks_comm_diff_index_of (const LksCommDiff *self, const LksOperatorPair *pair)
+lks_comm_diff_index_of (const LksCommDiff *self, const LksCollectivePair *pair)
 {
   return pair - lks_comm_diff_get_pair (self, 0);
 }
 
 static inline gboolean
-lks_comm_diff_selects (const LksCommDiff *self, const LksOperatorPair *pair)
+lks_comm_diff_selects (const LksCommDiff *self, const LksCollectivePair *pair)
 {
   return LKS_AT (self->ranks, LksRankPair, pair->rank)->is_selected;
 }

@@ -12,7 +12,7 @@ typedef LksTable *(*LksTableFunc) (const LksQueryReport *report);
 
 LksTable *lks_timeline_table_new (const LksQueryReport *report);
 LksTable *lks_durations_table_new (const LksQueryReport *report);
-LksTable *lks_operators_table_new (const LksQueryReport *report);
+LksTable *lks_collectives_table_new (const LksQueryReport *report);
 LksTable *lks_bandwidth_table_new (const LksQueryReport *report);
 LksTable *lks_packets_table_new (const LksQueryReport *report);
 LksTable *lks_matrix_table_new (const LksQueryReport *report);

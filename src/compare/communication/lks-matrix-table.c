@@ -17,7 +17,7 @@ enum
   SIZE,
   TIME,
   TRANSPORT,
-  OPERATOR,
+  COLLECTIVE,
   POSITIONS_IN,
   N_FIELDS
 };
@@ -29,7 +29,7 @@ static const LksField fields[N_FIELDS] = {
   { "size", N_ ("Size"), LKS_UNIT_SIZE, LKS_FIELD_COMPARED },
   { "time", N_ ("Time"), LKS_UNIT_TIME, LKS_FIELD_COST },
   { "transport", N_ ("Transport"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
-  { "operator", N_ ("Operator"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
+  { "operator", N_ ("Collective"), LKS_UNIT_TEXT, LKS_FIELD_COMPARED },
   { "positions_in", N_ ("Positions in Group"), LKS_UNIT_TEXT, 0 },
 };
 
@@ -125,7 +125,7 @@ renumber (const LksCommDiff *diff, LksSide side, int number)
   return number;
 }
 
-/* The chosen operator's own links, where the file has them; otherwise the chosen entry. */
+/* The chosen collective's own links, where the file has them; otherwise the chosen entry. */
 static gboolean
 is_chosen (const LksCommDiff *diff, LksSide side, const LksLink *link)
 {
@@ -133,13 +133,13 @@ is_chosen (const LksCommDiff *diff, LksSide side, const LksLink *link)
 
   if (query->entry != NULL && strcmp (query->entry, "total") != 0)
     return strcmp (link->entry, query->entry) == 0;
-  if (query->operator_name == NULL)
+  if (query->collective_name == NULL)
     return link->role == LKS_LINK_TOTAL;
 
   if (link->role == LKS_LINK_SINGLE)
-    LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+    LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
       if (pair->sides[side] != LKS_NONE &&
-          lks_comm_diff_get_operator (diff, pair, side)->name == link->entry)
+          lks_comm_diff_get_collective (diff, pair, side)->name == link->entry)
         return TRUE;
   return FALSE;
 }
@@ -187,7 +187,7 @@ add_part (LksCell *cells, const Part *part)
   cells[TIME].numbers[side] = (is_first ? 0 : cells[TIME].numbers[side]) + part->link->time;
   cells[BANDWIDTH].numbers[side] = lks_ratio (cells[SIZE].numbers[side], cells[TIME].numbers[side]);
   cells[TRANSPORT].texts[side] = lks_transport_to_string (part->link->transport);
-  cells[OPERATOR].texts[side] = is_first ? part->link->operator_name : NULL;
+  cells[COLLECTIVE].texts[side] = is_first ? part->link->collective_name : NULL;
 }
 
 /* The range is in the units of the CSV, and either side may be in it. */
@@ -244,9 +244,9 @@ lks_matrix_table_new (const LksQueryReport *report)
   if (n_links == 0)
     table->excuse = _ (
         "These files record no links. Ascend does from level 1; PyTorch traces do only for sends that name their peer");
-  else if (diff->query->operator_name != NULL && diff->query->entry == NULL)
+  else if (diff->query->collective_name != NULL && diff->query->entry == NULL)
     table->excuse = _ (
-        "These files record links for kinds of operator, not for single ones; choose an entry instead");
+        "These files record links for kinds of collective, not for single ones; choose an entry instead");
   else
     table->excuse = _ ("No link is in the selection");
   return table;

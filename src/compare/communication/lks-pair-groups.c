@@ -13,7 +13,7 @@
 typedef struct
 {
   guint counts[LKS_N_KINDS];
-  guint n_operators;
+  guint n_collectives;
   gint64 first_use;
 } Habits;
 
@@ -29,12 +29,12 @@ observe_habits (const LksRun *run)
   Habits *habits = g_new0 (Habits, run->groups->len + 1);
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
-    LKS_FOR_EACH (LksOperator, op, rank->operators)
+    LKS_FOR_EACH (LksCollective, op, rank->collectives)
       {
         Habits *own = &habits[op->group];
 
         own->counts[op->kind]++;
-        if (own->n_operators++ == 0 || op->issued < own->first_use)
+        if (own->n_collectives++ == 0 || op->issued < own->first_use)
           own->first_use = op->issued;
       }
   return habits;
@@ -46,9 +46,10 @@ measure_likeness (const Habits *a, const Habits *b)
   double shared = 0;
 
   for (int kind = 0; kind < LKS_N_KINDS; kind++)
-    shared +=
-        MIN ((double) a->counts[kind] / a->n_operators, (double) b->counts[kind] / b->n_operators);
-  return shared + 0.5 * MIN (a->n_operators, b->n_operators) / MAX (a->n_operators, b->n_operators);
+    shared += MIN ((double) a->counts[kind] / a->n_collectives,
+                   (double) b->counts[kind] / b->n_collectives);
+  return shared +
+         0.5 * MIN (a->n_collectives, b->n_collectives) / MAX (a->n_collectives, b->n_collectives);
 }
 
 /* Each criterion outweighs all that follow it. Negative if the two cannot be the same group. */

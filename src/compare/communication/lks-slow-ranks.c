@@ -15,20 +15,21 @@ typedef struct
 
 /* Only what every rank took part in counts, or a trace that was cut short would look slow. */
 static gboolean
-counts (const LksRun *run, const LksOperator *op)
+counts (const LksRun *run, const LksCollective *op)
 {
   return op != NULL && op->elapse != LKS_UNKNOWN && !lks_kind_is_point_to_point (op->kind) &&
-         !(op->flags & LKS_OPERATOR_UNEVEN) &&
-         LKS_AT (run->collectives, LksCollective, op->collective)->n_members ==
+         !(op->flags & LKS_COLLECTIVE_UNEVEN) &&
+         LKS_AT (run->meetings, LksMeeting, op->meeting)->n_members ==
              LKS_AT (run->groups, LksGroup, op->group)->present->len;
 }
 
-/* Where a trace mixes all groups together, the unfit operators are left out one by one instead. */
+/* Where a trace mixes all groups together, the unfit collectives are left out one by one instead.
+ */
 static gboolean
-disqualifies_group (const LksOperator *op)
+disqualifies_group (const LksCollective *op)
 {
-  return !(op->flags & LKS_OPERATOR_SPINS) &&
-         (lks_kind_is_point_to_point (op->kind) || (op->flags & LKS_OPERATOR_UNEVEN));
+  return !(op->flags & LKS_COLLECTIVE_SPINS) &&
+         (lks_kind_is_point_to_point (op->kind) || (op->flags & LKS_COLLECTIVE_UNEVEN));
 }
 
 static int
@@ -38,47 +39,47 @@ compare_totals (gconstpointer a, gconstpointer b)
 }
 
 static void
-keep_if_worst (LksSlowRank *slow, LksSlowOperator op)
+keep_if_worst (LksSlowRank *slow, LksSlowCollective op)
 {
-  guint position = slow->n_operators;
+  guint position = slow->n_collectives;
 
-  for (; position > 0 && slow->operators[position - 1].lag < op.lag; position--)
-    if (position < LKS_MAX_SLOW_OPERATORS)
-      slow->operators[position] = slow->operators[position - 1];
-  if (position < LKS_MAX_SLOW_OPERATORS)
-    slow->operators[position] = op;
-  slow->n_operators = MIN (slow->n_operators + 1, LKS_MAX_SLOW_OPERATORS);
+  for (; position > 0 && slow->collectives[position - 1].lag < op.lag; position--)
+    if (position < LKS_MAX_SLOW_COLLECTIVES)
+      slow->collectives[position] = slow->collectives[position - 1];
+  if (position < LKS_MAX_SLOW_COLLECTIVES)
+    slow->collectives[position] = op;
+  slow->n_collectives = MIN (slow->n_collectives + 1, LKS_MAX_SLOW_COLLECTIVES);
 }
 
 static void
-find_worst_operators (const LksCommDiff *diff,
-                      LksSide side,
-                      guint32 group,
-                      guint32 fast_rank,
-                      LksSlowRank *slow)
+find_worst_collectives (const LksCommDiff *diff,
+                        LksSide side,
+                        guint32 group,
+                        guint32 fast_rank,
+                        LksSlowRank *slow)
 {
   const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, slow->rank);
   const LksRun *run = diff->runs[side];
   guint32 fast_index = LKS_AT (diff->ranks, LksRankPair, fast_rank)->sides[side];
 
-  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
+  for (guint32 i = rank->first_collective; i < rank->first_collective + rank->n_collectives; i++)
     {
-      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, i);
-      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
-      const LksCollective *collective;
+      const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, i);
+      const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
+      const LksMeeting *meeting;
 
       if (pair->group != group || !counts (run, op))
         continue;
 
-      collective = LKS_AT (run->collectives, LksCollective, op->collective);
-      for (guint32 k = 0; k < collective->n_members; k++)
+      meeting = LKS_AT (run->meetings, LksMeeting, op->meeting);
+      for (guint32 k = 0; k < meeting->n_members; k++)
         {
-          LksMember member = *LKS_AT (run->members, LksMember, collective->first_member + k);
+          LksMember member = *LKS_AT (run->members, LksMember, meeting->first_member + k);
           gint64 elapse =
-              member.rank == fast_index ? lks_run_get_operator (run, member)->elapse : 0;
+              member.rank == fast_index ? lks_run_get_collective (run, member)->elapse : 0;
 
           if (elapse > op->elapse)
-            keep_if_worst (slow, (LksSlowOperator){ i, elapse - op->elapse, elapse });
+            keep_if_worst (slow, (LksSlowCollective){ i, elapse - op->elapse, elapse });
         }
     }
 }
@@ -104,7 +105,7 @@ judge_group (const LksCommDiff *diff,
       if (slow.lag == 0 || (double) slow.lag * THRESHOLD_DIVISOR < (double) result->fast_total)
         break;
 
-      find_worst_operators (diff, side, group, result->fast_rank, &slow);
+      find_worst_collectives (diff, side, group, result->fast_rank, &slow);
       result->ranks[result->n_ranks++] = slow;
     }
 }
@@ -124,9 +125,9 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
       g_ptr_array_add (totals, lks_array_new (sizeof (Total)));
     }
 
-  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
     {
-      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+      const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
       GArray *ranks = totals->pdata[pair->group];
       Total *total = ranks->len > 0 ? LKS_AT (ranks, Total, ranks->len - 1) : NULL;
 

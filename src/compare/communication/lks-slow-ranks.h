@@ -10,22 +10,22 @@
 #include "compare/communication/lks-comm-diff.h"
 
 #define LKS_MAX_SLOW_RANKS 3
-#define LKS_MAX_SLOW_OPERATORS 3
+#define LKS_MAX_SLOW_COLLECTIVES 3
 
 typedef struct
 {
   guint32 pair;
   gint64 lag;
   gint64 fast_elapse;
-} LksSlowOperator;
+} LksSlowCollective;
 
 typedef struct
 {
   guint32 rank; /* indexes the pairs */
   gint64 total;
   gint64 lag;
-  guint n_operators;
-  LksSlowOperator operators[LKS_MAX_SLOW_OPERATORS]; /* worst first */
+  guint n_collectives;
+  LksSlowCollective collectives[LKS_MAX_SLOW_COLLECTIVES]; /* worst first */
 } LksSlowRank;
 
 /* One group on one side. */

@@ -1,4 +1,4 @@
-/* The tables of times: the timeline as drawn, each rank's totals, and each pair of operators.
+/* The tables of times: the timeline as drawn, each rank's totals, and each pair of collectives.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -59,7 +59,7 @@ static const LksField timeline_fields[N_TIMELINE_FIELDS] = {
 };
 
 static const char *
-get_status_name (const LksOperatorPair *pair)
+get_status_name (const LksCollectivePair *pair)
 {
   static const char *const names[] = { N_ ("paired"), N_ ("added"), N_ ("removed"),
                                        N_ ("resized") };
@@ -73,8 +73,8 @@ fill_timeline (const LksTable *table, gconstpointer record, LksRow *row)
 {
   const Drawn *drawn = record;
   const LksCommDiff *diff = get_diff (table);
-  const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, drawn->bar->pair);
-  const LksOperator *op = lks_comm_diff_get_operator (diff, pair, drawn->side);
+  const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, drawn->bar->pair);
+  const LksCollective *op = lks_comm_diff_get_collective (diff, pair, drawn->side);
   LksCell *cells = row->cells;
 
   cells[T_SIDE].texts[0] = lks_side_to_string (drawn->side);
@@ -121,7 +121,7 @@ lks_timeline_table_new (const LksQueryReport *report)
   return table;
 }
 
-/* The fields that a rank's totals and a single operator share. */
+/* The fields that a rank's totals and a single collective share. */
 enum
 {
   ELAPSE,
@@ -184,7 +184,7 @@ enum
 {
   D_RANK,
   D_MEASURES,
-  D_OPERATORS = D_MEASURES + N_MEASURES,
+  D_COLLECTIVES = D_MEASURES + N_MEASURES,
   D_CLOCK_OFFSET,
   D_CLOCK_SPREAD,
   N_DURATION_FIELDS
@@ -193,7 +193,7 @@ enum
 static const LksField duration_fields[N_DURATION_FIELDS] = {
   { "rank", N_ ("Rank"), LKS_UNIT_COUNT, 0 },
   MEASURE_FIELDS,
-  { "operators", N_ ("Operators"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
+  { "operators", N_ ("Collectives"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
   { "clock_offset", N_ ("Clock Offset"), LKS_UNIT_TIME, LKS_FIELD_COMPARED },
   { "clock_spread", N_ ("Clock Spread"), LKS_UNIT_TIME, LKS_FIELD_COMPARED },
 };
@@ -214,7 +214,7 @@ fill_durations (const LksTable *table, gconstpointer record, LksRow *row)
         continue;
 
       fill_measures (row->cells + D_MEASURES, side, &pair->totals[side], diff->origins[side]);
-      row->cells[D_OPERATORS].numbers[side] = pair->totals[side].n_operators;
+      row->cells[D_COLLECTIVES].numbers[side] = pair->totals[side].n_collectives;
       row->cells[D_CLOCK_OFFSET].numbers[side] = (double) rank->clock_offset;
       row->cells[D_CLOCK_SPREAD].numbers[side] = lks_to_real (rank->clock_spread);
     }
@@ -230,10 +230,10 @@ lks_durations_table_new (const LksQueryReport *report)
     {
       const LksRankPair *rank = LKS_AT (report->diff->ranks, LksRankPair, i);
 
-      if (rank->is_selected && rank->n_operators > 0)
+      if (rank->is_selected && rank->n_collectives > 0)
         g_array_append_val (table->records, i);
     }
-  table->excuse = _ ("No communication operators were recorded");
+  table->excuse = _ ("No collectives were recorded");
   return table;
 }
 
@@ -251,10 +251,10 @@ enum
   O_NAME,
   O_MATCH,
   O_PAIR,
-  N_OPERATOR_FIELDS
+  N_COLLECTIVE_FIELDS
 };
 
-static const LksField operator_fields[N_OPERATOR_FIELDS] = {
+static const LksField collective_fields[N_COLLECTIVE_FIELDS] = {
   { "rank", N_ ("Rank"), LKS_UNIT_COUNT, 0 },
   { "step", N_ ("Step"), LKS_UNIT_COUNT, 0 },
   { "group", N_ ("Group"), LKS_UNIT_TEXT, 0 },
@@ -270,10 +270,10 @@ static const LksField operator_fields[N_OPERATOR_FIELDS] = {
 };
 
 static void
-fill_operators (const LksTable *table, gconstpointer record, LksRow *row)
+fill_collectives (const LksTable *table, gconstpointer record, LksRow *row)
 {
   const LksCommDiff *diff = get_diff (table);
-  const LksOperatorPair *pair =
+  const LksCollectivePair *pair =
       lks_comm_diff_get_pair (diff, row->pair = *(const guint32 *) record);
   LksCell *cells = row->cells;
 
@@ -289,7 +289,7 @@ fill_operators (const LksTable *table, gconstpointer record, LksRow *row)
 
   LKS_FOR_EACH_SIDE (side)
     {
-      const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+      const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
       LksTotals totals;
 
       if (op == NULL)
@@ -301,7 +301,7 @@ fill_operators (const LksTable *table, gconstpointer record, LksRow *row)
       cells[O_NAME].texts[side] = op->name;
       cells[O_SIZE].numbers[side] = lks_to_real (op->size);
       cells[O_ALGORITHM_BANDWIDTH].numbers[side] =
-          lks_ratio (lks_to_real (op->size), lks_operator_get_moving_time (op));
+          lks_ratio (lks_to_real (op->size), lks_collective_get_moving_time (op));
       cells[O_BUS_BANDWIDTH].numbers[side] =
           cells[O_ALGORITHM_BANDWIDTH].numbers[side] *
           lks_bus_bandwidth_factor (op->kind, lks_comm_diff_count_members (diff, op, side));
@@ -309,14 +309,14 @@ fill_operators (const LksTable *table, gconstpointer record, LksRow *row)
 }
 
 LksTable *
-lks_operators_table_new (const LksQueryReport *report)
+lks_collectives_table_new (const LksQueryReport *report)
 {
-  LksTable *table =
-      lks_table_new (operator_fields, N_OPERATOR_FIELDS, sizeof (guint32), fill_operators, report);
+  LksTable *table = lks_table_new (collective_fields, N_COLLECTIVE_FIELDS, sizeof (guint32),
+                                   fill_collectives, report);
 
-  for (guint32 i = 0; i < report->diff->operators->len; i++)
+  for (guint32 i = 0; i < report->diff->collectives->len; i++)
     if (lks_comm_diff_selects (report->diff, lks_comm_diff_get_pair (report->diff, i)))
       g_array_append_val (table->records, i);
-  table->excuse = _ ("No communication operators were recorded");
+  table->excuse = _ ("No collectives were recorded");
   return table;
 }

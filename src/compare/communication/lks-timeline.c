@@ -14,16 +14,16 @@
 /* The room left between two slots, as a share of the one before. */
 #define SLOT_MARGIN 25
 
-/* More operators at once than this lie on top of each other. */
+/* More collectives at once than this lie on top of each other. */
 #define MAX_ROWS 64
 
-/* Starts an align_on that gives a time of each run, and no operator. */
+/* Starts an align_on that gives a time of each run, and no collective. */
 #define MOMENTS_SIGN '@'
 
 typedef struct
 {
-  LksSpan operators[LKS_N_SIDES];
-  gint64 starts[LKS_N_SIDES]; /* as marked, or else the first operator's */
+  LksSpan collectives[LKS_N_SIDES];
+  gint64 starts[LKS_N_SIDES]; /* as marked, or else the first collective's */
   gint64 shifts[LKS_N_SIDES];
 } StepPlace;
 
@@ -66,9 +66,9 @@ measure_work (const LksTimeline *self, guint32 step, LksSide side, StepPlace *pl
       if (window.start == LKS_UNKNOWN)
         continue;
       offset = get_offset (self->diff, lks_comm_diff_get_rank (self->diff, rank, side));
-      lks_span_include (&place->operators[side],
+      lks_span_include (&place->collectives[side],
                         (LksSpan){ window.start - offset, window.end - offset });
-      place->starts[side] = place->operators[side].start;
+      place->starts[side] = place->collectives[side].start;
     }
 }
 
@@ -81,14 +81,14 @@ measure_steps (const LksTimeline *self)
   for (guint i = 0; i < diff->steps->len; i++)
     LKS_FOR_EACH_SIDE (side)
       {
-        places[i].operators[side] = LKS_SPAN_UNKNOWN;
+        places[i].collectives[side] = LKS_SPAN_UNKNOWN;
         places[i].starts[side] = LKS_UNKNOWN;
       }
 
-  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
     LKS_FOR_EACH_SIDE (side)
       {
-        const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+        const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
         const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
         StepPlace *place = &places[pair->step];
         gint64 offset, start;
@@ -98,8 +98,8 @@ measure_steps (const LksTimeline *self)
 
         offset = get_offset (diff, rank);
         start = lks_min_known (LKS_AT (rank->steps, LksSpan, op->step)->start, op->start);
-        lks_span_include (&place->operators[side],
-                          (LksSpan){ op->start - offset, lks_operator_get_end (op) - offset });
+        lks_span_include (&place->collectives[side],
+                          (LksSpan){ op->start - offset, lks_collective_get_end (op) - offset });
         place->starts[side] = lks_min_known (place->starts[side], start - offset);
       }
   for (guint32 i = 0; diff->query->expanded_rank != -1 && i < diff->steps->len; i++)
@@ -137,7 +137,7 @@ place_slot (LksAlignment alignment, StepPlace *places, guint n_steps, gint64 pos
 
   for (guint i = 0; i < n_steps; i++)
     LKS_FOR_EACH_SIDE (side)
-      lks_span_include (&spans[side], places[i].operators[side]);
+      lks_span_include (&spans[side], places[i].collectives[side]);
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -204,12 +204,12 @@ add_bars (LksTimeline *self, const StepPlace *places)
     LKS_FOR_EACH_SIDE (side)
       ((LksLane *) lks_array_grow (self->lanes))->bars =
           g_array_sized_new (FALSE, FALSE, sizeof (LksBar),
-                             LKS_AT (diff->ranks, LksRankPair, i)->totals[side].n_operators);
+                             LKS_AT (diff->ranks, LksRankPair, i)->totals[side].n_collectives);
 
-  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
     LKS_FOR_EACH_SIDE (side)
       {
-        const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+        const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
         LksBar bar = { .pair = lks_comm_diff_index_of (diff, pair) };
 
         if (op == NULL || op->start == LKS_UNKNOWN || !lks_comm_diff_selects (diff, pair))
@@ -229,26 +229,26 @@ add_bars (LksTimeline *self, const StepPlace *places)
       }
 }
 
-static const LksOperatorPair *
+static const LksCollectivePair *
 find_numbered_pair (const LksCommDiff *diff, const char *text)
 {
   gint64 number = lks_parse_fixed (lks_slice (text), 0);
 
-  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
     if (pair->number == number)
       return pair;
   return NULL;
 }
 
 static gint64
-find_anchor_end (const LksTimeline *self, const LksLane *lane, const LksOperatorPair *chosen)
+find_anchor_end (const LksTimeline *self, const LksLane *lane, const LksCollectivePair *chosen)
 {
   const LksCommDiff *diff = self->diff;
   const LksBar *first = NULL;
 
   LKS_FOR_EACH (LksBar, bar, lane->bars)
     {
-      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, bar->pair);
+      const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, bar->pair);
 
       if ((first == NULL || bar->start < first->start) &&
           (chosen != NULL ? lks_comm_diff_are_peers (diff, chosen, pair)
@@ -258,12 +258,12 @@ find_anchor_end (const LksTimeline *self, const LksLane *lane, const LksOperator
   return first != NULL ? first->end : LKS_UNKNOWN;
 }
 
-/* Lanes that have the operator move right until it ends together; the others stay. */
+/* Lanes that have the collective move right until it ends together; the others stay. */
 static gboolean
-align_on_operator (LksTimeline *self, gint64 *shifts, GError **error)
+align_on_collective (LksTimeline *self, gint64 *shifts, GError **error)
 {
   const char *wanted = self->diff->query->align_on;
-  const LksOperatorPair *chosen = find_numbered_pair (self->diff, wanted);
+  const LksCollectivePair *chosen = find_numbered_pair (self->diff, wanted);
   g_autofree gint64 *ends = g_new (gint64, self->lanes->len + 1);
 
   for (guint i = 0; i < self->lanes->len; i++)
@@ -275,7 +275,7 @@ align_on_operator (LksTimeline *self, gint64 *shifts, GError **error)
   if (self->anchor == LKS_UNKNOWN)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _ ("No operator in the selection has the name or number “%s”"), wanted);
+                   _ ("No collective in the selection has the name or number “%s”"), wanted);
       return FALSE;
     }
 
@@ -303,8 +303,9 @@ align_on_moments (LksTimeline *self, StepPlace *places)
                                                            : LKS_UNKNOWN;
 
       for (guint i = 0; i < self->diff->steps->len; i++)
-        if (places[i].operators[side].start != LKS_UNKNOWN &&
-            places[i].operators[side].start <= moment && moment <= places[i].operators[side].end)
+        if (places[i].collectives[side].start != LKS_UNKNOWN &&
+            places[i].collectives[side].start <= moment &&
+            moment <= places[i].collectives[side].end)
           found[side] = moment + places[i].shifts[side];
       if (found[side] == LKS_UNKNOWN)
         return;
@@ -325,7 +326,7 @@ lks_query_align_on_moments (LksQuery *query, const gint64 moments[LKS_N_SIDES])
   g_free (query->align_on);
   query->align_on = g_strdup_printf ("%c%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT, MOMENTS_SIGN,
                                      moments[LKS_BASELINE], moments[LKS_CANDIDATE]);
-  query->alignment = LKS_ALIGN_OPERATOR;
+  query->alignment = LKS_ALIGN_COLLECTIVE;
 }
 
 static int
@@ -407,8 +408,8 @@ open_rank (LksTimeline *self, const StepPlace *places, const gint64 *lane_shifts
 
   for (guint32 i = 0; i < self->diff->steps->len; i++)
     LKS_FOR_EACH_SIDE (side)
-      if (places[i].operators[side].start != LKS_UNKNOWN)
-        self->length = MAX (self->length, places[i].operators[side].end + places[i].shifts[side]);
+      if (places[i].collectives[side].start != LKS_UNKNOWN)
+        self->length = MAX (self->length, places[i].collectives[side].end + places[i].shifts[side]);
   if (rank == LKS_NONE)
     return;
 
@@ -447,7 +448,7 @@ stack_bars (LksLane *lane)
 static void
 add_to_overview (LksTimeline *self, const LksBar *bar, LksSide side)
 {
-  const LksOperatorPair *pair = lks_comm_diff_get_pair (self->diff, bar->pair);
+  const LksCollectivePair *pair = lks_comm_diff_get_pair (self->diff, bar->pair);
   double change =
       lks_latest_side (pair->sides) == side ? lks_comm_diff_get_change (self->diff, pair) : NAN;
   double scale = LKS_OVERVIEW_BINS / ((double) self->length + 1);
@@ -491,7 +492,7 @@ make_overview (LksTimeline *self)
     LKS_FOR_EACH_SIDE (side)
       LKS_FOR_EACH (LksBar, bar, lks_timeline_get_lane (self, rank, side)->bars)
         add_to_overview (self, bar, side);
-  if (self->diff->operators->len == 0 && self->tracks != NULL)
+  if (self->diff->collectives->len == 0 && self->tracks != NULL)
     {
       add_landmarks_to_overview (self, self->tracks->landmarks);
       most += (double) self->length / LKS_OVERVIEW_BINS / 2;
@@ -521,7 +522,7 @@ lks_timeline_new (const LksCommDiff *pairs,
   g_autoptr (LksTimeline) self = g_new (LksTimeline, 1);
   g_autofree gint64 *lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * pairs->ranks->len + 1);
   g_autofree StepPlace *places = NULL;
-  const char *align_on = query->alignment == LKS_ALIGN_OPERATOR ? query->align_on : NULL;
+  const char *align_on = query->alignment == LKS_ALIGN_COLLECTIVE ? query->align_on : NULL;
 
   *self = (LksTimeline){ .diff = &self->view,
                          .view = lks_comm_diff_view (pairs, query),
@@ -538,7 +539,7 @@ lks_timeline_new (const LksCommDiff *pairs,
     align_on_moments (self, places);
   add_bars (self, places);
   if (align_on != NULL && align_on[0] != MOMENTS_SIGN &&
-      !align_on_operator (self, lane_shifts, error))
+      !align_on_collective (self, lane_shifts, error))
     return NULL;
 
   LKS_FOR_EACH (LksLane, lane, self->lanes)

@@ -1,4 +1,4 @@
-/* Where each operator of both runs lies on one ruler.
+/* Where each collective of both runs lies on one ruler.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -27,7 +27,7 @@ typedef struct
   int trend : 2;
 } LksBar;
 
-/* One rank on one side. Operators that overlap lie in different rows. */
+/* One rank on one side. Collectives that overlap lie in different rows. */
 typedef struct
 {
   GArray *bars; /* of LksBar, by row and then by start */
@@ -43,7 +43,7 @@ typedef struct
 
 #define LKS_OVERVIEW_BINS 240
 
-/* How much longer and shorter the operators in one stretch of the ruler became, from 0 to 1. */
+/* How much longer and shorter the collectives in one stretch of the ruler became, from 0 to 1. */
 typedef struct
 {
   double lost;
@@ -60,7 +60,7 @@ typedef struct
   LksTracks *tracks;       /* of the open rank, or NULL */
   GArray *marks;           /* of LksStepMark, in order */
   gint64 length;           /* the ruler starts at 0 */
-  gint64 anchor;           /* where the chosen operator ends, or unknown */
+  gint64 anchor;           /* where the chosen collective ends, or unknown */
   LksOverviewBin overview[LKS_OVERVIEW_BINS];
 } LksTimeline;
 

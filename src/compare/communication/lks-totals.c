@@ -36,16 +36,16 @@ add_transfer (LksTraffic *traffic, const LksRank *rank, const LksTransfer *trans
 }
 
 void
-lks_totals_add (LksTotals *self, const LksRank *rank, const LksOperator *op)
+lks_totals_add (LksTotals *self, const LksRank *rank, const LksCollective *op)
 {
-  self->n_operators++;
+  self->n_collectives++;
   if (op->start != LKS_UNKNOWN)
     self->start = lks_min_known (self->start, op->start - rank->clock_offset);
   self->elapse = lks_add_known (self->elapse, op->elapse);
   self->wait = lks_add_known (self->wait, op->wait);
   self->transit = lks_add_known (self->transit, op->transit);
   self->synchronization = lks_add_known (self->synchronization, op->synchronization);
-  self->idle = lks_add_known (self->idle, lks_operator_get_idle (op));
+  self->idle = lks_add_known (self->idle, lks_collective_get_idle (op));
 
   for (guint i = 0; i < op->n_transfers; i++)
     {

@@ -1,4 +1,4 @@
-/* Sums over operators. A sum leaves unknown values out, and is unknown if they all are.
+/* Sums over collectives. A sum leaves unknown values out, and is unknown if they all are.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -17,7 +17,7 @@ typedef struct
 
 typedef struct
 {
-  guint n_operators;
+  guint n_collectives;
   gint64 start; /* the earliest, corrected for clock offset */
   gint64 elapse;
   gint64 wait;
@@ -28,7 +28,7 @@ typedef struct
 } LksTotals;
 
 void lks_totals_init (LksTotals *self);
-void lks_totals_add (LksTotals *self, const LksRank *rank, const LksOperator *op);
+void lks_totals_add (LksTotals *self, const LksRank *rank, const LksCollective *op);
 
 double lks_traffic_get_bandwidth (const LksTraffic *self);
 double lks_bus_bandwidth_factor (LksKind kind, guint n_ranks);

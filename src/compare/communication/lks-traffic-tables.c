@@ -184,22 +184,22 @@ add_collectives (LksTable *table, const LksCommDiff *diff)
   LKS_FOR_EACH_SIDE (side)
     {
       g_autofree guint8 *is_counted =
-          diff->runs[side] != NULL ? g_new0 (guint8, diff->runs[side]->collectives->len + 1) : NULL;
+          diff->runs[side] != NULL ? g_new0 (guint8, diff->runs[side]->meetings->len + 1) : NULL;
 
-      LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+      LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
         {
-          const LksOperator *op = lks_comm_diff_get_operator (diff, pair, side);
+          const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
           Bucket *bucket;
 
           if (is_counted == NULL || op == NULL || op->size == LKS_UNKNOWN ||
-              isnan (lks_operator_get_moving_time (op)) || !lks_comm_diff_selects (diff, pair) ||
-              is_counted[op->collective])
+              isnan (lks_collective_get_moving_time (op)) || !lks_comm_diff_selects (diff, pair) ||
+              is_counted[op->meeting])
             continue;
 
-          is_counted[op->collective] = TRUE;
+          is_counted[op->meeting] = TRUE;
           bucket = ensure_bucket (buckets, op->kind, op->size);
           bucket->counts[side]++;
-          bucket->times[side] += lks_operator_get_moving_time (op);
+          bucket->times[side] += lks_collective_get_moving_time (op);
           bucket->bus_sizes[side] +=
               (double) op->size *
               lks_bus_bandwidth_factor (op->kind, lks_comm_diff_count_members (diff, op, side));
@@ -242,7 +242,7 @@ static const LksField packet_fields[N_PACKET_FIELDS] = {
 };
 
 static void
-count_packets (GTree *buckets, const LksRank *rank, const LksOperator *op, LksSide side)
+count_packets (GTree *buckets, const LksRank *rank, const LksCollective *op, LksSide side)
 {
   for (guint i = 0; i < op->n_transfers; i++)
     {
@@ -268,13 +268,13 @@ lks_packets_table_new (const LksQueryReport *report)
   g_autoptr (GTree) buckets = g_tree_new_full (compare_buckets, NULL, g_free, NULL);
   gboolean has_packets[LKS_N_SIDES] = { FALSE, FALSE };
 
-  LKS_FOR_EACH (LksOperatorPair, pair, diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
     LKS_FOR_EACH_SIDE (side)
       if (pair->sides[side] != LKS_NONE && lks_comm_diff_selects (diff, pair))
         {
           const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
 
-          count_packets (buckets, rank, lks_comm_diff_get_operator (diff, pair, side), side);
+          count_packets (buckets, rank, lks_comm_diff_get_collective (diff, pair, side), side);
           has_packets[side] = has_packets[side] || rank->packets->len > 0;
         }
 

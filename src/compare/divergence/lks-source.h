@@ -18,7 +18,7 @@ typedef struct
   const char *places[LKS_N_SIDES];
   const char *texts[LKS_N_SIDES];
   const char *unmasked[LKS_N_SIDES]; /* a changed line's texts, blank where they do not count */
-  guint32 pair;                      /* of operators, or LKS_NONE */
+  guint32 pair;                      /* of collectives, or LKS_NONE */
   guint32 difference;                /* or LKS_NONE */
 } LksSourceRow;
 

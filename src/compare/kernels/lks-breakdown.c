@@ -72,15 +72,16 @@ static GArray *
 list_communication (const LksLedger *ledger, guint32 index, const guint32 *steps)
 {
   const LksRank *rank = lks_run_get_rank (ledger->steps->run, index);
-  GArray *intervals = g_array_sized_new (FALSE, FALSE, sizeof (Interval), 2 * rank->operators->len);
+  GArray *intervals =
+      g_array_sized_new (FALSE, FALSE, sizeof (Interval), 2 * rank->collectives->len);
 
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     {
       LksPhases phases;
 
       if (op->start == LKS_UNKNOWN || steps[op->step] == LKS_NONE)
         continue;
-      phases = lks_split_operator (ledger->steps->run, ledger->last_arrivals, index, op);
+      phases = lks_split_collective (ledger->steps->run, ledger->last_arrivals, index, op);
       add_interval (intervals, (LksSpan){ op->start, phases.waiting.end }, steps[op->step],
                     LKS_TIME_WAITING, FALSE);
       add_interval (intervals, phases.unsplit, steps[op->step], LKS_TIME_UNSPLIT, FALSE);
@@ -90,7 +91,7 @@ list_communication (const LksLedger *ledger, guint32 index, const guint32 *steps
   return intervals;
 }
 
-/* Kernels that communicate are there as operators too, which know more. */
+/* Kernels that communicate are there as collectives too, which know more. */
 static LksTime
 get_part (const LksEvent *work)
 {

@@ -30,7 +30,7 @@ measure_traffic (const LksSearch *self)
       const LksSteps *steps = self->time->steps[side];
 
       for (guint32 rank = 0; steps != NULL && rank < steps->run->ranks->len; rank++)
-        LKS_FOR_EACH (LksOperator, op, lks_run_get_rank (steps->run, rank)->operators)
+        LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (steps->run, rank)->collectives)
           {
             double weight = steps->counts[rank]
                                 ? lks_steps_get (steps, op->step)->weight / steps->n_counted
@@ -39,8 +39,8 @@ measure_traffic (const LksSearch *self)
 
             if (weight == 0 || op->start == LKS_UNKNOWN)
               continue;
-            phases =
-                lks_split_operator (steps->run, self->time->ledgers[side]->last_arrivals, rank, op);
+            phases = lks_split_collective (steps->run, self->time->ledgers[side]->last_arrivals,
+                                           rank, op);
             traffic.counts[side] += weight;
             traffic.bytes[side] += op->size != LKS_UNKNOWN ? weight * (double) op->size : 0;
             traffic.moving[side] += weight * (double) (phases.transfer.end - phases.unsplit.start);
@@ -68,10 +68,10 @@ find_example (const LksSearch *self, double sign)
   guint32 best = LKS_NONE;
   double most = 0;
 
-  LKS_FOR_EACH (LksOperatorPair, pair, self->diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, self->diff->collectives)
     {
       LksSide side = lks_latest_side (pair->sides);
-      const LksOperator *op = lks_comm_diff_get_operator (self->diff, pair, side);
+      const LksCollective *op = lks_comm_diff_get_collective (self->diff, pair, side);
       double change = self->is_alone
                           ? (double) op->elapse
                           : copysign (1, sign) * lks_comm_diff_get_change (self->diff, pair);

@@ -85,11 +85,11 @@ add_unrecorded_waits (const LksSearch *self, const Ranks *ranks, LksSide side, d
   for (guint32 rank = 0; steps->n_unrecorded > 0 && rank < steps->run->ranks->len; rank++)
     if (!steps->counts[rank] &&
         LKS_AT (self->diff->ranks, LksRankPair, ranks->pairs[side][rank])->is_selected)
-      LKS_FOR_EACH (LksOperator, op, lks_run_get_rank (steps->run, rank)->operators)
-        if (op->start != LKS_UNKNOWN && ledger->last_arrivals[op->collective].rank != LKS_NONE)
-          waits[ranks->pairs[side][ledger->last_arrivals[op->collective].rank]] +=
+      LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (steps->run, rank)->collectives)
+        if (op->start != LKS_UNKNOWN && ledger->last_arrivals[op->meeting].rank != LKS_NONE)
+          waits[ranks->pairs[side][ledger->last_arrivals[op->meeting].rank]] +=
               (double) lks_span_get_length (
-                  lks_split_operator (steps->run, ledger->last_arrivals, rank, op).for_peer) *
+                  lks_split_collective (steps->run, ledger->last_arrivals, rank, op).for_peer) *
               lks_steps_get (steps, op->step)->weight / steps->n_counted;
 }
 
@@ -177,17 +177,15 @@ find_example (const LksSearch *self, const gboolean *is_late, LksSide side, guin
   guint32 best = LKS_NONE;
   gint64 most = -1;
 
-  LKS_FOR_EACH (LksOperatorPair, pair, self->diff->operators)
+  LKS_FOR_EACH (LksCollectivePair, pair, self->diff->collectives)
     {
-      const LksOperator *op =
-          is_late[pair->rank] ? lks_comm_diff_get_operator (self->diff, pair, side) : NULL;
+      const LksCollective *op =
+          is_late[pair->rank] ? lks_comm_diff_get_collective (self->diff, pair, side) : NULL;
       gint64 lateness =
-          op != NULL
-              ? LKS_AT (ledger->steps->run->collectives, LksCollective, op->collective)->lateness
-              : 0;
+          op != NULL ? LKS_AT (ledger->steps->run->meetings, LksMeeting, op->meeting)->lateness : 0;
 
       if (op != NULL && op->step == step && lateness > most &&
-          ledger->last_arrivals[op->collective].rank ==
+          ledger->last_arrivals[op->meeting].rank ==
               LKS_AT (self->diff->ranks, LksRankPair, pair->rank)->sides[side])
         {
           most = lateness;

@@ -17,7 +17,7 @@ typedef struct
   LksReading *reading;
   LksDatabase *database;
   gboolean is_cluster;
-  GHashTable *operators; /* by rank, step, group and name: the index in its capture, plus one */
+  GHashTable *collectives; /* by rank, step, group and name: the index in its capture, plus one */
 } Reader;
 
 /* A row of the bandwidth table, which has one for each packet size and comes in any order. */
@@ -83,12 +83,12 @@ read_times (Reader *reader)
   while (lks_rows_next (rows))
     {
       LksCapture *capture = get_capture (reader, rows);
-      LksOperator op = lks_operator_blank ();
+      LksCollective op = lks_collective_blank ();
 
       if (capture == NULL)
         continue;
 
-      lks_ascend_name_operator (reader->reading, &op, lks_rows_get_text (rows, "hccl_op_name"));
+      lks_ascend_name_collective (reader->reading, &op, lks_rows_get_text (rows, "hccl_op_name"));
       op.group = get_group (reader, rows);
       op.step = lks_capture_ensure_step (capture,
                                          lks_ascend_parse_step (lks_rows_get_text (rows, "step")));
@@ -101,9 +101,9 @@ read_times (Reader *reader)
       op.synchronization = lks_rows_get_fixed (rows, "synchronization_time", LKS_MILLISECONDS);
       lks_ascend_check_times (reader->reading, &op, 0);
 
-      lks_capture_add_operator (capture, &op);
-      g_hash_table_insert (reader->operators, make_key (capture, rows),
-                           GUINT_TO_POINTER (capture->rank.operators->len));
+      lks_capture_add_collective (capture, &op);
+      g_hash_table_insert (reader->collectives, make_key (capture, rows),
+                           GUINT_TO_POINTER (capture->rank.collectives->len));
     }
 }
 
@@ -128,7 +128,7 @@ attach_traffic (GArray *all)
   LKS_FOR_EACH (Traffic, traffic, all)
     {
       LksRank *rank = &traffic->capture->rank;
-      LksOperator *op = LKS_AT (rank->operators, LksOperator, traffic->op);
+      LksCollective *op = LKS_AT (rank->collectives, LksCollective, traffic->op);
 
       if (previous == NULL || compare_traffic (previous, traffic) != 0)
         {
@@ -160,7 +160,7 @@ read_bandwidths (Reader *reader)
       g_autofree char *key = capture != NULL ? make_key (capture, rows) : NULL;
       Traffic traffic = {
         .capture = capture,
-        .op = key != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (reader->operators, key)) - 1
+        .op = key != NULL ? GPOINTER_TO_UINT (g_hash_table_lookup (reader->collectives, key)) - 1
                           : LKS_NONE,
         .transfer = { .size = lks_rows_get_fixed (rows, "transit_size", LKS_MEGABYTES),
                       .time = get_time (rows, "transit_time"),
@@ -200,7 +200,7 @@ read_links (Reader *reader)
       link.size = lks_rows_get_fixed (rows, "transit_size", LKS_MEGABYTES);
       link.time = get_time (rows, "transit_time");
       link.transport = lks_transport_from_name (lks_rows_get_text (rows, "transport_type"));
-      link.operator_name =
+      link.collective_name =
           lks_strings_add_slice (reading->strings, lks_rows_get_text (rows, "op_name"));
       lks_ascend_add_link (reading, link, lks_rows_get_fixed (rows, "src_rank", 0),
                            lks_rows_get_fixed (rows, "dst_rank", 0));
@@ -239,10 +239,11 @@ static void
 read_database (LksReading *reading)
 {
   g_autoptr (LksDatabase) database = lks_database_open (reading);
-  g_autoptr (GHashTable) operators = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) collectives =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Reader reader = { reading, database,
                     database != NULL && lks_database_find_table (database, cluster_tables) != NULL,
-                    operators };
+                    collectives };
 
   if (database == NULL)
     {

@@ -10,7 +10,7 @@
 #include <glib/gi18n.h>
 
 static void
-read_times (LksJson *json, LksOperator *op)
+read_times (LksJson *json, LksCollective *op)
 {
   LksSlice key;
 
@@ -65,7 +65,7 @@ read_distribution (LksJson *json, LksRank *rank, LksTransfer *transfer)
 }
 
 static void
-read_transfer (LksJson *json, LksRank *rank, LksOperator *op, LksTransport transport)
+read_transfer (LksJson *json, LksRank *rank, LksCollective *op, LksTransport transport)
 {
   LksTransfer transfer = {
     .size = LKS_UNKNOWN, .time = NAN, .transport = transport, .first_packet = rank->packets->len
@@ -103,7 +103,7 @@ read_transfer (LksJson *json, LksRank *rank, LksOperator *op, LksTransport trans
 }
 
 static void
-read_transfers (LksJson *json, LksRank *rank, LksOperator *op)
+read_transfers (LksJson *json, LksRank *rank, LksCollective *op)
 {
   LksSlice key;
 
@@ -122,7 +122,7 @@ read_transfers (LksJson *json, LksRank *rank, LksOperator *op)
 }
 
 static void
-read_operator (LksAscendWalk *walk, LksOperator op, int rank)
+read_collective (LksAscendWalk *walk, LksCollective op, int rank)
 {
   LksCapture *capture = lks_fragment_ensure_capture (walk->reading->fragment, rank);
   LksJson *json = walk->json;
@@ -145,28 +145,28 @@ read_operator (LksAscendWalk *walk, LksOperator op, int rank)
   lks_ascend_check_times (walk->reading, &op,
                           op.start > 0 && op.elapse >= 0 ? 0 : lks_json_get_line (json));
   op.step = lks_capture_ensure_step (capture, walk->step);
-  lks_capture_add_operator (capture, &op);
+  lks_capture_add_collective (capture, &op);
 }
 
-/* A cluster's file has a level of ranks below each operator. */
+/* A cluster's file has a level of ranks below each collective. */
 static void
 read_entry (LksAscendWalk *walk, LksSlice key)
 {
-  LksOperator op = lks_operator_blank ();
+  LksCollective op = lks_collective_blank ();
 
-  lks_ascend_name_operator (walk->reading, &op,
-                            lks_ascend_split_key (walk->reading, key, &op.group));
+  lks_ascend_name_collective (walk->reading, &op,
+                              lks_ascend_split_key (walk->reading, key, &op.group));
   lks_reading_declare_members (walk->reading, op.group, walk->rank_set);
 
   if (!walk->is_cluster)
-    read_operator (walk, op, LKS_NO_RANK);
+    read_collective (walk, op, LKS_NO_RANK);
   else if (lks_json_enter_object (walk->json))
     while (lks_json_next_key (walk->json, &key))
       {
         int rank = lks_reading_check_rank (walk->reading, lks_parse_fixed (key, 0));
 
         if (rank != LKS_NO_RANK)
-          read_operator (walk, op, rank);
+          read_collective (walk, op, rank);
         else
           lks_json_skip (walk->json);
       }

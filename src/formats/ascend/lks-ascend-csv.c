@@ -68,7 +68,7 @@ read_tasks (LksReading *reading)
       if (start < 0 || duration < 0 || lks_csv_is_rounded (csv, starts))
         lks_reading_fail (reading, lks_csv_get_line (csv),
                           _ ("A task has no usable start or duration, and was left out"));
-      else if (lks_ascend_is_operator (name))
+      else if (lks_ascend_is_collective (name))
         lks_ascend_add_event (reading, capture, name, NULL, (LksSpan){ start, start + duration })
             ->step = lks_capture_ensure_step (capture, step);
       else

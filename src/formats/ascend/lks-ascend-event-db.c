@@ -54,7 +54,7 @@ read_rank (LksReading *reading, LksDatabase *database)
       reading, rank < 0 && lks_rows_next (rows) ? lks_rows_get_fixed (rows, "rankid", 0) : rank);
 }
 
-/* The ids of the operators that have one. */
+/* The ids of the collectives that have one. */
 static GHashTable *
 find_misaligned (LksReading *reading, LksDatabase *database, gboolean *has_tasks)
 {
@@ -77,33 +77,33 @@ find_misaligned (LksReading *reading, LksDatabase *database, gboolean *has_tasks
   return ids;
 }
 
-#define OPERATORS_AND(more)                                                                                                                                      \
+#define COLLECTIVES_AND(more)                                                                                                                                    \
   "SELECT COMMUNICATION_OP.*, (SELECT value FROM STRING_IDS WHERE id = opName) AS op_name, (SELECT value FROM STRING_IDS WHERE id = groupName) AS group_id" more \
   " FROM COMMUNICATION_OP"
 
 static void
-read_operators (LksReading *reading, LksDatabase *database, LksCapture *capture)
+read_collectives (LksReading *reading, LksDatabase *database, LksCapture *capture)
 {
   gboolean has_tasks = FALSE;
   g_autoptr (GHashTable) misaligned = find_misaligned (reading, database, &has_tasks);
   g_autoptr (LksRows) rows =
       query (reading, database, "COMMUNICATION_OP", NULL,
              has_table (database, "ENUM_HCCL_DATA_TYPE")
-                 ? OPERATORS_AND (
+                 ? COLLECTIVES_AND (
                        ", (SELECT name FROM ENUM_HCCL_DATA_TYPE WHERE id = dataType) AS type_name")
-                 : OPERATORS_AND (""));
+                 : COLLECTIVES_AND (""));
 
   while (lks_rows_next (rows))
     {
-      LksOperator *op =
+      LksCollective *op =
           lks_ascend_add_event (reading, capture, lks_rows_get_text (rows, "op_name"),
                                 lks_rows_get_text (rows, "group_id").data, get_span (rows));
 
-      lks_operator_set_message (op, lks_rows_get_text (rows, "type_name").data,
-                                lks_rows_get_fixed (rows, "count", 0));
-      op->flags |= (has_tasks ? LKS_OPERATOR_TASKS_KNOWN : 0) |
+      lks_collective_set_message (op, lks_rows_get_text (rows, "type_name").data,
+                                  lks_rows_get_fixed (rows, "count", 0));
+      op->flags |= (has_tasks ? LKS_COLLECTIVE_TASKS_KNOWN : 0) |
                    (g_hash_table_contains (misaligned, lks_rows_get_text (rows, "opid").data)
-                        ? LKS_OPERATOR_MISALIGNED
+                        ? LKS_COLLECTIVE_MISALIGNED
                         : 0);
     }
 }
@@ -140,7 +140,7 @@ read_database (LksReading *reading)
 
   rank = read_rank (reading, database);
   capture = lks_fragment_ensure_capture (reading->fragment, rank);
-  read_operators (reading, database, capture);
+  read_collectives (reading, database, capture);
   read_kernels_and_steps (reading, database, capture);
   lks_ascend_read_memory_tables (reading, database);
 

@@ -27,7 +27,7 @@ read_link (LksReading *reading, LksJson *json, LksLink *link)
       else if (lks_slice_is (key, "Transit Time(ms)"))
         link->time = lks_ascend_read_time (json);
       else if (lks_slice_is (key, "Op Name"))
-        link->operator_name = lks_strings_add_slice (reading->strings, lks_json_read_text (json));
+        link->collective_name = lks_strings_add_slice (reading->strings, lks_json_read_text (json));
       else
         lks_json_skip (json);
     }

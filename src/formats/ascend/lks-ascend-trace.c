@@ -25,7 +25,7 @@ typedef struct
 {
   LksReading *reading;
   LksCapture *capture;
-  GArray *operators; /* of Event, like the next two */
+  GArray *collectives; /* of Event, like the next two */
   GArray *misaligned_tasks;
   GArray *labels; /* a process's name has no thread */
   gboolean has_tasks;
@@ -174,10 +174,10 @@ end_event (const LksTraceEvent *event, gpointer data)
   else if (reader->now.uses_sdma && reader->now.leaves_chip &&
            lks_ascend_is_misaligned (name, reader->now.size))
     g_array_append_val (reader->misaligned_tasks, kept);
-  else if (lks_ascend_is_operator (name))
+  else if (lks_ascend_is_collective (name))
     {
       kept.name = lks_strings_add_slice (reader->reading->strings, name);
-      g_array_append_val (reader->operators, kept);
+      g_array_append_val (reader->collectives, kept);
     }
   else if (reader->now.is_kernel)
     lks_ascend_add_kernel (reader->reading, reader->capture, name, kept.span,
@@ -233,19 +233,19 @@ has_misaligned_task (const Reader *reader, const Event *op, guint *first_task)
 }
 
 static void
-add_operators (Reader *reader)
+add_collectives (Reader *reader)
 {
   guint first_task = 0;
 
-  g_array_sort (reader->operators, compare_starts);
+  g_array_sort (reader->collectives, compare_starts);
   g_array_sort (reader->misaligned_tasks, compare_starts);
 
-  LKS_FOR_EACH (Event, event, reader->operators)
+  LKS_FOR_EACH (Event, event, reader->collectives)
     {
       const char *process = find_process_name (reader, event->process);
       const Event *thread = find_group_thread (reader, event);
       g_auto (GStrv) words = thread != NULL ? g_strsplit (thread->name, " ", 3) : NULL;
-      LksOperator *op;
+      LksCollective *op;
 
       /* The device's own process shows the same operators again. A slice may name no process. */
       if (process != NULL ? strcmp (process, "HCCL") != 0 && strcmp (process, "Communication") != 0
@@ -254,9 +254,10 @@ add_operators (Reader *reader)
 
       op = lks_ascend_add_event (reader->reading, reader->capture, lks_slice (event->name),
                                  words != NULL ? words[1] : NULL, event->span);
-      lks_operator_set_message (op, event->data_type, event->count);
-      op->flags |= (reader->has_tasks ? LKS_OPERATOR_TASKS_KNOWN : 0) |
-                   (has_misaligned_task (reader, event, &first_task) ? LKS_OPERATOR_MISALIGNED : 0);
+      lks_collective_set_message (op, event->data_type, event->count);
+      op->flags |=
+          (reader->has_tasks ? LKS_COLLECTIVE_TASKS_KNOWN : 0) |
+          (has_misaligned_task (reader, event, &first_task) ? LKS_COLLECTIVE_MISALIGNED : 0);
     }
 }
 
@@ -264,7 +265,7 @@ static void
 read_trace (LksReading *reading)
 {
   g_autoptr (LksJson) json = lks_json_new (reading->input);
-  g_autoptr (GArray) operators = lks_array_new (sizeof (Event));
+  g_autoptr (GArray) collectives = lks_array_new (sizeof (Event));
   g_autoptr (GArray) tasks = lks_array_new (sizeof (Event));
   g_autoptr (GArray) labels = lks_array_new (sizeof (Event));
   g_autoptr (GHashTable) tags_by_flow =
@@ -275,13 +276,13 @@ read_trace (LksReading *reading)
                     .tags_by_flow = tags_by_flow,
                     .tags_by_start = tags_by_start,
                     .capture = lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK),
-                    .operators = operators,
+                    .collectives = collectives,
                     .misaligned_tasks = tasks,
                     .labels = labels };
 
   lks_trace_read_events (reading, json, &handler, &reader);
   lks_reading_finish_json (reading, json);
-  add_operators (&reader);
+  add_collectives (&reader);
   LKS_FOR_EACH (LksEvent, kernel, reader.capture->rank.device)
     if (g_hash_table_contains (tags_by_start, &kernel->span.start))
       kernel->tag = GPOINTER_TO_UINT (g_hash_table_lookup (tags_by_start, &kernel->span.start));

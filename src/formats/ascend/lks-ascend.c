@@ -37,7 +37,7 @@ find_kind (LksReading *reading, const char *name)
 
 /* Names read hcom_<type>__<hash digits>_<sequence>[_<n>]; a send and its receive share the tail. */
 void
-lks_ascend_name_operator (LksReading *reading, LksOperator *op, LksSlice name)
+lks_ascend_name_collective (LksReading *reading, LksCollective *op, LksSlice name)
 {
   const char *tail;
   gint64 sequence, round = 0;
@@ -45,7 +45,7 @@ lks_ascend_name_operator (LksReading *reading, LksOperator *op, LksSlice name)
   op->name = lks_strings_add_slice (reading->strings, name);
   op->kind = find_kind (reading, op->name);
   if (op->kind == LKS_KIND_ALL_TO_ALL && strcasestr (op->name, "allv") != NULL)
-    op->flags |= LKS_OPERATOR_UNEVEN;
+    op->flags |= LKS_COLLECTIVE_UNEVEN;
 
   tail = strstr (op->name, "__");
   tail = tail != NULL ? strchr (tail + 2, '_') : NULL;
@@ -116,7 +116,7 @@ lks_ascend_claim_folder (LksReading *reading, gint64 rank)
 }
 
 gboolean
-lks_ascend_is_operator (LksSlice name)
+lks_ascend_is_collective (LksSlice name)
 {
   return name.length > 5 && g_ascii_strncasecmp (name.data, "hcom_", 5) == 0;
 }
@@ -130,7 +130,7 @@ lks_ascend_is_misaligned (LksSlice task, gint64 size)
 }
 
 void
-lks_ascend_check_times (LksReading *reading, LksOperator *op, gint64 line)
+lks_ascend_check_times (LksReading *reading, LksCollective *op, gint64 line)
 {
   op->start = op->start > 0 ? op->start : LKS_UNKNOWN;
   op->elapse = op->elapse >= 0 ? op->elapse : LKS_UNKNOWN;
@@ -138,7 +138,7 @@ lks_ascend_check_times (LksReading *reading, LksOperator *op, gint64 line)
     lks_reading_warn (reading, line, _ ("“%s” has no usable start or elapsed time"), op->name);
 }
 
-/* An operator's name holds the last three digits of its group's hash. @id may be the group's id,
+/* A collective's name holds the last three digits of its group's hash. @id may be the group's id,
  * its hash, or in old traces a number that means nothing outside the file. */
 static const char *
 find_group (LksReading *reading, const char *name, const char *id)
@@ -157,24 +157,24 @@ find_group (LksReading *reading, const char *name, const char *id)
       reading->strings, g_strconcat (digits[0] != '\0' ? LKS_GROUP_ID_ENDING : "", digits, NULL));
 }
 
-/* For the forms that know only an operator's name and time. Valid until the next is added. */
-LksOperator *
+/* For the forms that know only a collective's name and time. Valid until the next is added. */
+LksCollective *
 lks_ascend_add_event (LksReading *reading,
                       LksCapture *capture,
                       LksSlice name,
                       const char *group_id,
                       LksSpan span)
 {
-  LksOperator op = lks_operator_blank ();
+  LksCollective op = lks_collective_blank ();
 
-  lks_ascend_name_operator (reading, &op, name);
+  lks_ascend_name_collective (reading, &op, name);
   op.group = lks_fragment_ensure_group (reading->fragment, find_group (reading, op.name, group_id));
   op.start = span.start;
   op.elapse = span.start != LKS_UNKNOWN ? span.end - span.start : LKS_UNKNOWN;
-  return lks_capture_add_operator (capture, &op);
+  return lks_capture_add_collective (capture, &op);
 }
 
-/* Old files have an entry for each operator; newer ones, summaries such as "allreduce-top1". */
+/* Old files have an entry for each collective; newer ones, summaries such as "allreduce-top1". */
 LksLink
 lks_ascend_start_link (LksReading *reading, LksSlice entry, int step)
 {
@@ -184,7 +184,7 @@ lks_ascend_start_link (LksReading *reading, LksSlice entry, int step)
                    .time = NAN,
                    .transport = LKS_N_TRANSPORTS };
 
-  link.role = lks_ascend_is_operator (entry)            ? LKS_LINK_SINGLE
+  link.role = lks_ascend_is_collective (entry)          ? LKS_LINK_SINGLE
               : g_str_has_suffix (link.entry, "-total") ? LKS_LINK_TOTAL
                                                         : LKS_LINK_SAMPLE;
   return link;
@@ -195,8 +195,8 @@ lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 de
 {
   link.source = lks_reading_check_rank (reading, source);
   link.destination = lks_reading_check_rank (reading, destination);
-  if (link.operator_name != NULL && link.operator_name[0] == '\0')
-    link.operator_name = NULL;
+  if (link.collective_name != NULL && link.collective_name[0] == '\0')
+    link.collective_name = NULL;
 
   if (link.source != LKS_NO_RANK && link.destination != LKS_NO_RANK)
     g_array_append_val (reading->fragment->links, link);

@@ -24,14 +24,14 @@ void lks_ascend_walk (LksReading *reading, LksAscendEntryFunc read_entry);
 double lks_ascend_read_time (LksJson *json);
 gboolean lks_ascend_looks_idle (const LksReading *reading);
 
-gboolean lks_ascend_is_operator (LksSlice name);
+gboolean lks_ascend_is_collective (LksSlice name);
 gboolean lks_ascend_is_misaligned (LksSlice task, gint64 size);
-void lks_ascend_check_times (LksReading *reading, LksOperator *op, gint64 line);
-LksOperator *lks_ascend_add_event (LksReading *reading,
-                                   LksCapture *capture,
-                                   LksSlice name,
-                                   const char *group_id,
-                                   LksSpan span);
+void lks_ascend_check_times (LksReading *reading, LksCollective *op, gint64 line);
+LksCollective *lks_ascend_add_event (LksReading *reading,
+                                     LksCapture *capture,
+                                     LksSlice name,
+                                     const char *group_id,
+                                     LksSpan span);
 LksEvent *lks_ascend_add_kernel (LksReading *reading,
                                  LksCapture *capture,
                                  LksSlice name,
@@ -45,7 +45,7 @@ void lks_ascend_declare_group (LksReading *reading,
                                const char *role,
                                const LksTree *ranks);
 const char *lks_ascend_hash_group (LksReading *reading, const char *group_id);
-void lks_ascend_name_operator (LksReading *reading, LksOperator *op, LksSlice name);
+void lks_ascend_name_collective (LksReading *reading, LksCollective *op, LksSlice name);
 LksSlice lks_ascend_split_key (LksReading *reading, LksSlice key, guint32 *group);
 gboolean lks_ascend_is_total (LksSlice name);
 int lks_ascend_parse_step (LksSlice step);

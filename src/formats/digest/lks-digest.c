@@ -50,24 +50,24 @@ static const LksColumn int_columns[] = { { LKS_COLUMN_INDEX, 0, NULL } };
 static const LksColumn step_columns[] = { COLUMN (RISING, LksSpan, start),
                                           COLUMN (RELATIVE, LksSpan, end) };
 
-static const LksColumn operator_columns[] = {
-  COLUMN (TEXT, LksOperator, name),
-  COLUMN (OPTIONAL_TEXT, LksOperator, data_type),
-  COLUMN (RISING, LksOperator, start),
-  COLUMN (RELATIVE, LksOperator, issued),
-  COLUMN (NUMBER, LksOperator, elapse),
-  COLUMN (NUMBER, LksOperator, transit),
-  COLUMN (NUMBER, LksOperator, size),
-  COLUMN (RISING, LksOperator, wait),
-  COLUMN (RELATIVE, LksOperator, synchronization),
-  COLUMN (RISING, LksOperator, sequence),
-  COLUMN (INDEX, LksOperator, step),
-  COLUMN (INDEX, LksOperator, group),
-  COLUMN (RISING_INDEX, LksOperator, first_transfer),
-  COLUMN (INDEX, LksOperator, peer),
-  COLUMN (BYTE, LksOperator, n_transfers),
-  NAMED_COLUMN (BYTE, LksOperator, kind, kinds),
-  COLUMN (BYTE, LksOperator, flags),
+static const LksColumn collective_columns[] = {
+  COLUMN (TEXT, LksCollective, name),
+  COLUMN (OPTIONAL_TEXT, LksCollective, data_type),
+  COLUMN (RISING, LksCollective, start),
+  COLUMN (RELATIVE, LksCollective, issued),
+  COLUMN (NUMBER, LksCollective, elapse),
+  COLUMN (NUMBER, LksCollective, transit),
+  COLUMN (NUMBER, LksCollective, size),
+  COLUMN (RISING, LksCollective, wait),
+  COLUMN (RELATIVE, LksCollective, synchronization),
+  COLUMN (RISING, LksCollective, sequence),
+  COLUMN (INDEX, LksCollective, step),
+  COLUMN (INDEX, LksCollective, group),
+  COLUMN (RISING_INDEX, LksCollective, first_transfer),
+  COLUMN (INDEX, LksCollective, peer),
+  COLUMN (BYTE, LksCollective, n_transfers),
+  NAMED_COLUMN (BYTE, LksCollective, kind, kinds),
+  COLUMN (BYTE, LksCollective, flags),
 };
 
 static const LksColumn transfer_columns[] = {
@@ -95,7 +95,7 @@ static const LksColumn event_columns[] = {
 
 static const LksColumn link_columns[] = {
   COLUMN (TEXT, LksLink, entry),
-  COLUMN (OPTIONAL_TEXT, LksLink, operator_name),
+  COLUMN (OPTIONAL_TEXT, LksLink, collective_name),
   COLUMN (INDEX, LksLink, step),
   COLUMN (INDEX, LksLink, group),
   COLUMN (INDEX, LksLink, source),
@@ -177,16 +177,16 @@ check_capture (LksCodec *codec, const LksCapture *capture, guint n_groups)
   lks_codec_require (codec, capture->step_numbers->len == rank->steps->len);
   LKS_FOR_EACH (LksSpan, step, rank->steps)
     lks_codec_require (codec, is_span (*step));
-  LKS_FOR_EACH (LksOperator, op, rank->operators)
+  LKS_FOR_EACH (LksCollective, op, rank->collectives)
     {
-      op->collective = LKS_NONE;
+      op->meeting = LKS_NONE;
       lks_codec_require (
           codec, op->step < rank->steps->len && op->group < n_groups && op->kind < LKS_N_KINDS &&
                      (op->peer == -1 || is_rank (op->peer)) &&
                      (op->n_transfers == 0 ||
                       (guint64) op->first_transfer + op->n_transfers <= rank->transfers->len) &&
                      (op->elapse >= 0 || op->elapse == LKS_UNKNOWN) &&
-                     is_span (lks_operator_get_span (op)));
+                     is_span (lks_collective_get_span (op)));
     }
   LKS_FOR_EACH (LksTransfer, transfer, rank->transfers)
     lks_codec_require (codec, transfer->transport < LKS_N_TRANSPORTS &&
@@ -208,7 +208,7 @@ code_captures (LksCodec *codec, LksFragment *fragment)
           (int) lks_codec_integer (codec, capture->rank.number, LKS_NO_RANK, LKS_LIMIT_RANK);
       CODE_TABLE (codec, capture->step_numbers, int_columns);
       CODE_TABLE (codec, capture->rank.steps, step_columns);
-      CODE_TABLE (codec, capture->rank.operators, operator_columns);
+      CODE_TABLE (codec, capture->rank.collectives, collective_columns);
       CODE_TABLE (codec, capture->rank.transfers, transfer_columns);
       CODE_TABLE (codec, capture->rank.packets, packet_columns);
       if (codec->version == 1)

@@ -37,20 +37,20 @@ lks_dispatch_span (gint64 start, gint64 end)
   return start >= 0 && end >= start && end > 0 ? (LksSpan){ start, end } : LKS_SPAN_UNKNOWN;
 }
 
-/* A kernel that communicates is an operator too, of which only the name and time are known. */
+/* A kernel that communicates is a collective too, of which only the name and time are known. */
 static void
-add_operator (LksReading *reading, LksCapture *capture, const LksEvent *kernel)
+add_collective (LksReading *reading, LksCapture *capture, const LksEvent *kernel)
 {
-  LksOperator op = lks_operator_blank ();
+  LksCollective op = lks_collective_blank ();
 
   op.name = kernel->type->name;
   op.kind = lks_reading_find_kind (reading, op.name);
-  op.flags = LKS_OPERATOR_SPINS;
+  op.flags = LKS_COLLECTIVE_SPINS;
   op.start = kernel->span.start;
   op.issued = lks_rank_get_issue_time (&capture->rank, kernel);
   op.elapse = lks_span_get_length (kernel->span);
   op.group = lks_fragment_ensure_group (reading->fragment, lks_strings_add (reading->strings, ""));
-  lks_capture_add_operator (capture, &op);
+  lks_capture_add_collective (capture, &op);
 }
 
 void
@@ -70,6 +70,6 @@ lks_dispatch_finish (LksReading *reading, LksCapture *capture)
   lks_reading_link_events (reading, capture);
   LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
     if (kernel->type->role == LKS_ROLE_COLLECTIVE && !kernel->is_earlier)
-      add_operator (reading, capture, kernel);
+      add_collective (reading, capture, kernel);
   lks_capture_place_in_steps (capture);
 }

@@ -1,4 +1,4 @@
-/* Turns a PyTorch trace's events into operators: a kernel gives the time, and the host events
+/* Turns a PyTorch trace's events into collectives: a kernel gives the time, and the host events
  * around its launch give the step, the operation, the size and the group.
  *
  * SPDX-License-Identifier: MIT
@@ -158,7 +158,7 @@ find_group (const Join *join, const LksKinetoArguments *arguments)
 }
 
 static int
-find_peer (const Join *join, const LksOperator *op, const LksKinetoArguments *arguments)
+find_peer (const Join *join, const LksCollective *op, const LksKinetoArguments *arguments)
 {
   GArray *members = LKS_AT (join->reading->fragment->groups, LksGroup, op->group)->members;
 
@@ -189,29 +189,30 @@ splits_differ (const char *splits)
 }
 
 static void
-add_operator (const Join *join,
-              const LksKinetoEvent *event,
-              const LksKinetoArguments *arguments,
-              LksKind kind,
-              gint64 issued)
+add_collective (const Join *join,
+                const LksKinetoEvent *event,
+                const LksKinetoArguments *arguments,
+                LksKind kind,
+                gint64 issued)
 {
-  LksOperator op = lks_operator_blank ();
+  LksCollective op = lks_collective_blank ();
   gint64 n_elements =
       kind == LKS_KIND_ALL_GATHER && arguments->n_out > 0 ? arguments->n_out : arguments->n_in;
 
   op.name = event->name;
   op.kind = kind;
 
-  op.flags = LKS_OPERATOR_SPINS | (splits_differ (arguments->in_splits) ? LKS_OPERATOR_UNEVEN : 0);
+  op.flags =
+      LKS_COLLECTIVE_SPINS | (splits_differ (arguments->in_splits) ? LKS_COLLECTIVE_UNEVEN : 0);
   op.issued = issued;
   op.elapse = event->duration;
   op.start = event->start > 0 || event->duration > 0 ? event->start : LKS_UNKNOWN;
   op.sequence = lks_kind_is_point_to_point (kind) ? LKS_UNKNOWN : arguments->sequence;
   op.group = find_group (join, arguments);
   op.peer = find_peer (join, &op, arguments);
-  lks_operator_set_message (&op, arguments->data_type, n_elements);
+  lks_collective_set_message (&op, arguments->data_type, n_elements);
 
-  lks_capture_add_operator (join->process->capture, &op);
+  lks_capture_add_collective (join->process->capture, &op);
 }
 
 static const LksEvent *
@@ -253,8 +254,8 @@ join_kernel (const Join *join, const LksKinetoEvent *kernel)
   if (kind == LKS_KIND_OTHER)
     kind = lks_kind_from_name (kernel->name);
 
-  add_operator (join, kernel, &arguments, kind,
-                launch != NULL ? launch->span.start : kernel->start);
+  add_collective (join, kernel, &arguments, kind,
+                  launch != NULL ? launch->span.start : kernel->start);
 }
 
 /* Worker threads race, so the order of issue comes from the calls: each piece of work belongs to
@@ -290,7 +291,7 @@ join_host_work (const Join *join)
               break;
             }
         }
-      add_operator (join, work, &work->arguments, kind, issued);
+      add_collective (join, work, &work->arguments, kind, issued);
     }
 }
 

@@ -30,11 +30,11 @@ static const struct
 };
 
 static double
-measure (const LksRank *rank, const LksOperator *op, int which)
+measure (const LksRank *rank, const LksCollective *op, int which)
 {
   const gint64 values[N_MEASURES] = {
     op->elapse,  op->wait,
-    op->transit, op->flags & LKS_OPERATOR_SPINS ? LKS_UNKNOWN : lks_operator_get_idle (op),
+    op->transit, op->flags & LKS_COLLECTIVE_SPINS ? LKS_UNKNOWN : lks_collective_get_idle (op),
     op->size,    lks_rank_get_moved_size (rank, op)
   };
 
@@ -42,20 +42,20 @@ measure (const LksRank *rank, const LksOperator *op, int which)
 }
 
 static void
-show_operator (LksDetails *details, const LksCommDiff *diff, const LksOperatorPair *pair)
+show_collective (LksDetails *details, const LksCommDiff *diff, const LksCollectivePair *pair)
 {
-  const LksOperator *latest = lks_comm_diff_get_latest (diff, pair);
+  const LksCollective *latest = lks_comm_diff_get_latest (diff, pair);
   g_autofree char *title =
       g_strjoin (" · ", lks_kind_to_string (latest->kind), latest->data_type, NULL);
-  g_autofree char *place = lks_phrase_operator_place (diff, pair);
+  g_autofree char *place = lks_phrase_collective_place (diff, pair);
   g_autofree char *subtitle = g_strjoin (" · ", place, lks_phrase_match (diff, pair), NULL);
-  const LksOperator *operators[LKS_N_SIDES];
+  const LksCollective *collectives[LKS_N_SIDES];
   const char *names[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
     {
-      operators[side] = lks_comm_diff_get_operator (diff, pair, side);
-      names[side] = operators[side] != NULL ? operators[side]->name : NULL;
+      collectives[side] = lks_comm_diff_get_collective (diff, pair, side);
+      names[side] = collectives[side] != NULL ? collectives[side]->name : NULL;
     }
 
   lks_details_begin (details, title, subtitle, pair->status);
@@ -66,10 +66,10 @@ show_operator (LksDetails *details, const LksCommDiff *diff, const LksOperatorPa
       double values[LKS_N_SIDES];
 
       LKS_FOR_EACH_SIDE (side)
-        values[side] =
-            operators[side] != NULL
-                ? measure (lks_comm_diff_get_rank (diff, pair->rank, side), operators[side], which)
-                : NAN;
+        values[side] = collectives[side] != NULL
+                           ? measure (lks_comm_diff_get_rank (diff, pair->rank, side),
+                                      collectives[side], which)
+                           : NAN;
       lks_details_add_measure (details, _ (measures[which].heading), values, measures[which].unit);
     }
 }
@@ -83,16 +83,17 @@ lks_comm_details_show (LksDetails *details, const LksQueryReport *report, guint3
 
   if (pair != LKS_NONE)
     {
-      show_operator (details, report->diff, lks_comm_diff_get_pair (report->diff, pair));
+      show_collective (details, report->diff, lks_comm_diff_get_pair (report->diff, pair));
       return;
     }
 
-  counts = lks_phrase_operator_counts (report->diff);
+  counts = lks_phrase_collective_counts (report->diff);
   notes = lks_phrase_communication (report);
-  lks_details_begin (
-      details, counts,
-      report->diff->operators->len > 0 ? _ ("Select an operator to see both of its sides") : NULL,
-      LKS_STATUS_SAME);
+  lks_details_begin (details, counts,
+                     report->diff->collectives->len > 0
+                         ? _ ("Select a collective to see both of its sides")
+                         : NULL,
+                     LKS_STATUS_SAME);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_details_add_note (details, note);
 }

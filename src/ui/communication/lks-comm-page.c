@@ -43,7 +43,7 @@ enum
 static const LksTableKind kinds[] = {
   { N_ ("Collectives"), NULL, LKS_CHART_NONE, FALSE },
   { N_ ("Durations"), lks_durations_table_new, LKS_CHART_DURATIONS, FALSE },
-  { N_ ("Operators"), lks_operators_table_new, LKS_CHART_NONE, FALSE },
+  { N_ ("Collectives"), lks_collectives_table_new, LKS_CHART_NONE, FALSE },
   { N_ ("Bandwidth"), lks_bandwidth_table_new, LKS_CHART_NONE, FALSE },
   { N_ ("Packets"), lks_packets_table_new, LKS_CHART_PACKETS, FALSE },
   { N_ ("Matrix"), lks_matrix_table_new, LKS_CHART_MATRIX, FALSE },
@@ -119,7 +119,7 @@ on_row_selected (LksCommPage *self, LksItem *item)
 
   if (row.pair != LKS_NONE)
     lks_selection_set_pair (get_selection (self), row.pair);
-  if (self->kind->make != lks_operators_table_new)
+  if (self->kind->make != lks_collectives_table_new)
     lks_comm_details_show_row (self->details, table, &row);
   gtk_widget_set_visible (GTK_WIDGET (self->details), TRUE);
 }
@@ -244,14 +244,14 @@ on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter
     }
   if (pair == LKS_NONE)
     {
-      lks_page_notify_user (widget, _ ("Select an operator to align on, or right-click one"));
+      lks_page_notify_user (widget, _ ("Select a collective to align on, or right-click one"));
       return;
     }
 
   g_free (query->align_on);
   query->align_on =
       g_strdup_printf ("%u", lks_comm_diff_get_pair (get_report (widget)->diff, pair)->number);
-  query->alignment = LKS_ALIGN_OPERATOR;
+  query->alignment = LKS_ALIGN_COLLECTIVE;
   lks_selection_set_query (get_selection (widget), query);
 }
 
@@ -312,14 +312,14 @@ search (LksPage *page)
 static guint32
 find_match (const LksCommDiff *diff, guint32 from, int direction, const char *text)
 {
-  for (guint i = 0; i < diff->operators->len; i++)
+  for (guint i = 0; i < diff->collectives->len; i++)
     {
-      const LksOperatorPair *pair = lks_comm_diff_get_pair (
-          diff, from = lks_step_around (from, direction, diff->operators->len));
+      const LksCollectivePair *pair = lks_comm_diff_get_pair (
+          diff, from = lks_step_around (from, direction, diff->collectives->len));
 
       LKS_FOR_EACH_SIDE (side)
         if (pair->sides[side] != LKS_NONE && lks_comm_diff_selects (diff, pair) &&
-            lks_operator_matches (lks_comm_diff_get_operator (diff, pair, side), text))
+            lks_collective_matches (lks_comm_diff_get_collective (diff, pair, side), text))
           return from;
     }
   return LKS_NONE;

@@ -116,7 +116,7 @@ announce_selection (LksTimelineCanvas *self)
   if (self->view.spot.kind != LKS_SPOT_NONE)
     text = lks_phrase_spot (lks_timeline_view_get_tracks (&self->view), self->view.spot);
   else if (pair != LKS_NONE)
-    text = lks_phrase_operator (self->report->diff, pair);
+    text = lks_phrase_collective (self->report->diff, pair);
 
   lks_canvas_announce (LKS_CANVAS (self), text);
   g_signal_emit (self, selected_signal, 0);
@@ -165,7 +165,7 @@ show_menu (LksTimelineCanvas *self, double x, double y)
   if (self->view.partner.kind == LKS_SPOT_BAR)
     g_menu_append (menu, _ ("_Align the Runs Here"), "page.align-on-selected");
   else if (self->view.spot.kind == LKS_SPOT_NONE)
-    g_menu_append (menu, _ ("_Align on This Operator"), "page.align-on-selected");
+    g_menu_append (menu, _ ("_Align on This Collective"), "page.align-on-selected");
   g_menu_append (menu, _ ("Open or Close This Ran_k"), "page.toggle-kernels");
   g_menu_append (menu, _ ("_Copy Details"), "win.copy");
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->menu), G_MENU_MODEL (menu));
@@ -351,7 +351,8 @@ on_menu_key (GtkWidget *widget, GVariant *arguments, gpointer data)
   return TRUE;
 }
 
-/* Starts at the selected operator, or else at the left edge; in the candidate, if it has a lane. */
+/* Starts at the selected collective, or else at the left edge; in the candidate, if it has a lane.
+ */
 static gboolean
 on_kernel_key (GtkWidget *widget, GVariant *arguments, gpointer data)
 {
@@ -450,7 +451,7 @@ describe (LksCanvas *canvas, double x, double y)
     return lks_phrase_spot (lks_timeline_view_get_tracks (view), spot);
   rank = lks_timeline_view_get_rank_at (view, y);
   if (pair != LKS_NONE)
-    return lks_phrase_operator (view->report->diff, pair);
+    return lks_phrase_collective (view->report->diff, pair);
   return rank != LKS_NONE && x < LKS_TIMELINE_GUTTER ? lks_phrase_rank (view->report, rank) : NULL;
 }
 

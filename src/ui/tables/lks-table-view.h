@@ -1,6 +1,6 @@
 /* One of a report's tables, under its chart if it has one.
  *
- * ::row-selected gives an LksItem or NULL. ::pair-activated gives a pair of operators to go to.
+ * ::row-selected gives an LksItem or NULL. ::pair-activated gives a pair of collectives to go to.
  * ::loaded is emitted when the rows are new.
  *
  * SPDX-License-Identifier: MIT

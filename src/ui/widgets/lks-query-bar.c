@@ -15,7 +15,7 @@ struct _LksQueryBar
   GtkDropDown *baseline_step;
   GtkDropDown *group;
   GtkDropDown *rank;
-  GtkDropDown *operator_name;
+  GtkDropDown *collective_name;
   GtkDropDown *alignment;
 
   LksComparison *comparison;
@@ -98,17 +98,17 @@ show_ranks (LksQueryBar *self, const LksCommDiff *diff)
 }
 
 static void
-show_operators (LksQueryBar *self, const LksQueryReport *report)
+show_collectives (LksQueryBar *self, const LksQueryReport *report)
 {
-  g_autoptr (GPtrArray) labels = start_labels (_ ("All operators"));
+  g_autoptr (GPtrArray) labels = start_labels (_ ("All collectives"));
   guint selected = 0;
 
-  LKS_FOR_EACH_POINTER (char, name, report->diff->operator_names)
+  LKS_FOR_EACH_POINTER (char, name, report->diff->collective_names)
     {
-      selected = g_strcmp0 (name, report->query->operator_name) == 0 ? labels->len : selected;
+      selected = g_strcmp0 (name, report->query->collective_name) == 0 ? labels->len : selected;
       g_ptr_array_add (labels, g_strdup (name));
     }
-  lks_drop_down_fill (self->operator_name, labels, selected);
+  lks_drop_down_fill (self->collective_name, labels, selected);
 }
 
 static void
@@ -125,7 +125,7 @@ on_report_changed (LksQueryBar *self)
   show_steps (self->baseline_step, report->diff, LKS_BASELINE);
   show_groups (self, report->diff);
   show_ranks (self, report->diff);
-  show_operators (self, report);
+  show_collectives (self, report);
   gtk_drop_down_set_selected (self->alignment, report->query->alignment);
   self->is_updating = FALSE;
 }
@@ -162,7 +162,7 @@ on_chosen (LksQueryBar *self, GParamSpec *pspec, GtkDropDown *drop_down)
   diff = report->diff;
   query = lks_query_copy (report->query);
 
-  if (drop_down == self->alignment && choice == LKS_ALIGN_OPERATOR)
+  if (drop_down == self->alignment && choice == LKS_ALIGN_COLLECTIVE)
     {
       gtk_widget_activate_action (GTK_WIDGET (self), "page.align-on-selected", NULL);
       on_report_changed (self);
@@ -178,15 +178,16 @@ on_chosen (LksQueryBar *self, GParamSpec *pspec, GtkDropDown *drop_down)
               choice > 0 ? LKS_AT (diff->groups, LksGroupPair, choice - 1)->name : NULL);
   else if (drop_down == self->rank)
     query->rank = choice > 0 ? LKS_AT (diff->ranks, LksRankPair, choice - 1)->number : -1;
-  else if (drop_down == self->operator_name)
-    set_text (&query->operator_name, choice > 0 ? diff->operator_names->pdata[choice - 1] : NULL);
+  else if (drop_down == self->collective_name)
+    set_text (&query->collective_name,
+              choice > 0 ? diff->collective_names->pdata[choice - 1] : NULL);
   else
     query->alignment = choice;
 
   /* What was chosen within the old step or group may not exist in the new one. */
   if (drop_down == self->step || drop_down == self->baseline_step || drop_down == self->group)
-    set_text (&query->operator_name, NULL);
-  if (query->alignment == LKS_ALIGN_OPERATOR)
+    set_text (&query->collective_name, NULL);
+  if (query->alignment == LKS_ALIGN_COLLECTIVE)
     query->alignment = LKS_ALIGN_FIT;
   set_text (&query->align_on, NULL);
 
@@ -213,7 +214,7 @@ lks_query_bar_class_init (LksQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksQueryBar, baseline_step);
   gtk_widget_class_bind_template_child (widget_class, LksQueryBar, group);
   gtk_widget_class_bind_template_child (widget_class, LksQueryBar, rank);
-  gtk_widget_class_bind_template_child (widget_class, LksQueryBar, operator_name);
+  gtk_widget_class_bind_template_child (widget_class, LksQueryBar, collective_name);
   gtk_widget_class_bind_template_child (widget_class, LksQueryBar, alignment);
   gtk_widget_class_bind_template_callback (widget_class, on_chosen);
 }
@@ -223,7 +224,7 @@ lks_query_bar_init (LksQueryBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   lks_drop_down_limit_width (self->group, 16);
-  lks_drop_down_limit_width (self->operator_name, 18);
+  lks_drop_down_limit_width (self->collective_name, 18);
 }
 
 void
@@ -246,6 +247,6 @@ void
 lks_query_bar_omit_communication (LksQueryBar *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->group), FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (self->operator_name), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (self->collective_name), FALSE);
   lks_query_bar_offer_alignment (self, FALSE);
 }

@@ -1,4 +1,4 @@
-/* The selectors for step, group, rank, operator and alignment.
+/* The selectors for step, group, rank, collective and alignment.
  *
  * SPDX-License-Identifier: MIT
  */

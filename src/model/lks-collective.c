@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "model/lks-operator.h"
+#include "model/lks-collective.h"
 
 #include "base/lks-number.h"
 #include "base/lks-text.h"
@@ -62,10 +62,10 @@ static const struct
   { "complex128", 16, { "complexdouble", "c10::complex<double>" } },
 };
 
-LksOperator
-lks_operator_blank (void)
+LksCollective
+lks_collective_blank (void)
 {
-  return (LksOperator){
+  return (LksCollective){
     .name = "",
     .start = LKS_UNKNOWN,
     .elapse = LKS_UNKNOWN,
@@ -75,16 +75,16 @@ lks_operator_blank (void)
     .size = LKS_UNKNOWN,
     .issued = LKS_UNKNOWN,
     .sequence = LKS_UNKNOWN,
-    .collective = LKS_NONE,
+    .meeting = LKS_NONE,
     .peer = -1,
   };
 }
 
 /* By step, group and issue. */
 int
-lks_operator_compare (gconstpointer a, gconstpointer b)
+lks_collective_compare (gconstpointer a, gconstpointer b)
 {
-  const LksOperator *x = a, *y = b;
+  const LksCollective *x = a, *y = b;
 
   if (x->step != y->step)
     return LKS_COMPARE (x->step, y->step);
@@ -95,13 +95,13 @@ lks_operator_compare (gconstpointer a, gconstpointer b)
 }
 
 gint64
-lks_operator_get_end (const LksOperator *self)
+lks_collective_get_end (const LksCollective *self)
 {
   return self->start == LKS_UNKNOWN ? LKS_UNKNOWN : lks_add_known (self->start, self->elapse);
 }
 
 gint64
-lks_operator_get_idle (const LksOperator *self)
+lks_collective_get_idle (const LksCollective *self)
 {
   if (self->elapse == LKS_UNKNOWN || self->wait == LKS_UNKNOWN || self->transit == LKS_UNKNOWN)
     return LKS_UNKNOWN;
@@ -110,15 +110,15 @@ lks_operator_get_idle (const LksOperator *self)
 
 /* Whether no member can finish before the last has arrived. */
 gboolean
-lks_operator_synchronizes (const LksOperator *self)
+lks_collective_synchronizes (const LksCollective *self)
 {
   return self->kind == LKS_KIND_ALL_REDUCE || self->kind == LKS_KIND_ALL_GATHER ||
          self->kind == LKS_KIND_REDUCE_SCATTER || self->kind == LKS_KIND_BARRIER ||
-         (self->kind == LKS_KIND_ALL_TO_ALL && !(self->flags & LKS_OPERATOR_UNEVEN));
+         (self->kind == LKS_KIND_ALL_TO_ALL && !(self->flags & LKS_COLLECTIVE_UNEVEN));
 }
 
 gboolean
-lks_operator_matches (const LksOperator *self, const char *search)
+lks_collective_matches (const LksCollective *self, const char *search)
 {
   return lks_text_matches (self->name, search) || lks_text_matches (kind_names[self->kind], search);
 }
@@ -194,7 +194,7 @@ find_data_type (const char *spelling)
 
 /* Either may be unknown, and the size is then unknown too. */
 void
-lks_operator_set_message (LksOperator *self, const char *data_type, gint64 n_elements)
+lks_collective_set_message (LksCollective *self, const char *data_type, gint64 n_elements)
 {
   int index = find_data_type (data_type);
 
@@ -206,9 +206,9 @@ lks_operator_set_message (LksOperator *self, const char *data_type, gint64 n_ele
 
 /* How long the whole message took to move, where that is what transit means; otherwise NAN. */
 double
-lks_operator_get_moving_time (const LksOperator *self)
+lks_collective_get_moving_time (const LksCollective *self)
 {
-  return self->flags & LKS_OPERATOR_SPINS ? lks_to_real (self->transit) : NAN;
+  return self->flags & LKS_COLLECTIVE_SPINS ? lks_to_real (self->transit) : NAN;
 }
 
 /* One static name for each type, whichever tool spelt it; NULL for an unknown type. */

@@ -38,14 +38,14 @@ typedef enum
 
 typedef enum
 {
-  LKS_OPERATOR_INFERRED = 1 << 0,    /* matched across ranks by position, with no group named */
-  LKS_OPERATOR_DOUBTFUL = 1 << 1,    /* the matched parts never ran at the same time */
-  LKS_OPERATOR_PARTIAL = 1 << 2,     /* members are missing, so transit is an upper bound */
-  LKS_OPERATOR_UNEVEN = 1 << 3,      /* each member moves a different amount */
-  LKS_OPERATOR_MISALIGNED = 1 << 4,  /* a copy's size is no multiple of the link's unit */
-  LKS_OPERATOR_SPINS = 1 << 5,       /* waiting is not recorded, and follows from the peers */
-  LKS_OPERATOR_TASKS_KNOWN = 1 << 6, /* its copies were recorded */
-} LksOperatorFlags;
+  LKS_COLLECTIVE_INFERRED = 1 << 0,    /* matched across ranks by position, with no group named */
+  LKS_COLLECTIVE_DOUBTFUL = 1 << 1,    /* the matched parts never ran at the same time */
+  LKS_COLLECTIVE_PARTIAL = 1 << 2,     /* members are missing, so transit is an upper bound */
+  LKS_COLLECTIVE_UNEVEN = 1 << 3,      /* each member moves a different amount */
+  LKS_COLLECTIVE_MISALIGNED = 1 << 4,  /* a copy's size is no multiple of the link's unit */
+  LKS_COLLECTIVE_SPINS = 1 << 5,       /* waiting is not recorded, and follows from the peers */
+  LKS_COLLECTIVE_TASKS_KNOWN = 1 << 6, /* its copies were recorded */
+} LksCollectiveFlags;
 
 typedef struct
 {
@@ -57,19 +57,19 @@ typedef struct
   gint64 transit;
   gint64 synchronization;
   gint64 size;     /* of the message */
-  gint64 issued;   /* orders a group's operators as the host issued them */
+  gint64 issued;   /* orders a group's collectives as the host issued them */
   gint64 sequence; /* equal on every member, where the format has such a number */
   guint32 step;
   guint32 group;
-  guint32 collective;
+  guint32 meeting;
   guint32 first_transfer;
   gint32 peer; /* the other end of a send or receive, or -1 */
   guint8 n_transfers;
   guint8 kind;
   guint8 flags;
-} LksOperator;
+} LksCollective;
 
-/* What an operator moved over one transport. */
+/* What a collective moved over one transport. */
 typedef struct
 {
   gint64 size;
@@ -87,14 +87,14 @@ typedef struct
   double time;
 } LksPackets;
 
-LksOperator lks_operator_blank (void);
-int lks_operator_compare (gconstpointer a, gconstpointer b);
-void lks_operator_set_message (LksOperator *self, const char *data_type, gint64 n_elements);
-double lks_operator_get_moving_time (const LksOperator *self);
-gint64 lks_operator_get_end (const LksOperator *self);
-gint64 lks_operator_get_idle (const LksOperator *self);
-gboolean lks_operator_synchronizes (const LksOperator *self);
-gboolean lks_operator_matches (const LksOperator *self, const char *search);
+LksCollective lks_collective_blank (void);
+int lks_collective_compare (gconstpointer a, gconstpointer b);
+void lks_collective_set_message (LksCollective *self, const char *data_type, gint64 n_elements);
+double lks_collective_get_moving_time (const LksCollective *self);
+gint64 lks_collective_get_end (const LksCollective *self);
+gint64 lks_collective_get_idle (const LksCollective *self);
+gboolean lks_collective_synchronizes (const LksCollective *self);
+gboolean lks_collective_matches (const LksCollective *self, const char *search);
 
 LksKind lks_kind_from_name (const char *name);
 const char *lks_kind_to_string (LksKind kind);

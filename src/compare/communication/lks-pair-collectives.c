@@ -1,4 +1,4 @@
-/* Pairs operators by aligning their sequences within a rank, step and group; never by name.
+/* Pairs collectives by aligning their sequences within a rank, step and group; never by name.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -10,7 +10,7 @@
 /* Nobody picks from a longer list; a step or group narrows it. */
 #define MAX_OFFERED_NAMES 5000
 
-/* What both sides know of every operator, and so can be compared. */
+/* What both sides know of every collective, and so can be compared. */
 enum
 {
   KNOWS_TYPE = 1 << 0,
@@ -21,7 +21,7 @@ enum
 typedef struct
 {
   const LksRank *rank;
-  const LksOperator *operators;
+  const LksCollective *collectives;
   guint32 length;
 } Sequence;
 
@@ -41,7 +41,7 @@ find_knowledge (const Sequence *sequence)
 
   for (guint32 i = 0; i < sequence->length; i++)
     {
-      const LksOperator *op = &sequence->operators[i];
+      const LksCollective *op = &sequence->collectives[i];
 
       known |= (op->data_type != NULL ? KNOWS_TYPE : 0) |
                (op->size != LKS_UNKNOWN ? KNOWS_SIZE : 0) |
@@ -57,7 +57,7 @@ make_keys (const Sequence *sequence, guint known)
 
   for (guint32 i = 0; i < sequence->length; i++)
     {
-      const LksOperator *op = &sequence->operators[i];
+      const LksCollective *op = &sequence->collectives[i];
       gint64 size = known & KNOWS_SIZE      ? op->size
                     : known & KNOWS_TRAFFIC ? lks_rank_get_moved_size (sequence->rank, op)
                                             : 0;
@@ -70,7 +70,7 @@ make_keys (const Sequence *sequence, guint known)
 
 static void
 add_pair (Pairing *self,
-          LksOperatorPair pair,
+          LksCollectivePair pair,
           const Sequence sequences[LKS_N_SIDES],
           guint32 a,
           guint32 b,
@@ -78,14 +78,15 @@ add_pair (Pairing *self,
 {
   const guint32 positions[] = { a, b };
   LksCommDiff *diff = self->diff;
-  const char *wanted = diff->query->operator_name;
-  const LksOperator *latest;
+  const char *wanted = diff->query->collective_name;
+  const LksCollective *latest;
 
   LKS_FOR_EACH_SIDE (side)
-    pair.sides[side] = positions[side] != LKS_NONE
-                           ? (guint32) (sequences[side].operators + positions[side] -
-                                        LKS_AT (sequences[side].rank->operators, LksOperator, 0))
-                           : LKS_NONE;
+    pair.sides[side] =
+        positions[side] != LKS_NONE
+            ? (guint32) (sequences[side].collectives + positions[side] -
+                         LKS_AT (sequences[side].rank->collectives, LksCollective, 0))
+            : LKS_NONE;
   pair.status = status;
   pair.number = self->next_number++;
 
@@ -93,17 +94,17 @@ add_pair (Pairing *self,
     return;
 
   if (wanted == NULL || lks_comm_diff_is_named (diff, &pair, wanted))
-    g_array_append_val (diff->operators, pair);
+    g_array_append_val (diff->collectives, pair);
 
   latest = lks_comm_diff_get_latest (diff, &pair);
   self->kinds |= 1U << latest->kind;
-  if (diff->operator_names->len < MAX_OFFERED_NAMES &&
+  if (diff->collective_names->len < MAX_OFFERED_NAMES &&
       g_hash_table_add (self->names, (gpointer) latest->name))
-    g_ptr_array_add (diff->operator_names, (gpointer) latest->name);
+    g_ptr_array_add (diff->collective_names, (gpointer) latest->name);
 }
 
 static gboolean
-differ (const LksOperator *a, const LksOperator *b)
+differ (const LksCollective *a, const LksCollective *b)
 {
   return (a->size != LKS_UNKNOWN && b->size != LKS_UNKNOWN && a->size != b->size) ||
          (a->data_type != NULL && b->data_type != NULL && strcmp (a->data_type, b->data_type) != 0);
@@ -111,7 +112,7 @@ differ (const LksOperator *a, const LksOperator *b)
 
 static void
 pair_sequences (Pairing *self,
-                LksOperatorPair place,
+                LksCollectivePair place,
                 const Sequence sequences[LKS_N_SIDES],
                 gboolean is_comparable)
 {
@@ -144,8 +145,9 @@ pair_sequences (Pairing *self,
                   is_comparable ? LKS_STATUS_REMOVED : LKS_STATUS_SAME);
       else
         add_pair (self, place, sequences, i, next++,
-                  differ (&before->operators[i], &after->operators[partner]) ? LKS_STATUS_CHANGED
-                                                                             : LKS_STATUS_SAME);
+                  differ (&before->collectives[i], &after->collectives[partner])
+                      ? LKS_STATUS_CHANGED
+                      : LKS_STATUS_SAME);
     }
 }
 
@@ -166,24 +168,24 @@ pair_step (Pairing *self, guint32 rank_index, guint32 step_index)
 
   LKS_FOR_EACH_SIDE (side)
     {
-      guint32 n_operators = 0;
-      const LksOperator *operators;
+      guint32 n_collectives = 0;
+      const LksCollective *collectives;
 
       ranks[side] =
           step->sides[side] != LKS_NONE ? lks_comm_diff_get_rank (diff, rank_index, side) : NULL;
-      operators = ranks[side] != NULL ? lks_rank_find_operators (ranks[side], step->sides[side],
-                                                                 LKS_NONE, &n_operators)
-                                      : NULL;
+      collectives = ranks[side] != NULL ? lks_rank_find_collectives (ranks[side], step->sides[side],
+                                                                     LKS_NONE, &n_collectives)
+                                        : NULL;
 
       /* A rank with no trace of the step was not recorded then, which is not the same as silent. */
       is_comparable =
           is_comparable && ranks[side] != NULL &&
-          (n_operators > 0 ||
+          (n_collectives > 0 ||
            LKS_AT (ranks[side]->steps, LksSpan, step->sides[side])->start != LKS_UNKNOWN);
 
-      for (guint32 i = 0; i < n_operators; i++)
-        if (i == 0 || operators[i].group != operators[i - 1].group)
-          g_array_append_val (groups, self->group_pairs[side][operators[i].group]);
+      for (guint32 i = 0; i < n_collectives; i++)
+        if (i == 0 || collectives[i].group != collectives[i - 1].group)
+          g_array_append_val (groups, self->group_pairs[side][collectives[i].group]);
     }
   g_array_sort (groups, compare_indexes);
 
@@ -199,16 +201,16 @@ pair_step (Pairing *self, guint32 rank_index, guint32 step_index)
 
       LKS_FOR_EACH_SIDE (side)
         if (ranks[side] != NULL && group->sides[side] != LKS_NONE)
-          sequences[side].operators = lks_rank_find_operators (
+          sequences[side].collectives = lks_rank_find_collectives (
               ranks[side], step->sides[side], group->sides[side], &sequences[side].length);
       pair_sequences (
-          self, (LksOperatorPair){ .rank = rank_index, .step = step_index, .group = group_index },
+          self, (LksCollectivePair){ .rank = rank_index, .step = step_index, .group = group_index },
           sequences, is_comparable);
     }
 }
 
 void
-lks_comm_diff_pair_operators (LksCommDiff *self, GCancellable *cancellable)
+lks_comm_diff_pair_collectives (LksCommDiff *self, GCancellable *cancellable)
 {
   g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
   Pairing pairing = { .diff = self, .names = names };
@@ -220,15 +222,15 @@ lks_comm_diff_pair_operators (LksCommDiff *self, GCancellable *cancellable)
     {
       LksRankPair *rank = LKS_AT (self->ranks, LksRankPair, i);
 
-      rank->first_operator = self->operators->len;
+      rank->first_collective = self->collectives->len;
       for (guint32 step = 0; step < self->steps->len; step++)
         pair_step (&pairing, i, step);
-      rank->n_operators = self->operators->len - rank->first_operator;
+      rank->n_collectives = self->collectives->len - rank->first_collective;
     }
 
   for (int kind = LKS_N_KINDS - 1; kind >= 0; kind--)
     if (pairing.kinds & 1U << kind)
-      g_ptr_array_insert (self->operator_names, 0, (gpointer) lks_kind_to_string (kind));
+      g_ptr_array_insert (self->collective_names, 0, (gpointer) lks_kind_to_string (kind));
   LKS_FOR_EACH_SIDE (side)
     g_free (pairing.group_pairs[side]);
 }

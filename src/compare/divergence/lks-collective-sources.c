@@ -20,7 +20,7 @@ typedef struct
 typedef struct
 {
   Decision decision;
-  const LksOperator *op;
+  const LksCollective *op;
   const char *group;
   int step;
   guint32 position;
@@ -33,12 +33,12 @@ typedef struct
   LksCursor parent;
   GArray *items;
   guint next;
-} OperatorCursor;
+} CollectiveCursor;
 
 static gboolean
 next (LksCursor *cursor, LksRawRecord *raw)
 {
-  OperatorCursor *self = (OperatorCursor *) cursor;
+  CollectiveCursor *self = (CollectiveCursor *) cursor;
   Item *item = self->next < self->items->len ? LKS_AT (self->items, Item, self->next) : NULL;
 
   if (item == NULL)
@@ -55,8 +55,8 @@ next (LksCursor *cursor, LksRawRecord *raw)
 static void
 decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
 {
-  const Item *item = LKS_AT (((OperatorCursor *) cursor)->items, Item, raw->number);
-  const LksOperator *op = item->op;
+  const Item *item = LKS_AT (((CollectiveCursor *) cursor)->items, Item, raw->number);
+  const LksCollective *op = item->op;
   g_autofree char *size =
       op->size != LKS_UNKNOWN ? lks_format_exact ((double) op->size, LKS_UNIT_SIZE) : NULL;
   g_autofree char *text = g_strjoin (" ", lks_kind_to_string (op->kind), op->data_type, size, NULL);
@@ -94,8 +94,8 @@ compare_items (LksSource *source,
 
   LKS_FOR_EACH_SIDE (side)
     {
-      cursors[side] = lks_cursor_new (&class, sizeof (OperatorCursor), "collectives");
-      ((OperatorCursor *) cursors[side])->items = items[side];
+      cursors[side] = lks_cursor_new (&class, sizeof (CollectiveCursor), "collectives");
+      ((CollectiveCursor *) cursors[side])->items = items[side];
       lks_cursor_count_records (cursors[side], items[side]->len);
     }
   lks_source_add_once (source, source->ignored, _ ("times, names and ids"));
@@ -105,7 +105,7 @@ compare_items (LksSource *source,
 }
 
 static Decision
-decide (const LksOperator *op, gboolean has_type, gboolean has_size, guint32 step, guint32 group)
+decide (const LksCollective *op, gboolean has_type, gboolean has_size, guint32 step, guint32 group)
 {
   return (Decision){ op->kind,
                      has_type && op->data_type != NULL ? lks_hash_text (op->data_type) : 0,
@@ -122,11 +122,11 @@ list_rank (const LksCommDiff *diff,
   gint64 order = LKS_UNKNOWN;
   gboolean differs = FALSE;
 
-  for (guint32 i = rank->first_operator; i < rank->first_operator + rank->n_operators; i++)
+  for (guint32 i = rank->first_collective; i < rank->first_collective + rank->n_collectives; i++)
     {
-      const LksOperatorPair *pair = lks_comm_diff_get_pair (diff, i);
-      const LksOperator *ops[] = { lks_comm_diff_get_operator (diff, pair, LKS_BASELINE),
-                                   lks_comm_diff_get_operator (diff, pair, LKS_CANDIDATE) };
+      const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, i);
+      const LksCollective *ops[] = { lks_comm_diff_get_collective (diff, pair, LKS_BASELINE),
+                                     lks_comm_diff_get_collective (diff, pair, LKS_CANDIDATE) };
       gboolean has_type = TRUE, has_size = TRUE;
 
       if (pair->status == LKS_STATUS_SAME && !lks_is_paired (pair->sides))
@@ -138,7 +138,7 @@ list_rank (const LksCommDiff *diff,
       differs = differs || pair->status != LKS_STATUS_SAME;
       if (ops[LKS_BASELINE] != NULL)
         order = ops[LKS_BASELINE]->issued;
-      else if (i == rank->first_operator || pair[-1].group != pair->group ||
+      else if (i == rank->first_collective || pair[-1].group != pair->group ||
                pair[-1].step != pair->step)
         order = LKS_UNKNOWN;
       LKS_FOR_EACH_SIDE (side)
@@ -172,7 +172,7 @@ lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCance
   g_autoptr (GArray) before = g_array_new (FALSE, FALSE, sizeof (Item));
   g_autoptr (GArray) after = g_array_new (FALSE, FALSE, sizeof (Item));
   const LksQuery *query = diff->query;
-  gboolean is_narrowed = query->group != NULL || query->operator_name != NULL ||
+  gboolean is_narrowed = query->group != NULL || query->collective_name != NULL ||
                          query->steps[0].first >= 0 || query->steps[1].first >= 0;
 
   LKS_FOR_EACH (LksRankPair, rank, diff->ranks)
@@ -180,7 +180,8 @@ lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCance
       GArray *const items[] = { g_array_set_size (before, 0), g_array_set_size (after, 0) };
       LksSource *source;
 
-      if (!rank->is_selected || rank->n_operators == 0 || g_cancellable_is_cancelled (cancellable))
+      if (!rank->is_selected || rank->n_collectives == 0 ||
+          g_cancellable_is_cancelled (cancellable))
         continue;
       source = lks_source_new (_ ("collectives of rank %d"), rank->number);
       source->rank = rank->number;
@@ -192,7 +193,7 @@ lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCance
         }
       if (is_narrowed)
         lks_source_add_once (source, source->notes,
-                             _ ("Only the chosen steps, groups and operators are compared"));
+                             _ ("Only the chosen steps, groups and collectives are compared"));
       list_rank (diff, rank, items, source);
       compare_items (source, items, &query->rules, lks_share_differences (diff->ranks->len));
     }
@@ -215,10 +216,10 @@ list_member (const Party *party, guint32 rank_index, guint32 step, GArray *items
 {
   const LksRun *run = party->diff->runs[party->side];
   const LksRank *rank = lks_run_get_rank (run, rank_index);
-  guint32 n_operators;
-  const LksOperator *ops = lks_rank_find_operators (rank, step, party->group, &n_operators);
+  guint32 n_collectives;
+  const LksCollective *ops = lks_rank_find_collectives (rank, step, party->group, &n_collectives);
 
-  for (const LksOperator *op = ops; n_operators > 0 && op < ops + n_operators; op++)
+  for (const LksCollective *op = ops; n_collectives > 0 && op < ops + n_collectives; op++)
     {
       gboolean is_even = op->kind == LKS_KIND_ALL_REDUCE || op->kind == LKS_KIND_BROADCAST ||
                          op->kind == LKS_KIND_REDUCE;
@@ -233,7 +234,7 @@ list_member (const Party *party, guint32 rank_index, guint32 step, GArray *items
       if (!lks_kind_is_point_to_point (op->kind) && op->kind != LKS_KIND_OTHER)
         g_array_append_val (items, item);
     }
-  return n_operators > 0 || LKS_AT (rank->steps, LksSpan, step)->start != LKS_UNKNOWN;
+  return n_collectives > 0 || LKS_AT (rank->steps, LksSpan, step)->start != LKS_UNKNOWN;
 }
 
 static gboolean
@@ -242,8 +243,8 @@ knows_messages (const LksRun *run, guint32 group)
   LKS_FOR_EACH (guint32, index, LKS_AT (run->groups, LksGroup, group)->present)
     for (guint32 step = 0, n; step < run->steps->len; step++)
       {
-        const LksOperator *ops =
-            lks_rank_find_operators (lks_run_get_rank (run, *index), step, group, &n);
+        const LksCollective *ops =
+            lks_rank_find_collectives (lks_run_get_rank (run, *index), step, group, &n);
 
         for (guint32 i = 0; i < n; i++)
           if (ops[i].size == LKS_UNKNOWN && ops[i].kind != LKS_KIND_BARRIER)
