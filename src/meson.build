@@ -145,6 +145,7 @@ core_sources = files(
   'analysis/metrics/lks-panel-values.c',
   'analysis/metrics/lks-workload.c',
   'compare/calls/lks-call-tree.c',
+  'compare/calls/lks-work.c',
   'compare/communication/lks-advice-tables.c',
   'compare/communication/lks-advice.c',
   'compare/communication/lks-comm-diff.c',

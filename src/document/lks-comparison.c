@@ -113,7 +113,8 @@ take_results (LksComparison *self, LksResults *results)
       old->report->diff != results->report->diff)
     {
       lks_selection_set_pair (self->selection, LKS_NONE);
-      lks_selection_set_call (self->selection, LKS_NONE);
+      lks_selection_set_work (self->selection,
+                              (LksWork){ LKS_NONE, lks_selection_get_work (self->selection).name });
     }
   lks_list_set_pointers (self->problems, results->problems, lks_results_ref (results),
                          (GDestroyNotify) lks_results_unref);

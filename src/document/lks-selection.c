@@ -7,16 +7,14 @@ struct _LksSelection
   GObject parent_instance;
   LksQuery *query;
   guint32 pair;
-  char *kernel;
-  guint32 call;
+  LksWork work;
 };
 
 enum
 {
   PROP_QUERY = 1,
   PROP_PAIR,
-  PROP_KERNEL,
-  PROP_CALL,
+  PROP_WORK,
   N_PROPS
 };
 
@@ -32,7 +30,7 @@ static void
 lks_selection_finalize (GObject *object)
 {
   lks_query_free (LKS_SELECTION (object)->query);
-  g_free (LKS_SELECTION (object)->kernel);
+  lks_work_clear (&LKS_SELECTION (object)->work);
 
   G_OBJECT_CLASS (lks_selection_parent_class)->finalize (object);
 }
@@ -46,10 +44,8 @@ lks_selection_get_property (GObject *object, guint id, GValue *value, GParamSpec
     g_value_set_pointer (value, self->query);
   else if (id == PROP_PAIR)
     g_value_set_uint (value, self->pair);
-  else if (id == PROP_KERNEL)
-    g_value_set_string (value, self->kernel);
-  else if (id == PROP_CALL)
-    g_value_set_uint (value, self->call);
+  else if (id == PROP_WORK)
+    g_value_set_pointer (value, &self->work);
   else
     G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
 }
@@ -66,10 +62,8 @@ lks_selection_class_init (LksSelectionClass *klass)
       g_param_spec_pointer ("query", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   properties[PROP_PAIR] = g_param_spec_uint ("pair", NULL, NULL, 0, LKS_NONE, LKS_NONE,
                                              G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  properties[PROP_KERNEL] =
-      g_param_spec_string ("kernel", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  properties[PROP_CALL] = g_param_spec_uint ("call", NULL, NULL, 0, LKS_NONE, LKS_NONE,
-                                             G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_WORK] =
+      g_param_spec_pointer ("work", NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
   reveal_metrics_signal = g_signal_new ("reveal-metrics", LKS_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0,
                                         NULL, NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
@@ -85,7 +79,8 @@ static void
 lks_selection_init (LksSelection *self)
 {
   self->query = lks_query_new ();
-  self->pair = self->call = LKS_NONE;
+  self->pair = LKS_NONE;
+  self->work = LKS_NO_WORK;
 }
 
 LksSelection *
@@ -169,38 +164,18 @@ lks_selection_reveal_finding (LksSelection *self, gconstpointer finding)
   g_signal_emit (self, reveal_finding_signal, 0, finding);
 }
 
-/* The name of the selected group of kernels, or NULL. */
-const char *
-lks_selection_get_kernel (LksSelection *self)
+/* The selected call or kernel, in the present report. Its name lasts until another is selected. */
+LksWork
+lks_selection_get_work (LksSelection *self)
 {
-  return self->kernel;
+  return self->work;
 }
 
 void
-lks_selection_set_kernel (LksSelection *self, const char *name)
-{
-  if (g_strcmp0 (self->kernel, name) == 0)
-    return;
-  g_free (self->kernel);
-  self->kernel = g_strdup (name);
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_KERNEL]);
-}
-
-/* The selected pair of calls, as an index into the present report's, or LKS_NONE. */
-guint32
-lks_selection_get_call (LksSelection *self)
-{
-  return self->call;
-}
-
-void
-lks_selection_set_call (LksSelection *self, guint32 call)
+lks_selection_set_work (LksSelection *self, LksWork work)
 {
   g_return_if_fail (LKS_IS_SELECTION (self));
 
-  if (self->call == call)
-    return;
-
-  self->call = call;
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CALL]);
+  if (lks_work_assign (&self->work, work))
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_WORK]);
 }

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "compare/lks-query.h"
+#include "compare/calls/lks-work.h"
 
 G_BEGIN_DECLS
 
@@ -22,9 +22,7 @@ void lks_selection_reveal_pair (LksSelection *self, guint32 pair);
 void lks_selection_reveal_finding (LksSelection *self, gconstpointer finding);
 
 void lks_selection_reveal_metrics (LksSelection *self, const char *kernel);
-const char *lks_selection_get_kernel (LksSelection *self);
-void lks_selection_set_kernel (LksSelection *self, const char *name);
-guint32 lks_selection_get_call (LksSelection *self);
-void lks_selection_set_call (LksSelection *self, guint32 call);
+LksWork lks_selection_get_work (LksSelection *self);
+void lks_selection_set_work (LksSelection *self, LksWork work);
 
 G_END_DECLS

@@ -4,6 +4,8 @@
 
 #include "ui/widgets/lks-zoom-buttons.h"
 
+#include <glib/gi18n.h>
+
 #define BUTTON_ZOOM 1.5
 
 typedef struct
@@ -12,6 +14,11 @@ typedef struct
   char *search;
   gboolean has_data;
   guint n_changes;
+
+  LksWork work;        /* what is selected on this page */
+  GMenu *links;        /* to the other pages that can show it */
+  gboolean is_behind;  /* other work was selected while the page was out of view */
+  gboolean is_in_step; /* the page follows the selection just now, or sets it */
 } LksPagePrivate;
 
 static guint summary_changed_signal;
@@ -34,6 +41,116 @@ on_zoom (GtkWidget *widget, const char *action, GVariant *parameter)
     lks_canvas_fit (canvas);
   else if (canvas != NULL)
     lks_canvas_zoom (canvas, strcmp (action, "page.zoom-in") == 0 ? BUTTON_ZOOM : 1 / BUTTON_ZOOM);
+}
+
+static void
+follow (LksPage *self, gboolean is_asked)
+{
+  LksPagePrivate *priv = get_private (self);
+
+  if (priv->is_in_step || LKS_PAGE_GET_CLASS (self)->follow == NULL)
+    return;
+  priv->is_behind = !gtk_widget_get_mapped (GTK_WIDGET (self));
+  if (priv->is_behind)
+    return;
+
+  priv->is_in_step = TRUE;
+  LKS_PAGE_GET_CLASS (self)->follow (self, lks_selection_get_work (lks_page_get_selection (self)),
+                                     is_asked);
+  priv->is_in_step = FALSE;
+}
+
+/* Runs the follow method, now or when the page comes into view: for a page whose rows are new. */
+void
+lks_page_follow (gpointer page)
+{
+  follow (page, FALSE);
+}
+
+static void
+lks_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (lks_page_parent_class)->map (widget);
+
+  if (get_private (widget)->is_behind)
+    lks_page_follow (widget);
+}
+
+static LksPage *
+find_sibling (LksPage *self, const char *name)
+{
+  GtkWidget *parent = gtk_widget_get_parent (GTK_WIDGET (self));
+
+  return GTK_IS_STACK (parent) ? (LksPage *) gtk_stack_get_child_by_name (GTK_STACK (parent), name)
+                               : NULL;
+}
+
+static void
+share_work (LksPage *self)
+{
+  LksPagePrivate *priv = get_private (self);
+
+  priv->is_in_step = TRUE;
+  lks_selection_set_work (lks_page_get_selection (self), priv->work);
+  priv->is_in_step = FALSE;
+}
+
+static void
+on_show_in (GtkWidget *widget, const char *action, GVariant *name)
+{
+  LksPage *other = find_sibling (LKS_PAGE (widget), g_variant_get_string (name, NULL));
+
+  if (other == NULL || !lks_work_is_set (get_private (widget)->work))
+    return;
+  share_work (LKS_PAGE (widget));
+  get_private (other)->is_behind = FALSE;
+  gtk_widget_activate_action_variant (widget, "win.show-page", name);
+  follow (other, TRUE);
+}
+
+/* A menu of the other pages on which what is selected here can be shown. It may be empty. */
+GMenuModel *
+lks_page_get_links (gpointer page)
+{
+  return G_MENU_MODEL (get_private (page)->links);
+}
+
+static void
+list_links (LksPage *self)
+{
+  static const char *const links[][2] = {
+    { "timeline", N_ ("Show in _Timeline") },
+    { "calls", N_ ("Show in Ca_lls") },
+    { "kernels", N_ ("Show in K_ernels") },
+    { "graphs", N_ ("Show in _Graphs") },
+  };
+  LksPagePrivate *priv = get_private (self);
+
+  g_menu_remove_all (priv->links);
+  for (gsize i = 0; lks_work_is_set (priv->work) && i < G_N_ELEMENTS (links); i++)
+    {
+      LksPage *other = find_sibling (self, links[i][0]);
+      g_autofree char *action = g_strconcat ("page.show-in::", links[i][0], NULL);
+
+      if (other != NULL && other != self && lks_page_get_has_data (other) &&
+          LKS_PAGE_GET_CLASS (other)->follow != NULL)
+        g_menu_append (priv->links, _ (links[i][1]), action);
+    }
+  lks_details_offer_links (LKS_PAGE_GET_CLASS (self)->get_details (self),
+                           G_MENU_MODEL (priv->links));
+}
+
+/* For a page to say what is selected on it, whenever that changes. The other pages then follow,
+ * unless it is nothing, or this page is out of view or is itself following. */
+void
+lks_page_select_work (gpointer page, LksWork work)
+{
+  LksPagePrivate *priv = get_private (page);
+
+  lks_work_assign (&priv->work, work);
+  list_links (page);
+  if (!priv->is_in_step && lks_work_is_set (work) && gtk_widget_get_mapped (page))
+    share_work (page);
 }
 
 static char *
@@ -92,6 +209,8 @@ lks_page_finalize (GObject *object)
 {
   g_clear_object (&get_private (object)->comparison);
   g_free (get_private (object)->search);
+  g_object_unref (get_private (object)->links);
+  lks_work_clear (&get_private (object)->work);
 
   G_OBJECT_CLASS (lks_page_parent_class)->finalize (object);
 }
@@ -103,6 +222,7 @@ lks_page_class_init (LksPageClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = lks_page_finalize;
   widget_class->focus = lks_page_focus;
+  widget_class->map = lks_page_map;
   klass->copy = copy_details;
 
   /* For the templates of the pages. */
@@ -112,6 +232,7 @@ lks_page_class_init (LksPageClass *klass)
   gtk_widget_class_install_action (widget_class, "page.zoom-in", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "page.zoom-out", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "page.fit", NULL, on_zoom);
+  gtk_widget_class_install_action (widget_class, "page.show-in", "s", on_show_in);
   summary_changed_signal = g_signal_new ("summary-changed", LKS_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0,
                                          NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
@@ -119,12 +240,16 @@ lks_page_class_init (LksPageClass *klass)
 static void
 lks_page_init (LksPage *self)
 {
+  get_private (self)->work = LKS_NO_WORK;
+  get_private (self)->links = g_menu_new ();
 }
 
 void
 lks_page_attach (LksPage *self, LksComparison *comparison)
 {
   get_private (self)->comparison = g_object_ref (comparison);
+  g_signal_connect_object (lks_page_get_selection (self), "notify::work",
+                           G_CALLBACK (lks_page_follow), self, G_CONNECT_SWAPPED);
   LKS_PAGE_GET_CLASS (self)->attach (self, comparison);
 }
 
@@ -132,6 +257,12 @@ LksComparison *
 lks_page_get_comparison (gpointer page)
 {
   return get_private (page)->comparison;
+}
+
+LksSelection *
+lks_page_get_selection (gpointer page)
+{
+  return lks_comparison_get_selection (lks_page_get_comparison (page));
 }
 
 void

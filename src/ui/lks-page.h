@@ -27,6 +27,10 @@ struct _LksPageClass
   /* Selects the next or previous change, or while searching, match. FALSE if there is none. */
   gboolean (*step) (LksPage *self, int direction);
 
+  /* Optional: selects the page's own row, bar or node for @work, which may not be set. The page is
+   * in view, and @work was selected elsewhere; @is_asked if the viewer came here by "Show In". */
+  void (*follow) (LksPage *self, LksWork work, gboolean is_asked);
+
   /* The text for the clipboard. By default it is that of the details pane. */
   char *(*copy) (LksPage *self);
   LksDetails *(*get_details) (LksPage *self);
@@ -39,6 +43,10 @@ struct _LksPageClass
 
 void lks_page_attach (LksPage *self, LksComparison *comparison);
 LksComparison *lks_page_get_comparison (gpointer page);
+LksSelection *lks_page_get_selection (gpointer page);
+void lks_page_select_work (gpointer page, LksWork work);
+void lks_page_follow (gpointer page);
+GMenuModel *lks_page_get_links (gpointer page);
 void lks_page_take_focus (LksPage *self);
 void lks_page_set_search (LksPage *self, const char *text);
 const char *lks_page_get_search (gpointer page);

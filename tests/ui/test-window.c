@@ -371,11 +371,11 @@ test_calls (void)
   lks_test_await (lks_ui_test_find (window, "LksFlameCanvas") != NULL &&
                   strstr (get_details (window), "with_stack") != NULL);
 
-  lks_selection_set_call (selection, 2);
+  lks_selection_set_work (selection, (LksWork){ 2, NULL });
   g_assert_true (g_str_has_prefix (get_details (window), "aten::mm"));
   g_assert_false (gtk_widget_get_sensitive (lks_ui_test_find (window, "use_as_step")));
   point_at (lks_ui_test_find (window, "LksFlameCanvas"), 30, 27, "click 1");
-  lks_test_await (lks_selection_get_call (selection) == 1);
+  lks_test_await (lks_selection_get_work (selection).call == 1);
   g_signal_emit_by_name (lks_ui_test_find (window, "use_as_step"), "clicked");
   g_assert_cmpstr (lks_selection_get_query (selection)->step_marker, ==, "^(lap)$");
   lks_test_await (lks_ui_test_find (window, "reset_step") != NULL);

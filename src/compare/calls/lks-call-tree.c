@@ -494,6 +494,29 @@ lks_call_tree_get_trend (const LksCallTree *self, const LksCallNode *node, LksCa
              : 0;
 }
 
+static const LksCallNode *
+find_child (const LksCallNode *parent, const char *name)
+{
+  for (guint i = 0; parent != NULL && i < parent->children->len; i++)
+    if (g_strcmp0 (((LksCallNode *) parent->children->pdata[i])->name, name) == 0)
+      return parent->children->pdata[i];
+  return NULL;
+}
+
+/* Its row, or else that of the nearest call around it; or NULL. */
+const LksCallNode *
+lks_call_tree_find_work (const LksCallTree *self, LksWork work)
+{
+  LksWork place = lks_work_locate (work, self->report->time);
+  const LksCallNode *node = NULL, *kernel;
+
+  for (guint32 call = place.call; call != LKS_NONE && node == NULL;
+       call = lks_call_pairs_get (self->report->time->calls, call)->parent)
+    node = self->nodes[call];
+  kernel = find_child (self->options.is_bottom_up ? self->root : node, place.name);
+  return kernel != NULL ? kernel : place.call != LKS_ROOT_CALL ? node : NULL;
+}
+
 /* The "file(line)" of a function, or else of the program's own function around the row; or NULL. */
 char *
 lks_call_tree_find_location (const LksCallTree *self, const LksCallNode *node)

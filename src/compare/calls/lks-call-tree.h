@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "compare/calls/lks-work.h"
 #include "compare/lks-query-report.h"
 
 typedef enum
@@ -62,6 +63,7 @@ gboolean lks_call_tree_shares_change (const LksCallTree *self);
 double lks_call_tree_get_share (const LksCallTree *self, const LksCallNode *node);
 int
 lks_call_tree_get_trend (const LksCallTree *self, const LksCallNode *node, LksCallFigure figure);
+const LksCallNode *lks_call_tree_find_work (const LksCallTree *self, LksWork work);
 char *lks_call_tree_find_location (const LksCallTree *self, const LksCallNode *node);
 char *lks_call_tree_make_marker (const LksCallTree *self, const LksCallNode *node);
 
@@ -69,6 +71,12 @@ static inline double
 lks_call_node_get_change (const LksCallNode *self, LksCallFigure figure)
 {
   return self->figures[figure][LKS_CANDIDATE] - self->figures[figure][LKS_BASELINE];
+}
+
+static inline LksWork
+lks_call_node_get_work (const LksCallNode *self)
+{
+  return (LksWork){ self->call, lks_role_is_device (self->role) ? self->name : NULL };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksCallTree, lks_call_tree_unref)

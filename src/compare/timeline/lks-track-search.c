@@ -237,9 +237,19 @@ lks_tracks_find_partner (const LksTracks *self, LksSpot spot)
   return LKS_NO_SPOT;
 }
 
-/* The family's longest event in one of @steps, the candidate's for choice; or else in any step. */
-LksSpot
-lks_tracks_find_example (const LksTracks *self, guint32 family, const guint32 steps[LKS_N_SIDES])
+/* The pair of calls that an event is a part of or, for a kernel, that launched it. */
+static guint32
+find_event_call (const LksTracks *self, LksSide side, gboolean of_device, guint32 index)
+{
+  const LksTrackSide *own = &self->sides[side];
+
+  return self->time->calls->indexes[side][lks_calls_find (
+      self->time->ledgers[side]->calls, own->index,
+      of_device ? LKS_AT (own->rank->device, LksEvent, index)->parent : index)];
+}
+
+static LksSpot
+find_longest (const LksTracks *self, guint32 family, guint32 call, const guint32 steps[LKS_N_SIDES])
 {
   gboolean of_device = lks_tracks_get_family (self, family)->call == LKS_NONE;
 
@@ -257,13 +267,58 @@ lks_tracks_find_example (const LksTracks *self, guint32 family, const guint32 st
               LKS_AT (lks_track_side_get_events (&self->sides[side], of_device), LksEvent, *member)
                   ->span);
 
-          longest = length > most ? *member : longest;
-          most = MAX (most, length);
+          if (length > most &&
+              (call == LKS_NONE ||
+               lks_call_pairs_is_within (self->time->calls,
+                                         find_event_call (self, side, of_device, *member), call)))
+            {
+              longest = *member;
+              most = length;
+            }
         }
       if (longest != LKS_NONE)
         return locate (self, side, of_device, longest);
     }
   return LKS_NO_SPOT;
+}
+
+/* The family's longest event in one of @steps, the candidate's for choice; or else in any step. */
+LksSpot
+lks_tracks_find_example (const LksTracks *self, guint32 family, const guint32 steps[LKS_N_SIDES])
+{
+  return find_longest (self, family, LKS_NONE, steps);
+}
+
+LksWork
+lks_tracks_get_work (const LksTracks *self, LksSpot spot)
+{
+  const LksTrackLane *lane =
+      spot.kind == LKS_SPOT_BAR ? lks_tracks_get_lane (self, spot.lane) : NULL;
+
+  if (lane == NULL)
+    return LKS_NO_WORK;
+  return (LksWork){ find_event_call (self, lane->side, lane->track.is_device,
+                                     lks_tracks_get_bar (self, spot)->event),
+                    lane->track.is_device ? lks_tracks_get_event (self, spot)->type->name : NULL };
+}
+
+/* An example of the kernel, or else of the call. */
+LksSpot
+lks_tracks_find_work (const LksTracks *self, LksWork work, const guint32 steps[LKS_N_SIDES])
+{
+  LksWork place = lks_work_locate (work, self->time);
+  LksSpot spot = LKS_NO_SPOT;
+  guint32 family;
+
+  for (family = 0; place.name != NULL && family < self->families->len; family++)
+    if (lks_tracks_get_family (self, family)->call == LKS_NONE &&
+        strcmp (lks_tracks_get_family (self, family)->type->name, place.name) == 0)
+      {
+        spot = find_longest (self, family, place.call, steps);
+        return spot.kind != LKS_SPOT_NONE ? spot : lks_tracks_find_example (self, family, steps);
+      }
+  family = lks_tracks_find_call (self, place.call);
+  return family != LKS_NONE ? lks_tracks_find_example (self, family, steps) : spot;
 }
 
 /* The family of a pair of calls, or of the nearest call around it that is drawn; or LKS_NONE. A

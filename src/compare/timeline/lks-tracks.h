@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "compare/calls/lks-work.h"
 #include "compare/communication/lks-timeline.h"
 
 /* A stretch of a rank's own clock, and what takes it to the ruler. */
@@ -116,6 +117,9 @@ LksSpan lks_tracks_get_span (const LksTracks *self, LksSpot spot);
 LksSpot
 lks_tracks_find_nearest (const LksTracks *self, guint32 lane, guint32 row, gint64 ruler_time);
 LksSpot lks_tracks_find_partner (const LksTracks *self, LksSpot spot);
+LksWork lks_tracks_get_work (const LksTracks *self, LksSpot spot);
+LksSpot
+lks_tracks_find_work (const LksTracks *self, LksWork work, const guint32 steps[LKS_N_SIDES]);
 LksSpot
 lks_tracks_find_example (const LksTracks *self, guint32 family, const guint32 steps[LKS_N_SIDES]);
 guint32 lks_tracks_find_call (const LksTracks *self, guint32 call);

@@ -33,12 +33,6 @@ struct _LksCallsPage
 
 G_DEFINE_FINAL_TYPE (LksCallsPage, lks_calls_page, LKS_TYPE_PAGE)
 
-static LksSelection *
-get_selection (LksCallsPage *self)
-{
-  return lks_comparison_get_selection (lks_page_get_comparison (self));
-}
-
 static const LksCallNode *
 get_selected (LksCallsPage *self)
 {
@@ -61,8 +55,7 @@ on_selected (LksCallsPage *self)
   lks_call_details_show (self->details, self->tree, node != NULL ? node : self->tree->root);
   lks_flame_canvas_select (self->canvas, node);
   lks_canvas_announce (LKS_CANVAS (self->canvas), lks_details_get_text (self->details));
-  if (node != NULL)
-    lks_selection_set_call (get_selection (self), node->call);
+  lks_page_select_work (self, node != NULL ? lks_call_node_get_work (node) : LKS_NO_WORK);
 }
 
 /* Opens all that is above @node, which is not the root. */
@@ -94,16 +87,12 @@ select_node (LksCallsPage *self, const LksCallNode *node)
 }
 
 static void
-follow_selection (LksCallsPage *self)
+follow (LksPage *page, LksWork work, gboolean is_asked)
 {
-  LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
-  guint32 call = lks_selection_get_call (get_selection (self));
-  const LksCallNode *selected = get_selected (self);
+  LksCallsPage *self = LKS_CALLS_PAGE (page);
 
-  if (self->tree != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)) && report != NULL &&
-      report->time == self->report->time && call < report->time->calls->pairs->len &&
-      (selected == NULL || selected->call != call))
-    select_node (self, self->tree->nodes[call]);
+  if (self->tree != NULL)
+    select_node (self, lks_call_tree_find_work (self->tree, work));
 }
 
 static GListModel *
@@ -161,7 +150,7 @@ on_folded (GObject *source, GAsyncResult *result, gpointer data)
   self->tree = tree;
   lks_flame_canvas_show (self->canvas, tree);
   on_selected (self);
-  follow_selection (self);
+  lks_page_follow (self);
   if (get_selected (self) == NULL)
     open_main_path (self);
 }
@@ -193,8 +182,6 @@ on_map (LksCallsPage *self)
 {
   if (self->cancellable == NULL)
     fold (self);
-  else
-    follow_selection (self);
 }
 
 static void
@@ -234,10 +221,11 @@ on_report_changed (LksCallsPage *self)
 static void
 set_marker (LksCallsPage *self, const char *marker)
 {
-  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (self)));
+  g_autoptr (LksQuery) query =
+      lks_query_copy (lks_selection_get_query (lks_page_get_selection (self)));
 
   lks_query_set_step_marker (query, marker);
-  lks_selection_set_query (get_selection (self), query);
+  lks_selection_set_query (lks_page_get_selection (self), query);
 }
 
 static void
@@ -285,8 +273,6 @@ attach (LksPage *page, LksComparison *comparison)
 {
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (lks_comparison_get_selection (comparison), "notify::call",
-                           G_CALLBACK (follow_selection), page, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -375,6 +361,7 @@ lks_calls_page_class_init (LksCallsPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = lks_calls_page_dispose;
   page_class->attach = attach;
   page_class->step = step;
+  page_class->follow = follow;
   page_class->get_details = get_details;
   page_class->get_canvas = get_canvas;
   page_class->get_export_suffixes = get_export_suffixes;

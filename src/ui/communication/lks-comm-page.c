@@ -59,12 +59,6 @@ get_report (gpointer page)
   return lks_comparison_get_report (lks_page_get_comparison (page));
 }
 
-static LksSelection *
-get_selection (gpointer page)
-{
-  return lks_comparison_get_selection (lks_page_get_comparison (page));
-}
-
 static gboolean
 shows_timeline (gpointer page)
 {
@@ -80,6 +74,25 @@ show_details (LksCommPage *self)
   if (view != NULL && view->report == get_report (self) &&
       (!shows_timeline (self) || !lks_track_details_show (self->details, view)))
     lks_comm_details_show (self->details, view->report, view->selected);
+}
+
+static void
+on_timeline_selected (LksCommPage *self)
+{
+  const LksTimelineView *view = lks_timeline_canvas_get_view (self->timeline);
+
+  show_details (self);
+  lks_page_select_work (self,
+                        view != NULL && view->spot.kind == LKS_SPOT_BAR
+                            ? lks_tracks_get_work (lks_timeline_view_get_tracks (view), view->spot)
+                            : LKS_NO_WORK);
+}
+
+static void
+follow (LksPage *page, LksWork work, gboolean is_asked)
+{
+  if (LKS_COMM_PAGE (page)->is_timeline)
+    lks_timeline_canvas_show_work (LKS_COMM_PAGE (page)->timeline, work);
 }
 
 /* Beside a chart, the details pane waits until a row is selected. */
@@ -118,7 +131,7 @@ on_row_selected (LksCommPage *self, LksItem *item)
     return;
 
   if (row.pair != LKS_NONE)
-    lks_selection_set_pair (get_selection (self), row.pair);
+    lks_selection_set_pair (lks_page_get_selection (self), row.pair);
   if (self->kind->make != lks_collectives_table_new)
     lks_comm_details_show_row (self->details, table, &row);
   gtk_widget_set_visible (GTK_WIDGET (self->details), TRUE);
@@ -135,7 +148,7 @@ on_pair_activated (LksCommPage *self, guint32 pair)
 static void
 on_reveal (LksCommPage *self)
 {
-  on_pair_activated (self, lks_selection_get_pair (get_selection (self)));
+  on_pair_activated (self, lks_selection_get_pair (lks_page_get_selection (self)));
   gtk_widget_activate_action (GTK_WIDGET (self), "win.show-page", "s", "communication");
 }
 
@@ -161,7 +174,7 @@ on_report_changed (LksCommPage *self)
   const GError *error = lks_comparison_get_query_error (lks_page_get_comparison (self));
   LksQueryReport *report = get_report (self);
 
-  lks_timeline_canvas_set_report (self->timeline, report, get_selection (self));
+  lks_timeline_canvas_set_report (self->timeline, report, lks_page_get_selection (self));
   show_view (self);
   lks_page_set_summary (self, report != NULL && has_data (self, report),
                         report != NULL && !self->is_timeline ? report->changes->len : 0);
@@ -171,7 +184,7 @@ on_report_changed (LksCommPage *self)
   if (error != NULL)
     lks_page_notify_user (self, error->message);
   if (error != NULL && report != NULL)
-    lks_selection_set_query (get_selection (self), report->query);
+    lks_selection_set_query (lks_page_get_selection (self), report->query);
 }
 
 /* Over several steps, two runs drift apart unless each pair of steps starts together. */
@@ -179,14 +192,15 @@ static void
 on_runs_changed (LksCommPage *self)
 {
   const LksQueryReport *report = get_report (self);
-  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (self)));
+  g_autoptr (LksQuery) query =
+      lks_query_copy (lks_selection_get_query (lks_page_get_selection (self)));
 
   if (report == NULL)
     return;
 
   query->alignment = report->diff->steps->len > 1 ? LKS_ALIGN_STEP_START : LKS_ALIGN_FIT;
   query->expanded_rank = LKS_OPEN_ANY_RANK;
-  lks_selection_set_query (get_selection (self), query);
+  lks_selection_set_query (lks_page_get_selection (self), query);
   g_object_set (self->timeline, "compact", report->diff->ranks->len > MAX_ROOMY_RANKS, NULL);
   gtk_editable_set_text (self->rank_map, "");
 }
@@ -212,7 +226,8 @@ static void
 on_use_as_step (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const LksTimelineView *view = lks_timeline_canvas_get_view (LKS_COMM_PAGE (widget)->timeline);
-  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (widget)));
+  g_autoptr (LksQuery) query =
+      lks_query_copy (lks_selection_get_query (lks_page_get_selection (widget)));
   g_autofree char *marker = NULL;
 
   if (view == NULL || view->spot.kind != LKS_SPOT_BAR)
@@ -226,20 +241,21 @@ on_use_as_step (GtkWidget *widget, const char *action, GVariant *parameter)
   lks_query_set_step_marker (query, marker);
   query->alignment = LKS_ALIGN_STEP_START;
   g_clear_pointer (&query->align_on, g_free);
-  lks_selection_set_query (get_selection (widget), query);
+  lks_selection_set_query (lks_page_get_selection (widget), query);
 }
 
 static void
 on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const LksTimelineView *view = lks_timeline_canvas_get_view (LKS_COMM_PAGE (widget)->timeline);
-  guint32 pair = lks_selection_get_pair (get_selection (widget));
-  g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (widget)));
+  guint32 pair = lks_selection_get_pair (lks_page_get_selection (widget));
+  g_autoptr (LksQuery) query =
+      lks_query_copy (lks_selection_get_query (lks_page_get_selection (widget)));
 
   if (view != NULL && view->partner.kind == LKS_SPOT_BAR)
     {
       align_on_events (query, view);
-      lks_selection_set_query (get_selection (widget), query);
+      lks_selection_set_query (lks_page_get_selection (widget), query);
       return;
     }
   if (pair == LKS_NONE)
@@ -252,7 +268,7 @@ on_align_on_selected (GtkWidget *widget, const char *action, GVariant *parameter
   query->align_on =
       g_strdup_printf ("%u", lks_comm_diff_get_pair (get_report (widget)->diff, pair)->number);
   query->alignment = LKS_ALIGN_COLLECTIVE;
-  lks_selection_set_query (get_selection (widget), query);
+  lks_selection_set_query (lks_page_get_selection (widget), query);
 }
 
 static void
@@ -275,13 +291,13 @@ on_rank_map_entered (LksCommPage *self)
   g_autoptr (LksQuery) query = lks_query_new ();
   const char *text = gtk_editable_get_text (self->rank_map);
 
-  query->alignment =
-      MIN (lks_selection_get_query (get_selection (self))->alignment, LKS_ALIGN_STEP_START);
-  query->noise = lks_selection_get_query (get_selection (self))->noise;
-  lks_rules_copy (&query->rules, &lks_selection_get_query (get_selection (self))->rules);
+  query->alignment = MIN (lks_selection_get_query (lks_page_get_selection (self))->alignment,
+                          LKS_ALIGN_STEP_START);
+  query->noise = lks_selection_get_query (lks_page_get_selection (self))->noise;
+  lks_rules_copy (&query->rules, &lks_selection_get_query (lks_page_get_selection (self))->rules);
   query->expanded_rank = LKS_OPEN_ANY_RANK;
   query->rank_map = text[0] != '\0' ? g_strdup (text) : NULL;
-  lks_selection_set_query (get_selection (self), query);
+  lks_selection_set_query (lks_page_get_selection (self), query);
 }
 
 static void
@@ -294,13 +310,13 @@ attach (LksPage *page, LksComparison *comparison)
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
                            G_CONNECT_SWAPPED);
   if (LKS_COMM_PAGE (page)->is_timeline)
-    g_signal_connect_object (get_selection (page), "reveal-finding", G_CALLBACK (on_reveal_finding),
-                             page, G_CONNECT_SWAPPED);
+    g_signal_connect_object (lks_page_get_selection (page), "reveal-finding",
+                             G_CALLBACK (on_reveal_finding), page, G_CONNECT_SWAPPED);
   else
-    g_signal_connect_object (get_selection (page), "reveal", G_CALLBACK (on_reveal), page,
+    g_signal_connect_object (lks_page_get_selection (page), "reveal", G_CALLBACK (on_reveal), page,
                              G_CONNECT_SWAPPED);
-  g_signal_connect_object (LKS_COMM_PAGE (page)->timeline, "selected", G_CALLBACK (show_details),
-                           page, G_CONNECT_SWAPPED);
+  g_signal_connect_object (LKS_COMM_PAGE (page)->timeline, "selected",
+                           G_CALLBACK (on_timeline_selected), page, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -342,7 +358,7 @@ step (LksPage *page, int direction)
 {
   const LksQueryReport *report = get_report (page);
   const char *text = lks_page_get_search (page);
-  guint32 pair = lks_selection_get_pair (get_selection (page));
+  guint32 pair = lks_selection_get_pair (lks_page_get_selection (page));
 
   if (!shows_timeline (page))
     return lks_table_view_step (LKS_COMM_PAGE (page)->table, direction, text);
@@ -416,6 +432,7 @@ lks_comm_page_class_init (LksCommPageClass *klass)
   page_class->attach = attach;
   page_class->search = search;
   page_class->step = step;
+  page_class->follow = follow;
   page_class->get_details = get_details;
   page_class->get_canvas = get_canvas;
   page_class->get_export_suffixes = get_export_suffixes;

@@ -126,16 +126,7 @@ announce_selection (LksTimelineCanvas *self)
 static void
 select_spot (LksTimelineCanvas *self, LksSpot spot)
 {
-  const LksTracks *tracks =
-      spot.kind == LKS_SPOT_BAR ? lks_timeline_view_get_tracks (&self->view) : NULL;
-  guint32 call =
-      tracks != NULL
-          ? lks_tracks_get_family (tracks, lks_tracks_get_bar (tracks, spot)->family)->call
-          : LKS_NONE;
-
   lks_timeline_view_set_spot (&self->view, spot);
-  if (call != LKS_NONE)
-    lks_selection_set_call (self->selection, call);
   announce_selection (self);
 }
 
@@ -539,6 +530,19 @@ lks_timeline_canvas_show_finding (LksTimelineCanvas *self, const LksFinding *fin
     open_rank (self, rank >= 0 ? rank : LKS_OPEN_ANY_RANK);
   if (lks_query_equal (self->report->query, lks_selection_get_query (self->selection)))
     show_waiting_finding (self);
+}
+
+void
+lks_timeline_canvas_show_work (LksTimelineCanvas *self, LksWork work)
+{
+  const LksTimelineView *view = lks_timeline_canvas_get_view (self);
+  const LksTracks *tracks = view != NULL ? lks_timeline_view_get_tracks (view) : NULL;
+  guint32 steps[LKS_N_SIDES];
+
+  if (tracks == NULL)
+    return;
+  list_typical_steps (tracks->time, steps);
+  go_to_spot (self, lks_tracks_find_work (tracks, work, steps));
 }
 
 /* Selects an example of the next family of events that changed or, while searching, that matches.

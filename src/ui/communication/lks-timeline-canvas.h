@@ -20,6 +20,7 @@ void lks_timeline_canvas_set_report (LksTimelineCanvas *self,
 void lks_timeline_canvas_set_search (LksTimelineCanvas *self, const char *search);
 void lks_timeline_canvas_toggle_rank (LksTimelineCanvas *self, guint32 rank);
 void lks_timeline_canvas_show_finding (LksTimelineCanvas *self, const LksFinding *finding);
+void lks_timeline_canvas_show_work (LksTimelineCanvas *self, LksWork work);
 gboolean lks_timeline_canvas_step (LksTimelineCanvas *self, int direction);
 void lks_timeline_canvas_reveal (LksTimelineCanvas *self, guint32 pair);
 const LksTimelineView *lks_timeline_canvas_get_view (LksTimelineCanvas *self);

@@ -171,11 +171,14 @@ select_node (LksGraphPage *self, guint32 node)
   if (position < self->listed->len)
     lks_list_scroll_to (self->change_list, position);
   if (node != LKS_NONE && lks_graph_diff_is_of_steps (get_pair (self)->diff))
-    lks_selection_set_call (
-        lks_comparison_get_selection (lks_page_get_comparison (self)),
-        lks_step_graph_get_latest_work (get_pair (self)->diff,
-                                        LKS_AT (get_pair (self)->diff->nodes, LksMergedNode, node))
-            ->call);
+    lks_page_select_work (self,
+                          (LksWork){ lks_step_graph_get_latest_work (
+                                         get_pair (self)->diff,
+                                         LKS_AT (get_pair (self)->diff->nodes, LksMergedNode, node))
+                                         ->call,
+                                     NULL });
+  else
+    lks_page_select_work (self, LKS_NO_WORK);
   lks_graph_canvas_select (self->canvas, node);
   lks_graph_details_show (self->details, lks_item_get_owner (self->item), get_pair (self), node);
 }

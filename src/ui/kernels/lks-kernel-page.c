@@ -36,15 +36,10 @@ G_DEFINE_FINAL_TYPE (LksKernelPage, lks_kernel_page, LKS_TYPE_PAGE)
 
 static const LksPlotKind histogram = { .paint = lks_histogram_paint };
 
-static LksSelection *
-get_selection (LksKernelPage *self)
-{
-  return lks_comparison_get_selection (lks_page_get_comparison (self));
-}
-
 static void
 show_group (LksKernelPage *self, const LksKernelGroup *group)
 {
+  lks_page_select_work (self, (LksWork){ LKS_NONE, group != NULL ? group->name : NULL });
   lks_plot_show (self->plot, &histogram, group);
   gtk_widget_set_visible (GTK_WIDGET (self->plot), group != NULL);
   if (self->report != NULL)
@@ -63,15 +58,24 @@ on_row_selected (LksKernelPage *self, LksItem *item)
   if (item != NULL)
     lks_table_item_get_row (item, &row);
   show_group (self, row.subject);
-  if (row.subject != NULL)
-    lks_selection_set_kernel (get_selection (self), ((const LksKernelGroup *) row.subject)->name);
 }
 
-/* The kernel that is chosen stays so in another step or rank. */
+/* The kernel that is chosen stays so in another step, rank or grouping. */
 static void
-follow_selection (LksKernelPage *self)
+follow (LksPage *page, LksWork work, gboolean is_asked)
 {
-  lks_table_view_select (self->table, lks_selection_get_kernel (get_selection (self)));
+  LksKernelPage *self = LKS_KERNEL_PAGE (page);
+  const LksKernelGroup *group;
+
+  if (self->report == NULL)
+    return;
+  group = lks_work_find_group (work, self->report->time, self->report->kernels);
+  if (group == NULL && is_asked)
+    lks_page_notify_user (self, _ ("It launches no kernel in these steps"));
+  else if (is_asked && !group->is_change)
+    gtk_toggle_button_set_active (self->changes_only, FALSE);
+  if (lks_table_view_get_table (self->table) != NULL)
+    lks_table_view_select (self->table, group != NULL ? group->name : NULL);
 }
 
 static void
@@ -108,9 +112,9 @@ on_grouping_chosen (LksKernelPage *self)
   if (self->report == NULL ||
       gtk_drop_down_get_selected (self->grouping) == self->report->query->grouping)
     return;
-  query = lks_query_copy (lks_selection_get_query (get_selection (self)));
+  query = lks_query_copy (lks_selection_get_query (lks_page_get_selection (self)));
   query->grouping = gtk_drop_down_get_selected (self->grouping);
-  lks_selection_set_query (get_selection (self), query);
+  lks_selection_set_query (lks_page_get_selection (self), query);
 }
 
 static void
@@ -119,8 +123,6 @@ attach (LksPage *page, LksComparison *comparison)
   lks_query_bar_attach (LKS_KERNEL_PAGE (page)->query_bar, comparison);
   g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (lks_comparison_get_selection (comparison), "notify::kernel",
-                           G_CALLBACK (follow_selection), page, G_CONNECT_SWAPPED);
 }
 
 static gboolean
@@ -177,6 +179,7 @@ lks_kernel_page_class_init (LksKernelPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = lks_kernel_page_dispose;
   page_class->attach = attach;
   page_class->step = step;
+  page_class->follow = follow;
   page_class->get_details = get_details;
   page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export_view;
@@ -192,7 +195,7 @@ lks_kernel_page_class_init (LksKernelPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, table);
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, details);
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, plot);
-  gtk_widget_class_bind_template_callback (widget_class, follow_selection);
+  gtk_widget_class_bind_template_callback (widget_class, lks_page_follow);
   gtk_widget_class_bind_template_callback (widget_class, on_grouping_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_row_selected);
   gtk_widget_class_bind_template_callback (widget_class, show_table);

@@ -146,7 +146,7 @@ open_kernel (LksSummaryPage *self, const LksFinding *finding)
   g_autoptr (LksQuery) query = lks_query_copy (lks_selection_get_query (get_selection (self)));
 
   query->grouping = finding->grouping;
-  lks_selection_set_kernel (get_selection (self), finding->subject);
+  lks_selection_set_work (get_selection (self), (LksWork){ finding->call, finding->subject });
   lks_selection_set_query (get_selection (self), query);
   show_page (self, "kernels");
 }
@@ -170,7 +170,7 @@ on_finding_activated (LksSummaryPage *self, GtkListBoxRow *row)
 
   if (finding == NULL)
     return;
-  lks_selection_set_call (get_selection (self), finding->call);
+  lks_selection_set_work (get_selection (self), (LksWork){ finding->call, NULL });
   if (finding->kind == LKS_FINDING_MEMORY)
     lks_selection_reveal_memory (get_selection (self), finding->memory);
   else if (finding->kind >= LKS_FINDING_DIVERGENCE)

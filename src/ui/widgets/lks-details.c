@@ -17,6 +17,7 @@ struct _LksDetails
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkLabel *status;
+  GtkMenuButton *links;
   GtkScrolledWindow *scroller;
 
   GtkBox *body;
@@ -49,6 +50,7 @@ lks_details_class_init (LksDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksDetails, subtitle);
   gtk_widget_class_bind_template_child (widget_class, LksDetails, status);
   gtk_widget_class_bind_template_child (widget_class, LksDetails, scroller);
+  gtk_widget_class_bind_template_child (widget_class, LksDetails, links);
   gtk_widget_class_set_css_name (widget_class, "details");
 }
 
@@ -273,6 +275,15 @@ lks_details_add_marked_texts (LksDetails *self,
     if (headings[side] != NULL)
       lks_label_mark_ranges (attach_text (self, grid, column++, headings[side], texts[side]),
                              ranges[side], side);
+}
+
+/* The "Show In" button is there while @menu has items. */
+void
+lks_details_offer_links (LksDetails *self, GMenuModel *menu)
+{
+  if (gtk_menu_button_get_menu_model (self->links) != menu)
+    gtk_menu_button_set_menu_model (self->links, menu);
+  gtk_widget_set_visible (GTK_WIDGET (self->links), g_menu_model_get_n_items (menu) > 0);
 }
 
 /* Everything in the pane, for the clipboard. */

@@ -35,6 +35,7 @@ void lks_details_add_marked_texts (LksDetails *self,
                                    const char *const headings[LKS_N_SIDES],
                                    const char *const texts[LKS_N_SIDES],
                                    GArray *const ranges[LKS_N_SIDES]);
+void lks_details_offer_links (LksDetails *self, GMenuModel *menu);
 const char *lks_details_get_text (LksDetails *self);
 
 G_END_DECLS

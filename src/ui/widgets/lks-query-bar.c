@@ -19,6 +19,7 @@ struct _LksQueryBar
   GtkDropDown *alignment;
 
   LksComparison *comparison;
+  gboolean omits_communication;
   gboolean is_updating;
 };
 
@@ -115,6 +116,7 @@ static void
 on_report_changed (LksQueryBar *self)
 {
   const LksQueryReport *report = lks_comparison_get_report (self->comparison);
+  gboolean has_groups;
 
   /* Lists of a thousand ranks are slow to fill, so that waits until they can be seen. */
   if (report == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -126,6 +128,10 @@ on_report_changed (LksQueryBar *self)
   show_groups (self, report->diff);
   show_ranks (self, report->diff);
   show_collectives (self, report);
+  has_groups = !self->omits_communication && report->diff->groups->len > 0;
+  gtk_widget_set_visible (GTK_WIDGET (self->group), has_groups);
+  gtk_widget_set_visible (GTK_WIDGET (self->collective_name), has_groups);
+  gtk_widget_set_visible (GTK_WIDGET (self->rank), report->diff->ranks->len > 1);
   gtk_drop_down_set_selected (self->alignment, report->query->alignment);
   self->is_updating = FALSE;
 }
@@ -246,7 +252,6 @@ lks_query_bar_offer_alignment (LksQueryBar *self, gboolean offers)
 void
 lks_query_bar_omit_communication (LksQueryBar *self)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self->group), FALSE);
-  gtk_widget_set_visible (GTK_WIDGET (self->collective_name), FALSE);
+  self->omits_communication = TRUE;
   lks_query_bar_offer_alignment (self, FALSE);
 }
