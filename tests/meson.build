@@ -143,11 +143,23 @@ if get_option('gui')
   # Mesa leaks when it is unloaded, and cairo has no use for it. The switch depends on GTK's version.
   without_gl = {'GDK_DEBUG': 'gl-disable', 'GDK_DISABLE': 'gl'}
 
-  foreach name : ['test-churn', 'test-drop', 'test-habits', 'test-lifetimes', 'test-metric-page', 'test-training', 'test-window']
+  foreach name : [
+    'test-churn',
+    'test-drop',
+    'test-habits',
+    'test-lifetimes',
+    'test-metric-page',
+    'test-random-input',
+    'test-training',
+    'test-window',
+  ]
+    # This test answers file choosers itself.
+    link_args = name == 'test-random-input' ? '-Wl,--wrap=gtk_native_dialog_show,--wrap=gtk_file_chooser_get_file' : []
+
     # On X11, GTK leaks the stream that it reads each drop from.
     leaks = name == 'test-drop' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
     test('ui' / name, find_program('../build-aux/headless'),
-      args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep),
+      args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep, link_args: link_args),
       depends: [test_depends, compiled_schema, drag_source],
       env: test_env + without_gl + leaks + {'MALLOC_PERTURB_': '165'},
       is_parallel: false,

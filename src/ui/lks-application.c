@@ -4,6 +4,7 @@
 
 #include "ui/lks-application.h"
 
+#include "ui/lks-page-kinds.h"
 #include "ui/lks-style.h"
 #include "ui/window/lks-window.h"
 
@@ -20,14 +21,8 @@ struct _LksApplication
 
 G_DEFINE_FINAL_TYPE (LksApplication, lks_application, ADW_TYPE_APPLICATION)
 
-static const char *const page_names[] = { "summary",    "timeline", "communication", "calls",
-                                          "kernels",    "memory",   "graphs",        "config",
-                                          "divergence", NULL };
-
 static const GOptionEntry options[] = {
-  { "page", 0, 0, G_OPTION_ARG_STRING, NULL,
-    N_ ("The page to show: summary, timeline, communication, calls, kernels, memory, graphs, config or divergence"),
-    N_ ("PAGE") },
+  { "page", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The page to show"), N_ ("PAGE") },
   { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the made-up example"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
@@ -47,7 +42,7 @@ lks_application_handle_local_options (GApplication *application, GVariantDict *g
       return EXIT_SUCCESS;
     }
 
-  if (g_variant_dict_lookup (given, "page", "&s", &page) && !g_strv_contains (page_names, page))
+  if (g_variant_dict_lookup (given, "page", "&s", &page) && lks_page_kind_find (page) == NULL)
     {
       g_printerr ("%s\n", _ ("lockstep: there is no such page; see --help"));
       return EXIT_USAGE;
@@ -153,7 +148,12 @@ lks_application_class_init (LksApplicationClass *klass)
 static void
 lks_application_init (LksApplication *self)
 {
+  g_autoptr (GString) pages = g_string_new (_ ("PAGE is one of:"));
+
+  for (int i = 0; i < LKS_N_PAGES; i++)
+    g_string_append_printf (pages, " %s", lks_page_kinds[i].name);
   g_application_add_main_option_entries (G_APPLICATION (self), options);
+  g_application_set_option_context_description (G_APPLICATION (self), pages->str);
 }
 
 LksApplication *

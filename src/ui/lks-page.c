@@ -2,6 +2,7 @@
 
 #include "ui/lks-page.h"
 
+#include "ui/lks-page-kinds.h"
 #include "ui/widgets/lks-zoom-buttons.h"
 
 #include <glib/gi18n.h>
@@ -12,7 +13,6 @@ typedef struct
 {
   LksComparison *comparison;
   char *search;
-  gboolean has_data;
   guint n_changes;
 
   LksWork work;        /* what is selected on this page */
@@ -21,7 +21,7 @@ typedef struct
   gboolean is_in_step; /* the page follows the selection just now, or sets it */
 } LksPagePrivate;
 
-static guint summary_changed_signal;
+static guint counted_signal;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (LksPage, lks_page, ADW_TYPE_BIN)
 
@@ -100,12 +100,17 @@ on_show_in (GtkWidget *widget, const char *action, GVariant *name)
 {
   LksPage *other = find_sibling (LKS_PAGE (widget), g_variant_get_string (name, NULL));
 
-  if (other == NULL || !lks_work_is_set (get_private (widget)->work))
+  if (!lks_work_is_set (get_private (widget)->work))
     return;
   share_work (LKS_PAGE (widget));
-  get_private (other)->is_behind = FALSE;
+  if (other != NULL)
+    get_private (other)->is_behind = FALSE;
   gtk_widget_activate_action_variant (widget, "win.show-page", name);
-  follow (other, TRUE);
+
+  /* It may have been built just now. */
+  other = find_sibling (LKS_PAGE (widget), g_variant_get_string (name, NULL));
+  if (other != NULL)
+    follow (other, TRUE);
 }
 
 /* A menu of the other pages on which what is selected here can be shown. It may be empty. */
@@ -129,11 +134,12 @@ list_links (LksPage *self)
   g_menu_remove_all (priv->links);
   for (gsize i = 0; lks_work_is_set (priv->work) && i < G_N_ELEMENTS (links); i++)
     {
-      LksPage *other = find_sibling (self, links[i][0]);
+      const LksPageKind *kind = lks_page_kind_find (links[i][0]);
+      g_autoptr (GTypeClass) klass = g_type_class_ref (kind->get_type ());
       g_autofree char *action = g_strconcat ("page.show-in::", links[i][0], NULL);
 
-      if (other != NULL && other != self && lks_page_get_has_data (other) &&
-          LKS_PAGE_GET_CLASS (other)->follow != NULL)
+      if (find_sibling (self, kind->name) != self && LKS_PAGE_CLASS (klass)->follow != NULL &&
+          kind->has_data (lks_comparison_get_results (priv->comparison)))
         g_menu_append (priv->links, _ (links[i][1]), action);
     }
   lks_details_offer_links (LKS_PAGE_GET_CLASS (self)->get_details (self),
@@ -233,8 +239,8 @@ lks_page_class_init (LksPageClass *klass)
   gtk_widget_class_install_action (widget_class, "page.zoom-out", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "page.fit", NULL, on_zoom);
   gtk_widget_class_install_action (widget_class, "page.show-in", "s", on_show_in);
-  summary_changed_signal = g_signal_new ("summary-changed", LKS_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0,
-                                         NULL, NULL, NULL, G_TYPE_NONE, 0);
+  counted_signal = g_signal_new ("counted", LKS_TYPE_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
 }
 
 static void
@@ -250,7 +256,18 @@ lks_page_attach (LksPage *self, LksComparison *comparison)
   get_private (self)->comparison = g_object_ref (comparison);
   g_signal_connect_object (lks_page_get_selection (self), "notify::work",
                            G_CALLBACK (lks_page_follow), self, G_CONNECT_SWAPPED);
+  get_private (self)->is_behind =
+      lks_work_is_set (lks_selection_get_work (lks_page_get_selection (self)));
   LKS_PAGE_GET_CLASS (self)->attach (self, comparison);
+}
+
+/* Calls @handler with the page now, and whenever the comparison emits @signal. */
+void
+lks_page_listen (LksPage *self, const char *signal, GCallback handler)
+{
+  g_signal_connect_object (get_private (self)->comparison, signal, handler, self,
+                           G_CONNECT_SWAPPED);
+  ((void (*) (LksPage *)) handler) (self);
 }
 
 LksComparison *
@@ -270,9 +287,10 @@ lks_page_set_search (LksPage *self, const char *text)
 {
   LksPagePrivate *priv = get_private (self);
 
+  if (g_strcmp0 (priv->search, text) == 0)
+    return;
   g_free (priv->search);
-
-  priv->search = text[0] != '\0' ? g_strdup (text) : NULL;
+  priv->search = g_strdup (text);
   if (LKS_PAGE_GET_CLASS (self)->search != NULL)
     LKS_PAGE_GET_CLASS (self)->search (self);
 }
@@ -284,19 +302,12 @@ lks_page_get_search (gpointer page)
   return get_private (page)->search;
 }
 
-/* A page without data is not listed. */
+/* For the badge in the sidebar. */
 void
-lks_page_set_summary (gpointer page, gboolean has_data, guint n_changes)
+lks_page_set_n_changes (gpointer page, guint n_changes)
 {
-  get_private (page)->has_data = has_data;
   get_private (page)->n_changes = n_changes;
-  g_signal_emit (page, summary_changed_signal, 0);
-}
-
-gboolean
-lks_page_get_has_data (LksPage *self)
-{
-  return get_private (self)->has_data;
+  g_signal_emit (page, counted_signal, 0);
 }
 
 guint

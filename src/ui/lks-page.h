@@ -18,7 +18,7 @@ struct _LksPageClass
 {
   AdwBinClass parent_class;
 
-  /* Once, before anything else: connect to the comparison here. */
+  /* Once, when the comparison first has data for the page: call lks_page_listen() here. */
   void (*attach) (LksPage *self, LksComparison *comparison);
 
   /* Optional: the search text is new. */
@@ -42,6 +42,7 @@ struct _LksPageClass
 };
 
 void lks_page_attach (LksPage *self, LksComparison *comparison);
+void lks_page_listen (LksPage *self, const char *signal, GCallback handler);
 LksComparison *lks_page_get_comparison (gpointer page);
 LksSelection *lks_page_get_selection (gpointer page);
 void lks_page_select_work (gpointer page, LksWork work);
@@ -50,8 +51,7 @@ GMenuModel *lks_page_get_links (gpointer page);
 void lks_page_take_focus (LksPage *self);
 void lks_page_set_search (LksPage *self, const char *text);
 const char *lks_page_get_search (gpointer page);
-void lks_page_set_summary (gpointer page, gboolean has_data, guint n_changes);
-gboolean lks_page_get_has_data (LksPage *self);
+void lks_page_set_n_changes (gpointer page, guint n_changes);
 guint lks_page_get_n_changes (LksPage *self);
 void lks_page_notify_user (gpointer page, const char *message);
 

@@ -39,6 +39,13 @@ make_offer (const char *offer, char **paths)
       2);
 }
 
+/* Tests wait for the title. */
+static void
+on_drawn (GtkWindow *window)
+{
+  gtk_window_set_title (window, "DragSource");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -46,12 +53,14 @@ main (int argc, char **argv)
   GtkDragSource *source;
 
   gtk_init ();
-  window = g_object_new (GTK_TYPE_WINDOW, "title", "DragSource", "decorated", FALSE,
-                         "default-width", 150, "default-height", 150, NULL);
+  window = g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 150,
+                         "default-height", 150, NULL);
   source = g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_COPY, "content",
                          make_offer (argv[1], argv + 2), NULL);
   gtk_widget_add_controller (window, GTK_EVENT_CONTROLLER (source));
   gtk_window_present (GTK_WINDOW (window));
+  g_signal_connect_swapped (gtk_widget_get_frame_clock (window), "after-paint",
+                            G_CALLBACK (on_drawn), window);
 
   for (;;)
     g_main_context_iteration (NULL, TRUE);

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
 """Uses the window as someone with a screen reader would, through AT-SPI and keys. Prints TAP.
 
-    build-aux/headless /usr/bin/python3 tests/ui/test-access.py _build/src/lockstep
+    build-aux/headless /usr/bin/python3 tests/ui/test-access.py _build/src/lockstep PAIR
 """
 
+import functools
 import importlib
 import importlib.util
 import itertools
@@ -13,13 +14,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-PATIENCE = 20
-PAGES = ["Summary", "Communication", "Kernels", "Graphs", "Config", "Divergence"]
+PATIENCE = 90
 REGISTRIES = [Path("/usr/libexec/at-spi2-registryd"), Path("/usr/lib/at-spi2-registryd")]
 BUTTONS = {"button", "push button", "toggle button"}
 TABLES = {"table", "tree table"}
@@ -42,6 +42,18 @@ def wait_for(what: str, attempt: Callable[[], T | None]) -> T:
     raise TimeoutError(f"Waited in vain for {what}")
 
 
+@functools.cache
+def list_pages() -> list[str]:
+    """Their titles, in order, from the last line of the program's help."""
+    usage = subprocess.run([sys.argv[1], "--help"], check=True, capture_output=True, text=True)
+    return usage.stdout.split("PAGE is one of:")[1].title().split()
+
+
+def show(title: str) -> str:
+    """The key that shows a page and focuses its canvas or table."""
+    return f"alt+{list_pages().index(title) + 1}"
+
+
 def press(*keys: str) -> None:
     """With no window manager, keys go to the window under the pointer."""
     subprocess.run(["xdotool", "mousemove", "300", "20", "key", *keys], check=True)
@@ -57,7 +69,7 @@ def walk(node: Node, skips_pages: bool = False) -> Iterator[tuple[Node, str, str
     yield node, role, name
     if role in ("label", "table row", "scroll bar"):
         return
-    if not (skips_pages and name in PAGES):
+    if not (skips_pages and name in list_pages()):
         for child in node:
             if child is not None:
                 yield from walk(child, skips_pages)
@@ -112,18 +124,26 @@ def check_summary(page: Node) -> None:
     expect(find(page, {"list"}, "Findings"), ["F8"], "Rank 5 has become late")
 
 
+def select_kernel(timeline: Node) -> None:
+    """The kernels take a moment to come, and until then there is none to select."""
+    def attempt() -> bool:
+        press("k")
+        return bool(timeline.description.startswith("Candidate\n"))
+
+    wait_for("a kernel", attempt)
+
+
+def check_timeline(page: Node) -> None:
+    select_kernel(find(page, {"image"}, "Timeline"))
+
+
 def check_communication(page: Node) -> None:
     timeline = find(page, {"image"}, "Timeline")
     expect(timeline, ["F8"], "ank 6")
     expect(timeline, ["shift+Up"], "ank 5")
 
-    # The kernels take a moment to come, and until then there is none to select.
-    def select_kernel() -> bool:
-        press("k")
-        return bool(timeline.description.startswith("Candidate\n"))
-
     press("ctrl+k")
-    wait_for("a kernel", select_kernel)
+    select_kernel(timeline)
     expect(timeline, ["shift+Up"], "Baseline\nMatMul")
     expect(timeline, ["shift+Right"], "Baseline\nBiasAdd")
     expect(timeline, ["shift+Down"], "Candidate\n")
@@ -131,17 +151,25 @@ def check_communication(page: Node) -> None:
 
     find(page, BUTTONS, "Durations").queryAction().doAction(0)
     chart = find(page, {"image"}, "Chart")
-    expect(chart, ["alt+2", "Right"], "Rank: 0")
+    expect(chart, [show("Communication"), "Right"], "Rank: 0")
 
     find(page, BUTTONS, "Matrix").queryAction().doAction(0)
     find(page, {"check box"}, "Self")
     check_names(page, 4)
 
 
+def check_calls(page: Node) -> None:
+    expect(find(page, {"image"}), ["F8"], "ms")
+
+
+def check_memory(page: Node) -> None:
+    expect(find(page, {"image"}), ["shift+Right"], "MB")
+
+
 def check_kernels(page: Node) -> None:
     histogram = find(page, {"image"}, "Durations")
     wait_for("the first kernel", lambda: "BiasAdd" in histogram.description)
-    expect(histogram, ["alt+3", "F8"], "Gelu")
+    expect(histogram, [show("Kernels"), "F8"], "Gelu")
     expect(find(page, TABLES), ["F8"], "FusedBiasGelu, added")
 
 
@@ -155,6 +183,23 @@ def check_config(page: Node) -> None:
 
 def check_divergence(page: Node) -> None:
     expect(find(page, TABLES), ["F8"], "step 12 loss")
+
+
+# Only the example has calls and memory, and only the other pair has links between ranks.
+CHECKS_OF_EXAMPLE = {"Timeline": check_timeline, "Calls": check_calls, "Memory": check_memory}
+CHECKS_OF_PAIR = {
+    "Summary": check_summary, "Communication": check_communication, "Kernels": check_kernels,
+    "Graphs": check_graphs, "Config": check_config, "Divergence": check_divergence,
+}
+
+
+def use_pages(window: Node, checks: Mapping[str, Callable[[Node], None]]) -> Iterator[str]:
+    for title, check in checks.items():
+        press(show(title))
+        page = find(window, {"panel", "grouping", "filler"}, title, skips_pages=True)
+        check_names(page, 4)
+        check(page)
+        yield f"{title} names its controls and tells what is selected"
 
 
 def check_preferences(app: Node) -> None:
@@ -179,20 +224,13 @@ def use_empty_window(app: Node) -> Iterator[str]:
     find(window, BUTTONS, "Open Example", skips_pages=True).queryAction().doAction(0)
     wait_for("the example", lambda: "example-after" in window.name)
     yield "opens the example"
+    yield from use_pages(window, CHECKS_OF_EXAMPLE)
 
 
 def use_window(app: Node, folder: Path) -> Iterator[str]:
     window = wait_for("the window", lambda: app.childCount > 0 and (app[0],))[0]
     wait_for("the pair", lambda: "example-after" in window.name)
-
-    checks = [check_summary, check_communication, check_kernels, check_graphs, check_config,
-              check_divergence]
-    for number, (title, check) in enumerate(zip(PAGES, checks), 1):
-        press(f"alt+{number}")
-        page = find(window, {"panel", "grouping", "filler"}, title, skips_pages=True)
-        check_names(page, 4)
-        check(page)
-        yield f"{title} names its controls and tells the next change"
+    yield from use_pages(window, CHECKS_OF_PAIR)
 
     check_names(window, 10, skips_pages=True)
     check_preferences(app)
@@ -231,7 +269,8 @@ def main() -> None:
     # The private session bus serves as the accessibility bus too, so no service has to start.
     os.environ["AT_SPI_BUS_ADDRESS"] = os.environ["DBUS_SESSION_BUS_ADDRESS"]
     del os.environ["GTK_A11Y"]
-    print(f"1..{len(PAGES) + 3}")
+    assert sorted(CHECKS_OF_EXAMPLE | CHECKS_OF_PAIR) == sorted(list_pages())
+    print(f"1..{len(list_pages()) + 3}")
 
     with tempfile.TemporaryDirectory() as folder, running([str(registry)], {}):
         wait_for("the registry", has_registry)

@@ -5,23 +5,32 @@
 
 #include "ui/lks-ui-test.h"
 
-#define LEFT_HALF 300
-#define RIGHT_HALF 900
+/* A drag begins, and is noticed, only while the pointer moves. */
+static gboolean
+is_dragged_over (LksWindow *window, LksSide side)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (window));
+
+  lks_ui_test_point_at (window, width * (side == LKS_BASELINE ? 0.25 : 0.75),
+                        gtk_widget_get_height (GTK_WIDGET (window)) / 2.0,
+                        "mousemove_relative 5 5");
+  return lks_ui_test_find (window, "drop_hint") != NULL;
+}
 
 static void
-drag (const char *offer, int to_x, const char *path, const char *other_path)
+drag (LksWindow *window, LksSide side, const char *offer, const char *path, const char *other_path)
 {
   g_autoptr (GSubprocess) source = g_subprocess_new (
       G_SUBPROCESS_FLAGS_NONE, NULL, g_test_get_filename (G_TEST_BUILT, "drag-source", NULL), offer,
       path, other_path, NULL);
 
-  lks_ui_test_xdotool (
-      "search --sync --onlyvisible --name DragSource windowmove 1400 100 windowraise sleep 0.7");
-  lks_ui_test_xdotool ("mousemove 1470 170 sleep 0.3 mousedown 1 sleep 0.3");
-  for (int x = 1450; x > 1300; x -= 35)
-    lks_ui_test_xdotool ("mousemove %d 180 sleep 0.1", x);
-  lks_ui_test_xdotool ("mousemove %d 300 sleep 0.3 mousemove %d 300 sleep 0.4 mouseup 1 sleep 1",
-                       to_x + 10, to_x);
+  lks_ui_test_xdotool ("search --sync --onlyvisible --name DragSource windowmove %d 0 windowraise "
+                       "mousemove --window %%1 50 50 mousedown 1",
+                       gtk_widget_get_width (GTK_WIDGET (window)) + 50);
+  lks_test_await (is_dragged_over (window, side));
+  lks_ui_test_await_frame (window);
+  lks_ui_test_xdotool ("mouseup 1");
+  lks_test_await (lks_comparison_get_profile (lks_window_get_comparison (window), side) != NULL);
 
   g_subprocess_force_exit (source);
   g_subprocess_wait (source, NULL, NULL);
@@ -44,7 +53,7 @@ test_two_together (gconstpointer offer)
 {
   LksWindow *window = lks_ui_test_open_window ();
 
-  drag (offer, RIGHT_HALF, lks_test_make_profile ("après run", "--ranks 2 --run 1"),
+  drag (window, LKS_CANDIDATE, offer, lks_test_make_profile ("après run", "--ranks 2 --run 1"),
         lks_test_make_profile ("früher 100%", "--ranks 2"));
   assert_loaded (window, "früher 100% → après run – Lockstep");
   lks_ui_test_close_window (window);
@@ -55,9 +64,9 @@ test_one_on_each_side (void)
 {
   LksWindow *window = lks_ui_test_open_window ();
 
-  drag ("files", RIGHT_HALF, lks_test_make_profile ("right", "--ranks 2"), NULL);
+  drag (window, LKS_CANDIDATE, "files", lks_test_make_profile ("right", "--ranks 2"), NULL);
   g_assert_null (lks_comparison_get_profile (lks_window_get_comparison (window), LKS_BASELINE));
-  drag ("files", LEFT_HALF, lks_test_make_profile ("left", "--ranks 2 --run 1"), NULL);
+  drag (window, LKS_BASELINE, "files", lks_test_make_profile ("left", "--ranks 2 --run 1"), NULL);
   assert_loaded (window, "left → right – Lockstep");
   lks_ui_test_close_window (window);
 }

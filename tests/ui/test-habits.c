@@ -8,53 +8,20 @@
 #include "ui/lks-style.h"
 #include "ui/lks-ui-test.h"
 #include "ui/settings/lks-settings.h"
+#include "ui/tables/lks-table-view.h"
+#include "ui/window/lks-page-stack.h"
 #include "ui/window/lks-reload-bar.h"
 
 #include <math.h>
 
-static const char *const pages[] = { "summary", "communication", "kernels",
-                                     "graphs",  "config",        "divergence" };
-
-static LksWindow *
-open_pair (const char *baseline, const char *candidate)
-{
-  LksWindow *window = lks_ui_test_open_window ();
-
-  lks_comparison_open (lks_window_get_comparison (window), LKS_BASELINE, baseline);
-  lks_comparison_open (lks_window_get_comparison (window), LKS_CANDIDATE, candidate);
-  lks_comparison_wait (lks_window_get_comparison (window));
-  return window;
-}
-
-static LksWindow *
-open_example (void)
-{
-  return open_pair (TEST_ASCEND_PAIR "/example-before", TEST_ASCEND_PAIR "/example-after");
-}
-
-/* With no window manager, keys go to the window under the pointer. */
-static void
-press (const char *keys)
-{
-  lks_ui_test_xdotool ("mousemove 700 20 key %s", keys);
-}
+#define SMALL_WIDTH 1024
+#define SMALL_HEIGHT 600
 
 static const LksQuery *
 get_query (LksWindow *window)
 {
   return lks_selection_get_query (
       lks_comparison_get_selection (lks_window_get_comparison (window)));
-}
-
-static gpointer
-find_window (const char *type)
-{
-  g_autoptr (GList) windows = gtk_window_list_toplevels ();
-
-  for (GList *window = windows; window != NULL; window = window->next)
-    if (lks_ui_test_find (window->data, type) != NULL)
-      return window->data;
-  return NULL;
 }
 
 static void
@@ -93,7 +60,7 @@ test_recent (void)
 {
   const char *odd = lks_test_write ("<b>caf\xe9.log", "a\n"),
              *plain = lks_test_write ("b.log", "b\n");
-  LksWindow *window = open_pair (odd, lks_test_path ("nowhere"));
+  LksWindow *window = lks_ui_test_open_pair (odd, lks_test_path ("nowhere"), NULL);
   LksComparison *comparison = lks_window_get_comparison (window);
   GtkWidget *row;
 
@@ -150,7 +117,8 @@ test_preferences (void)
 {
   const char *a = lks_test_write ("a.jsonl", "{\"t\": 1, \"note\": \"took 5 ms\"}");
   const char *b = lks_test_write ("b.jsonl", "{\"t\": 2, \"note\": \"took 7 ms\"}");
-  LksWindow *example = open_example (), *logs = open_pair (a, b), *later;
+  LksWindow *example = lks_ui_test_open_for_page ("summary"),
+            *logs = lks_ui_test_open_pair (a, b, NULL), *later;
   g_autoptr (LksQuery) query = lks_query_copy (get_query (logs));
   GtkWindow *preferences;
 
@@ -158,8 +126,8 @@ test_preferences (void)
   lks_rules_add (&query->rules.fields, "own");
   lks_selection_set_query (lks_comparison_get_selection (lks_window_get_comparison (logs)), query);
 
-  press ("ctrl+comma");
-  lks_test_await ((preferences = find_window ("LksRuleList")) != NULL);
+  lks_ui_test_press (logs, "ctrl+comma");
+  lks_test_await ((preferences = lks_ui_test_find_window ("LksRuleList")) != NULL);
   gtk_spin_button_set_value (lks_ui_test_find (preferences, "noise"), 60);
   lks_comparison_wait (lks_window_get_comparison (example));
   g_assert_cmpint (
@@ -174,7 +142,7 @@ test_preferences (void)
   g_assert_null (lks_ui_test_find (preferences, "error"));
   g_assert_cmpuint (count_diverged (logs), ==, 0);
 
-  later = open_pair (a, b);
+  later = lks_ui_test_open_pair (a, b, NULL);
   g_assert_cmpuint (count_diverged (later), ==, 0);
   lks_ui_test_close_window (later);
 
@@ -192,13 +160,24 @@ test_preferences (void)
   g_settings_reset (lks_settings_get (), "noise-percent");
 }
 
+static LksWatch *
+get_watch (LksWindow *window, LksSide side)
+{
+  return lks_reload_bar_get_watch (lks_ui_test_find (window, "reload_bar"), side);
+}
+
 static void
 await_watches (LksWindow *window)
 {
-  LksReloadBar *bar = lks_ui_test_find (window, "reload_bar");
-
   LKS_FOR_EACH_SIDE (side)
-    lks_test_await (lks_watch_count_monitors (lks_reload_bar_get_watch (bar, side)) > 0);
+    lks_test_await (lks_watch_count_monitors (get_watch (window, side)) > 0);
+}
+
+/* Files are dated by a coarse clock, so the first write can seem older than the watch. */
+static void
+write_until_seen (LksWatch *watch, const char *name, const char *text)
+{
+  lks_test_await (lks_watch_get_changed (watch) || lks_test_write (name, text) == NULL);
 }
 
 static void
@@ -208,26 +187,24 @@ test_reload (void)
 
   lks_test_write ("a/deep/run.log", "one\n");
   lks_test_write ("b/deep/run.log", "one\n");
-  window = open_pair (lks_test_path ("a"), lks_test_path ("b"));
+  window = lks_ui_test_open_pair (lks_test_path ("a"), lks_test_path ("b"), NULL);
   await_watches (window);
-  lks_test_write ("b/deep/.run.log.swp", "");
-  lks_ui_test_spin (200);
   g_assert_null (lks_ui_test_find (window, "reload_text"));
-
-  lks_test_write ("b/deep/new.log", "two\n");
-  lks_test_await (lks_ui_test_find (window, "reload_text") != NULL);
+  lks_test_write ("a/deep/.run.log.swp", "");
+  write_until_seen (get_watch (window, LKS_CANDIDATE), "b/deep/new.log", "two\n");
+  lks_ui_test_settle (window);
+  g_assert_false (lks_watch_get_changed (get_watch (window, LKS_BASELINE)));
   lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "reload_text")), "candidate");
   lks_comparison_swap (lks_window_get_comparison (window));
   lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "reload_text")), "baseline");
   g_assert_cmpuint (count_diverged (window), ==, 0);
 
-  press ("F5");
+  lks_ui_test_press (window, "F5");
   lks_test_await (lks_ui_test_find (window, "reload_text") == NULL);
   g_assert_cmpuint (count_diverged (window), ==, 1);
 
   await_watches (window);
-  lks_ui_test_spin (100);
-  lks_test_write ("a/new.log", "one\n");
+  write_until_seen (get_watch (window, LKS_CANDIDATE), "a/new.log", "one\n");
   lks_test_await (lks_ui_test_find (window, "dismiss") != NULL);
   g_signal_emit_by_name (lks_ui_test_find (window, "dismiss"), "clicked");
   lks_test_await (lks_ui_test_find (window, "reload_text") == NULL);
@@ -246,10 +223,8 @@ test_watch (void)
   lks_test_await (lks_watch_count_monitors (of_tree) > 0 && lks_watch_count_monitors (of_file) > 0);
   g_assert_cmpuint (lks_watch_count_monitors (of_tree), ==, LKS_WATCH_MAX_FOLDERS);
 
-  lks_ui_test_spin (100);
   g_assert_false (lks_watch_get_changed (of_file));
-  lks_test_write ("single.log", "two\n");
-  lks_test_await (lks_watch_get_changed (of_file));
+  write_until_seen (of_file, "single.log", "two\n");
   g_assert_false (lks_watch_get_changed (of_tree));
 }
 
@@ -314,32 +289,81 @@ assert_bars_fit (GtkWidget *widget)
 }
 
 static void
-test_small_screen (void)
+assert_fits_small_screen (LksWindow *window)
 {
-  LksWindow *window;
+  int width, height;
 
-  g_settings_set (lks_settings_get (), "window-size", "(ii)", 1024, 600);
-  window = open_example ();
-  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
-    {
-      lks_window_show_page (window, pages[i]);
-      lks_ui_test_spin (150);
-      g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (window)), <=, 1024);
-      g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (window)), <=, 600);
-      assert_bars_fit (GTK_WIDGET (window));
-    }
+  lks_ui_test_settle (window);
+  gtk_widget_measure (GTK_WIDGET (window), GTK_ORIENTATION_HORIZONTAL, -1, &width, NULL, NULL,
+                      NULL);
+  g_assert_cmpint (width, <=, SMALL_WIDTH);
+  gtk_widget_measure (GTK_WIDGET (window), GTK_ORIENTATION_VERTICAL, SMALL_WIDTH, &height, NULL,
+                      NULL, NULL);
+  g_assert_cmpint (height, <=, SMALL_HEIGHT);
+  g_assert_cmpint (gtk_widget_get_width (GTK_WIDGET (window)), <=, SMALL_WIDTH);
+  g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (window)), <=, SMALL_HEIGHT);
+}
 
-  /* A selected row brings the details in below a chart and its table. */
-  lks_window_show_page (window, "communication");
+/* A selected row brings the details in below a chart and its table. */
+static void
+assert_tabs_fit (LksWindow *window)
+{
   for (GtkWidget *tab = gtk_widget_get_first_child (lks_ui_test_find (window, "tabs")); tab != NULL;
        tab = gtk_widget_get_next_sibling (tab))
     {
+      LksTableView *table;
+
       gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (tab), TRUE);
-      lks_ui_test_spin (100);
+      table = lks_ui_test_find (window, "LksTableView");
+      lks_test_await (table == NULL || lks_table_view_get_table (table) != NULL);
       gtk_widget_activate_action (GTK_WIDGET (window), "win.next", NULL);
-      lks_ui_test_spin (100);
-      g_assert_cmpint (gtk_widget_get_height (GTK_WIDGET (window)), <=, 600);
+      assert_fits_small_screen (window);
     }
+}
+
+/* Tab comes round soon, and stops once in each list. */
+static void
+assert_tab_order (LksWindow *window, GtkDirectionType direction)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  GtkWidget *first, *focus;
+
+  gtk_window_set_focus (GTK_WINDOW (window), NULL);
+  gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
+  first = gtk_window_get_focus (GTK_WINDOW (window));
+  do
+    {
+      GtkWidget *list;
+
+      g_signal_emit_by_name (window, "move-focus", direction);
+      focus = gtk_window_get_focus (GTK_WINDOW (window));
+      list = gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW);
+      g_assert_true (g_hash_table_add (seen, list != NULL ? list : focus));
+    }
+  while (focus != first);
+  g_assert_cmpuint (g_hash_table_size (seen), >, 10);
+}
+
+/* It has its key, fits a small screen, and can be gone through with Tab. */
+static void
+test_page (gconstpointer data)
+{
+  const LksPageKind *kind = data;
+  LksWindow *window;
+
+  g_settings_set (lks_settings_get (), "window-size", "(ii)", SMALL_WIDTH, SMALL_HEIGHT);
+  window = lks_ui_test_open_for_page (kind->name);
+  lks_window_show_page (window, kind == lks_page_kinds ? "config" : "summary");
+  lks_ui_test_press (window,
+                     lks_test_keep (g_strdup_printf ("alt+%d", (int) (kind - lks_page_kinds) + 1)));
+  lks_test_await (lks_page_stack_get_kind (lks_ui_test_find (window, "pages")) == kind);
+
+  assert_fits_small_screen (window);
+  assert_bars_fit (GTK_WIDGET (window));
+  assert_tab_order (window, GTK_DIR_TAB_FORWARD);
+  assert_tab_order (window, GTK_DIR_TAB_BACKWARD);
+  if (lks_ui_test_find (window, "tabs") != NULL)
+    assert_tabs_fit (window);
   lks_ui_test_close_window (window);
   g_settings_reset (lks_settings_get (), "window-size");
 }
@@ -358,72 +382,40 @@ starts_with_kernel (GtkColumnView *view, const char *name)
 static void
 test_keys (void)
 {
-  LksWindow *window = open_example ();
+  LksWindow *window = lks_ui_test_open_for_page ("summary");
   LksComparison *comparison = lks_window_get_comparison (window);
   LksProfile *baseline = lks_comparison_get_profile (comparison, LKS_BASELINE);
   LksTimelineCanvas *timeline;
   GtkWindow *shortcuts;
 
-  press ("alt+2 F8 m");
+  lks_ui_test_press (window, "alt+3 F8 m");
   lks_test_await ((timeline = lks_ui_test_find (window, "timeline")) != NULL);
   lks_test_await (lks_timeline_canvas_get_view (timeline)->measured.start != LKS_UNKNOWN);
 
-  press ("shift+F10");
+  lks_ui_test_press (window, "shift+F10");
   lks_test_await (lks_ui_test_find (timeline, "GtkPopoverMenu") != NULL);
   gtk_popover_popdown (lks_ui_test_find (timeline, "GtkPopoverMenu"));
 
   gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
-  press ("ctrl+k");
+  lks_ui_test_press (window, "ctrl+k");
   lks_test_await (get_query (window)->expanded_rank >= 0);
 
-  press ("Down");
+  lks_ui_test_press (window, "Down");
   lks_test_await (lks_ui_test_find (window, "LksKernelPage") != NULL);
 
   lks_comparison_wait (comparison);
   lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "BiasAdd"));
-  press ("alt+3 s r");
+  lks_ui_test_press (window, "alt+5 s r");
   lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "MatMul"));
-  press ("r");
+  lks_ui_test_press (window, "r");
   lks_test_await (starts_with_kernel (lks_ui_test_find (window, "view"), "BiasAdd"));
 
-  press ("alt+2 F6");
+  lks_ui_test_press (window, "alt+3 F6");
   lks_test_await (lks_comparison_get_profile (comparison, LKS_CANDIDATE) == baseline);
 
-  press ("ctrl+question");
-  lks_test_await ((shortcuts = find_window ("LksShortcuts")) != NULL);
+  lks_ui_test_press (window, "ctrl+question");
+  lks_test_await ((shortcuts = lks_ui_test_find_window ("LksShortcuts")) != NULL);
   gtk_window_destroy (shortcuts);
-  lks_ui_test_close_window (window);
-}
-
-/* Tab comes round soon on every page, in both directions, and stops once in each list. */
-static void
-test_tab_order (void)
-{
-  LksWindow *window = open_example ();
-
-  for (gsize i = 0; i < 2 * G_N_ELEMENTS (pages); i++)
-    {
-      g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-      GtkWidget *first, *focus;
-
-      gtk_widget_activate_action (GTK_WIDGET (window), "win.show-page", "s", pages[i / 2]);
-      lks_ui_test_spin (150);
-      gtk_window_set_focus (GTK_WINDOW (window), NULL);
-      gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
-      first = gtk_window_get_focus (GTK_WINDOW (window));
-      do
-        {
-          GtkWidget *list;
-
-          g_signal_emit_by_name (window, "move-focus",
-                                 i % 2 == 0 ? GTK_DIR_TAB_FORWARD : GTK_DIR_TAB_BACKWARD);
-          focus = gtk_window_get_focus (GTK_WINDOW (window));
-          list = gtk_widget_get_ancestor (focus, GTK_TYPE_LIST_VIEW);
-          g_assert_true (g_hash_table_add (seen, list != NULL ? list : focus));
-        }
-      while (focus != first);
-      g_assert_cmpuint (g_hash_table_size (seen), >, 10);
-    }
   lks_ui_test_close_window (window);
 }
 
@@ -437,8 +429,10 @@ main (int argc, char **argv)
   g_test_add_func ("/habits/reload", test_reload);
   g_test_add_func ("/habits/watch", test_watch);
   g_test_add_func ("/habits/styles", test_styles);
-  g_test_add_func ("/habits/small-screen", test_small_screen);
   g_test_add_func ("/habits/keys", test_keys);
-  g_test_add_func ("/habits/tab-order", test_tab_order);
+  for (int i = 0; i < LKS_N_PAGES; i++)
+    g_test_add_data_func (
+        lks_test_keep (g_strconcat ("/habits/page/", lks_page_kinds[i].name, NULL)),
+        &lks_page_kinds[i], test_page);
   return g_test_run ();
 }

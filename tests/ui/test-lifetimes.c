@@ -9,25 +9,11 @@
 static LksWindow *
 open_logs (const char *baseline, const char *candidate)
 {
-  LksWindow *window = lks_ui_test_open_window ();
-  LksComparison *comparison = lks_window_get_comparison (window);
+  LksWindow *window = lks_ui_test_open_pair (lks_test_write ("a.log", baseline),
+                                             lks_test_write ("b.log", candidate), NULL);
 
-  lks_comparison_open (comparison, LKS_BASELINE, lks_test_write ("a.log", baseline));
-  lks_comparison_open (comparison, LKS_CANDIDATE, lks_test_write ("b.log", candidate));
-  lks_comparison_wait (comparison);
   lks_test_await (lks_ui_test_find (window, "LksDetails") != NULL);
   return window;
-}
-
-static void
-await_frames (LksWindow *window, int n_frames)
-{
-  GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
-  gint64 last = gdk_frame_clock_get_frame_counter (clock) + n_frames;
-
-  gdk_frame_clock_begin_updating (clock);
-  lks_test_await (gdk_frame_clock_get_frame_counter (clock) >= last);
-  gdk_frame_clock_end_updating (clock);
 }
 
 static GtkWidget *
@@ -43,16 +29,6 @@ find_selectable (GtkWidget *widget)
 }
 
 static void
-click (LksWindow *window, GtkWidget *widget)
-{
-  graphene_rect_t bounds;
-
-  g_assert_true (gtk_widget_compute_bounds (widget, GTK_WIDGET (window), &bounds));
-  lks_ui_test_xdotool ("mousemove %d %d click 1", (int) bounds.origin.x + 12,
-                       (int) (bounds.origin.y + bounds.size.height / 2) + 4);
-}
-
-static void
 test_focused_details (void)
 {
   static const char *const keys[] = { "F8", "F6" };
@@ -63,15 +39,14 @@ test_focused_details (void)
       gpointer label;
       GtkWidget *focus;
 
-      await_frames (window, 3);
+      lks_ui_test_settle (window);
       label = find_selectable (lks_ui_test_find (window, "LksDetails"));
-      click (window, label);
+      lks_ui_test_click (label);
       lks_test_await (gtk_window_get_focus (GTK_WINDOW (window)) == label);
       g_object_add_weak_pointer (label, &label);
       lks_ui_test_xdotool ("key %s", keys[i]);
       lks_test_await (g_atomic_pointer_get (&label) == NULL);
-      lks_comparison_wait (lks_window_get_comparison (window));
-      await_frames (window, 3);
+      lks_ui_test_settle (window);
       focus = gtk_window_get_focus (GTK_WINDOW (window));
       g_assert_nonnull (focus);
       g_assert_true (gtk_widget_get_mapped (focus));
@@ -93,7 +68,7 @@ test_notices (void)
   LksWindow *window = open_logs ("same\n", "same\n");
 
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", TRUE, NULL);
-  lks_ui_test_xdotool ("mousemove 700 20 key F8 F8 F8");
+  lks_ui_test_press (window, "F8 F8 F8");
   lks_test_await (shows_notice (window, "No changes on this page"));
 
   /* None waits behind the one that is shown. */

@@ -36,14 +36,7 @@ write_panels (void)
 static LksWindow *
 open_workloads (const char *page)
 {
-  LksWindow *window = lks_ui_test_open_window ();
-  LksComparison *comparison = lks_window_get_comparison (window);
-
-  lks_window_show_page (window, page);
-  lks_comparison_open (comparison, LKS_BASELINE, write_workload ("a", 90));
-  lks_comparison_open (comparison, LKS_CANDIDATE, write_workload ("b", 10));
-  lks_comparison_wait (comparison);
-  return window;
+  return lks_ui_test_open_pair (write_workload ("a", 90), write_workload ("b", 10), page);
 }
 
 static gboolean

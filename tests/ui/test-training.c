@@ -67,17 +67,6 @@ test_series (void)
   lks_ui_test_close_window (window);
 }
 
-static GtkWindow *
-find_file_list (void)
-{
-  g_autoptr (GList) windows = gtk_window_list_toplevels ();
-
-  for (GList *link = windows; link != NULL; link = link->next)
-    if (lks_ui_test_find (link->data, "LksFileList") != NULL)
-      return link->data;
-  return NULL;
-}
-
 static void
 test_excluding (void)
 {
@@ -86,7 +75,7 @@ test_excluding (void)
 
   g_assert_cmpuint (await_divergence (window)->sources->len, ==, 2);
   g_signal_emit_by_name (lks_ui_test_find (window, "not_compared"), "clicked");
-  lks_test_await ((dialog = find_file_list ()) != NULL);
+  lks_test_await ((dialog = lks_ui_test_find_window ("LksFileList")) != NULL);
   g_assert_cmpstr (adw_window_title_get_subtitle (lks_ui_test_find (dialog, "heading")), ==,
                    "1 of 4 passed over");
   enter (dialog, "excludes", "*.txt, other");

@@ -1,24 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "render/lks-flame-view.h"
 #include "ui/communication/lks-timeline-canvas.h"
 #include "ui/graphs/lks-graph-canvas.h"
 #include "ui/lks-ui-test.h"
 #include "ui/widgets/lks-details.h"
-
-static LksWindow *
-open_example (const char *page)
-{
-  LksWindow *window = lks_ui_test_open_window ();
-  LksComparison *comparison = lks_window_get_comparison (window);
-
-  lks_window_show_page (window, page);
-  lks_comparison_open (comparison, LKS_BASELINE, TEST_ASCEND_PAIR "/example-before");
-  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
-  lks_comparison_wait (comparison);
-  lks_test_await (lks_ui_test_find (window, "LksDetails") != NULL &&
-                  gtk_widget_get_width (lks_ui_test_find (window, "LksDetails")) > 0);
-  return window;
-}
 
 static const char *
 get_details (LksWindow *window)
@@ -33,18 +19,37 @@ activate (gpointer widget, const char *action)
 }
 
 static void
-point_at (gpointer widget, double x, double y, const char *then)
+point_at (gpointer canvas, double x, double y, const char *then)
 {
-  graphene_point_t point;
-  double left, top;
+  lks_ui_test_await_frame (canvas);
+  lks_ui_test_point_at (canvas, x, y, then);
+}
 
-  /* The banner of a load that has just ended moves everything as it goes. */
-  lks_ui_test_spin (200);
-  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (gtk_widget_get_root (widget)),
-                                           &GRAPHENE_POINT_INIT (x, y), &point));
-  gtk_native_get_surface_transform (gtk_widget_get_native (widget), &left, &top);
-  lks_ui_test_xdotool ("mousemove %d %d sleep 0.1 %s sleep 0.1", (int) (point.x + left),
-                       (int) (point.y + top), then);
+static gboolean
+is_built (LksWindow *window, const char *page)
+{
+  GtkStack *stack = GTK_STACK (adw_bin_get_child (lks_ui_test_find (window, "pages")));
+
+  return gtk_stack_get_child_by_name (stack, page) != NULL;
+}
+
+static void
+test_pages_wait_for_data (void)
+{
+  LksWindow *window = lks_ui_test_open_pair (lks_test_write ("a.log", "one\n"),
+                                             lks_test_write ("b.log", "two\n"), "kernels");
+
+  for (int i = 0; i < LKS_N_PAGES; i++)
+    g_assert_cmpint (is_built (window, lks_page_kinds[i].name), ==,
+                     strcmp (lks_page_kinds[i].name, "divergence") == 0);
+
+  lks_comparison_open (lks_window_get_comparison (window), LKS_CANDIDATE,
+                       TEST_ASCEND_PAIR "/example-after");
+  lks_ui_test_settle (window);
+  g_assert_nonnull (lks_ui_test_find (window, "LksKernelPage"));
+  g_assert_true (is_built (window, "config"));
+  g_assert_false (is_built (window, "memory"));
+  lks_ui_test_close_window (window);
 }
 
 static void
@@ -70,7 +75,7 @@ test_failed_side_is_named (void)
 static void
 test_timeline (void)
 {
-  LksWindow *window = open_example ("communication");
+  LksWindow *window = lks_ui_test_open_for_page ("communication");
   LksTimelineCanvas *canvas = lks_ui_test_find (window, "timeline");
   const LksTimelineView *view = lks_timeline_canvas_get_view (canvas);
   double span = view->span, x = LKS_TIMELINE_GUTTER + 30, top, height, time;
@@ -84,14 +89,15 @@ test_timeline (void)
 
   /* The time under the pointer stays there. */
   time = lks_timeline_view_to_time (view, x);
-  point_at (canvas, x, top, "keydown ctrl click 4 sleep 0.1 click 4 sleep 0.1 keyup ctrl");
+  point_at (canvas, x, top, "keydown ctrl click 4 click 4 keyup ctrl");
   lks_test_await (view->span < span);
   g_assert_cmpfloat_with_epsilon (lks_timeline_view_to_x (view, time), x, 1);
 
   time = view->start;
-  point_at (
-      canvas, 600, top,
-      "mousedown 1 mousemove_relative -- -50 0 sleep 0.1 mousemove_relative -- -50 0 sleep 0.1 mouseup 1");
+  x = gtk_widget_get_width (GTK_WIDGET (canvas)) / 2.0;
+  point_at (canvas, x, top, "mousedown 1");
+  point_at (canvas, x - 50, top, "mousemove_relative -- -50 0");
+  point_at (canvas, x - 100, top, "mouseup 1");
   lks_test_await (view->start > time);
 
   activate (canvas, "page.align-on-selected");
@@ -103,7 +109,7 @@ test_timeline (void)
 static void
 test_open_rank (void)
 {
-  LksWindow *window = open_example ("timeline");
+  LksWindow *window = lks_ui_test_open_for_page ("timeline");
   LksComparison *comparison = lks_window_get_comparison (window);
   LksSelection *selection = lks_comparison_get_selection (comparison);
   LksTimelineCanvas *canvas = lks_ui_test_find (window, "timeline");
@@ -138,7 +144,7 @@ test_open_rank (void)
 static const char *
 get_first_cell (GtkColumnView *view)
 {
-  GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (view), 20, 45, GTK_PICK_DEFAULT);
+  GtkWidget *widget = lks_ui_test_find_row (view);
 
   while (widget != NULL && !GTK_IS_LABEL (widget))
     widget = gtk_widget_get_first_child (widget);
@@ -149,7 +155,7 @@ static void
 test_tables (void)
 {
   static const guint n_rows[] = { 0, 8, 288, 20, 4, 8, 4, 4 };
-  LksWindow *window = open_example ("communication");
+  LksWindow *window = lks_ui_test_open_for_page ("communication");
   g_autoptr (GtkColumnViewColumn) elapsed = NULL;
   GtkColumnView *view;
   GListModel *rows;
@@ -161,7 +167,7 @@ test_tables (void)
     {
       lks_ui_test_show_tab (window, tab);
       lks_test_await (g_list_model_get_n_items (rows) == n_rows[tab]);
-      lks_ui_test_spin (50);
+      lks_ui_test_await_frame (window);
       g_assert_cmpuint (g_list_model_get_n_items (rows), ==, n_rows[tab]);
     }
 
@@ -179,9 +185,8 @@ test_tables (void)
   lks_test_await (strcmp (get_first_cell (view), "0") == 0);
 
   lks_ui_test_show_tab (window, 6);
-  lks_test_await (g_list_model_get_n_items (rows) > 0);
-  lks_ui_test_spin (300);
-  point_at (view, 100, 45, "click 1");
+  lks_test_await (lks_ui_test_find_row (view) != NULL);
+  lks_ui_test_click (lks_ui_test_find_row (view));
   lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
   lks_assert_contains (get_details (window), "Rank 5, step");
   lks_ui_test_close_window (window);
@@ -190,7 +195,7 @@ test_tables (void)
 static void
 test_graphs (void)
 {
-  LksWindow *window = open_example ("graphs");
+  LksWindow *window = lks_ui_test_open_for_page ("graphs");
   LksGraphCanvas *canvas = lks_ui_test_find (window, "canvas");
   const LksGraphView *view;
 
@@ -220,7 +225,7 @@ test_graphs (void)
 static void
 test_config (void)
 {
-  LksWindow *window = open_example ("config");
+  LksWindow *window = lks_ui_test_open_for_page ("config");
   GListModel *rows = G_LIST_MODEL (gtk_column_view_get_model (lks_ui_test_find (window, "view")));
   guint n_expanded = g_list_model_get_n_items (rows);
 
@@ -242,7 +247,7 @@ test_config (void)
 static void
 test_divergence (void)
 {
-  LksWindow *window = open_example ("divergence");
+  LksWindow *window = lks_ui_test_open_for_page ("divergence");
   LksComparison *comparison = lks_window_get_comparison (window);
 
   lks_assert_contains (get_details (window), "line 6\nDifference 1 of 5");
@@ -254,15 +259,15 @@ test_divergence (void)
   lks_comparison_open (comparison, LKS_CANDIDATE,
                        lks_test_write ("b.jsonl", "{\"t\": 2, \"host\": \"b\"}"));
   lks_test_await (strstr (get_details (window), "line 1, t\n") != NULL);
-  point_at (lks_ui_test_find (window, "ignore"), 10, 10, "click 1");
+  lks_ui_test_click (lks_ui_test_find (window, "ignore"));
   lks_test_await (strstr (get_details (window), "line 1, host\nDifference 1 of 1") != NULL);
   g_assert_null (lks_ui_test_find (window, "reload_text"));
 
   lks_comparison_open (comparison, LKS_BASELINE, lks_test_make_profile ("usual", "--ranks 2"));
   lks_comparison_open (comparison, LKS_CANDIDATE,
                        lks_test_make_profile ("extra", "--ranks 2 --extra-op"));
-  lks_comparison_wait (comparison);
-  point_at (lks_ui_test_find (window, "reveal"), 10, 10, "click 1");
+  lks_ui_test_settle (window);
+  lks_ui_test_click (lks_ui_test_find (window, "reveal"));
   lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
   lks_assert_contains (get_details (window), "broadcast\nRank 0, step 10");
   lks_ui_test_close_window (window);
@@ -271,15 +276,11 @@ test_divergence (void)
 static void
 test_summary (void)
 {
-  LksWindow *window = lks_ui_test_open_window ();
+  LksWindow *window = lks_ui_test_open_for_page ("summary");
   LksComparison *comparison = lks_window_get_comparison (window);
   const LksTimelineView *view;
   double span;
 
-  lks_comparison_open (comparison, LKS_BASELINE, TEST_ASCEND_PAIR "/example-before");
-  lks_comparison_open (comparison, LKS_CANDIDATE, TEST_ASCEND_PAIR "/example-after");
-  lks_comparison_wait (comparison);
-  lks_test_await (lks_ui_test_find (window, "findings") != NULL);
   lks_assert_contains (gtk_label_get_text (lks_ui_test_find (window, "verdict")),
                        "Slower by 7.753");
   gtk_spin_button_set_value (lks_ui_test_find (window, "warmup"), 3);
@@ -332,7 +333,8 @@ test_memory (void)
   /* At its end, a step has freed all that it allocated. */
   canvas = lks_ui_test_find (window, "LksMemoryCanvas");
   lks_test_await (gtk_widget_get_width (canvas) > 0);
-  point_at (canvas, gtk_widget_get_width (canvas) - 25, 60, "click 1");
+  point_at (canvas, gtk_widget_get_width (canvas) - 25, gtk_widget_get_height (canvas) / 2.0,
+            "click 1");
   lks_test_await (strstr (get_details (window), "Allocated\t104.9 MB\t104.9 MB") != NULL);
   gtk_drop_down_set_selected (lks_ui_test_find (window, "grouping"), LKS_OWNERS_BY_CALLS);
   g_signal_emit_by_name (lks_ui_test_find (window, "to_peaks"), "clicked");
@@ -374,7 +376,7 @@ test_calls (void)
   lks_selection_set_work (selection, (LksWork){ 2, NULL });
   g_assert_true (g_str_has_prefix (get_details (window), "aten::mm"));
   g_assert_false (gtk_widget_get_sensitive (lks_ui_test_find (window, "use_as_step")));
-  point_at (lks_ui_test_find (window, "LksFlameCanvas"), 30, 27, "click 1");
+  point_at (lks_ui_test_find (window, "LksFlameCanvas"), 30, 1.5 * LKS_FLAME_ROW_HEIGHT, "click 1");
   lks_test_await (lks_selection_get_work (selection).call == 1);
   g_signal_emit_by_name (lks_ui_test_find (window, "use_as_step"), "clicked");
   g_assert_cmpstr (lks_selection_get_query (selection)->step_marker, ==, "^(lap)$");
@@ -387,6 +389,7 @@ main (int argc, char **argv)
 {
   lks_ui_test_init (&argc, &argv);
   g_test_add_func ("/window/failed-side-is-named", test_failed_side_is_named);
+  g_test_add_func ("/window/pages-wait-for-data", test_pages_wait_for_data);
   g_test_add_func ("/window/timeline", test_timeline);
   g_test_add_func ("/window/open-rank", test_open_rank);
   g_test_add_func ("/window/tables", test_tables);

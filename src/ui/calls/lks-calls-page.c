@@ -215,7 +215,7 @@ on_report_changed (LksCallsPage *self)
       gtk_widget_set_visible (self->reset_step, report->query->step_marker != NULL);
     }
   fold (self);
-  lks_page_set_summary (self, has_calls, n_changes);
+  lks_page_set_n_changes (self, n_changes);
 }
 
 static void
@@ -271,8 +271,7 @@ on_activated (LksCallsPage *self, guint position)
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
 }
 
 static void

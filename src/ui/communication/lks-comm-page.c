@@ -159,32 +159,14 @@ on_reveal_finding (LksCommPage *self, const LksFinding *finding)
   lks_timeline_canvas_show_finding (self->timeline, finding);
 }
 
-static gboolean
-has_data (LksCommPage *self, const LksQueryReport *report)
-{
-  for (guint32 i = 0; self->is_timeline && i < report->diff->ranks->len; i++)
-    if (lks_timeline_can_open (report->diff, i))
-      return TRUE;
-  return report->diff->groups->len > 0 || (!self->is_timeline && !report->kernels->has_work);
-}
-
 static void
 on_report_changed (LksCommPage *self)
 {
-  const GError *error = lks_comparison_get_query_error (lks_page_get_comparison (self));
   LksQueryReport *report = get_report (self);
 
   lks_timeline_canvas_set_report (self->timeline, report, lks_page_get_selection (self));
   show_view (self);
-  lks_page_set_summary (self, report != NULL && has_data (self, report),
-                        report != NULL && !self->is_timeline ? report->changes->len : 0);
-  if (self->is_timeline)
-    return;
-
-  if (error != NULL)
-    lks_page_notify_user (self, error->message);
-  if (error != NULL && report != NULL)
-    lks_selection_set_query (lks_page_get_selection (self), report->query);
+  lks_page_set_n_changes (self, report != NULL && !self->is_timeline ? report->changes->len : 0);
 }
 
 /* Over several steps, two runs drift apart unless each pair of steps starts together. */
@@ -305,18 +287,16 @@ attach (LksPage *page, LksComparison *comparison)
 {
   lks_query_bar_attach (LKS_COMM_PAGE (page)->query_bar, comparison);
   lks_matrix_bar_attach (LKS_COMM_PAGE (page)->matrix_bar, comparison);
-  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (LKS_COMM_PAGE (page)->timeline, "selected",
+                           G_CALLBACK (on_timeline_selected), page, G_CONNECT_SWAPPED);
+  lks_page_listen (page, "changed", G_CALLBACK (on_runs_changed));
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
   if (LKS_COMM_PAGE (page)->is_timeline)
     g_signal_connect_object (lks_page_get_selection (page), "reveal-finding",
                              G_CALLBACK (on_reveal_finding), page, G_CONNECT_SWAPPED);
   else
     g_signal_connect_object (lks_page_get_selection (page), "reveal", G_CALLBACK (on_reveal), page,
                              G_CONNECT_SWAPPED);
-  g_signal_connect_object (LKS_COMM_PAGE (page)->timeline, "selected",
-                           G_CALLBACK (on_timeline_selected), page, G_CONNECT_SWAPPED);
 }
 
 static void

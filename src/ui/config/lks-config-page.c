@@ -201,9 +201,7 @@ show_counts (LksConfigPage *self)
   gtk_widget_set_visible (GTK_WIDGET (self->shows_renumbered), n_renumbered > 0);
   gtk_widget_set_visible (GTK_WIDGET (self->shows_volatile),
                           count_nuance (root, LKS_NUANCE_VOLATILE) > 0);
-  lks_page_set_summary (
-      self, self->choice->diff->config->children->len > 0 || self->choice->metrics != NULL,
-      lks_config_node_count_changes (root));
+  lks_page_set_n_changes (self, lks_config_node_count_changes (root));
 }
 
 static void
@@ -320,10 +318,8 @@ step (LksPage *page, int direction)
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
-  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_answered), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "changed", G_CALLBACK (on_runs_changed));
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_answered));
   g_signal_connect_object (lks_comparison_get_selection (comparison), "reveal-metrics",
                            G_CALLBACK (on_reveal_metrics), page, G_CONNECT_SWAPPED);
 }

@@ -215,7 +215,7 @@ on_report_changed (LksDivergencePage *self)
     if (g_strcmp0 (((LksSource *) divergence->sources->pdata[i])->name, chosen) == 0)
       gtk_single_selection_set_selected (self->sources, i);
   show_source (self);
-  lks_page_set_summary (self, n_sources > 0, divergence != NULL ? divergence->n_diverged : 0);
+  lks_page_set_n_changes (self, divergence != NULL ? divergence->n_diverged : 0);
 }
 
 static void
@@ -250,10 +250,8 @@ attach (LksPage *page, LksComparison *comparison)
 {
   lks_rules_button_attach (LKS_DIVERGENCE_PAGE (page)->rules,
                            lks_comparison_get_selection (comparison));
-  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "changed", G_CALLBACK (on_runs_changed));
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
 }
 
 static gboolean

@@ -135,6 +135,7 @@ lks_rules_button_attach (LksRulesButton *self, LksSelection *selection)
   self->selection = g_object_ref (selection);
   g_signal_connect_object (selection, "notify::query", G_CALLBACK (update), self,
                            G_CONNECT_SWAPPED);
+  update (self);
 }
 
 static void

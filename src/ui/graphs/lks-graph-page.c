@@ -305,7 +305,7 @@ open_step (LksGraphPage *self, const LksGraphPair *pair)
   const LksDiff *diff = lks_item_get_owner (self->item);
 
   if (diff->graphs->len == 0)
-    lks_page_set_summary (self, TRUE, count_listed (pair, NULL));
+    lks_page_set_n_changes (self, count_listed (pair, NULL));
   if (lks_graph_diff_count_changed_nodes (pair->diff) == 0)
     return;
   self->anchor = lks_step_graph_find_start (pair->diff);
@@ -410,16 +410,14 @@ on_runs_changed (LksGraphPage *self)
   lks_graph_chooser_set_diff (self->chooser, diff, has_step ? report : NULL);
   if (diff->graphs->len == 0 && get_pair (self) != NULL)
     n_changes = count_listed (get_pair (self), NULL);
-  lks_page_set_summary (self, diff->graphs->len > 0 || has_step, n_changes);
+  lks_page_set_n_changes (self, n_changes);
 }
 
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
-  g_signal_connect_object (comparison, "changed", G_CALLBACK (on_runs_changed), page,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_runs_changed), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "changed", G_CALLBACK (on_runs_changed));
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_runs_changed));
 }
 
 static void

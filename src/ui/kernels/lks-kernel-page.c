@@ -101,7 +101,7 @@ on_report_changed (LksKernelPage *self)
   show_table (self);
   if (report != NULL)
     gtk_drop_down_set_selected (self->grouping, report->query->grouping);
-  lks_page_set_summary (self, has_work, has_work ? report->kernels->n_changes : 0);
+  lks_page_set_n_changes (self, has_work ? report->kernels->n_changes : 0);
 }
 
 static void
@@ -121,8 +121,7 @@ static void
 attach (LksPage *page, LksComparison *comparison)
 {
   lks_query_bar_attach (LKS_KERNEL_PAGE (page)->query_bar, comparison);
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
 }
 
 static gboolean

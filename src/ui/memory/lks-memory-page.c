@@ -273,8 +273,7 @@ on_report_changed (LksMemoryPage *self)
       gtk_single_selection_set_model (self->peak_selection, G_LIST_MODEL (list));
       gtk_single_selection_set_selected (self->peak_selection, position);
     }
-  lks_page_set_summary (self, diff != NULL && diff->pairs->len > 0,
-                        diff != NULL ? diff->findings->len : 0);
+  lks_page_set_n_changes (self, diff != NULL ? diff->findings->len : 0);
 }
 
 /* A change of the peak is seen at both peaks, and anything else at its own moment. */
@@ -297,8 +296,7 @@ on_reveal (LksMemoryPage *self, guint index)
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
   g_signal_connect_object (lks_comparison_get_selection (comparison), "reveal-memory",
                            G_CALLBACK (on_reveal), page, G_CONNECT_SWAPPED);
 }

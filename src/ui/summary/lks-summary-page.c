@@ -345,23 +345,19 @@ on_report_changed (LksSummaryPage *self)
   g_ptr_array_set_size (self->texts, 0);
   g_clear_pointer (&self->results, lks_results_unref);
   if (lks_results_get_ranks (results) == NULL)
-    {
-      lks_page_set_summary (self, FALSE, 0);
-      return;
-    }
+    return;
   self->results = lks_results_ref (results);
   show_verdict (self);
   show_choices (self);
   show_line (self, LKS_ROOT_LINE);
   show_findings (self);
-  lks_page_set_summary (self, TRUE, results->summary->findings->len);
+  lks_page_set_n_changes (self, results->summary->findings->len);
 }
 
 static void
 attach (LksPage *page, LksComparison *comparison)
 {
-  g_signal_connect_object (comparison, "report-changed", G_CALLBACK (on_report_changed), page,
-                           G_CONNECT_SWAPPED);
+  lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
 }
 
 static gboolean

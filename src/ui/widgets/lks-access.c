@@ -15,8 +15,9 @@ name_after (GtkWidget *part, GtkWidget *whole)
                                   NULL, -1);
 }
 
-static void
-name_parts (GtkWidget *widget)
+/* Names the parts of stock widgets that GTK leaves nameless. */
+void
+lks_access_name_parts (GtkWidget *widget)
 {
   GtkWidget *parent = gtk_widget_get_parent (widget);
 
@@ -34,7 +35,7 @@ name_parts (GtkWidget *widget)
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
-    name_parts (child);
+    lks_access_name_parts (child);
 }
 
 static void
@@ -71,6 +72,6 @@ lks_access_name_focused_row (GtkWindow *window)
 void
 lks_access_attach (GtkWindow *window)
 {
-  name_parts (GTK_WIDGET (window));
+  lks_access_name_parts (GTK_WIDGET (window));
   g_signal_connect (window, "notify::focus-widget", G_CALLBACK (lks_access_name_focused_row), NULL);
 }

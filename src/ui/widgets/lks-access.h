@@ -9,6 +9,7 @@
 
 G_BEGIN_DECLS
 
+void lks_access_name_parts (GtkWidget *widget);
 void lks_access_attach (GtkWindow *window);
 void lks_access_name_focused_row (GtkWindow *window);
 

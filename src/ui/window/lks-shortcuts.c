@@ -2,6 +2,7 @@
 
 #include "ui/window/lks-shortcuts.h"
 
+#include "ui/lks-page-kinds.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -15,6 +16,8 @@ struct _LksShortcuts
 };
 
 G_DEFINE_FINAL_TYPE (LksShortcuts, lks_shortcuts, ADW_TYPE_PREFERENCES_WINDOW)
+
+static const char pages_title[] = N_ ("Pages");
 
 /* An entry without keys starts a group. */
 static const struct
@@ -34,16 +37,7 @@ static const struct
   { N_ ("Next change or match"), "F8" },
   { N_ ("Previous change or match"), "F7" },
   { N_ ("Search"), "<Control>f" },
-  { N_ ("Pages"), NULL },
-  { N_ ("Summary"), "<Alt>1" },
-  { N_ ("Communication"), "<Alt>2" },
-  { N_ ("Kernels"), "<Alt>3" },
-  { N_ ("Graphs"), "<Alt>4" },
-  { N_ ("Config"), "<Alt>5" },
-  { N_ ("Divergence"), "<Alt>6" },
-  { N_ ("Memory"), "<Alt>7" },
-  { N_ ("Calls"), "<Alt>8" },
-  { N_ ("Timeline"), "<Alt>9" },
+  { pages_title, NULL },
   { N_ ("Canvases"), NULL },
   { N_ ("Zoom in"), "plus" },
   { N_ ("Zoom out"), "minus" },
@@ -106,6 +100,17 @@ create_row (const char *title, const char *keys)
 }
 
 static void
+list_pages (AdwPreferencesGroup *group)
+{
+  for (int i = 0; i < LKS_N_PAGES; i++)
+    {
+      g_autofree char *keys = g_strdup_printf ("<Alt>%d", i + 1);
+
+      adw_preferences_group_add (group, create_row (_ (lks_page_kinds[i].title), keys));
+    }
+}
+
+static void
 lks_shortcuts_class_init (LksShortcutsClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -127,6 +132,8 @@ lks_shortcuts_init (LksShortcuts *self)
       {
         group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ (entries[i].title), NULL);
         adw_preferences_page_add (self->page, group);
+        if (entries[i].title == pages_title)
+          list_pages (group);
       }
 }
 

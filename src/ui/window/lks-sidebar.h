@@ -5,14 +5,13 @@
 
 #pragma once
 
-#include <adwaita.h>
+#include "ui/window/lks-page-stack.h"
 
 G_BEGIN_DECLS
 
 #define LKS_TYPE_SIDEBAR (lks_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (LksSidebar, lks_sidebar, LKS, SIDEBAR, AdwBin)
 
-void lks_sidebar_attach (LksSidebar *self, GtkStack *pages);
-void lks_sidebar_prefer (LksSidebar *self, const char *page_name);
+void lks_sidebar_attach (LksSidebar *self, LksPageStack *pages);
 
 G_END_DECLS

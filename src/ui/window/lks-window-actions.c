@@ -6,7 +6,6 @@
 #include "config.h"
 
 #include "base/lks-locate.h"
-#include "ui/lks-page.h"
 #include "ui/settings/lks-preferences.h"
 #include "ui/settings/lks-settings.h"
 #include "ui/window/lks-file-list.h"
@@ -19,7 +18,7 @@
 static LksPage *
 get_page (gpointer window)
 {
-  return LKS_PAGE (gtk_stack_get_visible_child (LKS_WINDOW (window)->pages));
+  return lks_page_stack_get_page (LKS_WINDOW (window)->pages);
 }
 
 static LksComparison *
@@ -56,7 +55,7 @@ lks_window_step (LksWindow *self, int direction)
 {
   LksPage *page = get_page (self);
 
-  if (lks_page_get_has_data (page) && !LKS_PAGE_GET_CLASS (page)->step (page, direction))
+  if (page != NULL && !LKS_PAGE_GET_CLASS (page)->step (page, direction))
     lks_window_toast (self, lks_page_get_search (page) != NULL ? _ ("No matches on this page")
                                                                : _ ("No changes on this page"));
   focus_selected_row (self);
@@ -157,7 +156,8 @@ static void
 on_show_page (GtkWidget *widget, const char *action, GVariant *name)
 {
   lks_window_show_page (LKS_WINDOW (widget), g_variant_get_string (name, NULL));
-  lks_page_take_focus (get_page (widget));
+  if (get_page (widget) != NULL)
+    lks_page_take_focus (get_page (widget));
 }
 
 static void
@@ -196,7 +196,7 @@ on_export_view (GtkWidget *widget, const char *action, GVariant *parameter)
   LksPage *page = get_page (widget);
 
   lks_files_export (GTK_WINDOW (widget), get_comparison (widget),
-                    gtk_stack_get_visible_child_name (LKS_WINDOW (widget)->pages),
+                    lks_page_stack_get_kind (LKS_WINDOW (widget)->pages)->name,
                     LKS_PAGE_GET_CLASS (page)->get_export_suffixes (page), export_page, page);
 }
 
@@ -211,7 +211,7 @@ static const struct
   const char *name;
   const char *parameter_type;
   GtkWidgetActionActivateFunc activate;
-  gboolean needs_content;
+  gboolean needs_page;
   guint key;
   GdkModifierType modifiers;
 } actions[] = {
@@ -238,10 +238,6 @@ static const struct
 void
 lks_window_install_actions (GtkWidgetClass *widget_class)
 {
-  static const char *const page_names[] = { "summary", "communication", "kernels",
-                                            "graphs",  "config",        "divergence",
-                                            "memory",  "calls",         "timeline" };
-
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {
       gtk_widget_class_install_action (widget_class, actions[i].name, actions[i].parameter_type,
@@ -251,9 +247,9 @@ lks_window_install_actions (GtkWidgetClass *widget_class)
                                              actions[i].name, NULL);
     }
 
-  for (guint i = 0; i < G_N_ELEMENTS (page_names); i++)
+  for (guint i = 0; i < LKS_N_PAGES; i++)
     gtk_widget_class_add_binding_action (widget_class, GDK_KEY_1 + i, GDK_ALT_MASK, "win.show-page",
-                                         "s", page_names[i]);
+                                         "s", lks_page_kinds[i].name);
 
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_o, GDK_CONTROL_MASK,
                                        "win.choose-folder", "i", LKS_BASELINE);
@@ -280,9 +276,9 @@ lks_window_capture_keys (LksWindow *self)
 }
 
 void
-lks_window_enable_actions (LksWindow *self, gboolean has_content)
+lks_window_enable_actions (LksWindow *self)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), actions[i].name,
-                                   has_content || !actions[i].needs_content);
+                                   get_page (self) != NULL || !actions[i].needs_page);
 }

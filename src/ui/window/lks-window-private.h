@@ -32,7 +32,7 @@ struct _LksWindow
   LksDropZone *baseline_zone;
   LksDropZone *candidate_zone;
   LksSidebar *sidebar;
-  GtkStack *pages;
+  LksPageStack *pages;
   GtkWidget *drop_hint;
 
   LksComparison *comparison;
@@ -41,6 +41,6 @@ struct _LksWindow
 
 void lks_window_install_actions (GtkWidgetClass *widget_class);
 void lks_window_capture_keys (LksWindow *self);
-void lks_window_enable_actions (LksWindow *self, gboolean has_content);
+void lks_window_enable_actions (LksWindow *self);
 void lks_window_step (LksWindow *self, int direction);
 void lks_window_toast (LksWindow *self, const char *message);

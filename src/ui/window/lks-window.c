@@ -4,16 +4,8 @@
  */
 
 #include "document/lks-order.h"
-#include "ui/calls/lks-calls-page.h"
-#include "ui/communication/lks-comm-page.h"
-#include "ui/config/lks-config-page.h"
-#include "ui/divergence/lks-divergence-page.h"
-#include "ui/graphs/lks-graph-page.h"
-#include "ui/kernels/lks-kernel-page.h"
-#include "ui/memory/lks-memory-page.h"
 #include "ui/settings/lks-recent-list.h"
 #include "ui/settings/lks-settings.h"
-#include "ui/summary/lks-summary-page.h"
 #include "ui/widgets/lks-access.h"
 #include "ui/widgets/lks-focus.h"
 #include "ui/widgets/lks-widgets.h"
@@ -123,7 +115,7 @@ update (LksWindow *self)
   gtk_stack_set_visible_child_name (self->title_stack, has_content ? "sides" : "title");
   update_title (self);
   update_banner (self, has_content);
-  lks_window_enable_actions (self, has_content);
+  lks_window_enable_actions (self);
 }
 
 /* Not before the sides are in their final order. */
@@ -152,12 +144,24 @@ on_ordered (LksWindow *self, int reason)
   lks_window_toast (self, _ (messages[reason]));
 }
 
+/* A query that has no answer is taken back. */
+static void
+on_answered (LksWindow *self)
+{
+  const GError *error = lks_comparison_get_query_error (self->comparison);
+  const LksQueryReport *report = lks_comparison_get_report (self->comparison);
+
+  if (error != NULL)
+    lks_window_toast (self, error->message);
+  if (error != NULL && report != NULL)
+    lks_selection_set_query (lks_comparison_get_selection (self->comparison), report->query);
+  update (self);
+}
+
 static void
 on_search_changed (LksWindow *self)
 {
-  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); page != NULL;
-       page = gtk_widget_get_next_sibling (page))
-    lks_page_set_search (LKS_PAGE (page), gtk_editable_get_text (self->search_entry));
+  lks_page_stack_set_search (self->pages, gtk_editable_get_text (self->search_entry));
 }
 
 static void
@@ -252,20 +256,13 @@ lks_window_class_init (LksWindowClass *klass)
   G_OBJECT_CLASS (klass)->constructed = lks_window_constructed;
   G_OBJECT_CLASS (klass)->dispose = lks_window_dispose;
 
-  g_type_ensure (LKS_TYPE_COMM_PAGE);
-  g_type_ensure (LKS_TYPE_CONFIG_PAGE);
-  g_type_ensure (LKS_TYPE_DIVERGENCE_PAGE);
   g_type_ensure (LKS_TYPE_DROP_ZONE);
-  g_type_ensure (LKS_TYPE_GRAPH_PAGE);
   g_type_ensure (LKS_TYPE_NOTICE);
+  g_type_ensure (LKS_TYPE_PAGE_STACK);
   g_type_ensure (LKS_TYPE_PROBLEMS_BUTTON);
-  g_type_ensure (LKS_TYPE_CALLS_PAGE);
-  g_type_ensure (LKS_TYPE_KERNEL_PAGE);
-  g_type_ensure (LKS_TYPE_MEMORY_PAGE);
   g_type_ensure (LKS_TYPE_RECENT_LIST);
   g_type_ensure (LKS_TYPE_RELOAD_BAR);
   g_type_ensure (LKS_TYPE_SIDEBAR);
-  g_type_ensure (LKS_TYPE_SUMMARY_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class, LKS_RESOURCE ("ui/lks-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, LksWindow, notice);
   gtk_widget_class_bind_template_child (widget_class, LksWindow, title_stack);
@@ -304,9 +301,7 @@ lks_window_init (LksWindow *self)
   lks_comparison_show_early (self->comparison);
   gtk_widget_init_template (GTK_WIDGET (self));
 
-  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); page != NULL;
-       page = gtk_widget_get_next_sibling (page))
-    lks_page_attach (LKS_PAGE (page), self->comparison);
+  lks_page_stack_attach (self->pages, self->comparison);
   lks_sidebar_attach (self->sidebar, self->pages);
   lks_problems_button_attach (self->problems, lks_comparison_get_problems (self->comparison));
   lks_reload_bar_attach (self->reload_bar, self->comparison);
@@ -323,6 +318,8 @@ lks_window_init (LksWindow *self)
                                       self);
     }
   g_signal_connect_swapped (self->comparison, "changed", G_CALLBACK (remember_sides), self);
+  g_signal_connect_data (self->comparison, "report-changed", G_CALLBACK (on_answered), self, NULL,
+                         G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_swapped (self->comparison, "ordered", G_CALLBACK (on_ordered), self);
   g_signal_connect_swapped (self->comparison, "notify", G_CALLBACK (update), self);
   update (self);
@@ -344,5 +341,5 @@ lks_window_get_comparison (LksWindow *self)
 void
 lks_window_show_page (LksWindow *self, const char *name)
 {
-  lks_sidebar_prefer (self->sidebar, name);
+  lks_page_stack_prefer (self->pages, lks_page_kind_find (name));
 }
