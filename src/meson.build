@@ -131,6 +131,7 @@ core_sources = files(
   'analysis/steps/lks-repetition.c',
   'analysis/steps/lks-step-kinds.c',
   'analysis/steps/lks-steps.c',
+  'analysis/graph/lks-step-waits.c',
   'analysis/graph/lks-step-work.c',
   'analysis/memory/lks-envelope.c',
   'analysis/memory/lks-holdings.c',

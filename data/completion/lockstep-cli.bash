@@ -3,7 +3,7 @@
 
 _lockstep_cli_options() {
   local query='--step --baseline-step --step-marker --step-kind --warmup
-    --noise --group-by --expand --group --rank --operator
+    --noise --step-graph --group-by --expand --group --rank --operator
     --panels --kernel --normalize --metric-threshold
     --rank-map --align --align-on --entry --self-links --measure --range --schema -I --import-path
     --root --ignore --ignore-pattern --exact --tolerance --exclude'
@@ -40,6 +40,7 @@ _lockstep_cli() {
       *:--format) choices='text json markdown html' ;;
       *:--align) choices='fit step-start raw' ;;
       *:--group-by) choices='name operator shapes class module' ;;
+      *:--step-graph) choices='operators kernels' ;;
       *:--normalize) choices='per-kernel per-wave per-cycle per-second' ;;
       *:--measure) choices='bandwidth size time' ;;
       *:--fail-on)

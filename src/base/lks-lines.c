@@ -9,6 +9,7 @@
 struct _LksLines
 {
   LksBuffer buffer;
+  LksSlice rest; /* of what was taken from the buffer, after a CR */
   GString *line;
   gint64 number;
 };
@@ -35,12 +36,16 @@ lks_lines_free (LksLines *self)
 const char *
 lks_lines_next (LksLines *self)
 {
-  LksSlice line = lks_buffer_take_line (&self->buffer);
+  LksSlice line = self->rest.length > 0 ? self->rest : lks_buffer_take_line (&self->buffer);
+  const char *end = line.data + line.length, *cr;
 
   self->number++;
   if (line.length == 0)
     return NULL;
   line = lks_slice_chomp (line);
+  cr = memchr (line.data, '\r', line.length);
+  self->rest = cr != NULL ? (LksSlice){ cr + 1, end - cr - 1 } : lks_slice ("");
+  line.length = cr != NULL ? (gsize) (cr - line.data) : line.length;
   return g_string_append_len (g_string_truncate (self->line, 0), line.data, (gssize) line.length)
       ->str;
 }

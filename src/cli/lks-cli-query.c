@@ -50,6 +50,13 @@ parse_grouping (const char *option, const char *value, gpointer data, GError **e
 }
 
 static gboolean
+parse_grain (const char *option, const char *value, gpointer data, GError **error)
+{
+  return lks_cli_parse_choice (value, (const char *const[]){ "operators", "kernels", NULL },
+                               &((LksQuery *) data)->graphs_kernels, error);
+}
+
+static gboolean
 parse_alignment (const char *option, const char *value, gpointer data, GError **error)
 {
   static const char *const names[] = { "fit", "step-start", "operator", "raw", NULL };
@@ -121,6 +128,8 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
       N_ ("A smaller change of a step is none (default 2)"), N_ ("PERCENT") },
     { "group-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_grouping,
       N_ ("Group kernels by name, operator, shapes, class or module"), N_ ("KEY") },
+    { "step-graph", 0, 0, G_OPTION_ARG_CALLBACK, parse_grain,
+      N_ ("The nodes of the step’s graph: operators or kernels"), N_ ("NODES") },
     { "expand", 0, 0, G_OPTION_ARG_CALLBACK, parse_number,
       N_ ("Show this rank’s kernels on the timeline"), "N" },
     { "group", 0, 0, G_OPTION_ARG_STRING, &query->group,

@@ -70,9 +70,10 @@ lks_query_equal (const LksQuery *a, const LksQuery *b)
 {
   return lks_query_has_same_scope (a, b) && a->omits_timeline == b->omits_timeline &&
          a->expanded_rank == b->expanded_rank && a->grouping == b->grouping &&
-         a->alignment == b->alignment && a->self_links == b->self_links &&
-         a->measure == b->measure && a->least == b->least && a->most == b->most &&
-         g_strcmp0 (a->align_on, b->align_on) == 0 && g_strcmp0 (a->entry, b->entry) == 0;
+         a->graphs_kernels == b->graphs_kernels && a->alignment == b->alignment &&
+         a->self_links == b->self_links && a->measure == b->measure && a->least == b->least &&
+         a->most == b->most && g_strcmp0 (a->align_on, b->align_on) == 0 &&
+         g_strcmp0 (a->entry, b->entry) == 0;
 }
 
 /* What was chosen among the steps before does not apply to others. @pattern may be NULL. */

@@ -68,7 +68,8 @@ typedef struct
 
   int expanded_rank; /* has its kernels on the timeline */
   LksGrouping grouping;
-  double noise; /* a smaller share of a step is no change, however certain */
+  gboolean graphs_kernels; /* in the step's graph, and not their operators */
+  double noise;            /* a smaller share of a step is no change, however certain */
   LksRules rules;
   LksMetricQuery metrics; /* lks_query_equal() leaves it out, since nothing else depends on it */
 } LksQuery;

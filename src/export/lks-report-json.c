@@ -426,7 +426,8 @@ lks_report_to_json (const LksResults *results)
   LKS_FOR_EACH_SIDE (side)
     write_run (&json, side, lks_results_get_run (results, side));
   write_problems (&json, results->problems);
-  if (report != NULL || (results->report != NULL && results->report->memory->pairs->len > 0))
+  if (report != NULL || (results->report != NULL &&
+                         (results->report->memory->pairs->len > 0 || diff->compilations != NULL)))
     lks_json_write_summary (&json, results);
   if (report != NULL)
     {

@@ -17,7 +17,8 @@ make_graph (const LksResults *results)
 {
   const LksQueryReport *report = lks_results_get_ranks (results);
 
-  return report != NULL ? lks_step_graph_new (report->time, FALSE, NULL) : NULL;
+  return report != NULL ? lks_step_graph_new (report->time, report->query->graphs_kernels, NULL)
+                        : NULL;
 }
 
 /* Sentences that say what the graph is of, and how to read it. */
@@ -30,7 +31,7 @@ lks_phrase_step_graph (const LksGraphPair *pair)
   g_ptr_array_add (
       lines,
       g_strdup (_ (
-          "Arrows show order, not data flow: the order on each stream, and after what the work of a side stream was launched. A node's time is per step, for all its repeats together, and never makes it changed.")));
+          "Arrows show order, not data flow: the order on each stream, and what the work of a side stream waits for, if that was recorded, or else was launched after. A node's time is per step, for all its repeats together, and never makes it changed.")));
   LKS_FOR_EACH_SIDE (side)
     if (pair->graphs[side] != NULL)
       {

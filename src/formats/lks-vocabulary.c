@@ -63,6 +63,9 @@ static const Rule operator_classes[] = {
                            "aten::zero_|aten::sin|aten::cos|aten::erf|aten::_foreach*" },
 };
 
+/* Inductor's and XLA's. */
+#define NUMBERED_KERNELS "triton_*|*fusion_*|*fusion.*|*fusion"
+
 /* Of ranges and operators. Every rule that matches counts, here and in the next two. */
 static const Rule call_meanings[] = {
   { LKS_MEANS_INPUT | LKS_MEANS_BOUNDARY, "enumerate(DataLoader)*|*train_dataloader_next*" },
@@ -76,6 +79,14 @@ static const Rule call_meanings[] = {
   { LKS_MEANS_COMMUNICATION, "c10d::*|_c10d_functional::*|record_param_comms|nccl:*" },
   { LKS_MEANS_FIRST_LAYER, "aten::embedding" },
   { LKS_MEANS_CAST, "aten::_to_copy|Cast" },
+  { LKS_MEANS_VIEW, "aten::as_strided|aten::view|aten::_unsafe_view|aten::reshape|aten::t|"
+                    "aten::_reshape_alias|aten::transpose|aten::permute|aten::expand|aten::slice|"
+                    "aten::select|aten::narrow|aten::squeeze|aten::unsqueeze|aten::flatten|"
+                    "aten::unflatten|aten::split|aten::chunk|aten::unbind|aten::alias|"
+                    "aten::view_as|aten::expand_as|aten::detach|detach" },
+  { LKS_MEANS_NUMBERED, NUMBERED_KERNELS },
+  { LKS_MEANS_GRADIENT, "*::AccumulateGrad" },
+  { LKS_MEANS_UNPACKING, "*reducer::copy_bucket_to_grad" },
   { LKS_MEANS_PLUMBING, "record_param_comms|PyTorch Profiler*" },
 };
 
@@ -243,6 +254,8 @@ lks_vocabulary_find_meaning (const LksEventType *type)
 
   switch (type->role)
     {
+    case LKS_ROLE_KERNEL:
+      return apply (&(Rule){ LKS_MEANS_NUMBERED, NUMBERED_KERNELS }, 1, type->name, FALSE);
     case LKS_ROLE_RUNTIME:
       return apply (RULES (runtime_meanings), type->name, TRUE);
     case LKS_ROLE_FUNCTION:

@@ -42,6 +42,10 @@ typedef enum
   LKS_MEANS_FRAMEWORK = 1 << 14, /* a function of the framework, or of Python itself */
   LKS_MEANS_LIBRARY = 1 << 15,   /* a function of those, or of another well-known package */
   LKS_MEANS_CAST = 1 << 16,
+  LKS_MEANS_VIEW = 1 << 17,     /* another view of the same data, unless what it calls copies it */
+  LKS_MEANS_GRADIENT = 1 << 18, /* it stores a gradient, and may start to reduce a bucket of them */
+  LKS_MEANS_UNPACKING = 1 << 19, /* it takes a gradient out of its bucket */
+  LKS_MEANS_NUMBERED = 1 << 20,  /* a compiler ended its name with a counter; kernels too */
 } LksMeaning;
 
 LksRole lks_vocabulary_find_role (const char *kernel);

@@ -110,6 +110,27 @@ join_launches (LksRank *self)
   find_earlier_work (self, lowest_tag, highest_tag);
 }
 
+/* For waits as they came from one file, whose tags are unique. */
+void
+lks_rank_time_waits (LksRank *self)
+{
+  g_autoptr (GHashTable) calls = g_hash_table_new (NULL, NULL);
+
+  if (self->waits->len == 0)
+    return;
+  LKS_FOR_EACH (LksEvent, call, self->host)
+    if (call->type->role == LKS_ROLE_RUNTIME && call->tag != LKS_NONE)
+      g_hash_table_insert (calls, GUINT_TO_POINTER (call->tag), call);
+  LKS_FOR_EACH (LksStreamWait, wait, self->waits)
+    {
+      const LksEvent *call = g_hash_table_lookup (calls, GUINT_TO_POINTER (wait->tag));
+      const LksEvent *record = g_hash_table_lookup (calls, GUINT_TO_POINTER (wait->record_tag));
+
+      wait->issued = call != NULL && record != NULL ? call->span.start : LKS_UNKNOWN;
+      wait->recorded = call != NULL && record != NULL ? record->span.start : LKS_UNKNOWN;
+    }
+}
+
 /* For events as they came from one file, none of which has a parent yet. */
 void
 lks_rank_link_events (LksRank *self)
@@ -118,6 +139,7 @@ lks_rank_link_events (LksRank *self)
   lks_array_sort (self->device, compare_starts);
   nest (self);
   join_launches (self);
+  lks_rank_time_waits (self);
 }
 
 /* Puts linked events back in order, once those of several files have been joined. */
@@ -184,6 +206,8 @@ lks_rank_take_events (LksRank *self, LksRank *from)
     tracks[i] = lks_rank_ensure_track (self, *LKS_AT (from->tracks, LksTrack, i));
   move_events (&self->device, &from->device, tracks, first_host);
   move_events (&self->host, &from->host, tracks, first_host);
+  g_array_append_vals (self->waits, from->waits->data, from->waits->len);
+  g_array_set_size (from->waits, 0);
 }
 
 static void
@@ -204,6 +228,11 @@ lks_rank_shift (LksRank *self, gint64 time)
   for (int is_device = FALSE; is_device <= TRUE; is_device++)
     LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
       shift_span (&event->span, time);
+  LKS_FOR_EACH (LksStreamWait, wait, self->waits)
+    {
+      wait->issued += wait->issued != LKS_UNKNOWN ? time : 0;
+      wait->recorded += wait->recorded != LKS_UNKNOWN ? time : 0;
+    }
   LKS_FOR_EACH (LksCollective, op, self->collectives)
     {
       op->issued += op->issued != LKS_UNKNOWN ? time : 0;

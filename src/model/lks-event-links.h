@@ -9,6 +9,7 @@
 #include "model/lks-run.h"
 
 void lks_rank_link_events (LksRank *self);
+void lks_rank_time_waits (LksRank *self);
 void lks_rank_sort_events (LksRank *self);
 void lks_rank_take_events (LksRank *self, LksRank *from);
 void lks_rank_shift (LksRank *self, gint64 time);

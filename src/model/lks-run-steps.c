@@ -20,6 +20,7 @@ cut_rank (LksRank *rank, GArray *marks)
   g_array_ref (rank->transfers);
   g_array_ref (rank->packets);
   g_array_ref (rank->tracks);
+  g_array_ref (rank->waits);
   g_array_ref (rank->captures);
 
   LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))

@@ -73,6 +73,7 @@ lks_rank_init (LksRank *self, int number)
     .packets = lks_array_new (sizeof (LksPackets)),
     .tracks = lks_array_new (sizeof (LksTrack)),
     .captures = lks_array_new (sizeof (LksSpan)),
+    .waits = lks_array_new (sizeof (LksStreamWait)),
     .device = lks_array_new (sizeof (LksEvent)),
     .host = lks_array_new (sizeof (LksEvent)),
   };
@@ -88,6 +89,7 @@ lks_rank_clear (LksRank *self)
   g_clear_pointer (&self->tracks, g_array_unref);
   g_clear_pointer (&self->device, g_array_unref);
   g_clear_pointer (&self->host, g_array_unref);
+  g_clear_pointer (&self->waits, g_array_unref);
   g_clear_pointer (&self->captures, g_array_unref);
   g_clear_pointer (&self->tracks_by_id, g_hash_table_unref);
 }

@@ -30,6 +30,17 @@ typedef struct
   guint repeat;
 } LksStep;
 
+/* A stream was told to wait for what another had been given when the host recorded an event. */
+typedef struct
+{
+  gint64 stream; /* the numbers of two tracks */
+  gint64 awaited_stream;
+  guint32 tag; /* of the two calls: to wait, and to record */
+  guint32 record_tag;
+  gint64 issued; /* when they were made; both are LKS_UNKNOWN if either is missing */
+  gint64 recorded;
+} LksStreamWait;
+
 typedef struct
 {
   int number;
@@ -42,6 +53,7 @@ typedef struct
   GArray *tracks;      /* of LksTrack */
   GArray *device;      /* of LksEvent, ordered by start */
   GArray *host;        /* of LksEvent, likewise, and callers before their calls */
+  GArray *waits;       /* of LksStreamWait */
   GArray *captures;    /* of LksSpan, in order: the stretches that were recorded */
   GHashTable *tracks_by_id; /* made when first needed */
 } LksRank;

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "compare/step-graph/lks-step-graph.h"
 #include "support/lks-test.h"
 
 /* Each letter of @layers is a layer: "w" a wide one, "s" one that also sorts, "." a plain one. */
@@ -38,6 +39,55 @@ write_trace (const char *name, const char *layers, int pace)
         }
     }
   return lks_test_write (name, g_string_append (text, "]}")->str);
+}
+
+/* Each word of @program is a call in each of six steps, such as "mm@7", which launches a kernel on
+ * stream 7, or "9<7", which makes stream 9 wait for stream 7. A name that ends in "*" has other
+ * shapes in each step, and one that ends in "!" lies in autograd's hook for gradients. */
+static const char *
+write_program (const char *name, const char *program, int size)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_auto (GStrv) words = g_strsplit (program, " ", -1);
+  int time = 1000;
+
+  for (int step = 0; step < 6; step++)
+    {
+      g_string_append_printf (
+          text, "{'ph':'X','cat':'user_annotation','name':'ProfilerStep#%d','ts':%d,'dur':%u},",
+          step, time, 20 * g_strv_length (words));
+      for (char **word = words; *word != NULL; word++, time += 20)
+        {
+          int length = (int) strcspn (*word, "*!@<");
+
+          if ((*word)[length] == '!')
+            g_string_append_printf (
+                text,
+                "{'ph':'X','cat':'cpu_op','name':'autograd::engine::evaluate_function: torch::autograd::AccumulateGrad','ts':%d,'dur':12},",
+                time + 1);
+          g_string_append_printf (
+              text,
+              "{'ph':'X','cat':'cuda_runtime','name':'call','ts':%d,'dur':1,'args':{'correlation':%d}},",
+              time + 5, time + 5);
+          if ((*word)[length] == '<')
+            g_string_append_printf (
+                text,
+                "{'ph':'X','cat':'cuda_runtime','name':'cudaEventRecord','ts':%d,'dur':1,'args':{'correlation':%d}},"
+                "{'ph':'X','cat':'cuda_sync','name':'Stream Wait Event','ts':%d,'dur':1,'args':{'wait_on_stream':%s,'wait_on_cuda_event_record_corr_id':%d,'stream':%.*s,'correlation':%d}},",
+                time + 2, time + 2, time + 6, *word + length + 1, time + 2, length, *word,
+                time + 5);
+          else
+            g_string_append_printf (
+                text,
+                "{'ph':'X','cat':'cpu_op','name':'%.*s','ts':%d,'dur':9,'args':{'Input Dims':[[%d]]}},"
+                "{'ph':'X','cat':'kernel','name':'%.*s','ts':%d,'dur':5,'args':{'correlation':%d,'stream':%s}},",
+                length, *word, time + 2,
+                (*word)[length] == '@' ? 8 : size + step * ((*word)[length] == '*'), length, *word,
+                time + 8, time + 5, strchr (*word, '@') + 1);
+        }
+    }
+  text->str[text->len - 1] = ']';
+  return lks_test_write (name, g_strdelimit (text->str, "'", '"'));
 }
 
 static const char *
@@ -84,6 +134,77 @@ test_folding (void)
 }
 
 static void
+test_noise (void)
+{
+  static const char *const cases[][3] = {
+    { "a@7 b*@7", "a@7 b*@7", "+0 -0 ~0 =2" },
+    { "triton_add_0@7 triton_mul_1@7", "a@7 triton_add_1@7 triton_mul_2@7", "+1 -0 ~0 =2" },
+    { "conv1@7 a@7", "conv2@7 a@7", "+1 -1 ~0 =1" },
+    { "aBackward@7 nccl_all_reduce!@9 bBackward@7 cBackward@7 nccl_all_reduce!@9",
+      "aBackward@7 bBackward@7 nccl_all_reduce!@9 cBackward@7 nccl_all_reduce!@9", "+0 -0 ~0 =4" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (LksTree) json = lks_test_diff_json (write_program ("a.json", cases[i][0], 100),
+                                                     write_program ("b.json", cases[i][1], 200));
+
+      g_assert_cmpstr (count_nodes (json), ==, cases[i][2]);
+      lks_assert_at (json, "step_graph/candidate/steps_alike", "6");
+    }
+}
+
+/* Of the candidate, as "awaited>waiting". */
+static const char *
+list_waits (const char *baseline, const char *candidate)
+{
+  g_autoptr (LksComparison) comparison = lks_test_compare (baseline, candidate);
+  g_autoptr (LksGraphPair) pair =
+      lks_step_graph_new (lks_comparison_get_report (comparison)->time, FALSE, NULL);
+  const LksGraph *graph = pair->graphs[LKS_CANDIDATE];
+  GArray *work = lks_graph_get_trace (graph)->work;
+  GString *text = g_string_new (NULL);
+
+  LKS_FOR_EACH (LksEdge, edge, graph->edges)
+    if (edge->label != NULL)
+      g_string_append_printf (text, "%s>%s ", LKS_AT (work, LksNodeWork, edge->tail)->name,
+                              LKS_AT (work, LksNodeWork, edge->head)->name);
+  return lks_test_keep (g_string_free (text, FALSE));
+}
+
+static void
+test_waits (void)
+{
+  const char *late = write_program ("late/t.json", "a@7 9<7 b@7 x@9 c@7 7<9 d@7", 1);
+  const char *early = write_program ("early.json", "a@7 9<7 b@7 x@9 7<9 c@7 d@7", 1);
+  const char *unrecorded = write_program ("none.json", "a@7 b@7 x@9 c@7 d@7", 1);
+  const char *folded =
+      write_program ("folded.json", "a@7 9<7 x@9 a@7 9<7 x@9 a@7 9<7 x@9 a@7 9<7 x@9 7<9 b@7", 1);
+  g_autoptr (LksTree) moved = lks_test_diff_json (late, early);
+  g_autoptr (LksTree) unknown = lks_test_diff_json (unrecorded, late);
+
+  g_assert_cmpstr (list_waits (late, late), ==, "a>x x>d ");
+  g_assert_cmpstr (list_waits (folded, folded), ==, "a>x x>b ");
+  lks_assert_at (moved, "step_graph/edges", "{added: 1, removed: 1}");
+  lks_assert_at (unknown, "step_graph/edges", "{added: 0, removed: 0}");
+
+  lks_test_run_cli ("digest", lks_test_path ("late"), "-o", lks_test_path ("digests"), NULL);
+  g_assert_cmpstr (list_waits (late, lks_test_path ("digests")), ==, "a>x x>d ");
+}
+
+static void
+test_kernels (void)
+{
+  const char *baseline = write_trace ("a.pt.trace.json", "..", 1);
+  const char *candidate = write_trace ("b.pt.trace.json", ".s", 1);
+  g_autoptr (LksTree) json = lks_test_parse_json (
+      lks_test_run_cli ("diff", baseline, candidate, "--format=json", "--step-graph=kernels", NULL)
+          .out);
+
+  lks_assert_at (json, "step_graph/changes/0/candidate/label", "sort_kernel");
+}
+
+static void
 test_no_step (void)
 {
   const char *graph = lks_test_write ("a.dot", "digraph { a -> b }");
@@ -113,11 +234,52 @@ test_samples (void)
     }
 }
 
+static void
+test_planted (void)
+{
+  static const char *const cases[][3] = {
+    { "planted/wide_layer", "+0 -0 ~15 ", "Block_2 > FeedForward_2" },
+    { "planted/extra_sort/run1", "+4 -0 ~0 ", "Block_1 > FeedForward_1" },
+  };
+
+  if (lks_test_skips_for_lack_of_samples ())
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (LksTree) json =
+          lks_test_diff_json (lks_test_sample ("planted/base/run4"), lks_test_sample (cases[i][0]));
+
+      lks_assert_contains (count_nodes (json), cases[i][1]);
+      LKS_FOR_EACH_POINTER (LksTree, change, lks_test_find (json, "step_graph/changes")->children)
+        lks_assert_contains (lks_test_text_at (change, "candidate/place"), cases[i][2]);
+    }
+}
+
+/* Each step there is another block, whose ranges have its number. */
+static void
+test_numbered_ranges (void)
+{
+  g_autoptr (LksTree) json = NULL;
+
+  if (lks_test_skips_for_lack_of_samples ())
+    return;
+  json = lks_test_diff_json (lks_test_sample ("pytorch/nsys_2gpu/mfu_2gpu_before.sqlite"),
+                             lks_test_sample ("pytorch/nsys_2gpu/mfu_2gpu_after.sqlite"));
+  lks_assert_contains (count_nodes (json), "+0 -0 ~0 =");
+  g_assert_cmpstr (lks_test_text_at (json, "step_graph/candidate/steps_alike"), ==,
+                   lks_test_text_at (json, "step_graph/candidate/steps_examined"));
+}
+
 int
 main (int argc, char **argv)
 {
   lks_test_init (&argc, &argv);
   g_test_add_func ("/step-graph/folding", test_folding);
+  g_test_add_func ("/step-graph/noise", test_noise);
+  g_test_add_func ("/step-graph/waits", test_waits);
+  g_test_add_func ("/step-graph/kernels", test_kernels);
+  g_test_add_func ("/step-graph/planted", test_planted);
+  g_test_add_func ("/step-graph/numbered-ranges", test_numbered_ranges);
   g_test_add_func ("/step-graph/no-step", test_no_step);
   g_test_add_func ("/step-graph/samples", test_samples);
   return g_test_run ();

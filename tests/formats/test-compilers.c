@@ -258,6 +258,34 @@ test_compilations (void)
   lks_assert_at (report, "graphs/1/pass", "aot_inference_graph");
   lks_assert_at (report, "graphs/1/changes", "[]");
   lks_assert_at (moved, "compilations/causes/0/status", "same");
+
+  lks_assert_at (report, "summary/findings/0/kind", "graphs");
+  lks_assert_contains (
+      lks_test_text_at (report, "summary/findings/0/text"),
+      "graphs 1 → 2, graph breaks 0 → 1, recompilations 0 → 1. New graph break at model.py:13: "
+      "Made-up title: The call to `log` was not traced. "
+      "1 new recompilation at model.py:10: mode == \"fast\".");
+  lks_assert_at (moved, "summary/findings", "[]");
+}
+
+static void
+test_line_ends (void)
+{
+  static const char *const kinds[] = { "hlo", "fx", "inductor", "torch-trace", "dynamo" };
+
+  for (gsize i = 0; i < 2 * G_N_ELEMENTS (kinds); i++)
+    {
+      const char *text = read_fixture (kinds[i / 2]);
+      g_autoptr (LksRun) plain = lks_test_load (put ("a/dump", text));
+      g_autoptr (LksRun) saved =
+          lks_test_load (put ("b/dump", edit (text, "\n", i % 2 == 0 ? "\r" : "\r\n")));
+
+      g_assert_cmpstr (lks_test_list_problems (saved), ==, "");
+      g_assert_cmpuint (saved->graphs->len, ==, plain->graphs->len);
+      g_assert_cmpint (
+          lks_test_run_cli ("diff", "--fail-on=graphs", plain->path, saved->path, NULL).status, ==,
+          0);
+    }
 }
 
 static void
@@ -366,6 +394,7 @@ main (int argc, char **argv)
   g_test_add_func ("/compilers/folder-of-modules", test_folder_of_modules);
   g_test_add_func ("/compilers/byproducts-need-their-graph", test_byproducts_need_their_graph);
   g_test_add_func ("/compilers/compilations", test_compilations);
+  g_test_add_func ("/compilers/line-ends", test_line_ends);
   g_test_add_func ("/compilers/older-trace", test_older_trace);
   g_test_add_func ("/compilers/cached-stages-are-not-missing", test_cached_stages_are_not_missing);
   g_test_add_func ("/compilers/debug-folder", test_debug_folder);

@@ -99,6 +99,30 @@ test_rocpd (void)
       "Cannot read the database");
 }
 
+/* Event 5 is recorded twice, and the host waits for it too. */
+static void
+test_nsys_waits (void)
+{
+  g_autoptr (LksRun) run = lks_test_load (write_database (
+      "waits.sqlite",
+      "CREATE TABLE StringIds (id, value); INSERT INTO StringIds VALUES (1, 'k');"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, \"end\", deviceId, globalPid, streamId, demangledName);"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (1, 2, 0, 0, 7, 1);"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME (start, \"end\", globalTid, correlationId, nameId);"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (10, 11, 1, 1, 1), (20, 21, 1, 2, 1), (30, 31, 1, 3, 1);"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_CUDA_EVENT (globalPid, deviceId, streamId, correlationId, eventId);"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_CUDA_EVENT VALUES (0, 0, 7, 1, 5), (0, 0, 8, 2, 5);"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_SYNCHRONIZATION (globalPid, deviceId, streamId, correlationId, eventId, syncType);"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_SYNCHRONIZATION VALUES (0, 0, 9, 3, 5, 2), (0, 0, 9, 4, 5, 1), (0, 0, 9, 5, 6, 2)"));
+  GArray *waits = lks_run_get_rank (run, 0)->waits;
+  const LksStreamWait *wait = LKS_AT (waits, LksStreamWait, 0);
+
+  g_assert_cmpuint (waits->len, ==, 1);
+  g_assert_cmpint (wait->stream, ==, 9);
+  g_assert_cmpint (wait->awaited_stream, ==, 8);
+  g_assert_cmpint (wait->issued - wait->recorded, ==, 10);
+}
+
 static void
 test_nsys_report (void)
 {
@@ -118,5 +142,6 @@ main (int argc, char **argv)
   g_test_add_func ("/kernels/rocpd", test_rocpd);
   g_test_add_func ("/kernels/nsys-report", test_nsys_report);
 
+  g_test_add_func ("/kernels/nsys-waits", test_nsys_waits);
   return g_test_run ();
 }

@@ -21,10 +21,12 @@ typedef struct
   const LksRank *rank;
   guint32 rank_index;
   LksGrain grain;
+  gboolean with_waits;
   LksMeanings *meanings;
 
   /* Of the step at hand. */
   GArray *items;
+  GArray *launches;
   GHashTable *by_operator; /* the index of its item plus 1 */
 } Lister;
 
@@ -34,12 +36,13 @@ means (const Lister *self, const LksEvent *event, LksMeaning meaning)
   return (lks_meanings_get (self->meanings, event->type) & meaning) != 0;
 }
 
-/* One that the program could call by name, and not a wrapper of autograd or of a compiler. */
+/* One that the program could call by name, and not a wrapper of autograd or of a compiler, nor
+ * a range that Nsight Systems files as an operator. */
 static gboolean
 is_public (const Lister *self, const LksEvent *event)
 {
   return event->type->role == LKS_ROLE_OPERATOR && strstr (event->type->name, "::") != NULL &&
-         !means (self, event, LKS_MEANS_BACKWARD);
+         strchr (event->type->name, ' ') == NULL && !means (self, event, LKS_MEANS_BACKWARD);
 }
 
 /* The outermost public operator within the module, since that is the same for every vendor; or
@@ -83,6 +86,37 @@ name_work (const Lister *self, const LksEventType *type)
                                        : type->name;
 }
 
+/* One new kernel renumbers all that a compiler makes after it. */
+static guint64
+hash_name (const Lister *self, const LksEvent *event, const char *text)
+{
+  LksSlice name = lks_slice (text);
+
+  while (name.length > 1 && strchr ("0123456789_.", name.data[name.length - 1]) != NULL &&
+         means (self, event, LKS_MEANS_NUMBERED))
+    name.length--;
+  return lks_hash_slice (name);
+}
+
+static gboolean
+lies_in (const Lister *self, const LksEvent *event, LksMeaning meaning)
+{
+  while (event != NULL && !means (self, event, meaning))
+    event = lks_rank_get_parent (self->rank, event);
+  return event != NULL;
+}
+
+static gboolean
+is_bucket (const Lister *self, const LksEvent *event, const LksEvent *op, const LksEvent *caller)
+{
+  return (event->type->role == LKS_ROLE_COLLECTIVE ||
+          event->type->role == LKS_ROLE_HOST_COLLECTIVE ||
+          means (self, event, LKS_MEANS_COMMUNICATION)) &&
+         (lks_kind_from_name (event->type->name) == LKS_KIND_ALL_REDUCE ||
+          (op != NULL && lks_kind_from_name (op->type->name) == LKS_KIND_ALL_REDUCE)) &&
+         lies_in (self, caller, LKS_MEANS_GRADIENT);
+}
+
 static LksStepItem *
 add_item (Lister *self, const LksEvent *event, const LksEvent *op, const LksEvent *caller)
 {
@@ -95,7 +129,16 @@ add_item (Lister *self, const LksEvent *event, const LksEvent *op, const LksEven
                          .call = find_call (self, op != NULL ? op : caller),
                          .lane = event->track,
                          .only_copies = TRUE,
+                         .is_bucket = is_bucket (self, event, op, caller),
+                         .id = self->items->len - 1,
                          .issued = caller != NULL ? caller->span.start : G_MAXINT64 };
+
+  if (item->op != NULL)
+    item->name_hash = hash_name (self, op != NULL ? op : event, item->op);
+
+  /* What is in each bucket follows from the parameters, whose own layers show a change. */
+  if (item->is_bucket || (op != NULL && means (self, op, LKS_MEANS_UNPACKING)))
+    item->shapes = NULL;
   return item;
 }
 
@@ -117,7 +160,7 @@ add_kernel (Lister *self, LksStepItem *item, const LksEvent *event)
     }
 
   /* A sum, since kernels on several streams start in any order. */
-  item->kernel_hash += lks_hash_slice (lks_slice (name));
+  item->kernel_hash += hash_name (self, event, name);
   if (item->n_kernels++ < LKS_MAX_NAMED_KERNELS)
     item->kernels[item->n_kernels - 1] = name;
 }
@@ -140,6 +183,10 @@ add_device_work (Lister *self, const LksEvent *event)
         g_hash_table_insert (self->by_operator, (gpointer) op, GUINT_TO_POINTER (known));
     }
   add_kernel (self, LKS_AT (self->items, LksStepItem, known - 1), event);
+  if (self->with_waits && launch != NULL)
+    *(LksStepLaunch *) lks_array_grow (self->launches) =
+        (LksStepLaunch){ LKS_AT (self->rank->tracks, LksTrack, event->track)->number,
+                         launch->span.start, known - 1 };
 }
 
 static gboolean
@@ -151,21 +198,23 @@ is_in_collective (const Lister *self, const LksEvent *event)
   return FALSE;
 }
 
-/* A wrapper gives way to the operators in it. */
+/* A wrapper gives way to the operators in it, and a mere view is no work. */
 static gboolean
 is_host_item (const Lister *self, const LksEvent *event)
 {
   const LksEvent *end = LKS_AT (self->rank->host, LksEvent, self->rank->host->len);
+  gboolean is_view = means (self, event, LKS_MEANS_VIEW);
 
   if (find_operator (self, event) != event || is_in_collective (self, event))
     return FALSE;
-  if (is_public (self, event))
+  if (is_public (self, event) && !is_view)
     return TRUE;
   for (const LksEvent *inner = event + 1; inner < end && inner->span.start < event->span.end;
        inner++)
-    if (inner->track == event->track && inner->type->role == LKS_ROLE_OPERATOR)
-      return FALSE;
-  return !means (self, event, LKS_MEANS_BACKWARD);
+    if (inner->track == event->track && inner->type->role == LKS_ROLE_OPERATOR &&
+        !(is_view && means (self, inner, LKS_MEANS_VIEW)))
+      return is_view;
+  return !is_view && !means (self, event, LKS_MEANS_BACKWARD);
 }
 
 /* Worker threads take collectives up whenever they can, so each goes where it was asked for. */
@@ -214,6 +263,12 @@ add_events (Lister *self, GPtrArray *events)
   add_host_collectives (self, collectives, requests);
 }
 
+static guint64
+hash_inputs (const LksStepItem *item)
+{
+  return lks_hash_mix (lks_hash_text (item->shapes), lks_hash_text (item->data_type));
+}
+
 static int
 compare_lanes (gconstpointer a, gconstpointer b)
 {
@@ -232,6 +287,30 @@ compare_items (gconstpointer a, gconstpointer b)
                                 : LKS_COMPARE (x->lane, y->lane);
 }
 
+static gboolean
+is_backward (const Lister *self, const LksStepItem *item)
+{
+  return (lks_calls_get (self->calls, item->call)->context & LKS_MEANS_BACKWARD) != 0;
+}
+
+/* A bucket fills up in any layer, which would then stand alone. All go where the last one is. */
+static void
+gather_buckets (Lister *self)
+{
+  const LksStepItem *last = NULL;
+
+  for (guint i = self->items->len; i-- > 0;)
+    {
+      LksStepItem *item = LKS_AT (self->items, LksStepItem, i);
+
+      if (item->is_bucket && last != NULL)
+        item->issued = last->issued;
+      else if (item->is_bucket || (item->op != NULL && !is_backward (self, item)))
+        last = item->is_bucket ? item : NULL;
+    }
+  lks_array_sort (self->items, compare_items);
+}
+
 /* By launch. Where launches do not tell, stream after stream: how they interleave is timing. */
 static void
 order_items (Lister *self)
@@ -245,10 +324,9 @@ order_items (Lister *self)
     {
       Lane *lane = LKS_AT (lanes, Lane, item->lane);
 
-      item->name_hash =
-          item->op != NULL ? lks_hash_slice (lks_slice (item->op)) : item->kernel_hash;
-      item->input_hash =
-          lks_hash_mix (lks_hash_text (item->shapes), lks_hash_text (item->data_type));
+      if (item->op == NULL)
+        item->name_hash = item->kernel_hash;
+      item->input_hash = hash_inputs (item);
       lane->n_items++;
       lane->contents = lks_hash_mix (lane->contents, item->name_hash);
       lane->has_launches |= item->issued != G_MAXINT64;
@@ -268,6 +346,31 @@ order_items (Lister *self)
   LKS_FOR_EACH (LksStepItem, item, self->items)
     item->lane = numbers[item->lane];
   lks_array_sort (self->items, compare_items);
+  gather_buckets (self);
+}
+
+/* For items that are in order. A bucket is no longer beside the work that it waited for. */
+static GArray *
+link_waits (Lister *self)
+{
+  g_autoptr (GArray) found = lks_step_waits_find (self->rank, self->launches);
+  g_autofree guint32 *places = lks_indexes_new (self->items->len);
+  GArray *waits = lks_array_new (sizeof (LksStepWait));
+
+  for (guint32 i = 0; i < self->items->len; i++)
+    places[LKS_AT (self->items, LksStepItem, i)->id] = i;
+  LKS_FOR_EACH (LksStepWait, wait, found)
+    {
+      LksStepWait placed = { places[wait->awaited], places[wait->waiting] };
+      LksStepItem *item = LKS_AT (self->items, LksStepItem, placed.waiting);
+
+      if (item->is_bucket || MAX (placed.awaited, placed.waiting) >= LKS_MAX_STEP_ITEMS ||
+          item->lane == LKS_AT (self->items, LksStepItem, placed.awaited)->lane)
+        continue;
+      item->waits = TRUE;
+      g_array_append_val (waits, placed);
+    }
+  return waits;
 }
 
 static gboolean
@@ -288,13 +391,32 @@ place_items (Lister *self)
 
   LKS_FOR_EACH (LksStepItem, item, self->items)
     {
-      item->is_backward =
-          (lks_calls_get (self->calls, item->call)->context & LKS_MEANS_BACKWARD) != 0;
-      item->place = item->is_backward && previous != NULL && previous->is_backward &&
-                            !has_layer (self->calls, item->call)
+      item->is_backward = is_backward (self, item);
+      item->place = item->is_backward && !item->is_bucket && previous != NULL &&
+                            previous->is_backward && !has_layer (self->calls, item->call)
                         ? previous->place
                         : item->call;
       previous = item;
+    }
+}
+
+/* Adds @n_steps steps that did @items, which have the outline of @form. */
+static void
+absorb_steps (LksStepForm *form, GArray *items, guint n_steps)
+{
+  form->n_steps += n_steps;
+  for (guint i = 0; i < items->len; i++)
+    {
+      LksStepItem *kept = LKS_AT (form->items, LksStepItem, i);
+      const LksStepItem *item = LKS_AT (items, LksStepItem, i);
+
+      kept->time += (item->time - kept->time) * n_steps / form->n_steps;
+      kept->kernels_vary |= item->kernel_hash != kept->kernel_hash;
+      if (item->input_hash != kept->input_hash)
+        {
+          kept->shapes = NULL;
+          kept->input_hash = hash_inputs (kept);
+        }
     }
 }
 
@@ -302,11 +424,14 @@ static void
 add_step (Lister *self, guint32 step, GPtrArray *events)
 {
   g_autoptr (GArray) items = self->items = lks_array_new (sizeof (LksStepItem));
+  g_autoptr (GArray) launches = self->launches = lks_array_new (sizeof (LksStepLaunch));
+  g_autoptr (GArray) waits = NULL;
   LksStepForm form = { .step = step, .n_steps = 1 };
 
   g_hash_table_remove_all (self->by_operator);
   add_events (self, events);
   order_items (self);
+  waits = link_waits (self);
   form.is_cut = items->len > LKS_MAX_STEP_ITEMS;
   g_array_set_size (items, MIN (items->len, LKS_MAX_STEP_ITEMS));
   self->work->n_examined++;
@@ -314,25 +439,20 @@ add_step (Lister *self, guint32 step, GPtrArray *events)
     {
       form.outline = lks_hash_mix (form.outline, item->name_hash);
       form.hash = lks_hash_mix (lks_hash_mix (form.hash, form.outline + item->lane),
-                                item->kernel_hash + item->input_hash);
+                                item->kernel_hash + item->input_hash + item->waits);
     }
 
   LKS_FOR_EACH (LksStepForm, known, self->work->forms)
     if (known->hash == form.hash && known->items->len == items->len)
       {
-        known->n_steps++;
-        for (guint i = 0; i < items->len; i++)
-          {
-            double *mean = &LKS_AT (known->items, LksStepItem, i)->time;
-
-            *mean += (LKS_AT (items, LksStepItem, i)->time - *mean) / known->n_steps;
-          }
+        absorb_steps (known, items, 1);
         return;
       }
   if (items->len == 0)
     return;
   place_items (self);
   form.items = g_array_ref (items);
+  form.waits = g_array_ref (waits);
   g_array_append_val (self->work->forms, form);
 }
 
@@ -387,12 +507,27 @@ compare_forms (gconstpointer a, gconstpointer b)
                                         : LKS_COMPARE (y->n_steps, x->n_steps);
 }
 
+/* Where shapes follow the data, no form is usual. The first then stands for all with its outline,
+ * without what varies among them. */
+static void
+merge_varying_forms (GArray *forms)
+{
+  LksStepForm *first = forms->len > 0 ? LKS_AT (forms, LksStepForm, 0) : NULL;
+
+  if (first == NULL || 2 * first->n_steps >= first->n_outlined)
+    return;
+  LKS_FOR_EACH (LksStepForm, form, forms)
+    if (form != first && form->outline == first->outline && form->items->len == first->items->len)
+      absorb_steps (first, form->items, form->n_steps);
+}
+
 /* It borrows names from the run. */
 LksStepWork *
 lks_step_work_new (const LksSteps *steps,
                    const LksCalls *calls,
                    guint32 rank,
                    LksGrain grain,
+                   gboolean with_waits,
                    GCancellable *cancellable)
 {
   LksStepWork *self = g_new (LksStepWork, 1);
@@ -404,6 +539,7 @@ lks_step_work_new (const LksSteps *steps,
                     .rank = lks_run_get_rank (steps->run, rank),
                     .rank_index = rank,
                     .grain = grain,
+                    .with_waits = with_waits,
                     .meanings = meanings,
                     .by_operator = by_operator };
 
@@ -419,6 +555,7 @@ lks_step_work_new (const LksSteps *steps,
     LKS_FOR_EACH (LksStepForm, other, self->forms)
       form->n_outlined += other->outline == form->outline ? other->n_steps : 0;
   g_array_sort (self->forms, compare_forms);
+  merge_varying_forms (self->forms);
   return self;
 }
 
@@ -426,7 +563,10 @@ void
 lks_step_work_free (LksStepWork *self)
 {
   LKS_FOR_EACH (LksStepForm, form, self->forms)
-    g_array_unref (form->items);
+    {
+      g_array_unref (form->items);
+      g_array_unref (form->waits);
+    }
   g_array_unref (self->forms);
   lks_strings_free (self->strings);
   g_free (self);

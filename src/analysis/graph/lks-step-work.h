@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "analysis/graph/lks-step-waits.h"
 #include "analysis/ledger/lks-calls.h"
 
 /* A longer step is cut off: it is most likely a whole capture in which no step was found. */
@@ -36,7 +37,11 @@ typedef struct
   guint32 lane;  /* its stream; they are numbered from the one with the most items */
   gboolean is_backward;
   gboolean only_copies;
-  gint64 issued; /* G_MAXINT64 if nothing on its stream has a launch */
+  gboolean kernels_vary; /* from step to step */
+  gboolean is_bucket;    /* an all-reduce of whichever gradients were ready */
+  gboolean waits;        /* for another stream */
+  guint32 id;            /* its place before the items were put in order */
+  gint64 issued;         /* G_MAXINT64 if nothing on its stream has a launch */
   double time;
 } LksStepItem;
 
@@ -44,6 +49,7 @@ typedef struct
 typedef struct
 {
   GArray *items;   /* of LksStepItem */
+  GArray *waits;   /* of LksStepWait */
   guint64 outline; /* a hash of the names */
   guint64 hash;    /* of kernels and inputs too */
   guint32 step;    /* the first */
@@ -63,6 +69,7 @@ LksStepWork *lks_step_work_new (const LksSteps *steps,
                                 const LksCalls *calls,
                                 guint32 rank,
                                 LksGrain grain,
+                                gboolean with_waits,
                                 GCancellable *cancellable);
 void lks_step_work_free (LksStepWork *self);
 

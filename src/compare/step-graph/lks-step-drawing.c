@@ -4,6 +4,8 @@
 
 #include "base/lks-text.h"
 
+#include <glib/gi18n.h>
+
 /* Of a line in a node. The details have it whole. */
 #define MAX_LINE_LENGTH 56
 
@@ -14,6 +16,7 @@ typedef struct
   LksSide side;
   guint n_parts;
   GArray *lane_ends;           /* of guint32: the last node of each lane plus 1 */
+  GArray *nodes;               /* of guint32: for each item so far, the node that stands for it */
   const LksStepItem *previous; /* of the last node */
 } Drawing;
 
@@ -165,7 +168,7 @@ write_text (const Drawing *self, const LksPart *part, const LksNodeWork *work)
       g_string_append_printf (text, "\n%s", inputs);
     }
   if (other != NULL && other->kernel_hash != item->kernel_hash && item->n_kernels > 0 &&
-      !is_named_by_kernel (self, item))
+      !lks_step_items_agree (item, other) && !is_named_by_kernel (self, item))
     {
       g_autofree char *kernels = join_kernels (item, spell_briefly);
 
@@ -175,16 +178,17 @@ write_text (const Drawing *self, const LksPart *part, const LksNodeWork *work)
 }
 
 static void
-add_edge (Drawing *self, guint32 tail, guint32 head, const char *style)
+add_edge (Drawing *self, guint32 tail, guint32 head, const char *label)
 {
   LksEdge edge = {
-    .tail = tail, .head = head, .style = style, .position = self->graph->edges->len
+    .tail = tail, .head = head, .label = label, .position = self->graph->edges->len
   };
 
   g_array_append_val (self->graph->edges, edge);
 }
 
-/* Work on a side stream also hangs on what was launched just before it. */
+/* Unless it is known to wait, work on a side stream also hangs on what was launched just before it.
+ */
 static void
 connect_node (Drawing *self, const LksStepItem *item, guint32 node)
 {
@@ -195,10 +199,28 @@ connect_node (Drawing *self, const LksStepItem *item, guint32 node)
   if (*end != 0)
     add_edge (self, *end - 1, node, NULL);
   if (self->previous != NULL && self->previous->lane < item->lane && item->issued != G_MAXINT64 &&
-      (self->previous->issued != item->issued || item->n_kernels == 0))
-    add_edge (self, node - 1, node, "dashed");
+      !item->waits && (self->previous->issued != item->issued || item->n_kernels == 0))
+    add_edge (self, node - 1, node, NULL);
   *end = node + 1;
   self->previous = item;
+  g_array_append_val (self->nodes, node);
+}
+
+/* Folded repeats share their waits, as they do their nodes. */
+static void
+add_waits (Drawing *self, GArray *waits)
+{
+  g_autoptr (GHashTable) drawn = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+
+  LKS_FOR_EACH (LksStepWait, wait, waits)
+    {
+      guint32 tail = *LKS_AT (self->nodes, guint32, wait->awaited);
+      guint32 head = *LKS_AT (self->nodes, guint32, wait->waiting);
+      guint64 key = lks_hash_mix (tail, head);
+
+      if (g_hash_table_add (drawn, g_memdup2 (&key, sizeof key)))
+        add_edge (self, tail, head, _ ("waits"));
+    }
 }
 
 static void
@@ -233,33 +255,47 @@ static void
 add_part (Drawing *self, const LksPart *part, Frame *outer, guint repeats)
 {
   Frame frame = { outer, part, ++self->n_parts, LKS_NONE };
+  guint first = self->nodes->len, n_repeated;
 
   repeats *= part->repeats;
-  if (part->children == NULL)
+  if (part->children != NULL)
     {
-      if (part->pair.sides[self->side] != NULL)
-        add_node (self, part, outer, repeats);
-      return;
+      LKS_FOR_EACH_POINTER (LksPart, child, part->children)
+        add_part (self, child, needs_box (part) ? &frame : outer, repeats);
     }
-  LKS_FOR_EACH_POINTER (LksPart, child, part->children)
-    add_part (self, child, needs_box (part) ? &frame : outer, repeats);
+  else if (part->pair.sides[self->side] != NULL)
+    add_node (self, part, outer, repeats);
+
+  n_repeated = (self->nodes->len - first) * (part->repeats - 1);
+  for (guint i = 0; i < n_repeated; i++)
+    {
+      guint32 node = *LKS_AT (self->nodes, guint32, first + i);
+
+      g_array_append_val (self->nodes, node);
+    }
 }
 
+/* @waits are the LksStepWaits of @side. */
 LksGraph *
 lks_step_outline_draw (const LksPart *root,
+                       GArray *waits,
                        const LksCallPairs *calls,
                        LksSide side,
                        gboolean of_kernels)
 {
   g_autoptr (GArray) lane_ends = lks_array_new (sizeof (guint32));
+  g_autoptr (GArray) nodes = lks_array_new (sizeof (guint32));
   LksGraph *graph = lks_graph_new_of_trace ();
+  Drawing drawing = {
+    .graph = graph, .calls = calls, .side = side, .lane_ends = lane_ends, .nodes = nodes
+  };
 
   graph->name = g_strdup ("step");
   graph->file = g_strdup ("");
   graph->sequence = g_strdup ("");
   graph->pass = g_strdup ("");
   lks_graph_get_trace (graph)->is_of_kernels = of_kernels;
-  add_part (&(Drawing){ .graph = graph, .calls = calls, .side = side, .lane_ends = lane_ends },
-            root, NULL, 1);
+  add_part (&drawing, root, NULL, 1);
+  add_waits (&drawing, waits);
   return graph;
 }

@@ -90,6 +90,17 @@ prefer_shared_form (Side sides[LKS_N_SIDES])
         }
 }
 
+/* Few traces record them, so their absence says nothing. */
+static gboolean
+have_waits (const Side sides[LKS_N_SIDES], const LksTimeDiff *time)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (sides[side].rank != LKS_NONE &&
+        lks_run_get_rank (time->steps[side]->run, sides[side].rank)->waits->len == 0)
+      return FALSE;
+  return TRUE;
+}
+
 static void
 list_work (Side sides[LKS_N_SIDES],
            const LksTimeDiff *time,
@@ -100,8 +111,9 @@ list_work (Side sides[LKS_N_SIDES],
   LKS_FOR_EACH_SIDE (side)
     if (sides[side].rank != LKS_NONE)
       {
-        sides[side].work = lks_step_work_new (time->steps[side], time->ledgers[side]->calls,
-                                              sides[side].rank, grain, cancellable);
+        sides[side].work =
+            lks_step_work_new (time->steps[side], time->ledgers[side]->calls, sides[side].rank,
+                               grain, have_waits (sides, time), cancellable);
         if (sides[side].work->forms->len > 0)
           sides[side].form = LKS_AT (sides[side].work->forms, LksStepForm, 0);
       }
@@ -181,7 +193,8 @@ draw_side (const LksTimeDiff *time,
            LksSide side,
            LksGrain grain)
 {
-  LksGraph *graph = lks_step_outline_draw (outline, time->calls, side, grain == LKS_GRAIN_KERNELS);
+  LksGraph *graph = lks_step_outline_draw (outline, chosen->form->waits, time->calls, side,
+                                           grain == LKS_GRAIN_KERNELS);
   const LksRun *run = time->steps[side]->run;
 
   lks_graph_get_trace (graph)->rank = lks_run_get_rank (run, chosen->rank)->number;

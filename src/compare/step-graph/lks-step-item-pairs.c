@@ -61,12 +61,13 @@ texts_agree (const char *a, const char *b)
   return a == NULL || b == NULL || strcmp (a, b) == 0;
 }
 
-/* What only one side recorded is no difference. */
+/* What only one side recorded, or what varies within a run, is no difference. */
 gboolean
 lks_step_items_agree (const LksStepItem *a, const LksStepItem *b)
 {
-  return texts_agree (a->op, b->op) && texts_agree (a->shapes, b->shapes) &&
-         texts_agree (a->data_type, b->data_type) && a->kernel_hash == b->kernel_hash;
+  return (a->op == NULL || b->op == NULL || a->name_hash == b->name_hash) &&
+         texts_agree (a->shapes, b->shapes) && texts_agree (a->data_type, b->data_type) &&
+         (a->kernel_hash == b->kernel_hash || a->kernels_vary || b->kernels_vary);
 }
 
 static const LksStepItem *

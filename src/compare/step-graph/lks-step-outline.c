@@ -51,8 +51,8 @@ leaf_new (const LksItemPair *pair)
       const LksStepItem *item = pair->sides[side];
 
       self->hash = lks_hash_mix (self->hash, item != NULL ? item->name_hash + item->lane : 0);
-      self->hash =
-          lks_hash_mix (self->hash, item != NULL ? item->kernel_hash + item->input_hash : 0);
+      self->hash = lks_hash_mix (
+          self->hash, item != NULL ? item->kernel_hash + item->input_hash + item->waits : 0);
       self->times[side] = item != NULL ? item->time : 0;
     }
   return self;

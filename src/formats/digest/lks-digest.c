@@ -93,6 +93,11 @@ static const LksColumn event_columns[] = {
 /* Version 1 has no track, and in place of the tag a share that now follows from the nesting. */
 #define N_EVENT_COLUMNS_V1 5
 
+static const LksColumn wait_columns[] = { COLUMN (NUMBER, LksStreamWait, stream),
+                                          COLUMN (NUMBER, LksStreamWait, awaited_stream),
+                                          COLUMN (RISING_INDEX, LksStreamWait, tag),
+                                          COLUMN (RISING_INDEX, LksStreamWait, record_tag) };
+
 static const LksColumn link_columns[] = {
   COLUMN (TEXT, LksLink, entry),
   COLUMN (OPTIONAL_TEXT, LksLink, collective_name),
@@ -167,6 +172,17 @@ code_events (LksCodec *codec, LksFragment *fragment)
   fragment->lacks_launches = (gboolean) lks_codec_integer (codec, fragment->lacks_launches, 0, 1);
   LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
     code_rank_events (codec, &capture->rank);
+}
+
+static void
+code_waits (LksCodec *codec, LksFragment *fragment)
+{
+  LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+    {
+      CODE_TABLE (codec, capture->rank.waits, wait_columns);
+      if (codec->output == NULL && !codec->is_damaged)
+        lks_rank_time_waits (&capture->rank);
+    }
 }
 
 static void
@@ -350,6 +366,7 @@ static const struct
   { "events", code_events, FALSE },
   { "counters", lks_digest_code_counters, FALSE },
   { "memory", lks_digest_code_memory, FALSE },
+  { "waits", code_waits, FALSE },
 };
 
 static void

@@ -52,16 +52,26 @@ keep_group (LksGraph *graph, const GMatchInfo *match, const char *name)
   return lks_graph_keep (graph, text != NULL ? text : "");
 }
 
+/* Compiled when first needed, and kept: a dump can have thousands of files. */
+static const GRegex *
+get_regex (gsize index)
+{
+  static GRegex *regexes[G_N_ELEMENTS (names)];
+
+  if (g_once_init_enter (&regexes[index]))
+    g_once_init_leave (&regexes[index], g_regex_new (names[index].pattern, G_REGEX_RAW, 0, NULL));
+  return regexes[index];
+}
+
 static GMatchInfo *
 take_apart (const char *stem, int *stage)
 {
   for (gsize i = 0;; i++)
     {
-      g_autoptr (GRegex) regex = g_regex_new (names[i].pattern, G_REGEX_RAW, 0, NULL);
       g_autoptr (GMatchInfo) match = NULL;
 
       *stage = names[i].stage;
-      if (g_regex_match (regex, stem, 0, &match) || i + 1 == G_N_ELEMENTS (names))
+      if (g_regex_match (get_regex (i), stem, 0, &match) || i + 1 == G_N_ELEMENTS (names))
         return g_steal_pointer (&match);
     }
 }

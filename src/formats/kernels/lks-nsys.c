@@ -173,6 +173,40 @@ read_launches (Reader *self)
     }
 }
 
+/* A stream waits for the latest record of an event, and events are used again. */
+static void
+read_waits (Reader *self)
+{
+  g_autoptr (LksRows) rows =
+      lks_database_has_view (self->database, "CUPTI_ACTIVITY_KIND_CUDA_EVENT")
+          ? query (self, "CUPTI_ACTIVITY_KIND_SYNCHRONIZATION",
+                   "SELECT globalPid, eventId, correlationId, deviceId, streamId, 0 AS is_wait "
+                   "FROM CUPTI_ACTIVITY_KIND_CUDA_EVENT UNION ALL "
+                   "SELECT globalPid, eventId, correlationId, deviceId, streamId, 1 "
+                   "FROM CUPTI_ACTIVITY_KIND_SYNCHRONIZATION WHERE syncType = 2 ORDER BY 1, 2, 3")
+          : NULL;
+  gint64 process = -1, event = -1;
+  LksStreamWait wait = { 0 };
+
+  while (rows != NULL && lks_rows_next (rows))
+    if (lks_rows_get_fixed (rows, "is_wait", 0) == 0)
+      {
+        process = get_process (rows, "globalpid");
+        event = lks_rows_get_fixed (rows, "eventid", 0);
+        wait.awaited_stream = lks_rows_get_fixed (rows, "streamid", 0);
+        wait.record_tag = lks_event_tag (lks_rows_get_fixed (rows, "correlationid", 0));
+      }
+    else if (process == get_process (rows, "globalpid") &&
+             event == lks_rows_get_fixed (rows, "eventid", 0))
+      {
+        wait.stream = lks_rows_get_fixed (rows, "streamid", 0);
+        wait.tag = lks_event_tag (lks_rows_get_fixed (rows, "correlationid", 0));
+        LKS_FOR_EACH (Lane, lane, self->lanes)
+          if (lane->process == process && lane->device == lks_rows_get_fixed (rows, "deviceid", 0))
+            g_array_append_val (lane->capture->rank.waits, wait);
+      }
+}
+
 /* PyTorch writes "aten::add, seq = 3, op_id = 7, sizes = [[2], [2]]". */
 static void
 add_range (Reader *self, LksRows *rows, LksSlice text)
@@ -238,6 +272,7 @@ read_export (LksReading *reading)
   read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMCPY", "Memcpy");
   read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMSET", "Memset");
   read_launches (&self);
+  read_waits (&self);
   read_ranges (&self);
   LKS_FOR_EACH (Lane, lane, lanes)
     lks_dispatch_finish (reading, lane->capture);

@@ -26,6 +26,7 @@ typedef enum
   EVENT_RANGE,
   EVENT_FRAME,
   EVENT_LABEL,
+  EVENT_WAIT,
   EVENT_MEMORY,
   EVENT_OTHER,
 } EventClass;
@@ -63,7 +64,8 @@ typedef struct
   const char *label;
   const char *shapes;
   const char *shaped_type;
-  gboolean is_blank; /* nothing was stored in the two below, other than a name */
+  gboolean is_blank; /* nothing was stored in the three below, other than a name */
+  LksStreamWait wait;
   LksEventType type;
   LksKinetoArguments arguments;
   LksMemoryEvent memory;
@@ -129,6 +131,8 @@ classify (const LksTraceEvent *event)
   if (lks_slice_is (category, "cuda_runtime") || lks_slice_is (category, "cuda_driver") ||
       lks_slice_is (category, "Runtime"))
     return EVENT_LAUNCH;
+  if (lks_slice_is (category, "cuda_sync"))
+    return EVENT_WAIT;
 
   /* Host ranges are repeated over the device's kernels under other categories. */
   if (!lks_slice_is (category, "cpu_op") && !lks_slice_is (category, "user_annotation") &&
@@ -171,6 +175,7 @@ begin_event (gpointer data)
   if (reader->is_blank)
     return;
   reader->is_blank = TRUE;
+  reader->wait = (LksStreamWait){ .awaited_stream = -1, .record_tag = LKS_NONE };
   reader->type = lks_event_type_blank (NULL, LKS_ROLE_KERNEL);
   reader->arguments = (LksKinetoArguments){
     .n_in = LKS_UNKNOWN,
@@ -314,6 +319,10 @@ read_device_argument (Reader *reader, LksJson *json, LksSlice key)
     reader->type.bytes = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "stream"))
     reader->stream = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "wait_on_stream"))
+    reader->wait.awaited_stream = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "wait_on_cuda_event_record_corr_id"))
+    reader->wait.record_tag = lks_event_tag (lks_json_read_fixed (json, 0));
   else if (lks_slice_is (key, "name"))
     reader->label = read_interned (reader, json);
   else
@@ -486,6 +495,20 @@ add_memory_event (Reader *reader, const LksTraceEvent *event)
   g_array_append_val (process->memory, reader->memory);
 }
 
+/* Where the host is the one that waits, there is no stream. */
+static void
+add_wait (Reader *reader)
+{
+  if (reader->stream < 0 || reader->wait.awaited_stream < 0)
+    return;
+  reader->wait.stream = reader->stream;
+  reader->wait.tag = lks_event_tag (reader->correlation);
+  g_array_append_val (
+      ensure_process (reader, lks_reading_check_rank (reader->reading, reader->rank))
+          ->capture->rank.waits,
+      reader->wait);
+}
+
 static void
 end_event (const LksTraceEvent *event, gpointer data)
 {
@@ -500,6 +523,8 @@ end_event (const LksTraceEvent *event, gpointer data)
     reader->class = classify_uncategorized (reader, event);
   if (reader->class == EVENT_MEMORY && event->name->len > 0 && event->start != LKS_UNKNOWN)
     add_memory_event (reader, event);
+  if (reader->class == EVENT_WAIT)
+    add_wait (reader);
   if (event->phase != 'X' || event->start == LKS_UNKNOWN || reader->class >= EVENT_LABEL)
     return;
   if (reader->step >= 0)
