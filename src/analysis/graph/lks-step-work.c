@@ -424,10 +424,11 @@ static void
 add_step (Lister *self, guint32 step, GPtrArray *events)
 {
   g_autoptr (GArray) items = self->items = lks_array_new (sizeof (LksStepItem));
-  g_autoptr (GArray) launches = self->launches = lks_array_new (sizeof (LksStepLaunch));
+  g_autoptr (GArray) launches = lks_array_new (sizeof (LksStepLaunch));
   g_autoptr (GArray) waits = NULL;
   LksStepForm form = { .step = step, .n_steps = 1 };
 
+  self->launches = launches;
   g_hash_table_remove_all (self->by_operator);
   add_events (self, events);
   order_items (self);

@@ -34,8 +34,11 @@ LksSlice
 lks_dump_next_line (LksSlice *rest)
 {
   const char *end = memchr (rest->data, '\n', rest->length);
+  gsize length = end != NULL ? (gsize) (end + 1 - rest->data) : rest->length;
+  const char *cr = memchr (rest->data, '\r', length);
 
-  return lks_slice_chomp (take (rest, end != NULL ? (gsize) (end + 1 - rest->data) : rest->length));
+  return lks_slice_chomp (
+      take (rest, cr != NULL && cr + 1 != end ? (gsize) (cr + 1 - rest->data) : length));
 }
 
 static gboolean
