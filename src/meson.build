@@ -28,6 +28,7 @@ core_sources = files(
   'model/lks-assemble-numbers.c',
   'model/lks-assemble-ranks.c',
   'model/lks-assemble-repeats.c',
+  'model/lks-assemble-replays.c',
   'model/lks-assemble.c',
   'model/lks-compile-log.c',
   'model/lks-config.c',

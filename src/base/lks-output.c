@@ -45,41 +45,16 @@ write_in_place (const char *path, const char *data, gsize length, GError **error
   return FALSE;
 }
 
-/* Replaces a file atomically: whatever happens, it is either the old one or the new one. */
-gboolean
-lks_output_write (const char *path, const char *data, gsize length, GError **error)
-{
-  g_autofree char *target = resolve (path);
-  struct stat status;
-  gboolean exists = stat (path, &status) == 0;
-
-  /* A device or pipe must not be renamed over. */
-  if (exists && !S_ISREG (status.st_mode))
-    return write_in_place (path, data, length, error);
-
-  return g_file_set_contents_full (target, data, (gssize) length,
-                                   G_FILE_SET_CONTENTS_CONSISTENT |
-                                       G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                                   exists ? (int) (status.st_mode & 0777) : 0666, error);
-}
-
-/* As atomic, for a folder that Lockstep will read: its parents are made, and what a killed writer
- * leaves has a name that is known as unfinished. Any number of tasks may write one file at once. */
-gboolean
-lks_output_write_in_folder (const char *path,
-                            const char *data,
-                            gsize length,
-                            int mode,
-                            GError **error)
+/* What a killed writer leaves has a name that is known as unfinished. Nothing waits for the disk,
+ * which can take longer than the whole command: any output can be made again. */
+static gboolean
+write_and_rename (const char *path, const char *data, gsize length, int mode, GError **error)
 {
   g_autofree char *unfinished = g_strconcat (path, UNIQUE_PART UNFINISHED_SUFFIX, NULL);
   gssize n = 0;
   gboolean is_written;
-  int fd;
+  int fd = g_mkstemp_full (unfinished, O_WRONLY | O_CLOEXEC, mode | 0600);
 
-  if (!lks_output_make_parents (path, error))
-    return FALSE;
-  fd = g_mkstemp_full (unfinished, O_WRONLY | O_CLOEXEC, mode | 0600);
   for (; fd >= 0 && length > 0 && (n = write (fd, data, length)) > 0; length -= n)
     data += n;
   is_written = fd >= 0 && close (fd) == 0 && length == 0;
@@ -93,6 +68,35 @@ lks_output_write_in_folder (const char *path,
   if (fd >= 0)
     unlink (unfinished);
   return FALSE;
+}
+
+/* Replaces a file atomically: a reader finds either the old one or the new one. */
+gboolean
+lks_output_write (const char *path, const char *data, gsize length, GError **error)
+{
+  g_autofree char *target = resolve (path);
+  struct stat status;
+  gboolean exists = stat (path, &status) == 0;
+
+  /* A device or pipe must not be renamed over. */
+  if (exists && !S_ISREG (status.st_mode))
+    return write_in_place (path, data, length, error);
+
+  return write_and_rename (target, data, length, exists ? (int) (status.st_mode & 0777) : 0666,
+                           error);
+}
+
+/* As atomic, for a folder that Lockstep will read: its parents are made. Any number of tasks may
+ * write one file at once. */
+gboolean
+lks_output_write_in_folder (const char *path,
+                            const char *data,
+                            gsize length,
+                            int mode,
+                            GError **error)
+{
+  return lks_output_make_parents (path, error) &&
+         write_and_rename (path, data, length, mode, error);
 }
 
 static void

@@ -2,9 +2,35 @@
 
 #include "document/lks-metric-results.h"
 
+/* Negative if all ranks count. */
+static int
+find_chosen_rank (const LksCommDiff *pairs, LksSide side)
+{
+  for (guint32 i = 0; i < pairs->ranks->len && pairs->query->rank >= 0; i++)
+    {
+      const LksRankPair *pair = LKS_AT (pairs->ranks, LksRankPair, i);
+
+      if (pair->is_selected && pair->sides[side] != LKS_NONE)
+        return lks_comm_diff_get_rank (pairs, i, side)->number;
+    }
+  return pairs->query->rank;
+}
+
+static gboolean
+has_chosen_ranks (const LksMetricDiff *diff, const LksCommDiff *pairs)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (diff->runs[side] != NULL && diff->runs[side]->counter_tables->len > 0 &&
+        (diff->workloads[side] == NULL ||
+         diff->workloads[side]->rank != find_chosen_rank (pairs, side)))
+      return FALSE;
+  return TRUE;
+}
+
 /* Blocks. @earlier is of the same runs, or NULL. @diff stays NULL if neither run has counters. */
 gboolean
 lks_metric_results_make (LksRun *const runs[LKS_N_SIDES],
+                         const LksCommDiff *pairs,
                          const LksMetricQuery *query,
                          LksMetricDiff *earlier,
                          LksMetricDiff **diff,
@@ -14,6 +40,8 @@ lks_metric_results_make (LksRun *const runs[LKS_N_SIDES],
   LksWorkload *workloads[LKS_N_SIDES] = { NULL };
   gboolean is_wanted;
 
+  if (earlier != NULL && !has_chosen_ranks (earlier, pairs))
+    earlier = NULL;
   if (earlier != NULL && lks_metric_query_equal (&earlier->query, query))
     {
       *diff = lks_metric_diff_ref (earlier);
@@ -25,8 +53,9 @@ lks_metric_results_make (LksRun *const runs[LKS_N_SIDES],
         lks_metric_query_has_same_panels (&earlier->query, query))
       workloads[side] = lks_workload_ref (earlier->workloads[side]);
     else if (runs[side] != NULL)
-      workloads[side] = lks_workload_new (runs[side], runs[LKS_OTHER_SIDE (side)], query->panels,
-                                          query->remembered_panels, cancellable);
+      workloads[side] =
+          lks_workload_new (runs[side], find_chosen_rank (pairs, side), runs[LKS_OTHER_SIDE (side)],
+                            query->panels, query->remembered_panels, cancellable);
 
   /* A kernel that was asked for and is not there is an error, with or without counters. */
   is_wanted = workloads[0] != NULL || workloads[1] != NULL || query->kernel != NULL;

@@ -5,9 +5,11 @@
 
 #pragma once
 
+#include "compare/communication/lks-comm-diff.h"
 #include "compare/metrics/lks-metric-diff.h"
 
 gboolean lks_metric_results_make (LksRun *const runs[LKS_N_SIDES],
+                                  const LksCommDiff *pairs,
                                   const LksMetricQuery *query,
                                   LksMetricDiff *earlier,
                                   LksMetricDiff **diff,

@@ -59,12 +59,14 @@ lks_results_new (LksRun *const runs[LKS_N_SIDES],
     return NULL;
   self = g_atomic_rc_box_new0 (LksResults);
   self->diff = diff;
-  if (lks_metric_results_make (runs, &query->metrics, has_same_runs ? earlier->metrics : NULL,
-                               &self->metrics, cancellable, query_error))
-    self->report = earlier_query != NULL && lks_query_equal (earlier_query, query)
-                       ? lks_query_report_ref (earlier->report)
-                       : lks_query_report_new (runs, query, has_same_runs ? earlier->report : NULL,
-                                               cancellable, query_error);
+  self->report = earlier_query != NULL && lks_query_equal (earlier_query, query)
+                     ? lks_query_report_ref (earlier->report)
+                     : lks_query_report_new (runs, query, has_same_runs ? earlier->report : NULL,
+                                             cancellable, query_error);
+  if (self->report != NULL && !lks_metric_results_make (runs, self->report->diff, &query->metrics,
+                                                        has_same_runs ? earlier->metrics : NULL,
+                                                        &self->metrics, cancellable, query_error))
+    g_clear_pointer (&self->report, lks_query_report_unref);
   if (self->report != NULL)
     {
       gboolean has_same_rules =

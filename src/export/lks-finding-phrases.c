@@ -727,7 +727,8 @@ lks_finding_get_moves (const LksFinding *finding, const LksMetricDiff *metrics)
 {
   if ((finding->kind != LKS_FINDING_KERNEL && finding->kind != LKS_FINDING_COMPUTE) ||
       finding->work[0] == NULL || finding->work[1] == NULL ||
-      strcmp (finding->work[0]->name, finding->work[1]->name) != 0)
+      lks_metric_diff_find_kernel (metrics, finding->work[0]->name) !=
+          lks_metric_diff_find_kernel (metrics, finding->work[1]->name))
     return NULL;
   return lks_metric_diff_find_moves (metrics, finding->work[0]->name);
 }

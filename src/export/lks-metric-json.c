@@ -58,6 +58,7 @@ write_launches (LksJsonWriter *json, const LksLaunchPair *kernel, LksSide side)
       return;
     }
   lks_json_begin_inline (json, lks_side_to_string (side), '{');
+  lks_json_write_string (json, "name", kernel->sides[side]->name);
   lks_json_write_integer (
       json, "launches",
       kernel->sides[side]->n_launches > 0 ? (gint64) kernel->sides[side]->n_launches : LKS_UNKNOWN);

@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* From here on a number has a prefix, as in 17.57 M. */
-#define LEAST_PREFIXED 1e6
+#define LEAST_PREFIXED 1e5
 
 /* A larger rise reads better as a factor than as a percentage. */
 #define LEAST_FACTOR 3
@@ -130,6 +130,19 @@ list_sizes (const GPtrArray *sizes)
     g_string_append_printf (text, "%s%s", i > 0 ? "; " : "",
                             i < MAX_LISTED_SIZES ? (char *) sizes->pdata[i] : "…");
   return g_string_free (text, FALSE);
+}
+
+/* Short, with the baseline's name before it if that is another. */
+char *
+lks_phrase_launch_name (const LksLaunchPair *kernel)
+{
+  g_autofree char *name = lks_text_shorten_symbol (lks_launch_pair_get_name (kernel));
+  g_autofree char *before = NULL;
+
+  if (!lks_launch_pair_is_renamed (kernel))
+    return g_steal_pointer (&name);
+  before = lks_text_shorten_symbol (kernel->sides[LKS_BASELINE]->name);
+  return g_strjoin (" → ", before, name, NULL);
 }
 
 /* NULL unless they differ. */

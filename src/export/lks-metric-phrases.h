@@ -12,6 +12,7 @@ char *lks_format_metric_exactly (double value);
 char *lks_format_metric_change (const double values[LKS_N_SIDES], double whole);
 const char *lks_format_metric_unit (const char *unit, double whole);
 char *lks_phrase_gap (const LksMetricCell *cell);
+char *lks_phrase_launch_name (const LksLaunchPair *kernel);
 char *lks_phrase_launch_sizes (const LksLaunchPair *kernel);
 char *lks_phrase_moves (const LksKernelMoves *moves);
 char *lks_phrase_kernel_moves (const LksKernelMoves *moves);

@@ -200,7 +200,7 @@ static void
 print_kernel (Printer *self, const LksLaunchPair *kernel)
 {
   const char *symbol = lks_launch_pair_get_name (kernel);
-  g_autofree char *name = lks_text_shorten_symbol (symbol);
+  g_autofree char *name = lks_phrase_launch_name (kernel);
   g_autofree char *before =
       lks_format_quantity (lks_launch_pair_get_mean_duration (kernel, LKS_BASELINE), LKS_UNIT_TIME);
   g_autofree char *after = lks_format_quantity (
@@ -263,7 +263,7 @@ print_overall (Printer *self)
 }
 
 void
-lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff)
+lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff, gboolean has_chosen_steps)
 {
   guint limit = page->format == LKS_PROSE_HTML ? MAX_KERNELS_ON_PAGE : MAX_KERNELS;
   Printer self = { page, diff, diff != NULL && diff->runs[0] != NULL && diff->runs[1] != NULL,
@@ -275,6 +275,9 @@ lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff)
     limit = MAX_KERNELS_WITH_TABLES;
   lks_prose_heading (page, _ ("Metrics"));
   print_sources (&self);
+  if (has_chosen_steps)
+    lks_prose_line (page, 1, NULL, "%s",
+                    _ ("Metrics are of all steps, not only of the chosen ones."));
   if (lks_launch_pair_get_name (&((LksMetricSheet *) diff->sheets->pdata[0])->kernel) == NULL)
     print_overall (&self);
   else

@@ -10,5 +10,5 @@
 #include "export/lks-prose.h"
 
 void lks_json_write_metrics (LksJsonWriter *json, const LksMetricDiff *diff);
-void lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff);
+void lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff, gboolean has_chosen_steps);
 char *lks_advise_on_panels (const LksMetricDiff *diff);

@@ -378,7 +378,8 @@ write_report (const LksResults *results, LksProseFormat format, const LksFigures
   if (report != NULL && report->kernels->groups->len > 0)
     print_kernels (&page, report->kernels);
   lks_prose_write_memory (&page, results->report, figures);
-  lks_prose_add_metrics (&page, results->metrics);
+  lks_prose_add_metrics (&page, results->metrics,
+                         report != NULL && report->query->steps[LKS_CANDIDATE].first >= 0);
   lks_prose_step_graph (&page, results, figures);
   if (diff->compilations != NULL)
     lks_prose_compilations (&page, diff);

@@ -16,6 +16,7 @@
   FORMAT (json_lines, RECORDS)          \
   FORMAT (memory_snapshot, TRACES)      \
   FORMAT (trainer_state, RECORDS)       \
+  FORMAT (panel, CONFIG)                \
   FORMAT (flight_recorder, RECORDS)     \
   FORMAT (ascend_communication, TRACES) \
   FORMAT (ascend_matrix, TRACES)        \
@@ -45,6 +46,5 @@
   FORMAT (dot, GRAPHS)                  \
   FORMAT (rocroller_log, GRAPHS)        \
   FORMAT (rocroller_assembly, GRAPHS)   \
-  FORMAT (panel, CONFIG)                \
   FORMAT (sysinfo, CONFIG)
 /* clang-format on */

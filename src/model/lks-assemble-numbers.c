@@ -9,6 +9,7 @@
 #include "base/lks-number.h"
 #include "base/lks-text.h"
 #include "model/lks-config.h"
+#include "model/lks-counters.h"
 
 #include <glib/gi18n.h>
 
@@ -172,6 +173,8 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
         }
       LKS_FOR_EACH_POINTER (LksSettings, settings, fragment->settings)
         settings->rank = rank;
+      LKS_FOR_EACH_POINTER (LksCounters, table, fragment->counter_tables)
+        table->rank = rank != LKS_NO_RANK ? rank : find_stated_rank (&numbering, fragment->file);
       LKS_FOR_EACH_POINTER (LksMemory, memory, fragment->memory)
         if (memory->rank == LKS_NO_RANK)
           memory->rank = rank != LKS_NO_RANK ? rank : find_stated_rank (&numbering, fragment->file);

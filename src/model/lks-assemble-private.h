@@ -9,6 +9,7 @@
 
 int lks_assemble_guess_stated_rank (const LksFragment *fragment, const LksCapture *capture);
 
+void lks_assemble_replays (GPtrArray *fragments);
 void lks_assemble_repeats (LksRun *run, GPtrArray *fragments);
 void lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments);
 void lks_assemble_shift_memory (LksMemory *self, gint64 time);

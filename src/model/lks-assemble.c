@@ -283,6 +283,7 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
 {
   int stated_size;
 
+  lks_assemble_replays (fragments);
   drop_repeated_passes (fragments);
   lks_assemble_repeats (run, fragments);
   lks_assemble_rank_numbers (run, fragments);

@@ -52,6 +52,7 @@ lks_counters_new (const char *file, LksCounterKind kind)
 
   self->file = g_strdup (file);
   self->kind = kind;
+  self->rank = -1;
   self->rows = lks_array_new (sizeof (LksDispatch));
   self->columns = g_ptr_array_new_with_free_func (column_free);
   self->columns_by_name = lks_counter_names_new ();

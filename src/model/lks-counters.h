@@ -51,6 +51,7 @@ typedef struct
 {
   char *file;
   LksCounterKind kind;
+  int rank;           /* negative if the file is of no rank in particular */
   GArray *rows;       /* of LksDispatch */
   GPtrArray *columns; /* of LksCounterColumn */
   GHashTable *columns_by_name;

@@ -276,6 +276,102 @@ test_nsight_raw (void)
 }
 
 static void
+write_replay (const char *name, const char *kernel, const char *duration, const char *throughput)
+{
+  lks_test_write (
+      name,
+      lks_test_keep (g_strdup_printf (
+          NCU_HEADER
+          "\"0\",\"7\",\"%s\",\"(32, 1, 1)\",\"(4, 1, 1)\",\"Command line profiler metrics\",\"gpu__time_duration.sum\",\"us\",\"%s\",\n"
+          "\"0\",\"7\",\"%s\",\"(32, 1, 1)\",\"(4, 1, 1)\",\"Command line profiler metrics\",\"sm__throughput.avg.pct_of_peak_sustained_elapsed\",\"%%\",\"%s\",\n",
+          kernel, duration, kernel, throughput)));
+}
+
+/* The files of a side are one list of kernels, in which a second export counts for nothing. */
+static void
+test_nsight_summary (void)
+{
+  LksOutcome outcome;
+
+  write_replay ("s/a/gemm/1.csv", "gemm", "100.00", "80.00");
+  write_replay ("s/a/gemm/2.csv", "gemm", "100.00", "80.00");
+  write_replay ("s/a/sort/1.csv", "sort", "20.00", "10.00");
+  write_replay ("s/b/gemm.csv", "gemm", "200.00", "40.00");
+  write_replay ("s/b/sort.csv", "sort", "20.00", "10.00");
+  outcome = lks_test_run_cli ("diff", lks_test_path ("s/a"), lks_test_path ("s/b"), NULL);
+  lks_assert_contains (outcome.out, "120.0 µs → 220.0 µs");
+  lks_assert_contains (
+      outcome.out,
+      "Metrics of gemm that moved most: sm__throughput.avg.pct_of_peak_sustained_elapsed 80 → 40 %.");
+
+  lks_test_write ("s/b/kernel_details.csv", "Name,Start Time(us),Duration(us)\ngemm,0,7\n");
+  lks_assert_contains (run_table ("kernels", lks_test_path ("s/b")).out, ",7000,");
+}
+
+static void
+test_renamed (void)
+{
+  const char *before = lks_test_path ("r/a"), *after = lks_test_path ("r/b");
+
+  write_replay ("r/a/1.csv", "gemm_naive", "100.00", "20.00");
+  write_replay ("r/b/1.csv", "gemm_tiled", "40.00", "60.00");
+  write_replay ("r/a/2.csv", "sort", "20.00", "10.00");
+  write_replay ("r/b/2.csv", "sort", "20.00", "10.00");
+  lks_assert_contains (lks_test_run_cli ("diff", before, after, NULL).out,
+                       "Metrics of gemm_tiled that moved most");
+  lks_assert_contains (run_table ("counters", before, after, "--kernel", "gemm_naive").out,
+                       ",20,60,40\n");
+
+  write_replay ("r/b/1.csv", "scan", "40.00", "60.00");
+  lks_assert_contains (run_table ("counters", before, after, "--kernel", "gemm_naive").out,
+                       ",20,,");
+}
+
+static void
+test_decimal_marks (void)
+{
+  static const char *const cases[][3] = {
+    { "1.024", "512", ",1024," },   { "1,024", "512", ",1024," },
+    { "1,024", "0,50", ",1.024," }, { "1.024", "3,25", ",1024," },
+    { "1,024", "3.25", ",1024," },  { "1.024.000", "8.6", ",1024000," },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      const char *file = lks_test_write (
+          "marks.csv",
+          lks_test_keep (g_strdup_printf (NCU_HEADER NCU_ROW ("4", "\"S\",\"a__b\",\"\",\"%s\"")
+                                              NCU_ROW ("4", "\"S\",\"c__d\",\"\",\"%s\""),
+                                          cases[i][0], cases[i][1])));
+
+      lks_assert_contains (run_table ("counters", file).out, cases[i][2]);
+    }
+}
+
+/* However little a kernel's time changed, and however many there are, it has its metrics. */
+static void
+test_many_kernels (void)
+{
+  g_autoptr (LksComparison) comparison = NULL;
+  const char *files[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_autoptr (GString) text = g_string_new ("Name,Start Time(us),Duration(us),aic_mac_ratio\n");
+
+      for (int i = 0; i < 300; i++)
+        g_string_append_printf (text, "Op%d,%d,%d,0.%d\n", i, 1000 * i, 1 + (int) side * i,
+                                side ? 2 : 9);
+      files[side] = lks_test_write (
+          side ? "many/b/kernel_details.csv" : "many/a/kernel_details.csv", text->str);
+    }
+  comparison = lks_test_compare (files[0], files[1]);
+  g_assert_cmpuint (
+      lks_metric_diff_find_moves (lks_comparison_get_results (comparison)->metrics, "Op0")->n_moves,
+      ==, 1);
+}
+
+static void
 test_nsight_trouble (void)
 {
   lks_assert_contains (run_table ("metrics", lks_test_write ("t/my run.ncu-rep", "NVR")).err,
@@ -320,6 +416,25 @@ test_ascend (void)
                        "MatMul,,AI Core,aic_mac_ratio,Value,ratio,0.9,0.4,-0.5,changed,");
   lks_assert_contains (lks_test_run_cli ("diff", before, after, NULL).out,
                        "Metrics that moved most: aic_mac_ratio 0.900 → 0.400.");
+}
+
+static void
+test_ranks (void)
+{
+  const char *job = lks_test_path ("job");
+
+  write_tasks ("job/rank_0/kernel_details.csv", "0.25,0.5");
+  write_tasks ("job/rank_1/kernel_details.csv", "0.75,0.5");
+  lks_assert_contains (run_table ("counters", job).out, "aic_mac_ratio,0.5,");
+  lks_assert_contains (run_table ("counters", job, "--rank", "1").out, "aic_mac_ratio,0.75,");
+
+  write_before ("workloads/rank0");
+  write_after ("workloads/rank1");
+  write_system ("workloads/rank1", "gfx90a");
+  lks_assert_contains (run_table ("counters", lks_test_path ("workloads"), "--rank", "1").out,
+                       "int)\",HITS,20,");
+  lks_assert_contains (run_table ("counters", lks_test_path ("workloads"), "--rank", "0").out,
+                       "int)\",HITS,80,");
 }
 
 /* Each dispatch has a counter of its own, so a table of them would be all gaps. */
@@ -430,6 +545,11 @@ main (int argc, char **argv)
   g_test_add_func ("/metrics/nsight-details", test_nsight_details);
   g_test_add_func ("/metrics/nsight-raw", test_nsight_raw);
   g_test_add_func ("/metrics/nsight-trouble", test_nsight_trouble);
+  g_test_add_func ("/metrics/nsight-summary", test_nsight_summary);
+  g_test_add_func ("/metrics/renamed", test_renamed);
+  g_test_add_func ("/metrics/decimal-marks", test_decimal_marks);
+  g_test_add_func ("/metrics/many-kernels", test_many_kernels);
+  g_test_add_func ("/metrics/ranks", test_ranks);
   g_test_add_func ("/metrics/ascend", test_ascend);
   g_test_add_func ("/metrics/limit", test_limit);
   g_test_add_func ("/metrics/tree", test_tree);

@@ -49,6 +49,35 @@ compare_ids (gconstpointer a, gconstpointer b)
                                      (*(LksMetric *const *) b)->label.id);
 }
 
+static gboolean
+is_minor (const LksMetric *metric)
+{
+  return metric->import == LKS_IMPORT_MINOR;
+}
+
+/* Metrics that were asked for by name repeat those of the sections, unless there are none. */
+static void
+settle_imports (LksMetrics *self, gboolean skips_minor)
+{
+  gboolean has_main = FALSE;
+  GPtrArray *all = self->metrics;
+
+  LKS_FOR_EACH_POINTER (LksMetric, metric, all)
+    has_main |= !is_minor (metric);
+  self->metrics = g_ptr_array_new_with_free_func (metric_free);
+  LKS_FOR_EACH_POINTER (LksMetric, metric, all)
+    {
+      if (!has_main)
+        metric->import =
+            lks_metric_get_import (&(LksMetricLabel){ .table = "", .name = metric->label.name });
+      if (skips_minor && is_minor (metric))
+        metric_free (metric);
+      else
+        g_ptr_array_add (self->metrics, metric);
+    }
+  g_free (g_ptr_array_free (all, FALSE));
+}
+
 static void
 add_stored (LksMetrics *self, const LksWorkload *workload, LksMetricScope scope)
 {
@@ -76,6 +105,7 @@ add_stored (LksMetrics *self, const LksWorkload *workload, LksMetricScope scope)
     }
   if (!g_hash_table_contains (by_id, NULL))
     g_ptr_array_sort (self->metrics, compare_ids);
+  settle_imports (self, scope.skips_minor);
 }
 
 /* There are none if the workload lacks the kernel, or needs panels and has none. */

@@ -189,6 +189,27 @@ is_same_device (const LksTree *a, const LksTree *b)
          g_strcmp0 (get_setting (a, "cu_per_gpu"), get_setting (b, "cu_per_gpu")) == 0;
 }
 
+static gboolean
+is_of_other_rank (const LksWorkload *self, const LksCounters *table)
+{
+  return self->rank >= 0 && table->rank >= 0 && table->rank != self->rank;
+}
+
+/* Of a workload's passes, only the one whose kernels count may know the rank. */
+static gboolean
+are_of_other_rank (const LksWorkload *self, const GPtrArray *passes)
+{
+  gboolean are_other = FALSE;
+
+  LKS_FOR_EACH_POINTER (LksCounters, pass, passes)
+    {
+      if (pass->rank == self->rank)
+        return FALSE;
+      are_other |= is_of_other_rank (self, pass);
+    }
+  return are_other;
+}
+
 /* Returns the folder of the first workload. Others count if they ran on the same kind of device. */
 static char *
 add_workloads (LksWorkload *self)
@@ -219,7 +240,9 @@ add_workloads (LksWorkload *self)
         first = folder;
       }
   LKS_FOR_EACH_POINTER (char, folder, folders)
-    if (is_same_device (self->system, find_settings (self->run, folder, "sysinfo.csv")))
+    if (are_of_other_rank (self, g_hash_table_lookup (by_folder, folder)))
+      continue;
+    else if (is_same_device (self->system, find_settings (self->run, folder, "sysinfo.csv")))
       add_passes (self, g_hash_table_lookup (by_folder, folder));
     else
       lks_problems_add (
@@ -267,7 +290,8 @@ add_stored (LksWorkload *self)
   g_hash_table_remove_all (self->kernels_by_name);
   g_ptr_array_set_size (self->kernels, 0);
   LKS_FOR_EACH_POINTER (LksCounters, table, self->run->counter_tables)
-    if (table->kind != self->kind || lks_ascend_repeats_tasks (self->run->counter_tables, table))
+    if (table->kind != self->kind || is_of_other_rank (self, table) ||
+        lks_ascend_repeats_tasks (self->run->counter_tables, table))
       continue;
     else if (evaluated == NULL || table == evaluated)
       add_part (self, table);
@@ -280,6 +304,7 @@ add_stored (LksWorkload *self)
 /* Blocks, since it may read panels. NULL if @run has no counters. The others may be NULL. */
 LksWorkload *
 lks_workload_new (LksRun *run,
+                  int rank,
                   const LksRun *other_run,
                   const char *chosen_panels,
                   const char *remembered_panels,
@@ -288,6 +313,7 @@ lks_workload_new (LksRun *run,
   LksWorkload *self = g_atomic_rc_box_new0 (LksWorkload);
 
   self->run = lks_run_ref (run);
+  self->rank = rank;
   self->parts = lks_array_new (sizeof (LksWorkloadPart));
   g_array_set_clear_func (self->parts, part_clear);
   self->kernels = g_ptr_array_new_with_free_func (kernel_free);
@@ -352,7 +378,7 @@ gboolean
 lks_workload_has_overall_metrics (const LksWorkload *self)
 {
   return self->kind == LKS_COUNTERS_RAW ||
-         (self->kind == LKS_COUNTERS_EVALUATED &&
+         (self->kind == LKS_COUNTERS_EVALUATED && self->parts->len > 0 &&
           g_hash_table_contains (LKS_AT (self->parts, LksWorkloadPart, 0)->rows, NULL));
 }
 

@@ -28,6 +28,7 @@ typedef struct
 typedef struct
 {
   LksRun *run;
+  int rank; /* whose counters these are, or negative for all */
   LksCounterKind kind;
   GArray *parts;      /* of LksWorkloadPart */
   GPtrArray *kernels; /* of LksWorkloadKernel, as first seen */
@@ -52,6 +53,7 @@ typedef struct
 } LksColumnMean;
 
 LksWorkload *lks_workload_new (LksRun *run,
+                               int rank,
                                const LksRun *other_run,
                                const char *chosen_panels,
                                const char *remembered_panels,

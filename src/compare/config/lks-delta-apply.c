@@ -156,6 +156,16 @@ apply_to_panel (const Entry *self, const LksTree *entry)
                          ensure (self->body, LKS_PANEL_DESCRIPTIONS, LKS_TREE_MAP), FALSE));
 }
 
+static gboolean
+have_same_id (const LksTree *a, const LksTree *b)
+{
+  gint64 number = lks_tree_get_integer (a, "id");
+
+  return number == lks_tree_get_integer (b, "id") &&
+         (number != LKS_UNKNOWN ||
+          g_strcmp0 (lks_tree_get_text (a, "id"), lks_tree_get_text (b, "id")) == 0);
+}
+
 /* Of several panels with one id, the entry is for the first that it fits. */
 static gboolean
 apply_entry (LksTree *folder, const LksTree *entry, Action action, GError **error)
@@ -165,12 +175,8 @@ apply_entry (LksTree *folder, const LksTree *entry, Action action, GError **erro
   Entry self = { action, id != NULL ? id : "", NULL, NULL };
 
   LKS_FOR_EACH_POINTER (LksTree, file, folder->children)
-    {
-      g_autofree char *other = lks_panel_format_id (lks_tree_get (file, LKS_PANEL_ROOT));
-
-      if (g_strcmp0 (id, other) == 0)
-        g_ptr_array_add (files, file);
-    }
+    if (have_same_id (lks_tree_get (entry, LKS_PANEL_ROOT), lks_tree_get (file, LKS_PANEL_ROOT)))
+      g_ptr_array_add (files, file);
 
   for (guint i = 0; i + 1 < files->len; i++)
     {

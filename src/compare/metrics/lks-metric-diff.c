@@ -8,8 +8,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* Kernels past these have too small a part in the change to be explained. */
-#define MAX_EXPLAINED_KERNELS 64
+/* Where a kernel has no metrics, so many counters stand in for them. */
+#define MAX_NAMED_COUNTERS 12
+
+/* Two names that start with so many letters in common may be of one kernel. */
+#define LEAST_SHARED_LETTERS 4
 
 /* A move is worth naming if it is this much of the peak, and this much of the larger value. */
 #define LEAST_MOVE 0.02
@@ -17,6 +20,9 @@
 
 /* An amount with no peak, such as a bandwidth, ranks like a share that moved this much less. */
 #define WEIGHT_WITHOUT_PEAK 0.1
+
+/* A value from another formula may have moved for that reason alone. */
+#define WEIGHT_OF_OTHER_FORMULA 0.5
 
 static double
 get_time_change (const LksLaunchPair *pair)
@@ -35,6 +41,38 @@ compare_kernels (gconstpointer a, gconstpointer b)
   return LKS_COMPARE (get_time_change (b), get_time_change (a));
 }
 
+static gboolean
+look_alike (const LksWorkloadKernel *a, const LksWorkloadKernel *b)
+{
+  g_autofree char *x = lks_text_shorten_symbol (a->name);
+  g_autofree char *y = lks_text_shorten_symbol (b->name);
+
+  return strncmp (x, y, LEAST_SHARED_LETTERS) == 0;
+}
+
+/* A kernel is often renamed as it is tuned. That is taken to be so if just one went and one came,
+ * and they are alike in name or there is no other. */
+static void
+pair_renamed (GArray *pairs)
+{
+  LksLaunchPair *lone[LKS_N_SIDES] = { NULL };
+
+  LKS_FOR_EACH (LksLaunchPair, pair, pairs)
+    LKS_FOR_EACH_SIDE (side)
+      if (pair->sides[!side] == NULL)
+        {
+          if (lone[side] != NULL)
+            return;
+          lone[side] = pair;
+        }
+  if (lone[LKS_BASELINE] == NULL || lone[LKS_CANDIDATE] == NULL ||
+      (pairs->len > LKS_N_SIDES && !look_alike (lone[LKS_BASELINE]->sides[LKS_BASELINE],
+                                                lone[LKS_CANDIDATE]->sides[LKS_CANDIDATE])))
+    return;
+  lone[LKS_BASELINE]->sides[LKS_CANDIDATE] = lone[LKS_CANDIDATE]->sides[LKS_CANDIDATE];
+  g_array_remove_index (pairs, lone[LKS_CANDIDATE] - LKS_AT (pairs, LksLaunchPair, 0));
+}
+
 static GArray *
 pair_kernels (LksWorkload *const workloads[LKS_N_SIDES])
 {
@@ -50,6 +88,7 @@ pair_kernels (LksWorkload *const workloads[LKS_N_SIDES])
         if (side == LKS_BASELINE || pair.sides[LKS_BASELINE] == NULL)
           g_array_append_val (pairs, pair);
       }
+  pair_renamed (pairs);
   g_array_sort (pairs, compare_kernels);
   return pairs;
 }
@@ -84,10 +123,13 @@ choose_kernel (const LksMetricDiff *self, LksLaunchPair *chosen, GError **error)
 {
   g_autofree char *name = lks_workload_clean_name (self->query.kernel);
 
-  LKS_FOR_EACH_SIDE (side)
-    chosen->sides[side] = lks_workload_find_kernel (self->workloads[side], name);
-  if (lks_launch_pair_get_name (chosen) != NULL)
-    return TRUE;
+  LKS_FOR_EACH (LksLaunchPair, pair, self->kernels)
+    LKS_FOR_EACH_SIDE (side)
+      if (pair->sides[side] != NULL && strcmp (pair->sides[side]->name, name) == 0)
+        {
+          *chosen = *pair;
+          return TRUE;
+        }
   LKS_FOR_EACH_SIDE (side)
     if (!find_by_part (self->workloads[side], name, &chosen->sides[side], error))
       return FALSE;
@@ -119,8 +161,7 @@ make_sheets (const LksMetricDiff *self, LksLaunchPair chosen, GCancellable *canc
   return sheets;
 }
 
-/* 0 unless it is worth naming. A value from another formula may have moved for that reason alone.
- */
+/* 0 unless it is worth naming. */
 static double
 rate_move (const LksValuePair *pair)
 {
@@ -140,7 +181,7 @@ rate_move (const LksValuePair *pair)
                                          : MIN (lks_values_get_distance (shares, 1), relative);
   if (rating < LEAST_MOVE || !lks_values_differ (values, metric->whole, LEAST_RELATIVE_MOVE))
     return 0;
-  return lks_value_pair_differs_in_formula (pair) ? rating / 2 : rating;
+  return lks_value_pair_differs_in_formula (pair) ? WEIGHT_OF_OTHER_FORMULA * rating : rating;
 }
 
 /* Tables repeat each other, and one number may go under two names. */
@@ -192,10 +233,29 @@ rate_counter (const LksCounterMeans *counter)
                    log1p (fmax (fabs (counter->means[0]), fabs (counter->means[1])));
 }
 
-static int
-compare_counters (gconstpointer a, gconstpointer b)
+/* The few that changed most, in that order. A kernel can have thousands. */
+static GArray *
+choose_counters (const LksMetricDiff *self, LksLaunchPair kernel)
 {
-  return LKS_COMPARE (rate_counter (b), rate_counter (a));
+  g_autoptr (GArray) all = lks_pair_counters (self->workloads, kernel);
+  g_autoptr (GArray) ratings = lks_array_new (sizeof (double));
+  GArray *chosen = lks_array_new (sizeof (LksCounterMeans));
+
+  LKS_FOR_EACH (LksCounterMeans, counter, all)
+    {
+      double rating = rate_counter (counter);
+      guint place = ratings->len;
+
+      while (place > 0 && *LKS_AT (ratings, double, place - 1) < rating)
+        place--;
+      if (place == MAX_NAMED_COUNTERS)
+        continue;
+      g_array_insert_val (ratings, place, rating);
+      g_array_insert_val (chosen, place, *counter);
+      g_array_set_size (ratings, MIN (ratings->len, MAX_NAMED_COUNTERS));
+      g_array_set_size (chosen, ratings->len);
+    }
+  return chosen;
 }
 
 static GArray *
@@ -205,17 +265,15 @@ explain_kernels (const LksMetricDiff *self, GCancellable *cancellable)
 
   g_array_set_clear_func (all, moves_clear);
   LKS_FOR_EACH (LksLaunchPair, kernel, self->kernels)
-    if (all->len < MAX_EXPLAINED_KERNELS)
+    if (!g_cancellable_is_cancelled (cancellable))
       {
         LksKernelMoves *moves = lks_array_grow (all);
 
         moves->sheet = lks_metric_sheet_new (self->workloads, *kernel,
                                              (LksMetricScope){ .skips_minor = TRUE }, cancellable);
         choose_moves (moves);
-        if (moves->sheet->values->len > 0)
-          continue;
-        moves->counters = lks_pair_counters (self->workloads, *kernel);
-        g_array_sort (moves->counters, compare_counters);
+        if (moves->sheet->values->len == 0)
+          moves->counters = choose_counters (self, *kernel);
       }
   return all;
 }
@@ -250,12 +308,18 @@ lks_metric_diff_new (LksRun *const runs[LKS_N_SIDES],
     }
   lks_metric_query_copy (&self->query, query);
   choose_normalization (self);
+  self->kernels = earlier != NULL ? g_array_ref (earlier->kernels) : pair_kernels (workloads);
   if (query->kernel != NULL && !choose_kernel (self, &chosen, error))
     return NULL;
 
-  self->kernels = earlier != NULL ? g_array_ref (earlier->kernels) : pair_kernels (workloads);
   self->moves =
       earlier != NULL ? g_array_ref (earlier->moves) : explain_kernels (self, cancellable);
+  self->moves_by_kernel = g_hash_table_new (g_str_hash, g_str_equal);
+  LKS_FOR_EACH (LksKernelMoves, moves, self->moves)
+    LKS_FOR_EACH_SIDE (side)
+      if (moves->sheet->kernel.sides[side] != NULL)
+        g_hash_table_insert (self->moves_by_kernel,
+                             (gpointer) moves->sheet->kernel.sides[side]->name, moves);
   self->sheets = earlier != NULL && earlier->normalization == self->normalization &&
                          g_strcmp0 (earlier->query.kernel, query->kernel) == 0
                      ? g_ptr_array_ref (earlier->sheets)
@@ -276,6 +340,7 @@ diff_clear (gpointer data)
   LksMetricDiff *self = data;
 
   g_clear_pointer (&self->root, lks_config_node_free);
+  g_clear_pointer (&self->moves_by_kernel, g_hash_table_unref);
   g_clear_pointer (&self->moves, g_array_unref);
   g_clear_pointer (&self->sheets, g_ptr_array_unref);
   g_clear_pointer (&self->kernels, g_array_unref);
@@ -300,18 +365,12 @@ lks_metric_diff_get_chosen (const LksMetricDiff *self)
   return self->query.kernel != NULL ? &((LksMetricSheet *) self->sheets->pdata[0])->kernel : NULL;
 }
 
-/* NULL unless @kernel is among those whose time changed most. Either argument may be NULL. */
+/* NULL unless @kernel has counters. Either argument may be NULL. */
 const LksKernelMoves *
 lks_metric_diff_find_kernel (const LksMetricDiff *self, const char *kernel)
 {
-  for (guint i = 0; self != NULL && kernel != NULL && i < self->moves->len; i++)
-    {
-      const LksKernelMoves *moves = LKS_AT (self->moves, LksKernelMoves, i);
-
-      if (strcmp (lks_launch_pair_get_name (&moves->sheet->kernel), kernel) == 0)
-        return moves;
-    }
-  return NULL;
+  return self != NULL && kernel != NULL ? g_hash_table_lookup (self->moves_by_kernel, kernel)
+                                        : NULL;
 }
 
 /* Likewise, and also NULL unless some metric moved. */

@@ -30,7 +30,8 @@ typedef struct
 
   /* Of LksMetricSheet: for the chosen kernel, for all dispatches, or else for each kernel. */
   GPtrArray *sheets;
-  GArray *moves;       /* of LksKernelMoves, in the order of the kernels */
+  GArray *moves; /* of LksKernelMoves, in the order of the kernels */
+  GHashTable *moves_by_kernel;
   LksConfigNode *root; /* the sheets, and after them the runs' configuration */
 } LksMetricDiff;
 

@@ -274,6 +274,13 @@ lks_launch_pair_get_name (const LksLaunchPair *self)
 }
 
 gboolean
+lks_launch_pair_is_renamed (const LksLaunchPair *self)
+{
+  return self->sides[LKS_BASELINE] != NULL &&
+         strcmp (self->sides[LKS_BASELINE]->name, lks_launch_pair_get_name (self)) != 0;
+}
+
+gboolean
 lks_launch_pair_differs_in_size (const LksLaunchPair *self)
 {
   const GPtrArray *sizes[LKS_N_SIDES];

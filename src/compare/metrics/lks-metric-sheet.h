@@ -46,6 +46,7 @@ void lks_metric_sheet_free (LksMetricSheet *self);
 GArray *lks_pair_counters (LksWorkload *const workloads[LKS_N_SIDES], LksLaunchPair kernel);
 
 const char *lks_launch_pair_get_name (const LksLaunchPair *self);
+gboolean lks_launch_pair_is_renamed (const LksLaunchPair *self);
 gboolean lks_launch_pair_differs_in_size (const LksLaunchPair *self);
 double lks_launch_pair_get_mean_duration (const LksLaunchPair *self, LksSide side);
 

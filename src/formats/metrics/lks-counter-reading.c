@@ -10,15 +10,33 @@
 /* A double holds any number of this many digits exactly. */
 #define EXACT_DIGITS 15
 
-/* A comma, if some cell has one that cannot be between thousands. Otherwise a point. */
+/* So many numbers settle the decimal mark of a file. */
+#define MAX_VOTES 100
+
+/* Cells that can only be read one way: the first group with a decimal comma, the second with a
+ * point. One digit after a point is no evidence, since versions such as 8.6 have it in any locale.
+ * A quoted 1.024 counts as thousands: the one tool that quotes its numbers never gives three
+ * decimals. */
+#define TELLING_NUMBER                                                                             \
+  "(?<=[;\"\\t])-?([0-9][0-9.]{0,30},(?:[0-9]{1,2}|[0-9]{4,30})|0,[0-9]{3}|"                       \
+  "[1-9][0-9]{0,2}(?:\\.[0-9]{3})+(?=\"))(?=[;\"\\t\\r\\n])|"                                      \
+  "(?<=[;\"\\t,])-?([0-9]{1,30}\\.(?:[0-9]{2}|[0-9]{4,30})|0\\.[0-9]{3})(?=[;\"\\t\\r\\n,])"
+
+/* The commoner one, since a shape such as 4,16 looks like a number too. A point if none tells. */
 char
 lks_find_decimal_mark (LksSlice head)
 {
-  g_autoptr (GRegex) pattern = g_regex_new (
-      "[;\"\\t]-?[0-9][0-9.]{0,30},([0-9]{1,2}|[0-9]{4,30})[;\"\\t\\r\\n]", G_REGEX_RAW, 0, NULL);
+  g_autoptr (GRegex) pattern = g_regex_new (TELLING_NUMBER, G_REGEX_RAW, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  int lead_of_comma = 0;
 
-  return g_regex_match_full (pattern, head.data, (gssize) head.length, 0, 0, NULL, NULL) ? ','
-                                                                                         : '.';
+  g_regex_match_full (pattern, head.data, (gssize) head.length, 0, 0, &match, NULL);
+  for (int i = 0; i < MAX_VOTES && g_match_info_matches (match); i++)
+    {
+      lead_of_comma += g_match_info_get_match_count (match) == 2 ? 1 : -1;
+      g_match_info_next (match, NULL);
+    }
+  return lead_of_comma > 0 ? ',' : '.';
 }
 
 static gboolean

@@ -79,7 +79,12 @@ static const struct
   { "memory workload analysis", "*hit rate", LKS_IMPORT_KEY },
   /* The raw page of Nsight Compute has the same under these names. */
   { "command line*", "*", LKS_IMPORT_MINOR },
-  { "*", "*_throughput.avg.pct_of_peak_sustained_elapsed", LKS_IMPORT_KEY },
+  { "*", "sm__throughput.avg.pct_of_peak_sustained_elapsed", LKS_IMPORT_KEY },
+  { "*", "gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed", LKS_IMPORT_KEY },
+  { "*", "*dram_*throughput.avg.pct_of_peak_sustained_elapsed", LKS_IMPORT_KEY },
+  { "*", "l1tex__throughput.avg.pct_of_peak_sustained_*", LKS_IMPORT_KEY },
+  { "*", "lts__throughput.avg.pct_of_peak_sustained_elapsed", LKS_IMPORT_KEY },
+  { "*", "sm__maximum_warps_per_active_cycle_pct", LKS_IMPORT_KEY },
   { "*", "sm__warps_active.avg.pct_of_peak_sustained_active", LKS_IMPORT_KEY },
   { "*", "*__t_sector_hit_rate.pct", LKS_IMPORT_KEY },
   /* Ascend. */

@@ -6,6 +6,7 @@
 
 #include "base/lks-csv.h"
 #include "base/lks-number.h"
+#include "formats/kernels/lks-dispatch.h"
 #include "formats/metrics/lks-counter-reading.h"
 
 #include <glib/gi18n.h>
@@ -34,6 +35,12 @@ static const char *const details_header[] = { "Kernel Name", "Metric Name", "Met
 static const char *const raw_header[] = { "Process ID", "Kernel Name", "__", NULL };
 static const char *const durations[] = { "Duration", "gpu__time_duration.sum", NULL };
 
+static const char *const registers[] = { "Registers Per Thread", "launch__registers_per_thread",
+                                         NULL };
+
+/* A day. Longer kernels are damage, and their sum could overflow. */
+#define MAX_DURATION_NS 86400e9
+
 /* Each file scales its units to suit its own values. */
 static const struct
 {
@@ -55,6 +62,7 @@ typedef struct
   LksCounterColumn *column;
   int exponent;
   gboolean is_duration;
+  gboolean is_registers;
 } Target;
 
 typedef struct
@@ -66,6 +74,7 @@ typedef struct
   LksCounters *table;
   GHashTable *targets;
   GHashTable *rows; /* by launch, plus one */
+  GArray *types;    /* of LksEventType, for each row */
 } Reader;
 
 static const char *
@@ -135,6 +144,7 @@ ensure_target (Reader *self, LksSlice section, LksSlice name, LksSlice unit)
           : lks_strings_take (strings, g_strjoin ("\n", label.table, label.name, label.unit, NULL)),
       stem_end != NULL);
   target->is_duration = g_strv_contains (durations, label.name) && strcmp (label.unit, "ns") == 0;
+  target->is_registers = g_strv_contains (registers, label.name);
   label.unit = label.unit[0] != '\0' ? label.unit : NULL;
   if (target->column->label.name == NULL)
     target->column->label = label;
@@ -146,6 +156,26 @@ static LksSlice
 get_text (Reader *self, int column)
 {
   return lks_csv_get_text (self->csv, self->columns[column]);
+}
+
+/* Such as "(224, 1, 1)". */
+static void
+parse_size (LksReading *reading, LksSlice text, gint32 size[3])
+{
+  const char *rest = lks_strings_add_slice (reading->strings, text);
+
+  for (int i = 0; i < 3 && *rest != '\0'; i++)
+    size[i] = lks_kernel_number (lks_parse_digits (rest + strspn (rest, "(, "), &rest));
+}
+
+static void
+add_type (Reader *self)
+{
+  LksEventType *type = lks_array_grow (self->types);
+
+  *type = lks_dispatch_type (self->reading, get_text (self, KERNEL));
+  parse_size (self->reading, get_text (self, GRID), type->grid);
+  parse_size (self->reading, get_text (self, BLOCK), type->block);
 }
 
 static guint32
@@ -166,6 +196,7 @@ ensure_row (Reader *self)
                              g_strdup_printf ("%.*s × %.*s", (int) grid.length, grid.data,
                                               (int) block.length, block.data));
   row = lks_counters_add_row (self->table, (LksDispatch){ kernel, size, NAN, 1 });
+  add_type (self);
   g_hash_table_insert (self->rows, g_steal_pointer (&key), GUINT_TO_POINTER (row + 1));
   return row;
 }
@@ -178,6 +209,33 @@ set_value (Reader *self, const Target *target, guint32 row, LksSlice text)
   lks_counters_set (self->table, target->column, row, value);
   if (target->is_duration && value >= 0)
     LKS_AT (self->table->rows, LksDispatch, row)->duration = value;
+  if (target->is_registers && value >= 0 && value < G_MAXINT32)
+    LKS_AT (self->types, LksEventType, row)->registers = (gint32) value;
+}
+
+/* Each kernel was replayed alone and has no start, so they are laid end to end. */
+static void
+add_launches (Reader *self)
+{
+  LksCapture *capture = NULL;
+  gint64 time = 0;
+
+  for (guint i = 0; i < self->types->len && time < G_MAXINT64 / 4; i++)
+    {
+      double duration = LKS_AT (self->table->rows, LksDispatch, i)->duration;
+      gint64 start = time;
+
+      if (!(duration >= 1 && duration < MAX_DURATION_NS))
+        continue;
+      time += llround (duration);
+      capture = lks_fragment_ensure_capture (self->reading->fragment, LKS_NO_RANK);
+      lks_dispatch_add (self->reading, capture, LKS_AT (self->types, LksEventType, i),
+                        (LksSpan){ start, time }, 0);
+    }
+  if (capture == NULL)
+    return;
+  lks_dispatch_finish (self->reading, capture);
+  self->reading->fragment->pass = LKS_PASS_SINGLE;
 }
 
 /* Messages such as "==PROF== Disconnected" can come anywhere, and have no number in front. */
@@ -295,7 +353,8 @@ read_table (LksReading *reading)
   g_autoptr (GHashTable) targets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GHashTable) rows = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (LksCsv) csv = NULL;
-  Reader self = { .reading = reading, .targets = targets, .rows = rows };
+  g_autoptr (GArray) types = lks_array_new (sizeof (LksEventType));
+  Reader self = { .reading = reading, .targets = targets, .rows = rows, .types = types };
 
   if (header == NULL)
     {
@@ -311,6 +370,7 @@ read_table (LksReading *reading)
 
   if (self.table->n_values == 0 && reading->fragment->problems->len == 0)
     lks_reading_warn (reading, 0, _ ("The table holds no values of metrics"));
+  add_launches (&self);
   lks_reading_add_counters (reading, self.table);
 }
 

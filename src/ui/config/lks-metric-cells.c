@@ -17,7 +17,6 @@
 #define MAX_INPUTS 40
 
 #define MAX_KERNELS_IN_OVERVIEW 5
-#define MAX_COUNTERS 12
 
 static const LksConfigMeasure *
 get_measure (gpointer row)
@@ -320,7 +319,7 @@ lks_metric_details_add_overview (LksDetails *details, const LksMetricDiff *diff)
       const LksLaunchPair *kernel =
           chosen != NULL ? chosen : LKS_AT (diff->kernels, LksLaunchPair, i);
       g_autofree char *story = describe_kernel (diff, kernel);
-      g_autofree char *name = lks_text_shorten_symbol (lks_launch_pair_get_name (kernel));
+      g_autofree char *name = lks_phrase_launch_name (kernel);
       g_autofree char *note = story != NULL ? g_strjoin (" · ", name, story, NULL) : NULL;
 
       lks_details_add_note (details, note);
@@ -368,7 +367,7 @@ lks_metric_details_add_main (LksDetails *details, const LksMetricDiff *diff, con
       if (is_wanted)
         add_main_value (details, pair);
     }
-  for (guint i = 0; moves->counters != NULL && i < MIN (moves->counters->len, MAX_COUNTERS); i++)
+  for (guint i = 0; moves->counters != NULL && i < moves->counters->len; i++)
     add_numbers (details, LKS_AT (moves->counters, LksCounterMeans, i)->name,
                  LKS_AT (moves->counters, LksCounterMeans, i)->means, 0);
 }
