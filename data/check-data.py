@@ -68,9 +68,17 @@ def check_man_options(program: Path) -> Faults:
 
 def complete(program: Path, *words: str) -> set[str]:
     script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-                "_${1//-/_}"; printf '%s\\n' "${COMPREPLY[@]}" """
-    source = DATA / "completion" / f"{program.name}.bash"
-    return set(run(need("bash"), "-c", script, "bash", source, program.name, *words).split())
+                _lockstep; printf '%s\\n' "${COMPREPLY[@]}" """
+    source = DATA / "completion" / "lockstep.bash"
+    return set(run(need("bash"), "-c", script, "bash", source, program, *words).split())
+
+
+# The words before an option or table, and one of its choices.
+CHOICES = {
+    "lockstep": [(["--page"], "graphs")],
+    "lockstep-cli": [(["diff", "--format"], "json"), (["diff", "--fail-on"], "step-graph"),
+                     (["show", "--normalize"], "per-wave"), (["table"], "ledger")],
+}
 
 
 def check_bash_completion(program: Path) -> Faults:
@@ -81,19 +89,27 @@ def check_bash_completion(program: Path) -> Faults:
         for name in sorted(names - offered):
             yield f"{program.name} {command}: {name} is not completed"
 
-    *before, option, value = {
-        "lockstep": ["--page", "graphs"], "lockstep-cli": ["diff", "--format", "json"]
-    }[program.name]
-    for words in [option, value[0]], [option, "=", value[0]], [option, "="]:
-        if value not in complete(program, *before, *words):
-            yield f"{program.name}: {words} is not completed to {value}"
+    for before, value in CHOICES[program.name]:
+        endings = [[value[0]], ["=", value[0]], ["="]] if before[-1][0] == "-" else [[""]]
+        for ending in endings:
+            if value not in complete(program, *before, *ending):
+                yield f"{program.name}: {before + ending} is not completed to {value}"
 
 
 def check_zsh_completion(program: Path) -> Faults:
-    path = DATA / "completion" / f"_{program.name}"
-    yield from find_unnamed(program, path)
-    if shutil.which("zsh") is not None:
-        run("zsh", "-n", path)
+    def offer(*words: str) -> set[str]:
+        script = """_arguments() { print -rl -- $@ }; try() { source $1 }
+                    words=("${(@)@[2,-1]}"); CURRENT=$#words; try $1"""
+        specs = run(need("zsh"), "-fc", script, "zsh", DATA / "completion" / "_lockstep", program,
+                    *words, "")
+        return set(re.findall(r"[\w-]+", re.sub(r"\[.*\]", " ", specs)))
+
+    for command, names in read_help(program).items():
+        for name in sorted(names - offer(*command.split())):
+            yield f"{program.name} {command}: {name} is not completed"
+    for before, value in CHOICES[program.name]:
+        if value not in offer(*before):
+            yield f"{program.name}: {before} is not completed to {value}"
 
 
 def check_desktop_entry(entry: Path) -> Faults:

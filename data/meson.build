@@ -5,11 +5,14 @@ homepage = 'https://lockstep.invalid'
 images = homepage + '/docs/images'
 
 install_man('man/lockstep-cli.1')
-install_data('completion/lockstep-cli.bash',
+install_data('completion/lockstep.bash',
   rename: 'lockstep-cli',
   install_dir: datadir / 'bash-completion/completions',
 )
-install_data('completion/_lockstep-cli', install_dir: datadir / 'zsh/site-functions')
+install_data('completion/_lockstep',
+  rename: '_lockstep-cli',
+  install_dir: datadir / 'zsh/site-functions',
+)
 documented = [lockstep_cli]
 checks = {}
 

@@ -7,6 +7,12 @@
 
 #include <glib/gi18n.h>
 
+/* Each in the order of its enum. */
+static const char *const groupings[] = { "name", "operator", "shapes", "class", "module", NULL };
+static const char *const step_graph_nodes[] = { "operators", "kernels", NULL };
+static const char *const alignments[] = { "fit", "step-start", "operator", "raw", NULL };
+static const char *const measures[] = { "bandwidth", "size", "time", NULL };
+
 static gboolean
 parse_step (const char *option, const char *value, gpointer data, GError **error)
 {
@@ -42,8 +48,7 @@ parse_grouping (const char *option, const char *value, gpointer data, GError **e
 
   if (!lks_cli_parse_choice (
           g_str_has_suffix (value, "shapes") || strcmp (value, "shape") == 0 ? "shapes" : value,
-          (const char *const[]){ "name", "operator", "shapes", "class", "module", NULL }, &choice,
-          error))
+          groupings, &choice, error))
     return FALSE;
   ((LksQuery *) data)->grouping = choice;
   return TRUE;
@@ -52,18 +57,17 @@ parse_grouping (const char *option, const char *value, gpointer data, GError **e
 static gboolean
 parse_grain (const char *option, const char *value, gpointer data, GError **error)
 {
-  return lks_cli_parse_choice (value, (const char *const[]){ "operators", "kernels", NULL },
-                               &((LksQuery *) data)->graphs_kernels, error);
+  return lks_cli_parse_choice (value, step_graph_nodes, &((LksQuery *) data)->graphs_kernels,
+                               error);
 }
 
 static gboolean
 parse_alignment (const char *option, const char *value, gpointer data, GError **error)
 {
-  static const char *const names[] = { "fit", "step-start", "operator", "raw", NULL };
   int choice = 0;
 
-  if (!lks_cli_parse_choice (strcmp (value, "step") == 0 ? "step-start" : value, names, &choice,
-                             error))
+  if (!lks_cli_parse_choice (strcmp (value, "step") == 0 ? "step-start" : value, alignments,
+                             &choice, error))
     return FALSE;
   ((LksQuery *) data)->alignment = choice;
   return TRUE;
@@ -74,8 +78,7 @@ parse_measure (const char *option, const char *value, gpointer data, GError **er
 {
   int choice = 0;
 
-  if (!lks_cli_parse_choice (value, (const char *const[]){ "bandwidth", "size", "time", NULL },
-                             &choice, error))
+  if (!lks_cli_parse_choice (value, measures, &choice, error))
     return FALSE;
   ((LksQuery *) data)->measure = choice;
   return TRUE;
@@ -127,9 +130,10 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
     { "noise", 0, 0, G_OPTION_ARG_CALLBACK, parse_noise,
       N_ ("A smaller change of a step is none (default 2)"), N_ ("PERCENT") },
     { "group-by", 0, 0, G_OPTION_ARG_CALLBACK, parse_grouping,
-      N_ ("Group kernels by name, operator, shapes, class or module"), N_ ("KEY") },
+      lks_cli_describe_choices (_ ("What to group kernels by"), groupings), N_ ("KEY") },
     { "step-graph", 0, 0, G_OPTION_ARG_CALLBACK, parse_grain,
-      N_ ("The nodes of the step’s graph: operators or kernels"), N_ ("NODES") },
+      lks_cli_describe_choices (_ ("The nodes of the step’s graph"), step_graph_nodes),
+      N_ ("NODES") },
     { "expand", 0, 0, G_OPTION_ARG_CALLBACK, parse_number,
       N_ ("Show this rank’s kernels on the timeline"), "N" },
     { "group", 0, 0, G_OPTION_ARG_STRING, &query->group,
@@ -140,7 +144,7 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
     { "rank-map", 0, 0, G_OPTION_ARG_STRING, &query->rank_map,
       N_ ("Pair baseline ranks with candidate ranks by hand"), "B=C,..." },
     { "align", 0, 0, G_OPTION_ARG_CALLBACK, parse_alignment,
-      N_ ("Align the timeline: fit, step-start or raw"), N_ ("MODE") },
+      lks_cli_describe_choices (_ ("How to align the timeline"), alignments), N_ ("MODE") },
     { "align-on", 0, 0, G_OPTION_ARG_STRING, &query->align_on,
       N_ ("Line up the ends of a collective, by name or pair number"), N_ ("OPERATOR") },
     { "entry", 0, 0, G_OPTION_ARG_STRING, &query->entry,
@@ -148,7 +152,7 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
     { "self-links", 0, 0, G_OPTION_ARG_NONE, &query->self_links,
       N_ ("Keep links from a rank to itself in the matrix"), NULL },
     { "measure", 0, 0, G_OPTION_ARG_CALLBACK, parse_measure,
-      N_ ("What --range applies to: bandwidth, size or time"), N_ ("NAME") },
+      lks_cli_describe_choices (_ ("What --range applies to"), measures), N_ ("NAME") },
     { "range", 0, 0, G_OPTION_ARG_CALLBACK, parse_range,
       N_ ("Keep the links of the matrix in this range of GB/s, MB or ms"), "MIN:MAX" },
     { "schema", 0, 0, G_OPTION_ARG_FILENAME, &query->rules.schema,

@@ -68,6 +68,16 @@ lks_cli_parse_choice (const char *text, const char *const *choices, int *choice,
   return FALSE;
 }
 
+/* For --help, from which the shells' completion reads the choices. @description is translated. */
+const char *
+lks_cli_describe_choices (const char *description, const char *const *choices)
+{
+  g_autofree char *list = g_strjoinv ("|", (char **) choices);
+  g_autofree char *text = g_strdup_printf ("%s [%s]", description, list);
+
+  return g_intern_string (text);
+}
+
 /* Takes "5" or "2.5%". */
 gboolean
 lks_cli_parse_percent (const char *text, double *share, GError **error)

@@ -45,6 +45,7 @@ gboolean lks_cli_parse (GOptionContext *context,
                         GError **error);
 gboolean
 lks_cli_parse_choice (const char *text, const char *const *choices, int *choice, GError **error);
+const char *lks_cli_describe_choices (const char *description, const char *const *choices);
 gboolean lks_cli_parse_percent (const char *text, double *share, GError **error);
 void lks_cli_add_query_options (GOptionContext *context, LksQuery *query);
 void lks_cli_add_metric_options (GOptionGroup *group, LksQuery *query);

@@ -22,6 +22,8 @@ enum
   FORMAT_HTML
 };
 
+static const char *const formats[] = { "text", "json", "markdown", "html", NULL };
+
 /* NULL if the module cannot be loaded. It is never closed. */
 static const LksFigures *
 load_figures (void)
@@ -60,10 +62,11 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
   LksGate gate;
   const GOptionEntry entries[] = {
     { "fail-on", 0, 0, G_OPTION_ARG_STRING_ARRAY, &conditions,
-      N_ ("Exit 1 on any of: slower[=PERCENT], memory[=PERCENT], graphs, step-graph, config, divergence"),
+      lks_cli_describe_choices (_ ("Exit 1 on any of these; slower and memory may take =PERCENT"),
+                                lks_gate_conditions),
       N_ ("LIST") },
-    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text, json, markdown or html"),
-      N_ ("FORMAT") },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name,
+      lks_cli_describe_choices (_ ("The format of the report"), formats), N_ ("FORMAT") },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("Write to this file"), N_ ("FILE") },
     G_OPTION_ENTRY_NULL,
   };
@@ -72,9 +75,7 @@ report (GOptionContext *context, GStrv *arguments, guint n_sides, GError **error
   g_option_context_add_main_entries (context, n_sides == LKS_N_SIDES ? entries : entries + 1,
                                      GETTEXT_PACKAGE);
   if (!lks_cli_parse (context, arguments, n_sides, n_sides, error) ||
-      !lks_cli_parse_choice (format_name,
-                             (const char *const[]){ "text", "json", "markdown", "html", NULL },
-                             &format, error) ||
+      !lks_cli_parse_choice (format_name, formats, &format, error) ||
       (conditions != NULL && !lks_gate_parse (&gate, conditions, error)))
     return LKS_EXIT_TROUBLE;
   /* One who asks for a report gets all of it. Settings are small, and often explain a failure. */

@@ -7,7 +7,7 @@
 #include "base/lks-locale.h"
 #include "base/lks-number.h"
 #include "cli/lks-cli.h"
-#include "export/lks-digest-folder.h"
+#include "document/lks-digest-folder.h"
 
 #include <glib/gi18n.h>
 

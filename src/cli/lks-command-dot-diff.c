@@ -6,7 +6,7 @@
 #include "base/lks-output.h"
 #include "base/lks-text.h"
 #include "cli/lks-cli.h"
-#include "export/lks-dot-diff.h"
+#include "cli/lks-dot-diff.h"
 #include "export/lks-phrases.h"
 
 #include <glib/gi18n.h>

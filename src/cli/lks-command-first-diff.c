@@ -9,6 +9,8 @@
 
 #include <glib/gi18n.h>
 
+static const char *const formats[] = { "text", "json", NULL };
+
 static LksExit
 run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
 {
@@ -21,7 +23,8 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
   const LksDiff *diff;
   int is_json = FALSE;
   const GOptionEntry entries[] = {
-    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name, N_ ("text or json"), N_ ("FORMAT") },
+    { "format", 0, 0, G_OPTION_ARG_STRING, &format_name,
+      lks_cli_describe_choices (_ ("The format of the report"), formats), N_ ("FORMAT") },
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("Write to this file"), N_ ("FILE") },
     G_OPTION_ENTRY_NULL,
   };
@@ -29,8 +32,7 @@ run_first_diff (GOptionContext *context, GStrv *arguments, GError **error)
   lks_cli_add_query_options (context, query);
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
   if (!lks_cli_parse (context, arguments, 2, 2, error) ||
-      !lks_cli_parse_choice (format_name, (const char *const[]){ "text", "json", NULL }, &is_json,
-                             error))
+      !lks_cli_parse_choice (format_name, formats, &is_json, error))
     return LKS_EXIT_TROUBLE;
   if (is_json)
     lks_locale_reset ();

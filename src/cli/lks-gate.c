@@ -8,6 +8,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+const char *const lks_gate_conditions[] = { "slower", "graphs",     "config", "divergence",
+                                            "memory", "step-graph", NULL };
+
 static gboolean
 parse_condition (LksGate *self, const char *text, GError **error)
 {
@@ -20,11 +23,7 @@ parse_condition (LksGate *self, const char *text, GError **error)
     return self->on_memory =
                lks_cli_parse_percent (text + strlen ("memory="), &self->memory_share, error);
   if (has_share ? !lks_cli_parse_percent (text + strlen ("slower="), &self->share, error)
-                : !lks_cli_parse_choice (text,
-                                         (const char *const[]){ "slower", "graphs", "config",
-                                                                "divergence", "memory",
-                                                                "step-graph", NULL },
-                                         &choice, error))
+                : !lks_cli_parse_choice (text, lks_gate_conditions, &choice, error))
     return FALSE;
   return *flags[choice] = TRUE;
 }

@@ -20,5 +20,7 @@ typedef struct
   double memory_share; /* of the baseline's peak, or NAN */
 } LksGate;
 
+extern const char *const lks_gate_conditions[];
+
 gboolean lks_gate_parse (LksGate *self, char **lists, GError **error);
 LksExit lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error);

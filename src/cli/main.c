@@ -27,6 +27,8 @@ print_usage (FILE *stream)
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     fprintf (stream, "  %s %s\n      %s\n", commands[i]->name, _ (commands[i]->arguments),
              _ (commands[i]->summary));
+  fprintf (stream, "\n  %-12s %s\n  %-12s %s\n", "-h, --help", _ ("Print this help"), "--version",
+           _ ("Print the version"));
   fprintf (stream, "\n%s\n", _ ("Run “lockstep-cli COMMAND --help” for the options of a command."));
 }
 

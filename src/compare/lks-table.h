@@ -66,7 +66,7 @@ struct _LksTable
   LksFillFunc fill;
   gconstpointer source; /* borrowed */
   LksStrings *strings;
-  const char *excuse; /* why it is empty, translated */
+  const char *empty_reason; /* why it is empty, translated */
 };
 
 LksTable *lks_table_new (const LksField *fields,

@@ -5,7 +5,7 @@
 #include "document/lks-order.h"
 
 /* What takes less than this is not worth showing in parts. */
-#define PATIENCE_MS 400
+#define EARLY_RESULTS_DELAY_MS 400
 
 struct _LksComparison
 {
@@ -172,7 +172,7 @@ start_job (LksComparison *self, gboolean defers_files)
 }
 
 static void
-on_patience_over (gpointer data)
+on_early_results_due (gpointer data)
 {
   LksComparison *self = data;
 
@@ -234,7 +234,8 @@ update (LksComparison *self)
       if (self->shows_early &&
           (get_run (self, LKS_BASELINE) != NULL || get_run (self, LKS_CANDIDATE) != NULL) &&
           (self->results == NULL || !lks_diff_has_both_sides (self->results->diff)))
-        self->early_source = g_timeout_add_once (PATIENCE_MS, on_patience_over, self);
+        self->early_source =
+            g_timeout_add_once (EARLY_RESULTS_DELAY_MS, on_early_results_due, self);
       return;
     }
 

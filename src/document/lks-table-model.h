@@ -5,7 +5,8 @@
 
 #pragma once
 
-#include "compare/communication/lks-comm-tables.h"
+#include "compare/lks-query-report.h"
+#include "compare/lks-table.h"
 #include "document/lks-list.h"
 
 G_BEGIN_DECLS
@@ -17,6 +18,8 @@ typedef struct
   LksPart part;
   gboolean descending;
 } LksSortOrder;
+
+typedef LksTable *(*LksTableFunc) (const LksQueryReport *report);
 
 #define LKS_TYPE_TABLE_MODEL (lks_table_model_get_type ())
 G_DECLARE_FINAL_TYPE (LksTableModel, lks_table_model, LKS, TABLE_MODEL, GObject)

@@ -2,7 +2,7 @@
 
 #include "export/lks-metric-report.h"
 
-#include "compare/metrics/lks-metric-tables.h"
+#include "export/tables/lks-metric-tables.h"
 
 #include <math.h>
 

@@ -236,7 +236,7 @@ lks_phrase_communication (const LksQueryReport *report)
         g_ptr_array_add (notes, slow);
     }
 
-  for (LksRule rule = 0; rule < LKS_N_RULES; rule++)
+  for (LksAdviceRule rule = 0; rule < LKS_N_ADVICE_RULES; rule++)
     {
       const LksVerdict *verdicts = report->advice->verdicts[rule];
 
@@ -246,7 +246,7 @@ lks_phrase_communication (const LksQueryReport *report)
             notes, g_strdup_printf (
                        _ ("Advice (%s): %s. %s."),
                        _ (lks_verdicts_to_string (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE])),
-                       lks_rule_get_condition (rule), lks_rule_get_remedy (rule)));
+                       lks_advice_rule_get_condition (rule), lks_advice_rule_get_remedy (rule)));
     }
 
   LKS_FOR_EACH_SIDE (side)

@@ -135,7 +135,7 @@ write_finding (LksJsonWriter *json,
                const LksAdviceItem *finding,
                LksSide side)
 {
-  const LksRuleEvidence *evidence = &finding->sides[side];
+  const LksAdviceEvidence *evidence = &finding->sides[side];
   const LksCollectivePair *pair =
       finding->pair != LKS_NONE ? lks_comm_diff_get_pair (diff, finding->pair) : NULL;
 
@@ -164,17 +164,17 @@ write_finding (LksJsonWriter *json,
 }
 
 static void
-write_rule (LksJsonWriter *json, const LksQueryReport *report, LksRule rule)
+write_rule (LksJsonWriter *json, const LksQueryReport *report, LksAdviceRule rule)
 {
   const LksVerdict *verdicts = report->advice->verdicts[rule];
-  g_autofree char *text =
-      g_strdup_printf ("%s. %s.", lks_rule_get_condition (rule), lks_rule_get_remedy (rule));
+  g_autofree char *text = g_strdup_printf ("%s. %s.", lks_advice_rule_get_condition (rule),
+                                           lks_advice_rule_get_remedy (rule));
 
   if (MAX (verdicts[LKS_BASELINE], verdicts[LKS_CANDIDATE]) != LKS_VERDICT_FOUND)
     return;
 
   lks_json_begin (json, NULL, '{');
-  lks_json_write_string (json, "rule", lks_rule_to_string (rule));
+  lks_json_write_string (json, "rule", lks_advice_rule_to_string (rule));
   lks_json_write_string (json, "text", text);
 
   LKS_FOR_EACH_SIDE (side)
@@ -220,7 +220,7 @@ write_communication (LksJsonWriter *json, const LksQueryReport *report)
   lks_json_end (json, ']');
 
   lks_json_begin (json, "advice", '[');
-  for (LksRule rule = 0; rule < LKS_N_RULES; rule++)
+  for (LksAdviceRule rule = 0; rule < LKS_N_ADVICE_RULES; rule++)
     write_rule (json, report, rule);
   lks_json_end (json, ']');
 

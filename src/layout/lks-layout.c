@@ -41,7 +41,7 @@ lks_layout (LksDiff *owner,
 
       scene = lks_scene_new (owner, g_steal_pointer (&fold), geometry);
       /* Translators: %s is a cause, such as “Graphviz crashed”. */
-      scene->excuse =
+      scene->fallback_reason =
           first_failure != NULL
               ? g_strdup_printf (_ ("%s, so this is a simpler layout"), first_failure->message)
               : NULL;

@@ -158,7 +158,7 @@ scene_clear (gpointer data)
 {
   LksScene *self = data;
 
-  g_free (self->excuse);
+  g_free (self->fallback_reason);
   g_array_unref (self->shapes);
   g_array_unref (self->items);
   g_variant_unref (self->geometry);

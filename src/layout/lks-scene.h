@@ -40,9 +40,9 @@ typedef struct
   GVariant *geometry;
   double width;
   double height;
-  GArray *items;  /* of LksSceneItem, in the order they are drawn */
-  GArray *shapes; /* of LksShape */
-  char *excuse;   /* why this is not the best layout, or NULL */
+  GArray *items;         /* of LksSceneItem, in the order they are drawn */
+  GArray *shapes;        /* of LksShape */
+  char *fallback_reason; /* why this is not the best layout, or NULL */
 } LksScene;
 
 LksScene *lks_scene_new (LksDiff *owner, LksGraphFold *fold, GBytes *geometry);

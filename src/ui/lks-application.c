@@ -22,7 +22,6 @@ struct _LksApplication
 G_DEFINE_FINAL_TYPE (LksApplication, lks_application, ADW_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
-  { "page", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The page to show"), N_ ("PAGE") },
   { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the made-up example"), NULL },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version"), NULL },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL,
@@ -148,12 +147,15 @@ lks_application_class_init (LksApplicationClass *klass)
 static void
 lks_application_init (LksApplication *self)
 {
-  g_autoptr (GString) pages = g_string_new (_ ("PAGE is one of:"));
+  g_autoptr (GString) pages = g_string_new (_ ("The page to show"));
 
+  /* The shells' completion reads the choices from here. */
   for (int i = 0; i < LKS_N_PAGES; i++)
-    g_string_append_printf (pages, " %s", lks_page_kinds[i].name);
+    g_string_append_printf (pages, "%s%s", i > 0 ? "|" : " [", lks_page_kinds[i].name);
+  g_string_append_c (pages, ']');
+  g_application_add_main_option (G_APPLICATION (self), "page", 0, 0, G_OPTION_ARG_STRING,
+                                 pages->str, _ ("PAGE"));
   g_application_add_main_option_entries (G_APPLICATION (self), options);
-  g_application_set_option_context_description (G_APPLICATION (self), pages->str);
 }
 
 LksApplication *

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "compare/calls/lks-call-tree.h"
-#include "compare/kernels/lks-kernel-table.h"
+#include "export/tables/lks-kernel-table.h"
 #include "formats/lks-arithmetic.h"
 #include "support/lks-test.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/kernels/lks-kernel-table.h"
+#include "export/tables/lks-kernel-table.h"
 #include "support/lks-test.h"
 
 #include <sqlite3.h>

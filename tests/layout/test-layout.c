@@ -31,7 +31,7 @@ lay_out_plainly (const char *before, const char *after)
   LksScene *scene = lay_out (before, after, &(LksFoldOptions){ .context = 1 }, 60000, &error);
 
   g_assert_no_error (error);
-  g_assert_cmpstr (scene->excuse, ==, NULL);
+  g_assert_cmpstr (scene->fallback_reason, ==, NULL);
   return scene;
 }
 
@@ -144,7 +144,7 @@ test_crash_falls_back (void)
   scene = lay_out ("digraph { a -> b }", "digraph { a -> b }", &(LksFoldOptions){ 0 }, 60000, NULL);
   use_helper (NULL);
 
-  g_assert_cmpstr (scene->excuse, ==, "Graphviz crashed, so this is a simpler layout");
+  g_assert_cmpstr (scene->fallback_reason, ==, "Graphviz crashed, so this is a simpler layout");
   g_assert_cmpstr (list_texts (scene), ==, "a|b|");
 }
 

@@ -6,8 +6,9 @@
 #pragma once
 
 #include "base/lks-tree.h"
-#include "compare/communication/lks-comm-tables.h"
 #include "document/lks-comparison.h"
+#include "document/lks-table-model.h"
+#include "export/tables/lks-comm-tables.h"
 
 void lks_test_init (int *argc, char ***argv);
 

@@ -21,7 +21,7 @@ static const struct
   const char *condition;
   const char *remedy;
   const char *need;
-} rules[LKS_N_RULES] = {
+} rules[LKS_N_ADVICE_RULES] = {
   /* xgettext:no-c-format */
   { "packet-size", N_ ("Over 20 % of transfers are small: under 16 MB by SDMA, or 1 MB by RDMA"),
     N_ ("Send more at once: a larger batch, more gradient accumulation, a lower ZeRO stage, or fused operators"),
@@ -38,25 +38,25 @@ static const struct
 };
 
 const char *
-lks_rule_to_string (LksRule rule)
+lks_advice_rule_to_string (LksAdviceRule rule)
 {
   return rules[rule].name;
 }
 
 const char *
-lks_rule_get_condition (LksRule rule)
+lks_advice_rule_get_condition (LksAdviceRule rule)
 {
   return _ (rules[rule].condition);
 }
 
 const char *
-lks_rule_get_remedy (LksRule rule)
+lks_advice_rule_get_remedy (LksAdviceRule rule)
 {
   return _ (rules[rule].remedy);
 }
 
 const char *
-lks_rule_get_need (LksRule rule)
+lks_advice_rule_get_need (LksAdviceRule rule)
 {
   return _ (rules[rule].need);
 }
@@ -107,13 +107,13 @@ find_transfer (const LksCommDiff *diff,
 static void
 check_packets (LksAdvice *self, const LksCommDiff *diff, LksTransport transport, gint64 small)
 {
-  LksAdviceItem finding = { .rule = LKS_RULE_PACKET_SIZE,
+  LksAdviceItem finding = { .rule = LKS_ADVICE_PACKET_SIZE,
                             .transport = transport,
                             .pair = LKS_NONE };
 
   LKS_FOR_EACH_SIDE (side)
     {
-      LksRuleEvidence *evidence = &finding.sides[side];
+      LksAdviceEvidence *evidence = &finding.sides[side];
 
       LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
         {
@@ -200,8 +200,8 @@ check_retransmission (const LksRun *run, const LksRank *rank, const LksCollectiv
   return judge (*time > RETRANSMISSION_NS);
 }
 
-static LksRuleEvidence
-check_collective (LksRule rule,
+static LksAdviceEvidence
+check_collective (LksAdviceRule rule,
                   const LksCommDiff *diff,
                   const LksCollectivePair *pair,
                   LksSide side,
@@ -209,18 +209,18 @@ check_collective (LksRule rule,
 {
   const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
   const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
-  LksRuleEvidence evidence = { .time = op != NULL ? lks_to_real (op->elapse) : NAN,
-                               .bandwidth = NAN };
+  LksAdviceEvidence evidence = { .time = op != NULL ? lks_to_real (op->elapse) : NAN,
+                                 .bandwidth = NAN };
 
   if (op == NULL)
     evidence.verdict = pair->status != LKS_STATUS_SAME && rank->transfers->len > 0
                            ? LKS_VERDICT_CLEAR
                            : LKS_VERDICT_UNCHECKED;
-  else if (rule == LKS_RULE_RETRANSMISSION)
+  else if (rule == LKS_ADVICE_RETRANSMISSION)
     evidence.verdict = check_retransmission (diff->runs[side], rank, op, &evidence.time);
-  else if (rule == LKS_RULE_BYTE_ALIGNMENT && (op->flags & LKS_COLLECTIVE_TASKS_KNOWN))
+  else if (rule == LKS_ADVICE_BYTE_ALIGNMENT && (op->flags & LKS_COLLECTIVE_TASKS_KNOWN))
     evidence.verdict = judge (op->flags & LKS_COLLECTIVE_MISALIGNED);
-  else if (rule == LKS_RULE_CONTENTION && rank->device->len > 0 && rank->transfers->len > 0)
+  else if (rule == LKS_ADVICE_CONTENTION && rank->device->len > 0 && rank->transfers->len > 0)
     {
       const LksTransfer *transfer = lks_rank_find_transfer (rank, op, LKS_TRANSPORT_SDMA);
 
@@ -234,14 +234,14 @@ check_collective (LksRule rule,
 }
 
 static void
-check_rank (LksAdvice *self, const LksCommDiff *diff, LksRule rule, guint32 index)
+check_rank (LksAdvice *self, const LksCommDiff *diff, LksAdviceRule rule, guint32 index)
 {
   const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, index);
   GArray *matmuls[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
     matmuls[side] = list_matmuls (
-        rule == LKS_RULE_CONTENTION ? lks_comm_diff_get_rank (diff, index, side) : NULL);
+        rule == LKS_ADVICE_CONTENTION ? lks_comm_diff_get_rank (diff, index, side) : NULL);
 
   for (guint32 i = rank->first_collective; i < rank->first_collective + rank->n_collectives; i++)
     {
@@ -266,7 +266,7 @@ lks_advice_new (const LksCommDiff *diff)
   check_packets (self, diff, LKS_TRANSPORT_SDMA, SMALL_WITHIN_HOST);
   check_packets (self, diff, LKS_TRANSPORT_RDMA, SMALL_BETWEEN_HOSTS);
 
-  for (LksRule rule = LKS_RULE_BYTE_ALIGNMENT; rule < LKS_N_RULES; rule++)
+  for (LksAdviceRule rule = LKS_ADVICE_BYTE_ALIGNMENT; rule < LKS_N_ADVICE_RULES; rule++)
     for (guint32 i = 0; i < diff->ranks->len; i++)
       if (LKS_AT (diff->ranks, LksRankPair, i)->is_selected)
         check_rank (self, diff, rule, i);

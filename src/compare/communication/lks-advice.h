@@ -9,12 +9,12 @@
 
 typedef enum
 {
-  LKS_RULE_PACKET_SIZE,
-  LKS_RULE_BYTE_ALIGNMENT,
-  LKS_RULE_CONTENTION,
-  LKS_RULE_RETRANSMISSION,
-  LKS_N_RULES,
-} LksRule;
+  LKS_ADVICE_PACKET_SIZE,
+  LKS_ADVICE_BYTE_ALIGNMENT,
+  LKS_ADVICE_CONTENTION,
+  LKS_ADVICE_RETRANSMISSION,
+  LKS_N_ADVICE_RULES,
+} LksAdviceRule;
 
 typedef enum
 {
@@ -30,28 +30,28 @@ typedef struct
   guint n_transfers;
   double time;
   double bandwidth;
-} LksRuleEvidence;
+} LksAdviceEvidence;
 
 /* A rule holds on at least one side, for one transport or one pair of collectives. */
 typedef struct
 {
-  LksRule rule;
+  LksAdviceRule rule;
   LksTransport transport; /* or LKS_N_TRANSPORTS */
   guint32 pair;           /* or LKS_NONE */
-  LksRuleEvidence sides[LKS_N_SIDES];
+  LksAdviceEvidence sides[LKS_N_SIDES];
 } LksAdviceItem;
 
 typedef struct
 {
   GArray *findings; /* of LksAdviceItem, by rule */
-  LksVerdict verdicts[LKS_N_RULES][LKS_N_SIDES];
+  LksVerdict verdicts[LKS_N_ADVICE_RULES][LKS_N_SIDES];
 } LksAdvice;
 
 LksAdvice *lks_advice_new (const LksCommDiff *diff);
 void lks_advice_free (LksAdvice *self);
 
-const char *lks_rule_to_string (LksRule rule);
-const char *lks_rule_get_condition (LksRule rule);
-const char *lks_rule_get_remedy (LksRule rule);
-const char *lks_rule_get_need (LksRule rule);
+const char *lks_advice_rule_to_string (LksAdviceRule rule);
+const char *lks_advice_rule_get_condition (LksAdviceRule rule);
+const char *lks_advice_rule_get_remedy (LksAdviceRule rule);
+const char *lks_advice_rule_get_need (LksAdviceRule rule);
 const char *lks_verdicts_to_string (LksVerdict before, LksVerdict after);

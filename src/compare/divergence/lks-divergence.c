@@ -53,7 +53,7 @@ turn_into_note (LksSource *source)
 
 /* Ranks that disagree in the same way in both runs are no difference between the runs. */
 static void
-excuse_shared_faults (GPtrArray *sources)
+demote_shared_faults (GPtrArray *sources)
 {
   for (guint i = 0; i < sources->len; i++)
     for (guint j = i + 1; j < sources->len; j++)
@@ -75,7 +75,7 @@ compare_stored (LksRun *const runs[LKS_N_SIDES],
   LKS_FOR_EACH_SIDE (side)
     if (runs[side] != NULL)
       lks_sources_add_hangs (sources, runs[side], side);
-  excuse_shared_faults (sources);
+  demote_shared_faults (sources);
   if (runs[LKS_BASELINE] != NULL && runs[LKS_CANDIDATE] != NULL)
     {
       if (!defers_files)
@@ -105,7 +105,7 @@ lks_divergence_new (LksRun *const runs[LKS_N_SIDES],
   self->sources = sources_new ();
   LKS_FOR_EACH_SIDE (side)
     lks_sources_add_disagreements (self->sources, diff, side);
-  excuse_shared_faults (self->sources);
+  demote_shared_faults (self->sources);
   if (runs[LKS_BASELINE] != NULL && runs[LKS_CANDIDATE] != NULL)
     lks_sources_add_collectives (self->sources, diff, cancellable);
   LKS_FOR_EACH_POINTER (LksSource, source, self->stored)

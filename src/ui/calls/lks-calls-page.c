@@ -2,9 +2,9 @@
 
 #include "ui/calls/lks-calls-page.h"
 
-#include "compare/time/lks-ledger-tables.h"
 #include "document/lks-call-folder.h"
 #include "export/lks-csv-writer.h"
+#include "export/tables/lks-ledger-tables.h"
 #include "ui/calls/lks-call-rows.h"
 #include "ui/calls/lks-flame-canvas.h"
 #include "ui/widgets/lks-widgets.h"

@@ -2,6 +2,7 @@
 
 #include "ui/communication/lks-comm-page.h"
 
+#include "export/tables/lks-comm-tables.h"
 #include "render/lks-image.h"
 #include "ui/communication/lks-comm-details.h"
 #include "ui/communication/lks-matrix-bar.h"

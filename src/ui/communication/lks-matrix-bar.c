@@ -2,7 +2,7 @@
 
 #include "ui/communication/lks-matrix-bar.h"
 
-#include "compare/communication/lks-comm-tables.h"
+#include "export/tables/lks-comm-tables.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>

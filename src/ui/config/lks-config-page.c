@@ -2,13 +2,13 @@
 
 #include "ui/config/lks-config-page.h"
 
-#include "compare/config/lks-config-table.h"
-#include "compare/metrics/lks-metric-tables.h"
 #include "compare/metrics/lks-metric-tree.h"
 #include "document/lks-config-choice.h"
 #include "document/lks-config-tree.h"
 #include "export/lks-csv-writer.h"
 #include "export/lks-delta-files.h"
+#include "export/tables/lks-config-table.h"
+#include "export/tables/lks-metric-tables.h"
 #include "ui/config/lks-config-expansion.h"
 #include "ui/config/lks-config-rows.h"
 #include "ui/config/lks-folder-picker.h"

@@ -103,7 +103,7 @@ on_laid_out (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
 
-  show_notice (self, scene->excuse, FALSE);
+  show_notice (self, scene->fallback_reason, FALSE);
 
   lks_graph_canvas_select (self->canvas, self->node);
   if (self->anchor != LKS_NONE)

@@ -2,8 +2,8 @@
 
 #include "ui/kernels/lks-kernel-page.h"
 
-#include "compare/kernels/lks-kernel-table.h"
 #include "export/lks-csv-writer.h"
+#include "export/tables/lks-kernel-table.h"
 #include "render/lks-histogram.h"
 #include "ui/kernels/lks-kernel-details.h"
 #include "ui/tables/lks-table-view.h"

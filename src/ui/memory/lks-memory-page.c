@@ -2,9 +2,9 @@
 
 #include "ui/memory/lks-memory-page.h"
 
-#include "compare/memory/lks-memory-table.h"
 #include "export/lks-csv-writer.h"
 #include "export/lks-memory-phrases.h"
+#include "export/tables/lks-memory-table.h"
 #include "ui/memory/lks-memory-canvas.h"
 #include "ui/memory/lks-memory-rows.h"
 #include "ui/widgets/lks-widgets.h"

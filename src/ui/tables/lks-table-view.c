@@ -151,7 +151,8 @@ on_table_changed (LksTableView *self)
 {
   const LksTable *table = lks_table_model_get_table (self->model);
   guint32 fields = lks_table_model_get_used_fields (self->model);
-  g_autofree char *excuse = g_markup_escape_text (table->excuse != NULL ? table->excuse : "", -1);
+  g_autofree char *empty_reason =
+      g_markup_escape_text (table->empty_reason != NULL ? table->empty_reason : "", -1);
 
   self->is_stale = FALSE;
   gtk_slice_list_model_set_size (self->offered, ROWS_A_FRAME);
@@ -173,7 +174,7 @@ on_table_changed (LksTableView *self)
 
   gtk_column_view_set_single_click_activate (self->view, self->kind->activates_on_click);
   show_chart (self, table);
-  adw_status_page_set_description (self->nothing, excuse);
+  adw_status_page_set_description (self->nothing, empty_reason);
   gtk_stack_set_visible_child_name (self->stack, table->records->len > 0 ? "table" : "nothing");
 }
 

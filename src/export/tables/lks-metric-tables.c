@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/metrics/lks-metric-tables.h"
+#include "export/tables/lks-metric-tables.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -115,7 +115,7 @@ lks_metrics_table_new (const LksMetricDiff *diff)
   LksTable *table =
       lks_table_new (metric_fields, N_METRIC_FIELDS, sizeof (MetricRecord), fill_metric, diff);
 
-  table->excuse = _ ("Neither side has hardware metrics");
+  table->empty_reason = _ ("Neither side has hardware metrics");
   for (guint i = 0; diff != NULL && i < diff->sheets->len; i++)
     {
       const LksMetricSheet *sheet = diff->sheets->pdata[i];
@@ -154,7 +154,7 @@ lks_counters_table_new (const LksMetricDiff *diff)
   LksTable *table = lks_table_new (counter_fields, G_N_ELEMENTS (counter_fields),
                                    sizeof (CounterRecord), fill_counter, diff);
 
-  table->excuse = _ ("Neither side has hardware counters");
+  table->empty_reason = _ ("Neither side has hardware counters");
   if (diff != NULL && lks_metric_diff_get_chosen (diff) != NULL)
     add_counters (table, diff, lks_metric_diff_get_chosen (diff));
   else if (diff != NULL)

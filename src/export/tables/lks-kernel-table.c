@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/kernels/lks-kernel-table.h"
+#include "export/tables/lks-kernel-table.h"
 
 #include "base/lks-number.h"
 
@@ -99,7 +99,7 @@ lks_kernel_table_new (const LksQueryReport *report)
 
   g_array_append_vals (table->records, report->kernels->groups->pdata,
                        report->kernels->groups->len);
-  table->excuse = _ ("No kernels were recorded in the chosen steps and ranks");
+  table->empty_reason = _ ("No kernels were recorded in the chosen steps and ranks");
   return table;
 }
 
@@ -132,6 +132,6 @@ lks_changed_kernel_table_new (const LksQueryReport *report)
   LKS_FOR_EACH_POINTER (LksKernelGroup, group, report->kernels->groups)
     if (group->is_change)
       g_array_append_val (table->records, group);
-  table->excuse = _ ("No kernel’s time has changed by much");
+  table->empty_reason = _ ("No kernel’s time has changed by much");
   return table;
 }

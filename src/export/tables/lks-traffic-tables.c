@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/communication/lks-comm-tables.h"
+#include "export/tables/lks-comm-tables.h"
 
 #include "base/lks-number.h"
 
@@ -220,7 +220,7 @@ lks_bandwidth_table_new (const LksQueryReport *report)
       add_rank_traffic (table, rank, transports[i]);
   add_collectives (table, report->diff);
 
-  table->excuse = _ (
+  table->empty_reason = _ (
       "Bandwidth needs Ascend transfers from level 1, or PyTorch traces with message sizes from at least two ranks");
   return table;
 }
@@ -293,7 +293,7 @@ lks_packets_table_new (const LksQueryReport *report)
           }
     }
 
-  table->excuse =
+  table->empty_reason =
       _ ("These files record no packets. Ascend does from level 1; PyTorch traces never do");
   return table;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "export/lks-dot-diff.h"
+#include "cli/lks-dot-diff.h"
 
 #include "compare/graphs/lks-graph-passes.h"
 #include "formats/graphs/lks-dot-recolor.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "export/lks-digest-folder.h"
+#include "document/lks-digest-folder.h"
 
 #include "base/lks-limits.h"
 #include "base/lks-output.h"

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/communication/lks-comm-tables.h"
+#include "export/tables/lks-comm-tables.h"
 
 #include "base/lks-number.h"
 
@@ -155,7 +155,7 @@ lks_slow_ranks_table_new (const LksQueryReport *report)
           add_slow_rank (table, report, group, before->ranks[i].rank);
     }
 
-  table->excuse = _ (
+  table->empty_reason = _ (
       "No rank spends a tenth less time in its group's collectives than another. Pipeline groups and uneven exchanges cannot be judged this way");
   return table;
 }
@@ -203,13 +203,13 @@ fill_advice (const LksTable *table, gconstpointer record, LksRow *row)
 
   row->status = get_status (before, after);
   row->pair = finding->pair;
-  cells[A_RULE].texts[0] = lks_rule_to_string (finding->rule);
+  cells[A_RULE].texts[0] = lks_advice_rule_to_string (finding->rule);
   cells[A_STATUS].texts[0] = lks_verdicts_to_string (before, after);
   cells[A_TRANSPORT].texts[0] = lks_transport_to_string (finding->transport);
-  cells[A_CONDITION].texts[0] = lks_rule_get_condition (finding->rule);
+  cells[A_CONDITION].texts[0] = lks_advice_rule_get_condition (finding->rule);
   cells[A_REMEDY].texts[0] =
-      MAX (before, after) == LKS_VERDICT_FOUND       ? lks_rule_get_remedy (finding->rule)
-      : MAX (before, after) == LKS_VERDICT_UNCHECKED ? lks_rule_get_need (finding->rule)
+      MAX (before, after) == LKS_VERDICT_FOUND       ? lks_advice_rule_get_remedy (finding->rule)
+      : MAX (before, after) == LKS_VERDICT_UNCHECKED ? lks_advice_rule_get_need (finding->rule)
                                                      : NULL;
 
   if (finding->pair != LKS_NONE)
@@ -222,7 +222,7 @@ fill_advice (const LksTable *table, gconstpointer record, LksRow *row)
 
   LKS_FOR_EACH_SIDE (side)
     {
-      const LksRuleEvidence *evidence = &finding->sides[side];
+      const LksAdviceEvidence *evidence = &finding->sides[side];
 
       if (MAX (before, after) != LKS_VERDICT_FOUND || evidence->verdict == LKS_VERDICT_UNCHECKED)
         continue;
@@ -248,7 +248,7 @@ lks_advice_table_new (const LksQueryReport *report)
   g_array_append_vals (table->records, report->advice->findings->data,
                        report->advice->findings->len);
 
-  for (LksRule rule = 0; rule < LKS_N_RULES; rule++)
+  for (LksAdviceRule rule = 0; rule < LKS_N_ADVICE_RULES; rule++)
     {
       const LksVerdict *verdicts = report->advice->verdicts[rule];
       LksAdviceItem none = { rule,

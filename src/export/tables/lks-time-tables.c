@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/communication/lks-comm-tables.h"
+#include "export/tables/lks-comm-tables.h"
 
 #include "base/lks-number.h"
 
@@ -233,7 +233,7 @@ lks_durations_table_new (const LksQueryReport *report)
       if (rank->is_selected && rank->n_collectives > 0)
         g_array_append_val (table->records, i);
     }
-  table->excuse = _ ("No collectives were recorded");
+  table->empty_reason = _ ("No collectives were recorded");
   return table;
 }
 
@@ -317,6 +317,6 @@ lks_collectives_table_new (const LksQueryReport *report)
   for (guint32 i = 0; i < report->diff->collectives->len; i++)
     if (lks_comm_diff_selects (report->diff, lks_comm_diff_get_pair (report->diff, i)))
       g_array_append_val (table->records, i);
-  table->excuse = _ ("No collectives were recorded");
+  table->empty_reason = _ ("No collectives were recorded");
   return table;
 }

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/communication/lks-comm-tables.h"
+#include "export/tables/lks-comm-tables.h"
 
 #include "base/lks-number.h"
 
@@ -242,12 +242,12 @@ lks_matrix_table_new (const LksQueryReport *report)
     n_links += diff->runs[side] != NULL ? diff->runs[side]->links->len : 0;
 
   if (n_links == 0)
-    table->excuse = _ (
+    table->empty_reason = _ (
         "These files record no links. Ascend does from level 1; PyTorch traces do only for sends that name their peer");
   else if (diff->query->collective_name != NULL && diff->query->entry == NULL)
-    table->excuse = _ (
+    table->empty_reason = _ (
         "These files record links for kinds of collective, not for single ones; choose an entry instead");
   else
-    table->excuse = _ ("No link is in the selection");
+    table->empty_reason = _ ("No link is in the selection");
   return table;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/memory/lks-memory-table.h"
+#include "export/tables/lks-memory-table.h"
 
 #include "base/lks-number.h"
 
@@ -73,7 +73,7 @@ lks_memory_table_new (const LksQueryReport *report)
             rest->cells[BYTES].numbers[side] = (double) pair->sides[side]->peak.allocated;
           }
     }
-  table->excuse = _ ("No memory was recorded");
+  table->empty_reason = _ ("No memory was recorded");
   return table;
 }
 

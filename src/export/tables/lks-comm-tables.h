@@ -8,8 +8,6 @@
 #include "compare/lks-query-report.h"
 #include "compare/lks-table.h"
 
-typedef LksTable *(*LksTableFunc) (const LksQueryReport *report);
-
 LksTable *lks_timeline_table_new (const LksQueryReport *report);
 LksTable *lks_durations_table_new (const LksQueryReport *report);
 LksTable *lks_collectives_table_new (const LksQueryReport *report);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/time/lks-ledger-tables.h"
+#include "export/tables/lks-ledger-tables.h"
 
 #include <glib/gi18n.h>
 
@@ -61,7 +61,7 @@ lks_ledger_table_new (const LksQueryReport *report)
   g_autoptr (GArray) leaves = lks_account_list_leaves (report->account);
 
   g_array_append_vals (table->records, leaves->data, leaves->len);
-  table->excuse = _ ("No step was timed");
+  table->empty_reason = _ ("No step was timed");
   return table;
 }
 
@@ -117,6 +117,6 @@ lks_calls_table_new (const LksQueryReport *report)
   LksTable *table = lks_table_new (call_fields, N_CALL_FIELDS, sizeof (guint32), fill_call, report);
 
   add_calls (table, report->time->calls, LKS_ROOT_CALL);
-  table->excuse = _ ("No calls on the host were recorded");
+  table->empty_reason = _ ("No calls on the host were recorded");
   return table;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/config/lks-config-table.h"
+#include "export/tables/lks-config-table.h"
 
 #include <glib/gi18n.h>
 
