@@ -75,6 +75,7 @@ foreach name : [
   'cli/test-folders',
   'cli/test-limits',
   'cli/test-locale',
+  'cli/test-shelves',
   'samples/test-sample-communication',
   'samples/test-sample-compilers',
   'samples/test-sample-deltas',

@@ -2,17 +2,10 @@
 
 #include "analysis/lks-meanings.h"
 
-/* Each table goes from an interned name to its answer plus 1. */
-struct _LksMeanings
-{
-  GHashTable *meanings[LKS_N_ROLES];
-  GHashTable *classes[LKS_N_ROLES];
-};
-
 LksMeanings *
 lks_meanings_new (void)
 {
-  LksMeanings *self = g_new (LksMeanings, 1);
+  LksMeanings *self = g_new0 (LksMeanings, 1);
 
   for (LksRole role = 0; role < LKS_N_ROLES; role++)
     {
@@ -33,14 +26,31 @@ lks_meanings_free (LksMeanings *self)
   g_free (self);
 }
 
+/* The one of a worker of lks_parallel_reduce(), made when it is first needed. */
+LksMeanings *
+lks_meanings_pool_get (LksMeaningsPool *self, guint worker)
+{
+  if (self->workers[worker] == NULL)
+    self->workers[worker] = lks_meanings_new ();
+  return self->workers[worker];
+}
+
+void
+lks_meanings_pool_clear (LksMeaningsPool *self)
+{
+  for (guint i = 0; i < LKS_MAX_WORKERS; i++)
+    g_clear_pointer (&self->workers[i], lks_meanings_free);
+}
+
 LksMeaning
-lks_meanings_get (LksMeanings *self, const LksEventType *type)
+lks_meanings_look_up (LksMeanings *self, const LksEventType *type)
 {
   guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->meanings[type->role], type->name));
 
   if (known == 0)
     g_hash_table_insert (self->meanings[type->role], (gpointer) type->name,
                          GUINT_TO_POINTER (known = lks_vocabulary_find_meaning (type) + 1));
+  self->recent[lks_meanings_get_slot (type)] = (LksKnownMeaning){ type, known - 1 };
   return known - 1;
 }
 

@@ -2,6 +2,8 @@
 
 #include "compare/lks-query-report.h"
 
+#include "model/lks-shelf.h"
+
 #include <math.h>
 
 typedef struct
@@ -69,7 +71,6 @@ analyse (LksQueryReport *self,
   self->changes = list_changes (self->diff);
   self->advice = lks_advice_new (self->diff);
   self->memory = lks_memory_diff_new (runs, self->diff, cancellable);
-  self->breakdown = lks_breakdown_new (self->diff, self->time);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
@@ -101,7 +102,20 @@ lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
     return NULL;
   if (self->kernels == NULL)
     self->kernels = lks_kernel_diff_new (self->diff, self->time, query->grouping, cancellable);
+  LKS_FOR_EACH_SIDE (side)
+    if (self->diff->runs[side] != NULL && !lks_run_check_shelves (self->diff->runs[side], error))
+      return NULL;
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
+}
+
+/* The totals of one side of a pair of ranks. The span is unknown if the side lacks it. */
+const LksRankTime *
+lks_query_report_get_totals (const LksQueryReport *self, guint32 pair, LksSide side)
+{
+  static const LksRankTime none = { .shares.span = LKS_UNKNOWN };
+  guint32 index = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides[side];
+
+  return index != LKS_NONE ? &self->time->ledgers[side]->totals[index] : &none;
 }
 
 LksQueryReport *
@@ -130,7 +144,6 @@ report_clear (gpointer data)
       g_free (self->is_late[side]);
     }
   g_clear_pointer (&self->changes, g_array_unref);
-  g_clear_pointer (&self->breakdown, lks_breakdown_free);
   g_clear_pointer (&self->findings, g_array_unref);
   g_clear_pointer (&self->account, lks_account_free);
   g_clear_pointer (&self->time, lks_time_diff_free);

@@ -8,7 +8,6 @@
 #include "compare/communication/lks-advice.h"
 #include "compare/communication/lks-slow-ranks.h"
 #include "compare/communication/lks-timeline.h"
-#include "compare/kernels/lks-breakdown.h"
 #include "compare/kernels/lks-kernel-diff.h"
 #include "compare/memory/lks-memory-diff.h"
 #include "compare/summary/lks-finding.h"
@@ -28,7 +27,6 @@ struct _LksQueryReport
   LksTimeDiff *time;
   LksAccount *account;
   GArray *findings; /* of LksFinding */
-  LksBreakdown *breakdown;
   LksAdvice *advice;
   LksMemoryDiff *memory;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
@@ -41,6 +39,8 @@ LksQueryReport *lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
                                       LksQueryReport *earlier,
                                       GCancellable *cancellable,
                                       GError **error);
+const LksRankTime *
+lks_query_report_get_totals (const LksQueryReport *self, guint32 pair, LksSide side);
 LksQueryReport *lks_query_report_ref (LksQueryReport *self);
 void lks_query_report_unref (LksQueryReport *self);
 

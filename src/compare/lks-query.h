@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "analysis/lks-grouping.h"
 #include "base/lks-base.h"
 #include "model/lks-metric-query.h"
 #include "model/lks-rules.h"
@@ -25,15 +26,6 @@ typedef enum
   LKS_MEASURE_TIME,
   LKS_MEASURE_TRANSPORT,
 } LksMeasure;
-
-typedef enum
-{
-  LKS_GROUP_BY_NAME,
-  LKS_GROUP_BY_OPERATOR,
-  LKS_GROUP_BY_SHAPES,
-  LKS_GROUP_BY_CLASS,
-  LKS_GROUP_BY_MODULE,
-} LksGrouping;
 
 #define LKS_DEFAULT_NOISE 0.02
 

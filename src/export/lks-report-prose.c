@@ -167,8 +167,9 @@ print_ranks (LksProse *page, const LksQueryReport *report)
 
       LKS_FOR_EACH_SIDE (side)
         {
-          const LksShares *shares =
-              &report->breakdown->ranks[side][rank - LKS_AT (diff->ranks, LksRankPair, 0)].shares;
+          const LksShares *shares = &lks_query_report_get_totals (
+                                         report, rank - LKS_AT (diff->ranks, LksRankPair, 0), side)
+                                         ->shares;
 
           times[side] = fmin (shares->span != LKS_UNKNOWN ? (double) shares->communication : NAN,
                               lks_to_real (rank->totals[side].elapse));
@@ -218,7 +219,7 @@ print_kernels (LksProse *page, const LksKernelDiff *kernels)
   for (guint i = 0; i < MIN (kernels->groups->len, MAX_KERNELS); i++)
     {
       const LksKernelGroup *group = kernels->groups->pdata[i];
-      const LksKernelSide *sides = group->sides;
+      const LksKernelSum *sides = group->sides;
       g_autofree char *name = lks_text_shorten_symbol (group->name);
       g_autofree char *before = lks_format_quantity (sides[0].step_count, LKS_UNIT_RATE);
       g_autofree char *after = lks_format_quantity (sides[1].step_count, LKS_UNIT_RATE);

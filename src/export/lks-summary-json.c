@@ -192,7 +192,8 @@ lks_json_write_breakdown (LksJsonWriter *json, const LksQueryReport *report)
         if (rank->sides[side] == LKS_NONE)
           lks_json_write_null (json, lks_side_to_string (side));
         else
-          write_rank_time (json, lks_side_to_string (side), &report->breakdown->ranks[side][i]);
+          write_rank_time (json, lks_side_to_string (side),
+                           lks_query_report_get_totals (report, i, side));
       lks_json_end (json, '}');
     }
   lks_json_end (json, ']');
@@ -219,13 +220,13 @@ lks_json_write_kernels (LksJsonWriter *json, const LksKernelDiff *kernels)
           lks_json_write_integer (json, "count", group->sides[side].count);
           lks_json_write_integer (json, "total_ns", group->sides[side].total);
           lks_json_write_integer (json, "median_ns",
-                                  lks_kernel_side_get_median (&group->sides[side]));
+                                  lks_kernel_sum_get_median (&group->sides[side]));
           lks_json_write_real (json, "step_count", lks_round (group->sides[side].step_count, 4));
           lks_json_write_real (
               json, "step_ns",
               group->sides[side].total != LKS_UNKNOWN ? round (group->sides[side].step_time) : NAN);
           lks_json_write_real (json, "gflops",
-                               lks_round (lks_kernel_side_get_gflops (&group->sides[side]), 4));
+                               lks_round (lks_kernel_sum_get_gflops (&group->sides[side]), 4));
           lks_json_end (json, '}');
         }
       lks_json_end (json, '}');

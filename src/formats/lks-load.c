@@ -5,6 +5,7 @@
 #include "base/lks-parallel.h"
 #include "formats/archive/lks-archive.h"
 #include "formats/compilers/lks-dump-folders.h"
+#include "formats/digest/lks-digest.h"
 #include "formats/lks-clutter.h"
 #include "formats/lks-digest-list.h"
 #include "formats/lks-folder.h"
@@ -13,6 +14,9 @@
 #include "model/lks-assemble.h"
 
 #include <glib/gi18n.h>
+
+/* So many events of one run stay in memory, at about 80 bytes each with their analysis. */
+#define DEFAULT_MAX_EVENTS 3000000
 
 #define DECLARE(name, topic) extern const LksFormat lks_format_##name;
 #define LIST(name, topic) &lks_format_##name,
@@ -33,6 +37,7 @@ typedef struct
   GPtrArray *fragments;
   LksProgress *progress;
   const LksListing *listing;
+  gssize room; /* for further events */
 } Load;
 
 /* The format that a file of this name should have, or NULL. */
@@ -207,13 +212,29 @@ lks_load_file (LksFile *file, const LksListing *listing, LksStrings *strings, Lk
   return fragment;
 }
 
+static gssize
+get_max_events (void)
+{
+  const char *given = g_getenv ("LOCKSTEP_MAX_EVENTS");
+
+  return given != NULL ? CLAMP (g_ascii_strtoll (given, NULL, 10), 0, G_MAXSSIZE)
+                       : DEFAULT_MAX_EVENTS;
+}
+
+/* Only a digest is quick enough to read again for each use of its events. */
 static void
 read_file (guint index, gpointer data)
 {
   Load *load = data;
+  LksFile *file = load->files->pdata[index];
+  LksFragment *fragment = lks_load_file (file, load->listing, load->run->strings, load->progress);
+  gssize n_events = 0;
 
-  load->fragments->pdata[index] =
-      lks_load_file (load->files->pdata[index], load->listing, load->run->strings, load->progress);
+  LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+    n_events += capture->rank.host->len + capture->rank.device->len;
+  if (g_atomic_pointer_add (&load->room, -n_events) <= 0 && fragment->n_files_in_run > 0)
+    lks_digest_shelve (fragment, file->path, load->run->strings);
+  load->fragments->pdata[index] = fragment;
 }
 
 /* A recording that is opened by itself is still described by the schemas beside it. */
@@ -318,7 +339,7 @@ lks_load_by_rules (const char *path,
   g_autoptr (GPtrArray) files = lks_load_list (path, &listing, &run->scratch, error);
   g_autoptr (GPtrArray) fragments =
       g_ptr_array_new_with_free_func ((GDestroyNotify) lks_fragment_free);
-  Load load = { run, files, fragments, progress, &listing };
+  Load load = { run, files, fragments, progress, &listing, get_max_events () };
 
   if (files == NULL)
     return NULL;

@@ -7,6 +7,18 @@
 
 #include "model/lks-assemble.h"
 
+/* One step of one of a rank's captures. */
+typedef struct
+{
+  guint32 capture;
+  guint32 local_step;
+  guint32 step; /* of the run */
+  int number;
+  gint64 start;
+  gint64 marked_start;
+} LksStepStretch;
+
+void lks_assemble_events (LksRank *rank, GPtrArray *captures, GArray *stretches);
 int lks_assemble_guess_stated_rank (const LksFragment *fragment, const LksCapture *capture);
 
 void lks_assemble_replays (GPtrArray *fragments);

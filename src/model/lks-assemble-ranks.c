@@ -13,9 +13,6 @@
 /* Two forms of one capture disagree on a collective's start by some microseconds. */
 #define FORM_TOLERANCE_NS 1000000
 
-/* Two forms round a kernel's start differently. */
-#define TWIN_TOLERANCE_NS 300
-
 /* Starting a job again takes longer than this, and clocks differ by less. */
 #define MIN_RUN_DISTANCE_NS 1000000000
 
@@ -24,15 +21,6 @@ typedef struct
   LksFragment *fragment;
   LksCapture *capture;
 } Source;
-
-/* A stretch of time whose events have been taken from some source. */
-typedef struct
-{
-  LksSpan extent;
-  guint32 first_kernel;
-  guint32 n_kernels;
-  gboolean has_host;
-} Cover;
 
 /* One step of one source. */
 typedef struct
@@ -316,97 +304,19 @@ fill_gaps (LksRank *rank, GPtrArray *left_over)
     }
 }
 
-/* For a kernel whose own piece lost to another form: the piece of that number, or else of that
- * time. */
-static guint32
-find_step (GArray *pieces, int number, gint64 time)
-{
-  const Piece *found = LKS_AT (pieces, Piece, 0);
-
-  LKS_FOR_EACH (Piece, piece, pieces)
-    if (piece->number == number
-            ? found->number != number || piece->extent.start <= time
-            : found->number != number &&
-                  lks_min_known (piece->marked.start, piece->extent.start) <= time)
-      found = piece;
-  return found->step;
-}
-
-static void
-renumber_steps (GArray *events, const Source *source, GArray *pieces)
-{
-  g_autofree guint32 *steps = lks_indexes_new (source->capture->step_numbers->len);
-
-  LKS_FOR_EACH (Piece, piece, pieces)
-    if (piece->source == source)
-      steps[piece->local_step] = piece->step;
-  LKS_FOR_EACH (LksEvent, event, events)
-    {
-      int number = *LKS_AT (source->capture->step_numbers, int, event->step);
-      guint32 step = steps[event->step] != LKS_NONE ? steps[event->step]
-                                                    : find_step (pieces, number, event->span.start);
-
-      if (number != LKS_NO_STEP)
-        steps[event->step] = step;
-      event->step = step;
-    }
-}
-
-/* A plain list says most about the kernels, and a trace of the same time says who launched them. */
-static void
-add_launches (LksRank *rank, guint32 first_kernel, guint32 n_kernels, LksRank *trace)
-{
-  guint32 first_host = rank->host->len;
-
-  for (guint32 i = first_kernel; i < first_kernel + n_kernels; i++)
-    {
-      LksEvent *kernel = LKS_AT (rank->device, LksEvent, i);
-      guint32 twin =
-          kernel->span.start != LKS_UNKNOWN
-              ? lks_events_count_before (trace->device, kernel->span.start - TWIN_TOLERANCE_NS)
-              : LKS_NONE;
-      const LksEvent *traced =
-          twin < trace->device->len ? LKS_AT (trace->device, LksEvent, twin) : NULL;
-
-      if (traced == NULL || traced->span.start > kernel->span.start + TWIN_TOLERANCE_NS ||
-          traced->parent == LKS_NONE)
-        continue;
-      kernel->parent = first_host + traced->parent;
-      kernel->tag = traced->tag;
-    }
-  g_array_set_size (trace->device, 0);
-}
-
-/* Of several forms, the plain list of kernels says most about them, so the sources go backwards. */
 static void
 take_events (LksRank *rank, const Source *sources, guint n_sources, GArray *pieces)
 {
-  g_autoptr (GArray) covers = lks_array_new (sizeof (Cover));
+  g_autoptr (GArray) stretches = lks_array_new (sizeof (LksStepStretch));
+  g_autoptr (GPtrArray) captures = g_ptr_array_new ();
 
-  for (const Source *source = sources + n_sources; pieces->len > 0 && source-- > sources;)
-    {
-      LksRank *from = &source->capture->rank;
-      Cover cover = { LKS_SPAN_UNKNOWN, rank->device->len, from->device->len, from->host->len > 0 };
-      Cover *known = NULL;
-
-      LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (from))
-        lks_span_include (&cover.extent, event->span);
-      LKS_FOR_EACH (Cover, other, covers)
-        known = lks_span_overlaps (other->extent, cover.extent) ? other : known;
-      if (known != NULL && (known->has_host || !cover.has_host))
-        continue;
-      if (known != NULL)
-        {
-          add_launches (rank, known->first_kernel, known->n_kernels, from);
-          known->has_host = TRUE;
-        }
-      else
-        g_array_append_val (covers, cover);
-      renumber_steps (from->device, source, pieces);
-      renumber_steps (from->host, source, pieces);
-      lks_rank_take_events (rank, from);
-    }
-  lks_rank_sort_events (rank);
+  LKS_FOR_EACH (Piece, piece, pieces)
+    *(LksStepStretch *) lks_array_grow (stretches) =
+        (LksStepStretch){ piece->source - sources, piece->local_step,   piece->step,
+                          piece->number,           piece->extent.start, piece->marked.start };
+  for (guint i = 0; i < n_sources; i++)
+    g_ptr_array_add (captures, sources[i].capture);
+  lks_assemble_events (rank, captures, stretches);
 }
 
 /* Files that cover the same time are one capture. */

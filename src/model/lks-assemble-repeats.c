@@ -8,6 +8,7 @@
 
 #include "base/lks-text.h"
 #include "model/lks-event-links.h"
+#include "model/lks-shelf.h"
 
 /* Runs of one job do about as much in a step. */
 #define MAX_SIZE_RATIO 2
@@ -78,7 +79,7 @@ add_fragment (Folder *folder, LksFragment *fragment)
       LKS_FOR_EACH (LksTrack, track, capture->rank.tracks)
         folder->process = MAX (folder->process, track->is_device ? 0 : track->process);
       lks_span_include (&folder->extent, lks_rank_measure (&capture->rank));
-      folder->n_events += lks_rank_get_work (&capture->rank)->len;
+      folder->n_events += (double) lks_rank_count_work (&capture->rank);
       folder->n_marks += capture->step_numbers->len;
     }
 }

@@ -3,6 +3,7 @@
 #include "model/lks-event-links.h"
 
 #include "base/lks-number.h"
+#include "model/lks-shelf.h"
 
 /* Older traces round to this, so a call can seem to outlast its caller. */
 #define ROUNDING_NS 1000
@@ -217,6 +218,21 @@ shift_span (LksSpan *span, gint64 time)
     *span = (LksSpan){ span->start + time, span->end + time };
 }
 
+void
+lks_rank_shift_events (LksRank *self, gint64 time)
+{
+  if (self->shelf != NULL)
+    self->shelf->shift += time;
+  for (int is_device = FALSE; is_device <= TRUE && time != 0; is_device++)
+    LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
+      shift_span (&event->span, time);
+  LKS_FOR_EACH (LksStreamWait, wait, self->waits)
+    {
+      wait->issued += wait->issued != LKS_UNKNOWN ? time : 0;
+      wait->recorded += wait->recorded != LKS_UNKNOWN ? time : 0;
+    }
+}
+
 /* Moves all that the rank recorded. */
 void
 lks_rank_shift (LksRank *self, gint64 time)
@@ -225,14 +241,7 @@ lks_rank_shift (LksRank *self, gint64 time)
     return;
   LKS_FOR_EACH (LksSpan, step, self->steps)
     shift_span (step, time);
-  for (int is_device = FALSE; is_device <= TRUE; is_device++)
-    LKS_FOR_EACH (LksEvent, event, is_device ? self->device : self->host)
-      shift_span (&event->span, time);
-  LKS_FOR_EACH (LksStreamWait, wait, self->waits)
-    {
-      wait->issued += wait->issued != LKS_UNKNOWN ? time : 0;
-      wait->recorded += wait->recorded != LKS_UNKNOWN ? time : 0;
-    }
+  lks_rank_shift_events (self, time);
   LKS_FOR_EACH (LksCollective, op, self->collectives)
     {
       op->issued += op->issued != LKS_UNKNOWN ? time : 0;

@@ -12,6 +12,7 @@ void lks_rank_link_events (LksRank *self);
 void lks_rank_time_waits (LksRank *self);
 void lks_rank_sort_events (LksRank *self);
 void lks_rank_take_events (LksRank *self, LksRank *from);
+void lks_rank_shift_events (LksRank *self, gint64 time);
 void lks_rank_shift (LksRank *self, gint64 time);
 
 GArray *lks_step_index_new (GArray *marks);

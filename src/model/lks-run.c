@@ -7,6 +7,7 @@
 #include "model/lks-config.h"
 #include "model/lks-counters.h"
 #include "model/lks-graph.h"
+#include "model/lks-shelf.h"
 
 void
 lks_span_include (LksSpan *self, LksSpan other)
@@ -91,6 +92,7 @@ lks_rank_clear (LksRank *self)
   g_clear_pointer (&self->host, g_array_unref);
   g_clear_pointer (&self->waits, g_array_unref);
   g_clear_pointer (&self->captures, g_array_unref);
+  g_clear_pointer (&self->shelf, lks_shelf_unref);
   g_clear_pointer (&self->tracks_by_id, g_hash_table_unref);
 }
 

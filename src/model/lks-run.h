@@ -41,6 +41,8 @@ typedef struct
   gint64 recorded;
 } LksStreamWait;
 
+typedef struct _LksShelf LksShelf;
+
 typedef struct
 {
   int number;
@@ -55,6 +57,7 @@ typedef struct
   GArray *host;        /* of LksEvent, likewise, and callers before their calls */
   GArray *waits;       /* of LksStreamWait */
   GArray *captures;    /* of LksSpan, in order: the stretches that were recorded */
+  LksShelf *shelf;     /* unless it is NULL, device and host are only an outline: see lks-shelf.h */
   GHashTable *tracks_by_id; /* made when first needed */
 } LksRank;
 

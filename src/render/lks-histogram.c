@@ -37,50 +37,33 @@ to_time (const Axis *axis, double share)
                               : axis->low + share * (axis->high - axis->low);
 }
 
-/* @durations is sorted, so a bin costs a search however full it is. */
-static guint
-count_below (GArray *durations, double time)
-{
-  guint low = 0, high = durations->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if ((double) *LKS_AT (durations, gint64, middle) < time)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 static void
 paint_side (LksPainter *painter, const LksKernelGroup *group, LksSide side, const Axis *axis)
 {
   const LksPalette *palette = painter->palette;
   GArray *durations = group->sides[side].durations;
-  gint64 median = lks_kernel_side_get_median (&group->sides[side]);
-  int trend = lks_trend (lks_kernel_side_get_median (&group->sides[LKS_BASELINE]), median);
+  gint64 median = lks_kernel_sum_get_median (&group->sides[side]);
+  int trend = lks_trend (lks_kernel_sum_get_median (&group->sides[LKS_BASELINE]), median);
   LksColor color = side == LKS_BASELINE ? palette->statuses[LKS_STATUS_SAME]
                    : trend > 0          ? palette->slower
                    : trend < 0          ? palette->faster
                                         : lks_palette_shade (palette, 0.75);
   double reach = floor ((painter->height - TOP - BOTTOM) / 2), middle = TOP + reach,
          width = painter->width - LEFT - RIGHT;
-  guint counts[N_BINS], most = 1;
+  double counts[N_BINS] = { 0 }, most = 1, bin_end = to_time (axis, 1.0 / N_BINS);
+  guint bin = 0;
 
   lks_painter_text (painter, lks_palette_shade (palette, 0.7), 12, middle + (side - 0.5) * reach,
                     (LksTextStyle){ .size = 11, .max_width = LEFT - 16 },
                     lks_side_get_label (side));
   if (durations == NULL)
     return;
-  for (guint i = 0, below = 0; i < N_BINS; below += counts[i++])
+  LKS_FOR_EACH (LksFrequency, duration, durations)
     {
-      counts[i] = (i + 1 < N_BINS ? count_below (durations, to_time (axis, (i + 1.0) / N_BINS))
-                                  : durations->len) -
-                  below;
-      most = MAX (most, counts[i]);
+      while (bin + 1 < N_BINS && (double) duration->value >= bin_end)
+        bin_end = to_time (axis, (++bin + 1.0) / N_BINS);
+      counts[bin] += (double) duration->count;
+      most = MAX (most, counts[bin]);
     }
   for (guint i = 0; i < N_BINS; i++)
     {
@@ -106,9 +89,11 @@ lks_histogram_paint (LksPainter *painter, gconstpointer subject)
 
       if (durations == NULL)
         continue;
-      axis.low = MIN (axis.low, MAX ((double) *LKS_AT (durations, gint64, 0) * 0.98, 1));
+      axis.low =
+          MIN (axis.low, MAX ((double) LKS_AT (durations, LksFrequency, 0)->value * 0.98, 1));
       axis.high =
-          MAX (axis.high, (double) *LKS_AT (durations, gint64, durations->len - 1) * 1.02 + 2);
+          MAX (axis.high,
+               (double) LKS_AT (durations, LksFrequency, durations->len - 1)->value * 1.02 + 2);
     }
   axis.is_logarithmic = axis.high > MAX_LINEAR_RATIO * axis.low;
   lks_painter_text (painter, painter->palette->text, 12, 13,

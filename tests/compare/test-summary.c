@@ -89,8 +89,10 @@ test_parts_add_up (void)
         expected[parts[__builtin_ctz (busy[time] | 8)]] += 1000;
       comparison = lks_test_compare (lks_test_write ("a.json", g_string_append (trace, "]}")->str),
                                      lks_test_path ("a.json"));
-      g_assert_cmpmem (lks_comparison_get_report (comparison)->breakdown->ranks[0]->shares.parts,
-                       sizeof expected, expected, sizeof expected);
+      g_assert_cmpmem (
+          lks_query_report_get_totals (lks_comparison_get_report (comparison), 0, LKS_BASELINE)
+              ->shares.parts,
+          sizeof expected, expected, sizeof expected);
     }
 }
 

@@ -88,7 +88,7 @@ test_equal_to_hta (void)
         {
           const LksTree *theirs =
               lks_tree_get (expected, "temporal_breakdown")->children->pdata[rank];
-          const LksShares *ours = &report->breakdown->ranks[LKS_BASELINE][rank].shares;
+          const LksShares *ours = &lks_query_report_get_totals (report, rank, LKS_BASELINE)->shares;
 
           assert_within_microsecond (ours->span, get_time (theirs, "kernel_time(us)"));
           assert_within_microsecond (ours->parts[LKS_TIME_COMPUTE],

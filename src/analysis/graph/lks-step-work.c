@@ -19,7 +19,7 @@ typedef struct
   LksStepWork *work;
   const LksCalls *calls;
   const LksRank *rank;
-  guint32 rank_index;
+  const LksRankLedger *full;
   LksGrain grain;
   gboolean with_waits;
   LksMeanings *meanings;
@@ -62,9 +62,9 @@ find_operator (const Lister *self, const LksEvent *event)
 static guint32
 find_call (const Lister *self, const LksEvent *event)
 {
-  return lks_calls_find (self->calls, self->rank_index,
-                         event != NULL ? (guint32) (event - LKS_AT (self->rank->host, LksEvent, 0))
-                                       : LKS_NONE);
+  return lks_rank_ledger_find_call (
+      self->full,
+      event != NULL ? (guint32) (event - LKS_AT (self->rank->host, LksEvent, 0)) : LKS_NONE);
 }
 
 /* Some vendors number each collective in its name. A fill, unlike a copy from one memory to
@@ -485,7 +485,11 @@ choose_steps (const LksSteps *steps)
 }
 
 static void
-sort_into_steps (const LksSteps *steps, guint32 rank, GArray *events, GPtrArray *lists)
+sort_into_steps (const LksSteps *steps,
+                 guint32 rank,
+                 const LksRank *opened,
+                 GArray *events,
+                 GPtrArray *lists)
 {
   LKS_FOR_EACH (LksEvent, event, events)
     {
@@ -494,7 +498,7 @@ sort_into_steps (const LksSteps *steps, guint32 rank, GArray *events, GPtrArray 
       if ((lks_role_is_device (role) || role == LKS_ROLE_OPERATOR ||
            role == LKS_ROLE_HOST_COLLECTIVE) &&
           event->step < lists->len && lists->pdata[event->step] != NULL &&
-          lks_steps_weigh_work (steps, rank, event) > 0)
+          lks_steps_weigh_work (steps, rank, opened, event) > 0)
         g_ptr_array_add (lists->pdata[event->step], event);
     }
 }
@@ -524,21 +528,22 @@ merge_varying_forms (GArray *forms)
 
 /* It borrows names from the run. */
 LksStepWork *
-lks_step_work_new (const LksSteps *steps,
-                   const LksCalls *calls,
+lks_step_work_new (const LksLedger *ledger,
                    guint32 rank,
                    LksGrain grain,
                    gboolean with_waits,
                    GCancellable *cancellable)
 {
   LksStepWork *self = g_new (LksStepWork, 1);
+  const LksSteps *steps = ledger->steps;
+  g_autoptr (LksRankLedger) full = lks_ledger_open_rank (ledger, rank);
   g_autoptr (LksMeanings) meanings = lks_meanings_new ();
   g_autoptr (GHashTable) by_operator = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) lists = choose_steps (steps);
   Lister lister = { .work = self,
-                    .calls = calls,
-                    .rank = lks_run_get_rank (steps->run, rank),
-                    .rank_index = rank,
+                    .calls = ledger->calls,
+                    .rank = full->rank,
+                    .full = full,
                     .grain = grain,
                     .with_waits = with_waits,
                     .meanings = meanings,
@@ -546,8 +551,8 @@ lks_step_work_new (const LksSteps *steps,
 
   *self = (LksStepWork){ lks_strings_new (), lks_array_new (sizeof (LksStepForm)), 0 };
   if (grain != LKS_GRAIN_HOST)
-    sort_into_steps (steps, rank, lister.rank->device, lists);
-  sort_into_steps (steps, rank, lister.rank->host, lists);
+    sort_into_steps (steps, rank, lister.rank, lister.rank->device, lists);
+  sort_into_steps (steps, rank, lister.rank, lister.rank->host, lists);
   for (guint32 i = 0; i < lists->len && !g_cancellable_is_cancelled (cancellable); i++)
     if (lists->pdata[i] != NULL)
       add_step (&lister, i, lists->pdata[i]);

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analysis/graph/lks-step-waits.h"
-#include "analysis/ledger/lks-calls.h"
+#include "analysis/ledger/lks-ledger.h"
 
 /* A longer step is cut off: it is most likely a whole capture in which no step was found. */
 #define LKS_MAX_STEP_ITEMS 50000
@@ -65,8 +65,7 @@ typedef struct
   guint n_examined;
 } LksStepWork;
 
-LksStepWork *lks_step_work_new (const LksSteps *steps,
-                                const LksCalls *calls,
+LksStepWork *lks_step_work_new (const LksLedger *ledger,
                                 guint32 rank,
                                 LksGrain grain,
                                 gboolean with_waits,

@@ -24,46 +24,34 @@ typedef struct
   guint32 count;
 } Range;
 
-struct _LksBlames
+/* The time before a meeting, on the rank that came last or on the one that waited longest. */
+typedef struct
 {
-  LksBookkeeper *keeper;
-  const LksRun *run;
-  Range *ranges; /* by collective */
-  GArray *blames;
-  GArray *excess;  /* of double, by leaf */
-  GArray *touched; /* of guint32: the leaves that may have some */
+  LksSpan span;
+  Range portions;
+  guint32 next; /* of the same rank, or LKS_NONE */
+} Window;
+
+enum
+{
+  LATE,
+  FIRST,
+  N_WINDOWS
 };
 
-LksBlames *
-lks_blames_new (LksBookkeeper *keeper)
+struct _LksBlames
 {
-  LksBlames *self = g_new (LksBlames, 1);
-  const LksRun *run = keeper->ledger->steps->run;
-
-  *self = (LksBlames){ keeper,
-                       run,
-                       (Range *) lks_indexes_new (2 * (gsize) run->meetings->len + 1),
-                       lks_array_new (sizeof (LksWaitShare)),
-                       lks_array_new (sizeof (double)),
-                       lks_array_new (sizeof (guint32)) };
-  return self;
-}
-
-void
-lks_blames_free (LksBlames *self)
-{
-  g_array_unref (self->touched);
-  g_array_unref (self->excess);
-  g_array_unref (self->blames);
-  g_free (self->ranges);
-  g_free (self);
-}
-
-static GArray *
-get_segments (const LksBlames *self, guint32 rank)
-{
-  return self->keeper->ledger->segments->pdata[rank];
-}
+  const LksLedger *ledger;
+  LksLeaves *leaves;
+  const LksRun *run;
+  gboolean *has_segments; /* by rank */
+  guint32 *first_windows; /* likewise */
+  Window *windows;        /* by meeting */
+  GArray *portions;       /* of the windows */
+  Range *ranges;          /* of the blames, by meeting */
+  GArray *blames;
+  LksTally excess;
+};
 
 /* The end of the last collective of its group that was over when @op began. One that @op was queued
  * behind is no meeting: the rank had run ahead, and its lead is older than that. */
@@ -71,7 +59,7 @@ static gint64
 find_last_meeting (const LksBlames *self, guint32 index, const LksCollective *op)
 {
   const LksRank *rank = lks_run_get_rank (self->run, index);
-  const LksSteps *steps = self->keeper->ledger->steps;
+  const LksSteps *steps = self->ledger->steps;
   gint64 start = lks_steps_get_rank_step (steps, index, op->step)->period.start;
 
   gint64 since = op->start;
@@ -105,12 +93,11 @@ find_first_arrival (const LksBlames *self, guint32 index, LksSpan *window)
   for (guint32 i = 0; i < meeting->n_members; i++)
     {
       const LksMember *member = LKS_AT (self->run->members, LksMember, meeting->first_member + i);
-      LksSpan wait =
-          lks_split_collective (self->run, self->keeper->ledger->last_arrivals, member->rank,
-                                lks_run_get_collective (self->run, *member))
-              .for_peer;
+      LksSpan wait = lks_split_collective (self->run, self->ledger->last_arrivals, member->rank,
+                                           lks_run_get_collective (self->run, *member))
+                         .for_peer;
 
-      if (lks_span_get_length (wait) > longest && get_segments (self, member->rank)->len > 0)
+      if (lks_span_get_length (wait) > longest && self->has_segments[member->rank])
         {
           longest = lks_span_get_length (wait);
           window->end = wait.end;
@@ -124,74 +111,143 @@ find_first_arrival (const LksBlames *self, guint32 index, LksSpan *window)
 }
 
 static void
-add_excess (LksBlames *self, guint32 leaf, double time)
+plan_window (LksBlames *self, guint32 index, guint32 rank, LksSpan span)
 {
-  g_array_set_size (self->excess, MAX (self->excess->len, leaf + 1));
-  if (*LKS_AT (self->excess, double, leaf) == 0)
-    g_array_append_val (self->touched, leaf);
-  *LKS_AT (self->excess, double, leaf) += time;
+  self->windows[index] = (Window){ span, { 0, 0 }, self->first_windows[rank] };
+  self->first_windows[rank] = index;
 }
 
 static void
-add_window (LksBlames *self, guint32 rank, LksSpan window, int sign)
+plan_windows (LksBlames *self, guint32 meeting)
 {
-  GArray *segments = get_segments (self, rank);
+  LksMember last = self->ledger->last_arrivals[meeting];
+  LksSpan window = { 0, 0 };
+  guint32 first_rank = last.rank != LKS_NONE && self->has_segments[last.rank]
+                           ? find_first_arrival (self, meeting, &window)
+                           : LKS_NONE;
+  gint64 arrival;
 
-  for (guint i = lks_segments_find (segments, window.start);
-       i + 1 < segments->len && LKS_AT (segments, LksSegment, i)->start < window.end; i++)
+  if (first_rank == LKS_NONE)
+    return;
+  arrival = lks_run_get_collective (self->run, last)->start;
+  plan_window (self, N_WINDOWS * meeting + FIRST, first_rank, window);
+  plan_window (self, N_WINDOWS * meeting + LATE, last.rank,
+               (LksSpan){ arrival - lks_span_get_length (window), arrival });
+}
+
+/* Which stretches of which ranks matter follows from the collectives alone, so that each rank's
+ * events are needed only once. New leaves go into @leaves. */
+LksBlames *
+lks_blames_new (const LksLedger *ledger, LksLeaves *leaves)
+{
+  LksBlames *self = g_new (LksBlames, 1);
+  const LksSteps *steps = ledger->steps;
+  const LksRun *run = steps->run;
+
+  *self = (LksBlames){ ledger,
+                       leaves,
+                       run,
+                       g_new0 (gboolean, run->ranks->len + 1),
+                       lks_indexes_new (run->ranks->len),
+                       g_new0 (Window, N_WINDOWS * (gsize) run->meetings->len + 1),
+                       lks_array_new (sizeof (LksPortion)),
+                       (Range *) lks_indexes_new (2 * (gsize) run->meetings->len + 1),
+                       lks_array_new (sizeof (LksWaitShare)),
+                       lks_tally_new () };
+  for (guint32 rank = 0; rank < run->ranks->len; rank++)
+    for (guint32 step = 0; lks_is_swept (steps, rank) && step < steps->times->len; step++)
+      self->has_segments[rank] |=
+          lks_steps_get_rank_step (steps, rank, step)->period.start != LKS_UNKNOWN;
+  for (guint32 i = 0; i < run->meetings->len; i++)
+    plan_windows (self, i);
+  return self;
+}
+
+void
+lks_blames_free (LksBlames *self)
+{
+  lks_tally_clear (&self->excess);
+  g_array_unref (self->blames);
+  g_free (self->ranges);
+  g_array_unref (self->portions);
+  g_free (self->windows);
+  g_free (self->first_windows);
+  g_free (self->has_segments);
+  g_free (self);
+}
+
+/* Returns the LksPortions of one rank's windows. Different ranks can be looked at in parallel. */
+GArray *
+lks_blames_look_at (LksBlames *self, guint32 rank, GArray *segments, LksTally *tally)
+{
+  GArray *portions = lks_array_new (sizeof (LksPortion));
+
+  for (guint32 i = self->first_windows[rank]; i != LKS_NONE; i = self->windows[i].next)
     {
-      const LksSegment *segment = LKS_AT (segments, LksSegment, i);
-      double time =
-          (double) (MIN (segment[1].start, window.end) - MAX (segment->start, window.start));
-      Range range = segment->meeting != LKS_NONE ? self->ranges[segment->meeting] : (Range){ 0, 0 };
+      guint32 first = portions->len;
 
-      if (segment->leaf == LKS_NONE || time <= 0 || (sign < 0 && segment->meeting != LKS_NONE))
+      lks_segments_add_up (segments, self->windows[i].span, tally, portions);
+      self->windows[i].portions = (Range){ first, portions->len - first };
+    }
+  return portions;
+}
+
+/* Takes note of those portions, once they have the leaves of the whole ledger. */
+void
+lks_blames_add_rank (LksBlames *self, guint32 rank, GArray *portions)
+{
+  for (guint32 i = self->first_windows[rank]; i != LKS_NONE; i = self->windows[i].next)
+    self->windows[i].portions.first += self->portions->len;
+  g_array_append_vals (self->portions, portions->data, portions->len);
+}
+
+static void
+add_window (LksBlames *self, const Window *window, int sign)
+{
+  for (guint32 i = 0; i < window->portions.count; i++)
+    {
+      const LksPortion *portion = LKS_AT (self->portions, LksPortion, window->portions.first + i);
+      Range range = portion->meeting != LKS_NONE ? self->ranges[portion->meeting] : (Range){ 0, 0 };
+
+      if (sign < 0 && portion->meeting != LKS_NONE)
         continue;
       if (range.first == LKS_NONE || range.count == 0)
-        add_excess (self, segment->leaf, sign * time);
+        lks_tally_add (&self->excess, portion->leaf, sign * portion->time);
       for (guint32 k = 0; range.first != LKS_NONE && k < range.count; k++)
-        add_excess (self, LKS_AT (self->blames, LksWaitShare, range.first + k)->leaf,
-                    time * LKS_AT (self->blames, LksWaitShare, range.first + k)->share);
+        lks_tally_add (&self->excess, LKS_AT (self->blames, LksWaitShare, range.first + k)->leaf,
+                       portion->time * LKS_AT (self->blames, LksWaitShare, range.first + k)->share);
     }
 }
 
 static int
-compare_blames (gconstpointer a, gconstpointer b)
+compare_portions (gconstpointer a, gconstpointer b)
 {
-  return LKS_COMPARE (((const LksWaitShare *) b)->share, ((const LksWaitShare *) a)->share);
+  return LKS_COMPARE (((const LksPortion *) b)->time, ((const LksPortion *) a)->time);
 }
 
 static Range
 take_excess (LksBlames *self, guint32 late_rank)
 {
-  g_autoptr (GArray) found = lks_array_new (sizeof (LksWaitShare));
+  g_autoptr (GArray) found = lks_array_new (sizeof (LksPortion));
   Range range = { self->blames->len, 0 };
   double sum = 0;
 
-  LKS_FOR_EACH (guint32, leaf, self->touched)
-    {
-      if (*LKS_AT (self->excess, double, *leaf) > 0)
-        *(LksWaitShare *) lks_array_grow (found) =
-            (LksWaitShare){ *leaf, *LKS_AT (self->excess, double, *leaf) };
-      *LKS_AT (self->excess, double, *leaf) = 0;
-    }
-  g_array_set_size (self->touched, 0);
-  g_array_sort (found, compare_blames);
+  lks_tally_take (&self->excess, found);
+  g_array_sort (found, compare_portions);
   while (range.count < MIN (found->len, MAX_BLAMES) &&
-         LKS_AT (found, LksWaitShare, range.count)->share >=
-             MIN_SHARE_OF_LARGEST * LKS_AT (found, LksWaitShare, 0)->share)
-    sum += LKS_AT (found, LksWaitShare, range.count++)->share;
+         LKS_AT (found, LksPortion, range.count)->time >=
+             MIN_SHARE_OF_LARGEST * LKS_AT (found, LksPortion, 0)->time)
+    sum += LKS_AT (found, LksPortion, range.count++)->time;
 
   for (guint32 i = 0; i < range.count; i++)
     {
-      LksLeaf leaf =
-          *lks_ledger_get_leaf (self->keeper->ledger, LKS_AT (found, LksWaitShare, i)->leaf);
+      LksLeaf leaf = *lks_ledger_get_leaf (self->ledger, LKS_AT (found, LksPortion, i)->leaf);
 
       leaf.part = LKS_TIME_WAITING;
       leaf.late_rank = leaf.late_rank != LKS_NONE ? leaf.late_rank : late_rank;
       *(LksWaitShare *) lks_array_grow (self->blames) =
-          (LksWaitShare){ lks_bookkeeper_ensure_leaf (self->keeper, leaf),
-                          LKS_AT (found, LksWaitShare, i)->share / sum };
+          (LksWaitShare){ lks_leaves_ensure (self->leaves, leaf),
+                          LKS_AT (found, LksPortion, i)->time / sum };
     }
   return range;
 }
@@ -199,31 +255,20 @@ take_excess (LksBlames *self, guint32 late_rank)
 static void
 work_out (LksBlames *self, guint32 meeting, guint depth)
 {
-  guint32 late_rank = self->keeper->ledger->last_arrivals[meeting].rank, first_rank;
-  GArray *segments = get_segments (self, late_rank);
-  LksSpan window = { 0, 0 }, late_window;
+  const Window *windows = &self->windows[N_WINDOWS * (gsize) meeting];
 
   self->ranges[meeting] = (Range){ 0, 0 };
-  first_rank = segments->len > 0 ? find_first_arrival (self, meeting, &window) : LKS_NONE;
-  if (first_rank == LKS_NONE)
-    return;
-  late_window.end =
-      lks_run_get_collective (self->run, self->keeper->ledger->last_arrivals[meeting])->start;
-  late_window.start = late_window.end - lks_span_get_length (window);
-
-  for (guint i = lks_segments_find (segments, late_window.start);
-       depth < MAX_CHAIN && i < segments->len &&
-       LKS_AT (segments, LksSegment, i)->start < late_window.end;
-       i++)
+  for (guint32 i = 0; depth < MAX_CHAIN && i < windows[LATE].portions.count; i++)
     {
-      guint32 earlier = LKS_AT (segments, LksSegment, i)->meeting;
+      guint32 earlier =
+          LKS_AT (self->portions, LksPortion, windows[LATE].portions.first + i)->meeting;
 
       if (earlier != LKS_NONE && self->ranges[earlier].first == LKS_NONE)
         work_out (self, earlier, depth + 1);
     }
-  add_window (self, late_rank, late_window, 1);
-  add_window (self, first_rank, window, -1);
-  self->ranges[meeting] = take_excess (self, late_rank);
+  add_window (self, &windows[LATE], 1);
+  add_window (self, &windows[FIRST], -1);
+  self->ranges[meeting] = take_excess (self, self->ledger->last_arrivals[meeting].rank);
 }
 
 /* There are none if nothing is known about the late rank. Valid until the next call. */

@@ -8,6 +8,8 @@
 /* Runaway recursion is cut off here. */
 #define MAX_DEPTH 200
 
+#define N_SHORTCUTS 4096
+
 #define INHERITED                                                                                  \
   (LKS_MEANS_INPUT | LKS_MEANS_OPTIMIZER | LKS_MEANS_BACKWARD | LKS_MEANS_COMPILATION |            \
    LKS_MEANS_PROFILER | LKS_MEANS_COMMUNICATION | LKS_MEANS_CAST)
@@ -25,6 +27,14 @@ typedef struct
   guint32 call;
 } Edge;
 
+/* Where an event of some type went, the last time that it came under some call. */
+typedef struct
+{
+  const LksEventType *type;
+  guint32 parent;
+  guint32 call;
+} Shortcut;
+
 /* The weight of the steps up to some time, times their length. */
 typedef struct
 {
@@ -36,20 +46,18 @@ typedef struct
 typedef struct
 {
   LksCalls *calls;
+  const LksCallRules *rules;
   const LksSteps *steps;
   LksMeanings *meanings;
-  gboolean omits_frames;
-  GHashTable *edges;
   GHashTable *labels; /* by name */
   GArray *depths;     /* of guint8, by call */
   const char *backward;
-
-  /* Of the rank at hand. */
   const LksRank *rank;
   guint32 *places;
   GHashTable *range_counts; /* by name */
   GHashTable *forwards;     /* the call around each forward operator plus 1, by tag */
   GArray *stretches;
+  Shortcut *shortcuts;
 } Builder;
 
 static guint
@@ -121,9 +129,9 @@ get_label (Builder *self, const LksEventType *type)
   has_counters = type->role == LKS_ROLE_RANGE &&
                  2 * GPOINTER_TO_UINT (g_hash_table_lookup (self->range_counts, type->name)) <
                      self->steps->times->len;
-  label = lks_strings_take (self->calls->strings, type->role == LKS_ROLE_FUNCTION
-                                                      ? mask_frame (type->name)
-                                                      : mask_numbers (type->name, has_counters));
+  label = lks_strings_take (self->rules->labels, type->role == LKS_ROLE_FUNCTION
+                                                     ? mask_frame (type->name)
+                                                     : mask_numbers (type->name, has_counters));
   g_hash_table_insert (self->labels, (gpointer) type->name, (gpointer) label);
   return label;
 }
@@ -137,7 +145,7 @@ ensure_call (Builder *self,
              LksMeaning meaning)
 {
   Edge wanted = { label, parent, self->calls->calls->len };
-  const Edge *known = g_hash_table_lookup (self->edges, &wanted);
+  const Edge *known = g_hash_table_lookup (self->calls->edges, &wanted);
   const LksCall *outer = lks_calls_get (self->calls, parent);
   guint8 depth = *LKS_AT (self->depths, guint8, parent) + 1;
   LksCall call = { .parent = parent,
@@ -154,7 +162,7 @@ ensure_call (Builder *self,
     return parent;
   g_array_append_val (self->calls->calls, call);
   g_array_append_val (self->depths, depth);
-  g_hash_table_add (self->edges, g_memdup2 (&wanted, sizeof wanted));
+  g_hash_table_add (self->calls->edges, g_memdup2 (&wanted, sizeof wanted));
   return wanted.call;
 }
 
@@ -186,18 +194,28 @@ static guint32
 place_event (Builder *self, const LksEvent *event, guint32 parent, LksMeaning meaning)
 {
   LksRole role = event->type->role;
-  const char *label;
+  Shortcut *shortcut;
 
   if (role == LKS_ROLE_RUNTIME || role == LKS_ROLE_MARK ||
       (meaning & (LKS_MEANS_PLUMBING | LKS_MEANS_STEP)) ||
-      (self->omits_frames && (role == LKS_ROLE_FUNCTION || role == LKS_ROLE_MODULE)))
+      (self->rules->omits_frames && (role == LKS_ROLE_FUNCTION || role == LKS_ROLE_MODULE)))
     return parent;
-  label = get_label (self, event->type);
-  if (lks_calls_get (self->calls, parent)->label == label)
-    return parent;
-  if (role == LKS_ROLE_OPERATOR)
+  if (role == LKS_ROLE_OPERATOR && event->tag != LKS_NONE &&
+      lks_calls_get (self->calls, parent)->label != get_label (self, event->type))
     parent = follow_tags (self, event, parent, meaning);
-  return ensure_call (self, parent, event->type->name, label, role, meaning);
+
+  shortcut = &self->shortcuts[(lks_meanings_get_slot (event->type) + parent * 61) % N_SHORTCUTS];
+  if (shortcut->type != event->type || shortcut->parent != parent)
+    {
+      const char *label = get_label (self, event->type);
+
+      *shortcut =
+          (Shortcut){ event->type, parent,
+                      lks_calls_get (self->calls, parent)->label == label
+                          ? parent
+                          : ensure_call (self, parent, event->type->name, label, role, meaning) };
+    }
+  return shortcut->call;
 }
 
 static void
@@ -264,15 +282,11 @@ count_event (Builder *self, guint32 index, LksMeaning meaning, const Stretch *st
 static void
 add_rank (Builder *self, guint32 index)
 {
-  const LksRank *rank = self->rank = lks_run_get_rank (self->steps->run, index);
+  const LksRank *rank = self->rank;
   g_autofree guint8 *launches = g_malloc0 (rank->host->len + 1);
   g_autofree gboolean *works = g_new0 (gboolean, rank->tracks->len + 1);
   const Stretch *stretch;
 
-  self->places = g_new0 (guint32, rank->host->len + 1);
-  g_ptr_array_add (self->calls->places, self->places);
-  g_hash_table_remove_all (self->forwards);
-  g_hash_table_remove_all (self->range_counts);
   list_stretches (self, index);
   stretch = LKS_AT (self->stretches, Stretch, 0);
 
@@ -310,51 +324,114 @@ add_rank (Builder *self, guint32 index)
     }
 }
 
-/* @omits_frames leaves Python's functions and modules out, to match a run that has none. */
 LksCalls *
-lks_calls_new (const LksSteps *steps,
-               gboolean omits_frames,
-               LksMeanings *meanings,
-               GCancellable *cancellable)
+lks_calls_new (void)
 {
   LksCalls *self = g_new (LksCalls, 1);
-  g_autoptr (GHashTable) edges = g_hash_table_new_full (hash_edge, edges_equal, g_free, NULL);
-  g_autoptr (GHashTable) labels = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) range_counts = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) forwards = g_hash_table_new (NULL, NULL);
-  g_autoptr (GArray) depths = lks_array_new (sizeof (guint8));
-  g_autoptr (GArray) stretches = lks_array_new (sizeof (Stretch));
-  Builder builder = { .calls = self,
-                      .steps = steps,
-                      .meanings = meanings,
-                      .omits_frames = omits_frames,
-                      .edges = edges,
-                      .labels = labels,
-                      .depths = depths,
-                      .range_counts = range_counts,
-                      .forwards = forwards,
-                      .stretches = stretches };
 
-  *self = (LksCalls){ lks_strings_new (), lks_array_new (sizeof (LksCall)),
-                      g_ptr_array_new_with_free_func (g_free) };
+  *self = (LksCalls){ lks_array_new (sizeof (LksCall)),
+                      g_hash_table_new_full (hash_edge, edges_equal, g_free, NULL) };
   *(LksCall *) lks_array_grow (self->calls) =
       (LksCall){ .parent = LKS_NONE, .name = "", .label = "", .role = LKS_ROLE_MARK };
-  lks_array_grow (depths);
-  builder.backward = lks_strings_add (self->strings, "(backward)");
-  for (guint32 i = 0; i < steps->run->ranks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    add_rank (&builder, i);
-
-  /* A call can outlast its caller by a rounding. */
-  LKS_FOR_EACH (LksCall, call, self->calls)
-    call->host = MAX (call->host, 0);
   return self;
 }
 
 void
 lks_calls_free (LksCalls *self)
 {
-  g_ptr_array_unref (self->places);
+  g_hash_table_unref (self->edges);
   g_array_unref (self->calls);
-  lks_strings_free (self->strings);
   g_free (self);
+}
+
+/* Fills a new tree with the calls of one opened rank. Returns, for each host event, the call that
+ * it is a part of. */
+guint32 *
+lks_calls_add_rank (LksCalls *self,
+                    const LksCallRules *rules,
+                    guint32 index,
+                    const LksRank *rank,
+                    LksMeanings *meanings)
+{
+  g_autoptr (GHashTable) labels = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) range_counts = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) forwards = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) depths = lks_array_new (sizeof (guint8));
+  g_autoptr (GArray) stretches = lks_array_new (sizeof (Stretch));
+  g_autofree Shortcut *shortcuts = g_new0 (Shortcut, rank->host->len > 0 ? N_SHORTCUTS : 0);
+  Builder builder = { .calls = self,
+                      .rules = rules,
+                      .steps = rules->steps,
+                      .meanings = meanings,
+                      .labels = labels,
+                      .depths = depths,
+                      .backward = lks_strings_add (rules->labels, "(backward)"),
+                      .rank = rank,
+                      .places = g_new0 (guint32, rank->host->len + 1),
+                      .range_counts = range_counts,
+                      .forwards = forwards,
+                      .stretches = stretches,
+                      .shortcuts = shortcuts };
+
+  lks_array_grow (depths);
+  add_rank (&builder, index);
+
+  /* A call can outlast its caller by a rounding. */
+  LKS_FOR_EACH (LksCall, call, self->calls)
+    call->host = MAX (call->host, 0);
+  return builder.places;
+}
+
+static void
+add_figures (LksCall *sum, const LksCall *call)
+{
+  sum->count += call->count;
+  sum->host += call->host;
+  sum->blocked += call->blocked;
+  sum->n_launches += call->n_launches;
+  sum->n_copies += call->n_copies;
+  sum->n_graph_launches += call->n_graph_launches;
+  sum->n_syncs += call->n_syncs;
+}
+
+/* Adds a tree that was made by the same rules. Returns where each of its calls went. */
+guint32 *
+lks_calls_merge (LksCalls *self, const LksCalls *other)
+{
+  guint32 *indexes = g_new0 (guint32, other->calls->len);
+
+  add_figures (lks_calls_get (self, LKS_ROOT_CALL), lks_calls_get (other, LKS_ROOT_CALL));
+  for (guint32 i = 1; i < other->calls->len; i++)
+    {
+      LksCall call = *lks_calls_get (other, i);
+      Edge wanted = { call.label, call.parent = indexes[call.parent], self->calls->len };
+      const Edge *known = g_hash_table_lookup (self->edges, &wanted);
+
+      indexes[i] = known != NULL ? known->call : wanted.call;
+      if (known != NULL)
+        add_figures (lks_calls_get (self, known->call), &call);
+      else
+        {
+          g_array_append_val (self->calls, call);
+          g_hash_table_add (self->edges, g_memdup2 (&wanted, sizeof wanted));
+        }
+    }
+  return indexes;
+}
+
+/* What lks_calls_merge() returned for a like tree. A call that is unknown goes by its caller. */
+guint32 *
+lks_calls_match (const LksCalls *self, const LksCalls *other)
+{
+  guint32 *indexes = g_new0 (guint32, other->calls->len);
+
+  for (guint32 i = 1; i < other->calls->len; i++)
+    {
+      Edge wanted = { lks_calls_get (other, i)->label, indexes[lks_calls_get (other, i)->parent],
+                      0 };
+      const Edge *known = g_hash_table_lookup (self->edges, &wanted);
+
+      indexes[i] = known != NULL ? known->call : wanted.parent;
+    }
+  return indexes;
 }

@@ -33,27 +33,30 @@ typedef struct
 
 typedef struct
 {
-  LksStrings *strings;
-  GArray *calls; /* of LksCall */
-  GPtrArray
-      *places; /* for each rank, a guint32 for each host event: the call that it is a part of */
+  GArray *calls;     /* of LksCall */
+  GHashTable *edges; /* finds each by its parent and label */
 } LksCalls;
 
-LksCalls *lks_calls_new (const LksSteps *steps,
-                         gboolean omits_frames,
-                         LksMeanings *meanings,
-                         GCancellable *cancellable);
+/* What the trees of a run's ranks have in common. */
+typedef struct
+{
+  const LksSteps *steps;
+  LksStrings *labels;
+  gboolean omits_frames; /* Python's functions and modules, to match a run that has none */
+} LksCallRules;
+
+LksCalls *lks_calls_new (void);
 void lks_calls_free (LksCalls *self);
+guint32 *lks_calls_add_rank (LksCalls *self,
+                             const LksCallRules *rules,
+                             guint32 index,
+                             const LksRank *rank,
+                             LksMeanings *meanings);
+guint32 *lks_calls_merge (LksCalls *self, const LksCalls *other);
+guint32 *lks_calls_match (const LksCalls *self, const LksCalls *other);
 
 static inline LksCall *
 lks_calls_get (const LksCalls *self, guint32 call)
 {
   return LKS_AT (self->calls, LksCall, call);
-}
-
-/* @event indexes the rank's host events, or is LKS_NONE. */
-static inline guint32
-lks_calls_find (const LksCalls *self, guint32 rank, guint32 event)
-{
-  return event != LKS_NONE ? ((const guint32 *) self->places->pdata[rank])[event] : LKS_ROOT_CALL;
 }

@@ -9,11 +9,33 @@
 
 typedef struct
 {
-  LksLedger *ledger;
-  LksMeanings *meanings;
-  GHashTable *leaves; /* the index of each plus 1, by what identifies it */
-  GCancellable *cancellable;
-} LksBookkeeper;
+  GArray *list;        /* of LksLeaf */
+  GHashTable *indexes; /* the index of each plus 1, by what identifies it */
+} LksLeaves;
+
+/* One rank on its own: calls and leaves have numbers of its own. */
+typedef struct
+{
+  guint32 index;
+  LksRankLedger *full;
+  LksCalls *calls;
+  LksLeaves leaves;
+} LksDraft;
+
+/* The time of one leaf, or of waiting at one meeting, in some stretch. */
+typedef struct
+{
+  guint32 leaf;
+  guint32 meeting; /* or LKS_NONE */
+  double time;
+} LksPortion;
+
+/* Adds up times by leaf. */
+typedef struct
+{
+  GArray *times;   /* of double */
+  GArray *touched; /* of guint32: the leaves that may have some */
+} LksTally;
 
 /* A part of the waiting at one collective. */
 typedef struct
@@ -24,11 +46,24 @@ typedef struct
 
 typedef struct _LksBlames LksBlames;
 
-guint32 lks_bookkeeper_ensure_leaf (LksBookkeeper *self, LksLeaf leaf);
-GArray *lks_bookkeeper_sweep (LksBookkeeper *keeper, guint32 index);
+LksLeaves lks_leaves_new (void);
+void lks_leaves_clear (LksLeaves *self);
+guint32 lks_leaves_find (const LksLeaves *self, const LksLeaf *leaf);
+guint32 lks_leaves_ensure (LksLeaves *self, LksLeaf leaf);
 
-LksBlames *lks_blames_new (LksBookkeeper *keeper);
+LksTally lks_tally_new (void);
+void lks_tally_clear (LksTally *self);
+void lks_tally_add (LksTally *self, guint32 leaf, double time);
+void lks_tally_take (LksTally *self, GArray *portions);
+void lks_segments_add_up (GArray *segments, LksSpan span, LksTally *tally, GArray *portions);
+
+gboolean lks_is_swept (const LksSteps *steps, guint32 index);
+GArray *lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings);
+
+LksBlames *lks_blames_new (const LksLedger *ledger, LksLeaves *leaves);
 void lks_blames_free (LksBlames *self);
+GArray *lks_blames_look_at (LksBlames *self, guint32 rank, GArray *segments, LksTally *tally);
+void lks_blames_add_rank (LksBlames *self, guint32 rank, GArray *portions);
 const LksWaitShare *lks_blames_get (LksBlames *self, guint32 meeting, guint *n_blames);
 
 static inline LksLeaf
@@ -36,5 +71,3 @@ lks_leaf_blank (LksTime part, guint32 call)
 {
   return (LksLeaf){ .call = call, .late_rank = LKS_NONE, .part = part, .cause = part };
 }
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksBlames, lks_blames_free)

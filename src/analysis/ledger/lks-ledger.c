@@ -1,123 +1,214 @@
-/* SPDX-License-Identifier: MIT */
+/* Each rank is analysed on its own, in parallel, and then added to the run's ledger. Only its
+ * waiting needs the other ranks, and is settled last.
+ *
+ * SPDX-License-Identifier: MIT
+ */
 
 #include "analysis/ledger/lks-ledger-private.h"
 
-/* What identifies a leaf ends with its kind. */
-#define KEY_SIZE (offsetof (LksLeaf, kind) + 1)
+#include "model/lks-shelf.h"
 
-/* The times of one step, by leaf. */
+/* What a worker hands in for one rank. */
 typedef struct
 {
-  GArray *times;   /* of double */
-  GArray *touched; /* of guint32 */
-} Tally;
+  LksDraft draft;
+  GArray *portions; /* of its steps, one after the other */
+  guint *step_ends; /* in those */
+  GArray *window_portions;
+} Submission;
 
-static guint
-hash_leaf (gconstpointer leaf)
+typedef struct
 {
-  return (guint) lks_hash_slice ((LksSlice){ leaf, KEY_SIZE });
+  LksLedger *ledger;
+  LksLeaves leaves;
+  LksBlames *blames;
+  LksMeaningsPool meanings;
+  LksTally tally;
+  GPtrArray *sums;  /* for each step, the LksPortions of all ranks, by leaf */
+  GPtrArray *waits; /* and those that are yet to be settled */
+} Builder;
+
+static void
+rank_ledger_clear (gpointer data)
+{
+  LksRankLedger *self = data;
+
+  lks_rank_close (self->rank);
+  g_free (self->places);
+  g_array_unref (self->segments);
 }
 
-static gboolean
-leaves_equal (gconstpointer a, gconstpointer b)
+void
+lks_rank_ledger_unref (LksRankLedger *self)
 {
-  return memcmp (a, b, KEY_SIZE) == 0;
+  g_atomic_rc_box_release_full (self, rank_ledger_clear);
 }
 
-guint32
-lks_bookkeeper_ensure_leaf (LksBookkeeper *self, LksLeaf leaf)
+static LksDraft
+make_draft (const LksLedger *self, guint32 index, LksMeanings *meanings)
 {
-  guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (self->leaves, &leaf)) - 1;
+  LksDraft draft = { index, g_atomic_rc_box_new0 (LksRankLedger), lks_calls_new (),
+                     lks_leaves_new () };
 
-  if (index != LKS_NONE)
-    return index;
-  leaf.time = leaf.busy = leaf.count = leaf.n_calls = 0;
-  g_array_append_val (self->ledger->leaves, leaf);
-  g_hash_table_insert (self->leaves, g_memdup2 (&leaf, KEY_SIZE),
-                       GUINT_TO_POINTER (self->ledger->leaves->len));
-  return self->ledger->leaves->len - 1;
+  draft.full->rank = lks_run_open_rank (self->steps->run, index);
+  draft.full->places =
+      lks_calls_add_rank (draft.calls, &self->rules, index, draft.full->rank, meanings);
+  draft.full->segments = lks_sweep (self, &draft, meanings);
+  return draft;
 }
 
-/* The last segment that starts by @time, or else the first. */
-guint
-lks_segments_find (GArray *segments, gint64 time)
+/* Returns the rank in the ledger's own numbers, or NULL if it was let go of. */
+static LksRankLedger *
+finish_draft (LksDraft *draft, const guint32 *calls, const guint32 *leaves)
 {
-  guint low = 0, high = segments->len;
+  LksRankLedger *full = draft->full;
 
-  while (high - low > 1)
+  lks_calls_free (draft->calls);
+  lks_leaves_clear (&draft->leaves);
+  if (full == NULL)
+    return NULL;
+  for (guint32 i = 0; i < full->rank->host->len; i++)
+    full->places[i] = calls[full->places[i]];
+  LKS_FOR_EACH (LksSegment, segment, full->segments)
+    segment->leaf = segment->leaf != LKS_NONE ? leaves[segment->leaf] : LKS_NONE;
+  return full;
+}
+
+static gpointer
+analyse_rank (guint index, guint worker, gpointer data)
+{
+  Builder *builder = data;
+  LksLedger *self = builder->ledger;
+  guint n_steps = self->steps->times->len;
+  LksDraft draft = make_draft (self, index, lks_meanings_pool_get (&builder->meanings, worker));
+  LksTally tally = lks_tally_new ();
+  Submission *submission = g_new (Submission, 1);
+
+  *submission =
+      (Submission){ draft, lks_array_new (sizeof (LksPortion)), g_new0 (guint, n_steps + 1),
+                    lks_blames_look_at (builder->blames, index, draft.full->segments, &tally) };
+  for (guint32 step = 0; self->steps->counts[index] && step < n_steps; step++)
     {
-      guint middle = low + (high - low) / 2;
+      LksSpan period = lks_steps_get_rank_step (self->steps, index, step)->period;
 
-      if (LKS_AT (segments, LksSegment, middle)->start <= time)
-        low = middle;
-      else
-        high = middle;
+      if (lks_span_get_length (period) > 0)
+        lks_segments_add_up (draft.full->segments, period, &tally, submission->portions);
+      submission->step_ends[step] = submission->portions->len;
     }
-  return low;
+  self->totals[index] = lks_rank_add_up (self->steps, self->last_arrivals, index, draft.full->rank);
+  if (lks_run_get_rank (self->steps->run, index)->shelf != NULL)
+    g_clear_pointer (&submission->draft.full, lks_rank_ledger_unref);
+  lks_tally_clear (&tally);
+  return submission;
 }
 
-static void
-add_time (Tally *tally, guint32 leaf, double time)
+static guint32 *
+merge_leaves (Builder *builder, GArray *own, const guint32 *calls)
 {
-  if (leaf >= tally->times->len)
-    g_array_set_size (tally->times, leaf + 1);
-  if (*LKS_AT (tally->times, double, leaf) == 0)
-    g_array_append_val (tally->touched, leaf);
-  *LKS_AT (tally->times, double, leaf) += time;
-}
+  guint32 *indexes = lks_indexes_new (own->len);
 
-static void
-add_up_step (LksLedger *self, LksBlames *blames, Tally *tally, guint32 rank, guint32 step)
-{
-  LksSpan period = lks_steps_get_rank_step (self->steps, rank, step)->period;
-  GArray *segments = self->segments->pdata[rank];
-
-  for (guint i = lks_segments_find (segments, period.start);
-       i + 1 < segments->len && LKS_AT (segments, LksSegment, i)->start < period.end; i++)
+  for (guint32 i = 0; i < own->len; i++)
     {
-      const LksSegment *segment = LKS_AT (segments, LksSegment, i);
-      double time =
-          (double) (MIN (segment[1].start, period.end) - MAX (segment->start, period.start));
-      guint n_blames = 0;
-      const LksWaitShare *parts = segment->meeting != LKS_NONE
-                                      ? lks_blames_get (blames, segment->meeting, &n_blames)
-                                      : NULL;
+      LksLeaf leaf = *LKS_AT (own, LksLeaf, i), *sum;
 
-      if (segment->leaf == LKS_NONE || time <= 0)
+      leaf.call = calls[leaf.call];
+      indexes[i] = lks_leaves_ensure (&builder->leaves, leaf);
+      sum = lks_ledger_get_leaf (builder->ledger, indexes[i]);
+      sum->busy += leaf.busy;
+      sum->count += leaf.count;
+      sum->n_calls += leaf.n_calls;
+    }
+  return indexes;
+}
+
+static void
+resume_step (Builder *builder, guint32 step)
+{
+  GArray *sums = builder->sums->pdata[step];
+
+  LKS_FOR_EACH (LksPortion, portion, sums)
+    lks_tally_add (&builder->tally, portion->leaf, portion->time);
+  g_array_set_size (sums, 0);
+}
+
+static void
+merge_steps (Builder *builder, const Submission *submission)
+{
+  for (guint32 step = 0, i = 0; step < builder->sums->len; step++)
+    {
+      if (i >= submission->step_ends[step])
         continue;
-      if (n_blames == 0)
-        add_time (tally, segment->leaf, time);
-      for (guint k = 0; k < n_blames; k++)
-        add_time (tally, parts[k].leaf, time * parts[k].share);
-    }
-  LKS_FOR_EACH (guint32, leaf, tally->touched)
-    {
-      double *time = LKS_AT (tally->times, double, *leaf);
-      LksEntry entry = { *leaf, step, rank,
-                         (float) (*time / (double) lks_span_get_length (period)) };
+      resume_step (builder, step);
+      for (; i < submission->step_ends[step]; i++)
+        {
+          const LksPortion *portion = LKS_AT (submission->portions, LksPortion, i);
 
-      lks_ledger_get_leaf (self, *leaf)->time +=
-          *time * lks_steps_get (self->steps, step)->weight / self->steps->n_counted;
-      g_array_append_val (self->entries, entry);
-      *time = 0;
+          if (portion->meeting != LKS_NONE)
+            g_array_append_vals (builder->waits->pdata[step], portion, 1);
+          else
+            lks_tally_add (&builder->tally, portion->leaf, portion->time);
+        }
+      lks_tally_take (&builder->tally, builder->sums->pdata[step]);
     }
-  g_array_set_size (tally->touched, 0);
 }
 
 static void
-add_up (LksBookkeeper *keeper)
+merge_rank (guint index, gpointer result, gpointer data)
 {
-  const LksSteps *steps = keeper->ledger->steps;
-  g_autoptr (LksBlames) blames = lks_blames_new (keeper);
-  g_autoptr (GArray) times = lks_array_new (sizeof (double));
-  g_autoptr (GArray) touched = lks_array_new (sizeof (guint32));
+  Builder *builder = data;
+  g_autofree Submission *submission = result;
+  g_autofree guint32 *calls = lks_calls_merge (builder->ledger->calls, submission->draft.calls);
+  g_autofree guint32 *leaves = merge_leaves (builder, submission->draft.leaves.list, calls);
 
-  for (guint32 rank = 0; rank < steps->run->ranks->len; rank++)
-    for (guint32 step = 0; steps->counts[rank] && step < steps->times->len &&
-                           !g_cancellable_is_cancelled (keeper->cancellable);
-         step++)
-      if (lks_span_get_length (lks_steps_get_rank_step (steps, rank, step)->period) > 0)
-        add_up_step (keeper->ledger, blames, &(Tally){ times, touched }, rank, step);
+  LKS_FOR_EACH (LksPortion, portion, submission->portions)
+    portion->leaf = leaves[portion->leaf];
+  LKS_FOR_EACH (LksPortion, portion, submission->window_portions)
+    portion->leaf = leaves[portion->leaf];
+  merge_steps (builder, submission);
+  lks_blames_add_rank (builder->blames, index, submission->window_portions);
+  builder->ledger->ranks[index] = finish_draft (&submission->draft, calls, leaves);
+
+  g_array_unref (submission->window_portions);
+  g_array_unref (submission->portions);
+  g_free (submission->step_ends);
+}
+
+static void
+settle_step (Builder *builder, guint32 step)
+{
+  LksLedger *self = builder->ledger;
+  GArray *waits = builder->waits->pdata[step], *sums = builder->sums->pdata[step];
+
+  resume_step (builder, step);
+  LKS_FOR_EACH (LksPortion, wait, waits)
+    {
+      guint n_blames;
+      const LksWaitShare *parts = lks_blames_get (builder->blames, wait->meeting, &n_blames);
+
+      if (n_blames == 0)
+        lks_tally_add (&builder->tally, wait->leaf, wait->time);
+      for (guint k = 0; k < n_blames; k++)
+        lks_tally_add (&builder->tally, parts[k].leaf, wait->time * parts[k].share);
+    }
+  lks_tally_take (&builder->tally, sums);
+  LKS_FOR_EACH (LksPortion, sum, sums)
+    {
+      LksEntry entry = { sum->leaf, step, sum->time / self->steps->n_counted };
+
+      lks_ledger_get_leaf (self, sum->leaf)->time +=
+          entry.time * lks_steps_get (self->steps, step)->weight;
+      g_array_append_val (self->entries, entry);
+    }
+}
+
+static GPtrArray *
+list_portions_by_step (const LksSteps *steps)
+{
+  GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  while (lists->len < steps->times->len)
+    g_ptr_array_add (lists, lks_array_new (sizeof (LksPortion)));
+  return lists;
 }
 
 /* Borrows @steps, whose weights must not change afterwards. NULL if cancelled. */
@@ -125,19 +216,32 @@ LksLedger *
 lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *cancellable)
 {
   LksLedger *self = g_new (LksLedger, 1);
-  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
-  g_autoptr (GHashTable) leaves = g_hash_table_new_full (hash_leaf, leaves_equal, g_free, NULL);
-  LksBookkeeper keeper = { self, meanings, leaves, cancellable };
+  guint n_ranks = steps->run->ranks->len;
+  g_autoptr (GPtrArray) sums = list_portions_by_step (steps);
+  g_autoptr (GPtrArray) waits = list_portions_by_step (steps);
+  Builder builder = { .ledger = self,
+                      .leaves = lks_leaves_new (),
+                      .tally = lks_tally_new (),
+                      .sums = sums,
+                      .waits = waits };
 
-  *self = (LksLedger){ steps,
-                       lks_calls_new (steps, omits_frames, meanings, cancellable),
-                       lks_array_new (sizeof (LksLeaf)),
-                       g_array_new (FALSE, FALSE, sizeof (LksEntry)),
-                       g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
-                       lks_find_last_arrivals (steps->run) };
-  for (guint32 i = 0; i < steps->run->ranks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    g_ptr_array_add (self->segments, lks_bookkeeper_sweep (&keeper, i));
-  add_up (&keeper);
+  *self = (LksLedger){ .steps = steps,
+                       .rules = { steps, lks_strings_new (), omits_frames },
+                       .calls = lks_calls_new (),
+                       .leaves = builder.leaves.list,
+                       .leaf_indexes = builder.leaves.indexes,
+                       .entries = lks_array_new (sizeof (LksEntry)),
+                       .last_arrivals = lks_find_last_arrivals (steps->run),
+                       .totals = g_new0 (LksRankTime, n_ranks + 1),
+                       .ranks = g_new0 (LksRankLedger *, n_ranks + 1) };
+  builder.blames = lks_blames_new (self, &builder.leaves);
+  lks_parallel_reduce (n_ranks, analyse_rank, merge_rank, &builder, cancellable);
+  for (guint32 step = 0; step < sums->len && !g_cancellable_is_cancelled (cancellable); step++)
+    settle_step (&builder, step);
+
+  lks_blames_free (builder.blames);
+  lks_meanings_pool_clear (&builder.meanings);
+  lks_tally_clear (&builder.tally);
   if (g_cancellable_is_cancelled (cancellable))
     g_clear_pointer (&self, lks_ledger_free);
   return self;
@@ -146,19 +250,63 @@ lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *canc
 void
 lks_ledger_free (LksLedger *self)
 {
+  for (guint32 i = 0; i < self->steps->run->ranks->len; i++)
+    g_clear_pointer (&self->ranks[i], lks_rank_ledger_unref);
+  g_free (self->ranks);
+  g_free (self->totals);
   g_free (self->last_arrivals);
-  g_ptr_array_unref (self->segments);
   g_array_unref (self->entries);
+  g_hash_table_unref (self->leaf_indexes);
   g_array_unref (self->leaves);
   lks_calls_free (self->calls);
+  lks_strings_free (self->rules.labels);
   g_free (self);
 }
 
-/* On its own rank. */
-double
-lks_ledger_get_entry_time (const LksLedger *self, const LksEntry *entry)
+/* A shelved rank is read and analysed again, so this is for a worker thread. */
+LksRankLedger *
+lks_ledger_open_rank (const LksLedger *self, guint32 index)
 {
-  return (double) entry->share *
-         (double) lks_span_get_length (
-             lks_steps_get_rank_step (self->steps, entry->rank, entry->step)->period);
+  g_autoptr (LksMeanings) meanings = NULL;
+  g_autofree guint32 *calls = NULL;
+  g_autofree guint32 *leaves = NULL;
+  LksDraft draft;
+
+  if (self->ranks[index] != NULL)
+    return g_atomic_rc_box_acquire (self->ranks[index]);
+
+  meanings = lks_meanings_new ();
+  draft = make_draft (self, index, meanings);
+  calls = lks_calls_match (self->calls, draft.calls);
+  leaves = lks_indexes_new (draft.leaves.list->len);
+  for (guint32 i = 0; i < draft.leaves.list->len; i++)
+    {
+      LksLeaf *leaf = LKS_AT (draft.leaves.list, LksLeaf, i);
+
+      leaf->call = calls[leaf->call];
+      leaves[i] = lks_leaves_find (&(LksLeaves){ self->leaves, self->leaf_indexes }, leaf);
+    }
+  return finish_draft (&draft, calls, leaves);
+}
+
+/* What one rank adds to the mean step of the mean rank in the calls whose entry in @keys is @key,
+ * with all that they call. */
+double
+lks_ledger_time_calls (const LksLedger *self, guint32 index, const guint32 *keys, guint32 key)
+{
+  g_autoptr (LksRankLedger) full = lks_ledger_open_rank (self, index);
+  double time = 0;
+
+  for (guint32 i = 0; i < full->rank->host->len; i++)
+    {
+      const LksEvent *event = LKS_AT (full->rank->host, LksEvent, i);
+
+      if (keys[full->places[i]] == key &&
+          keys[lks_rank_ledger_find_call (full, event->parent)] != key)
+        time += lks_steps_weigh_issue (self->steps, index,
+                                       lks_steps_find (self->steps, index, event->span.start),
+                                       event->span.start) *
+                (double) lks_span_get_length (event->span);
+    }
+  return time;
 }

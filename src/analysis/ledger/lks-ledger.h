@@ -6,8 +6,8 @@
 
 #pragma once
 
-#include "analysis/ledger/lks-arrivals.h"
 #include "analysis/ledger/lks-calls.h"
+#include "analysis/ledger/lks-rank-totals.h"
 
 /* What held up the next work. */
 typedef enum
@@ -48,32 +48,55 @@ typedef struct
   guint32 meeting; /* for waiting on a known peer; else LKS_NONE */
 } LksSegment;
 
-/* The time of one leaf in one step of one rank, whether or not the step is steady. */
+/* The time of one leaf in one step of the mean rank, whether or not the step is steady. */
 typedef struct
 {
   guint32 leaf;
   guint32 step;
-  guint32 rank;
-  float share; /* of the rank's step */
+  double time;
 } LksEntry;
+
+/* One rank in full. Immutable, and shared by reference. */
+typedef struct
+{
+  LksRank *rank;    /* with all its events */
+  guint32 *places;  /* for each host event, the call that it is a part of */
+  GArray *segments; /* of LksSegment; the last has no leaf */
+} LksRankLedger;
 
 typedef struct
 {
   const LksSteps *steps; /* borrowed */
+  LksCallRules rules;
   LksCalls *calls;
-  GArray *leaves;      /* of LksLeaf */
-  GArray *entries;     /* of LksEntry, for the ranks that count */
-  GPtrArray *segments; /* for each rank, an array of LksSegment; the last has no leaf */
+  GArray *leaves; /* of LksLeaf */
+  GHashTable *leaf_indexes;
+  GArray *entries; /* of LksEntry */
   LksMember *last_arrivals;
+  LksRankTime *totals;   /* for each rank */
+  LksRankLedger **ranks; /* NULL where it is shelved: see lks_ledger_open_rank() */
 } LksLedger;
 
 LksLedger *lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *cancellable);
 void lks_ledger_free (LksLedger *self);
-double lks_ledger_get_entry_time (const LksLedger *self, const LksEntry *entry);
+LksRankLedger *lks_ledger_open_rank (const LksLedger *self, guint32 index);
+double
+lks_ledger_time_calls (const LksLedger *self, guint32 index, const guint32 *keys, guint32 key);
+
+void lks_rank_ledger_unref (LksRankLedger *self);
 guint lks_segments_find (GArray *segments, gint64 time);
+
+/* @event indexes the rank's host events, or is LKS_NONE. */
+static inline guint32
+lks_rank_ledger_find_call (const LksRankLedger *self, guint32 event)
+{
+  return event != LKS_NONE ? self->places[event] : LKS_ROOT_CALL;
+}
 
 static inline LksLeaf *
 lks_ledger_get_leaf (const LksLedger *self, guint32 leaf)
 {
   return LKS_AT (self->leaves, LksLeaf, leaf);
 }
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksRankLedger, lks_rank_ledger_unref)

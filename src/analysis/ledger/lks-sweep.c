@@ -18,7 +18,10 @@ typedef struct
 
 typedef struct
 {
-  LksBookkeeper *keeper;
+  LksLeaves *leaves;
+  LksMeanings *meanings;
+  const LksMember *last_arrivals;
+  const LksRankLedger *full;
   const LksSteps *steps;
   const LksCalls *calls;
   guint32 index;
@@ -38,7 +41,7 @@ get_host_event (const Sweep *self, guint32 index)
 static const LksCall *
 get_call (const Sweep *self, guint32 event)
 {
-  return lks_calls_get (self->calls, lks_calls_find (self->calls, self->index, event));
+  return lks_calls_get (self->calls, lks_rank_ledger_find_call (self->full, event));
 }
 
 static void
@@ -46,7 +49,7 @@ add_interval (Sweep *self, LksSpan span, LksLeaf leaf, guint32 meeting, guint32 
 {
   if (span.end > span.start)
     *(Interval *) lks_array_grow (self->lanes[leaf.part]) =
-        (Interval){ span, lks_bookkeeper_ensure_leaf (self->keeper, leaf), meeting, launch };
+        (Interval){ span, lks_leaves_ensure (self->leaves, leaf), meeting, launch };
 }
 
 /* @call is the host event that @work is, or that launched it. */
@@ -56,23 +59,23 @@ describe_work (const Sweep *self, const LksEvent *work, guint32 call)
   const LksEvent *op = lks_rank_find_operator (self->rank, work);
   LksLeaf leaf =
       lks_leaf_blank (work->type->role == LKS_ROLE_COPY ? LKS_TIME_COPIES : LKS_TIME_COMPUTE,
-                      lks_calls_find (self->calls, self->index, call));
+                      lks_rank_ledger_find_call (self->full, call));
 
-  leaf.is_replayed = call != LKS_NONE &&
-                     (lks_meanings_get (self->keeper->meanings, get_host_event (self, call)->type) &
-                      LKS_MEANS_GRAPH_LAUNCH);
+  leaf.is_replayed =
+      call != LKS_NONE && (lks_meanings_get (self->meanings, get_host_event (self, call)->type) &
+                           LKS_MEANS_GRAPH_LAUNCH);
   leaf.work = work->type;
   leaf.op = op != NULL ? op->type : NULL;
-  leaf.class = lks_meanings_classify_work (self->keeper->meanings, self->rank, work);
+  leaf.class = lks_meanings_classify_work (self->meanings, self->rank, work);
   return leaf;
 }
 
 static LksLeaf *
 count_work (Sweep *self, const LksEvent *work, guint32 leaf_index, guint8 *is_counted)
 {
-  LksLeaf *leaf = lks_ledger_get_leaf (self->keeper->ledger, leaf_index);
+  LksLeaf *leaf = LKS_AT (self->leaves->list, LksLeaf, leaf_index);
   const LksEvent *op = lks_rank_find_operator (self->rank, work);
-  double weight = lks_steps_weigh_work (self->steps, self->index, work);
+  double weight = lks_steps_weigh_work (self->steps, self->index, self->rank, work);
 
   leaf->count += weight;
 
@@ -98,9 +101,9 @@ list_device_work (Sweep *self)
       /* Their collectives know more, and own the time. */
       if (work->type->role == LKS_ROLE_COLLECTIVE)
         leaf.part = leaf.cause = LKS_TIME_UNSPLIT;
-      index = lks_bookkeeper_ensure_leaf (self->keeper, leaf);
+      index = lks_leaves_ensure (self->leaves, leaf);
       count_work (self, work, index, is_counted)->busy +=
-          lks_steps_weigh_work (self->steps, self->index, work) *
+          lks_steps_weigh_work (self->steps, self->index, self->rank, work) *
           (double) MAX (lks_span_get_length (work->span), 0);
       if (work->span.end > work->span.start &&
           (work->type->role != LKS_ROLE_COLLECTIVE || work->is_earlier))
@@ -127,7 +130,7 @@ list_host_work (Sweep *self)
     {
       const LksEvent *event = get_host_event (self, i);
 
-      lks_stacks_enter (&self->stacks, event->span.start, self->keeper->meanings);
+      lks_stacks_enter (&self->stacks, event->span.start, self->meanings);
       if (!is_host_work (self, i) ||
           (self->stacks.main_does_most && event->track != self->stacks.main_track &&
            event->track != self->stacks.backward_track))
@@ -136,8 +139,7 @@ list_host_work (Sweep *self)
         leaves[i] = event->parent != LKS_NONE ? leaves[event->parent] : LKS_NONE;
       else
         count_work (self, event,
-                    leaves[i] =
-                        lks_bookkeeper_ensure_leaf (self->keeper, describe_work (self, event, i)),
+                    leaves[i] = lks_leaves_ensure (self->leaves, describe_work (self, event, i)),
                     is_counted);
     }
   for (guint32 track = 0; track < self->rank->tracks->len; track++)
@@ -149,8 +151,9 @@ list_host_work (Sweep *self)
           continue;
         *(Interval *) lks_array_grow (self->lanes[LKS_TIME_COMPUTE]) =
             (Interval){ { time, until }, leaves[event], LKS_NONE, LKS_NONE };
-        lks_ledger_get_leaf (self->keeper->ledger, leaves[event])->busy +=
-            lks_steps_weigh_work (self->steps, self->index, get_host_event (self, event)) *
+        LKS_AT (self->leaves->list, LksLeaf, leaves[event])->busy +=
+            lks_steps_weigh_work (self->steps, self->index, self->rank,
+                                  get_host_event (self, event)) *
             (double) (until - time);
       }
   lks_stacks_rewind (&self->stacks);
@@ -171,13 +174,13 @@ find_launch (const Sweep *self, const LksCollective *op)
 static void
 list_communication (Sweep *self)
 {
-  const LksMember *arrivals = self->keeper->ledger->last_arrivals;
+  const LksMember *arrivals = self->last_arrivals;
 
   LKS_FOR_EACH (LksCollective, op, self->rank->collectives)
     {
       guint32 launch = op->start != LKS_UNKNOWN ? find_launch (self, op) : LKS_NONE;
       LksLeaf leaf =
-          lks_leaf_blank (LKS_TIME_TRANSFER, lks_calls_find (self->calls, self->index, launch));
+          lks_leaf_blank (LKS_TIME_TRANSFER, lks_rank_ledger_find_call (self->full, launch));
       LksPhases phases;
 
       if (op->start == LKS_UNKNOWN)
@@ -241,14 +244,13 @@ describe_gap (Sweep *self, guint32 track, guint32 holder)
 {
   const LksEvent *event = get_host_event (self, holder),
                  *next = get_host_event (self, lks_stacks_get_next (&self->stacks, track));
-  LksLeaf leaf = lks_leaf_blank (LKS_TIME_IDLE, lks_calls_find (self->calls, self->index, holder));
+  LksLeaf leaf = lks_leaf_blank (LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, holder));
 
   leaf.gap = LKS_HELD_BY_HOST;
   if (event != NULL && (event->type->role == LKS_ROLE_RUNTIME || event->type->name[0] == '<'))
     leaf.work = event->type;
-  else if (event == NULL ||
-           (event->type->role == LKS_ROLE_RANGE &&
-            (lks_meanings_get (self->keeper->meanings, event->type) & LKS_MEANS_STEP)))
+  else if (event == NULL || (event->type->role == LKS_ROLE_RANGE &&
+                             (lks_meanings_get (self->meanings, event->type) & LKS_MEANS_STEP)))
     {
       leaf.gap = track != LKS_NONE ? LKS_HELD_BY_UNNAMED_CODE : LKS_HELD_BY_UNRECORDED;
       leaf.work = next != NULL ? next->type : NULL;
@@ -268,17 +270,16 @@ sweep_gap (Sweep *self, LksSpan gap, const Interval *next)
     {
       guint32 holder = find_holder (self, track, time, (until = issued, &until));
 
-      add_segment (self, time,
-                   lks_bookkeeper_ensure_leaf (self->keeper, describe_gap (self, track, holder)),
+      add_segment (self, time, lks_leaves_ensure (self->leaves, describe_gap (self, track, holder)),
                    LKS_NONE);
     }
   if (issued < gap.end)
     {
       LksLeaf leaf =
-          lks_leaf_blank (LKS_TIME_IDLE, lks_calls_find (self->calls, self->index, next->launch));
+          lks_leaf_blank (LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, next->launch));
 
       leaf.gap = LKS_HELD_BY_LATENCY;
-      add_segment (self, issued, lks_bookkeeper_ensure_leaf (self->keeper, leaf), LKS_NONE);
+      add_segment (self, issued, lks_leaves_ensure (self->leaves, leaf), LKS_NONE);
     }
 }
 
@@ -297,7 +298,7 @@ get_current (Sweep *self, LksTime part, gint64 time)
 static void
 sweep_period (Sweep *self, LksSpan period)
 {
-  lks_stacks_enter (&self->stacks, period.start, self->keeper->meanings);
+  lks_stacks_enter (&self->stacks, period.start, self->meanings);
   for (gint64 time = period.start, until; time < period.end; time = until)
     {
       const Interval *next = NULL, *owner = NULL;
@@ -323,19 +324,32 @@ sweep_period (Sweep *self, LksSpan period)
   add_segment (self, period.end, LKS_NONE, LKS_NONE);
 }
 
-/* Returns the rank's LksSegments. */
-GArray *
-lks_bookkeeper_sweep (LksBookkeeper *keeper, guint32 index)
+/* A rank that does not count may still be what the others wait for. */
+gboolean
+lks_is_swept (const LksSteps *steps, guint32 index)
 {
-  const LksSteps *steps = keeper->ledger->steps;
-  Sweep self = { .keeper = keeper,
+  const LksRank *rank = lks_run_get_rank (steps->run, index);
+
+  return steps->counts[index] || (steps->has_device ? rank->device : rank->host)->len > 0;
+}
+
+/* Returns the LksSegments of a rank whose calls are placed, and adds their leaves to @draft. */
+GArray *
+lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings)
+{
+  const LksSteps *steps = ledger->steps;
+  guint32 index = draft->index;
+  Sweep self = { .leaves = &draft->leaves,
+                 .meanings = meanings,
+                 .last_arrivals = ledger->last_arrivals,
+                 .full = draft->full,
                  .steps = steps,
-                 .calls = keeper->ledger->calls,
+                 .calls = draft->calls,
                  .index = index,
-                 .rank = lks_run_get_rank (steps->run, index),
+                 .rank = draft->full->rank,
                  .segments = g_array_new (FALSE, FALSE, sizeof (LksSegment)) };
 
-  if (!steps->counts[index] && (steps->has_device ? self.rank->device : self.rank->host)->len == 0)
+  if (!lks_is_swept (steps, index))
     return self.segments;
   lks_stacks_init (&self.stacks, self.rank);
   for (LksTime part = 0; part < LKS_TIME_IDLE; part++)

@@ -2,6 +2,8 @@
 
 #include "analysis/steps/lks-cut-private.h"
 
+#include "model/lks-shelf.h"
+
 /* Ranges are the steps themselves if this share of the work is issued from the first on. */
 #define MIN_NAMED_SHARE 0.5
 
@@ -107,8 +109,9 @@ add_marks (Marker *marker, const LksSequence *sequence, GArray *marks)
 }
 
 static GArray *
-list_marks (Marker *marker, const LksRank *rank)
+list_marks (Marker *marker, const LksRun *run, guint32 index)
 {
+  g_autoptr (LksRank) rank = lks_run_open_rank (run, index);
   GArray *marks = lks_array_new (sizeof (Mark));
 
   LKS_FOR_EACH (LksSpan, capture, rank->captures)
@@ -231,7 +234,7 @@ try_marker (LksCut *self, LksRun *run, Marker *marker, GCancellable *cancellable
     {
       if (g_cancellable_is_cancelled (cancellable))
         return FALSE;
-      g_ptr_array_add (marks_by_rank, list_marks (marker, lks_run_get_rank (run, i)));
+      g_ptr_array_add (marks_by_rank, list_marks (marker, run, i));
       if (((GArray *) marks_by_rank->pdata[i])->len >
           ((GArray *) marks_by_rank->pdata[reference])->len)
         reference = i;
@@ -255,18 +258,26 @@ has_marks (const LksRun *run)
   return run->has_numbered_steps;
 }
 
+static gsize
+count_kernels (const LksRank *rank)
+{
+  return rank->device->len > 0 ? lks_rank_count_work (rank) : 0;
+}
+
 static const char *
 infer (const LksRun *run, const char *preferred, LksMeanings *meanings, GCancellable *cancellable)
 {
   const LksRank *busiest = lks_run_get_rank (run, 0);
+  g_autoptr (LksRank) opened = NULL;
   g_auto (LksSequence) sequence = { 0 };
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
-    if (rank->device->len > 2 * busiest->device->len || busiest->captures->len == 0)
+    if (count_kernels (rank) > 2 * count_kernels (busiest) || busiest->captures->len == 0)
       busiest = rank;
   if (busiest->captures->len == 0)
     return NULL;
-  lks_sequence_init (&sequence, busiest, *LKS_AT (busiest->captures, LksSpan, 0), meanings);
+  opened = lks_rank_open (busiest);
+  lks_sequence_init (&sequence, opened, *LKS_AT (busiest->captures, LksSpan, 0), meanings);
   return lks_sequence_infer_marker (&sequence, preferred, cancellable);
 }
 

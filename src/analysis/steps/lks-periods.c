@@ -8,6 +8,7 @@
 
 #include "analysis/lks-meanings.h"
 #include "base/lks-number.h"
+#include "model/lks-shelf.h"
 
 /* A step at the edge of a capture was cut if it has less than this share of the smallest other. */
 #define MIN_WHOLE_SHARE 0.8
@@ -19,7 +20,17 @@ typedef struct
   gboolean is_first;
   gboolean is_last;
   guint n_pieces;
+  gboolean runs_optimizer;
+  LksStepState state;
 } Tally;
+
+typedef struct
+{
+  LksSteps *steps;
+  LksStepContents *contents;
+  guint *n_ranks; /* that recorded each step */
+  LksMeaningsPool meanings;
+} Measuring;
 
 static gboolean
 is_present (const LksRank *rank, const Tally *tallies, guint32 step)
@@ -149,11 +160,10 @@ add_work (const LksSteps *self,
 static void
 tally_rank (LksSteps *self,
             guint32 index,
+            const LksRank *rank,
             Tally *tallies,
-            LksStepContents *contents,
             LksMeanings *meanings)
 {
-  const LksRank *rank = lks_run_get_rank (self->run, index);
   LksRankStep *steps = (LksRankStep *) lks_steps_get_rank_step (self, index, 0);
   gboolean is_marked = self->cut->source == LKS_STEPS_BY_MARKS;
 
@@ -180,8 +190,8 @@ tally_rank (LksSteps *self,
         continue;
       if (is_device || issued >= steps[event->step].issues.start)
         add_work (self, tallies, steps, event->step, issued, event->span);
-      if (self->counts[index] && !contents[event->step].runs_optimizer)
-        contents[event->step].runs_optimizer =
+      if (!tallies[event->step].runs_optimizer)
+        tallies[event->step].runs_optimizer =
             lks_meanings_classify (meanings, event->type) == LKS_CLASS_OPTIMIZER;
     }
   LKS_FOR_EACH (LksCollective, op, rank->collectives)
@@ -216,7 +226,7 @@ find_periods (LksSteps *self, guint32 index, const Tally *tallies)
 
 /* Only steps between others are sure to be whole, so those at the edges are held against them. */
 static void
-find_partial_steps (LksSteps *self, guint32 index, const Tally *tallies)
+find_partial_steps (const LksSteps *self, guint32 index, Tally *tallies)
 {
   guint least = G_MAXUINT, most = 0;
 
@@ -236,15 +246,17 @@ find_partial_steps (LksSteps *self, guint32 index, const Tally *tallies)
           (tallies[i].is_first != tallies[i].is_last && tallies[i].n_pieces < needed &&
            (tallies[i].is_last || self->cut->source != LKS_STEPS_BY_MARKS ||
             tallies[i].n_pieces == 0)))
-        lks_steps_get (self, i)->state = LKS_STEP_PARTIAL;
+        tallies[i].state = LKS_STEP_PARTIAL;
     }
 }
 
 static void
-inspect_calls (LksSteps *self, guint32 index, LksStepContents *contents, LksMeanings *meanings)
+inspect_calls (const LksSteps *self,
+               guint32 index,
+               const LksRank *rank,
+               Tally *tallies,
+               LksMeanings *meanings)
 {
-  const LksRank *rank = lks_run_get_rank (self->run, index);
-
   LKS_FOR_EACH (LksEvent, call, rank->host)
     {
       LksMeaning meaning =
@@ -256,36 +268,58 @@ inspect_calls (LksSteps *self, guint32 index, LksStepContents *contents, LksMean
                          : LKS_NONE;
 
       if (step != LKS_NONE && (meaning & LKS_MEANS_GRAPH_CAPTURE))
-        lks_steps_get (self, step)->state = LKS_STEP_RECORDING;
+        tallies[step].state = LKS_STEP_RECORDING;
       else if (step != LKS_NONE)
-        contents[step].runs_optimizer = TRUE;
+        tallies[step].runs_optimizer = TRUE;
+    }
+}
+
+static gpointer
+measure_rank (guint index, guint worker, gpointer data)
+{
+  Measuring *measuring = data;
+  LksSteps *self = measuring->steps;
+  LksMeanings *meanings = lks_meanings_pool_get (&measuring->meanings, worker);
+  g_autoptr (LksRank) rank = lks_run_open_rank (self->run, index);
+  Tally *tallies = g_new (Tally, self->times->len + 1);
+
+  tally_rank (self, index, rank, tallies, meanings);
+  find_periods (self, index, tallies);
+  find_partial_steps (self, index, tallies);
+  inspect_calls (self, index, rank, tallies, meanings);
+  return tallies;
+}
+
+static void
+add_rank (guint index, gpointer result, gpointer data)
+{
+  Measuring *measuring = data;
+  LksSteps *self = measuring->steps;
+  g_autofree Tally *tallies = result;
+
+  for (guint32 i = 0; self->counts[index] && i < self->times->len; i++)
+    {
+      LksSpan period = lks_steps_get_rank_step (self, index, i)->period;
+      LksStepTime *step = lks_steps_get (self, i);
+
+      step->state = MAX (step->state, tallies[i].state);
+      measuring->contents[i].runs_optimizer |= tallies[i].runs_optimizer;
+      if (period.start == LKS_UNKNOWN)
+        continue;
+      step->length += (double) lks_span_get_length (period);
+      measuring->contents[i].n_pieces += tallies[i].n_pieces;
+      measuring->n_ranks[i]++;
     }
 }
 
 void
-lks_steps_measure (LksSteps *self, LksStepContents *contents)
+lks_steps_measure (LksSteps *self, LksStepContents *contents, GCancellable *cancellable)
 {
-  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
-  g_autofree Tally *tallies = g_new (Tally, self->times->len + 1);
   g_autofree guint *n_ranks = g_new0 (guint, self->times->len + 1);
+  Measuring measuring = { .steps = self, .contents = contents, .n_ranks = n_ranks };
 
-  for (guint32 index = 0; index < self->run->ranks->len; index++)
-    {
-      tally_rank (self, index, tallies, contents, meanings);
-      find_periods (self, index, tallies);
-      if (!self->counts[index])
-        continue;
-      find_partial_steps (self, index, tallies);
-      inspect_calls (self, index, contents, meanings);
-      for (guint32 i = 0; i < self->times->len; i++)
-        if (lks_steps_get_rank_step (self, index, i)->period.start != LKS_UNKNOWN)
-          {
-            lks_steps_get (self, i)->length +=
-                (double) lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period);
-            contents[i].n_pieces += tallies[i].n_pieces;
-            n_ranks[i]++;
-          }
-    }
+  lks_parallel_reduce (self->run->ranks->len, measure_rank, add_rank, &measuring, cancellable);
+  lks_meanings_pool_clear (&measuring.meanings);
   for (guint32 i = 0; i < self->times->len; i++)
     {
       LksStepTime *step = lks_steps_get (self, i);

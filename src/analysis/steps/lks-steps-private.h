@@ -14,6 +14,6 @@ typedef struct
   gboolean runs_optimizer;
 } LksStepContents;
 
-void lks_steps_measure (LksSteps *self, LksStepContents *contents);
+void lks_steps_measure (LksSteps *self, LksStepContents *contents, GCancellable *cancellable);
 void lks_steps_find_kinds (LksSteps *self, const LksStepContents *contents);
 void lks_steps_find_warmup (LksSteps *self, int n_given);

@@ -3,10 +3,13 @@
 #include "analysis/steps/lks-steps-private.h"
 
 #include "base/lks-number.h"
+#include "model/lks-shelf.h"
 
 static gboolean
-has_launches (const LksRank *rank)
+has_launches (const LksRank *outline)
 {
+  g_autoptr (LksRank) rank = lks_rank_open (outline);
+
   LKS_FOR_EACH (LksEvent, call, rank->host)
     if (call->type->role == LKS_ROLE_RUNTIME && strstr (call->type->name, "Launch") != NULL)
       return TRUE;
@@ -36,7 +39,7 @@ choose_ranks (LksSteps *self, const gboolean *is_chosen)
                                          : rank->captures->len > 0;
       self->n_counted += self->counts[i];
       self->n_unrecorded += !self->counts[i] && self->has_work;
-      self->lost_kernels |= !self->has_device && has_launches (rank);
+      self->lost_kernels = self->lost_kernels || (!self->has_device && has_launches (rank));
     }
 }
 
@@ -64,7 +67,7 @@ choose_steps (LksSteps *self, LksStepOptions options)
 
 /* Takes @cut. */
 LksSteps *
-lks_steps_new (LksCut *cut, LksStepOptions options)
+lks_steps_new (LksCut *cut, LksStepOptions options, GCancellable *cancellable)
 {
   LksSteps *self = g_new0 (LksSteps, 1);
   guint n_steps = cut->run->steps->len;
@@ -75,8 +78,11 @@ lks_steps_new (LksCut *cut, LksStepOptions options)
   self->times = g_array_set_size (lks_array_new (sizeof (LksStepTime)), n_steps);
   self->rank_steps = g_new0 (LksRankStep, (gsize) cut->run->ranks->len * n_steps + 1);
   self->counts = g_new0 (gboolean, cut->run->ranks->len + 1);
+  self->is_rank_chosen = g_memdup2 (options.ranks, cut->run->ranks->len * sizeof (gboolean));
+  for (guint32 i = 0; i < n_steps; i++)
+    lks_steps_get (self, i)->is_chosen = options.steps == NULL || options.steps[i];
   choose_ranks (self, options.ranks);
-  lks_steps_measure (self, contents);
+  lks_steps_measure (self, contents, cancellable);
   lks_steps_find_kinds (self, contents);
   choose_steps (self, options);
   lks_steps_weigh (self, NULL, NULL);
@@ -86,6 +92,7 @@ lks_steps_new (LksCut *cut, LksStepOptions options)
 void
 lks_steps_free (LksSteps *self)
 {
+  g_free (self->is_rank_chosen);
   g_free (self->counts);
   g_free (self->rank_steps);
   g_array_unref (self->times);

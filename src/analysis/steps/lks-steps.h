@@ -21,9 +21,10 @@ typedef enum
 typedef struct
 {
   LksStepState state;
-  const char *kind; /* a static word, such as "decode"; NULL if all steps are of one kind */
-  double length;    /* the mean over the ranks that count, or NAN */
-  double weight;    /* in the mean step; the weights add up to 1, unless none is steady */
+  gboolean is_chosen; /* by its number, whatever its state */
+  const char *kind;   /* a static word, such as "decode"; NULL if all steps are of one kind */
+  double length;      /* the mean over the ranks that count, or NAN */
+  double weight;      /* in the mean step; the weights add up to 1, unless none is steady */
 } LksStepTime;
 
 /* One step of one rank. */
@@ -50,12 +51,13 @@ typedef struct
   gboolean lost_kernels;
   GArray *times;           /* of LksStepTime, one for each step of the run */
   LksRankStep *rank_steps; /* by rank, and then by step */
-  gboolean *counts;        /* for each rank: it is chosen, and its work was recorded */
+  gboolean *is_rank_chosen;
+  gboolean *counts; /* for each rank: it is chosen, and its work was recorded */
   guint n_counted;
   guint n_unrecorded; /* chosen ranks that are left out for having no work */
 } LksSteps;
 
-LksSteps *lks_steps_new (LksCut *cut, LksStepOptions options);
+LksSteps *lks_steps_new (LksCut *cut, LksStepOptions options, GCancellable *cancellable);
 void lks_steps_free (LksSteps *self);
 guint lks_steps_count (const LksSteps *self, LksStepState state, const char *kind);
 GPtrArray *lks_steps_list_kinds (const LksSteps *self);
@@ -93,7 +95,10 @@ lks_steps_weigh_issue (const LksSteps *self, guint32 rank, guint32 step, gint64 
 
 /* Likewise, for one of the rank's work events. */
 static inline double
-lks_steps_weigh_work (const LksSteps *self, guint32 rank, const LksEvent *work)
+lks_steps_weigh_work (const LksSteps *self,
+                      guint32 rank,
+                      const LksRank *opened,
+                      const LksEvent *work)
 {
   if (work->is_earlier)
     return 0;
@@ -102,8 +107,7 @@ lks_steps_weigh_work (const LksSteps *self, guint32 rank, const LksEvent *work)
       work->span.start >= lks_steps_get_rank_step (self, rank, work->step)->issues.start)
     return lks_steps_weigh_issue (self, rank, work->step,
                                   lks_steps_get_rank_step (self, rank, work->step)->issues.start);
-  return lks_steps_weigh_issue (self, rank, work->step,
-                                lks_rank_get_issue_time (lks_run_get_rank (self->run, rank), work));
+  return lks_steps_weigh_issue (self, rank, work->step, lks_rank_get_issue_time (opened, work));
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksSteps, lks_steps_free)

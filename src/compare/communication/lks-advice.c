@@ -6,6 +6,7 @@
 #include "compare/communication/lks-advice.h"
 
 #include "base/lks-number.h"
+#include "model/lks-shelf.h"
 
 #include <glib/gi18n.h>
 
@@ -143,12 +144,14 @@ static GArray *
 list_matmuls (const LksRank *rank)
 {
   GArray *spans = lks_array_new (sizeof (LksSpan));
+  g_autoptr (LksRank) opened = NULL;
   gint64 end = LKS_UNKNOWN;
 
   if (rank == NULL || rank->transfers->len == 0)
     return spans;
 
-  LKS_FOR_EACH (LksEvent, kernel, rank->device)
+  opened = lks_rank_open (rank);
+  LKS_FOR_EACH (LksEvent, kernel, opened->device)
     if (strcasestr (kernel->type->name, "matmul") != NULL)
       {
         end = MAX (end, kernel->span.end);

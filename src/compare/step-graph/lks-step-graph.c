@@ -111,9 +111,8 @@ list_work (Side sides[LKS_N_SIDES],
   LKS_FOR_EACH_SIDE (side)
     if (sides[side].rank != LKS_NONE)
       {
-        sides[side].work =
-            lks_step_work_new (time->steps[side], time->ledgers[side]->calls, sides[side].rank,
-                               grain, have_waits (sides, time), cancellable);
+        sides[side].work = lks_step_work_new (time->ledgers[side], sides[side].rank, grain,
+                                              have_waits (sides, time), cancellable);
         if (sides[side].work->forms->len > 0)
           sides[side].form = LKS_AT (sides[side].work->forms, LksStepForm, 0);
       }

@@ -68,7 +68,7 @@ is_usual (const LksSearch *self, const Ranks *ranks, LksSide side, double mean)
       guint32 late = lks_ledger_get_leaf (ledger, entry->leaf)->late_rank;
 
       if (late != LKS_NONE && ranks->is_late[ranks->pairs[side][late]])
-        waits[entry->step] += lks_ledger_get_entry_time (ledger, entry) / ledger->steps->n_counted;
+        waits[entry->step] += entry->time;
     }
   for (guint32 i = 0; i < ledger->steps->times->len; i++)
     share += waits[i] >= mean / SAME_ORDER ? lks_steps_get (ledger->steps, i)->weight : 0;
@@ -240,22 +240,10 @@ add_call_times (const LksSearch *self,
 
   for (guint32 index = 0; index < ledger->steps->run->ranks->len; index++)
     {
-      GArray *host = lks_run_get_rank (ledger->steps->run, index)->host;
       gboolean is_late = ranks->is_late[ranks->pairs[side][index]];
 
       n_ranks[is_late] += ledger->steps->counts[index];
-      for (guint32 i = 0; i < host->len; i++)
-        {
-          const LksEvent *event = LKS_AT (host, LksEvent, i);
-
-          if (pairs[lks_calls_find (ledger->calls, index, i)] == call &&
-              pairs[lks_calls_find (ledger->calls, index, event->parent)] != call)
-            sums[is_late] +=
-                lks_steps_weigh_issue (ledger->steps, index,
-                                       lks_steps_find (ledger->steps, index, event->span.start),
-                                       event->span.start) *
-                (double) lks_span_get_length (event->span);
-        }
+      sums[is_late] += lks_ledger_time_calls (ledger, index, pairs, call);
     }
   for (int is_late = FALSE; is_late <= TRUE; is_late++)
     times[is_late] += (side == LKS_CANDIDATE ? 1 : -1) * sums[is_late] / n_ranks[is_late];

@@ -76,7 +76,7 @@ add_up_steps (const LksSearch *self, LksClaim *claim, LksSide side)
       is_in[*index - lks_time_diff_find_posting (self->time, side, 0)] = TRUE;
   LKS_FOR_EACH (LksEntry, entry, ledger->entries)
     if (is_in[entry->leaf])
-      values[entry->step] += lks_ledger_get_entry_time (ledger, entry) / ledger->steps->n_counted;
+      values[entry->step] += entry->time;
   return values;
 }
 

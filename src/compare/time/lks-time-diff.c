@@ -140,9 +140,9 @@ time_side (guint side, gpointer data)
   LKS_FOR_EACH (LksPair, step, diff->steps)
     if (steps != NULL && step->sides[side] != LKS_NONE)
       steps[step->sides[side]] = TRUE;
-  analysis->self->steps[side] =
-      lks_steps_new (g_steal_pointer (&analysis->cuts[side]),
-                     (LksStepOptions){ ranks, steps, query->warmup, query->step_kind });
+  analysis->self->steps[side] = lks_steps_new (
+      g_steal_pointer (&analysis->cuts[side]),
+      (LksStepOptions){ ranks, steps, query->warmup, query->step_kind }, analysis->cancellable);
 }
 
 static void

@@ -243,9 +243,8 @@ find_event_call (const LksTracks *self, LksSide side, gboolean of_device, guint3
 {
   const LksTrackSide *own = &self->sides[side];
 
-  return self->time->calls->indexes[side][lks_calls_find (
-      self->time->ledgers[side]->calls, own->index,
-      of_device ? LKS_AT (own->rank->device, LksEvent, index)->parent : index)];
+  return self->time->calls->indexes[side][lks_rank_ledger_find_call (
+      own->ledger, of_device ? LKS_AT (own->rank->device, LksEvent, index)->parent : index)];
 }
 
 static LksSpot
@@ -349,7 +348,7 @@ lks_tracks_are_linked (const LksTracks *self, LksSide side, const LksEvent *a, c
 static void
 add_leaf_times (const LksTracks *self, LksSide side, LksSpan span, double *times)
 {
-  GArray *segments = self->time->ledgers[side]->segments->pdata[self->sides[side].index];
+  GArray *segments = self->sides[side].ledger->segments;
 
   for (guint i = lks_segments_find (segments, span.start);
        i + 1 < segments->len && LKS_AT (segments, LksSegment, i)->start < span.end; i++)

@@ -95,8 +95,8 @@ find_host_family (Builder *builder, LksSide side, guint32 index)
   const LksTimeDiff *time = builder->tracks->time;
   const LksCalls *calls = time->ledgers[side]->calls;
   const LksEvent *event = LKS_AT (own->rank->host, LksEvent, index);
-  guint32 call = lks_calls_find (calls, own->index, index);
-  gboolean is_folded = call == lks_calls_find (calls, own->index, event->parent);
+  guint32 call = lks_rank_ledger_find_call (own->ledger, index);
+  gboolean is_folded = call == lks_rank_ledger_find_call (own->ledger, event->parent);
   LksMeaning meaning = lks_calls_get (calls, call)->meaning;
 
   if (event->type->role == LKS_ROLE_MARK ||
@@ -116,7 +116,7 @@ count_event (LksTracks *self, LksSide side, const LksEvent *event, LksFamily *fa
   double weight =
       steps->n_counted *
       (lks_role_is_device (event->type->role)
-           ? lks_steps_weigh_work (steps, rank, event)
+           ? lks_steps_weigh_work (steps, rank, self->sides[side].rank, event)
            : lks_steps_weigh_issue (steps, rank, lks_steps_find (steps, rank, event->span.start),
                                     event->span.start));
 
@@ -322,8 +322,10 @@ lks_tracks_new (const LksCommDiff *diff,
       self->sides[side].stretches = stretches[side];
       if (stretches[side]->len == 0)
         continue;
-      self->sides[side].rank = lks_comm_diff_get_rank (diff, rank, side);
       self->sides[side].index = LKS_AT (diff->ranks, LksRankPair, rank)->sides[side];
+      self->sides[side].ledger =
+          lks_ledger_open_rank (time->ledgers[side], self->sides[side].index);
+      self->sides[side].rank = self->sides[side].ledger->rank;
       add_lanes (&builder, side, TRUE);
       add_lanes (&builder, side, FALSE);
     }
@@ -340,6 +342,7 @@ lks_tracks_free (LksTracks *self)
   LKS_FOR_EACH_SIDE (side)
     {
       g_array_unref (self->sides[side].stretches);
+      g_clear_pointer (&self->sides[side].ledger, lks_rank_ledger_unref);
       g_free (self->sides[side].families[FALSE]);
       g_free (self->sides[side].families[TRUE]);
     }

@@ -56,10 +56,11 @@ typedef struct
 
 typedef struct
 {
-  const LksRank *rank;  /* NULL where the side lacks it, or its events */
-  guint32 index;        /* of the rank in its run */
-  GArray *stretches;    /* of LksStretch, in order */
-  guint32 *families[2]; /* of each host event and of each device event; LKS_NONE if not drawn */
+  const LksRank *rank;   /* NULL where the side lacks it, or its events */
+  LksRankLedger *ledger; /* that has it */
+  guint32 index;         /* of the rank in its run */
+  GArray *stretches;     /* of LksStretch, in order */
+  guint32 *families[2];  /* of each host event and of each device event; LKS_NONE if not drawn */
 } LksTrackSide;
 
 struct _LksTracks

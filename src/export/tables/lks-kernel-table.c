@@ -60,9 +60,9 @@ fill (const LksTable *table, gconstpointer record, LksRow *row)
               : group->sides[side].step_time;
       row->cells[TOTAL].numbers[side] =
           group->sides[side].count > 0 ? lks_to_real (group->sides[side].total) : 0;
-      row->cells[GFLOPS].numbers[side] = lks_kernel_side_get_gflops (&group->sides[side]);
+      row->cells[GFLOPS].numbers[side] = lks_kernel_sum_get_gflops (&group->sides[side]);
       row->cells[MEDIAN].numbers[side] =
-          lks_to_real (lks_kernel_side_get_median (&group->sides[side]));
+          lks_to_real (lks_kernel_sum_get_median (&group->sides[side]));
     }
 }
 

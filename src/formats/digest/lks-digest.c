@@ -10,6 +10,7 @@
 #include "formats/lks-format.h"
 #include "model/lks-config.h"
 #include "model/lks-event-links.h"
+#include "model/lks-shelf.h"
 
 #include <glib/gi18n.h>
 
@@ -357,16 +358,17 @@ static const struct
   const char *tag;
   void (*code) (LksCodec *codec, LksFragment *fragment);
   gboolean is_in_version_1;
+  gboolean is_fetched; /* when shelved events are asked for */
 } sections[] = {
-  { "place", code_place, TRUE },
-  { "groups", code_groups, TRUE },
-  { "ranks", code_captures, TRUE },
-  { "facts", code_facts, TRUE },
-  { "notes", code_notes, TRUE },
-  { "events", code_events, FALSE },
-  { "counters", lks_digest_code_counters, FALSE },
-  { "memory", lks_digest_code_memory, FALSE },
-  { "waits", code_waits, FALSE },
+  { "place", code_place, TRUE, FALSE },
+  { "groups", code_groups, TRUE, TRUE },
+  { "ranks", code_captures, TRUE, TRUE },
+  { "facts", code_facts, TRUE, FALSE },
+  { "notes", code_notes, TRUE, FALSE },
+  { "events", code_events, FALSE, TRUE },
+  { "counters", lks_digest_code_counters, FALSE, FALSE },
+  { "memory", lks_digest_code_memory, FALSE, FALSE },
+  { "waits", code_waits, FALSE, TRUE },
 };
 
 static void
@@ -392,7 +394,7 @@ pack_sections (GByteArray *output, LksStrings *strings, LksFragment *fragment)
 
 /* An empty tag ends the sections. Known ones come once each, and in order. */
 static void
-unpack_sections (LksCodec *outer, LksFragment *fragment)
+unpack_sections (LksCodec *outer, LksFragment *fragment, gboolean only_events)
 {
   gsize next = 0;
 
@@ -401,7 +403,8 @@ unpack_sections (LksCodec *outer, LksFragment *fragment)
       LksSlice body = lks_codec_bytes (outer, lks_slice (""));
 
       for (gsize i = 0; i < G_N_ELEMENTS (sections); i++)
-        if (lks_slice_is (tag, sections[i].tag) && lks_codec_require (outer, i >= next))
+        if (lks_slice_is (tag, sections[i].tag) && (sections[i].is_fetched || !only_events) &&
+            lks_codec_require (outer, i >= next))
           {
             LksCodec codec;
 
@@ -415,13 +418,17 @@ unpack_sections (LksCodec *outer, LksFragment *fragment)
 }
 
 static gboolean
-unpack (int version, LksSlice input, LksStrings *strings, LksFragment *fragment)
+unpack (int version,
+        LksSlice input,
+        LksStrings *strings,
+        LksFragment *fragment,
+        gboolean only_events)
 {
   LksCodec codec;
 
   lks_codec_init (&codec, version, NULL, input, strings);
   if (version > 1)
-    unpack_sections (&codec, fragment);
+    unpack_sections (&codec, fragment, only_events);
   for (gsize i = 0; version == 1 && i < G_N_ELEMENTS (sections); i++)
     if (sections[i].is_in_version_1)
       sections[i].code (&codec, fragment);
@@ -506,7 +513,7 @@ read_digest (LksReading *reading)
   unpacked->n_files_in_run = header.n_files;
   if (bytes == NULL ||
       !unpack ((int) header.version, (LksSlice){ bytes->str + start, bytes->len - start },
-               reading->strings, unpacked))
+               reading->strings, unpacked, FALSE))
     lks_reading_fail (reading, 0, _ ("The digest is damaged"));
   else
     {
@@ -515,6 +522,86 @@ read_digest (LksReading *reading)
       *unpacked = blank;
     }
   lks_fragment_free (unpacked);
+}
+
+/* One capture of one digest. */
+typedef struct
+{
+  char *path;
+  LksStrings *strings;
+  guint capture;
+  guint64 fingerprint;
+} Origin;
+
+static void
+origin_free (gpointer origin)
+{
+  g_free (((Origin *) origin)->path);
+  g_free (origin);
+}
+
+static guint64
+take_fingerprint (const LksRank *rank)
+{
+  guint64 hash = lks_hash_mix (lks_hash_mix (rank->steps->len, rank->tracks->len), rank->host->len);
+  GArray *work = lks_rank_get_work (rank);
+
+  return work->len > 0
+             ? lks_hash_mix (hash + work->len, LKS_AT (work, LksEvent, work->len - 1)->span.end)
+             : hash;
+}
+
+static gboolean
+fetch_events (gpointer data, LksRank *rank, GError **error)
+{
+  const Origin *origin = data;
+  g_autoptr (LksInput) input = lks_input_open (origin->path, NULL, NULL, NULL);
+  g_autoptr (GString) bytes = input != NULL ? lks_input_read_all (input, MAX_SIZE) : NULL;
+  LksFragment *fragment = lks_fragment_new ("");
+  LksDigestHeader header;
+  gsize start = bytes != NULL ? parse_header ((LksSlice){ bytes->str, bytes->len }, &header) : 0;
+  LksRank *found =
+      start > 0 && header.version <= VERSION &&
+              unpack ((int) header.version, (LksSlice){ bytes->str + start, bytes->len - start },
+                      origin->strings, fragment, TRUE) &&
+              origin->capture < fragment->captures->len
+          ? &((LksCapture *) fragment->captures->pdata[origin->capture])->rank
+          : NULL;
+  gboolean is_same = found != NULL && take_fingerprint (found) == origin->fingerprint;
+
+  if (is_same)
+    lks_rank_swap_events (rank, found);
+  else
+    {
+      g_autofree char *name = g_filename_display_name (origin->path);
+
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
+                   _ ("“%s” has changed or gone since the run was opened. Open the run again."),
+                   name);
+    }
+  lks_fragment_free (fragment);
+  return is_same;
+}
+
+/* Lets go of the events of a fragment that was read from the digest at @path. Those that are yet
+ * to be altered stay: counter passes, slices of a file, and kernels without a time. */
+void
+lks_digest_shelve (LksFragment *fragment, const char *path, LksStrings *strings)
+{
+  for (guint i = 0;
+       fragment->pass == LKS_PASS_NONE && fragment->whole == NULL && i < fragment->captures->len;
+       i++)
+    {
+      LksRank *rank = &((LksCapture *) fragment->captures->pdata[i])->rank;
+      GArray *work = lks_rank_get_work (rank);
+
+      if (work->len > 0 && LKS_AT (work, LksEvent, 0)->span.start != LKS_UNKNOWN)
+        lks_rank_shelve (
+            rank, fetch_events,
+            g_memdup2 (&(Origin){ g_strdup (path), strings, i, take_fingerprint (rank) },
+                       sizeof (Origin)),
+            origin_free);
+    }
 }
 
 static gboolean

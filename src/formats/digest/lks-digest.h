@@ -22,3 +22,4 @@ typedef struct
 
 GBytes *lks_digest_pack (LksFragment *fragment, LksStrings *strings, LksDigestHeader header);
 gboolean lks_digest_is_current (const char *path, LksDigestHeader wanted);
+void lks_digest_shelve (LksFragment *fragment, const char *path, LksStrings *strings);

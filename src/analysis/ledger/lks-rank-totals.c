@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/kernels/lks-breakdown.h"
+#include "analysis/ledger/lks-rank-totals.h"
 
 #include "base/lks-number.h"
 
@@ -69,9 +69,9 @@ add_interval (GArray *intervals, LksSpan span, guint32 step, LksTime part, gbool
 }
 
 static GArray *
-list_communication (const LksLedger *ledger, guint32 index, const guint32 *steps)
+list_communication (const LksSteps *steps, const LksMember *last_arrivals, guint32 index)
 {
-  const LksRank *rank = lks_run_get_rank (ledger->steps->run, index);
+  const LksRank *rank = lks_run_get_rank (steps->run, index);
   GArray *intervals =
       g_array_sized_new (FALSE, FALSE, sizeof (Interval), 2 * rank->collectives->len);
 
@@ -79,13 +79,13 @@ list_communication (const LksLedger *ledger, guint32 index, const guint32 *steps
     {
       LksPhases phases;
 
-      if (op->start == LKS_UNKNOWN || steps[op->step] == LKS_NONE)
+      if (op->start == LKS_UNKNOWN || !lks_steps_get (steps, op->step)->is_chosen)
         continue;
-      phases = lks_split_collective (ledger->steps->run, ledger->last_arrivals, index, op);
-      add_interval (intervals, (LksSpan){ op->start, phases.waiting.end }, steps[op->step],
+      phases = lks_split_collective (steps->run, last_arrivals, index, op);
+      add_interval (intervals, (LksSpan){ op->start, phases.waiting.end }, op->step,
                     LKS_TIME_WAITING, FALSE);
-      add_interval (intervals, phases.unsplit, steps[op->step], LKS_TIME_UNSPLIT, FALSE);
-      add_interval (intervals, phases.transfer, steps[op->step], LKS_TIME_TRANSFER, TRUE);
+      add_interval (intervals, phases.unsplit, op->step, LKS_TIME_UNSPLIT, FALSE);
+      add_interval (intervals, phases.transfer, op->step, LKS_TIME_TRANSFER, TRUE);
     }
   lks_array_sort (intervals, compare_intervals);
   return intervals;
@@ -109,21 +109,19 @@ get_part (const LksEvent *work)
 }
 
 static void
-sweep_rank (Sweep *self, const LksLedger *ledger, guint32 index, const guint32 *steps)
+sweep_rank (Sweep *self, const LksSteps *steps, const LksRank *rank, GArray *communication)
 {
-  const LksRank *rank = lks_run_get_rank (ledger->steps->run, index);
-  g_autoptr (GArray) communication = list_communication (ledger, index, steps);
   guint next = 0;
 
   LKS_FOR_EACH (LksEvent, kernel, lks_rank_get_work (rank))
     {
-      if (kernel->span.start == LKS_UNKNOWN || steps[kernel->step] == LKS_NONE ||
+      if (kernel->span.start == LKS_UNKNOWN || !lks_steps_get (steps, kernel->step)->is_chosen ||
           get_part (kernel) == LKS_TIME_IDLE)
         continue;
       while (next < communication->len &&
              LKS_AT (communication, Interval, next)->span.start < kernel->span.start)
         sweep_over (self, *LKS_AT (communication, Interval, next++));
-      sweep_over (self, (Interval){ kernel->span, steps[kernel->step], get_part (kernel) });
+      sweep_over (self, (Interval){ kernel->span, kernel->step, get_part (kernel) });
     }
   while (next < communication->len)
     sweep_over (self, *LKS_AT (communication, Interval, next++));
@@ -147,67 +145,45 @@ find_idle (LksShares *shares)
 }
 
 static void
-add_up_rank (LksRankTime *time, const LksCommDiff *diff, LksSide side, const StepTally *tallies)
+add_up_steps (LksShares *sum, const LksSteps *steps, const StepTally *tallies)
 {
   LksSpan work = LKS_SPAN_UNKNOWN;
 
-  for (guint32 i = 0; i < diff->steps->len; i++)
+  for (guint32 i = 0; i < steps->times->len; i++)
     {
-      guint32 step = LKS_AT (diff->steps, LksPair, i)->sides[side];
-
-      if (step != LKS_NONE && LKS_AT (diff->runs[side]->steps, LksStep, step)->starts_capture)
+      if (LKS_AT (steps->run->steps, LksStep, i)->starts_capture)
         {
-          time->shares.span = lks_add_known (time->shares.span, lks_span_get_length (work));
+          sum->span = lks_add_known (sum->span, lks_span_get_length (work));
           work = LKS_SPAN_UNKNOWN;
         }
       lks_span_include (&work, tallies[i].extent);
-      add_shares (&time->shares, &tallies[i].shares);
+      add_shares (sum, &tallies[i].shares);
     }
-  time->shares.span = lks_add_known (time->shares.span, lks_span_get_length (work));
-  find_idle (&time->shares);
+  sum->span = lks_add_known (sum->span, lks_span_get_length (work));
+  find_idle (sum);
 }
 
-static void
-add_up_side (LksRankTime *times, const LksCommDiff *diff, const LksLedger *ledger, LksSide side)
+/* @rank is the one at @index, opened. */
+LksRankTime
+lks_rank_add_up (const LksSteps *steps,
+                 const LksMember *last_arrivals,
+                 guint32 index,
+                 const LksRank *rank)
 {
-  g_autofree guint32 *steps = lks_comm_diff_index_steps (diff, side);
-  g_autofree StepTally *tallies = g_new (StepTally, diff->steps->len + 1);
+  g_autofree StepTally *tallies = g_new (StepTally, steps->times->len + 1);
+  g_autoptr (GArray) communication = NULL;
+  Sweep sweep = { tallies, { 0 }, LKS_UNKNOWN };
+  LksRankTime time = { .shares.span = LKS_UNKNOWN };
 
-  for (guint32 index = 0; index < diff->ranks->len; index++)
-    {
-      const LksRank *rank = lks_comm_diff_get_rank (diff, index, side);
-      Sweep sweep = { tallies, { 0 }, LKS_UNKNOWN };
-
-      times[index].shares.span = LKS_UNKNOWN;
-      if (!LKS_AT (diff->ranks, LksRankPair, index)->is_selected || rank == NULL)
-        continue;
-      for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
-        sweep.reach[part] = LKS_UNKNOWN;
-      for (guint i = 0; i < diff->steps->len; i++)
-        tallies[i] = (StepTally){ { .span = LKS_UNKNOWN }, LKS_SPAN_UNKNOWN };
-      sweep_rank (&sweep, ledger, LKS_AT (diff->ranks, LksRankPair, index)->sides[side], steps);
-      add_up_rank (&times[index], diff, side, tallies);
-      times[index].has_work = rank->device->len > 0 || lks_rank_has_calls (rank);
-    }
-}
-
-LksBreakdown *
-lks_breakdown_new (const LksCommDiff *diff, const LksTimeDiff *time)
-{
-  LksBreakdown *self = g_new0 (LksBreakdown, 1);
-
-  LKS_FOR_EACH_SIDE (side)
-    {
-      self->ranks[side] = g_new0 (LksRankTime, diff->ranks->len + 1);
-      add_up_side (self->ranks[side], diff, time->ledgers[side], side);
-    }
-  return self;
-}
-
-void
-lks_breakdown_free (LksBreakdown *self)
-{
-  LKS_FOR_EACH_SIDE (side)
-    g_free (self->ranks[side]);
-  g_free (self);
+  if (!steps->is_rank_chosen[index])
+    return time;
+  for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
+    sweep.reach[part] = LKS_UNKNOWN;
+  for (guint i = 0; i < steps->times->len; i++)
+    tallies[i] = (StepTally){ { .span = LKS_UNKNOWN }, LKS_SPAN_UNKNOWN };
+  communication = list_communication (steps, last_arrivals, index);
+  sweep_rank (&sweep, steps, rank, communication);
+  add_up_steps (&time.shares, steps, tallies);
+  time.has_work = rank->device->len > 0 || lks_rank_has_calls (rank);
+  return time;
 }

@@ -1,12 +1,13 @@
-/* Where the time of each rank went, in all, over the chosen steps. These are the figures of
- * Holistic Trace Analysis: a capture runs from its first work to its last. Immutable.
+/* Where the time of one rank went, in all, over the chosen steps. These are the figures of
+ * Holistic Trace Analysis: a capture runs from its first work to its last.
  *
  * SPDX-License-Identifier: MIT
  */
 
 #pragma once
 
-#include "compare/time/lks-time-diff.h"
+#include "analysis/ledger/lks-arrivals.h"
+#include "analysis/steps/lks-steps.h"
 
 typedef struct
 {
@@ -22,13 +23,10 @@ typedef struct
   gboolean has_work; /* without kernels, what is not communication is not known to be idle */
 } LksRankTime;
 
-typedef struct
-{
-  LksRankTime *ranks[LKS_N_SIDES]; /* for each pair of ranks */
-} LksBreakdown;
-
-LksBreakdown *lks_breakdown_new (const LksCommDiff *diff, const LksTimeDiff *time);
-void lks_breakdown_free (LksBreakdown *self);
+LksRankTime lks_rank_add_up (const LksSteps *steps,
+                             const LksMember *last_arrivals,
+                             guint32 index,
+                             const LksRank *rank);
 
 static inline gint64
 lks_shares_get_exposed (const LksShares *self)

@@ -1,0 +1,340 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "analysis/lks-kernel-sums.h"
+
+#include "analysis/lks-flops.h"
+#include "base/lks-number.h"
+#include "base/lks-text.h"
+#include "model/lks-shelf.h"
+
+/* A group has a speed if the operations are known for this share of its time. */
+#define MIN_COUNTED_SHARE 0.8
+
+/* The events of one type that are in one group. The first three identify it. */
+typedef struct
+{
+  const LksEventType *type;
+  const char *name;
+  const char *shapes;
+  const LksEventType *op;
+  guint32 group;
+  gint64 total;
+} Tally;
+
+/* Of one rank, whose durations are plain gint64s, or of all so far. */
+typedef struct
+{
+  GArray *groups;           /* of LksKernelSum */
+  GHashTable *group_places; /* the index of each plus 1, by a Tally of it */
+  GPtrArray *tallies;
+  GHashTable *known_tallies;
+} Sums;
+
+typedef struct
+{
+  const LksSteps *steps;
+  LksGrouping grouping;
+  LksMeaningsPool meanings;
+  Sums *all;
+} Adding;
+
+static guint
+hash_group (gconstpointer tally)
+{
+  return (guint) (lks_hash_text (((const Tally *) tally)->name) +
+                  lks_hash_text (((const Tally *) tally)->shapes));
+}
+
+static gboolean
+groups_equal (gconstpointer a, gconstpointer b)
+{
+  const Tally *x = a, *y = b;
+
+  return strcmp (x->name, y->name) == 0 && g_strcmp0 (x->shapes, y->shapes) == 0;
+}
+
+static guint
+hash_tally (gconstpointer tally)
+{
+  return (guint) lks_hash_slice ((LksSlice){ tally, offsetof (Tally, op) });
+}
+
+static gboolean
+tallies_equal (gconstpointer a, gconstpointer b)
+{
+  return memcmp (a, b, offsetof (Tally, op)) == 0;
+}
+
+static Sums *
+sums_new (void)
+{
+  Sums *self = g_new (Sums, 1);
+
+  *self =
+      (Sums){ lks_array_new (sizeof (LksKernelSum)), g_hash_table_new (hash_group, groups_equal),
+              g_ptr_array_new_with_free_func (g_free),
+              g_hash_table_new (hash_tally, tallies_equal) };
+  return self;
+}
+
+/* Returns the groups. */
+static GArray *
+sums_finish (Sums *self)
+{
+  GArray *groups = self->groups;
+
+  g_hash_table_unref (self->group_places);
+  g_hash_table_unref (self->known_tallies);
+  g_ptr_array_unref (self->tallies);
+  g_free (self);
+  return groups;
+}
+
+static Tally *
+ensure_tally (Sums *self, Tally wanted)
+{
+  Tally *tally = g_hash_table_lookup (self->known_tallies, &wanted);
+
+  if (tally != NULL)
+    return tally;
+  g_ptr_array_add (self->tallies, tally = g_memdup2 (&wanted, sizeof wanted));
+  g_hash_table_add (self->known_tallies, tally);
+  tally->total = 0;
+  tally->group = GPOINTER_TO_UINT (g_hash_table_lookup (self->group_places, tally)) - 1;
+  if (tally->group == LKS_NONE)
+    {
+      tally->group = self->groups->len;
+      *(LksKernelSum *) lks_array_grow (self->groups) =
+          (LksKernelSum){ .name = tally->name, .shapes = tally->shapes, .total = LKS_UNKNOWN };
+      g_hash_table_insert (self->group_places, tally, GUINT_TO_POINTER (self->groups->len));
+    }
+  return tally;
+}
+
+static const LksEvent *
+find_around (const LksRank *rank, const LksEvent *event, LksRole role)
+{
+  while (event != NULL && event->type->role != role)
+    event = lks_rank_get_parent (rank, event);
+  return event;
+}
+
+/* On the host, an operator of no class goes by one inside it that takes much of its time. */
+static LksClass
+classify (LksMeanings *meanings, const LksRank *rank, const LksEvent *work)
+{
+  LksClass class = lks_meanings_classify_work (meanings, rank, work), largest = class;
+  double times[LKS_N_CLASSES] = { 0 };
+  gint64 reach = G_MININT64;
+
+  if (class != LKS_CLASS_OTHER || work->type->role != LKS_ROLE_OPERATOR)
+    return class;
+  for (const LksEvent *inner = work + 1;
+       inner < LKS_AT (rank->host, LksEvent, rank->host->len) && inner->span.start < work->span.end;
+       inner++)
+    if (inner->track == work->track && inner->span.start >= reach &&
+        inner->type->role == LKS_ROLE_OPERATOR &&
+        (class = lks_meanings_classify (meanings, inner->type)) != LKS_CLASS_OTHER)
+      {
+        reach = inner->span.end;
+        times[class] += (double) lks_span_get_length (inner->span);
+        largest = times[class] > times[largest] ? class : largest;
+      }
+  return 2 * times[largest] >= (double) lks_span_get_length (work->span) ? largest
+                                                                         : LKS_CLASS_OTHER;
+}
+
+/* Without an operator, a kernel goes by the range around its launch, or stands for itself. */
+static Tally
+name_work (LksGrouping grouping,
+           LksMeanings *meanings,
+           const LksRank *rank,
+           const LksEvent *work,
+           const LksEvent *op)
+{
+  const LksEvent *outer =
+      grouping == LKS_GROUP_BY_MODULE ? find_around (rank, work, LKS_ROLE_MODULE) : op;
+  Tally tally = { .type = work->type,
+                  .name = work->type->name,
+                  .op = op != NULL ? op->type : NULL };
+
+  if (grouping == LKS_GROUP_BY_NAME)
+    return tally;
+  if (outer == NULL || (work->type->role == LKS_ROLE_RANGE && grouping != LKS_GROUP_BY_MODULE))
+    outer = find_around (rank, work, LKS_ROLE_RANGE);
+  if (grouping == LKS_GROUP_BY_CLASS)
+    tally.name = lks_class_to_string (classify (meanings, rank, work));
+  else if (work->type->owner != NULL && grouping != LKS_GROUP_BY_MODULE)
+    tally.name = work->type->owner;
+  else if (outer != NULL)
+    tally.name = outer->type->name;
+  else if (grouping == LKS_GROUP_BY_MODULE)
+    tally.name = LKS_NO_VALUE;
+  if (grouping == LKS_GROUP_BY_SHAPES)
+    tally.shapes = work->type->shapes != NULL || op == NULL ? work->type->shapes : op->type->shapes;
+  return tally;
+}
+
+/* @call is 0 for a call that has no duration yet, and else the index of that plus 1. */
+static void
+add_work (LksKernelSum *sum, gint64 length, double weight, guint32 *call)
+{
+  sum->total = lks_add_known (sum->total, length);
+  sum->step_time += weight * (double) MAX (length, 0);
+  if (*call != 0 && sum->durations != NULL && *call <= sum->durations->len)
+    {
+      *LKS_AT (sum->durations, gint64, *call - 1) =
+          lks_add_known (*LKS_AT (sum->durations, gint64, *call - 1), length);
+      return;
+    }
+  sum->count++;
+  sum->step_count += weight;
+  if (length == LKS_UNKNOWN)
+    return;
+  if (sum->durations == NULL)
+    sum->durations = g_array_new (FALSE, FALSE, sizeof (gint64));
+  *call = g_array_append_val (sum->durations, length)->len;
+}
+
+/* On the host a total includes what is nested in it, so what is nested in its own group is in it
+ * already. */
+static gboolean
+is_listed (LksGrouping grouping, const LksRank *rank, const LksEvent *work)
+{
+  const LksEvent *outer = lks_rank_get_parent (rank, work);
+
+  if (lks_role_is_device (work->type->role))
+    return TRUE;
+  if (grouping >= LKS_GROUP_BY_CLASS)
+    return work->type->role == LKS_ROLE_OPERATOR &&
+           find_around (rank, outer, LKS_ROLE_OPERATOR) == NULL;
+  return (work->type->role == LKS_ROLE_OPERATOR || work->type->role == LKS_ROLE_RANGE) &&
+         (outer == NULL || outer->type->name != work->type->name);
+}
+
+static void
+add_up_events (Sums *sums, const Adding *adding, guint32 index, LksMeanings *meanings)
+{
+  g_autoptr (LksRank) rank = lks_run_open_rank (adding->steps->run, index);
+  gboolean is_by_call =
+      adding->grouping == LKS_GROUP_BY_OPERATOR || adding->grouping == LKS_GROUP_BY_SHAPES;
+  g_autofree guint32 *calls = g_new0 (guint32, is_by_call ? rank->host->len + 1 : 1);
+  g_autofree LksFlops *flops = lks_flops_list (rank, meanings);
+  GArray *events = lks_rank_get_work (rank);
+
+  for (guint32 i = 0; i < events->len; i++)
+    {
+      const LksEvent *work = LKS_AT (events, LksEvent, i),
+                     *op = lks_rank_find_operator (rank, work);
+      double weight;
+      LksKernelSum *sum;
+      Tally *tally;
+
+      if (!lks_steps_get (adding->steps, work->step)->is_chosen ||
+          !is_listed (adding->grouping, rank, work))
+        continue;
+      tally = ensure_tally (sums, name_work (adding->grouping, meanings, rank, work, op));
+      tally->total = lks_add_known (tally->total, lks_span_get_length (work->span));
+      sum = LKS_AT (sums->groups, LksKernelSum, tally->group);
+      weight = lks_steps_weigh_work (adding->steps, index, rank, work);
+      sum->flops += weight * flops[i].count;
+      sum->flops_time += weight * flops[i].time;
+      add_work (sum, lks_span_get_length (work->span), weight,
+                is_by_call && op != NULL && tally->name == op->type->name
+                    ? &calls[op - LKS_AT (rank->host, LksEvent, 0)]
+                    : &(guint32){ 0 });
+    }
+}
+
+static gpointer
+add_up_rank (guint index, guint worker, gpointer data)
+{
+  Adding *adding = data;
+  Sums *sums = sums_new ();
+
+  if (adding->steps->counts[index])
+    add_up_events (sums, adding, index, lks_meanings_pool_get (&adding->meanings, worker));
+  LKS_FOR_EACH (LksKernelSum, sum, sums->groups)
+    if (sum->durations != NULL)
+      sum->durations = lks_frequencies_new_take (sum->durations);
+  return sums;
+}
+
+static void
+add_sum (LksKernelSum *to, LksKernelSum *from)
+{
+  to->count += from->count;
+  to->total = lks_add_known (to->total, from->total);
+  to->step_count += from->step_count;
+  to->step_time += from->step_time;
+  to->flops += from->flops;
+  to->flops_time += from->flops_time;
+  if (from->durations != NULL)
+    lks_frequencies_pool (&to->durations, from->durations);
+}
+
+static void
+merge_rank (guint index, gpointer result, gpointer data)
+{
+  Sums *own = result, *all = ((Adding *) data)->all;
+  g_autofree gboolean *is_added = g_new0 (gboolean, own->groups->len + 1);
+
+  LKS_FOR_EACH_POINTER (Tally, tally, own->tallies)
+    {
+      Tally *pooled = ensure_tally (all, *tally);
+
+      pooled->total = lks_add_known (pooled->total, tally->total);
+      if (!is_added[tally->group])
+        add_sum (LKS_AT (all->groups, LksKernelSum, pooled->group),
+                 LKS_AT (own->groups, LksKernelSum, tally->group));
+      is_added[tally->group] = TRUE;
+    }
+  g_array_unref (sums_finish (own));
+}
+
+static void
+choose_types (Sums *all)
+{
+  g_autofree gint64 *most = g_new0 (gint64, all->groups->len + 1);
+
+  LKS_FOR_EACH_POINTER (Tally, tally, all->tallies)
+    {
+      LksKernelSum *sum = LKS_AT (all->groups, LksKernelSum, tally->group);
+
+      if (sum->type != NULL && tally->total <= most[tally->group])
+        continue;
+      most[tally->group] = tally->total;
+      sum->type = tally->type;
+      sum->op = tally->op;
+    }
+}
+
+/* Returns LksKernelSums, whose durations are the caller's to free. */
+GArray *
+lks_kernel_sums_new (const LksSteps *steps, LksGrouping grouping, GCancellable *cancellable)
+{
+  Adding adding = { .steps = steps, .grouping = grouping, .all = sums_new () };
+
+  lks_parallel_reduce (steps->run->ranks->len, add_up_rank, merge_rank, &adding, cancellable);
+  lks_meanings_pool_clear (&adding.meanings);
+  choose_types (adding.all);
+  LKS_FOR_EACH (LksKernelSum, sum, adding.all->groups)
+    if (sum->durations != NULL)
+      lks_frequencies_settle (sum->durations);
+  return sums_finish (adding.all);
+}
+
+gint64
+lks_kernel_sum_get_median (const LksKernelSum *self)
+{
+  return self->durations != NULL ? lks_frequencies_get_median (self->durations) : LKS_UNKNOWN;
+}
+
+/* The achieved speed in GFLOP/s, or NAN. */
+double
+lks_kernel_sum_get_gflops (const LksKernelSum *self)
+{
+  return self->flops > 0 && self->flops_time >= MIN_COUNTED_SHARE * self->step_time
+             ? self->flops / self->flops_time
+             : NAN;
+}
