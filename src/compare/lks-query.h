@@ -27,7 +27,7 @@ typedef enum
   LKS_MEASURE_TRANSPORT,
 } LksMeasure;
 
-#define LKS_DEFAULT_NOISE 0.02
+#define LKS_DEFAULT_NOISE 0.02 /* runs of one unchanged job differ by about this share */
 
 /* Step numbers, inclusive. The first is -1 for all of them. */
 typedef struct

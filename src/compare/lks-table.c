@@ -7,6 +7,7 @@
 /* Enough rows to tell an empty column from a sparse one. */
 #define MAX_SAMPLED_ROWS 5000
 
+/* A cell is marked if it changed by more than this share of the larger value. */
 #define NOTABLE_SHARE 0.05
 
 typedef struct

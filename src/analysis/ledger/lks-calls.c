@@ -8,6 +8,7 @@
 /* Runaway recursion is cut off here. */
 #define MAX_DEPTH 200
 
+/* The size of the cache that spares most events the search for their call. */
 #define N_SHORTCUTS 4096
 
 #define INHERITED                                                                                  \

@@ -11,6 +11,7 @@
 /* Rows that one template may stand for. The largest device has 128 channels. */
 #define MAX_TEMPLATE_ROWS 1024
 
+/* How much of a broken formula is quoted. */
 #define MAX_CULPRIT_BYTES 60
 
 #define TEMPLATE_RANGES "placeholder_range"

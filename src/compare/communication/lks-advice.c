@@ -10,10 +10,17 @@
 
 #include <glib/gi18n.h>
 
+/* A transfer of fewer bytes is too small to fill its link. */
 #define SMALL_WITHIN_HOST 16000000
 #define SMALL_BETWEEN_HOSTS 1000000
+
+/* Small transfers are a fault if they are more than this share of all. */
 #define MAX_SMALL_SHARE 0.2
+
+/* A slower transfer that runs beside a matrix product is taken to compete with it for memory. */
 #define CONTENDED_GBPS 14.4
+
+/* A transfer between hosts that takes longer has waited for a lost packet to time out. */
 #define RETRANSMISSION_NS 4e9
 
 static const struct

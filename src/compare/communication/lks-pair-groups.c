@@ -9,6 +9,14 @@
 
 #include <glib/gi18n.h>
 
+/* What speaks for two groups being the same. Each outweighs all that follow it. Using the same
+ * kinds of collective weighs 1. */
+#define ROLE_WEIGHT 1e5
+#define MEMBERS_WEIGHT 1e4
+#define OVERLAP_WEIGHT 1e3
+#define COUNT_WEIGHT 0.5
+#define ID_WEIGHT 0.01
+
 /* What a group did, which tells apart groups with the same members and no role. */
 typedef struct
 {
@@ -48,11 +56,11 @@ measure_likeness (const Habits *a, const Habits *b)
   for (int kind = 0; kind < LKS_N_KINDS; kind++)
     shared += MIN ((double) a->counts[kind] / a->n_collectives,
                    (double) b->counts[kind] / b->n_collectives);
-  return shared +
-         0.5 * MIN (a->n_collectives, b->n_collectives) / MAX (a->n_collectives, b->n_collectives);
+  return shared + COUNT_WEIGHT * MIN (a->n_collectives, b->n_collectives) /
+                      MAX (a->n_collectives, b->n_collectives);
 }
 
-/* Each criterion outweighs all that follow it. Negative if the two cannot be the same group. */
+/* Negative if the two cannot be the same group. */
 static double
 score_groups (const LksGroup *a, const LksGroup *b, guint n_shared_ranks, double likeness)
 {
@@ -64,8 +72,8 @@ score_groups (const LksGroup *a, const LksGroup *b, guint n_shared_ranks, double
 
   if (have_roles && strcmp (a->role, b->role) != 0)
     return -1;
-  return 1e5 * have_roles + 1e4 * same_members + 1e3 * overlap + likeness +
-         0.01 * (strcmp (a->id, b->id) == 0);
+  return ROLE_WEIGHT * have_roles + MEMBERS_WEIGHT * same_members + OVERLAP_WEIGHT * overlap +
+         likeness + ID_WEIGHT * (strcmp (a->id, b->id) == 0);
 }
 
 static int

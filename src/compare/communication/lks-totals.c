@@ -4,6 +4,7 @@
 
 #include "base/lks-number.h"
 
+/* From so many bytes on, a packet counts as large. */
 #define LARGE_PACKET_BETWEEN_HOSTS 500000
 #define LARGE_PACKET_WITHIN_HOST 32000000
 

@@ -2,8 +2,8 @@
 
 #include "compare/config/lks-settings-diff.h"
 
+#include "analysis/lks-setting-rules.h"
 #include "base/lks-text.h"
-#include "compare/config/lks-setting-rules.h"
 
 #include <glib/gi18n.h>
 

@@ -10,6 +10,7 @@
 
 #include <glib/gi18n.h>
 
+/* Bytes that differ say little, so fewer of them are kept than of lines. */
 #define MAX_BINARY_DIFFERENCES 100
 
 typedef struct

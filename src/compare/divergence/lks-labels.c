@@ -2,6 +2,7 @@
 
 #include "compare/divergence/lks-labels.h"
 
+/* Only the end of a longer label is looked at, which is where its meaning is. */
 #define MAX_LABEL 96
 
 /* What a word says about the one after it. */

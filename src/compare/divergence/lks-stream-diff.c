@@ -9,6 +9,7 @@
 
 #include <glib/gi18n.h>
 
+/* Shown before and after a difference, as diff does. */
 #define RECORDS_OF_CONTEXT 3
 
 /* How far to look for the place where the two rejoin. */

@@ -12,8 +12,11 @@
 
 #include <math.h>
 
+/* Bounds on the named numbers of one log, so that a log of random words takes little memory. */
 #define MAX_NAMES 1000
 #define MAX_MASKED_NAMES 100
+
+/* The name of a number is taken from at most so much of the text before it. */
 #define MAX_LABEL_WORDS 6
 #define MAX_LABEL_LENGTH 64
 

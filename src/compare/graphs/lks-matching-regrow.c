@@ -9,6 +9,8 @@
 
 #include "compare/graphs/lks-matching.h"
 
+/* The nodes around a doubtful pair are matched anew so many times, in patches of so many nodes,
+ * twice and four times as many. */
 #define N_ATTEMPTS 6
 #define SMALLEST_PATCH 24
 

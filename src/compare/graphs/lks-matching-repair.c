@@ -5,6 +5,7 @@
 
 #include "compare/graphs/lks-matching.h"
 
+/* Repairs stop when a round improves nothing, or after so many. */
 #define MAX_ROUNDS 8
 
 /* Exchanges are looked for only around vertices with at most this many arcs. */

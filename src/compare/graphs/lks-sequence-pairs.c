@@ -8,6 +8,7 @@
 
 #include "model/lks-graph.h"
 
+/* A graph is sketched as the counts of its nodes in so many buckets of their hashes. */
 #define N_BUCKETS 256
 
 /* In a crowd, a sequence is tried only with those this near to its place. */

@@ -174,15 +174,13 @@ add_values (GArray *values, const MetricPair *pair)
     }
 }
 
-/* The architectures of one family have names of one length: gfx90a and gfx942, but gfx1151. Between
- * families, the same id stands for different hardware. */
 static gboolean
 have_same_ids (LksWorkload *const workloads[LKS_N_SIDES])
 {
   LKS_FOR_EACH_SIDE (side)
     if (workloads[side] == NULL || workloads[side]->architecture == NULL)
       return TRUE;
-  return strlen (workloads[0]->architecture) == strlen (workloads[1]->architecture);
+  return lks_architectures_share_ids (workloads[0]->architecture, workloads[1]->architecture);
 }
 
 /* Either workload may be NULL. The kernel of @scope is not looked at. */

@@ -14,6 +14,7 @@ typedef enum
   BY_KERNELS = 1 << 3,
 } Key;
 
+/* The most that a plan has. */
 #define N_ROUNDS 4
 
 /* Each round pairs what the ones before left between their pairs. Any key can mislead: modules are

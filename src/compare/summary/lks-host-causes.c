@@ -29,7 +29,11 @@
 #define MOST 0.7
 #define MAX_BOTTLENECK_LAUNCHES 0.1
 
+/* In choosing the copy to name, one that both sides make counts for this much of one that is new.
+ */
 #define SHARED_COPY_WEIGHT 0.01
+
+/* So many functions of the host get a finding of their own. */
 #define MAX_FUNCTIONS 3
 
 static const LksCallPair *

@@ -6,6 +6,7 @@
 
 #include "compare/summary/lks-search.h"
 
+/* The share of a step, the share of steps and the factor of that definition. */
 #define MIN_SHARE_OF_STEP 0.04
 #define MIN_SHARE_OF_STEPS 0.6
 #define MIN_LEAD 2

@@ -24,6 +24,7 @@
 /* A device that idles for this share of a step is waiting for its host. */
 #define HOST_BOUND_SHARE 0.3
 
+/* For a run alone, so many of its largest classes of kernel get a finding. */
 #define MAX_CLASSES_ALONE 3
 
 typedef struct

@@ -8,6 +8,12 @@
 /* Counts that differ by less than this share are the same; a step may be cut a call earlier. */
 #define SAME_COUNT 0.04
 
+/* Other kernels may do the same work in a number of launches that differs by this share. */
+#define SAME_COUNT_OF_OTHER_KERNELS 0.3
+
+/* A unit moves along with the rest if it has this share of their median shift. */
+#define MIN_SHIFT_ALONG (1.0 / 3)
+
 /* The work is the same if this share of it only changed its speed. */
 #define SAME_WORK_SHARE 0.9
 
@@ -184,7 +190,7 @@ diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
   if (!is_shared (&unit->all) ||
       lks_counts_differ (unit->all.calls, unit->is_operator || is_on_both_sides (survey, unit->name)
                                               ? SAME_COUNT
-                                              : 0.3))
+                                              : SAME_COUNT_OF_OTHER_KERNELS))
     return LKS_BY_CALLS;
   if (lone.is_by_shapes &&
       fabs (unit->all.calls[1] - unit->all.calls[0]) > fmax (lone_calls[0], lone_calls[1]) / 2)
@@ -259,7 +265,7 @@ find_mood (GPtrArray *units)
   mood.shift = sort_for_median (shifts);
   LKS_FOR_EACH (double, shift, shifts)
     {
-      n_along += *shift / mood.shift >= 1.0 / 3;
+      n_along += *shift / mood.shift >= MIN_SHIFT_ALONG;
       *shift = fabs (*shift - mood.shift);
     }
   mood.scatter = DEVIATION_FACTOR * sort_for_median (shifts);

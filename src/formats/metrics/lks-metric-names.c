@@ -153,6 +153,14 @@ lks_normalization_get_unit (LksNormalization normalization)
   return normalizations[normalization][0];
 }
 
+/* The architectures of one family have names of one length: gfx90a and gfx942, but gfx1151. Between
+ * families, the same id stands for different hardware. */
+gboolean
+lks_architectures_share_ids (const char *a, const char *b)
+{
+  return strlen (a) == strlen (b);
+}
+
 LksFieldRole
 lks_field_role_from_title (const char *title)
 {

@@ -57,6 +57,7 @@ const char *const *lks_variable_get_synonyms (const char *name);
 const char *lks_variable_get_formula (const char *name, guint choice);
 const char *lks_normalization_get_formula (LksNormalization normalization);
 const char *lks_normalization_get_unit (LksNormalization normalization);
+gboolean lks_architectures_share_ids (const char *a, const char *b);
 LksFieldRole lks_field_role_from_title (const char *title);
 double lks_metric_unit_get_whole (const char *unit);
 LksImport lks_metric_get_import (const LksMetricLabel *label);

@@ -18,7 +18,6 @@ struct _LksMatrixBar
   GtkCheckButton *self_links;
 
   LksComparison *comparison;
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksMatrixBar, lks_matrix_bar, ADW_TYPE_BIN)
@@ -27,6 +26,7 @@ G_DEFINE_FINAL_TYPE (LksMatrixBar, lks_matrix_bar, ADW_TYPE_BIN)
 static void
 update (LksMatrixBar *self)
 {
+  GPtrArray *blocked;
   const LksQueryReport *report = gtk_widget_get_mapped (GTK_WIDGET (self))
                                      ? lks_comparison_get_report (self->comparison)
                                      : NULL;
@@ -46,21 +46,20 @@ update (LksMatrixBar *self)
       g_ptr_array_add (entries, query->entry);
     }
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->entry, self->measure, self->self_links, NULL);
   lks_drop_down_fill (self->entry, entries, selected);
   gtk_drop_down_set_selected (self->measure, query->measure);
   gtk_check_button_set_active (self->self_links, query->self_links);
   if (isinf (query->least) && isinf (query->most))
     gtk_editable_set_text (self->range, "");
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 }
 
 static void
 on_chosen (LksMatrixBar *self)
 {
-  LksSelection *selection = self->is_updating || self->comparison == NULL
-                                ? NULL
-                                : lks_comparison_get_selection (self->comparison);
+  LksSelection *selection =
+      self->comparison == NULL ? NULL : lks_comparison_get_selection (self->comparison);
   g_autoptr (LksQuery) query =
       selection != NULL ? lks_query_copy (lks_selection_get_query (selection)) : NULL;
   GtkStringObject *entry = gtk_drop_down_get_selected_item (self->entry);

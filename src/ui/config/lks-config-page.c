@@ -40,7 +40,6 @@ struct _LksConfigPage
   GtkToggleButton *filters[LKS_STATUS_MOVED + 1];
   LksConfigChoice *choice;
   LksConfigTree *tree;
-  gboolean is_updating;
   gboolean awaits_moves; /* the next values are those of a kernel that was asked about */
 };
 
@@ -123,7 +122,7 @@ filter_tree (LksConfigPage *self, gboolean keeps_view)
   LksExpansion expansion;
   gboolean shows_values;
 
-  if (self->is_updating || self->choice == NULL)
+  if (self->choice == NULL)
     return;
 
   for (LksStatus status = 0; status <= LKS_STATUS_MOVED; status++)
@@ -221,18 +220,23 @@ choose_tree (LksConfigPage *self)
 static void
 on_picked (LksConfigPage *self)
 {
+  GPtrArray *blocked;
+
   choose_tree (self);
   gtk_widget_set_visible (self->delta_button, lks_folder_picker_has_panels (self->picker));
   gtk_single_selection_set_model (self->selection, NULL);
   lks_config_arrange_columns (self->view, self->choice->metrics != NULL);
 
-  self->is_updating = TRUE;
+  blocked =
+      lks_handlers_block (self, self->filters[LKS_STATUS_SAME], self->filters[LKS_STATUS_ADDED],
+                          self->filters[LKS_STATUS_REMOVED], self->filters[LKS_STATUS_CHANGED],
+                          self->filters[LKS_STATUS_MOVED], NULL);
   gtk_toggle_button_set_active (self->filters[LKS_STATUS_SAME],
                                 !lks_diff_has_both_sides (self->choice->diff) &&
                                     self->choice->folders[LKS_BASELINE] == NULL);
   for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_MOVED; status++)
     gtk_toggle_button_set_active (self->filters[status], TRUE);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
   filter_tree (self, FALSE);
 }
 

@@ -14,7 +14,6 @@ struct _LksFolderPicker
   GtkDropDown *candidate;
 
   GPtrArray *folders[LKS_N_SIDES];
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksFolderPicker, lks_folder_picker, GTK_TYPE_BOX)
@@ -22,19 +21,26 @@ G_DEFINE_FINAL_TYPE (LksFolderPicker, lks_folder_picker, GTK_TYPE_BOX)
 static guint picked_signal;
 
 static void
-on_selected (LksFolderPicker *self)
+show_candidate (LksFolderPicker *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->candidate),
                           gtk_drop_down_get_selected (self->baseline) > 0);
-  if (!self->is_updating)
-    g_signal_emit (self, picked_signal, 0);
+}
+
+static void
+on_selected (LksFolderPicker *self)
+{
+  show_candidate (self);
+  g_signal_emit (self, picked_signal, 0);
 }
 
 /* With one run open, both sides offer its folders. */
 void
 lks_folder_picker_set_diff (LksFolderPicker *self, const LksDiff *diff)
 {
-  self->is_updating = TRUE;
+  GPtrArray *blocked;
+
+  blocked = lks_handlers_block (self, self->baseline, self->candidate, NULL);
   LKS_FOR_EACH_SIDE (side)
     {
       const LksRun *run = diff->runs[diff->runs[side] != NULL ? side : !side];
@@ -52,8 +58,8 @@ lks_folder_picker_set_diff (LksFolderPicker *self, const LksDiff *diff)
                                G_LIST_MODEL (names));
     }
 
-  on_selected (self);
-  self->is_updating = FALSE;
+  show_candidate (self);
+  lks_handlers_unblock (self, blocked);
   gtk_widget_set_visible (GTK_WIDGET (self),
                           lks_folder_picker_has_panels (self) &&
                               self->folders[LKS_BASELINE]->len + self->folders[LKS_CANDIDATE]->len >

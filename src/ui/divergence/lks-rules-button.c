@@ -21,7 +21,6 @@ struct _LksRulesButton
   GtkWidget *schema;
 
   LksSelection *selection;
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksRulesButton, lks_rules_button, ADW_TYPE_BIN)
@@ -43,10 +42,11 @@ show_list (GtkEditable *entry, const char *separator, GStrv list)
 static void
 update (LksRulesButton *self)
 {
+  GPtrArray *blocked;
   const LksRules *rules = &lks_selection_get_query (self->selection)->rules;
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->exact, NULL);
   gtk_editable_set_text (
       self->tolerance,
       rules->tolerance > 0 ? g_ascii_formatd (digits, sizeof digits, "%g", rules->tolerance) : "");
@@ -57,7 +57,7 @@ update (LksRulesButton *self)
   lks_widget_set_tooltip (
       self->schema,
       rules->schema != NULL && g_utf8_validate (rules->schema, -1, NULL) ? rules->schema : NULL);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 }
 
 static void
@@ -74,8 +74,6 @@ apply (LksRulesButton *self)
       g_strdelimit (g_strdup (gtk_editable_get_text (self->tolerance)), ",", '.');
   LksRules rules = { .is_exact = gtk_check_button_get_active (self->exact) };
 
-  if (self->is_updating)
-    return;
   for (char **field = fields; *field != NULL; field++)
     if (*g_strstrip (*field) != '\0')
       lks_rules_add (&rules.fields, *field);

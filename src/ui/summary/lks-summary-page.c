@@ -35,7 +35,6 @@ struct _LksSummaryPage
   LksSummaryCharts charts;
   GPtrArray *texts; /* of the findings */
   GPtrArray *kinds; /* of step, that can be chosen */
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksSummaryPage, lks_summary_page, LKS_TYPE_PAGE)
@@ -75,13 +74,12 @@ on_back_clicked (LksSummaryPage *self)
   show_line (self, lks_account_get (self->results->report->account, self->charts.line)->parent);
 }
 
-/* NULL while the controls are being set from the query. */
+/* NULL while there are no results. */
 static LksQuery *
 edit_query (LksSummaryPage *self)
 {
-  return self->is_updating || self->results == NULL
-             ? NULL
-             : lks_query_copy (lks_selection_get_query (get_selection (self)));
+  return self->results == NULL ? NULL
+                               : lks_query_copy (lks_selection_get_query (get_selection (self)));
 }
 
 static void
@@ -270,6 +268,7 @@ show_kinds (LksSummaryPage *self)
 static void
 show_choices (LksSummaryPage *self)
 {
+  GPtrArray *blocked;
   const LksQueryReport *report = self->results->report;
   g_autoptr (GPtrArray) labels = g_ptr_array_new_with_free_func (g_free);
   guint n_steps = G_MAXUINT, n_warmup = 0, selected = 0;
@@ -290,7 +289,7 @@ show_choices (LksSummaryPage *self)
             MAX (n_warmup, lks_steps_count (steps, LKS_STEP_WARMUP, NULL) / steps->run->n_repeats);
       }
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->rank, self->warmup, self->kind, NULL);
   lks_drop_down_fill (self->rank, labels, selected);
   gtk_widget_set_visible (GTK_WIDGET (self->rank), report->diff->ranks->len > 1);
   gtk_spin_button_set_range (self->warmup, 0, MAX (n_steps, 1) - 1);
@@ -299,7 +298,7 @@ show_choices (LksSummaryPage *self)
   gtk_editable_set_text (GTK_EDITABLE (self->marker),
                          report->query->step_marker != NULL ? report->query->step_marker : "");
   show_kinds (self);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 }
 
 /* Takes @sentences. */

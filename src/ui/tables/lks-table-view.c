@@ -34,7 +34,6 @@ struct _LksTableView
   const LksTableKind *column_kind; /* what the present columns were made for */
   guint32 column_fields;
   guint32 probed_field;
-  gboolean is_updating;
   gboolean is_stale;    /* the rows are of an earlier report, so their pairs mean nothing */
   gboolean wants_focus; /* on the first row of the new order */
 };
@@ -82,7 +81,7 @@ count_rows (LksTableView *self)
 static void
 load (LksTableView *self)
 {
-  if (!self->is_updating && self->report != NULL)
+  if (self->report != NULL)
     lks_table_model_load (self->model, self->report, self->kind->make, get_order (self));
 }
 
@@ -149,6 +148,7 @@ select_row (LksTableView *self, guint position)
 static void
 on_table_changed (LksTableView *self)
 {
+  GPtrArray *blocked;
   const LksTable *table = lks_table_model_get_table (self->model);
   guint32 fields = lks_table_model_get_used_fields (self->model);
   g_autofree char *empty_reason =
@@ -161,9 +161,9 @@ on_table_changed (LksTableView *self)
 
   if (self->column_kind != self->kind || self->column_fields != fields)
     {
-      self->is_updating = TRUE;
+      blocked = lks_handlers_block (self, gtk_column_view_get_sorter (self->view), NULL);
       lks_table_columns_fill (self->view, table, fields, &self->probed_field);
-      self->is_updating = FALSE;
+      lks_handlers_unblock (self, blocked);
     }
   if (self->column_kind != self->kind)
     gtk_paned_set_position (

@@ -20,7 +20,6 @@ struct _LksQueryBar
 
   LksComparison *comparison;
   gboolean omits_communication;
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksQueryBar, lks_query_bar, ADW_TYPE_BIN)
@@ -115,6 +114,7 @@ show_collectives (LksQueryBar *self, const LksQueryReport *report)
 static void
 on_report_changed (LksQueryBar *self)
 {
+  GPtrArray *blocked;
   const LksQueryReport *report = lks_comparison_get_report (self->comparison);
   gboolean has_groups;
 
@@ -122,7 +122,8 @@ on_report_changed (LksQueryBar *self)
   if (report == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->step, self->baseline_step, self->group, self->rank,
+                                self->collective_name, self->alignment, NULL);
   show_steps (self->step, report->diff, LKS_CANDIDATE);
   show_steps (self->baseline_step, report->diff, LKS_BASELINE);
   show_groups (self, report->diff);
@@ -133,7 +134,7 @@ on_report_changed (LksQueryBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self->collective_name), has_groups);
   gtk_widget_set_visible (GTK_WIDGET (self->rank), report->diff->ranks->len > 1);
   gtk_drop_down_set_selected (self->alignment, report->query->alignment);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 }
 
 static LksStepRange
@@ -155,9 +156,8 @@ set_text (char **field, const char *text)
 static void
 on_chosen (LksQueryBar *self, GParamSpec *pspec, GtkDropDown *drop_down)
 {
-  const LksQueryReport *report = self->is_updating || self->comparison == NULL
-                                     ? NULL
-                                     : lks_comparison_get_report (self->comparison);
+  const LksQueryReport *report =
+      self->comparison == NULL ? NULL : lks_comparison_get_report (self->comparison);
   guint choice = gtk_drop_down_get_selected (drop_down);
   g_autoptr (LksQuery) query = NULL;
   const LksCommDiff *diff;

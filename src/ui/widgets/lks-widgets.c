@@ -214,3 +214,29 @@ lks_step_around (guint current, int direction, guint length)
     return direction > 0 ? 0 : length - 1;
   return (current + length + direction) % length;
 }
+
+/* Keeps @owner from hearing the controls that follow it, while it sets them to match its data. */
+GPtrArray *
+lks_handlers_block (gpointer owner, ...)
+{
+  GPtrArray *blocked = g_ptr_array_new ();
+  va_list controls;
+
+  va_start (controls, owner);
+  for (gpointer control; (control = va_arg (controls, gpointer)) != NULL;)
+    {
+      g_signal_handlers_block_matched (control, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, owner);
+      g_ptr_array_add (blocked, control);
+    }
+  va_end (controls);
+  return blocked;
+}
+
+/* Frees @blocked. */
+void
+lks_handlers_unblock (gpointer owner, GPtrArray *blocked)
+{
+  LKS_FOR_EACH_POINTER (GObject, control, blocked)
+    g_signal_handlers_unblock_matched (control, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, owner);
+  g_ptr_array_unref (blocked);
+}

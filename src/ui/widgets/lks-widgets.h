@@ -23,6 +23,8 @@ void lks_widget_set_label (gpointer widget, const char *label);
 void lks_widget_set_tooltip (gpointer widget, const char *text);
 void lks_widget_set_tone (gpointer widget, const char *tone);
 const char *lks_tone_of_trend (int trend);
+GPtrArray *lks_handlers_block (gpointer owner, ...) G_GNUC_NULL_TERMINATED;
+void lks_handlers_unblock (gpointer owner, GPtrArray *blocked);
 void lks_drop_down_fill (GtkDropDown *drop_down, GPtrArray *labels, guint selected);
 void lks_drop_down_limit_width (GtkDropDown *drop_down, int max_characters);
 GtkListItemFactory *

@@ -18,7 +18,6 @@ struct _LksSidebar
   GtkListBox *list;
   LksPageStack *pages;
   gboolean is_narrow;
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksSidebar, lks_sidebar, ADW_TYPE_BIN)
@@ -26,9 +25,10 @@ G_DEFINE_FINAL_TYPE (LksSidebar, lks_sidebar, ADW_TYPE_BIN)
 static void
 update (LksSidebar *self)
 {
+  GPtrArray *blocked;
   GtkListBoxRow *chosen = NULL;
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->list, NULL);
   for (int i = 0; i < LKS_N_PAGES; i++)
     {
       const LksPageKind *kind = &lks_page_kinds[i];
@@ -46,13 +46,13 @@ update (LksSidebar *self)
         chosen = row;
     }
   gtk_list_box_select_row (self->list, chosen);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 }
 
 static void
 on_row_chosen (LksSidebar *self, GtkListBoxRow *row)
 {
-  if (row != NULL && !self->is_updating)
+  if (row != NULL)
     lks_page_stack_prefer (self->pages, &lks_page_kinds[gtk_list_box_row_get_index (row)]);
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "compare/config/lks-setting-rules.h"
+#include "analysis/lks-setting-rules.h"
 
 #define SECRET_WORD                                                                                \
   "(?:secret|passw(?:or)?d|passphrase|token|(?:api|access|private|secret|license)[_-]?key|credentials?|authorization)"
