@@ -151,6 +151,7 @@ if get_option('gui')
     'test-lifetimes',
     'test-metric-page',
     'test-random-input',
+    'test-timeline-page',
     'test-training',
     'test-window',
   ]

@@ -7,10 +7,10 @@
 
 #include "compare/communication/lks-advice.h"
 #include "compare/communication/lks-slow-ranks.h"
-#include "compare/communication/lks-timeline.h"
 #include "compare/kernels/lks-kernel-diff.h"
 #include "compare/memory/lks-memory-diff.h"
 #include "compare/summary/lks-finding.h"
+#include "compare/timeline/lks-timeline.h"
 
 typedef struct _LksQueryReport LksQueryReport;
 

@@ -8,6 +8,7 @@ struct _LksSelection
   LksQuery *query;
   guint32 pair;
   LksWork work;
+  LksMoment moment; /* its time is unknown unless it was selected after the work */
 };
 
 enum
@@ -81,6 +82,7 @@ lks_selection_init (LksSelection *self)
   self->query = lks_query_new ();
   self->pair = LKS_NONE;
   self->work = LKS_NO_WORK;
+  self->moment.time = LKS_UNKNOWN;
 }
 
 LksSelection *
@@ -176,6 +178,27 @@ lks_selection_set_work (LksSelection *self, LksWork work)
 {
   g_return_if_fail (LKS_IS_SELECTION (self));
 
-  if (lks_work_assign (&self->work, work))
-    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_WORK]);
+  if (!lks_work_assign (&self->work, work) && self->moment.time == LKS_UNKNOWN)
+    return;
+
+  self->moment.time = LKS_UNKNOWN;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_WORK]);
+}
+
+/* NULL unless a moment is selected, in the place of any work. */
+const LksMoment *
+lks_selection_get_moment (LksSelection *self)
+{
+  return self->moment.time != LKS_UNKNOWN ? &self->moment : NULL;
+}
+
+/* Notifies "work", which it clears. */
+void
+lks_selection_set_moment (LksSelection *self, LksMoment moment)
+{
+  g_return_if_fail (LKS_IS_SELECTION (self));
+
+  lks_work_clear (&self->work);
+  self->moment = moment;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_WORK]);
 }

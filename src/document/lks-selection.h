@@ -9,6 +9,14 @@
 
 G_BEGIN_DECLS
 
+/* A time by the clock of one rank of one run. */
+typedef struct
+{
+  LksSide side;
+  int rank; /* its number */
+  gint64 time;
+} LksMoment;
+
 #define LKS_TYPE_SELECTION (lks_selection_get_type ())
 G_DECLARE_FINAL_TYPE (LksSelection, lks_selection, LKS, SELECTION, GObject)
 
@@ -24,5 +32,7 @@ void lks_selection_reveal_finding (LksSelection *self, gconstpointer finding);
 void lks_selection_reveal_metrics (LksSelection *self, const char *kernel);
 LksWork lks_selection_get_work (LksSelection *self);
 void lks_selection_set_work (LksSelection *self, LksWork work);
+const LksMoment *lks_selection_get_moment (LksSelection *self);
+void lks_selection_set_moment (LksSelection *self, LksMoment moment);
 
 G_END_DECLS

@@ -46,8 +46,11 @@ static void
 add_timeline (LksProse *prose, const LksQueryReport *report)
 {
   g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
+  g_autoptr (GArray) open = lks_array_new (sizeof (LksOpenRank));
+  g_autoptr (LksTracks) tracks = NULL;
   LksTimelineView view = { .report = report,
                            .rows = rows,
+                           .open = open,
                            .width = WIDTH,
                            .height = LKS_TIMELINE_HEADER_HEIGHT +
                                      ROW_HEIGHT * MIN (rows->len, MAX_ROOMY_ROWS) +
@@ -56,10 +59,16 @@ add_timeline (LksProse *prose, const LksQueryReport *report)
                            .selected = LKS_NONE,
                            .hovered = LKS_NONE,
                            .measured = LKS_SPAN_UNKNOWN };
+  guint32 rank;
 
   if (report->timeline == NULL)
     return;
+  rank = report->query->expanded_rank >= 0 ? lks_timeline_choose_rank (report->timeline) : LKS_NONE;
+  if (lks_timeline_view_find_rank (&view, rank) != LKS_NONE)
+    ((LksOpenRank *) lks_array_grow (open))->tracks = tracks =
+        lks_tracks_new ((LksQueryReport *) report, rank, NULL);
   lks_timeline_view_fit (&view);
+  view.height += view.tracks_height;
   add_figure (prose, view.width, view.height, lks_timeline_view_paint, &view,
               _ ("Timeline of collectives"));
 }

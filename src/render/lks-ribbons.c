@@ -56,6 +56,7 @@ trace_edge (cairo_t *cr,
 static void
 paint_ribbon (LksPainter *painter,
               const LksTimelineView *view,
+              const LksTracks *tracks,
               const LksLandmark *from,
               const LksLandmark *to,
               double top)
@@ -64,7 +65,8 @@ paint_ribbon (LksPainter *painter,
   double lost = (double) (to->lost - from->lost) * scale,
          width = (double) (to->at[LKS_BASELINE] - from->at[LKS_BASELINE]) * scale;
 
-  if (fabs (lost) >= MAX (MIN_DIFFERENCE, MIN_SHARE * width))
+  if (fabs (lost) >= MAX (MIN_DIFFERENCE, MIN_SHARE * width) &&
+      (lost > 0 || !lks_tracks_are_late (tracks)))
     {
       trace_edge (painter->cr, view, from, LKS_BASELINE, top);
       trace_edge (painter->cr, view, to, LKS_CANDIDATE, top);
@@ -79,9 +81,11 @@ paint_ribbon (LksPainter *painter,
 }
 
 void
-lks_timeline_view_paint_ribbons (LksPainter *painter, const LksTimelineView *self)
+lks_timeline_view_paint_ribbons (LksPainter *painter,
+                                 const LksTimelineView *self,
+                                 const LksOpenRank *open)
 {
-  GArray *landmarks = lks_timeline_view_get_tracks (self)->landmarks;
+  GArray *landmarks = open->tracks->landmarks;
   double pitch = PITCH * self->span / lks_timeline_view_get_plot_width (self), top;
   const LksLandmark *marks = (const LksLandmark *) (void *) landmarks->data;
   guint from;
@@ -90,7 +94,7 @@ lks_timeline_view_paint_ribbons (LksPainter *painter, const LksTimelineView *sel
     return;
 
   /* The grid is fixed to the ruler, so that the ribbons keep their shape as the view moves. */
-  top = lks_timeline_view_get_lane_top (self, 1) - LKS_RIBBON_HEIGHT - 1;
+  top = lks_timeline_view_get_lane_top (self, open, 1) - LKS_RIBBON_HEIGHT - 1;
   from = MAX (find_landmark (landmarks, floor (self->start / pitch) * pitch), 1) - 1;
   for (int i = 0; i <= self->width / PITCH + 1; i++)
     {
@@ -101,11 +105,11 @@ lks_timeline_view_paint_ribbons (LksPainter *painter, const LksTimelineView *sel
           (double) (marks[to].at[LKS_CANDIDATE] - marks[to - 1].at[LKS_CANDIDATE] +
                     marks[to].at[LKS_BASELINE] - marks[to - 1].at[LKS_BASELINE]) > pitch / 2)
         {
-          paint_ribbon (painter, self, &marks[from], &marks[to - 1], top);
+          paint_ribbon (painter, self, open->tracks, &marks[from], &marks[to - 1], top);
           from = to - 1;
         }
       if (to > from)
-        paint_ribbon (painter, self, &marks[from], &marks[to], top);
+        paint_ribbon (painter, self, open->tracks, &marks[from], &marks[to], top);
       from = MAX (from, to);
     }
 }

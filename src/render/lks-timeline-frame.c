@@ -27,6 +27,10 @@ static void
 paint_overview (LksPainter *painter, const LksTimelineView *self)
 {
   const LksTimeline *timeline = self->report->timeline;
+  const LksTracks *tracks = lks_timeline_view_get_tracks (self, self->spot);
+  const LksOverviewBin *bins = self->report->diff->collectives->len == 0 && tracks != NULL
+                                   ? tracks->overview
+                                   : timeline->overview;
   const LksPalette *palette = painter->palette;
   double width = lks_timeline_view_get_plot_width (self),
          length = MAX ((double) timeline->length, self->span);
@@ -48,8 +52,7 @@ paint_overview (LksPainter *painter, const LksTimelineView *self)
     {
       double x = round (LKS_TIMELINE_GUTTER + i * width / LKS_OVERVIEW_BINS),
              bin = round (LKS_TIMELINE_GUTTER + (i + 1) * width / LKS_OVERVIEW_BINS) - x;
-      double up = ceil (timeline->overview[i].lost * reach),
-             down = ceil (timeline->overview[i].gained * reach);
+      double up = ceil (bins[i].lost * reach), down = ceil (bins[i].gained * reach);
 
       if (up > 0)
         lks_painter_fill (painter, palette->slower, x, middle - up, bin, up);
@@ -172,7 +175,7 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
   lks_painter_take_text (painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),
                          (LksTextStyle){ .is_bold = TRUE, .max_width = 76 },
                          g_strdup_printf (!lks_timeline_can_open (diff, index) ? _ ("Rank %d")
-                                          : self->tracks_height > 0 && row == self->open_row
+                                          : lks_timeline_view_find_open (self, index) != NULL
                                               ? _ ("Rank %d ▾")
                                               : _ ("Rank %d ▸"),
                                           rank->number));
@@ -314,14 +317,27 @@ paint_measure (LksPainter *painter, const LksTimelineView *self)
                            LKS_UNIT_TIME));
 }
 
+static void
+paint_mark (LksPainter *painter, const LksTimelineView *self, gint64 time)
+{
+  if (time != LKS_UNKNOWN)
+    lks_painter_fill (painter, painter->palette->text,
+                      CLAMP (round (lks_timeline_view_to_x (self, (double) time)), -1, self->width),
+                      0, 1, self->height);
+}
+
 /* Returns the new number of entries. */
 static gsize
-add_classes (const LksPalette *palette, const LksTracks *tracks, LksLegendEntry *entries, gsize n)
+add_classes (const LksPalette *palette,
+             const LksTimelineView *self,
+             LksLegendEntry *entries,
+             gsize n)
 {
   guint classes = 0;
 
-  LKS_FOR_EACH (LksFamily, family, tracks->families)
-    classes |= 1U << family->class;
+  LKS_FOR_EACH (LksOpenRank, open, self->open)
+    LKS_FOR_EACH (LksFamily, family, open->tracks->families)
+      classes |= 1U << family->class;
   for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
     if (classes & 1U << class)
       entries[n++] = (LksLegendEntry){
@@ -333,11 +349,16 @@ add_classes (const LksPalette *palette, const LksTracks *tracks, LksLegendEntry 
 }
 
 static gboolean
-has_status (const LksTracks *tracks, LksStatus status)
+has_status (const LksTimelineView *self, LksStatus status)
 {
-  for (guint i = 0; tracks != NULL && i < tracks->changes->len; i++)
-    if (lks_tracks_get_family (tracks, *LKS_AT (tracks->changes, guint32, i))->status == status)
-      return TRUE;
+  for (guint i = 0; i < lks_timeline_view_count_open (self); i++)
+    {
+      const LksTracks *tracks = lks_timeline_view_get_open (self, i)->tracks;
+
+      LKS_FOR_EACH (guint32, family, tracks->changes)
+        if (lks_tracks_get_family (tracks, *family)->status == status)
+          return TRUE;
+    }
   return FALSE;
 }
 
@@ -347,7 +368,7 @@ paint_legend (LksPainter *painter, const LksTimelineView *self)
   const LksPalette *palette = painter->palette;
   const LksCommDiff *diff = self->report->diff;
   LksColor grey = palette->statuses[LKS_STATUS_SAME];
-  const LksTracks *tracks = lks_timeline_view_get_tracks (self);
+  gboolean is_open = self->tracks_height > 0;
   LksLegendEntry entries[LKS_N_KINDS + LKS_N_CLASSES + 12] = {
     { _ ("Waiting"), grey, LKS_SWATCH_HATCHED },
     { _ ("Transit"), grey, LKS_SWATCH_SOLID },
@@ -356,10 +377,10 @@ paint_legend (LksPainter *painter, const LksTimelineView *self)
   };
   gsize n = diff->collectives->len > 0 ? 4 : 0;
 
-  if (self->colors_by_kind && tracks != NULL)
-    n = add_classes (palette, tracks, entries, 0);
+  if (self->colors_by_kind && is_open)
+    n = add_classes (palette, self, entries, 0);
 
-  for (LksKind kind = 0; self->colors_by_kind && tracks == NULL && kind < LKS_N_KINDS; kind++)
+  for (LksKind kind = 0; self->colors_by_kind && !is_open && kind < LKS_N_KINDS; kind++)
     if (diff->kinds & 1U << kind)
       entries[n++] =
           (LksLegendEntry){ lks_kind_to_string (kind), palette->kinds[kind], LKS_SWATCH_SOLID };
@@ -369,10 +390,11 @@ paint_legend (LksPainter *painter, const LksTimelineView *self)
       entries[n++] = (LksLegendEntry){ _ ("Longer"), palette->slower, LKS_SWATCH_SOLID };
       entries[n++] = (LksLegendEntry){ _ ("Shorter"), palette->faster, LKS_SWATCH_SOLID };
       for (LksStatus status = LKS_STATUS_ADDED; status <= LKS_STATUS_CHANGED; status++)
-        if (diff->counts[status] > 0 || has_status (tracks, status))
+        if (diff->counts[status] > 0 || has_status (self, status))
           entries[n++] =
-              (LksLegendEntry){ status == LKS_STATUS_CHANGED ? _ ("Resized")
-                                                             : lks_status_get_label (status),
+              (LksLegendEntry){ status == LKS_STATUS_CHANGED && !has_status (self, status)
+                                    ? _ ("Resized")
+                                    : lks_status_get_label (status),
                                 palette->statuses[status], LKS_SWATCH_SOLID };
     }
 
@@ -392,7 +414,6 @@ lks_timeline_view_paint (LksPainter *painter, gconstpointer view)
   const LksTimelineView *self = view;
   double body = lks_timeline_view_get_body_height (self),
          total = self->rows->len * lks_timeline_view_get_row_height (self) + self->tracks_height;
-  gint64 anchor = self->report->timeline->anchor;
 
   paint_overview (painter, self);
   paint_ruler (painter, self);
@@ -407,11 +428,9 @@ lks_timeline_view_paint (LksPainter *painter, gconstpointer view)
 
   lks_painter_clip (painter, LKS_TIMELINE_GUTTER, LKS_TIMELINE_HEADER_HEIGHT, self->width, body);
   paint_rows (painter, self, TRUE);
-  if (anchor != LKS_UNKNOWN)
-    lks_painter_fill (
-        painter, painter->palette->text,
-        CLAMP (round (lks_timeline_view_to_x (self, (double) anchor)), -1, self->width), 0, 1,
-        self->height);
+  paint_mark (painter, self, self->report->timeline->anchor);
+  if (self->moment != NULL)
+    paint_mark (painter, self, *self->moment);
   cairo_restore (painter->cr);
 
   if (self->measured.start != LKS_UNKNOWN)

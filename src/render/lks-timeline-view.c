@@ -40,7 +40,6 @@ lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change)
       const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, i);
 
       if (rank->is_selected && (rank->n_collectives > 0 || !is_narrowed))
-
         g_array_append_val (rows, i);
     }
 
@@ -85,8 +84,13 @@ lks_timeline_view_get_row_height (const LksTimelineView *self)
 double
 lks_timeline_view_get_row_top (const LksTimelineView *self, guint row)
 {
-  return LKS_TIMELINE_HEADER_HEIGHT + row * lks_timeline_view_get_row_height (self) +
-         (row > self->open_row ? self->tracks_height : 0) - self->scroll;
+  double top =
+      LKS_TIMELINE_HEADER_HEIGHT + row * lks_timeline_view_get_row_height (self) - self->scroll;
+
+  for (guint i = 0; i < lks_timeline_view_count_open (self); i++)
+    if (lks_timeline_view_get_open (self, i)->row < row)
+      top += lks_timeline_view_get_open (self, i)->height;
+  return top;
 }
 
 gboolean
@@ -147,19 +151,38 @@ lks_timeline_view_show_span (LksTimelineView *self, LksSpan extent)
   lks_timeline_view_pan (self, 0, 0);
 }
 
+/* The row of a pair of ranks, or LKS_NONE. */
+guint
+lks_timeline_view_find_rank (const LksTimelineView *self, guint32 rank)
+{
+  for (guint row = 0; row < self->rows->len; row++)
+    if (*LKS_AT (self->rows, guint32, row) == rank)
+      return row;
+  return LKS_NONE;
+}
+
+static int
+compare_rows (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const LksOpenRank *) a)->row, ((const LksOpenRank *) b)->row);
+}
+
+/* Puts the open ranks in order from the top, too. */
 static void
 measure_tracks (LksTimelineView *self)
 {
-  const LksTracks *tracks = lks_timeline_view_get_tracks (self);
-
   self->tracks_height = 0;
-  for (guint row = 0; tracks != NULL && row < self->rows->len; row++)
-    if (*LKS_AT (self->rows, guint32, row) == tracks->rank)
-      {
-        self->open_row = row;
-        for (guint32 lane = 0; lane < tracks->lanes->len; lane++)
-          self->tracks_height += lks_timeline_view_get_lane_pitch (self, lane);
-      }
+  if (self->open == NULL)
+    return;
+  LKS_FOR_EACH (LksOpenRank, open, self->open)
+    {
+      open->row = lks_timeline_view_find_rank (self, open->tracks->rank);
+      open->height = 0;
+      for (guint32 lane = 0; lane < open->tracks->lanes->len; lane++)
+        open->height += lks_timeline_view_get_lane_pitch (self, open->tracks, lane);
+      self->tracks_height += open->height;
+    }
+  lks_array_sort (self->open, compare_rows);
 }
 
 /* Keeps the view within the timeline; call it with zeros after a change of size. */
@@ -220,7 +243,8 @@ lks_timeline_view_reveal_span (LksTimelineView *self, double top, double height,
 void
 lks_timeline_view_reveal (LksTimelineView *self, guint32 pair)
 {
-  guint32 rank = lks_comm_diff_get_pair (self->report->diff, pair)->rank;
+  guint row =
+      lks_timeline_view_find_rank (self, lks_comm_diff_get_pair (self->report->diff, pair)->rank);
   LksSpan extent = LKS_SPAN_UNKNOWN;
 
   LKS_FOR_EACH_SIDE (side)
@@ -231,10 +255,9 @@ lks_timeline_view_reveal (LksTimelineView *self, guint32 pair)
         lks_span_include (&extent, (LksSpan){ bar->start, bar->end });
     }
 
-  for (guint row = 0; row < self->rows->len; row++)
-    if (*LKS_AT (self->rows, guint32, row) == rank)
-      lks_timeline_view_reveal_span (self, lks_timeline_view_get_row_top (self, row),
-                                     lks_timeline_view_get_row_height (self), extent);
+  if (row != LKS_NONE)
+    lks_timeline_view_reveal_span (self, lks_timeline_view_get_row_top (self, row),
+                                   lks_timeline_view_get_row_height (self), extent);
 }
 
 guint
@@ -243,10 +266,14 @@ lks_timeline_view_find_row (const LksTimelineView *self, double y)
   double row =
       (y - LKS_TIMELINE_HEADER_HEIGHT + self->scroll) / lks_timeline_view_get_row_height (self);
 
-  if (row >= self->open_row + 1 && self->tracks_height > 0)
+  for (guint i = 0; i < lks_timeline_view_count_open (self); i++)
     {
-      row -= self->tracks_height / lks_timeline_view_get_row_height (self);
-      if (row < self->open_row + 1)
+      const LksOpenRank *open = lks_timeline_view_get_open (self, i);
+
+      if (row < open->row + 1)
+        break;
+      row -= open->height / lks_timeline_view_get_row_height (self);
+      if (row < open->row + 1)
         return LKS_NONE;
     }
   return y >= LKS_TIMELINE_HEADER_HEIGHT && y < self->height - LKS_LEGEND_HEIGHT &&

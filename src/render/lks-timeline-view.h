@@ -17,29 +17,37 @@
 
 typedef struct
 {
+  const LksTracks *tracks;
+
+  /* Kept by lks_timeline_view_pan(). */
+  guint row;
+  double height; /* below that row */
+} LksOpenRank;
+
+typedef struct
+{
   const LksQueryReport *report;
   GArray *rows; /* of guint32: pairs of ranks, from the top */
+  GArray *open; /* of LksOpenRank, each of which is among the rows; may be NULL */
   double width;
   double height;
   double start; /* the time at the left edge */
   double span;
   double scroll;
   gboolean is_compact;  /* every rank is in view, however thin */
-  gboolean opens_rank;  /* it shows the rank that opened by itself */
   gboolean shows_depth; /* deep calls have their full height */
   gboolean colors_by_kind;
   gboolean dims_unchanged;
   guint32 selected; /* pairs of collectives, or LKS_NONE */
   guint32 hovered;
-  LksSpot spot; /* what is selected in the open rank */
+  LksSpot spot; /* what is selected in an open rank */
   LksSpot partner;
   LksSpot hovered_spot;
   LksSpan measured;
+  const gint64 *moment; /* a time on the ruler to mark, or NULL */
   const char *search;
 
-  /* Kept by lks_timeline_view_pan(). */
-  guint open_row;
-  double tracks_height; /* below that row; 0 if no rank is open */
+  double tracks_height; /* of all open ranks; kept by lks_timeline_view_pan() */
 } LksTimelineView;
 
 GArray *lks_timeline_list_rows (const LksQueryReport *report, gboolean by_change);
@@ -53,6 +61,7 @@ void
 lks_timeline_view_reveal_span (LksTimelineView *self, double top, double height, LksSpan extent);
 void lks_timeline_view_show_span (LksTimelineView *self, LksSpan extent);
 guint32 lks_timeline_view_pick (const LksTimelineView *self, double x, double y, LksSide *side);
+guint lks_timeline_view_find_rank (const LksTimelineView *self, guint32 rank);
 guint lks_timeline_view_find_row (const LksTimelineView *self, double y);
 double lks_timeline_view_get_row_top (const LksTimelineView *self, guint row);
 gboolean lks_timeline_view_has_both_sides (const LksTimelineView *self);
@@ -82,11 +91,18 @@ void lks_timeline_view_paint_side (LksPainter *painter,
                                    LksSide side,
                                    double middle);
 
-const LksTracks *lks_timeline_view_get_tracks (const LksTimelineView *self);
-gboolean lks_timeline_view_can_unfold (const LksTimelineView *self, guint32 lane);
-double lks_timeline_view_get_lane_top (const LksTimelineView *self, guint32 lane);
-double lks_timeline_view_get_lane_pitch (const LksTimelineView *self, guint32 lane);
-double lks_timeline_view_get_depth_top (const LksTimelineView *self, guint32 lane, guint depth);
+guint lks_timeline_view_count_open (const LksTimelineView *self);
+const LksOpenRank *lks_timeline_view_find_open (const LksTimelineView *self, guint32 rank);
+const LksTracks *lks_timeline_view_get_tracks (const LksTimelineView *self, LksSpot spot);
+gboolean lks_timeline_view_can_unfold (const LksTimelineView *self, const LksTrackLane *lane);
+double
+lks_timeline_view_get_lane_top (const LksTimelineView *self, const LksOpenRank *open, guint32 lane);
+double lks_timeline_view_get_lane_pitch (const LksTimelineView *self,
+                                         const LksTracks *tracks,
+                                         guint32 lane);
+double lks_timeline_view_get_depth_top (const LksTimelineView *self,
+                                        const LksTrackLane *lane,
+                                        guint depth);
 LksSpan lks_timeline_view_place_spot (const LksTimelineView *self,
                                       LksSpot spot,
                                       double *top,
@@ -98,8 +114,16 @@ void lks_timeline_view_set_spot (LksTimelineView *self, LksSpot spot);
 void lks_timeline_view_reveal_spot (LksTimelineView *self, LksSpot spot);
 void lks_timeline_view_paint_tracks (LksPainter *painter, const LksTimelineView *self);
 void lks_timeline_view_paint_track_names (LksPainter *painter, const LksTimelineView *self);
-void lks_timeline_view_paint_ribbons (LksPainter *painter, const LksTimelineView *self);
+void lks_timeline_view_paint_ribbons (LksPainter *painter,
+                                      const LksTimelineView *self,
+                                      const LksOpenRank *open);
 char *lks_track_format_name (const LksTrack *track);
+
+static inline LksOpenRank *
+lks_timeline_view_get_open (const LksTimelineView *self, guint index)
+{
+  return LKS_AT (self->open, LksOpenRank, index);
+}
 
 gboolean lks_timeline_view_dims (const LksTimelineView *self, const LksBar *bar, LksSide side);
 

@@ -1,4 +1,4 @@
-/* Draws the streams and threads of the open rank, a column of pixels at a time, so that the cost
+/* Draws the streams and threads of the open ranks, a column of pixels at a time, so that the cost
  * does not follow the number of events.
  *
  * SPDX-License-Identifier: MIT
@@ -19,13 +19,14 @@ typedef struct
 {
   LksPainter *painter;
   const LksTimelineView *view;
-  const LksTracks *tracks;
   int width, height;
   double column_time;
+  guint32 *pixels; /* for what is too narrow to be worth a fill */
+
+  const LksTracks *tracks;             /* these are of the rank being drawn */
   LksSpan *columns[LKS_N_SIDES];       /* what each shows of the side's own clock */
   const LksEvent *chosen[LKS_N_SIDES]; /* the selection and its partner */
-  guint8 *matches;                     /* of each family with the search: 0 until it is known */
-  guint32 *pixels;                     /* for what is too narrow to be worth a fill */
+  guint8 *matches;                     /* of each variant with the search: 0 until it is known */
 
   const LksTrackLane *lane; /* these are of the row being drawn */
   GArray *row;
@@ -53,6 +54,15 @@ list_columns (const Drawing *drawing, GArray *stretches)
   return columns;
 }
 
+/* Whether one is the other, or is called by it. */
+static gboolean
+are_nested (const LksEvent *a, const LksEvent *b)
+{
+  return a == b ||
+         (!lks_role_is_device (a->type->role) && !lks_role_is_device (b->type->role) &&
+          a->track == b->track && a->span.start < b->span.end && b->span.start < a->span.end);
+}
+
 static gboolean
 is_dimmed (const Drawing *drawing, const LksTrackBar *bar, const LksFamily *family)
 {
@@ -61,18 +71,21 @@ is_dimmed (const Drawing *drawing, const LksTrackBar *bar, const LksFamily *fami
 
   if (view->search != NULL)
     {
-      if (drawing->matches[bar->family] == 0)
-        drawing->matches[bar->family] = 1 + lks_text_matches (family->type->name, view->search);
-      return drawing->matches[bar->family] == 1;
+      if (drawing->matches[bar->variant] == 0)
+        drawing->matches[bar->variant] =
+            1 +
+            lks_text_matches (lks_tracks_get_variant (drawing->tracks, bar->variant)->type->name,
+                              view->search);
+      return drawing->matches[bar->variant] == 1;
     }
-  if (view->spot.kind == LKS_SPOT_BAR)
+  if (view->spot.kind == LKS_SPOT_BAR && view->spot.rank == drawing->tracks->rank)
     {
       const LksEvent *event = LKS_AT (
           lks_track_side_get_events (&drawing->tracks->sides[side], drawing->lane->track.is_device),
           LksEvent, bar->event);
 
       return drawing->chosen[side] == NULL ||
-             (event != drawing->chosen[side] &&
+             (!are_nested (event, drawing->chosen[side]) &&
               !lks_tracks_are_linked (drawing->tracks, side, event, drawing->chosen[side]));
     }
   return view->dims_unchanged && family->status == LKS_STATUS_SAME && family->trend == 0;
@@ -83,7 +96,7 @@ static LksColor
 choose_color (const Drawing *drawing, const LksTrackBar *bar, double strength)
 {
   const LksPalette *palette = drawing->painter->palette;
-  const LksFamily *family = lks_tracks_get_family (drawing->tracks, bar->family);
+  const LksFamily *family = lks_tracks_get_family_of (drawing->tracks, bar);
   LksColor color = palette->statuses[family->status];
 
   if (drawing->view->colors_by_kind)
@@ -142,7 +155,7 @@ paint_bar (const Drawing *drawing, guint index, int left, int right)
         painter, painter->palette->text, LKS_TIMELINE_GUTTER + left + 3,
         drawing->top + drawing->row_height / 2.0,
         (LksTextStyle){ .size = 10, .max_width = right - left - 6 },
-        format_label (event->type, lks_tracks_get_family (drawing->tracks, bar->family)));
+        format_label (event->type, lks_tracks_get_family_of (drawing->tracks, bar)));
 }
 
 /* How long the row has been busy by @time. @index is that of the first bar to end after it. */
@@ -259,21 +272,21 @@ is_in_view (const LksTimelineView *self, double top, double height)
 }
 
 static void
-paint_lanes (Drawing *drawing)
+paint_lanes (Drawing *drawing, double top)
 {
   const LksTimelineView *view = drawing->view;
-  double top = lks_timeline_view_get_lane_top (view, 0);
 
   for (guint32 i = 0; i < drawing->tracks->lanes->len;
-       top += lks_timeline_view_get_lane_pitch (view, i++))
+       top += lks_timeline_view_get_lane_pitch (view, drawing->tracks, i++))
     {
-      drawing->lane = lks_tracks_get_lane (drawing->tracks, i);
-      for (guint depth = 0; depth < drawing->lane->rows->len; depth++)
+      const LksTrackLane *lane = drawing->lane = lks_tracks_get_lane (drawing->tracks, i);
+
+      for (guint depth = 0; depth < lane->rows->len; depth++)
         {
-          drawing->row = drawing->lane->rows->pdata[depth];
-          drawing->top = (int) (top + lks_timeline_view_get_depth_top (view, i, depth));
+          drawing->row = lane->rows->pdata[depth];
+          drawing->top = (int) (top + lks_timeline_view_get_depth_top (view, lane, depth));
           drawing->row_height =
-              (int) (top + lks_timeline_view_get_depth_top (view, i, depth + 1)) - drawing->top;
+              (int) (top + lks_timeline_view_get_depth_top (view, lane, depth + 1)) - drawing->top;
           drawing->row_height -= drawing->row_height > 2;
           if (drawing->row_height > 0 && is_in_view (view, drawing->top, drawing->row_height))
             paint_row (drawing);
@@ -281,33 +294,46 @@ paint_lanes (Drawing *drawing)
     }
 }
 
+static void
+paint_rank (Drawing drawing, const LksOpenRank *open)
+{
+  const LksTimelineView *view = drawing.view;
+  const LksTracks *tracks = drawing.tracks = open->tracks;
+  const LksSpot marked[] = { view->spot, view->partner };
+  double top = lks_timeline_view_get_lane_top (view, open, 0);
+
+  if (!is_in_view (view, top, open->height))
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (marked); i++)
+    if (marked[i].kind == LKS_SPOT_BAR && marked[i].rank == tracks->rank)
+      drawing.chosen[lks_tracks_get_lane (tracks, marked[i].lane)->side] =
+          lks_tracks_get_event (tracks, marked[i]);
+  drawing.matches = view->search != NULL ? g_new0 (guint8, tracks->variants->len) : NULL;
+  LKS_FOR_EACH_SIDE (side)
+    drawing.columns[side] = list_columns (&drawing, tracks->sides[side].stretches);
+
+  paint_lanes (&drawing, top);
+  lks_timeline_view_paint_ribbons (drawing.painter, view, open);
+
+  LKS_FOR_EACH_SIDE (side)
+    g_free (drawing.columns[side]);
+  g_free (drawing.matches);
+}
+
 void
 lks_timeline_view_paint_tracks (LksPainter *painter, const LksTimelineView *self)
 {
-  const LksTracks *tracks = lks_timeline_view_get_tracks (self);
-  const LksSpot marked[] = { self->spot, self->partner };
-  g_autofree guint8 *matches = self->search != NULL ? g_new0 (guint8, tracks->families->len) : NULL;
   Drawing drawing = { .painter = painter,
                       .view = self,
-                      .tracks = tracks,
                       .width = MAX ((int) ceil (self->width) - LKS_TIMELINE_GUTTER, 1),
                       .height = (int) ceil (lks_timeline_view_get_body_height (self)),
-                      .column_time = self->span / lks_timeline_view_get_plot_width (self),
-                      .matches = matches };
+                      .column_time = self->span / lks_timeline_view_get_plot_width (self) };
   cairo_surface_t *image =
       cairo_image_surface_create (CAIRO_FORMAT_ARGB32, drawing.width, drawing.height);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (marked); i++)
-    if (marked[i].kind == LKS_SPOT_BAR)
-      drawing.chosen[lks_tracks_get_lane (tracks, marked[i].lane)->side] =
-          lks_tracks_get_event (tracks, marked[i]);
-  LKS_FOR_EACH_SIDE (side)
-    drawing.columns[side] = list_columns (&drawing, tracks->sides[side].stretches);
   drawing.pixels = (guint32 *) (void *) cairo_image_surface_get_data (image);
-  if (drawing.pixels != NULL)
-    paint_lanes (&drawing);
-  LKS_FOR_EACH_SIDE (side)
-    g_free (drawing.columns[side]);
+  for (guint i = 0; drawing.pixels != NULL && i < lks_timeline_view_count_open (self); i++)
+    paint_rank (drawing, lks_timeline_view_get_open (self, i));
 
   cairo_surface_mark_dirty (image);
   cairo_set_source_surface (painter->cr, image, LKS_TIMELINE_GUTTER, LKS_TIMELINE_HEADER_HEIGHT);
@@ -315,41 +341,57 @@ lks_timeline_view_paint_tracks (LksPainter *painter, const LksTimelineView *self
   cairo_paint (painter->cr);
   cairo_surface_destroy (image);
 
-  lks_timeline_view_paint_ribbons (painter, self);
   paint_outline (painter, self, self->hovered_spot, 1);
   paint_outline (painter, self, self->partner, 1);
   paint_outline (painter, self, self->spot, 2);
 }
 
-void
-lks_timeline_view_paint_track_names (LksPainter *painter, const LksTimelineView *self)
+static void
+paint_lane_names (LksPainter *painter, const LksTimelineView *self, const LksOpenRank *open)
 {
-  const LksTracks *tracks = lks_timeline_view_get_tracks (self);
-  double top = lks_timeline_view_get_lane_top (self, 0);
+  const LksTracks *tracks = open->tracks;
+  double top = lks_timeline_view_get_lane_top (self, open, 0);
 
-  for (guint32 i = 0; i < tracks->lanes->len; top += lks_timeline_view_get_lane_pitch (self, i++))
+  for (guint32 i = 0; i < tracks->lanes->len;
+       top += lks_timeline_view_get_lane_pitch (self, tracks, i++))
     {
       const LksTrackLane *lane = lks_tracks_get_lane (tracks, i);
-      double middle = top + lks_timeline_view_get_depth_top (self, i, 1) / 2;
+      double middle = top + lks_timeline_view_get_depth_top (self, lane, 1) / 2;
 
-      if (!is_in_view (self, top - 4, lks_timeline_view_get_lane_pitch (self, i)))
+      if (!is_in_view (self, top - 4, lks_timeline_view_get_lane_pitch (self, tracks, i)))
         continue;
       if (i == 0 || lane[-1].place != lane->place)
         lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.1), 20, top - 3,
                           self->width, 1);
 
       /* The name of a tall lane stays in view. */
-      middle =
-          MAX (middle, MIN (LKS_TIMELINE_HEADER_HEIGHT + 8,
-                            top + lks_timeline_view_get_depth_top (self, i, lane->rows->len) - 8));
+      middle = MAX (middle,
+                    MIN (LKS_TIMELINE_HEADER_HEIGHT + 8,
+                         top + lks_timeline_view_get_depth_top (self, lane, lane->rows->len) - 8));
       lks_painter_take_text (painter, lks_palette_shade (painter->palette, 0.8), 20, middle,
                              (LksTextStyle){ .size = 10, .max_width = LKS_TIMELINE_GUTTER - 58 },
                              lks_track_format_name (&lane->track));
       lks_timeline_view_paint_side (painter, self, lane->side, middle);
-      if (lks_timeline_view_can_unfold (self, i))
+      if (lks_timeline_view_can_unfold (self, lane) &&
+          middle + 15 < top + lks_timeline_view_get_depth_top (self, lane, lane->rows->len))
         lks_painter_text (painter, lks_palette_shade (painter->palette, 0.6), 20, middle + 15,
                           (LksTextStyle){ .size = 10, .max_width = LKS_TIMELINE_GUTTER - 24 },
                           self->shows_depth ? _ ("▾ Fewer levels") : _ ("▸ All levels"));
+    }
+}
+
+void
+lks_timeline_view_paint_track_names (LksPainter *painter, const LksTimelineView *self)
+{
+  for (guint i = 0; i < lks_timeline_view_count_open (self); i++)
+    {
+      const LksOpenRank *open = lks_timeline_view_get_open (self, i);
+
+      paint_lane_names (painter, self, open);
+      if (open->row + 1 < self->rows->len)
+        lks_painter_fill (painter, lks_palette_shade (painter->palette, 0.3), 0,
+                          round (lks_timeline_view_get_row_top (self, open->row + 1)), self->width,
+                          1);
     }
 }
 

@@ -257,7 +257,8 @@ lks_page_attach (LksPage *self, LksComparison *comparison)
   g_signal_connect_object (lks_page_get_selection (self), "notify::work",
                            G_CALLBACK (lks_page_follow), self, G_CONNECT_SWAPPED);
   get_private (self)->is_behind =
-      lks_work_is_set (lks_selection_get_work (lks_page_get_selection (self)));
+      lks_work_is_set (lks_selection_get_work (lks_page_get_selection (self))) ||
+      lks_selection_get_moment (lks_page_get_selection (self)) != NULL;
   LKS_PAGE_GET_CLASS (self)->attach (self, comparison);
 }
 

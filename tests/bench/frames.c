@@ -1,5 +1,5 @@
 /* Prints the 95th percentile, in milliseconds, of the processor time to paint the timeline at any
- * zoom. With --open, one rank shows its streams and threads.
+ * zoom. With --open, every rank shows its streams and threads.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -37,10 +37,12 @@ main (int argc, char **argv)
       argc == 3 || opens_rank ? lks_test_compare (argv[1], argv[2]) : NULL;
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
   g_autoptr (GArray) rows = NULL;
+  g_autoptr (GArray) open = lks_array_new (sizeof (LksOpenRank));
+  g_autoptr (GPtrArray) tracks = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_tracks_unref);
   g_autoptr (LksQuery) query = lks_query_new ();
   LksTimelineView view = { .width = WIDTH,
                            .height = HEIGHT,
-                           .opens_rank = opens_rank,
+                           .open = open,
                            .selected = LKS_NONE,
                            .hovered = LKS_NONE,
                            .measured = LKS_SPAN_UNKNOWN };
@@ -64,6 +66,12 @@ main (int argc, char **argv)
     }
   view.report = lks_comparison_get_report (comparison);
   view.rows = rows = lks_timeline_list_rows (view.report, FALSE);
+  for (guint i = 0; opens_rank && i < rows->len; i++)
+    {
+      g_ptr_array_add (tracks, lks_tracks_new (lks_comparison_get_report (comparison),
+                                               *LKS_AT (rows, guint32, i), NULL));
+      ((LksOpenRank *) lks_array_grow (open))->tracks = tracks->pdata[i];
+    }
   for (int i = 0; i < N_FRAMES; i++)
     {
       view.is_compact = i % 2 == 0;

@@ -23,7 +23,7 @@ add_event (GString *text, const char *category, const char *name, int start, int
 /* Made up: each step tokenizes for @pause microseconds, and then runs @n_kernels of 10 each, one
  * every 50. */
 static LksRun *
-make_run (const char *name, int pause, int n_kernels)
+make_run_of (const char *name, int pause, int n_kernels, const char *kernel, const char *launch)
 {
   g_autoptr (GString) text = g_string_new ("{\"schemaVersion\":1,\"traceEvents\":[");
 
@@ -37,25 +37,33 @@ make_run (const char *name, int pause, int n_kernels)
       for (int i = 0; i < n_kernels; i++, id++, time += 50)
         {
           add_event (text, "cpu_op", "aten::mm", time, 40, 0);
-          add_event (text, "cuda_runtime", "cudaLaunchKernel", time + 30, 8, id);
-          add_event (text, "kernel", "gemm", time + 40, 10, id);
+          add_event (text, "cuda_runtime", launch, time + 30, 8, id);
+          add_event (text, "kernel", kernel, time + 40, 10, id);
         }
     }
   g_string_append (text, "]}");
   return lks_test_load (lks_test_write (name, text->str));
 }
 
-static LksQueryReport *
+static LksRun *
+make_run (const char *name, int pause, int n_kernels)
+{
+  return make_run_of (name, pause, n_kernels, "gemm", "cudaLaunchKernel");
+}
+
+static LksTracks *
 open_rank (LksRun *before, LksRun *after, LksAlignment alignment)
 {
   g_autoptr (LksQuery) query = lks_query_new ();
+  g_autoptr (LksQueryReport) report = NULL;
 
   query->expanded_rank = LKS_OPEN_ANY_RANK;
   query->alignment = alignment;
-  return lks_test_report (before, after, query);
+  report = lks_test_report (before, after, query);
+  return lks_tracks_new (report, lks_timeline_choose_rank (report->timeline), NULL);
 }
 
-static LksQueryReport *
+static LksTracks *
 compare_pauses (void)
 {
   g_autoptr (LksRun) before = make_run ("before.json", 100, 2);
@@ -64,18 +72,28 @@ compare_pauses (void)
   return open_rank (before, after, LKS_ALIGN_STEP_START);
 }
 
-static LksTimelineView
-make_view (const LksQueryReport *report, GArray *rows)
+static void
+view_clear (LksTimelineView *view)
 {
-  LksTimelineView view = { .report = report,
-                           .rows = rows,
+  g_array_unref (view->rows);
+  g_array_unref (view->open);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (LksTimelineView, view_clear)
+
+static LksTimelineView
+make_view (const LksTracks *tracks)
+{
+  LksTimelineView view = { .report = tracks->report,
+                           .rows = lks_timeline_list_rows (tracks->report, FALSE),
+                           .open = lks_array_new (sizeof (LksOpenRank)),
                            .width = WIDTH,
                            .height = HEIGHT,
-                           .opens_rank = TRUE,
                            .selected = LKS_NONE,
                            .hovered = LKS_NONE,
                            .measured = LKS_SPAN_UNKNOWN };
 
+  ((LksOpenRank *) lks_array_grow (view.open))->tracks = tracks;
   lks_timeline_view_fit (&view);
   return view;
 }
@@ -83,26 +101,28 @@ make_view (const LksQueryReport *report, GArray *rows)
 static void
 test_pairs (void)
 {
-  g_autoptr (LksQueryReport) report = compare_pauses ();
-  const LksTracks *tracks = report->timeline->tracks;
-  LksSpot kernel = { LKS_SPOT_BAR, 1, 0, 5 }, partner = lks_tracks_find_partner (tracks, kernel);
+  g_autoptr (LksTracks) tracks = compare_pauses ();
+  LksSpot kernel = { LKS_SPOT_BAR, 0, 1, 0, 5 }, partner = lks_tracks_find_partner (tracks, kernel);
   const LksFamily *changed = lks_tracks_get_family (tracks, *LKS_AT (tracks->changes, guint32, 0));
   const LksEvent *work = lks_tracks_get_event (tracks, kernel);
 
   g_assert_cmpuint (tracks->lanes->len, ==, 4);
   g_assert_cmpuint (lks_tracks_get_lane (tracks, 3)->rows->len, ==, 2);
-  g_assert_cmpmem (&partner, sizeof partner, (&(LksSpot){ LKS_SPOT_BAR, 0, 0, 5 }), sizeof partner);
+  g_assert_cmpmem (&partner, sizeof partner, (&(LksSpot){ LKS_SPOT_BAR, 0, 0, 0, 5 }),
+                   sizeof partner);
 
   /* A step has three calls, and the kernel is that of the third step's last. */
   g_assert_true (
       lks_tracks_are_linked (tracks, LKS_CANDIDATE, work,
-                             lks_tracks_get_event (tracks, (LksSpot){ LKS_SPOT_BAR, 3, 0, 8 })));
+                             lks_tracks_get_event (tracks, (LksSpot){ LKS_SPOT_BAR, 0, 3, 0, 8 })));
   g_assert_false (
       lks_tracks_are_linked (tracks, LKS_CANDIDATE, work,
-                             lks_tracks_get_event (tracks, (LksSpot){ LKS_SPOT_BAR, 3, 0, 7 })));
+                             lks_tracks_get_event (tracks, (LksSpot){ LKS_SPOT_BAR, 0, 3, 0, 7 })));
 
   g_assert_cmpuint (tracks->changes->len, ==, 1);
-  g_assert_cmpstr (changed->type->name, ==, "tokenize");
+  g_assert_cmpstr (
+      lks_call_pair_get_latest (lks_call_pairs_get (tracks->time->calls, changed->call))->name, ==,
+      "tokenize");
   g_assert_cmpint (changed->trend, ==, 1);
   g_assert_cmpfloat_with_epsilon (changed->times[LKS_CANDIDATE], 400000, 1);
   g_assert_cmpint (LKS_AT (tracks->landmarks, LksLandmark, tracks->landmarks->len - 1)->lost, ==,
@@ -112,14 +132,12 @@ test_pairs (void)
 static void
 test_gap_and_range (void)
 {
-  g_autoptr (LksQueryReport) report = compare_pauses ();
-  g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
-  LksTimelineView view = make_view (report, rows);
-  const LksTracks *tracks = report->timeline->tracks;
+  g_autoptr (LksTracks) tracks = compare_pauses ();
+  g_auto (LksTimelineView) view = make_view (tracks);
   LksSpan step = lks_tracks_place_step (tracks, LKS_CANDIDATE, 2);
   LksSpot gap = lks_timeline_view_pick_spot (
       &view, lks_timeline_view_to_x (&view, (double) step.start + 200000),
-      lks_timeline_view_get_lane_top (&view, 1) + 5);
+      lks_timeline_view_get_lane_top (&view, lks_timeline_view_get_open (&view, 0), 1) + 5);
   double parts[LKS_N_TIMES];
 
   g_assert_cmpint (gap.kind, ==, LKS_SPOT_GAP);
@@ -137,19 +155,21 @@ test_gap_and_range (void)
 static void
 test_align_on_moments (void)
 {
-  g_autoptr (LksQueryReport) report = compare_pauses ();
+  g_autoptr (LksTracks) tracks = compare_pauses ();
+  LksQueryReport *report = tracks->report;
   g_autoptr (LksQuery) query = lks_query_copy (report->query);
+  g_autoptr (LksTracks) moved = NULL;
   g_autoptr (LksQueryReport) aligned = NULL;
   LksSpan spans[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
-    spans[side] =
-        lks_tracks_get_span (report->timeline->tracks, (LksSpot){ LKS_SPOT_BAR, side, 0, 4 });
+    spans[side] = lks_tracks_get_span (tracks, (LksSpot){ LKS_SPOT_BAR, 0, side, 0, 4 });
   lks_query_align_on_moments (query, (const gint64[]){ spans[0].start, spans[1].start });
   aligned = lks_query_report_new (report->diff->runs, query, report, NULL, NULL);
-  g_assert_true (aligned->time == report->time);
+  moved = lks_tracks_new (aligned, 0, tracks);
+  g_assert_true (aligned->time == report->time && moved->lanes == tracks->lanes);
   LKS_FOR_EACH_SIDE (side)
-    g_assert_cmpint (lks_tracks_to_ruler (aligned->timeline->tracks, side, spans[side]).start, ==,
+    g_assert_cmpint (lks_tracks_to_ruler (moved, side, spans[side]).start, ==,
                      aligned->timeline->anchor);
 }
 
@@ -158,16 +178,16 @@ static void
 test_busy_lane (void)
 {
   g_autoptr (LksRun) run = make_run ("busy.json", 1, 1000);
-  g_autoptr (LksQueryReport) report = open_rank (NULL, run, LKS_ALIGN_FIT);
-  g_autoptr (GArray) rows = lks_timeline_list_rows (report, FALSE);
-  LksTimelineView view = make_view (report, rows);
+  g_autoptr (LksTracks) tracks = open_rank (NULL, run, LKS_ALIGN_FIT);
+  g_auto (LksTimelineView) view = make_view (tracks);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create (surface);
   const guint32 *pixels = (const guint32 *) (void *) cairo_image_surface_get_data (surface);
-  int top = (int) lks_timeline_view_get_lane_top (&view, 0), n_filled = 0;
-  int height = (int) lks_timeline_view_get_depth_top (&view, 0, 1);
+  int top = (int) lks_timeline_view_get_lane_top (&view, lks_timeline_view_get_open (&view, 0), 0),
+      n_filled = 0;
+  int height = (int) lks_timeline_view_get_depth_top (&view, lks_tracks_get_lane (tracks, 0), 1);
 
-  g_assert_cmpuint (report->timeline->tracks->lanes->len, ==, 2);
+  g_assert_cmpuint (tracks->lanes->len, ==, 2);
   lks_paint (cr, WIDTH, HEIGHT, 1, lks_palette_get (FALSE), NULL, lks_timeline_view_paint, &view);
   cairo_surface_flush (surface);
   for (int y = top; y < top + height; y++)
@@ -185,12 +205,58 @@ test_same_run (void)
 
   for (LksAlignment alignment = LKS_ALIGN_FIT; alignment <= LKS_ALIGN_RAW; alignment++)
     {
-      g_autoptr (LksQueryReport) report = open_rank (run, run, alignment);
+      g_autoptr (LksTracks) tracks = open_rank (run, run, alignment);
 
-      g_assert_cmpuint (report->timeline->tracks->changes->len, ==, 0);
-      g_assert_cmpuint (report->timeline->tracks->landmarks->len, ==, (guint) (N_STEPS * 5));
-      LKS_FOR_EACH (LksLandmark, landmark, report->timeline->tracks->landmarks)
+      g_assert_cmpuint (tracks->changes->len, ==, 0);
+      g_assert_cmpuint (tracks->landmarks->len, ==, (guint) (N_STEPS * 5));
+      LKS_FOR_EACH (LksLandmark, landmark, tracks->landmarks)
         g_assert_cmpint (landmark->at[LKS_BASELINE], ==, landmark->at[LKS_CANDIDATE]);
+    }
+}
+
+static void
+test_other_vendor (void)
+{
+  g_autoptr (LksRun) before = make_run ("one.json", 100, 2);
+  g_autoptr (LksRun) after = make_run_of ("other.json", 100, 2, "Cijk_Alik", "hipLaunchKernel");
+  g_autoptr (LksTracks) tracks = open_rank (before, after, LKS_ALIGN_STEP_START);
+  LksSpot partner = lks_tracks_find_partner (tracks, (LksSpot){ LKS_SPOT_BAR, 0, 1, 0, 5 });
+
+  g_assert_cmpmem (&partner, sizeof partner, (&(LksSpot){ LKS_SPOT_BAR, 0, 0, 0, 5 }),
+                   sizeof partner);
+  g_assert_cmpstr (lks_tracks_get_event (tracks, partner)->type->name, ==, "gemm");
+  g_assert_cmpuint (tracks->changes->len, ==, 0);
+  g_assert_cmpuint (tracks->landmarks->len, ==, (guint) (N_STEPS * 4));
+}
+
+/* A kernel, its operator and their rows in the tables lead to each other. */
+static void
+test_work (void)
+{
+  g_autoptr (LksTracks) tracks = compare_pauses ();
+  const guint32 steps[] = { 2, 2 };
+  LksSpot kernel = lks_tracks_find_work (tracks, (LksWork){ LKS_NONE, "gemm" }, steps);
+  LksWork work = lks_tracks_get_work (tracks, kernel), call = { work.call, NULL };
+  static const char *const rows[] = {
+    [LKS_GROUP_BY_NAME] = "gemm", "aten::mm", "aten::mm", "matmul"
+  };
+
+  g_assert_cmpstr (work.name, ==, "gemm");
+  g_assert_cmpuint (lks_tracks_get_event (tracks, kernel)->step, ==, 2);
+  g_assert_cmpstr (
+      lks_tracks_get_event (tracks, lks_tracks_find_work (tracks, call, steps))->type->name, ==,
+      "aten::mm");
+  g_assert_cmpuint (lks_work_locate ((LksWork){ LKS_NONE, "aten::mm" }, tracks->time).call, ==,
+                    work.call);
+  g_assert_cmpint (lks_tracks_find_work (tracks, (LksWork){ LKS_NONE, "none" }, steps).kind, ==,
+                   LKS_SPOT_NONE);
+  for (LksGrouping grouping = 0; grouping < G_N_ELEMENTS (rows); grouping++)
+    {
+      g_autoptr (LksKernelDiff) kernels =
+          lks_kernel_diff_new (tracks->diff, tracks->time, grouping, NULL);
+
+      g_assert_cmpstr (lks_work_find_group (work, tracks->time, kernels)->name, ==, rows[grouping]);
+      g_assert_cmpstr (lks_work_find_group (call, tracks->time, kernels)->name, ==, rows[grouping]);
     }
 }
 
@@ -213,6 +279,8 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/align-on-moments", test_align_on_moments);
   g_test_add_func ("/timeline/busy-lane", test_busy_lane);
   g_test_add_func ("/timeline/same-run", test_same_run);
+  g_test_add_func ("/timeline/other-vendor", test_other_vendor);
+  g_test_add_func ("/timeline/work", test_work);
   g_test_add_func ("/timeline/markers", test_markers);
   return g_test_run ();
 }

@@ -4,11 +4,11 @@
  */
 
 #include "document/lks-table-model.h"
-#include "ui/communication/lks-timeline-canvas.h"
 #include "ui/lks-style.h"
 #include "ui/lks-ui-test.h"
 #include "ui/settings/lks-settings.h"
 #include "ui/tables/lks-table-view.h"
+#include "ui/timeline/lks-timeline-canvas.h"
 #include "ui/window/lks-page-stack.h"
 #include "ui/window/lks-reload-bar.h"
 
@@ -398,7 +398,7 @@ test_keys (void)
 
   gtk_widget_child_focus (lks_ui_test_find (window, "sidebar"), GTK_DIR_TAB_FORWARD);
   lks_ui_test_press (window, "ctrl+k");
-  lks_test_await (get_query (window)->expanded_rank >= 0);
+  lks_test_await (lks_timeline_canvas_get_view (timeline)->open->len == 1);
 
   lks_ui_test_press (window, "Down");
   lks_test_await (lks_ui_test_find (window, "LksKernelPage") != NULL);

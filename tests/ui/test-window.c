@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "render/lks-flame-view.h"
-#include "ui/communication/lks-timeline-canvas.h"
 #include "ui/graphs/lks-graph-canvas.h"
 #include "ui/lks-ui-test.h"
+#include "ui/timeline/lks-timeline-canvas.h"
 #include "ui/widgets/lks-details.h"
 
 static const char *
@@ -118,7 +118,7 @@ test_open_rank (void)
   LksSpot spot;
   double span;
 
-  lks_test_await (lks_timeline_view_get_tracks (view) != NULL);
+  lks_test_await (view->open->len == 1);
   lks_timeline_canvas_set_search (canvas, "MatMul");
   activate (window, "win.next");
   spot = view->spot;
@@ -129,8 +129,7 @@ test_open_rank (void)
   query = lks_query_copy (lks_selection_get_query (selection));
   query->alignment = LKS_ALIGN_FIT;
   lks_selection_set_query (selection, query);
-  lks_comparison_wait (comparison);
-  g_assert_cmpint (view->report->query->alignment, ==, LKS_ALIGN_FIT);
+  lks_test_await (view->report->query->alignment == LKS_ALIGN_FIT);
   g_assert_cmpfloat (view->span, ==, span);
   g_assert_cmpmem (&view->spot, sizeof spot, &spot, sizeof spot);
 
@@ -295,17 +294,16 @@ test_summary (void)
   gtk_widget_activate (
       GTK_WIDGET (gtk_list_box_get_row_at_index (lks_ui_test_find (window, "findings"), 0)));
   lks_test_await (lks_ui_test_find (window, "timeline") != NULL);
-  lks_comparison_wait (comparison);
-  lks_assert_contains (get_details (window), "Rank 5, step");
+  lks_test_await (strstr (get_details (window), "Rank 5, step") != NULL);
 
   view = lks_timeline_canvas_get_view (lks_ui_test_find (window, "timeline"));
-  g_assert_cmpuint (lks_timeline_view_get_tracks (view)->rank, ==, 5);
+  g_assert_cmpuint (view->open->len, ==, 1);
+  g_assert_nonnull (lks_timeline_view_find_open (view, 5));
 
   /* Closing the rank keeps the zoom and the selection. */
   span = view->span;
   activate (lks_ui_test_find (window, "timeline"), "page.toggle-kernels");
-  lks_comparison_wait (comparison);
-  g_assert_null (lks_timeline_view_get_tracks (view));
+  g_assert_cmpuint (view->open->len, ==, 0);
   g_assert_cmpfloat (view->span, ==, span);
   g_assert_cmpfloat (span, <, (double) view->report->timeline->length);
   lks_assert_contains (get_details (window), "Rank 5, step");

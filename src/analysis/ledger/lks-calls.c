@@ -379,7 +379,10 @@ lks_calls_add_rank (LksCalls *self,
 
   /* A call can outlast its caller by a rounding. */
   LKS_FOR_EACH (LksCall, call, self->calls)
-    call->host = MAX (call->host, 0);
+    {
+      call->host = MAX (call->host, 0);
+      call->rank = index;
+    }
   return builder.places;
 }
 

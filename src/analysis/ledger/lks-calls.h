@@ -21,6 +21,7 @@ typedef struct
   LksMeaning meaning;
   LksMeaning context; /* what it and the calls around it mean */
   gboolean is_in_operator;
+  guint32 rank; /* the index of one that makes it */
 
   double count;
   double host;    /* time */

@@ -37,6 +37,15 @@ is_named (const LksLeaf *leaf, const char *name)
          strcmp (lks_class_to_string (leaf->class), name) == 0;
 }
 
+static gboolean
+fits (const LksPosting *posting, LksWork work, const LksTimeDiff *time)
+{
+  return (!has_call (work, time) ||
+          lks_call_pairs_is_within (time->calls, posting->call, work.call)) &&
+         (work.name == NULL ||
+          (posting->leaf->work != NULL && is_named (posting->leaf, work.name)));
+}
+
 /* The costliest work in the ledger that fits, or NULL. */
 static const LksPosting *
 find_posting (LksWork work, const LksTimeDiff *time)
@@ -50,36 +59,53 @@ find_posting (LksWork work, const LksTimeDiff *time)
       if (leaf->work != NULL && leaf->gap == LKS_HELD_BY_NOTHING && leaf->late_rank == LKS_NONE &&
           (best == NULL ||
            fmax (leaf->busy, leaf->time) > fmax (best->leaf->busy, best->leaf->time)) &&
-          (work.name == NULL || is_named (leaf, work.name)) &&
-          (!has_call (work, time) ||
-           lks_call_pairs_is_within (time->calls, posting->call, work.call)))
+          fits (posting, work, time))
         best = posting;
     }
   return best;
 }
 
-/* The costliest call of that name, or LKS_NONE. */
+/* The costliest call in @outer, which may be LKS_NONE, whose name passes @test; or LKS_NONE. */
 static guint32
-find_call (LksWork work, const LksTimeDiff *time)
+find_call (const LksTimeDiff *time, guint32 outer, GEqualFunc test, gconstpointer wanted)
 {
   guint32 best = LKS_NONE;
   double most = -1;
 
-  for (guint32 i = 0; i < time->calls->pairs->len; i++)
+  for (guint32 i = 0; time->calls != NULL && i < time->calls->pairs->len; i++)
     LKS_FOR_EACH_SIDE (side)
       {
         const LksCallPair *pair = lks_call_pairs_get (time->calls, i);
         double cost = pair->totals[side].ledger + pair->totals[side].device;
 
-        if (pair->sides[side] != NULL && cost > most &&
-            strcmp (pair->sides[side]->name, work.name) == 0 &&
-            (!has_call (work, time) || lks_call_pairs_is_within (time->calls, i, work.call)))
+        if (pair->sides[side] != NULL && cost > most && test (pair->sides[side]->name, wanted) &&
+            (outer == LKS_NONE || lks_call_pairs_is_within (time->calls, i, outer)))
           {
             best = i;
             most = cost;
           }
       }
   return best;
+}
+
+/* A call's name may start with its file and line, or with what it is, and a colon. */
+static gboolean
+names_frame (gconstpointer name, gconstpointer data)
+{
+  const LksFrame *frame = data;
+  const char *colon = strstr (name, ": ");
+
+  return strcmp (name, frame->name) == 0 ||
+         (colon != NULL && strcmp (colon + 2, frame->name) == 0 &&
+          (frame->file == NULL || strstr (name, frame->file) != NULL));
+}
+
+/* The call that an owner of memory is, if the trace has it. */
+LksWork
+lks_work_of_frame (const LksFrame *frame, const LksTimeDiff *time)
+{
+  return (LksWork){ frame->name != NULL ? find_call (time, LKS_NONE, names_frame, frame) : LKS_NONE,
+                    NULL };
 }
 
 /* The one place that stands for @work best: a call, or a kernel with the call that launches it.
@@ -98,10 +124,23 @@ lks_work_locate (LksWork work, const LksTimeDiff *time)
   posting = find_posting (work, time);
   if (posting != NULL && lks_role_is_device (posting->leaf->work->role))
     return (LksWork){ posting->call, posting->leaf->work->name };
-  call = find_call (work, time);
+  call = find_call (time, work.call, g_str_equal, work.name);
   if (call != LKS_NONE || posting != NULL)
     return (LksWork){ call != LKS_NONE ? call : posting->call, NULL };
   return work;
+}
+
+/* The index, in the run of @side, of a rank that does @work; or LKS_NONE. */
+guint32
+lks_work_find_rank (LksWork work, const LksTimeDiff *time, LksSide *side)
+{
+  guint32 call = lks_work_locate (work, time).call;
+  const LksCallPair *pair = call != LKS_NONE ? lks_call_pairs_get (time->calls, call) : NULL;
+
+  if (pair == NULL)
+    return LKS_NONE;
+  *side = pair->sides[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
+  return pair->sides[*side]->rank;
 }
 
 static void

@@ -18,7 +18,9 @@ typedef struct
 
 gboolean lks_work_assign (LksWork *self, LksWork other);
 void lks_work_clear (LksWork *self);
+LksWork lks_work_of_frame (const LksFrame *frame, const LksTimeDiff *time);
 LksWork lks_work_locate (LksWork work, const LksTimeDiff *time);
+guint32 lks_work_find_rank (LksWork work, const LksTimeDiff *time, LksSide *side);
 const LksKernelGroup *
 lks_work_find_group (LksWork work, const LksTimeDiff *time, const LksKernelDiff *kernels);
 

@@ -260,6 +260,16 @@ lks_memory_diff_has_both_sides (const LksMemoryDiff *self)
   return self->runs[LKS_BASELINE] != NULL && self->runs[LKS_CANDIDATE] != NULL;
 }
 
+/* Whether that side's memory has times, and its rank has a trace to look them up in. */
+gboolean
+lks_memory_pair_is_traced (const LksMemoryDiff *diff, const LksMemoryPair *self, LksSide side)
+{
+  const LksMemory *memory = self->pairing.sides[side];
+
+  return memory != NULL && !(memory->flags & (LKS_MEMORY_IS_UNTIMED | LKS_MEMORY_IS_STILL)) &&
+         lks_run_find_rank (diff->runs[side], memory->rank) != LKS_NONE;
+}
+
 /* Of the peak. NAN unless both sides have one, and it means the same on both. */
 double
 lks_memory_pair_get_change (const LksMemoryPair *self)

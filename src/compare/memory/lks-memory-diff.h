@@ -68,6 +68,8 @@ LksMemoryDiff *lks_memory_diff_ref (LksMemoryDiff *self);
 void lks_memory_diff_unref (LksMemoryDiff *self);
 gboolean lks_memory_diff_has_both_sides (const LksMemoryDiff *self);
 
+gboolean
+lks_memory_pair_is_traced (const LksMemoryDiff *diff, const LksMemoryPair *self, LksSide side);
 double lks_memory_pair_get_change (const LksMemoryPair *self);
 void lks_memory_pair_get_peak_times (const LksMemoryPair *self, gint64 times[LKS_N_SIDES]);
 

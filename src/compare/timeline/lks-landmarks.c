@@ -26,11 +26,11 @@ typedef struct
 static guint32
 get_family (const Search *search, LksSide side, guint32 index)
 {
-  const LksTrackSide *own = &search->tracks->sides[side];
+  const LksEvent *event = LKS_AT (
+      lks_track_side_get_events (&search->tracks->sides[side], search->of_device), LksEvent, index);
 
-  return LKS_AT (lks_track_side_get_events (own, search->of_device), LksEvent, index)->track ==
-                 lks_tracks_get_lane (search->tracks, side)->index
-             ? own->families[search->of_device][index]
+  return event->track == lks_tracks_get_lane (search->tracks, side)->index && !event->is_earlier
+             ? lks_tracks_find_family (search->tracks, side, search->of_device, index)
              : LKS_NONE;
 }
 
@@ -104,8 +104,8 @@ search_step (Search *search, guint32 step, const LksSpan windows[LKS_N_SIDES])
 }
 
 /* Returns LksLandmarks; none unless the first two lanes are the like lanes of the two sides. */
-GArray *
-lks_tracks_find_landmarks (const LksTracks *self)
+static GArray *
+find_landmarks (const LksTracks *self)
 {
   Search search = { .tracks = self, .landmarks = lks_array_new (sizeof (LksLandmark)) };
 
@@ -134,4 +134,34 @@ lks_tracks_find_landmarks (const LksTracks *self)
   g_free (search.tallies);
   g_free (search.successors);
   return search.landmarks;
+}
+
+/* Each bin has the net change between its landmarks, so that jitter cancels. */
+static void
+make_overview (LksTracks *self)
+{
+  double length = (double) self->report->timeline->length;
+  double changes[LKS_OVERVIEW_BINS] = { 0 }, scale = LKS_OVERVIEW_BINS / (length + 1);
+
+  for (guint i = 1; i < self->landmarks->len; i++)
+    {
+      const LksLandmark *to = LKS_AT (self->landmarks, LksLandmark, i), *from = to - 1;
+      LksSide side = to->lost > from->lost ? LKS_CANDIDATE : LKS_BASELINE;
+      int first = (int) CLAMP ((double) from->at[side] * scale, 0, LKS_OVERVIEW_BINS - 1),
+          last = (int) CLAMP ((double) to->at[side] * scale, first, LKS_OVERVIEW_BINS - 1);
+
+      for (int bin = first; bin <= last; bin++)
+        changes[bin] += (double) (to->lost - from->lost) / (last - first + 1);
+    }
+  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
+    self->overview[i] = (LksOverviewBin){ MAX (changes[i], 0), MAX (-changes[i], 0) };
+  lks_overview_scale (self->overview, 1 + length / LKS_OVERVIEW_BINS / 2);
+}
+
+/* The last part of making @self. */
+void
+lks_tracks_add_landmarks (LksTracks *self)
+{
+  self->landmarks = find_landmarks (self);
+  make_overview (self);
 }

@@ -1,4 +1,4 @@
-/* Finds things in the lanes of an open rank.
+/* Finds things in the lanes of an open rank by their time.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -145,7 +145,7 @@ lks_tracks_get_span (const LksTracks *self, LksSpot spot)
 LksSpot
 lks_tracks_find_nearest (const LksTracks *self, guint32 lane, guint32 row, gint64 ruler_time)
 {
-  LksSpot spot = { LKS_SPOT_BAR, lane, row, 0 };
+  LksSpot spot = { LKS_SPOT_BAR, self->rank, lane, row, 0 };
   GArray *bars = lks_tracks_get_row (self, spot);
   gint64 time = lks_tracks_to_clock (self, lks_tracks_get_lane (self, lane)->side, ruler_time);
 
@@ -157,192 +157,31 @@ lks_tracks_find_nearest (const LksTracks *self, guint32 lane, guint32 row, gint6
   return spot;
 }
 
-static LksSpot
-locate (const LksTracks *self, LksSide side, gboolean of_device, guint32 index)
+/* The operator that a side's host was in at a time of its own clock; or else the innermost call. */
+LksSpot
+lks_tracks_find_moment (const LksTracks *self, LksSide side, gint64 time)
 {
-  const LksEvent *event =
-      LKS_AT (lks_track_side_get_events (&self->sides[side], of_device), LksEvent, index);
+  LksSpot best = LKS_NO_SPOT;
 
   for (guint32 i = 0; i < self->lanes->len; i++)
     {
       const LksTrackLane *lane = lks_tracks_get_lane (self, i);
 
-      if (lane->side != side || lane->track.is_device != of_device || lane->index != event->track)
-        continue;
-      for (guint32 depth = 0; depth < lane->rows->len; depth++)
+      for (guint32 depth = 0;
+           lane->side == side && !lane->track.is_device && depth < lane->rows->len; depth++)
         {
           GArray *row = lane->rows->pdata[depth];
+          LksSpot spot = { LKS_SPOT_BAR, self->rank, i, depth, lks_track_row_find (row, 0, time) };
 
-          for (guint k = lks_track_row_find (row, 0, event->span.end - 1);
-               k < row->len && LKS_AT (row, LksTrackBar, k)->end == event->span.end; k++)
-            if (LKS_AT (row, LksTrackBar, k)->event == index)
-              return (LksSpot){ LKS_SPOT_BAR, i, depth, k };
+          if (spot.index == row->len || lks_track_row_get_start (row, spot.index) > time)
+            break;
+          if (lks_tracks_get_event (self, spot)->type->role == LKS_ROLE_OPERATOR)
+            return spot;
+          if (best.kind == LKS_SPOT_NONE || best.lane == i)
+            best = spot;
         }
     }
-  return LKS_NO_SPOT;
-}
-
-static guint32
-find_step (const LksTracks *self, LksSide side, const LksEvent *event)
-{
-  return lks_role_is_device (event->type->role)
-             ? event->step
-             : lks_steps_find (self->time->steps[side], self->sides[side].index, event->span.start);
-}
-
-/* Returns the indexes of a family's events in one step, or with LKS_NONE in all that are shown. */
-static GArray *
-list_members (const LksTracks *self, LksSide side, guint32 family, guint32 step)
-{
-  const LksTrackSide *own = &self->sides[side];
-  gboolean of_device = lks_tracks_get_family (self, family)->call == LKS_NONE;
-  GArray *members = lks_array_new (sizeof (guint32));
-  GArray *events = own->rank != NULL ? lks_track_side_get_events (own, of_device) : NULL;
-
-  for (guint32 i = 0; events != NULL && i < events->len; i++)
-    {
-      const LksEvent *event = LKS_AT (events, LksEvent, i);
-
-      if (own->families[of_device][i] == family &&
-          (step != LKS_NONE
-               ? find_step (self, side, event) == step
-               : lks_span_get_length (lks_tracks_to_ruler (self, side, event->span)) > 0))
-        g_array_append_val (members, i);
-    }
-  return members;
-}
-
-/* The event of the same family that has the same place in the paired step. */
-LksSpot
-lks_tracks_find_partner (const LksTracks *self, LksSpot spot)
-{
-  const LksEvent *event = lks_tracks_get_event (self, spot);
-  const LksTrackLane *lane = event != NULL ? lks_tracks_get_lane (self, spot.lane) : NULL;
-  guint32 step = lane != NULL ? find_step (self, lane->side, event) : LKS_NONE;
-
-  if (step == LKS_NONE)
-    return LKS_NO_SPOT;
-  LKS_FOR_EACH (LksPair, pair, self->diff->steps)
-    if (pair->sides[lane->side] == step && lks_is_paired (pair->sides))
-      {
-        const LksTrackBar *bar = lks_tracks_get_bar (self, spot);
-        LksSide other = LKS_OTHER_SIDE (lane->side);
-        g_autoptr (GArray) own = list_members (self, lane->side, bar->family, step);
-        g_autoptr (GArray) others = list_members (self, other, bar->family, pair->sides[other]);
-
-        for (guint i = 0; i < MIN (own->len, others->len); i++)
-          if (*LKS_AT (own, guint32, i) == bar->event)
-            return locate (self, other, lane->track.is_device, *LKS_AT (others, guint32, i));
-      }
-  return LKS_NO_SPOT;
-}
-
-/* The pair of calls that an event is a part of or, for a kernel, that launched it. */
-static guint32
-find_event_call (const LksTracks *self, LksSide side, gboolean of_device, guint32 index)
-{
-  const LksTrackSide *own = &self->sides[side];
-
-  return self->time->calls->indexes[side][lks_rank_ledger_find_call (
-      own->ledger, of_device ? LKS_AT (own->rank->device, LksEvent, index)->parent : index)];
-}
-
-static LksSpot
-find_longest (const LksTracks *self, guint32 family, guint32 call, const guint32 steps[LKS_N_SIDES])
-{
-  gboolean of_device = lks_tracks_get_family (self, family)->call == LKS_NONE;
-
-  for (int attempt = 0; attempt < 2 * LKS_N_SIDES; attempt++)
-    {
-      LksSide side = attempt % 2 == 0 ? LKS_CANDIDATE : LKS_BASELINE;
-      g_autoptr (GArray) members =
-          list_members (self, side, family, attempt < LKS_N_SIDES ? steps[side] : LKS_NONE);
-      guint32 longest = LKS_NONE;
-      gint64 most = -1;
-
-      LKS_FOR_EACH (guint32, member, members)
-        {
-          gint64 length = lks_span_get_length (
-              LKS_AT (lks_track_side_get_events (&self->sides[side], of_device), LksEvent, *member)
-                  ->span);
-
-          if (length > most &&
-              (call == LKS_NONE ||
-               lks_call_pairs_is_within (self->time->calls,
-                                         find_event_call (self, side, of_device, *member), call)))
-            {
-              longest = *member;
-              most = length;
-            }
-        }
-      if (longest != LKS_NONE)
-        return locate (self, side, of_device, longest);
-    }
-  return LKS_NO_SPOT;
-}
-
-/* The family's longest event in one of @steps, the candidate's for choice; or else in any step. */
-LksSpot
-lks_tracks_find_example (const LksTracks *self, guint32 family, const guint32 steps[LKS_N_SIDES])
-{
-  return find_longest (self, family, LKS_NONE, steps);
-}
-
-LksWork
-lks_tracks_get_work (const LksTracks *self, LksSpot spot)
-{
-  const LksTrackLane *lane =
-      spot.kind == LKS_SPOT_BAR ? lks_tracks_get_lane (self, spot.lane) : NULL;
-
-  if (lane == NULL)
-    return LKS_NO_WORK;
-  return (LksWork){ find_event_call (self, lane->side, lane->track.is_device,
-                                     lks_tracks_get_bar (self, spot)->event),
-                    lane->track.is_device ? lks_tracks_get_event (self, spot)->type->name : NULL };
-}
-
-/* An example of the kernel, or else of the call. */
-LksSpot
-lks_tracks_find_work (const LksTracks *self, LksWork work, const guint32 steps[LKS_N_SIDES])
-{
-  LksWork place = lks_work_locate (work, self->time);
-  LksSpot spot = LKS_NO_SPOT;
-  guint32 family;
-
-  for (family = 0; place.name != NULL && family < self->families->len; family++)
-    if (lks_tracks_get_family (self, family)->call == LKS_NONE &&
-        strcmp (lks_tracks_get_family (self, family)->type->name, place.name) == 0)
-      {
-        spot = find_longest (self, family, place.call, steps);
-        return spot.kind != LKS_SPOT_NONE ? spot : lks_tracks_find_example (self, family, steps);
-      }
-  family = lks_tracks_find_call (self, place.call);
-  return family != LKS_NONE ? lks_tracks_find_example (self, family, steps) : spot;
-}
-
-/* The family of a pair of calls, or of the nearest call around it that is drawn; or LKS_NONE. A
- * call comes before whatever is folded into it, so the first family that names it is its own. */
-guint32
-lks_tracks_find_call (const LksTracks *self, guint32 call)
-{
-  for (; call != LKS_NONE && call != LKS_ROOT_CALL;
-       call = lks_call_pairs_get (self->time->calls, call)->parent)
-    for (guint32 i = 0; i < self->families->len; i++)
-      if (lks_tracks_get_family (self, i)->call == call)
-        return i;
-  return LKS_NONE;
-}
-
-/* Whether one of two events of a side is work that was launched in the other. */
-gboolean
-lks_tracks_are_linked (const LksTracks *self, LksSide side, const LksEvent *a, const LksEvent *b)
-{
-  const LksEvent *work = lks_role_is_device (a->type->role) ? a : b, *call = work == a ? b : a;
-  const LksEvent *launch = lks_rank_get_parent (self->sides[side].rank, work);
-
-  return lks_role_is_device (work->type->role) && !lks_role_is_device (call->type->role) &&
-         launch != NULL && launch->track == call->track && call->span.start <= launch->span.start &&
-         launch->span.end <= call->span.end;
+  return best;
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #include "compare/timeline/lks-tracks.h"
 
-#include <math.h>
+#include "compare/timeline/lks-families.h"
 
 /* Calls that lie deeper are not drawn. */
 #define MAX_DEPTH 128
@@ -10,119 +10,55 @@
 /* Further streams come below the threads, which they would otherwise push out of view. */
 #define N_LEADING_STREAMS 2
 
-/* A family is coloured as slower or faster when it moved by this share of itself, and by this
- * share of the step; or, if the step did not change, by LKS_CONCLUSIVE_SHARE of the step. */
-#define MIN_OWN_SHARE 0.1
-#define MIN_STEP_SHARE 0.01
+/* A function that lasts this share of all the steps is taken to be around them all. */
+#define MIN_ENCLOSING_SHARE 0.95
 
-typedef struct
+/* The pair of calls that a host event is a part of; for LKS_NONE, the root. */
+guint32
+lks_tracks_find_call_of (const LksTracks *self, LksSide side, guint32 host_event)
 {
-  guint32 call;
-  const char *name; /* NULL where the call says it all */
-} Key;
-
-typedef struct
-{
-  LksTracks *tracks;
-  LksMeanings *meanings;
-  GHashTable *by_text;
-  GHashTable *by_address; /* the same, without reading the name again for each event */
-} Builder;
-
-static guint
-hash_text (gconstpointer key)
-{
-  return (guint) lks_hash_mix (lks_hash_text (((const Key *) key)->name),
-                               ((const Key *) key)->call);
-}
-
-static gboolean
-texts_equal (gconstpointer a, gconstpointer b)
-{
-  const Key *x = a, *y = b;
-
-  return x->call == y->call && g_strcmp0 (x->name, y->name) == 0;
-}
-
-static guint
-hash_address (gconstpointer key)
-{
-  return (guint) lks_hash_mix ((guintptr) ((const Key *) key)->name, ((const Key *) key)->call);
-}
-
-static gboolean
-addresses_equal (gconstpointer a, gconstpointer b)
-{
-  const Key *x = a, *y = b;
-
-  return x->call == y->call && x->name == y->name;
-}
-
-static guint32
-ensure_family (Builder *builder, Key key, const LksRank *rank, const LksEvent *event)
-{
-  GArray *families = builder->tracks->families;
-  gpointer found;
-
-  if (g_hash_table_lookup_extended (builder->by_address, &key, NULL, &found))
-    return GPOINTER_TO_UINT (found);
-
-  if (!g_hash_table_lookup_extended (builder->by_text, &key, NULL, &found))
-    {
-      gboolean is_work = lks_role_is_device (event->type->role) ||
-                         event->type->role == LKS_ROLE_OPERATOR ||
-                         event->type->role == LKS_ROLE_HOST_COLLECTIVE;
-
-      found = GUINT_TO_POINTER (families->len);
-      *(LksFamily *) lks_array_grow (families) =
-          (LksFamily){ .type = event->type,
-                       .call = key.call,
-                       .class = is_work
-                                    ? lks_meanings_classify_work (builder->meanings, rank, event)
-                                    : LKS_CLASS_OTHER };
-      g_hash_table_insert (builder->by_text, g_memdup2 (&key, sizeof key), found);
-    }
-  g_hash_table_insert (builder->by_address, g_memdup2 (&key, sizeof key), found);
-  return GPOINTER_TO_UINT (found);
+  return self->time->calls
+      ->indexes[side][lks_rank_ledger_find_call (self->sides[side].ledger, host_event)];
 }
 
 /* Marks are on the ruler already. Frames that the call tree passes over, and those of the framework
  * itself, would only push the program's own calls and the operators apart. */
-static guint32
-find_host_family (Builder *builder, LksSide side, guint32 index)
+static gboolean
+is_worth_drawing (const LksTracks *self, LksSide side, guint32 index)
 {
-  const LksTrackSide *own = &builder->tracks->sides[side];
-  const LksTimeDiff *time = builder->tracks->time;
-  const LksCalls *calls = time->ledgers[side]->calls;
+  const LksTrackSide *own = &self->sides[side];
+  const LksCalls *calls = self->time->ledgers[side]->calls;
   const LksEvent *event = LKS_AT (own->rank->host, LksEvent, index);
   guint32 call = lks_rank_ledger_find_call (own->ledger, index);
-  gboolean is_folded = call == lks_rank_ledger_find_call (own->ledger, event->parent);
-  LksMeaning meaning = lks_calls_get (calls, call)->meaning;
 
-  if (event->type->role == LKS_ROLE_MARK ||
-      (event->type->role == LKS_ROLE_FUNCTION &&
-       (is_folded || (meaning & (LKS_MEANS_FRAMEWORK | LKS_MEANS_PLUMBING)))))
-    return LKS_NONE;
-  return ensure_family (
-      builder, (Key){ time->calls->indexes[side][call], is_folded ? event->type->name : NULL },
-      own->rank, event);
+  if (event->type->role != LKS_ROLE_FUNCTION)
+    return event->type->role != LKS_ROLE_MARK;
+  return call != lks_rank_ledger_find_call (own->ledger, event->parent) &&
+         !(lks_calls_get (calls, call)->meaning & (LKS_MEANS_FRAMEWORK | LKS_MEANS_PLUMBING));
 }
 
-static void
-count_event (LksTracks *self, LksSide side, const LksEvent *event, LksFamily *family)
+/* Of the functions around all the steps, only the innermost is worth a row. Returns the others. */
+static GHashTable *
+list_outer_frames (const LksTracks *self, LksSide side)
 {
-  const LksSteps *steps = self->time->steps[side];
-  guint32 rank = self->sides[side].index;
-  double weight =
-      steps->n_counted *
-      (lks_role_is_device (event->type->role)
-           ? lks_steps_weigh_work (steps, rank, self->sides[side].rank, event)
-           : lks_steps_weigh_issue (steps, rank, lks_steps_find (steps, rank, event->span.start),
-                                    event->span.start));
+  const LksTrackSide *own = &self->sides[side];
+  GHashTable *frames = g_hash_table_new (NULL, NULL);
+  LksSpan all = { LKS_AT (own->stretches, LksStretch, 0)->span.start,
+                  LKS_AT (own->stretches, LksStretch, own->stretches->len - 1)->span.end };
 
-  family->occurs[side] = TRUE;
-  family->counts[side] += weight;
-  family->times[side] += weight * (double) lks_span_get_length (event->span);
+  for (guint32 i = 0; i < own->rank->host->len; i++)
+    {
+      const LksEvent *event = LKS_AT (own->rank->host, LksEvent, i);
+
+      if (event->type->role == LKS_ROLE_FUNCTION && event->span.start != LKS_UNKNOWN &&
+          (double) (MIN (event->span.end, all.end) - MAX (event->span.start, all.start)) >=
+              MIN_ENCLOSING_SHARE * (double) lks_span_get_length (all) &&
+          is_worth_drawing (self, side, i))
+        while ((event = lks_rank_get_parent (own->rank, event)) != NULL &&
+               g_hash_table_add (frames, (gpointer) event))
+          ;
+    }
+  return frames;
 }
 
 static const LksTrackBar *
@@ -181,12 +117,14 @@ compare_weights (gconstpointer a, gconstpointer b)
 }
 
 static void
-add_lanes (Builder *builder, LksSide side, gboolean of_device)
+add_lanes (LksTracks *self, LksSorter *sorter, LksSide side, gboolean of_device)
 {
-  LksTracks *self = builder->tracks;
   const LksRank *rank = self->sides[side].rank;
   GArray *events = lks_track_side_get_events (&self->sides[side], of_device);
-  guint32 *families = self->sides[side].families[of_device] = lks_indexes_new (events->len);
+  gsize size = sizeof (guint32) * (events->len + 1);
+  guint32 *variants = self->sides[side].variants[of_device] =
+      memset (g_atomic_rc_box_alloc (size), 0xff, size);
+  g_autoptr (GHashTable) outer = of_device ? NULL : list_outer_frames (self, side);
   g_autoptr (GArray) lanes = lks_array_new (sizeof (LksTrackLane));
   g_autofree guint32 *indexes = lks_indexes_new (G_MAXUINT16 + 1);
   g_autofree guint *n_open = g_new0 (guint, G_MAXUINT16 + 1);
@@ -195,17 +133,16 @@ add_lanes (Builder *builder, LksSide side, gboolean of_device)
     {
       const LksEvent *event = LKS_AT (events, LksEvent, i);
       LksTrackLane *lane;
-      guint32 family;
+      guint32 variant;
       guint depth;
 
-      if (event->span.start == LKS_UNKNOWN || event->span.end < event->span.start)
+      if (event->span.start == LKS_UNKNOWN || event->span.end < event->span.start ||
+          (!of_device &&
+           (!is_worth_drawing (self, side, i) ||
+            (event->type->role == LKS_ROLE_FUNCTION && g_hash_table_contains (outer, event)))))
         continue;
-      family = of_device
-                   ? ensure_family (builder, (Key){ LKS_NONE, event->type->name }, rank, event)
-                   : find_host_family (builder, side, i);
-      if (family == LKS_NONE)
-        continue;
-      count_event (self, side, event, lks_tracks_get_family (self, family));
+      variant = of_device ? lks_sorter_add_work (sorter, side, event)
+                          : lks_sorter_add_call (sorter, side, i);
 
       if (indexes[event->track] == LKS_NONE)
         {
@@ -224,8 +161,8 @@ add_lanes (Builder *builder, LksSide side, gboolean of_device)
       if (depth >= MAX_DEPTH)
         continue;
       n_open[event->track] = depth + 1;
-      families[i] = family;
-      add_bar (lane, depth, event->span, (LksTrackBar){ .event = i, .family = family });
+      variants[i] = variant;
+      add_bar (lane, depth, event->span, (LksTrackBar){ .event = i, .variant = variant });
     }
 
   g_array_sort (lanes, compare_weights);
@@ -243,114 +180,105 @@ compare_places (gconstpointer a, gconstpointer b)
   return LKS_COMPARE (((const LksTrackLane *) a)->place, ((const LksTrackLane *) b)->place);
 }
 
-static double
-measure_change (const LksFamily *family)
-{
-  return family->times[LKS_CANDIDATE] - family->times[LKS_BASELINE];
-}
-
-static int
-compare_changes (gconstpointer a, gconstpointer b, gpointer tracks)
-{
-  return LKS_COMPARE (fabs (measure_change (lks_tracks_get_family (tracks, *(const guint32 *) b))),
-                      fabs (measure_change (lks_tracks_get_family (tracks, *(const guint32 *) a))));
-}
-
 static void
-judge_families (LksTracks *self)
+lane_clear (gpointer data)
 {
-  double least = fmax (self->time->means[LKS_BASELINE], self->time->means[LKS_CANDIDATE]) *
-                 (self->time->pace == LKS_PACE_SAME ? LKS_CONCLUSIVE_SHARE : MIN_STEP_SHARE);
-
-  for (guint32 i = 0; i < self->families->len; i++)
-    {
-      LksFamily *family = lks_tracks_get_family (self, i);
-      gboolean of_device = family->call == LKS_NONE;
-      double change = measure_change (family);
-
-      /* What one side did not record at all has been neither added nor removed. */
-      if (lks_track_side_get_events (&self->sides[LKS_BASELINE], of_device)->len == 0 ||
-          lks_track_side_get_events (&self->sides[LKS_CANDIDATE], of_device)->len == 0 ||
-          change == 0)
-        continue;
-      if (!family->occurs[LKS_BASELINE] || !family->occurs[LKS_CANDIDATE])
-        family->status = family->occurs[LKS_CANDIDATE] ? LKS_STATUS_ADDED : LKS_STATUS_REMOVED;
-      else if (family->counts[LKS_BASELINE] > 0 && family->counts[LKS_CANDIDATE] > 0 &&
-               fabs (change) >= least &&
-               fabs (change) >= MIN_OWN_SHARE * family->times[LKS_BASELINE])
-        family->trend = LKS_COMPARE (change, 0);
-      if (family->status != LKS_STATUS_SAME || family->trend != 0)
-        g_array_append_val (self->changes, i);
-    }
-  g_array_sort_with_data (self->changes, compare_changes, self);
+  g_ptr_array_unref (((LksTrackLane *) data)->rows);
 }
 
-/* The stretch of a rank's clock that is shown for a step: the period that the ledger accounts for.
- */
-LksSpan
-lks_find_step_window (const LksSteps *steps, guint32 rank, guint32 step)
+/* The one place where the timeline comes by a rank's events. */
+static void
+index_events (LksTracks *self)
 {
-  const LksRankStep *own = lks_steps_get_rank_step (steps, rank, step);
+  LksSorter *sorter = lks_sorter_new (self);
 
-  if (own->period.start != LKS_UNKNOWN)
-    return own->period;
-  return *LKS_AT (lks_run_get_rank (steps->run, rank)->steps, LksSpan, step);
-}
-
-/* Borrows @diff and @time, and takes @stretches. A side without any has no lanes. */
-LksTracks *
-lks_tracks_new (const LksCommDiff *diff,
-                const LksTimeDiff *time,
-                guint32 rank,
-                GArray *const stretches[LKS_N_SIDES])
-{
-  LksTracks *self = g_new (LksTracks, 1);
-  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
-  g_autoptr (GHashTable) by_text = g_hash_table_new_full (hash_text, texts_equal, g_free, NULL);
-  g_autoptr (GHashTable) by_address =
-      g_hash_table_new_full (hash_address, addresses_equal, g_free, NULL);
-  Builder builder = { self, meanings, by_text, by_address };
-
-  *self = (LksTracks){ .diff = diff,
-                       .time = time,
-                       .rank = rank,
-                       .lanes = lks_array_new (sizeof (LksTrackLane)),
-                       .families = lks_array_new (sizeof (LksFamily)),
-                       .changes = lks_array_new (sizeof (guint32)) };
+  self->lanes = lks_array_new (sizeof (LksTrackLane));
+  self->variants = lks_array_new (sizeof (LksVariant));
+  self->families = lks_array_new (sizeof (LksFamily));
+  self->changes = lks_array_new (sizeof (guint32));
+  g_array_set_clear_func (self->lanes, lane_clear);
   LKS_FOR_EACH_SIDE (side)
-    {
-      self->sides[side].stretches = stretches[side];
-      if (stretches[side]->len == 0)
-        continue;
-      self->sides[side].index = LKS_AT (diff->ranks, LksRankPair, rank)->sides[side];
-      self->sides[side].ledger =
-          lks_ledger_open_rank (time->ledgers[side], self->sides[side].index);
-      self->sides[side].rank = self->sides[side].ledger->rank;
-      add_lanes (&builder, side, TRUE);
-      add_lanes (&builder, side, FALSE);
-    }
+    if (self->sides[side].stretches->len > 0)
+      {
+        self->sides[side].index = LKS_AT (self->diff->ranks, LksRankPair, self->rank)->sides[side];
+        self->sides[side].ledger =
+            lks_ledger_open_rank (self->time->ledgers[side], self->sides[side].index);
+        self->sides[side].rank = self->sides[side].ledger->rank;
+        add_lanes (self, sorter, side, TRUE);
+        add_lanes (self, sorter, side, FALSE);
+      }
   g_array_sort (self->lanes, compare_places);
-  if (self->sides[LKS_BASELINE].rank != NULL && self->sides[LKS_CANDIDATE].rank != NULL)
-    judge_families (self);
-  self->landmarks = lks_tracks_find_landmarks (self);
+  lks_sorter_finish (sorter);
+}
+
+/* What does not depend on the ruler. */
+static void
+share_index (LksTracks *self, const LksTracks *other)
+{
+  self->lanes = g_array_ref (other->lanes);
+  self->variants = g_array_ref (other->variants);
+  self->families = g_array_ref (other->families);
+  self->changes = g_array_ref (other->changes);
+  LKS_FOR_EACH_SIDE (side)
+    if (other->sides[side].rank != NULL)
+      {
+        self->sides[side].rank = other->sides[side].rank;
+        self->sides[side].ledger = g_atomic_rc_box_acquire (other->sides[side].ledger);
+        self->sides[side].index = other->sides[side].index;
+        for (int i = 0; i < 2; i++)
+          self->sides[side].variants[i] = g_atomic_rc_box_acquire (other->sides[side].variants[i]);
+      }
+}
+
+/* Opens a pair of ranks on the timeline of @report. This reads all their events, unless @earlier,
+ * which may be NULL, is the same pair in another view of the same steps. */
+LksTracks *
+lks_tracks_new (LksQueryReport *report, guint32 rank, const LksTracks *earlier)
+{
+  LksTracks *self = g_atomic_rc_box_new0 (LksTracks);
+
+  self->report = lks_query_report_ref (report);
+  self->diff = report->timeline->diff;
+  self->time = report->time;
+  self->rank = rank;
+  LKS_FOR_EACH_SIDE (side)
+    self->sides[side].stretches = lks_timeline_list_stretches (report->timeline, rank, side);
+  if (earlier != NULL && earlier->time == self->time && earlier->rank == rank)
+    share_index (self, earlier);
+  else
+    index_events (self);
+  lks_tracks_add_landmarks (self);
   return self;
 }
 
-void
-lks_tracks_free (LksTracks *self)
+LksTracks *
+lks_tracks_ref (LksTracks *self)
 {
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+tracks_clear (gpointer data)
+{
+  LksTracks *self = data;
+
   LKS_FOR_EACH_SIDE (side)
     {
       g_array_unref (self->sides[side].stretches);
       g_clear_pointer (&self->sides[side].ledger, lks_rank_ledger_unref);
-      g_free (self->sides[side].families[FALSE]);
-      g_free (self->sides[side].families[TRUE]);
+      for (int i = 0; i < 2; i++)
+        g_clear_pointer (&self->sides[side].variants[i], g_atomic_rc_box_release);
     }
-  LKS_FOR_EACH (LksTrackLane, lane, self->lanes)
-    g_ptr_array_unref (lane->rows);
   g_array_unref (self->lanes);
+  g_array_unref (self->variants);
   g_array_unref (self->families);
   g_array_unref (self->changes);
   g_array_unref (self->landmarks);
-  g_free (self);
+  lks_query_report_unref (self->report);
+}
+
+void
+lks_tracks_unref (LksTracks *self)
+{
+  g_atomic_rc_box_release_full (self, tracks_clear);
 }

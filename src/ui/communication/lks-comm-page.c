@@ -6,9 +6,9 @@
 #include "render/lks-image.h"
 #include "ui/communication/lks-comm-details.h"
 #include "ui/communication/lks-matrix-bar.h"
-#include "ui/communication/lks-timeline-canvas.h"
-#include "ui/communication/lks-track-details.h"
 #include "ui/tables/lks-table-view.h"
+#include "ui/timeline/lks-timeline-canvas.h"
+#include "ui/timeline/lks-track-details.h"
 #include "ui/widgets/lks-query-bar.h"
 #include "ui/widgets/lks-widgets.h"
 
@@ -72,28 +72,28 @@ show_details (LksCommPage *self)
   const LksTimelineView *view = lks_timeline_canvas_get_view (self->timeline);
 
   /* The selection is cleared just before a new report comes. */
-  if (view != NULL && view->report == get_report (self) &&
-      (!shows_timeline (self) || !lks_track_details_show (self->details, view)))
+  if (view != NULL && get_report (self) != NULL && view->report->diff == get_report (self)->diff &&
+      (!shows_timeline (self) || !lks_track_details_show (self->details, view, self->is_timeline)))
     lks_comm_details_show (self->details, view->report, view->selected);
 }
 
 static void
 on_timeline_selected (LksCommPage *self)
 {
-  const LksTimelineView *view = lks_timeline_canvas_get_view (self->timeline);
-
   show_details (self);
-  lks_page_select_work (self,
-                        view != NULL && view->spot.kind == LKS_SPOT_BAR
-                            ? lks_tracks_get_work (lks_timeline_view_get_tracks (view), view->spot)
-                            : LKS_NO_WORK);
+  lks_page_select_work (self, lks_timeline_canvas_get_work (self->timeline));
 }
 
 static void
 follow (LksPage *page, LksWork work, gboolean is_asked)
 {
-  if (LKS_COMM_PAGE (page)->is_timeline)
-    lks_timeline_canvas_show_work (LKS_COMM_PAGE (page)->timeline, work);
+  LksCommPage *self = LKS_COMM_PAGE (page);
+  const LksMoment *moment = lks_selection_get_moment (lks_page_get_selection (self));
+
+  if (self->is_timeline && moment != NULL)
+    lks_timeline_canvas_show_moment (self->timeline, *moment);
+  else if (self->is_timeline)
+    lks_timeline_canvas_show_work (self->timeline, work, is_asked);
 }
 
 /* Beside a chart, the details pane waits until a row is selected. */
@@ -165,7 +165,7 @@ on_report_changed (LksCommPage *self)
 {
   LksQueryReport *report = get_report (self);
 
-  lks_timeline_canvas_set_report (self->timeline, report, lks_page_get_selection (self));
+  lks_timeline_canvas_set_report (self->timeline, report);
   show_view (self);
   lks_page_set_n_changes (self, report != NULL && !self->is_timeline ? report->changes->len : 0);
 }
@@ -184,6 +184,7 @@ on_runs_changed (LksCommPage *self)
   query->alignment = report->diff->steps->len > 1 ? LKS_ALIGN_STEP_START : LKS_ALIGN_FIT;
   query->expanded_rank = LKS_OPEN_ANY_RANK;
   lks_selection_set_query (lks_page_get_selection (self), query);
+  lks_timeline_canvas_forget_ranks (self->timeline);
   g_object_set (self->timeline, "compact", report->diff->ranks->len > MAX_ROOMY_RANKS, NULL);
   gtk_editable_set_text (self->rank_map, "");
 }
@@ -191,7 +192,7 @@ on_runs_changed (LksCommPage *self)
 static void
 align_on_events (LksQuery *query, const LksTimelineView *view)
 {
-  const LksTracks *tracks = lks_timeline_view_get_tracks (view);
+  const LksTracks *tracks = lks_timeline_view_get_tracks (view, view->spot);
   const LksSpot spots[] = { view->spot, view->partner };
   gint64 moments[LKS_N_SIDES] = { 0 };
 
@@ -220,7 +221,7 @@ on_use_as_step (GtkWidget *widget, const char *action, GVariant *parameter)
     }
 
   marker = lks_event_type_to_marker (
-      lks_tracks_get_event (lks_timeline_view_get_tracks (view), view->spot)->type);
+      lks_tracks_get_event (lks_timeline_view_get_tracks (view, view->spot), view->spot)->type);
   lks_query_set_step_marker (query, marker);
   query->alignment = LKS_ALIGN_STEP_START;
   g_clear_pointer (&query->align_on, g_free);
@@ -259,13 +260,17 @@ on_toggle_kernels (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   LksTimelineCanvas *timeline = LKS_COMM_PAGE (widget)->timeline;
   const LksTimelineView *view = lks_timeline_canvas_get_view (timeline);
+  const LksTracks *tracks;
 
   if (view == NULL || view->rows->len == 0)
     return;
-  lks_timeline_canvas_toggle_rank (
-      timeline, view->selected != LKS_NONE
-                    ? lks_comm_diff_get_pair (view->report->diff, view->selected)->rank
-                    : *LKS_AT (view->rows, guint32, view->tracks_height > 0 ? view->open_row : 0));
+  tracks = lks_timeline_view_get_tracks (view, view->spot);
+  if (view->spot.kind == LKS_SPOT_NONE && view->selected != LKS_NONE)
+    lks_timeline_canvas_toggle_rank (
+        timeline, lks_comm_diff_get_pair (view->report->diff, view->selected)->rank);
+  else
+    lks_timeline_canvas_toggle_rank (timeline, tracks != NULL ? tracks->rank
+                                                              : *LKS_AT (view->rows, guint32, 0));
 }
 
 static void
@@ -287,6 +292,7 @@ static void
 attach (LksPage *page, LksComparison *comparison)
 {
   lks_query_bar_attach (LKS_COMM_PAGE (page)->query_bar, comparison);
+  lks_timeline_canvas_attach (LKS_COMM_PAGE (page)->timeline, lks_page_get_selection (page));
   lks_matrix_bar_attach (LKS_COMM_PAGE (page)->matrix_bar, comparison);
   g_signal_connect_object (LKS_COMM_PAGE (page)->timeline, "selected",
                            G_CALLBACK (on_timeline_selected), page, G_CONNECT_SWAPPED);

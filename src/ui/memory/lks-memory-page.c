@@ -29,6 +29,7 @@ struct _LksMemoryPage
   GtkSingleSelection *peak_selection;
   GtkLabel *moment;
   GtkWidget *to_peaks;
+  GtkWidget *to_timeline;
   GtkColumnView *owners;
   GtkSingleSelection *owner_selection;
   LksDetails *details;
@@ -50,8 +51,15 @@ get_selected_owner (LksMemoryPage *self)
 static void
 show_details (LksMemoryPage *self)
 {
-  if (self->live != NULL)
-    lks_memory_details_show (self->details, self->live, get_selected_owner (self));
+  const LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
+  const LksOwner *owner = get_selected_owner (self);
+
+  if (self->live == NULL)
+    return;
+  lks_memory_details_show (self->details, self->live, owner);
+  lks_page_select_work (self, owner != NULL && report != NULL
+                                  ? lks_work_of_frame (lks_owner_get_frame (owner), report->time)
+                                  : LKS_NO_WORK);
 }
 
 static gboolean
@@ -148,6 +156,49 @@ cancel (LksMemoryPage *self)
   g_clear_object (&self->cancellable);
 }
 
+/* That which is chosen, or else the peak; the candidate's for choice. FALSE if no trace covers it.
+ */
+static gboolean
+find_traced_moment (LksMemoryPage *self, LksMoment *moment)
+{
+  gint64 times[LKS_N_SIDES];
+
+  if (self->pair == NULL)
+    return FALSE;
+  lks_memory_canvas_get_times (self->canvas, times);
+  for (int side = LKS_CANDIDATE; side >= LKS_BASELINE; side--)
+    if (times[side] != LKS_UNKNOWN && lks_memory_pair_is_traced (self->diff, self->pair, side))
+      {
+        *moment = (LksMoment){ side, self->pair->pairing.sides[side]->rank, times[side] };
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+share_moment (LksMemoryPage *self)
+{
+  LksMoment moment;
+
+  if (find_traced_moment (self, &moment))
+    lks_selection_set_moment (lks_page_get_selection (self), moment);
+}
+
+static void
+on_to_timeline (LksMemoryPage *self)
+{
+  share_moment (self);
+  if (gtk_widget_get_visible (self->to_timeline))
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.show-page", "s", "timeline");
+}
+
+static void
+on_curve_clicked (LksMemoryPage *self, int n_presses)
+{
+  if (n_presses == 2)
+    on_to_timeline (self);
+}
+
 static void
 find_owners (LksMemoryPage *self)
 {
@@ -172,8 +223,16 @@ find_owners (LksMemoryPage *self)
                                         ? _ ("Live at each run’s peak")
                                         : _ ("Live at the peak"));
   gtk_widget_set_visible (self->to_peaks, title != NULL);
+  gtk_widget_set_visible (self->to_timeline, find_traced_moment (self, &(LksMoment){ 0 }));
   self->cancellable = g_cancellable_new ();
   lks_live_memory_find_async (&question, self->cancellable, on_found, self);
+}
+
+static void
+on_moment_chosen (LksMemoryPage *self)
+{
+  find_owners (self);
+  share_moment (self);
 }
 
 static void
@@ -422,11 +481,15 @@ lks_memory_page_class_init (LksMemoryPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, peak_selection);
   gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, moment);
   gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, to_peaks);
+  gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, to_timeline);
   gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, owners);
   gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, owner_selection);
   gtk_widget_class_bind_template_child (widget_class, LksMemoryPage, details);
   gtk_widget_class_bind_template_callback (widget_class, find_owners);
   gtk_widget_class_bind_template_callback (widget_class, on_back_to_peaks);
+  gtk_widget_class_bind_template_callback (widget_class, on_curve_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_moment_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_to_timeline);
   gtk_widget_class_bind_template_callback (widget_class, on_owner_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_peak_selected);
   gtk_widget_class_bind_template_callback (widget_class, show_curves);

@@ -141,12 +141,12 @@ lks_details_add_names (LksDetails *self, const char *const names[LKS_N_SIDES])
   self->n_columns = 2;
 }
 
-/* A measure that neither side has is left out. */
-void
-lks_details_add_measure (LksDetails *self,
-                         const char *heading,
-                         const double values[LKS_N_SIDES],
-                         LksUnit unit)
+static void
+add_column (LksDetails *self,
+            const char *heading,
+            const double values[LKS_N_SIDES],
+            LksUnit unit,
+            char *(*format) (double, LksUnit))
 {
   double difference = values[LKS_CANDIDATE] - values[LKS_BASELINE];
   g_autofree char *change = lks_format_change (difference, unit);
@@ -161,7 +161,7 @@ lks_details_add_measure (LksDetails *self,
   g_string_append (self->text, heading);
   LKS_FOR_EACH_SIDE (side)
     {
-      g_autofree char *value = lks_format_exact (values[side], unit);
+      g_autofree char *value = format (values[side], unit);
 
       attach_cell (self, 1 + (int) side, value, "numeric");
       g_string_append_printf (self->text, "\t%s", value);
@@ -169,6 +169,26 @@ lks_details_add_measure (LksDetails *self,
   lks_widget_set_tone (attach_cell (self, 3, change, "numeric"), lks_tone_of_trend (trend));
   g_string_append_printf (self->text, "\t%s\n", change);
   self->n_columns++;
+}
+
+/* A measure that neither side has is left out. */
+void
+lks_details_add_measure (LksDetails *self,
+                         const char *heading,
+                         const double values[LKS_N_SIDES],
+                         LksUnit unit)
+{
+  add_column (self, heading, values, unit, lks_format_exact);
+}
+
+/* The same, with only the digits that the eye needs. */
+void
+lks_details_add_rounded (LksDetails *self,
+                         const char *heading,
+                         const double values[LKS_N_SIDES],
+                         LksUnit unit)
+{
+  add_column (self, heading, values, unit, lks_format_quantity);
 }
 
 static void

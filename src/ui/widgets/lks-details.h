@@ -23,6 +23,10 @@ void lks_details_add_measure (LksDetails *self,
                               const char *heading,
                               const double values[LKS_N_SIDES],
                               LksUnit unit);
+void lks_details_add_rounded (LksDetails *self,
+                              const char *heading,
+                              const double values[LKS_N_SIDES],
+                              LksUnit unit);
 void lks_details_add_row (LksDetails *self,
                           const char *name,
                           const char *const values[LKS_N_SIDES],

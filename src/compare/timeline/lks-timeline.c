@@ -4,10 +4,9 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/communication/lks-timeline.h"
+#include "compare/timeline/lks-timeline.h"
 
 #include "base/lks-number.h"
-#include "compare/timeline/lks-tracks.h"
 
 #include <glib/gi18n.h>
 
@@ -20,12 +19,12 @@
 /* Starts an align_on that gives a time of each run, and no collective. */
 #define MOMENTS_SIGN '@'
 
-typedef struct
+struct _LksStepPlace
 {
   LksSpan collectives[LKS_N_SIDES];
   gint64 starts[LKS_N_SIDES]; /* as marked, or else the first collective's */
   gint64 shifts[LKS_N_SIDES];
-} StepPlace;
+};
 
 static gint64
 get_offset (const LksCommDiff *diff, const LksRank *rank)
@@ -37,6 +36,18 @@ static gboolean
 has_events (const LksRank *rank)
 {
   return rank != NULL && rank->host->len + rank->device->len > 0;
+}
+
+/* The stretch of a rank's clock that is shown for a step: the period that the ledger accounts for.
+ */
+LksSpan
+lks_find_step_window (const LksSteps *steps, guint32 rank, guint32 step)
+{
+  const LksRankStep *own = lks_steps_get_rank_step (steps, rank, step);
+
+  if (own->period.start != LKS_UNKNOWN)
+    return own->period;
+  return *LKS_AT (lks_run_get_rank (steps->run, rank)->steps, LksSpan, step);
 }
 
 /* By the rank's own clock; unknown if it has no events to show in that pair of steps. */
@@ -56,7 +67,7 @@ find_window (const LksTimeline *self, guint32 rank, LksSide side, guint32 step)
 /* A step then starts when the device takes it up, which may be long after the host has marked it.
  */
 static void
-measure_work (const LksTimeline *self, guint32 step, LksSide side, StepPlace *place)
+measure_work (const LksTimeline *self, guint32 step, LksSide side, LksStepPlace *place)
 {
   for (guint32 rank = 0; rank < self->diff->ranks->len; rank++)
     {
@@ -72,11 +83,11 @@ measure_work (const LksTimeline *self, guint32 step, LksSide side, StepPlace *pl
     }
 }
 
-static StepPlace *
+static LksStepPlace *
 measure_steps (const LksTimeline *self)
 {
   const LksCommDiff *diff = self->diff;
-  StepPlace *places = g_new0 (StepPlace, diff->steps->len + 1);
+  LksStepPlace *places = g_new0 (LksStepPlace, diff->steps->len + 1);
 
   for (guint i = 0; i < diff->steps->len; i++)
     LKS_FOR_EACH_SIDE (side)
@@ -90,7 +101,7 @@ measure_steps (const LksTimeline *self)
       {
         const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
         const LksRank *rank = lks_comm_diff_get_rank (diff, pair->rank, side);
-        StepPlace *place = &places[pair->step];
+        LksStepPlace *place = &places[pair->step];
         gint64 offset, start;
 
         if (op == NULL || op->start == LKS_UNKNOWN)
@@ -102,7 +113,7 @@ measure_steps (const LksTimeline *self)
                           (LksSpan){ op->start - offset, lks_collective_get_end (op) - offset });
         place->starts[side] = lks_min_known (place->starts[side], start - offset);
       }
-  for (guint32 i = 0; diff->query->expanded_rank != -1 && i < diff->steps->len; i++)
+  for (guint32 i = 0; lks_timeline_holds_work (self) && i < diff->steps->len; i++)
     LKS_FOR_EACH_SIDE (side)
       measure_work (self, i, side, &places[i]);
   return places;
@@ -129,7 +140,7 @@ opens_slot (const LksCommDiff *diff, guint32 step)
 
 /* Sets the shifts of one slot's steps so that it begins at @position; returns its width. */
 static gint64
-place_slot (LksAlignment alignment, StepPlace *places, guint n_steps, gint64 position)
+place_slot (LksAlignment alignment, LksStepPlace *places, guint n_steps, gint64 position)
 {
   LksSpan spans[LKS_N_SIDES] = { LKS_SPAN_UNKNOWN, LKS_SPAN_UNKNOWN };
   LksSpan whole = LKS_SPAN_UNKNOWN;
@@ -165,7 +176,7 @@ place_slot (LksAlignment alignment, StepPlace *places, guint n_steps, gint64 pos
 }
 
 static void
-place_steps (LksTimeline *self, StepPlace *places)
+place_steps (LksTimeline *self, LksStepPlace *places)
 {
   const LksCommDiff *diff = self->diff;
   gint64 position = 0;
@@ -196,7 +207,7 @@ place_steps (LksTimeline *self, StepPlace *places)
 }
 
 static void
-add_bars (LksTimeline *self, const StepPlace *places)
+add_bars (LksTimeline *self, const LksStepPlace *places)
 {
   const LksCommDiff *diff = self->diff;
 
@@ -292,7 +303,7 @@ align_on_collective (LksTimeline *self, gint64 *shifts, GError **error)
 
 /* The run in which the moment comes sooner moves right, with all its ranks. */
 static void
-align_on_moments (LksTimeline *self, StepPlace *places)
+align_on_moments (LksTimeline *self, LksStepPlace *places)
 {
   g_auto (GStrv) texts = g_strsplit (self->diff->query->align_on + 1, ",", LKS_N_SIDES);
   gint64 found[LKS_N_SIDES] = { LKS_UNKNOWN, LKS_UNKNOWN };
@@ -346,9 +357,17 @@ lks_timeline_can_open (const LksCommDiff *diff, guint32 rank)
          has_events (lks_comm_diff_get_rank (diff, rank, LKS_CANDIDATE));
 }
 
-/* Left to itself, a late rank opens, or else the first that both runs recorded. */
-static guint32
-choose_open_rank (const LksTimeline *self)
+/* Whether ranks can be opened on this ruler. */
+gboolean
+lks_timeline_holds_work (const LksTimeline *self)
+{
+  return self->diff->query->expanded_rank != -1;
+}
+
+/* The pair of ranks that the query opens, or LKS_NONE. Left to itself, a late rank opens, or else
+ * the first that both runs recorded. */
+guint32
+lks_timeline_choose_rank (const LksTimeline *self)
 {
   const LksCommDiff *diff = self->diff;
   int wanted = diff->query->expanded_rank, best = -1;
@@ -369,13 +388,9 @@ choose_open_rank (const LksTimeline *self)
   return chosen;
 }
 
-/* Steps that move together are one stretch, with whatever lies between them. */
-static GArray *
-list_stretches (const LksTimeline *self,
-                guint32 rank,
-                LksSide side,
-                const StepPlace *places,
-                gint64 lane_shift)
+/* Returns LksStretches. Steps that move together are one, with whatever lies between them. */
+GArray *
+lks_timeline_list_stretches (const LksTimeline *self, guint32 rank, LksSide side)
 {
   GArray *stretches = lks_array_new (sizeof (LksStretch));
   LksStretch *last = NULL;
@@ -386,7 +401,7 @@ list_stretches (const LksTimeline *self,
 
       if (next.span.start == LKS_UNKNOWN)
         continue;
-      next.shift = places[step].shifts[side] + lane_shift -
+      next.shift = self->places[step].shifts[side] + self->lane_shifts[rank * LKS_N_SIDES + side] -
                    get_offset (self->diff, lks_comm_diff_get_rank (self->diff, rank, side));
       if (last != NULL)
         next.span.start = MAX (next.span.start, last->span.end + MAX (last->shift - next.shift, 0));
@@ -401,26 +416,21 @@ list_stretches (const LksTimeline *self,
 }
 
 static void
-open_rank (LksTimeline *self, const StepPlace *places, const gint64 *lane_shifts)
+make_room_for_work (LksTimeline *self)
 {
-  guint32 rank = choose_open_rank (self);
-  GArray *stretches[LKS_N_SIDES];
+  gint64 furthest = 0;
 
+  for (guint i = 0; i < self->lanes->len; i++)
+    furthest = MAX (furthest, self->lane_shifts[i]);
   for (guint32 i = 0; i < self->diff->steps->len; i++)
     LKS_FOR_EACH_SIDE (side)
-      if (places[i].collectives[side].start != LKS_UNKNOWN)
-        self->length = MAX (self->length, places[i].collectives[side].end + places[i].shifts[side]);
-  if (rank == LKS_NONE)
-    return;
+      {
+        const LksStepPlace *place = &self->places[i];
 
-  LKS_FOR_EACH_SIDE (side)
-    {
-      stretches[side] =
-          list_stretches (self, rank, side, places, lane_shifts[rank * LKS_N_SIDES + side]);
-      LKS_FOR_EACH (LksStretch, stretch, stretches[side])
-        self->length = MAX (self->length, stretch->span.end + stretch->shift);
-    }
-  self->tracks = lks_tracks_new (self->diff, self->time, rank, stretches);
+        if (place->collectives[side].start != LKS_UNKNOWN)
+          self->length =
+              MAX (self->length, place->collectives[side].end + place->shifts[side] + furthest);
+      }
 }
 
 static void
@@ -462,47 +472,26 @@ add_to_overview (LksTimeline *self, const LksBar *bar, LksSide side)
         fabs (change) / (last - first + 1);
 }
 
-/* Each bin has the net change between its landmarks, so that jitter cancels. */
-static void
-add_landmarks_to_overview (LksTimeline *self, GArray *landmarks)
+/* Brings the largest bin to 1, unless it is under @least. */
+void
+lks_overview_scale (LksOverviewBin overview[LKS_OVERVIEW_BINS], double least)
 {
-  double changes[LKS_OVERVIEW_BINS] = { 0 },
-         scale = LKS_OVERVIEW_BINS / ((double) self->length + 1);
+  double most = least;
 
-  for (guint i = 1; i < landmarks->len; i++)
-    {
-      const LksLandmark *to = LKS_AT (landmarks, LksLandmark, i), *from = to - 1;
-      LksSide side = to->lost > from->lost ? LKS_CANDIDATE : LKS_BASELINE;
-      int first = (int) CLAMP ((double) from->at[side] * scale, 0, LKS_OVERVIEW_BINS - 1),
-          last = (int) CLAMP ((double) to->at[side] * scale, first, LKS_OVERVIEW_BINS - 1);
-
-      for (int bin = first; bin <= last; bin++)
-        changes[bin] += (double) (to->lost - from->lost) / (last - first + 1);
-    }
   for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
-    self->overview[i] = (LksOverviewBin){ MAX (changes[i], 0), MAX (-changes[i], 0) };
+    most = MAX (most, MAX (overview[i].lost, overview[i].gained));
+  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
+    overview[i] = (LksOverviewBin){ overview[i].lost / most, overview[i].gained / most };
 }
 
 static void
 make_overview (LksTimeline *self)
 {
-  double most = 1;
-
   for (guint32 rank = 0; rank < self->diff->ranks->len; rank++)
     LKS_FOR_EACH_SIDE (side)
       LKS_FOR_EACH (LksBar, bar, lks_timeline_get_lane (self, rank, side)->bars)
         add_to_overview (self, bar, side);
-  if (self->diff->collectives->len == 0 && self->tracks != NULL)
-    {
-      add_landmarks_to_overview (self, self->tracks->landmarks);
-      most += (double) self->length / LKS_OVERVIEW_BINS / 2;
-    }
-
-  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
-    most = MAX (most, MAX (self->overview[i].lost, self->overview[i].gained));
-  for (int i = 0; i < LKS_OVERVIEW_BINS; i++)
-    self->overview[i] =
-        (LksOverviewBin){ self->overview[i].lost / most, self->overview[i].gained / most };
+  lks_overview_scale (self->overview, 1);
 }
 
 static void
@@ -511,7 +500,7 @@ lane_clear (gpointer data)
   g_array_unref (((LksLane *) data)->bars);
 }
 
-/* Borrows all it is given. @query says how to align, and which rank to open. */
+/* Borrows all it is given. @query says how to align. */
 LksTimeline *
 lks_timeline_new (const LksCommDiff *pairs,
                   const LksTimeDiff *time,
@@ -520,26 +509,26 @@ lks_timeline_new (const LksCommDiff *pairs,
                   GError **error)
 {
   g_autoptr (LksTimeline) self = g_new (LksTimeline, 1);
-  g_autofree gint64 *lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * pairs->ranks->len + 1);
-  g_autofree StepPlace *places = NULL;
   const char *align_on = query->alignment == LKS_ALIGN_COLLECTIVE ? query->align_on : NULL;
 
-  *self = (LksTimeline){ .diff = &self->view,
-                         .view = lks_comm_diff_view (pairs, query),
-                         .time = time,
-                         .is_late = is_late,
-                         .lanes = lks_array_new (sizeof (LksLane)),
-                         .marks = lks_array_new (sizeof (LksStepMark)),
-                         .anchor = LKS_UNKNOWN };
+  *self =
+      (LksTimeline){ .diff = &self->view,
+                     .view = lks_comm_diff_view (pairs, query),
+                     .time = time,
+                     .is_late = is_late,
+                     .lanes = lks_array_new (sizeof (LksLane)),
+                     .marks = lks_array_new (sizeof (LksStepMark)),
+                     .anchor = LKS_UNKNOWN,
+                     .lane_shifts = g_new0 (gint64, (gsize) LKS_N_SIDES * pairs->ranks->len + 1) };
   g_array_set_clear_func (self->lanes, lane_clear);
 
-  places = measure_steps (self);
-  place_steps (self, places);
+  self->places = measure_steps (self);
+  place_steps (self, self->places);
   if (align_on != NULL && align_on[0] == MOMENTS_SIGN)
-    align_on_moments (self, places);
-  add_bars (self, places);
+    align_on_moments (self, self->places);
+  add_bars (self, self->places);
   if (align_on != NULL && align_on[0] != MOMENTS_SIGN &&
-      !align_on_collective (self, lane_shifts, error))
+      !align_on_collective (self, self->lane_shifts, error))
     return NULL;
 
   LKS_FOR_EACH (LksLane, lane, self->lanes)
@@ -549,8 +538,8 @@ lks_timeline_new (const LksCommDiff *pairs,
       LKS_FOR_EACH (LksBar, bar, lane->bars)
         self->length = MAX (self->length, bar->end);
     }
-  if (query->expanded_rank != -1)
-    open_rank (self, places, lane_shifts);
+  if (lks_timeline_holds_work (self))
+    make_room_for_work (self);
   make_overview (self);
   return g_steal_pointer (&self);
 }
@@ -558,7 +547,8 @@ lks_timeline_new (const LksCommDiff *pairs,
 void
 lks_timeline_free (LksTimeline *self)
 {
-  g_clear_pointer (&self->tracks, lks_tracks_free);
+  g_free (self->places);
+  g_free (self->lane_shifts);
   g_array_unref (self->marks);
   g_array_unref (self->lanes);
   g_free (self);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "ui/communication/lks-track-details.h"
+#include "ui/timeline/lks-track-details.h"
 
 #include "export/lks-track-phrases.h"
 #include "export/lks-verdict-phrases.h"
@@ -22,11 +22,15 @@ show_event (LksDetails *details,
             const char *place)
 {
   const LksFamily *family =
-      lks_tracks_get_family (tracks, lks_tracks_get_bar (tracks, view->spot)->family);
+      lks_tracks_get_family_of (tracks, lks_tracks_get_bar (tracks, view->spot));
   const LksSpot spots[] = { view->spot, view->partner };
   g_autofree char *name = lks_phrase_spot_name (tracks, view->spot);
   g_autoptr (GPtrArray) notes = lks_phrase_spot_notes (tracks, view->spot);
+  g_autofree char *other =
+      view->partner.kind == LKS_SPOT_BAR ? lks_phrase_spot_name (tracks, view->partner) : NULL;
   g_autofree char *subtitle = NULL;
+  LksSide own = lks_tracks_get_lane (tracks, view->spot.lane)->side;
+  const char *names[LKS_N_SIDES];
   double lengths[LKS_N_SIDES] = { NAN, NAN }, times[LKS_N_SIDES], counts[LKS_N_SIDES];
 
   for (gsize i = 0; i < G_N_ELEMENTS (spots); i++)
@@ -35,18 +39,22 @@ show_event (LksDetails *details,
           (double) lks_span_get_length (lks_tracks_get_span (tracks, spots[i]));
   LKS_FOR_EACH_SIDE (side)
     {
-      times[side] = family->counts[side] > 0 ? family->times[side] : NAN;
-      counts[side] = family->counts[side] > 0 ? family->counts[side] : NAN;
+      gboolean is_known = family->counts[side] > 0 || family->status != LKS_STATUS_SAME;
+
+      times[side] = is_known ? family->times[side] : NAN;
+      counts[side] = is_known ? family->counts[side] : NAN;
     }
 
   g_ptr_array_insert (notes, 0, g_strdup (place));
   g_ptr_array_add (notes, NULL);
   subtitle = g_strjoinv (" · ", (char **) notes->pdata);
+  names[own] = name;
+  names[LKS_OTHER_SIDE (own)] = other;
   lks_details_begin (details, name, subtitle, family->status);
-  lks_details_add_names (details, NULL);
-  lks_details_add_measure (details, _ ("This One"), lengths, LKS_UNIT_TIME);
-  lks_details_add_measure (details, _ ("Time per Step"), times, LKS_UNIT_TIME);
-  lks_details_add_measure (details, _ ("Count per Step"), counts, LKS_UNIT_RATE);
+  lks_details_add_names (details, other != NULL && strcmp (name, other) != 0 ? names : NULL);
+  lks_details_add_rounded (details, _ ("This One"), lengths, LKS_UNIT_TIME);
+  lks_details_add_rounded (details, _ ("Time per Step"), times, LKS_UNIT_TIME);
+  lks_details_add_rounded (details, _ ("Count per Step"), counts, LKS_UNIT_RATE);
 }
 
 static void
@@ -82,7 +90,7 @@ show_range (LksDetails *details, const LksTracks *tracks, LksSpan measured)
         g_autofree char *heading =
             lks_phrase_line (tracks->time, &(LksLine){ .kind = LKS_LINE_PART, .number = part });
 
-        lks_details_add_measure (
+        lks_details_add_rounded (
             details, heading,
             (const double[]){ parts[LKS_BASELINE][part], parts[LKS_CANDIDATE][part] },
             LKS_UNIT_TIME);
@@ -91,9 +99,9 @@ show_range (LksDetails *details, const LksTracks *tracks, LksSpan measured)
 
 /* Returns FALSE, and leaves the pane alone, if it is for the collectives to fill it. */
 gboolean
-lks_track_details_show (LksDetails *details, const LksTimelineView *view)
+lks_track_details_show (LksDetails *details, const LksTimelineView *view, gboolean offers_help)
 {
-  const LksTracks *tracks = lks_timeline_view_get_tracks (view);
+  const LksTracks *tracks = lks_timeline_view_get_tracks (view, view->spot);
 
   if (tracks != NULL && view->measured.start != LKS_UNKNOWN)
     show_range (details, tracks, view->measured);
@@ -110,7 +118,7 @@ lks_track_details_show (LksDetails *details, const LksTimelineView *view)
       else
         show_event (details, view, tracks, place);
     }
-  else if (view->opens_rank && view->selected == LKS_NONE)
+  else if (offers_help && view->selected == LKS_NONE)
     {
       lks_details_begin (details, _ ("Select a call, a kernel or a gap"), NULL, LKS_STATUS_SAME);
       lks_details_add_note (

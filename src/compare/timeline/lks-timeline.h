@@ -7,12 +7,18 @@
 
 #include "compare/time/lks-time-diff.h"
 
-/* Values of a query's expanded_rank. With these, as with a rank's number, the ruler holds the work
- * of every rank and not just the collectives, so that it stays as it is when another is opened. */
+/* A value of a query's expanded_rank. With it, as with a rank's number, the ruler holds the work of
+ * every rank and not just the collectives, so that it stays as it is whichever are opened. */
 #define LKS_OPEN_ANY_RANK (-2)
-#define LKS_OPEN_NO_RANK (-3)
 
-typedef struct _LksTracks LksTracks;
+typedef struct _LksStepPlace LksStepPlace;
+
+/* A stretch of a rank's own clock, and what takes it to the ruler. */
+typedef struct
+{
+  LksSpan span;
+  gint64 shift;
+} LksStretch;
 
 typedef struct
 {
@@ -57,11 +63,13 @@ typedef struct
   const LksTimeDiff *time;
   const gboolean *is_late; /* for each pair of ranks, in the candidate */
   GArray *lanes;           /* of LksLane: two for each pair of ranks */
-  LksTracks *tracks;       /* of the open rank, or NULL */
   GArray *marks;           /* of LksStepMark, in order */
   gint64 length;           /* the ruler starts at 0 */
   gint64 anchor;           /* where the chosen collective ends, or unknown */
   LksOverviewBin overview[LKS_OVERVIEW_BINS];
+
+  LksStepPlace *places; /* for each pair of steps */
+  gint64 *lane_shifts;
 } LksTimeline;
 
 LksTimeline *lks_timeline_new (const LksCommDiff *pairs,
@@ -70,6 +78,11 @@ LksTimeline *lks_timeline_new (const LksCommDiff *pairs,
                                LksQuery *query,
                                GError **error);
 gboolean lks_timeline_can_open (const LksCommDiff *diff, guint32 rank);
+gboolean lks_timeline_holds_work (const LksTimeline *self);
+guint32 lks_timeline_choose_rank (const LksTimeline *self);
+GArray *lks_timeline_list_stretches (const LksTimeline *self, guint32 rank, LksSide side);
+LksSpan lks_find_step_window (const LksSteps *steps, guint32 rank, guint32 step);
+void lks_overview_scale (LksOverviewBin overview[LKS_OVERVIEW_BINS], double least);
 void lks_query_align_on_moments (LksQuery *query, const gint64 moments[LKS_N_SIDES]);
 void lks_timeline_free (LksTimeline *self);
 const LksBar *lks_timeline_find_bar (const LksTimeline *self, guint32 pair, LksSide side);

@@ -8,4 +8,5 @@
 #include "render/lks-timeline-view.h"
 #include "ui/widgets/lks-details.h"
 
-gboolean lks_track_details_show (LksDetails *details, const LksTimelineView *view);
+gboolean
+lks_track_details_show (LksDetails *details, const LksTimelineView *view, gboolean offers_help);
