@@ -262,6 +262,16 @@ print_overall (Printer *self)
   print_sheet (self, self->diff->root, TRUE);
 }
 
+static gboolean
+has_other_steps (const LksMetricDiff *diff)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (diff->workloads[side] != NULL &&
+        (diff->workloads[side]->scope.first_step < 0 || diff->workloads[side]->has_other_steps))
+      return TRUE;
+  return FALSE;
+}
+
 void
 lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff, gboolean has_chosen_steps)
 {
@@ -275,7 +285,7 @@ lks_prose_add_metrics (LksProse *page, const LksMetricDiff *diff, gboolean has_c
     limit = MAX_KERNELS_WITH_TABLES;
   lks_prose_heading (page, _ ("Metrics"));
   print_sources (&self);
-  if (has_chosen_steps)
+  if (has_chosen_steps && has_other_steps (diff))
     lks_prose_line (page, 1, NULL, "%s",
                     _ ("Metrics are of all steps, not only of the chosen ones."));
   if (lks_launch_pair_get_name (&((LksMetricSheet *) diff->sheets->pdata[0])->kernel) == NULL)

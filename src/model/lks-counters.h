@@ -45,6 +45,7 @@ typedef struct
   const char *size; /* of the grid and the block, or NULL */
   double duration;  /* of all its launches, in nanoseconds, or NAN */
   guint32 n_launches;
+  guint32 step; /* the profiler's number for it plus one, or 0 if the file does not say */
 } LksDispatch;
 
 typedef struct

@@ -21,7 +21,7 @@ main (int argc, char **argv)
   g_autoptr (LksRun) run = argc == 3 ? lks_load (argv[1], NULL, NULL, NULL) : NULL;
   double read = get_seconds ();
   LksWorkload *workload =
-      run != NULL ? lks_workload_new (run, -1, NULL, argv[2], NULL, NULL) : NULL;
+      run != NULL ? lks_workload_new (run, LKS_WHOLE_WORKLOAD, NULL, argv[2], NULL, NULL) : NULL;
   LksMetrics *metrics;
 
   if (workload == NULL || workload->panels == NULL)

@@ -419,6 +419,25 @@ test_ascend (void)
 }
 
 static void
+test_steps (void)
+{
+  const char *file = lks_test_write ("steps/kernel_details.csv",
+                                     "Step Id,Name,Start Time(us),Duration(us),aic_mac_ratio\n"
+                                     "7,MatMul,0,100,0.25\n8,MatMul,200,100,0.75\n");
+  const char *workload = write_before ("unstepped");
+
+  lks_assert_contains (run_table ("counters", file).out, "aic_mac_ratio,0.5,");
+  lks_assert_contains (
+      run_table ("counters", file, file, "--step", "8", "--baseline-step", "7").out,
+      "aic_mac_ratio,0.25,0.75,");
+  lks_test_run_cli ("digest", lks_test_path ("steps"), "-o", lks_test_path ("digested"), NULL);
+  lks_assert_contains (run_table ("counters", lks_test_path ("digested"), "--step", "8").out,
+                       "aic_mac_ratio,0.75,");
+  lks_assert_contains (lks_test_run_cli ("show", workload, "--step", "0", NULL).out,
+                       "Metrics are of all steps");
+}
+
+static void
 test_ranks (void)
 {
   const char *job = lks_test_path ("job");
@@ -549,6 +568,7 @@ main (int argc, char **argv)
   g_test_add_func ("/metrics/renamed", test_renamed);
   g_test_add_func ("/metrics/decimal-marks", test_decimal_marks);
   g_test_add_func ("/metrics/many-kernels", test_many_kernels);
+  g_test_add_func ("/metrics/steps", test_steps);
   g_test_add_func ("/metrics/ranks", test_ranks);
   g_test_add_func ("/metrics/ascend", test_ascend);
   g_test_add_func ("/metrics/limit", test_limit);

@@ -81,7 +81,7 @@ test_upstream (void)
     {
       g_autoptr (LksRun) run = lks_test_load (find_sample ("rocm/workloads", names[i], ""));
       LksWorkload *workload = lks_workload_new (
-          run, -1, NULL,
+          run, LKS_WHOLE_WORKLOAD, NULL,
           find_sample ("rocm/configs", i == 0 ? "2024-12-rocm-6.3.2" : "2025-08-develop", ""), NULL,
           NULL);
 

@@ -38,6 +38,17 @@ ensure_kernel (LksWorkload *self, const char *name)
   return kernel;
 }
 
+static gboolean
+is_in_steps (LksWorkload *self, const LksCounters *table, const LksDispatch *dispatch)
+{
+  gint64 number = (gint64) dispatch->step - 1;
+
+  if (number >= 0 && table->kind == LKS_COUNTERS_MEASURED)
+    return number >= self->scope.first_step && number <= self->scope.last_step;
+  self->has_other_steps = TRUE;
+  return TRUE;
+}
+
 static LksWorkloadPart *
 add_part (LksWorkload *self, const LksCounters *table)
 {
@@ -52,6 +63,8 @@ add_part (LksWorkload *self, const LksCounters *table)
       GArray *rows = g_hash_table_lookup (part->rows, dispatch->kernel);
       LksWorkloadKernel *kernel;
 
+      if (self->scope.first_step >= 0 && !is_in_steps (self, table, dispatch))
+        continue;
       if (rows == NULL)
         g_hash_table_insert (part->rows, (gpointer) dispatch->kernel,
                              rows = lks_array_new (sizeof (guint32)));
@@ -192,7 +205,7 @@ is_same_device (const LksTree *a, const LksTree *b)
 static gboolean
 is_of_other_rank (const LksWorkload *self, const LksCounters *table)
 {
-  return self->rank >= 0 && table->rank >= 0 && table->rank != self->rank;
+  return self->scope.rank >= 0 && table->rank >= 0 && table->rank != self->scope.rank;
 }
 
 /* Of a workload's passes, only the one whose kernels count may know the rank. */
@@ -203,7 +216,7 @@ are_of_other_rank (const LksWorkload *self, const GPtrArray *passes)
 
   LKS_FOR_EACH_POINTER (LksCounters, pass, passes)
     {
-      if (pass->rank == self->rank)
+      if (pass->rank == self->scope.rank)
         return FALSE;
       are_other |= is_of_other_rank (self, pass);
     }
@@ -304,7 +317,7 @@ add_stored (LksWorkload *self)
 /* Blocks, since it may read panels. NULL if @run has no counters. The others may be NULL. */
 LksWorkload *
 lks_workload_new (LksRun *run,
-                  int rank,
+                  LksWorkloadScope scope,
                   const LksRun *other_run,
                   const char *chosen_panels,
                   const char *remembered_panels,
@@ -313,7 +326,7 @@ lks_workload_new (LksRun *run,
   LksWorkload *self = g_atomic_rc_box_new0 (LksWorkload);
 
   self->run = lks_run_ref (run);
-  self->rank = rank;
+  self->scope = scope;
   self->parts = lks_array_new (sizeof (LksWorkloadPart));
   g_array_set_clear_func (self->parts, part_clear);
   self->kernels = g_ptr_array_new_with_free_func (kernel_free);

@@ -25,10 +25,21 @@ typedef struct
   GPtrArray *sizes; /* the different ones, sorted */
 } LksWorkloadKernel;
 
+/* Whose counters count. A negative rank or first step stands for all. */
+typedef struct
+{
+  int rank;
+  int first_step;
+  int last_step;
+} LksWorkloadScope;
+
+#define LKS_WHOLE_WORKLOAD ((LksWorkloadScope){ -1, -1, -1 })
+
 typedef struct
 {
   LksRun *run;
-  int rank; /* whose counters these are, or negative for all */
+  LksWorkloadScope scope;
+  gboolean has_other_steps; /* than those of the scope, since its files name none */
   LksCounterKind kind;
   GArray *parts;      /* of LksWorkloadPart */
   GPtrArray *kernels; /* of LksWorkloadKernel, as first seen */
@@ -53,7 +64,7 @@ typedef struct
 } LksColumnMean;
 
 LksWorkload *lks_workload_new (LksRun *run,
-                               int rank,
+                               LksWorkloadScope scope,
                                const LksRun *other_run,
                                const char *chosen_panels,
                                const char *remembered_panels,

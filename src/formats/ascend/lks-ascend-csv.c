@@ -86,7 +86,7 @@ read_tasks (LksReading *reading)
           lks_reading_add_event (reading, capture, &type, (LksSpan){ start, start + duration }, 0,
                                  MAX (lks_csv_get_fixed (csv, streams, 0), 0))
               ->step = lks_capture_ensure_step (capture, step);
-          lks_ascend_counters_add_row (ratios, type.name, duration);
+          lks_ascend_counters_add_row (ratios, type.name, step, duration);
         }
     }
 

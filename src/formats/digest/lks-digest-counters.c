@@ -28,7 +28,8 @@ G_STATIC_ASSERT (G_N_ELEMENTS (kinds) == LKS_N_COUNTER_KINDS + 1);
 static const LksColumn row_columns[] = { COLUMN (OPTIONAL_TEXT, LksDispatch, kernel),
                                          COLUMN (OPTIONAL_TEXT, LksDispatch, size),
                                          COLUMN (REAL, LksDispatch, duration),
-                                         COLUMN (INDEX, LksDispatch, n_launches) };
+                                         COLUMN (INDEX, LksDispatch, n_launches),
+                                         COLUMN (INDEX, LksDispatch, step) };
 static const LksColumn sum_columns[] = { COLUMN (TEXT, Sum, kernel), COLUMN (TEXT, Sum, name),
                                          COLUMN (REAL, Sum, sum),
                                          COLUMN (NUMBER, Sum, n_launches) };

@@ -10,7 +10,7 @@ struct _LksAscendCounters
   LksCsv *csv;
   LksCounters *table;
   GArray *positions; /* of guint32: where each of the table's columns is in the file */
-  GHashTable *rows;  /* by kernel, plus one */
+  GHashTable *rows;  /* each kernel's latest, plus one */
 };
 
 /* A column is a metric if it is a share. Otherwise the label has no name. */
@@ -70,18 +70,19 @@ lks_ascend_counters_begin (LksReading *reading, LksCsv *csv)
   return self;
 }
 
-/* Adds the present row of the file. @kernel is interned. */
+/* Adds the present row of the file. @kernel is interned, and @step may be negative. */
 void
-lks_ascend_counters_add_row (LksAscendCounters *self, const char *kernel, gint64 duration)
+lks_ascend_counters_add_row (LksAscendCounters *self, const char *kernel, int step, gint64 duration)
 {
-  guint32 row;
+  guint32 row, stored_step = step >= 0 ? (guint32) step + 1 : 0;
 
   if (self->positions->len == 0)
     return;
   row = GPOINTER_TO_UINT (g_hash_table_lookup (self->rows, kernel)) - 1;
-  if (row == LKS_NONE)
+  if (row == LKS_NONE || LKS_AT (self->table->rows, LksDispatch, row)->step != stored_step)
     {
-      row = lks_counters_add_row (self->table, (LksDispatch){ .kernel = kernel });
+      row = lks_counters_add_row (self->table,
+                                  (LksDispatch){ .kernel = kernel, .step = stored_step });
       g_hash_table_insert (self->rows, (gpointer) kernel, GUINT_TO_POINTER (row + 1));
     }
   LKS_AT (self->table->rows, LksDispatch, row)->duration += (double) duration;

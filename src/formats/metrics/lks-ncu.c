@@ -195,7 +195,7 @@ ensure_row (Reader *self)
     size = lks_strings_take (self->reading->strings,
                              g_strdup_printf ("%.*s × %.*s", (int) grid.length, grid.data,
                                               (int) block.length, block.data));
-  row = lks_counters_add_row (self->table, (LksDispatch){ kernel, size, NAN, 1 });
+  row = lks_counters_add_row (self->table, (LksDispatch){ kernel, size, NAN, 1, 0 });
   add_type (self);
   g_hash_table_insert (self->rows, g_steal_pointer (&key), GUINT_TO_POINTER (row + 1));
   return row;

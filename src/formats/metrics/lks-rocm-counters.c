@@ -114,7 +114,7 @@ add_dispatch (LksRocmCounters *self, const char *kernel, const double *launch, d
   guint32 row = lks_counters_add_row (
       self->table,
       (LksDispatch){ kernel, has_size ? lks_reading_intern (self->reading, lks_slice (size)) : NULL,
-                     duration, 1 });
+                     duration, 1, 0 });
 
   for (LksLaunchColumn i = 0; i < LKS_LAUNCH_START; i++)
     lks_counters_set (self->table,
