@@ -46,6 +46,19 @@ starts_thousands (const char *text, const char *end)
          g_ascii_isdigit (text[2]) && (end - text == 3 || !g_ascii_isdigit (text[3]));
 }
 
+/* The length of the mark between thousands at @text, or 0. French locales use no-break spaces. */
+static gsize
+measure_separator (const char *text, const char *end)
+{
+  static const char *const marks[] = { ",", ".", "'", " ", "\u00a0", "\u202f", "’" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (lks_slice_has_prefix ((LksSlice){ text, end - text }, marks[i]) &&
+        starts_thousands (text + strlen (marks[i]), end))
+      return strlen (marks[i]);
+  return 0;
+}
+
 static double
 parse_any (LksSlice text, char decimal_mark, int exponent)
 {
@@ -64,8 +77,10 @@ parse_any (LksSlice text, char decimal_mark, int exponent)
   for (const char *p = text.data; p < end; p++)
     if (*p == decimal_mark)
       plain[length++] = '.';
-    else if (strchr (",.' ", *p) == NULL || length == 0 || !starts_thousands (p + 1, end))
+    else if (g_ascii_isdigit (*p) || length == 0 || measure_separator (p, end) == 0)
       plain[length++] = *p;
+    else
+      p += measure_separator (p, end) - 1;
   plain[length] = '\0';
   if (strpbrk (plain, "xX") != NULL)
     return NAN;
