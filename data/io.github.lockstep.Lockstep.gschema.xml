@@ -30,6 +30,10 @@
       <default>b''</default>
       <summary>Where to look for the panels of rocprofiler-compute when they are nowhere else</summary>
     </key>
+    <key name="communication-kernels" type="as">
+      <default>[]</default>
+      <summary>Regular expressions for further kernels that are communication</summary>
+    </key>
     <key name="excluded-paths" type="as">
       <default>[]</default>
       <summary>Patterns of files and folders to pass over</summary>

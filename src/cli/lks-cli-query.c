@@ -167,6 +167,8 @@ lks_cli_add_query_options (GOptionContext *context, LksQuery *query)
       N_ ("Text in logs and records that does not count"), N_ ("REGEX") },
     { "tolerance", 0, 0, G_OPTION_ARG_CALLBACK, parse_tolerance,
       N_ ("Numbers in logs and records that are this close are equal"), N_ ("RELATIVE") },
+    { "communication", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->rules.communication,
+      N_ ("Further kernels that are communication"), N_ ("REGEX") },
     { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &query->rules.excludes,
       N_ ("Pass over the paths that match"), N_ ("GLOB") },
     { "exact", 0, 0, G_OPTION_ARG_NONE, &query->rules.is_exact,

@@ -64,6 +64,8 @@ run_digest (GOptionContext *context, GStrv *arguments, GError **error)
   g_autofree char *output = NULL;
   g_autofree char *shard_text = NULL;
   g_auto (GStrv) excludes = NULL;
+  g_auto (GStrv) communication = NULL;
+  LksRules rules;
   LksDigestTally tally = { .problems = problems };
   LksShard shard;
   gboolean has_succeeded;
@@ -71,6 +73,8 @@ run_digest (GOptionContext *context, GStrv *arguments, GError **error)
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output, N_ ("The folder to write to"), N_ ("DIR") },
     { "shard", 0, 0, G_OPTION_ARG_STRING, &shard_text,
       N_ ("Do this share of the work; srun, mpirun and torchrun say it by themselves"), "I/N" },
+    { "communication", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &communication,
+      N_ ("Further kernels that are communication"), N_ ("REGEX") },
     { "exclude", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &excludes,
       N_ ("Pass over the paths that match"), N_ ("GLOB") },
     G_OPTION_ENTRY_NULL,
@@ -86,13 +90,13 @@ run_digest (GOptionContext *context, GStrv *arguments, GError **error)
       return LKS_EXIT_TROUBLE;
     }
   shard_text = shard_text != NULL ? shard_text : ask_launcher ();
-  if (!parse_shard (shard_text, &shard, error))
+  rules = (LksRules){ .excludes = excludes, .communication = communication };
+  if (!parse_shard (shard_text, &shard, error) || !lks_rules_check (&rules, error))
     return LKS_EXIT_TROUBLE;
 
   /* Messages are stored in the digests, which anyone may open. */
   lks_locale_reset ();
-  has_succeeded = lks_digest_folder ((*arguments)[1], output, &(LksRules){ .excludes = excludes },
-                                     shard, &tally, error);
+  has_succeeded = lks_digest_folder ((*arguments)[1], output, &rules, shard, &tally, error);
   LKS_FOR_EACH_POINTER (LksProblem, problem, problems)
     lks_cli_print_problem (problem, (*arguments)[1]);
   if (has_succeeded)

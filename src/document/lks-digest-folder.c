@@ -200,7 +200,7 @@ lks_digest_folder (const char *path,
                    path);
       return FALSE;
     }
-  if (!lks_digest_list_write (output, files, inventory, error))
+  if (!lks_digest_list_write (output, path, files, inventory, rules->communication, error))
     return FALSE;
 
   /* A file is the same to us whether or not it was named. */

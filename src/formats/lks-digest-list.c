@@ -21,6 +21,15 @@
 /* In place of the reason for passing a file over. */
 #define PRESENT "file"
 
+/* Likewise, on a line that has a pattern for kernels in place of a path. */
+#define COMMUNICATION "communication"
+
+/* Likewise, on the line that has a hash of the host and the folder that were digested. */
+#define SOURCE "source"
+
+/* Starting a job again takes longer than this, and the clocks of its nodes differ by less. */
+#define MAX_CLOCK_OFFSET_NS 1000000000
+
 typedef struct
 {
   gint64 size;
@@ -33,14 +42,18 @@ typedef struct
   gint64 generation;  /* higher in a list that was written later */
   GHashTable *stamps; /* by the original's path, relative as the folder is */
   LksInventory *passed_over;
+  GStrv communication;
+  char *source; /* or NULL */
 } List;
 
 static void
 list_free (List *self)
 {
   g_free (self->folder);
+  g_free (self->source);
   g_hash_table_unref (self->stamps);
   lks_inventory_free (self->passed_over);
+  g_strfreev (self->communication);
   g_free (self);
 }
 
@@ -80,6 +93,10 @@ parse_line (List *self, const char *line)
   use = lks_use_from_string (words[0]);
   if (strcmp (words[0], PRESENT) == 0)
     g_hash_table_insert (self->stamps, g_steal_pointer (&file), g_memdup2 (&stamp, sizeof stamp));
+  else if (strcmp (words[0], SOURCE) == 0 && self->source == NULL)
+    self->source = g_steal_pointer (&name);
+  else if (strcmp (words[0], COMMUNICATION) == 0)
+    lks_rules_add (&self->communication, name);
   else if (use != LKS_N_USES && lks_use_is_passed_over (use))
     lks_inventory_add (self->passed_over, file, MAX (stamp.size, 0), use, LKS_TOPIC_TRACES);
 }
@@ -100,7 +117,9 @@ list_read (const char *path, const char *relative_path)
   *self = (List){ g_strndup (relative_path, slash != NULL ? slash + 1 - relative_path : 0),
                   CLAMP (lks_parse_digits (text->str + strlen (MAGIC), NULL), 0, G_MAXINT32),
                   g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
-                  lks_inventory_new () };
+                  lks_inventory_new (),
+                  NULL,
+                  NULL };
   for (char *line = text->str, *end; (end = strchr (line, '\n')) != NULL; line = end + 1)
     {
       *end = '\0';
@@ -139,12 +158,14 @@ is_covered (const List *list, GHashTable *names)
   return TRUE;
 }
 
-/* Every task of one job writes the same list under the same name, so they need not take turns. A
+/* Every task of one job lists the same files under the same name, so they need not take turns. A
  * list of which every file is about to be replaced is removed. */
 gboolean
 lks_digest_list_write (const char *folder,
+                       const char *source,
                        const GPtrArray *files,
                        const LksInventory *passed_over,
+                       GStrv communication,
                        GError **error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -153,6 +174,9 @@ lks_digest_list_write (const char *folder,
   g_autofree char *own_name = NULL;
   g_autofree char *own_path = NULL;
   g_autofree char *header = NULL;
+  g_autofree char *whole_source = g_canonicalize_filename (source, NULL);
+  g_autofree char *place = g_strjoin (":", g_get_host_name (), whole_source, NULL);
+  g_autofree char *place_hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, place, -1);
   gint64 generation = 1;
 
   LKS_FOR_EACH_POINTER (LksFile, file, files)
@@ -166,6 +190,9 @@ lks_digest_list_write (const char *folder,
   LKS_FOR_EACH_POINTER (LksInventoryItem, item, passed_over->items)
     if (lks_use_is_passed_over (item->use))
       append_line (text, lks_use_to_string (item->use), item->size, 0, item->file);
+  append_line (text, SOURCE, 0, 0, place_hash);
+  for (char **pattern = communication; pattern != NULL && *pattern != NULL; pattern++)
+    append_line (text, COMMUNICATION, 0, 0, *pattern);
 
   for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
     {
@@ -183,6 +210,14 @@ lks_digest_list_write (const char *folder,
   return lks_output_write_in_folder (own_path, text->str, text->len, 0666, error);
 }
 
+/* What some files have recorded. */
+typedef struct
+{
+  GHashTable *ranks;
+  LksSpan extent;
+  int world_size;
+} Recorded;
+
 typedef struct
 {
   GPtrArray *files;
@@ -190,7 +225,8 @@ typedef struct
   GHashTable *positions; /* of the files, by their originals' names */
   gboolean *is_current;  /* for each file */
   gboolean *is_listed;
-  GHashTable *ranks; /* of the lists that count, in the folder at hand */
+  const List *newest; /* of the folder at hand */
+  Recorded current;   /* by its lists that count */
 } Sorting;
 
 /* Copying a folder may change the times of its files, but not the one inside a digest, which is 0
@@ -203,15 +239,17 @@ is_made_from (const LksFile *file, const Stamp *stamp)
   return file->original_modified <= 0 || file->original_modified == stamp->modified;
 }
 
-/* Adds the ranks that a file has work of. Returns whether it has any. */
-static gboolean
-collect_ranks (const LksFragment *fragment, GHashTable *ranks)
+static void
+add_recorded (Recorded *self, const LksFragment *fragment)
 {
+  self->world_size = MAX (self->world_size, fragment->world_size);
   LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
-    g_hash_table_add (ranks, GINT_TO_POINTER (capture->rank.number != LKS_NO_RANK
-                                                  ? capture->rank.number
-                                                  : fragment->folder_rank));
-  return fragment->captures->len > 0;
+    {
+      g_hash_table_add (self->ranks, GINT_TO_POINTER (capture->rank.number != LKS_NO_RANK
+                                                          ? capture->rank.number
+                                                          : fragment->folder_rank));
+      lks_span_include (&self->extent, lks_rank_measure (&capture->rank));
+    }
 }
 
 static gboolean
@@ -228,12 +266,27 @@ are_other_ranks (GHashTable *ranks, GHashTable *taken)
   return g_hash_table_size (ranks) > 0;
 }
 
-/* The newest list of a folder counts. So does an older one of other ranks altogether, which is what
- * another node of the same job writes. Returns whether this one counts. */
+/* Another node digests another disk, with other ranks that ran at the same time. */
 static gboolean
-sort_by_list (Sorting *self, const List *list, gboolean is_newest)
+is_of_other_node (const Sorting *self, const List *list, const Recorded *recorded)
+{
+  LksSpan time = self->current.extent;
+
+  return (list->source == NULL || g_strcmp0 (list->source, self->newest->source) != 0) &&
+         are_other_ranks (recorded->ranks, self->current.ranks) &&
+         recorded->world_size == self->current.world_size && time.start != LKS_UNKNOWN &&
+         lks_span_overlaps (recorded->extent,
+                            (LksSpan){ time.start - MAX_CLOCK_OFFSET_NS,
+                                       lks_add_known (time.end, MAX_CLOCK_OFFSET_NS) });
+}
+
+/* The newest list of a folder counts, and so does one from another node of its job. Returns whether
+ * this one counts. */
+static gboolean
+sort_by_list (Sorting *self, const List *list)
 {
   g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
+  Recorded recorded = { ranks, LKS_SPAN_UNKNOWN, 0 };
   g_autoptr (GArray) own = lks_array_new (sizeof (guint));
   gboolean is_overwritten = FALSE;
   GHashTableIter iter;
@@ -251,13 +304,13 @@ sort_by_list (Sorting *self, const List *list, gboolean is_newest)
           g_array_append_val (own, i);
       }
   LKS_FOR_EACH (guint, i, own)
-    collect_ranks (self->fragments->pdata[*i], ranks);
-  if (!is_newest && (is_overwritten || !are_other_ranks (ranks, self->ranks)))
+    add_recorded (&recorded, self->fragments->pdata[*i]);
+  if (list != self->newest && (is_overwritten || !is_of_other_node (self, list, &recorded)))
     return FALSE;
   LKS_FOR_EACH (guint, i, own)
     {
       self->is_current[*i] = TRUE;
-      collect_ranks (self->fragments->pdata[*i], self->ranks);
+      add_recorded (&self->current, self->fragments->pdata[*i]);
     }
   return TRUE;
 }
@@ -348,12 +401,13 @@ drop_earlier (Sorting *self, GHashTable *folders, LksInventory *inventory, GPtrA
 }
 
 /* Leaves in @files and @fragments, which are in step, what belongs to the run that was digested
- * last. What that run passed over is added to @inventory. */
+ * last. What that run passed over is added to @inventory, and its patterns to @communication. */
 void
 lks_digest_lists_apply (GPtrArray *files,
                         GPtrArray *fragments,
                         LksInventory *inventory,
-                        GPtrArray *problems)
+                        GPtrArray *problems,
+                        GStrv *communication)
 {
   g_autoptr (GPtrArray) lists = take_lists (files, fragments, problems);
   g_autoptr (GHashTable) positions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -361,7 +415,7 @@ lks_digest_lists_apply (GPtrArray *files,
   g_autoptr (GHashTable) ranks = g_hash_table_new (NULL, NULL);
   g_autofree gboolean *is_current = g_new0 (gboolean, files->len + 1);
   g_autofree gboolean *is_listed = g_new0 (gboolean, files->len + 1);
-  Sorting sorting = { files, fragments, positions, is_current, is_listed, ranks };
+  Sorting sorting = { files, fragments, positions, is_current, is_listed, NULL, { 0 } };
 
   if (lists->len == 0)
     return;
@@ -369,13 +423,18 @@ lks_digest_lists_apply (GPtrArray *files,
     g_hash_table_insert (positions, get_original_name (files->pdata[i]), GUINT_TO_POINTER (i));
   LKS_FOR_EACH_POINTER (List, list, lists)
     {
-      gboolean is_newest = g_hash_table_add (folders, list->folder);
-
-      if (is_newest)
-        g_hash_table_remove_all (ranks);
-      if (sort_by_list (&sorting, list, is_newest))
-        LKS_FOR_EACH_POINTER (LksInventoryItem, item, list->passed_over->items)
-          lks_inventory_add (inventory, item->file, item->size, item->use, item->topics);
+      if (g_hash_table_add (folders, list->folder))
+        {
+          g_hash_table_remove_all (ranks);
+          sorting.newest = list;
+          sorting.current = (Recorded){ ranks, LKS_SPAN_UNKNOWN, 0 };
+        }
+      if (!sort_by_list (&sorting, list))
+        continue;
+      for (char **pattern = list->communication; pattern != NULL && *pattern != NULL; pattern++)
+        lks_rules_add (communication, *pattern);
+      LKS_FOR_EACH_POINTER (LksInventoryItem, item, list->passed_over->items)
+        lks_inventory_add (inventory, item->file, item->size, item->use, item->topics);
     }
   drop_earlier (&sorting, folders, inventory, problems);
 }

@@ -12,10 +12,13 @@
 gboolean lks_digest_list_is_named (const char *path);
 gint64 lks_digest_list_read_stamp (LksSlice head);
 gboolean lks_digest_list_write (const char *folder,
+                                const char *source,
                                 const GPtrArray *files,
                                 const LksInventory *passed_over,
+                                GStrv communication,
                                 GError **error);
 void lks_digest_lists_apply (GPtrArray *files,
                              GPtrArray *fragments,
                              LksInventory *inventory,
-                             GPtrArray *problems);
+                             GPtrArray *problems,
+                             GStrv *communication);

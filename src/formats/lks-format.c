@@ -6,7 +6,6 @@
 #include "base/lks-number.h"
 #include "formats/lks-vocabulary.h"
 #include "model/lks-config.h"
-#include "model/lks-event-links.h"
 
 #include <glib/gi18n.h>
 
@@ -235,46 +234,4 @@ lks_reading_add_event (LksReading *self,
 {
   return lks_capture_add_event (capture, lks_reading_intern_type (self, type), span, process,
                                 track);
-}
-
-/* Kernels that were launched after the last recorded one were merely cut off by the end of the
- * capture. */
-static guint
-count_lost_kernels (const LksRank *rank)
-{
-  g_autofree guint8 *has_work = g_malloc0 (rank->host->len + 1);
-  guint32 n_considered = 0;
-  guint n_lost = 0;
-
-  LKS_FOR_EACH (LksEvent, work, rank->device)
-    if (work->parent != LKS_NONE)
-      {
-        has_work[work->parent] = TRUE;
-        n_considered = MAX (n_considered, work->parent + 1);
-      }
-  for (guint32 i = 0; i < (n_considered > 0 ? n_considered : rank->host->len); i++)
-    {
-      const LksEventType *type = LKS_AT (rank->host, LksEvent, i)->type;
-
-      n_lost += type->role == LKS_ROLE_RUNTIME && !has_work[i] &&
-                strstr (type->name, "LaunchKernel") != NULL;
-    }
-  return n_lost;
-}
-
-/* Once all events of @capture have been added. */
-void
-lks_reading_link_events (LksReading *self, LksCapture *capture)
-{
-  guint n_lost;
-
-  lks_rank_link_events (&capture->rank);
-  n_lost = count_lost_kernels (&capture->rank);
-  if (n_lost > 0)
-    lks_reading_warn (
-        self, 0,
-        ngettext ("%u launch has no kernel in the file, so the device did more than is shown",
-                  "%u launches have no kernel in the file, so the device did more than is shown",
-                  n_lost),
-        n_lost);
 }

@@ -49,7 +49,6 @@ LksEvent *lks_reading_add_event (LksReading *self,
                                  LksSpan span,
                                  gint64 process,
                                  gint64 track);
-void lks_reading_link_events (LksReading *self, LksCapture *capture);
 void lks_reading_add_trait (LksReading *self, LksTrait trait, const char *text);
 void lks_reading_fail (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);
 void lks_reading_warn (LksReading *self, gint64 line, const char *format, ...) G_GNUC_PRINTF (3, 4);

@@ -301,10 +301,10 @@ lks_load_list (const char *path, LksListing *listing, LksScratch **scratch, GErr
 }
 
 static void
-take_inventory (LksRun *run, GPtrArray *files, GPtrArray *fragments)
+take_inventory (LksRun *run, GPtrArray *files, GPtrArray *fragments, GStrv *communication)
 {
   if (!run->is_single_file)
-    lks_digest_lists_apply (files, fragments, run->inventory, run->problems);
+    lks_digest_lists_apply (files, fragments, run->inventory, run->problems, communication);
   for (guint i = 0; i < files->len; i++)
     {
       const LksFile *file = files->pdata[i];
@@ -339,6 +339,7 @@ lks_load_by_rules (const char *path,
   g_autoptr (GPtrArray) files = lks_load_list (path, &listing, &run->scratch, error);
   g_autoptr (GPtrArray) fragments =
       g_ptr_array_new_with_free_func ((GDestroyNotify) lks_fragment_free);
+  g_auto (GStrv) communication = g_strdupv (rules->communication);
   Load load = { run, files, fragments, progress, &listing, get_max_events () };
 
   if (files == NULL)
@@ -354,8 +355,8 @@ lks_load_by_rules (const char *path,
 
   lks_dump_folders_set_aside (files, fragments);
   lks_dump_folders_join (run, fragments);
-  take_inventory (run, files, fragments);
-  lks_assemble (run, fragments);
+  take_inventory (run, files, fragments, &communication);
+  lks_assemble (run, fragments, communication);
   lks_dump_folders_order_stages (run);
   if (run->is_single_file && run->recordings->len > 0)
     find_schemas_beside (run, run->recordings->pdata[0]);

@@ -10,13 +10,30 @@ typedef struct
   const char *patterns;
 } Rule;
 
-/* In lower case. A bare "reduce" or "gather" would match compute kernels too. ROCm files some
- * copies as kernels. */
+/* In lower case; a value is a role plus 1. A bare "reduce" or "gather" would match compute kernels
+ * too. Libraries that exchange experts' tokens also have kernels that only arrange them. ROCm files
+ * some copies as kernels. */
 static const Rule roles[] = {
-  { LKS_ROLE_COLLECTIVE, "*nccl*|*rcclgenerickernel*|*msccl*|*cross_device_reduce_*|*quickreduce*|"
-                         "*multimem_all_reduce*|*one_shot_all_reduce*|*two_shot_all_reduce*|"
-                         "*oneshotallreduce*|*twoshotallreduce*|*deep_ep::*" },
-  { LKS_ROLE_COPY, "memory_copy_*|__amd_rocclr_copybuffer*|__amd_rocclr_fillbuffer*" },
+  { LKS_ROLE_KERNEL + 1, "*deep_ep::*layout*|*deep_ep::*epilogue*|*deep_ep::*prologue*" },
+  { LKS_ROLE_COLLECTIVE + 1,
+    "*nccl*|*rcclgenerickernel*|*msccl*|*oneccl*|*nvshmem*|*cross_device_reduce_*|*quickreduce*|"
+    "*multimem_all_*|*one_shot_all_reduce*|*two_shot_all_reduce*|*oneshotallreduce*|"
+    "*twoshotallreduce*|*allreduce_fusion_kernel*|*moea2adispatch*|*moea2acombine*|"
+    "*moealltoallkernel*|*deep_ep::*|*aicpukernel*|*aivkernel*" },
+  { LKS_ROLE_COPY + 1, "memory_copy_*|__amd_rocclr_copybuffer*|__amd_rocclr_fillbuffer*" },
+};
+
+/* Operators and ranges that launch a collective, and nothing else but through other operators. */
+static const Rule collective_calls[] = {
+  { TRUE, "record_param_comms|c10d::*|?ccl:*|cncl:*|ucc:*|ncclAll*|ncclReduce*|ncclBroadcast|"
+          "ncclSend|ncclRecv|symm_mem::*all_reduce*|symm_mem::*all_to_all*|"
+          "symm_mem::multimem_all_gather*|*::all_reduce|*::all_gather|*::reduce_scatter|"
+          "*::all_to_all|*::inplace_all_reduce|*::outplace_all_reduce" },
+};
+
+/* The copies that can carry a collective, when copy engines do the work of its kernel. */
+static const Rule device_copies[] = {
+  { TRUE, "*PtoP*|*DtoD*|*DEVICE_TO_DEVICE*" },
 };
 
 /* In lower case. Attention and convolution come first, since their kernels mention gemms too. */
@@ -76,7 +93,7 @@ static const Rule call_meanings[] = {
   { LKS_MEANS_BACKWARD, "autograd::engine::evaluate_function:*|*Backward|*Backward?" },
   { LKS_MEANS_COMPILATION, "*(dynamo_timed)|*compile_inner*|*compile_fx*|*autotun*|"
                            "Runtime Triggered Module Loading|Lazy Function Loading" },
-  { LKS_MEANS_COMMUNICATION, "c10d::*|_c10d_functional::*|record_param_comms|nccl:*" },
+  { LKS_MEANS_COMMUNICATION, "c10d::*|_c10d_functional::*|record_param_comms|?ccl:*" },
   { LKS_MEANS_FIRST_LAYER, "aten::embedding" },
   { LKS_MEANS_CAST, "aten::_to_copy|Cast" },
   { LKS_MEANS_VIEW, "aten::as_strided|aten::view|aten::_unsafe_view|aten::reshape|aten::t|"
@@ -96,7 +113,9 @@ static const Rule runtime_meanings[] = {
   { LKS_MEANS_ALLOCATION, "*Malloc|*Free|*HostAlloc|*MallocHost|*FreeHost|cuMemCreate|cuMemMap|"
                           "cuMemUnmap|cuMemRelease|*HostRegister" },
   { LKS_MEANS_GRAPH_LAUNCH, "*GraphLaunch*" },
+  { LKS_MEANS_KERNEL_LAUNCH, "*LaunchKernel*|*KernelLaunch*|*LaunchCooperativeKernel*" },
   { LKS_MEANS_GRAPH_CAPTURE, "*StreamBeginCapture*" },
+  { LKS_MEANS_END_OF_GRAPH_CAPTURE, "*StreamEndCapture*" },
   { LKS_MEANS_COMPILATION, "*ModuleLoad*|*LibraryLoad*" },
 };
 
@@ -233,7 +252,21 @@ apply_in_lower_case (const Rule *rules, gsize n_rules, const char *text)
 LksRole
 lks_vocabulary_find_role (const char *kernel)
 {
-  return apply_in_lower_case (RULES (roles), kernel);
+  int value = apply_in_lower_case (RULES (roles), kernel);
+
+  return value > 0 ? value - 1 : LKS_ROLE_KERNEL;
+}
+
+gboolean
+lks_vocabulary_is_collective_call (const char *name)
+{
+  return apply (RULES (collective_calls), name, FALSE);
+}
+
+gboolean
+lks_vocabulary_is_between_devices (const char *copy)
+{
+  return apply (RULES (device_copies), copy, FALSE);
 }
 
 static gboolean

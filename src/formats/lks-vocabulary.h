@@ -46,9 +46,13 @@ typedef enum
   LKS_MEANS_GRADIENT = 1 << 18, /* it stores a gradient, and may start to reduce a bucket of them */
   LKS_MEANS_UNPACKING = 1 << 19, /* it takes a gradient out of its bucket */
   LKS_MEANS_NUMBERED = 1 << 20,  /* a compiler ended its name with a counter; kernels too */
+  LKS_MEANS_KERNEL_LAUNCH = 1 << 21,
+  LKS_MEANS_END_OF_GRAPH_CAPTURE = 1 << 22,
 } LksMeaning;
 
 LksRole lks_vocabulary_find_role (const char *kernel);
+gboolean lks_vocabulary_is_collective_call (const char *name);
+gboolean lks_vocabulary_is_between_devices (const char *copy);
 LksMeaning lks_vocabulary_find_meaning (const LksEventType *type);
 LksClass lks_vocabulary_classify_kernel (const char *name);
 LksClass lks_vocabulary_classify_operator (const char *name);

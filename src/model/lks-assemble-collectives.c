@@ -5,8 +5,6 @@
 
 #include "model/lks-assemble-private.h"
 
-#include "base/lks-align.h"
-
 /* Collectives with equal keys are parts of one meeting. */
 typedef struct
 {
@@ -24,23 +22,15 @@ enum
   FAMILY_FIRST_PAIR
 };
 
-/* One rank's unnumbered collectives in one group and step. */
-typedef struct
-{
-  guint32 rank;
-  GArray *indexes;
-  GArray *exact;
-  GArray *kinds;
-} Sequence;
-
 static void
 sequence_clear (gpointer data)
 {
-  Sequence *sequence = data;
+  LksIssueOrder *sequence = data;
 
   g_array_unref (sequence->indexes);
   g_array_unref (sequence->exact);
   g_array_unref (sequence->kinds);
+  g_array_unref (sequence->ends);
 }
 
 static void
@@ -86,7 +76,7 @@ sort_out_rank (const LksRun *run,
 {
   const LksRank *rank = lks_run_get_rank (run, rank_index);
   g_autoptr (GHashTable) counts = NULL;
-  Sequence *sequence = NULL;
+  LksIssueOrder *sequence = NULL;
   guint32 n_collectives;
   const LksCollective *collectives = lks_rank_find_collectives (rank, step, group, &n_collectives);
 
@@ -115,13 +105,18 @@ sort_out_rank (const LksRun *run,
           if (sequence == NULL)
             {
               sequence = lks_array_grow (sequences);
-              *sequence =
-                  (Sequence){ rank_index, lks_array_new (sizeof (guint32)),
-                              lks_array_new (sizeof (guint64)), lks_array_new (sizeof (guint64)) };
+              *sequence = (LksIssueOrder){ rank_index, lks_array_new (sizeof (guint32)),
+                                           lks_array_new (sizeof (guint64)),
+                                           lks_array_new (sizeof (guint64)),
+                                           lks_array_new (sizeof (gint64)) };
             }
           g_array_append_val (sequence->indexes, member.op);
           g_array_append_val (sequence->exact, exact);
           g_array_append_val (sequence->kinds, kind);
+          *(gint64 *) lks_array_grow (sequence->ends) =
+              lks_collective_synchronizes (op) || kind == LKS_KIND_OTHER
+                  ? lks_collective_get_end (op)
+                  : LKS_UNKNOWN;
         }
     }
 }
@@ -131,21 +126,16 @@ sort_out_rank (const LksRun *run,
 static void
 claim_by_position (GArray *claims, GArray *sequences)
 {
-  const Sequence *longest = NULL;
+  const LksIssueOrder *longest = NULL;
 
-  LKS_FOR_EACH (Sequence, sequence, sequences)
+  LKS_FOR_EACH (LksIssueOrder, sequence, sequences)
     if (longest == NULL || sequence->indexes->len > longest->indexes->len)
       longest = sequence;
 
-  LKS_FOR_EACH (Sequence, sequence, sequences)
+  LKS_FOR_EACH (LksIssueOrder, sequence, sequences)
     {
       guint32 length = sequence->indexes->len;
-      g_autofree guint32 *partners =
-          lks_align (LKS_AT (sequence->exact, guint64, 0), length,
-                     LKS_AT (longest->exact, guint64, 0), longest->exact->len);
-
-      lks_align_gaps (LKS_AT (sequence->kinds, guint64, 0), length,
-                      LKS_AT (longest->kinds, guint64, 0), longest->kinds->len, partners);
+      g_autofree guint32 *partners = lks_assemble_align (sequence, longest);
 
       for (guint32 i = 0; i < length; i++)
         {
@@ -216,7 +206,7 @@ void
 lks_assemble_collectives (LksRun *run)
 {
   g_autoptr (GArray) claims = lks_array_new (sizeof (Claim));
-  g_autoptr (GArray) sequences = lks_array_new (sizeof (Sequence));
+  g_autoptr (GArray) sequences = lks_array_new (sizeof (LksIssueOrder));
 
   g_array_set_clear_func (sequences, sequence_clear);
 

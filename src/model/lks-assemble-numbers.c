@@ -19,6 +19,8 @@ typedef struct
   GHashTable *taken;
   GHashTable *guesses; /* by origin */
   int *next_guesses;   /* for each repeat */
+  GHashTable *guessed_processes;
+  GHashTable *device_ranks; /* by the folder of a process and the number of a device */
 } Numbering;
 
 /* The nearest folder above @file that belongs to one rank. */
@@ -84,6 +86,13 @@ get_origin (const Numbering *numbering, const char *file)
 }
 
 static int
+get_first_rank (const LksFragment *fragment)
+{
+  return fragment->captures->len > 0 ? ((LksCapture *) fragment->captures->pdata[0])->rank.number
+                                     : LKS_NO_RANK;
+}
+
+static int
 guess_rank (Numbering *numbering, const LksFragment *fragment, guint capture)
 {
   g_autofree char *process = get_origin (
@@ -91,11 +100,19 @@ guess_rank (Numbering *numbering, const LksFragment *fragment, guint capture)
                                                                             : fragment->file);
   g_autofree char *origin = g_strdup_printf ("%s#%u", process, capture);
   int *next_guess = &numbering->next_guesses[fragment->repeat];
+  gboolean is_further =
+      capture > 0 &&
+      g_hash_table_contains (numbering->taken, GINT_TO_POINTER (get_first_rank (fragment)));
   gpointer rank;
 
   if (g_hash_table_lookup_extended (numbering->guesses, origin, NULL, &rank))
     return GPOINTER_TO_INT (rank);
 
+  /* The further devices of a rank come after the ranks of the job, present or not. */
+  if (is_further)
+    *next_guess = MAX (*next_guess, fragment->world_size);
+  else
+    g_hash_table_add (numbering->guessed_processes, g_steal_pointer (&process));
   while (g_hash_table_contains (numbering->taken, GINT_TO_POINTER (*next_guess)))
     (*next_guess)++;
   g_hash_table_insert (numbering->guesses, g_steal_pointer (&origin),
@@ -103,15 +120,39 @@ guess_rank (Numbering *numbering, const LksFragment *fragment, guint capture)
   return (*next_guess)++;
 }
 
+/* A file that describes one device of a process ends with the number of that device. */
 static void
 note_rank_folders (Numbering *numbering, GPtrArray *fragments)
 {
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
-    if (fragment->rank_folder != NULL &&
-        (fragment->folder_rank != LKS_NO_RANK ||
-         !g_hash_table_contains (numbering->folder_ranks, fragment->rank_folder)))
-      g_hash_table_insert (numbering->folder_ranks, fragment->rank_folder,
-                           GINT_TO_POINTER (fragment->folder_rank));
+    {
+      const char *dot =
+          fragment->folder_order != NULL ? strrchr (fragment->folder_order, '.') : NULL;
+
+      if (fragment->rank_folder == NULL)
+        continue;
+      if (fragment->folder_rank != LKS_NO_RANK ||
+          !g_hash_table_contains (numbering->folder_ranks, fragment->rank_folder))
+        g_hash_table_insert (numbering->folder_ranks, fragment->rank_folder,
+                             GINT_TO_POINTER (fragment->folder_rank));
+      if (fragment->folder_rank != LKS_NO_RANK && dot != NULL)
+        g_hash_table_insert (numbering->device_ranks,
+                             g_strconcat (fragment->rank_folder, dot, NULL),
+                             GINT_TO_POINTER (fragment->folder_rank + 1));
+    }
+}
+
+static int
+find_device_rank (const Numbering *numbering,
+                  const LksFragment *fragment,
+                  const LksCapture *capture)
+{
+  g_autofree char *key = fragment->rank_folder != NULL
+                             ? g_strdup_printf ("%s.%" G_GINT64_FORMAT, fragment->rank_folder,
+                                                lks_capture_get_device (capture))
+                             : g_strdup ("");
+
+  return GPOINTER_TO_INT (g_hash_table_lookup (numbering->device_ranks, key)) - 1;
 }
 
 static int
@@ -125,6 +166,7 @@ static void
 guess_ordered_folders (Numbering *numbering, GPtrArray *fragments)
 {
   g_autoptr (GPtrArray) ordered = g_ptr_array_new ();
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     if (fragment->folder_order != NULL &&
@@ -132,7 +174,13 @@ guess_ordered_folders (Numbering *numbering, GPtrArray *fragments)
       g_ptr_array_add (ordered, fragment);
   g_ptr_array_sort (ordered, compare_folder_orders);
   LKS_FOR_EACH_POINTER (LksFragment, fragment, ordered)
-    guess_rank (numbering, fragment, 0);
+    {
+      const char *folder = fragment->rank_folder != NULL ? fragment->rank_folder : fragment->file;
+      guint n_devices = GPOINTER_TO_UINT (g_hash_table_lookup (counts, folder));
+
+      guess_rank (numbering, fragment, n_devices);
+      g_hash_table_insert (counts, (gpointer) folder, GUINT_TO_POINTER (n_devices + 1));
+    }
 }
 
 void
@@ -142,7 +190,10 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) guesses = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree int *next_guesses = g_new0 (int, run->n_repeats);
-  Numbering numbering = { folder_ranks, taken, guesses, next_guesses };
+  g_autoptr (GHashTable) processes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) device_ranks =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Numbering numbering = { folder_ranks, taken, guesses, next_guesses, processes, device_ranks };
   guint n_guesses;
 
   note_rank_folders (&numbering, fragments);
@@ -150,8 +201,10 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
       {
-        if (capture->rank.number == LKS_NO_RANK && fragment->captures->len == 1)
-          capture->rank.number = find_stated_rank (&numbering, fragment->file);
+        if (capture->rank.number == LKS_NO_RANK)
+          capture->rank.number = fragment->captures->len == 1
+                                     ? find_stated_rank (&numbering, fragment->file)
+                                     : find_device_rank (&numbering, fragment, capture);
         if (capture->rank.number != LKS_NO_RANK)
           g_hash_table_add (taken, GINT_TO_POINTER (capture->rank.number));
       }
@@ -169,7 +222,7 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
 
           if (capture->rank.number == LKS_NO_RANK)
             capture->rank.number = guess_rank (&numbering, fragment, i);
-          rank = capture->rank.number;
+          rank = get_first_rank (fragment);
         }
       LKS_FOR_EACH_POINTER (LksSettings, settings, fragment->settings)
         settings->rank = rank;
@@ -180,8 +233,8 @@ lks_assemble_rank_numbers (LksRun *run, GPtrArray *fragments)
           memory->rank = rank != LKS_NO_RANK ? rank : find_stated_rank (&numbering, fragment->file);
     }
 
-  /* A lone process is rank 0 without any guessing. */
-  n_guesses = g_hash_table_size (guesses) / run->n_repeats;
+  /* A lone process is rank 0, and its devices are in order, without any guessing. */
+  n_guesses = g_hash_table_size (processes) / run->n_repeats;
   if (n_guesses > 0 && n_guesses + g_hash_table_size (taken) > 1)
     lks_problems_add (
         run->problems, LKS_SEVERITY_WARNING, NULL, 0,

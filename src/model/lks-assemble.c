@@ -6,88 +6,6 @@
 
 #include <glib/gi18n.h>
 
-static int
-compare_ints (gconstpointer a, gconstpointer b)
-{
-  return LKS_COMPARE (*(const int *) a, *(const int *) b);
-}
-
-static void
-merge_group (LksGroup *group, const LksGroup *mention)
-{
-  if (group->role == NULL)
-    group->role = mention->role;
-
-  /* Long lists of members get shortened, so the longest is the best. */
-  if (mention->members->len > group->members->len)
-    {
-      g_array_set_size (group->members, 0);
-      g_array_append_vals (group->members, mention->members->data, mention->members->len);
-      g_array_sort (group->members, compare_ints);
-      group->declared = TRUE;
-    }
-}
-
-/* The one id in any file that ends as @id says, or else @id. */
-static const char *
-complete_id (GHashTable *whole_ids, const char *id)
-{
-  const char *found = id;
-  GHashTableIter iter;
-  gpointer whole;
-
-  if (!g_str_has_prefix (id, LKS_GROUP_ID_ENDING))
-    return id;
-
-  for (g_hash_table_iter_init (&iter, whole_ids); g_hash_table_iter_next (&iter, &whole, NULL);)
-    {
-      if (!g_str_has_suffix (whole, id + strlen (LKS_GROUP_ID_ENDING)))
-        continue;
-      if (found != id)
-        return id;
-      found = whole;
-    }
-  return found;
-}
-
-/* Afterwards collectives and links refer to the run's groups. */
-static void
-assemble_groups (LksRun *run, GPtrArray *fragments)
-{
-  g_autoptr (GHashTable) whole_ids = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) by_id = g_hash_table_new (NULL, NULL);
-
-  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
-    LKS_FOR_EACH (LksGroup, mention, fragment->groups)
-      if (!g_str_has_prefix (mention->id, LKS_GROUP_ID_ENDING))
-        g_hash_table_add (whole_ids, (gpointer) mention->id);
-
-  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
-    {
-      g_autofree guint32 *indexes = lks_indexes_new (fragment->groups->len);
-
-      for (guint i = 0; i < fragment->groups->len; i++)
-        {
-          const LksGroup *mention = LKS_AT (fragment->groups, LksGroup, i);
-          const char *id = complete_id (whole_ids, mention->id);
-
-          if (!g_hash_table_contains (by_id, id))
-            {
-              g_hash_table_insert (by_id, (gpointer) id, GUINT_TO_POINTER (run->groups->len));
-              lks_groups_add (run->groups, id);
-            }
-          indexes[i] = GPOINTER_TO_UINT (g_hash_table_lookup (by_id, id));
-          merge_group (LKS_AT (run->groups, LksGroup, indexes[i]), mention);
-        }
-
-      LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
-        LKS_FOR_EACH (LksCollective, op, capture->rank.collectives)
-          op->group = indexes[op->group];
-      LKS_FOR_EACH (LksLink, link, fragment->links)
-        link->group = indexes[link->group];
-    }
-}
-
 static void
 join_slices (GPtrArray *fragments)
 {
@@ -109,44 +27,6 @@ join_slices (GPtrArray *fragments)
           g_ptr_array_set_size (fragment->captures, 0);
         }
     }
-}
-
-/* While it collects counters a profiler runs each kernel alone, so the time between them is its
- * own. */
-static void
-close_up (LksCapture *capture)
-{
-  gint64 time = LKS_UNKNOWN;
-
-  g_array_set_size (capture->rank.collectives, 0);
-  LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
-    if (kernel->span.start != LKS_UNKNOWN)
-      {
-        time = time != LKS_UNKNOWN ? time : kernel->span.start;
-        kernel->span =
-            (LksSpan){ time, MIN (time + lks_span_get_length (kernel->span), G_MAXINT64 / 2) };
-        time = kernel->span.end;
-      }
-}
-
-static void
-drop_repeated_passes (GPtrArray *fragments)
-{
-  g_autoptr (GHashTable) best = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (int round = 0; round < 2; round++)
-    LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
-      {
-        g_autofree char *folder =
-            fragment->pass != LKS_PASS_NONE ? g_path_get_dirname (fragment->file) : NULL;
-        const LksFragment *rival = folder != NULL ? g_hash_table_lookup (best, folder) : fragment;
-
-        if (rival == NULL || rival->pass < fragment->pass)
-          g_hash_table_insert (best, g_steal_pointer (&folder), fragment);
-        else if (round == 1 && rival != fragment &&
-                 (fragment->pass < rival->pass || fragment->pass < LKS_PASS_DATABASE))
-          g_ptr_array_set_size (fragment->captures, 0);
-      }
 }
 
 static void
@@ -277,24 +157,24 @@ choose_dumps (LksRun *run)
     }
 }
 
-/* Empties @fragments as it goes, so that a run is never in memory twice. */
+/* Empties @fragments as it goes, so that a run is never in memory twice. @communication
+ * is as in LksRules. */
 void
-lks_assemble (LksRun *run, GPtrArray *fragments)
+lks_assemble (LksRun *run, GPtrArray *fragments, GStrv communication)
 {
   int stated_size;
 
   lks_assemble_replays (fragments);
-  drop_repeated_passes (fragments);
+  lks_assemble_passes (fragments);
+  lks_assemble_strays (fragments);
   lks_assemble_repeats (run, fragments);
+  lks_assemble_replicas (run, fragments);
   lks_assemble_rank_numbers (run, fragments);
   lks_assemble_memory (run, fragments);
 
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
     {
       run->world_size = MAX (run->world_size, fragment->world_size);
-      if (fragment->pass != LKS_PASS_NONE && fragment->pass < LKS_PASS_DATABASE)
-        LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
-          close_up (capture);
       run->lacks_launches |= fragment->lacks_launches;
       note_untimed_kernels (fragment);
       take_facts (run, fragment);
@@ -311,9 +191,11 @@ lks_assemble (LksRun *run, GPtrArray *fragments)
 
   note_missing_digests (run, fragments);
   stated_size = run->world_size;
-  assemble_groups (run, fragments);
+  lks_assemble_groups (run, fragments);
   join_slices (fragments);
+  lks_assemble_step_numbers (run, fragments);
   lks_assemble_ranks (run, fragments);
+  lks_assemble_named_kernels (run, communication);
   note_present_members (run);
   lks_assemble_links (run, fragments);
   note_missing_ranks (run, stated_size);

@@ -7,4 +7,4 @@
 
 #include "model/lks-fragment.h"
 
-void lks_assemble (LksRun *run, GPtrArray *fragments);
+void lks_assemble (LksRun *run, GPtrArray *fragments, GStrv communication);

@@ -23,9 +23,12 @@ static const struct
   { "allgather", LKS_KIND_ALL_GATHER },
   { "alltoall", LKS_KIND_ALL_TO_ALL },
   { "all2all", LKS_KIND_ALL_TO_ALL },
-  { "deepep", LKS_KIND_ALL_TO_ALL },
+  { "moea2a", LKS_KIND_ALL_TO_ALL },
   { "broadcast", LKS_KIND_BROADCAST },
   { "barrier", LKS_KIND_BARRIER },
+  { "ppsend", LKS_KIND_SEND },
+  { "pprecv", LKS_KIND_RECEIVE },
+  { "deepep", LKS_KIND_ALL_TO_ALL },
   { "sendrecv", LKS_KIND_SEND_RECEIVE },
   { "send", LKS_KIND_SEND },
   { "recv", LKS_KIND_RECEIVE },
@@ -35,8 +38,8 @@ static const struct
   { "scatter", LKS_KIND_SCATTER },
 };
 
-static const char *const transport_names[LKS_N_TRANSPORTS] = { "RDMA", "SDMA", "HCCS",
-                                                               "PCIE", "SIO",  "LOCAL" };
+static const char *const transport_names[LKS_N_TRANSPORTS] = { "RDMA", "SDMA",  "HCCS", "PCIE",
+                                                               "SIO",  "LOCAL", "UB" };
 
 static const struct
 {
@@ -159,6 +162,8 @@ lks_transport_from_name (LksSlice name)
 {
   LksTransport transport = 0;
 
+  if (name.length == strlen ("ROCE") && g_ascii_strncasecmp (name.data, "ROCE", name.length) == 0)
+    return LKS_TRANSPORT_RDMA;
   while (transport < LKS_N_TRANSPORTS &&
          (name.length == 0 || (name.data[0] | 0x20) != (transport_names[transport][0] | 0x20) ||
           name.length != strlen (transport_names[transport]) ||

@@ -33,6 +33,7 @@ typedef enum
   LKS_TRANSPORT_PCIE,
   LKS_TRANSPORT_SIO,
   LKS_TRANSPORT_LOCAL,
+  LKS_TRANSPORT_UB, /* no part of SDMA */
   LKS_N_TRANSPORTS,
 } LksTransport;
 

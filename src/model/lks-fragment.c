@@ -75,6 +75,16 @@ lks_fragment_free (LksFragment *self)
   g_free (self);
 }
 
+static LksCapture *
+capture_new (int rank)
+{
+  LksCapture *capture = g_new0 (LksCapture, 1);
+
+  lks_rank_init (&capture->rank, rank);
+  capture->step_numbers = lks_array_new (sizeof (int));
+  return capture;
+}
+
 LksCapture *
 lks_fragment_ensure_capture (LksFragment *self, int rank)
 {
@@ -82,12 +92,22 @@ lks_fragment_ensure_capture (LksFragment *self, int rank)
 
   if (capture == NULL)
     {
-      capture = g_new0 (LksCapture, 1);
-      lks_rank_init (&capture->rank, rank);
-      capture->step_numbers = lks_array_new (sizeof (int));
+      capture = capture_new (rank);
       g_ptr_array_add (self->captures, capture);
       g_hash_table_insert (self->captures_by_rank, GINT_TO_POINTER (rank), capture);
     }
+  return capture;
+}
+
+/* A further device of the process that @other is of. */
+LksCapture *
+lks_fragment_add_unranked_after (LksFragment *self, const LksCapture *other)
+{
+  LksCapture *capture = capture_new (LKS_NO_RANK);
+  guint index = 0;
+
+  g_ptr_array_find (self->captures, other, &index);
+  g_ptr_array_insert (self->captures, (int) index + 1, capture);
   return capture;
 }
 
@@ -171,6 +191,24 @@ lks_capture_add_event (LksCapture *self,
   event.track = self->last_track;
   g_array_append_val (events, event);
   return LKS_AT (events, LksEvent, events->len - 1);
+}
+
+/* The device that ran most of its kernels, as the file numbers it; LKS_UNKNOWN if none did. */
+gint64
+lks_capture_get_device (const LksCapture *self)
+{
+  gint64 leader = LKS_UNKNOWN;
+  guint lead = 0;
+
+  LKS_FOR_EACH (LksEvent, work, self->rank.device)
+    if (work->type->role != LKS_ROLE_COPY)
+      {
+        gint64 device = LKS_AT (self->rank.tracks, LksTrack, work->track)->process;
+
+        leader = lead == 0 ? device : leader;
+        lead = device == leader ? lead + 1 : lead - 1;
+      }
+  return leader;
 }
 
 /* Copies the steps, collectives and events of a capture that has no transfers. */

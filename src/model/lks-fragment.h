@@ -89,6 +89,7 @@ LksFragment *lks_fragment_new (const char *file);
 void lks_fragment_free (LksFragment *self);
 LksCapture *lks_fragment_ensure_capture (LksFragment *self, int rank);
 LksCapture *lks_fragment_ensure_unranked (LksFragment *self, int key);
+LksCapture *lks_fragment_add_unranked_after (LksFragment *self, const LksCapture *other);
 guint32 lks_fragment_ensure_group (LksFragment *self, const char *interned_id);
 
 guint32 lks_capture_ensure_step (LksCapture *self, int number);
@@ -99,5 +100,6 @@ LksEvent *lks_capture_add_event (LksCapture *self,
                                  LksSpan span,
                                  gint64 process,
                                  gint64 track);
+gint64 lks_capture_get_device (const LksCapture *self);
 void lks_capture_absorb (LksCapture *self, LksCapture *slice);
 void lks_capture_place_in_steps (LksCapture *self);

@@ -15,6 +15,7 @@ lks_rules_copy (LksRules *self, const LksRules *from)
   self->import_folders = g_strdupv (from->import_folders);
   self->roots = g_strdup (from->roots);
   self->excludes = g_strdupv (from->excludes);
+  self->communication = g_strdupv (from->communication);
 }
 
 void
@@ -24,6 +25,7 @@ lks_rules_clear (LksRules *self)
   g_strfreev (self->patterns);
   g_strfreev (self->import_folders);
   g_strfreev (self->excludes);
+  g_strfreev (self->communication);
   g_free (self->schema);
   g_free (self->roots);
   *self = (LksRules){ 0 };
@@ -50,7 +52,8 @@ lks_rules_equal (const LksRules *a, const LksRules *b)
 gboolean
 lks_rules_choose_same_files (const LksRules *a, const LksRules *b)
 {
-  return lists_equal (a->excludes, b->excludes) && a->unneeded == b->unneeded;
+  return lists_equal (a->excludes, b->excludes) &&
+         lists_equal (a->communication, b->communication) && a->unneeded == b->unneeded;
 }
 
 /* Takes "0.001", "1e-3" or "0.1%". */
@@ -72,16 +75,24 @@ lks_rules_parse_tolerance (LksRules *self, const char *text, GError **error)
   return FALSE;
 }
 
-gboolean
-lks_rules_check (const LksRules *self, GError **error)
+static gboolean
+check_patterns (GStrv patterns, GError **error)
 {
-  for (char **pattern = self->patterns; pattern != NULL && *pattern != NULL; pattern++)
+  for (char **pattern = patterns; pattern != NULL && *pattern != NULL; pattern++)
     {
       g_autoptr (GRegex) regex = g_regex_new (*pattern, G_REGEX_RAW, 0, error);
 
       if (regex == NULL)
         return FALSE;
     }
+  return TRUE;
+}
+
+gboolean
+lks_rules_check (const LksRules *self, GError **error)
+{
+  if (!check_patterns (self->patterns, error) || !check_patterns (self->communication, error))
+    return FALSE;
   if (self->roots == NULL ||
       g_regex_match_simple ("^[\\w.]+,[\\w.]+$", self->roots, G_REGEX_RAW, 0))
     return TRUE;

@@ -19,6 +19,7 @@ typedef struct
   gboolean reads_any_file; /* a single file is compared as text even if a reader has claimed it */
   double tolerance;        /* numbers that differ by no more than this share are equal */
   GStrv excludes;          /* globs of paths to pass over */
+  GStrv communication;     /* regular expressions for further kernels that communicate */
   LksTopics unneeded;      /* files that bear on nothing else are passed over */
 } LksRules;
 

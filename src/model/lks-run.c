@@ -221,11 +221,16 @@ lks_rank_find_transfer (const LksRank *self, const LksCollective *op, LksTranspo
 gint64
 lks_rank_get_moved_size (const LksRank *self, const LksCollective *op)
 {
-  const LksTransfer *inside = lks_rank_find_transfer (self, op, LKS_TRANSPORT_SDMA);
-  const LksTransfer *outside = lks_rank_find_transfer (self, op, LKS_TRANSPORT_RDMA);
+  static const LksTransport ways[] = { LKS_TRANSPORT_SDMA, LKS_TRANSPORT_RDMA, LKS_TRANSPORT_UB };
+  gint64 size = LKS_UNKNOWN;
 
-  return lks_add_known (inside != NULL ? inside->size : LKS_UNKNOWN,
-                        outside != NULL ? outside->size : LKS_UNKNOWN);
+  for (gsize i = 0; i < G_N_ELEMENTS (ways); i++)
+    {
+      const LksTransfer *transfer = lks_rank_find_transfer (self, op, ways[i]);
+
+      size = lks_add_known (size, transfer != NULL ? transfer->size : LKS_UNKNOWN);
+    }
+  return size;
 }
 
 LksRun *
@@ -362,6 +367,7 @@ lks_run_format_ranks (const LksRun *self)
 guint
 lks_run_get_group_size (const LksRun *self, const LksGroup *group)
 {
-  return group->id[0] == '\0' ? MAX (group->members->len, (guint) self->world_size)
-                              : group->members->len;
+  return group->id[0] == '\0' && !group->declared
+             ? MAX (group->members->len, (guint) self->world_size)
+             : group->members->len;
 }

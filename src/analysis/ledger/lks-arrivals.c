@@ -79,6 +79,10 @@ lks_split_collective (const LksRun *run,
                      ? length - waited
                      : CLAMP (op->transit, 0, length - waited);
 
+  /* All of it may be waiting for a member that was not recorded. */
+  if ((op->flags & LKS_COLLECTIVE_SPINS) && (op->flags & LKS_COLLECTIVE_PARTIAL))
+    moved = 0;
+
   return (LksPhases){ { span.start, span.start + for_peer },
                       { span.start + for_peer, span.start + waited },
                       { span.start + waited, span.end - moved },

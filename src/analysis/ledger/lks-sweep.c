@@ -7,6 +7,7 @@
 #include "analysis/ledger/lks-ledger-private.h"
 
 #include "analysis/ledger/lks-stacks.h"
+#include "formats/work/lks-launches.h"
 
 typedef struct
 {
@@ -30,6 +31,8 @@ typedef struct
   GArray *lanes[LKS_TIME_IDLE]; /* of Interval */
   guint positions[LKS_TIME_IDLE];
   GArray *segments;
+  GArray *lost;    /* of LksLostLaunch */
+  guint next_lost; /* the first that no recorded work has followed yet */
 } Sweep;
 
 static const LksEvent *
@@ -258,13 +261,32 @@ describe_gap (Sweep *self, guint32 track, guint32 holder)
   return leaf;
 }
 
+/* The launch whose unrecorded work may have filled the gap before @next, or NULL. */
+static const LksEvent *
+find_lost_launch (const Sweep *self, const Interval *next)
+{
+  guint32 call = self->next_lost < self->lost->len
+                     ? LKS_AT (self->lost, LksLostLaunch, self->next_lost)->call
+                     : LKS_NONE;
+
+  return next == NULL || call < next->launch ? get_host_event (self, call) : NULL;
+}
+
+static void
+pass_lost_launches (Sweep *self, const Interval *work)
+{
+  while (work->launch != LKS_NONE && find_lost_launch (self, work) != NULL)
+    self->next_lost++;
+}
+
 /* @next is the work that ends the gap, or NULL. */
 static void
 sweep_gap (Sweep *self, LksSpan gap, const Interval *next)
 {
   const LksEvent *launch = next != NULL ? get_host_event (self, next->launch) : NULL;
   guint32 track = launch != NULL ? launch->track : self->stacks.main_track;
-  gint64 issued = launch != NULL ? CLAMP (launch->span.end, gap.start, gap.end) : gap.end;
+  const LksEvent *lost = find_lost_launch (self, next), *first = lost != NULL ? lost : launch;
+  gint64 issued = first != NULL ? CLAMP (first->span.end, gap.start, gap.end) : gap.end;
 
   for (gint64 time = gap.start, until; time < issued; time = until)
     {
@@ -275,10 +297,11 @@ sweep_gap (Sweep *self, LksSpan gap, const Interval *next)
     }
   if (issued < gap.end)
     {
-      LksLeaf leaf =
-          lks_leaf_blank (LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, next->launch));
+      LksLeaf leaf = lks_leaf_blank (
+          LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, first - get_host_event (self, 0)));
 
-      leaf.gap = LKS_HELD_BY_LATENCY;
+      leaf.gap = lost != NULL ? LKS_HELD_BY_UNRECORDED : LKS_HELD_BY_LATENCY;
+      leaf.work = lost != NULL ? lost->type : NULL;
       add_segment (self, issued, lks_leaves_ensure (self->leaves, leaf), LKS_NONE);
     }
 }
@@ -318,6 +341,7 @@ sweep_period (Sweep *self, LksSpan period)
       else
         {
           until = MIN (until, owner->span.end);
+          pass_lost_launches (self, owner);
           add_segment (self, time, owner->leaf, owner->meeting);
         }
     }
@@ -352,6 +376,8 @@ lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings)
   if (!lks_is_swept (steps, index))
     return self.segments;
   lks_stacks_init (&self.stacks, self.rank);
+  self.lost = steps->has_device && steps->n_lost_launches + steps->n_unrecorded > 0
+ ? lks_rank_list_lost_launches (self.rank) : lks_array_new (sizeof (LksLostLaunch));
   for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
     self.lanes[part] = g_array_new (FALSE, FALSE, sizeof (Interval));
   (steps->has_device ? list_device_work : list_host_work) (&self);
@@ -365,6 +391,7 @@ lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings)
 
   for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
     g_array_unref (self.lanes[part]);
+  g_array_unref (self.lost);
   lks_stacks_clear (&self.stacks);
   return self.segments;
 }

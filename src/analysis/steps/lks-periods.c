@@ -8,10 +8,14 @@
 
 #include "analysis/lks-meanings.h"
 #include "base/lks-number.h"
+#include "formats/work/lks-launches.h"
 #include "model/lks-shelf.h"
 
 /* A step at the edge of a capture was cut if it has less than this share of the smallest other. */
 #define MIN_WHOLE_SHARE 0.8
+
+/* A step that lost more than this share of its kernels, or a whole graph, has lost its work. */
+#define MAX_LOST_SHARE 0.1
 
 typedef struct
 {
@@ -20,6 +24,8 @@ typedef struct
   gboolean is_first;
   gboolean is_last;
   guint n_pieces;
+  guint n_lost_launches;
+  gboolean has_lost_work;
   gboolean runs_optimizer;
   LksStepState state;
 } Tally;
@@ -274,6 +280,40 @@ inspect_calls (const LksSteps *self,
     }
 }
 
+static void
+find_lost_work (const LksSteps *self, guint32 index, const LksRank *rank, Tally *tallies)
+{
+  g_autoptr (GArray) lost = lks_rank_list_lost_launches (rank);
+
+  LKS_FOR_EACH (LksLostLaunch, launch, lost)
+    {
+      guint32 step = lks_steps_find (self, index, LKS_AT (rank->host, LksEvent, launch->call)->span.start);
+      Tally *tally = step != LKS_NONE ? &tallies[step] : NULL;
+
+      if (tally == NULL)
+        continue;
+      tally->n_lost_launches++;
+      tally->has_lost_work |= launch->is_of_graph ||
+                              tally->n_lost_launches > MAX_LOST_SHARE * (tally->n_pieces + tally->n_lost_launches);
+      if (tally->has_lost_work)
+        tally->state = MAX (tally->state, LKS_STEP_PARTIAL);
+    }
+}
+
+static gboolean
+has_lost_every_step (const LksSteps *self, const Tally *tallies)
+{
+  gboolean has_lost_any = FALSE;
+
+  for (guint32 i = 0; i < self->times->len; i++)
+    {
+      if (tallies[i].state == LKS_STEP_STEADY && tallies[i].n_pieces > 0)
+        return FALSE;
+      has_lost_any |= tallies[i].has_lost_work;
+    }
+  return has_lost_any;
+}
+
 static gpointer
 measure_rank (guint index, guint worker, gpointer data)
 {
@@ -287,6 +327,8 @@ measure_rank (guint index, guint worker, gpointer data)
   find_periods (self, index, tallies);
   find_partial_steps (self, index, tallies);
   inspect_calls (self, index, rank, tallies, meanings);
+  if (self->has_device)
+    find_lost_work (self, index, rank, tallies);
   return tallies;
 }
 
@@ -297,12 +339,21 @@ add_rank (guint index, gpointer result, gpointer data)
   LksSteps *self = measuring->steps;
   g_autofree Tally *tallies = result;
 
+  /* Like a rank with no kernels at all, unless it is the only one left. */
+  if (self->counts[index] && self->n_counted > 1 && has_lost_every_step (self, tallies))
+    {
+      self->counts[index] = FALSE;
+      self->n_counted--;
+      self->n_unrecorded++;
+    }
   for (guint32 i = 0; self->counts[index] && i < self->times->len; i++)
     {
       LksSpan period = lks_steps_get_rank_step (self, index, i)->period;
       LksStepTime *step = lks_steps_get (self, i);
 
       step->state = MAX (step->state, tallies[i].state);
+      measuring->contents[i].has_lost_work |= tallies[i].has_lost_work;
+      self->n_lost_launches += tallies[i].n_lost_launches;
       measuring->contents[i].runs_optimizer |= tallies[i].runs_optimizer;
       if (period.start == LKS_UNKNOWN)
         continue;

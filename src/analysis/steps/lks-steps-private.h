@@ -12,6 +12,7 @@ typedef struct
 {
   double n_pieces;
   gboolean runs_optimizer;
+  gboolean has_lost_work;
 } LksStepContents;
 
 void lks_steps_measure (LksSteps *self, LksStepContents *contents, GCancellable *cancellable);

@@ -17,6 +17,10 @@
 #define COUNT_WEIGHT 0.5
 #define ID_WEIGHT 0.01
 
+/* A rank of a real job is in a few dozen groups at most. Past this many, a group is held against
+ * only those that came into use about as late as itself. */
+#define MAX_RIVALS 64
+
 /* What a group did, which tells apart groups with the same members and no role. */
 typedef struct
 {
@@ -30,6 +34,22 @@ typedef struct
   guint32 sides[LKS_N_SIDES];
   double score;
 } Offer;
+
+/* What two groups share besides role and members. Each level has less than the one before. */
+typedef enum
+{
+  SAME_ID,
+  SAME_HABITS,
+  SAME_MEMBERS,
+} Likeness;
+
+typedef struct
+{
+  LksCommDiff *diff;
+  Habits *habits[LKS_N_SIDES];
+  gboolean *is_used[LKS_N_SIDES];
+  const guint32 *baseline_ranks; /* the partner of each rank of the candidate */
+} Pairing;
 
 static Habits *
 observe_habits (const LksRun *run)
@@ -93,107 +113,204 @@ compare_offers (gconstpointer a, gconstpointer b, gpointer data)
   return 0;
 }
 
-/* For each rank of the baseline, the groups that its partner takes part in. */
-static GPtrArray *
-list_partner_groups (const LksCommDiff *self)
+static void
+add_group_pair (Pairing *self, LksPair pair)
 {
-  const LksRun *candidate = self->runs[LKS_CANDIDATE];
+  LksGroupPair *added = lks_array_grow (self->diff->groups);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      added->sides[side] = pair.sides[side];
+      if (pair.sides[side] != LKS_NONE)
+        self->is_used[side][pair.sides[side]] = TRUE;
+    }
+  added->name = lks_group_format_name (lks_comm_diff_get_group (
+      self->diff, self->diff->groups->len - 1, lks_latest_side (pair.sides)));
+}
+
+static const LksGroup *
+get_group (const Pairing *self, LksSide side, guint32 index)
+{
+  return LKS_AT (self->diff->runs[side]->groups, LksGroup, index);
+}
+
+static int
+compare_first_uses (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Habits *habits = data;
+
+  return LKS_COMPARE (habits[*(const guint32 *) a].first_use,
+                      habits[*(const guint32 *) b].first_use);
+}
+
+/* The indexes of the groups that ran a collective and have no pair yet, in order of first use. */
+static GArray *
+list_unpaired (const Pairing *self, LksSide side)
+{
+  GArray *groups = lks_array_new (sizeof (guint32));
+
+  for (guint32 i = 0; i < self->diff->runs[side]->groups->len; i++)
+    if (!self->is_used[side][i] && get_group (self, side, i)->present->len > 0)
+      g_array_append_val (groups, i);
+  g_array_sort_with_data (groups, compare_first_uses, self->habits[side]);
+  return groups;
+}
+
+/* For each rank of the baseline, the unpaired groups that its partner takes part in. */
+static GPtrArray *
+list_partner_groups (const Pairing *self)
+{
   GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  g_autofree guint32 *baseline_ranks = lks_indexes_new (candidate->ranks->len);
+  g_autoptr (GArray) after = list_unpaired (self, LKS_CANDIDATE);
 
-  for (guint i = 0; i < self->runs[LKS_BASELINE]->ranks->len; i++)
+  for (guint i = 0; i < self->diff->runs[LKS_BASELINE]->ranks->len; i++)
     g_ptr_array_add (lists, lks_array_new (sizeof (guint32)));
-  LKS_FOR_EACH (LksRankPair, pair, self->ranks)
-    if (lks_is_paired (pair->sides))
-      baseline_ranks[pair->sides[LKS_CANDIDATE]] = pair->sides[LKS_BASELINE];
-
-  for (guint32 group = 0; group < candidate->groups->len; group++)
-    LKS_FOR_EACH (guint32, rank, LKS_AT (candidate->groups, LksGroup, group)->present)
-      if (baseline_ranks[*rank] != LKS_NONE)
-        g_array_append_val (lists->pdata[baseline_ranks[*rank]], group);
+  LKS_FOR_EACH (guint32, group, after)
+    LKS_FOR_EACH (guint32, rank, get_group (self, LKS_CANDIDATE, *group)->present)
+      if (self->baseline_ranks[*rank] != LKS_NONE)
+        g_array_append_val (lists->pdata[self->baseline_ranks[*rank]], *group);
   return lists;
 }
 
-static GArray *
-make_offers (const LksCommDiff *self)
+static guint64
+hash_group (const Pairing *self, LksSide side, guint32 index, Likeness likeness)
 {
-  GArray *before = self->runs[LKS_BASELINE]->groups, *after = self->runs[LKS_CANDIDATE]->groups;
-  g_autofree Habits *baseline_habits = observe_habits (self->runs[LKS_BASELINE]);
-  g_autofree Habits *candidate_habits = observe_habits (self->runs[LKS_CANDIDATE]);
+  const LksGroup *group = get_group (self, side, index);
+  guint64 hash = lks_hash_text (group->role), present = 0;
+
+  LKS_FOR_EACH (int, member, group->members)
+    hash = lks_hash_mix (hash, *member);
+  LKS_FOR_EACH (guint32, rank, group->present)
+    present += lks_hash_mix (0, side == LKS_BASELINE ? *rank : self->baseline_ranks[*rank]);
+  for (int kind = 0; likeness != SAME_MEMBERS && kind < LKS_N_KINDS; kind++)
+    hash = lks_hash_mix (hash, self->habits[side][index].counts[kind]);
+  return lks_hash_mix (lks_hash_mix (hash, present),
+                       likeness == SAME_ID ? lks_hash_text (group->id) : 0);
+}
+
+/* Groups that are alike in all but their ids have no better partners, and pair in order of use. So
+ * do those with only role and members in common, if they are too many to weigh against each other.
+ */
+static void
+pair_twins (Pairing *self, Likeness likeness)
+{
+  g_autoptr (GHashTable) queues =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, (GDestroyNotify) g_queue_free);
+  g_autoptr (GArray) before = list_unpaired (self, LKS_BASELINE);
+  g_autoptr (GArray) after = list_unpaired (self, LKS_CANDIDATE);
+  g_autoptr (GPtrArray) rivals = list_partner_groups (self);
+
+  LKS_FOR_EACH (guint32, b, after)
+    {
+      guint64 hash = hash_group (self, LKS_CANDIDATE, *b, likeness);
+
+      if (!g_hash_table_contains (queues, &hash))
+        g_hash_table_insert (queues, g_memdup2 (&hash, sizeof hash), g_queue_new ());
+      g_queue_push_tail (g_hash_table_lookup (queues, &hash), b);
+    }
+  LKS_FOR_EACH (guint32, a, before)
+    {
+      guint64 hash = hash_group (self, LKS_BASELINE, *a, likeness);
+      GQueue *queue = g_hash_table_lookup (queues, &hash);
+      guint32 rank = *LKS_AT (get_group (self, LKS_BASELINE, *a)->present, guint32, 0);
+
+      if (queue == NULL || queue->length == 0 ||
+          (likeness == SAME_MEMBERS && ((GArray *) rivals->pdata[rank])->len <= MAX_RIVALS))
+        continue;
+      add_group_pair (self, (LksPair){ { *a, *(guint32 *) g_queue_pop_head (queue) } });
+    }
+}
+
+static GArray *
+make_offers (const Pairing *self)
+{
+  g_autoptr (GArray) before = list_unpaired (self, LKS_BASELINE);
   g_autoptr (GPtrArray) partner_groups = list_partner_groups (self);
-  g_autofree guint *n_shared = g_new0 (guint, after->len + 1);
+  g_autofree guint *n_shared = g_new0 (guint, self->diff->runs[LKS_CANDIDATE]->groups->len + 1);
+  g_autofree guint *n_seen = g_new0 (guint, partner_groups->len + 1);
   GArray *offers = lks_array_new (sizeof (Offer));
 
-  for (guint32 a = 0; a < before->len; a++)
+  LKS_FOR_EACH (guint32, a, before)
     {
-      const LksGroup *group = LKS_AT (before, LksGroup, a);
+      const LksGroup *group = get_group (self, LKS_BASELINE, *a);
       guint first = offers->len;
 
       LKS_FOR_EACH (guint32, rank, group->present)
-        LKS_FOR_EACH (guint32, b, (GArray *) partner_groups->pdata[*rank])
-          if (n_shared[*b]++ == 0)
-            *(Offer *) lks_array_grow (offers) = (Offer){ { a, *b }, 0 };
+        {
+          GArray *rivals = partner_groups->pdata[*rank];
+          guint n_rivals = MIN (rivals->len, MAX_RIVALS), place = n_seen[*rank]++;
+          guint start = MIN (place - MIN (place, MAX_RIVALS / 2), rivals->len - n_rivals);
 
+          for (guint i = start; i < start + n_rivals; i++)
+            if (n_shared[*LKS_AT (rivals, guint32, i)]++ == 0)
+              *(Offer *) lks_array_grow (offers) =
+                  (Offer){ { *a, *LKS_AT (rivals, guint32, i) }, 0 };
+        }
       for (guint i = first; i < offers->len; i++)
         {
           Offer *offer = LKS_AT (offers, Offer, i);
           guint32 b = offer->sides[LKS_CANDIDATE];
 
-          offer->score =
-              score_groups (group, LKS_AT (after, LksGroup, b), n_shared[b],
-                            measure_likeness (&baseline_habits[a], &candidate_habits[b]));
+          offer->score = score_groups (
+              group, get_group (self, LKS_CANDIDATE, b), n_shared[b],
+              measure_likeness (&self->habits[LKS_BASELINE][*a], &self->habits[LKS_CANDIDATE][b]));
           n_shared[b] = 0;
         }
     }
-
-  g_array_sort_with_data (offers, compare_offers,
-                          (Habits *[]){ baseline_habits, candidate_habits });
+  g_array_sort_with_data (offers, compare_offers, (gpointer) self->habits);
   return offers;
 }
 
 static void
-add_group_pair (LksCommDiff *self, LksPair pair, GHashTable *const used[LKS_N_SIDES])
+pair_both_sides (Pairing *self)
 {
-  LksGroupPair *added = lks_array_grow (self->groups);
+  g_autofree guint32 *baseline_ranks =
+      lks_indexes_new (self->diff->runs[LKS_CANDIDATE]->ranks->len);
+  g_autoptr (GArray) offers = NULL;
 
-  LKS_FOR_EACH_SIDE (side)
-    {
-      added->sides[side] = pair.sides[side];
-      g_hash_table_add (used[side], GUINT_TO_POINTER (pair.sides[side]));
-    }
-  added->name = lks_group_format_name (
-      lks_comm_diff_get_group (self, self->groups->len - 1, lks_latest_side (pair.sides)));
+  LKS_FOR_EACH (LksRankPair, pair, self->diff->ranks)
+    if (lks_is_paired (pair->sides))
+      baseline_ranks[pair->sides[LKS_CANDIDATE]] = pair->sides[LKS_BASELINE];
+  self->baseline_ranks = baseline_ranks;
+  for (Likeness likeness = SAME_ID; likeness <= SAME_MEMBERS; likeness++)
+    pair_twins (self, likeness);
+  offers = make_offers (self);
+  self->baseline_ranks = NULL;
+
+  LKS_FOR_EACH (Offer, offer, offers)
+    if (offer->score >= 0 && !self->is_used[LKS_BASELINE][offer->sides[LKS_BASELINE]] &&
+        !self->is_used[LKS_CANDIDATE][offer->sides[LKS_CANDIDATE]])
+      add_group_pair (self,
+                      (LksPair){ { offer->sides[LKS_BASELINE], offer->sides[LKS_CANDIDATE] } });
 }
 
 static void
-pair_up (LksCommDiff *self)
+pair_up (LksCommDiff *diff)
 {
-  g_autoptr (GHashTable) used_before = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) used_after = g_hash_table_new (NULL, NULL);
-  GHashTable *const used[] = { used_before, used_after };
-
-  if (self->runs[LKS_BASELINE] != NULL && self->runs[LKS_CANDIDATE] != NULL)
-    {
-      g_autoptr (GArray) offers = make_offers (self);
-
-      LKS_FOR_EACH (Offer, offer, offers)
-        if (offer->score >= 0 &&
-            !g_hash_table_contains (used_before, GUINT_TO_POINTER (offer->sides[LKS_BASELINE])) &&
-            !g_hash_table_contains (used_after, GUINT_TO_POINTER (offer->sides[LKS_CANDIDATE])))
-          add_group_pair (
-              self, (LksPair){ { offer->sides[LKS_BASELINE], offer->sides[LKS_CANDIDATE] } }, used);
-    }
+  Pairing self = { .diff = diff };
 
   LKS_FOR_EACH_SIDE (side)
-    for (guint32 i = 0; self->runs[side] != NULL && i < self->runs[side]->groups->len; i++)
+    if (diff->runs[side] != NULL)
       {
-        LksPair lone = { { LKS_NONE, LKS_NONE } };
-
-        lone.sides[side] = i;
-        if (LKS_AT (self->runs[side]->groups, LksGroup, i)->present->len > 0 &&
-            !g_hash_table_contains (used[side], GUINT_TO_POINTER (i)))
-          add_group_pair (self, lone, used);
+        self.habits[side] = observe_habits (diff->runs[side]);
+        self.is_used[side] = g_new0 (gboolean, diff->runs[side]->groups->len + 1);
       }
+  if (diff->runs[LKS_BASELINE] != NULL && diff->runs[LKS_CANDIDATE] != NULL)
+    pair_both_sides (&self);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      for (guint32 i = 0; diff->runs[side] != NULL && i < diff->runs[side]->groups->len; i++)
+        {
+          LksPair lone = { { LKS_NONE, LKS_NONE } };
+
+          lone.sides[side] = i;
+          if (get_group (&self, side, i)->present->len > 0 && !self.is_used[side][i])
+            add_group_pair (&self, lone);
+        }
+      g_free (self.habits[side]);
+      g_free (self.is_used[side]);
+    }
 }
 
 static int

@@ -416,6 +416,9 @@ lks_find_causes (const LksTimeDiff *time,
   if (self.is_alone ? isnan (self.step) : !time->is_comparable)
     return self.findings;
   LKS_FOR_EACH_SIDE (side)
+    if (time->steps[side] != NULL && time->steps[side]->has_device && time->steps[side]->lost_kernels)
+      return self.findings;
+  LKS_FOR_EACH_SIDE (side)
     self.has_device |= time->steps[side] != NULL && time->steps[side]->has_device;
   for (guint32 i = 0; i < n_postings; i++)
     if (lks_search_get (&self, i)->leaf->cause == LKS_TIME_IDLE)

@@ -41,7 +41,7 @@ static const LksField bandwidth_fields[N_BANDWIDTH_FIELDS] = {
 
 static const LksTransport transports[] = { LKS_TRANSPORT_SDMA, LKS_TRANSPORT_HCCS,
                                            LKS_TRANSPORT_PCIE, LKS_TRANSPORT_SIO,
-                                           LKS_TRANSPORT_RDMA };
+                                           LKS_TRANSPORT_RDMA, LKS_TRANSPORT_UB };
 
 /* Ranks with no traffic are left out, or they would drag the minimum to 0. */
 static void

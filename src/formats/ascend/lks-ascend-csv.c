@@ -53,9 +53,12 @@ read_tasks (LksReading *reading)
 
   guint32 types = find_either (csv, "Type", "OP Type"),
           shapes = lks_csv_find_column (csv, "Input Shapes"),
-          blocks = lks_csv_find_column (csv, "Block Dim");
+          blocks = find_either (csv, "Block Dim", "Block Num");
+  guint32 devices = lks_csv_find_column (csv, "Device_id"),
+          cores = find_either (csv, "Accelerator Core", "Task Type");
   guint32 streams = lks_csv_find_column (csv, "Stream ID"),
           data_types = lks_csv_find_column (csv, "Input Data Types");
+  g_autoptr (GArray) collective_devices = lks_array_new (sizeof (gint64));
   g_autoptr (LksAscendCounters) ratios = lks_ascend_counters_begin (reading, csv);
 
   while (lks_csv_next_row (csv))
@@ -63,34 +66,41 @@ read_tasks (LksReading *reading)
       LksSlice name = lks_csv_get_text (csv, names);
       gint64 start = lks_csv_get_fixed (csv, starts, LKS_MICROSECONDS),
              duration = lks_csv_get_fixed (csv, durations, LKS_MICROSECONDS);
+      gint64 device = lks_csv_get_fixed (csv, devices, 0);
       int step = lks_ascend_parse_step (lks_csv_get_text (csv, steps));
 
       if (start < 0 || duration < 0 || lks_csv_is_rounded (csv, starts))
         lks_reading_fail (reading, lks_csv_get_line (csv),
                           _ ("A task has no usable start or duration, and was left out"));
       else if (lks_ascend_is_collective (name))
-        lks_ascend_add_event (reading, capture, name, NULL, (LksSpan){ start, start + duration })
-            ->step = lks_capture_ensure_step (capture, step);
+        {
+          lks_ascend_add_event (reading, capture, name, NULL, (LksSpan){ start, start + duration })
+              ->step = lks_capture_ensure_step (capture, step);
+          g_array_append_val (collective_devices, device);
+        }
       else
         {
           LksEventType type =
               lks_event_type_blank (lks_reading_intern (reading, name), LKS_ROLE_KERNEL);
-          LksSlice owner = lks_csv_get_text (csv, types);
+          LksSlice owner = lks_csv_get_text (csv, types), core = lks_csv_get_text (csv, cores);
 
+          type.role = lks_slice_is (core, "COMMUNICATION") || lks_slice_is (core, "HCCL")
+                          ? LKS_ROLE_COLLECTIVE
+                          : lks_reading_find_role (reading, type.name);
           type.owner = owner.length > 0 && !lks_slice_is (owner, "N/A")
                            ? lks_reading_intern (reading, owner)
                            : NULL;
           type.shapes = lks_reading_intern_shapes (reading, lks_csv_get_text (csv, shapes));
           type.grid[0] = lks_kernel_number (lks_csv_get_fixed (csv, blocks, 0));
           type.data_type = read_first_type (reading, lks_csv_get_text (csv, data_types));
-          lks_reading_add_event (reading, capture, &type, (LksSpan){ start, start + duration }, 0,
-                                 MAX (lks_csv_get_fixed (csv, streams, 0), 0))
+          lks_reading_add_event (reading, capture, &type, (LksSpan){ start, start + duration },
+                                 MAX (device, 0), MAX (lks_csv_get_fixed (csv, streams, 0), 0))
               ->step = lks_capture_ensure_step (capture, step);
           lks_ascend_counters_add_row (ratios, type.name, step, duration);
         }
     }
 
-  lks_reading_link_events (reading, capture);
+  lks_ascend_finish (reading, capture, collective_devices, TRUE);
   lks_ascend_claim_folder (reading, LKS_NO_RANK);
   finish (reading, csv);
 }

@@ -82,7 +82,7 @@ find_misaligned (LksReading *reading, LksDatabase *database, gboolean *has_tasks
   " FROM COMMUNICATION_OP"
 
 static void
-read_collectives (LksReading *reading, LksDatabase *database, LksCapture *capture)
+read_collectives (LksReading *reading, LksDatabase *database, LksCapture *capture, GArray *devices)
 {
   gboolean has_tasks = FALSE;
   g_autoptr (GHashTable) misaligned = find_misaligned (reading, database, &has_tasks);
@@ -99,6 +99,7 @@ read_collectives (LksReading *reading, LksDatabase *database, LksCapture *captur
           lks_ascend_add_event (reading, capture, lks_rows_get_text (rows, "op_name"),
                                 lks_rows_get_text (rows, "group_id").data, get_span (rows));
 
+      *(gint64 *) lks_array_grow (devices) = lks_rows_get_fixed (rows, "deviceid", 0);
       lks_collective_set_message (op, lks_rows_get_text (rows, "type_name").data,
                                   lks_rows_get_fixed (rows, "count", 0));
       op->flags |= (has_tasks ? LKS_COLLECTIVE_TASKS_KNOWN : 0) |
@@ -122,13 +123,15 @@ read_kernels_and_steps (LksReading *reading, LksDatabase *database, LksCapture *
                            get_span (steps));
   while (lks_rows_next (kernels))
     lks_ascend_add_kernel (reading, capture, lks_rows_get_text (kernels, "value"),
-                           get_span (kernels), lks_rows_get_fixed (kernels, "streamid", 0));
+                           get_span (kernels), lks_rows_get_fixed (kernels, "deviceid", 0),
+                           lks_rows_get_fixed (kernels, "streamid", 0));
 }
 
 static void
 read_database (LksReading *reading)
 {
   g_autoptr (LksDatabase) database = lks_database_open (reading);
+  g_autoptr (GArray) collective_devices = lks_array_new (sizeof (gint64));
   LksCapture *capture;
   int rank;
 
@@ -140,12 +143,11 @@ read_database (LksReading *reading)
 
   rank = read_rank (reading, database);
   capture = lks_fragment_ensure_capture (reading->fragment, rank);
-  read_collectives (reading, database, capture);
+  read_collectives (reading, database, capture, collective_devices);
   read_kernels_and_steps (reading, database, capture);
   lks_ascend_read_memory_tables (reading, database);
 
-  lks_reading_link_events (reading, capture);
-  lks_capture_place_in_steps (capture);
+  lks_ascend_finish (reading, capture, collective_devices, FALSE);
   lks_ascend_claim_folder (reading, rank);
   reading->fragment->detail = LKS_DETAIL_EVENT_DATABASE;
 }

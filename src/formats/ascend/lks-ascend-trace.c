@@ -51,6 +51,9 @@ typedef struct
 
 #define NO_THREAD G_MAXUINT64
 
+/* msprof puts the number of the device into the lowest bits of each process id. */
+#define DEVICE_BITS 31
+
 static void
 begin_event (gpointer data)
 {
@@ -181,7 +184,7 @@ end_event (const LksTraceEvent *event, gpointer data)
     }
   else if (reader->now.is_kernel)
     lks_ascend_add_kernel (reader->reading, reader->capture, name, kept.span,
-                           (guint32) event->thread);
+                           (gint64) (event->process & DEVICE_BITS), (guint32) event->thread);
 }
 
 static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event,
@@ -232,9 +235,27 @@ has_misaligned_task (const Reader *reader, const Event *op, guint *first_task)
   return FALSE;
 }
 
-static void
+static gboolean
+has_several_devices (const Reader *reader)
+{
+  const Event *first = NULL;
+
+  LKS_FOR_EACH (Event, label, reader->labels)
+    if (label->thread == NO_THREAD && strcmp (label->name, "Ascend Hardware") == 0)
+      {
+        if (first != NULL && first->process != label->process)
+          return TRUE;
+        first = label;
+      }
+  return FALSE;
+}
+
+/* Returns the device of each. */
+static GArray *
 add_collectives (Reader *reader)
 {
+  GArray *devices = lks_array_new (sizeof (gint64));
+  gboolean tells_devices = has_several_devices (reader);
   guint first_task = 0;
 
   g_array_sort (reader->collectives, compare_starts);
@@ -258,7 +279,10 @@ add_collectives (Reader *reader)
       op->flags |=
           (reader->has_tasks ? LKS_COLLECTIVE_TASKS_KNOWN : 0) |
           (has_misaligned_task (reader, event, &first_task) ? LKS_COLLECTIVE_MISALIGNED : 0);
+      *(gint64 *) lks_array_grow (devices) =
+          tells_devices ? (gint64) (event->process & DEVICE_BITS) : LKS_UNKNOWN;
     }
+  return devices;
 }
 
 static void
@@ -268,6 +292,7 @@ read_trace (LksReading *reading)
   g_autoptr (GArray) collectives = lks_array_new (sizeof (Event));
   g_autoptr (GArray) tasks = lks_array_new (sizeof (Event));
   g_autoptr (GArray) labels = lks_array_new (sizeof (Event));
+  g_autoptr (GArray) collective_devices = NULL;
   g_autoptr (GHashTable) tags_by_flow =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GHashTable) tags_by_start =
@@ -282,13 +307,11 @@ read_trace (LksReading *reading)
 
   lks_trace_read_events (reading, json, &handler, &reader);
   lks_reading_finish_json (reading, json);
-  add_collectives (&reader);
+  collective_devices = add_collectives (&reader);
   LKS_FOR_EACH (LksEvent, kernel, reader.capture->rank.device)
     if (g_hash_table_contains (tags_by_start, &kernel->span.start))
       kernel->tag = GPOINTER_TO_UINT (g_hash_table_lookup (tags_by_start, &kernel->span.start));
-  lks_reading_link_events (reading, reader.capture);
-
-  lks_capture_place_in_steps (reader.capture);
+  lks_ascend_finish (reading, reader.capture, collective_devices, FALSE);
   lks_ascend_claim_folder (reading, LKS_NO_RANK);
   reading->fragment->detail = LKS_DETAIL_TRACE;
 }

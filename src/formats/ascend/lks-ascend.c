@@ -3,6 +3,7 @@
 #include "formats/ascend/lks-ascend.h"
 
 #include "base/lks-number.h"
+#include "formats/work/lks-devices.h"
 
 #include <glib/gi18n.h>
 
@@ -118,7 +119,8 @@ lks_ascend_claim_folder (LksReading *reading, gint64 rank)
 gboolean
 lks_ascend_is_collective (LksSlice name)
 {
-  return name.length > 5 && g_ascii_strncasecmp (name.data, "hcom_", 5) == 0;
+  return name.length > 5 && g_ascii_strncasecmp (name.data, "hcom_", 5) == 0 &&
+         !lks_slice_contains (name, "AicpuKernel") && !lks_slice_contains (name, "AivKernel");
 }
 
 /* For a task that uses SDMA and leaves the chip. */
@@ -236,14 +238,78 @@ lks_ascend_declare_group (LksReading *reading,
   lks_reading_declare_members (reading, group, ranks);
 }
 
+/* @device and @stream may be unknown. */
 LksEvent *
 lks_ascend_add_kernel (LksReading *reading,
                        LksCapture *capture,
                        LksSlice name,
                        LksSpan span,
+                       gint64 device,
                        gint64 stream)
 {
-  LksEventType type = lks_event_type_blank (lks_reading_intern (reading, name), LKS_ROLE_KERNEL);
+  const char *interned = lks_reading_intern (reading, name);
+  LksEventType type = lks_event_type_blank (interned, lks_reading_find_role (reading, interned));
 
-  return lks_reading_add_event (reading, capture, &type, span, 0, MAX (stream, 0));
+  return lks_reading_add_event (reading, capture, &type, span, MAX (device, 0), MAX (stream, 0));
+}
+
+static int
+compare_collectives (gconstpointer a, gconstpointer b)
+{
+  return LKS_COMPARE (((const LksCollective *) a)->start, ((const LksCollective *) b)->start);
+}
+
+/* A collective that runs on the vector cores is listed twice, once with its stream. */
+static void
+drop_twins (GArray *collectives)
+{
+  LksCollective *ops = LKS_AT (collectives, LksCollective, 0);
+  guint n_kept = 0;
+
+  lks_array_sort (collectives, compare_collectives);
+  for (guint i = 0; i < collectives->len; i++)
+    if (n_kept == 0 || ops[i].name != ops[n_kept - 1].name || ops[i].start != ops[n_kept - 1].start)
+      ops[n_kept++] = ops[i];
+  g_array_set_size (collectives, n_kept);
+}
+
+/* The AI CPU or vector kernel of a collective has a row beside the collective's own. Only one that
+ * has no such row is a collective itself. */
+static void
+adopt_kernels (LksReading *reading, LksCapture *capture)
+{
+  GArray *collectives = capture->rank.collectives;
+  guint n_listed = collectives->len, next = 0;
+  gint64 reach = LKS_UNKNOWN;
+
+  LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
+    {
+      if (kernel->type->role != LKS_ROLE_COLLECTIVE || kernel->span.start == LKS_UNKNOWN)
+        continue;
+      for (; next < n_listed && LKS_AT (collectives, LksCollective, next)->start < kernel->span.end;
+           next++)
+        reach = MAX (reach, lks_collective_get_end (LKS_AT (collectives, LksCollective, next)));
+      if (reach <= kernel->span.start)
+        lks_ascend_add_event (reading, capture, lks_slice (kernel->type->name), NULL, kernel->span)
+            ->step = kernel->step;
+    }
+}
+
+/* Once all that a file has of @process has been added. @collective_devices has a gint64 for each of
+ * its collectives. */
+void
+lks_ascend_finish (LksReading *reading,
+                   LksCapture *process,
+                   GArray *collective_devices,
+                   gboolean has_steps)
+{
+  g_autoptr (GPtrArray) captures = lks_reading_link_process (reading, process, collective_devices);
+
+  LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
+    {
+      drop_twins (capture->rank.collectives);
+      adopt_kernels (reading, capture);
+      if (!has_steps)
+        lks_capture_place_in_steps (capture);
+    }
 }

@@ -36,7 +36,12 @@ LksEvent *lks_ascend_add_kernel (LksReading *reading,
                                  LksCapture *capture,
                                  LksSlice name,
                                  LksSpan span,
+                                 gint64 device,
                                  gint64 stream);
+void lks_ascend_finish (LksReading *reading,
+                        LksCapture *process,
+                        GArray *collective_devices,
+                        gboolean has_steps);
 LksLink lks_ascend_start_link (LksReading *reading, LksSlice entry, int step);
 void lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 destination);
 void lks_ascend_declare_step (LksReading *reading, LksSlice step, LksSlice type, gint64 index);

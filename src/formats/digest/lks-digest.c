@@ -31,8 +31,8 @@ static const char *const kinds[] = { "other",        "all-reduce", "all-gather",
                                      "all-to-all",   "broadcast",  "reduce",     "gather",
                                      "scatter",      "barrier",    "send",       "receive",
                                      "send-receive", NULL };
-static const char *const transports[] = { "RDMA", "SDMA",  "HCCS",  "PCIE",
-                                          "SIO",  "LOCAL", "other", NULL };
+static const char *const transports[] = { "RDMA",  "SDMA", "HCCS",  "PCIE", "SIO",
+                                          "LOCAL", "UB",   "other", NULL };
 static const char *const link_roles[] = { "single", "sample", "total", NULL };
 static const char *const details[] = { "kernel-list",  "event-database",
                                        "trace",        "cluster-database",
@@ -255,6 +255,10 @@ code_groups (LksCodec *codec, LksFragment *fragment)
         }
     }
   CODE_TABLE (codec, fragment->links, link_columns);
+
+  /* Version 1 has "other" where "UB" is now. */
+  LKS_FOR_EACH (LksLink, link, fragment->links)
+    link->transport += codec->version == 1 && link->transport == LKS_TRANSPORT_UB;
   LKS_FOR_EACH (LksLink, link, fragment->links)
     lks_codec_require (codec, link->group < fragment->groups->len && is_rank (link->source) &&
                                   is_rank (link->destination) &&

@@ -2,6 +2,9 @@
 
 #include "formats/kernels/lks-dispatch.h"
 
+#include "formats/work/lks-devices.h"
+#include "formats/work/lks-exchanges.h"
+
 /* ROCm's tools spell one kernel in all these ways. */
 static const char *const suffixes[] = { " [clone .kd]", " (.kd)", ".kd" };
 
@@ -37,39 +40,70 @@ lks_dispatch_span (gint64 start, gint64 end)
   return start >= 0 && end >= start && end > 0 ? (LksSpan){ start, end } : LKS_SPAN_UNKNOWN;
 }
 
-/* A kernel that communicates is a collective too, of which only the name and time are known. */
+/* These lists name no groups and no sizes. */
 static void
-add_collective (LksReading *reading, LksCapture *capture, const LksEvent *kernel)
+add_collectives (LksReading *reading, LksCapture *capture)
 {
-  LksCollective op = lks_collective_blank ();
+  g_autoptr (GArray) exchanges = lks_reading_find_exchanges (reading, &capture->rank);
 
-  op.name = kernel->type->name;
-  op.kind = lks_reading_find_kind (reading, op.name);
-  op.flags = LKS_COLLECTIVE_SPINS;
-  op.start = kernel->span.start;
-  op.issued = lks_rank_get_issue_time (&capture->rank, kernel);
-  op.elapse = lks_span_get_length (kernel->span);
-  op.group = lks_fragment_ensure_group (reading->fragment, lks_strings_add (reading->strings, ""));
-  lks_capture_add_collective (capture, &op);
+  LKS_FOR_EACH (LksExchange, exchange, exchanges)
+    {
+      LksCollective op = lks_exchange_to_collective (exchange);
+
+      if (op.kind == LKS_KIND_OTHER)
+        op.kind = lks_reading_find_kind (reading, op.name);
+      op.group =
+          lks_fragment_ensure_group (reading->fragment, lks_strings_add (reading->strings, ""));
+      lks_capture_add_collective (capture, &op);
+    }
 }
 
-void
+/* @device and @stream may be unknown. */
+LksEvent *
 lks_dispatch_add (LksReading *reading,
-                  LksCapture *capture,
+                  LksCapture *process,
                   const LksEventType *type,
                   LksSpan span,
+                  gint64 device,
                   gint64 stream)
 {
-  lks_reading_add_event (reading, capture, type, span, 0, MAX (stream, 0));
+  return lks_reading_add_event (reading, process, type, span, MAX (device, 0), MAX (stream, 0));
 }
 
-/* Once all events of @capture have been added. */
-void
-lks_dispatch_finish (LksReading *reading, LksCapture *capture)
+/* The capture of the process that the file knows by these numbers, either of which may be unknown.
+ */
+LksCapture *
+lks_dispatch_ensure_process (LksReading *reading, gint64 node, gint64 process)
 {
-  lks_reading_link_events (reading, capture);
-  LKS_FOR_EACH (LksEvent, kernel, capture->rank.device)
-    if (kernel->type->role == LKS_ROLE_COLLECTIVE && !kernel->is_earlier)
-      add_collective (reading, capture, kernel);
-  lks_capture_place_in_steps (capture);
+  return lks_fragment_ensure_unranked (reading->fragment,
+                                       (int) (lks_hash_mix (node, process) % (G_MAXINT / 2)));
+}
+
+/* Once all events of the file have been added. A process that only copies, beside others that run
+ * kernels, is a launcher or a loader and no rank. */
+void
+lks_dispatch_finish (LksReading *reading)
+{
+  GPtrArray *all = reading->fragment->captures;
+  g_autoptr (GPtrArray) processes = g_ptr_array_new ();
+  gboolean has_kernels = FALSE;
+
+  LKS_FOR_EACH_POINTER (LksCapture, process, all)
+    has_kernels = has_kernels || lks_capture_get_device (process) != LKS_UNKNOWN;
+  for (guint i = all->len; has_kernels && i-- > 0;)
+    if (lks_capture_get_device (all->pdata[i]) == LKS_UNKNOWN)
+      g_ptr_array_remove_index (all, i);
+  g_hash_table_remove_all (reading->fragment->captures_by_rank);
+
+  g_ptr_array_extend (processes, all, NULL, NULL);
+  LKS_FOR_EACH_POINTER (LksCapture, process, processes)
+    {
+      g_autoptr (GPtrArray) captures = lks_reading_link_process (reading, process, NULL);
+
+      LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
+        {
+          add_collectives (reading, capture);
+          lks_capture_place_in_steps (capture);
+        }
+    }
 }

@@ -11,10 +11,12 @@
 LksSlice lks_dispatch_strip_suffix (LksSlice name);
 const char *lks_dispatch_get_name (LksReading *reading, LksSlice name);
 LksEventType lks_dispatch_type (LksReading *reading, LksSlice name);
-void lks_dispatch_add (LksReading *reading,
-                       LksCapture *capture,
-                       const LksEventType *type,
-                       LksSpan span,
-                       gint64 stream);
-void lks_dispatch_finish (LksReading *reading, LksCapture *capture);
+LksCapture *lks_dispatch_ensure_process (LksReading *reading, gint64 node, gint64 process);
+LksEvent *lks_dispatch_add (LksReading *reading,
+                            LksCapture *process,
+                            const LksEventType *type,
+                            LksSpan span,
+                            gint64 device,
+                            gint64 stream);
+void lks_dispatch_finish (LksReading *reading);
 LksSpan lks_dispatch_span (gint64 start, gint64 end);

@@ -13,19 +13,14 @@
 #define WITH_TEXT(column, table)                                                                   \
   "SELECT *, (SELECT value FROM StringIds WHERE id = " column ") AS label FROM " table
 
-typedef struct
-{
-  gint64 process;
-  gint64 device;
-  LksCapture *capture;
-
-} Lane;
+/* What stands for the kernels of a graph that was traced as a whole. */
+#define REPLAY_NAME "CUDA graph replay"
 
 typedef struct
 {
   LksReading *reading;
   LksDatabase *database;
-  GArray *lanes;
+  GHashTable *processes; /* the LksCapture of each that has work on a device */
   gint64 epoch;
 } Reader;
 
@@ -51,46 +46,33 @@ get_span (Reader *self, LksRows *rows)
                                               : LKS_SPAN_UNKNOWN;
 }
 
-static Lane *
-ensure_lane (Reader *self, LksRows *rows)
-{
-  Lane wanted = { get_process (rows, "globalpid"), lks_rows_get_fixed (rows, "deviceid", 0), NULL };
-
-  LKS_FOR_EACH (Lane, lane, self->lanes)
-    if (lane->process == wanted.process && lane->device == wanted.device)
-      return lane;
-  wanted.capture = lks_fragment_ensure_unranked (self->reading->fragment, (int) self->lanes->len);
-
-  g_array_append_val (self->lanes, wanted);
-  return LKS_AT (self->lanes, Lane, self->lanes->len - 1);
-}
-
 static void
 add_kernel (Reader *self, LksRows *rows, const LksEventType *type)
 {
-  const Lane *lane = ensure_lane (self, rows);
+  gint64 process = get_process (rows, "globalpid");
+  LksCapture *capture = lks_dispatch_ensure_process (self->reading, 0, process);
 
-  lks_reading_add_event (self->reading, lane->capture, type, get_span (self, rows),
-                         MAX (lane->device, 0), MAX (lks_rows_get_fixed (rows, "streamid", 0), 0))
+  g_hash_table_insert (self->processes, GINT_TO_POINTER (process), capture);
+  lks_dispatch_add (self->reading, capture, type, get_span (self, rows),
+                    lks_rows_get_fixed (rows, "deviceid", 0),
+                    lks_rows_get_fixed (rows, "streamid", 0))
       ->tag = lks_event_tag (lks_rows_get_fixed (rows, "correlationid", 0));
 }
 
-/* A thread's events are those of every device that its process drives. */
 static void
 add_call (Reader *self, LksRows *rows, const LksEventType *type, gint64 tag)
 {
   gint64 process = get_process (rows, "globaltid");
   gint64 thread = MAX (lks_rows_get_fixed (rows, "globaltid", 0), 0) & 0xffffff;
+  LksCapture *capture = g_hash_table_lookup (self->processes, GINT_TO_POINTER (process));
   LksSpan span = get_span (self, rows);
 
-  LKS_FOR_EACH (Lane, lane, self->lanes)
-    if (lane->process == process && span.start != LKS_UNKNOWN)
-      {
-        lks_reading_add_event (self->reading, lane->capture, type, span, process, thread)->tag =
-            lks_event_tag (tag);
-        if (type->role == LKS_ROLE_MARK)
-          lks_capture_mark_step (lane->capture, lks_trace_parse_step (type->name), span);
-      }
+  if (capture == NULL || span.start == LKS_UNKNOWN)
+    return;
+  lks_reading_add_event (self->reading, capture, type, span, process, thread)->tag =
+      lks_event_tag (tag);
+  if (type->role == LKS_ROLE_MARK)
+    lks_capture_mark_step (capture, lks_trace_parse_step (type->name), span);
 }
 
 static void
@@ -99,14 +81,9 @@ read_kernels (Reader *self)
   static const char *const columns[][2] = { { "gridx", "blockx" },
                                             { "gridy", "blocky" },
                                             { "gridz", "blockz" } };
-  g_autoptr (LksRows) devices =
-      query (self, "CUPTI_ACTIVITY_KIND_KERNEL",
-             "SELECT DISTINCT deviceId, globalPid FROM CUPTI_ACTIVITY_KIND_KERNEL ORDER BY 1, 2");
   g_autoptr (LksRows) rows = query (self, "CUPTI_ACTIVITY_KIND_KERNEL",
                                     WITH_TEXT ("demangledName", "CUPTI_ACTIVITY_KIND_KERNEL"));
 
-  while (lks_rows_next (devices))
-    ensure_lane (self, devices);
   while (lks_rows_next (rows))
     {
       LksEventType type = lks_dispatch_type (self->reading, lks_rows_get_text (rows, "label"));
@@ -122,6 +99,30 @@ read_kernels (Reader *self)
                                             lks_rows_get_fixed (rows, "dynamicsharedmemory", 0)));
       add_kernel (self, rows, &type);
     }
+}
+
+/* By default Nsight Systems has one row for a replay, and none for its kernels. */
+static void
+read_replays (Reader *self)
+{
+  g_autoptr (LksRows) rows =
+      lks_database_scan (self->database, self->reading,
+                         (const char *const[]){ "CUPTI_ACTIVITY_KIND_GRAPH_TRACE", NULL });
+  LksEventType type = lks_dispatch_type (self->reading, lks_slice (REPLAY_NAME));
+  guint n_replays = 0;
+
+  for (; lks_rows_next (rows); n_replays++)
+    add_kernel (self, rows, &type);
+  if (n_replays == 0)
+    return;
+  lks_reading_add_trait (self->reading, LKS_TRAIT_PROFILER_OPTION, "--cuda-graph-trace=graph");
+  lks_reading_warn (
+      self->reading, 0,
+      ngettext (
+          "%u graph replay was recorded as a whole, and counts as compute. To see its kernels, trace graph nodes with --cuda-graph-trace=node",
+          "%u graph replays were recorded as a whole, and count as compute. To see their kernels, trace graph nodes with --cuda-graph-trace=node",
+          n_replays),
+      n_replays);
 }
 
 static void
@@ -187,6 +188,7 @@ read_waits (Reader *self)
           : NULL;
   gint64 process = -1, event = -1;
   LksStreamWait wait = { 0 };
+  LksCapture *capture;
 
   while (rows != NULL && lks_rows_next (rows))
     if (lks_rows_get_fixed (rows, "is_wait", 0) == 0)
@@ -201,9 +203,9 @@ read_waits (Reader *self)
       {
         wait.stream = lks_rows_get_fixed (rows, "streamid", 0);
         wait.tag = lks_event_tag (lks_rows_get_fixed (rows, "correlationid", 0));
-        LKS_FOR_EACH (Lane, lane, self->lanes)
-          if (lane->process == process && lane->device == lks_rows_get_fixed (rows, "deviceid", 0))
-            g_array_append_val (lane->capture->rank.waits, wait);
+        capture = g_hash_table_lookup (self->processes, GINT_TO_POINTER (process));
+        if (capture != NULL)
+          g_array_append_val (capture->rank.waits, wait);
       }
 }
 
@@ -258,25 +260,45 @@ read_session (Reader *self)
                            lks_rows_get_text (devices, "name").data);
 }
 
+static int
+compare_devices (gconstpointer a, gconstpointer b, gpointer devices)
+{
+  return LKS_COMPARE (GPOINTER_TO_INT (g_hash_table_lookup (devices, *(gpointer const *) a)),
+                      GPOINTER_TO_INT (g_hash_table_lookup (devices, *(gpointer const *) b)));
+}
+
+/* Ranks are usually given the devices in order. */
+static void
+sort_by_device (GPtrArray *captures)
+{
+  g_autoptr (GHashTable) devices = g_hash_table_new (NULL, NULL);
+
+  LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
+    g_hash_table_insert (devices, capture,
+                         GINT_TO_POINTER (lks_kernel_number (lks_capture_get_device (capture))));
+  g_ptr_array_sort_with_data (captures, compare_devices, devices);
+}
+
 static void
 read_export (LksReading *reading)
 {
   g_autoptr (LksDatabase) database = lks_database_open (reading);
-  g_autoptr (GArray) lanes = lks_array_new (sizeof (Lane));
-  Reader self = { reading, database, lanes, 0 };
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
+  Reader self = { reading, database, processes, 0 };
 
   if (database == NULL)
     return;
   read_session (&self);
   read_kernels (&self);
+  read_replays (&self);
   read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMCPY", "Memcpy");
   read_copies (&self, "CUPTI_ACTIVITY_KIND_MEMSET", "Memset");
   read_launches (&self);
   read_waits (&self);
   read_ranges (&self);
-  LKS_FOR_EACH (Lane, lane, lanes)
-    lks_dispatch_finish (reading, lane->capture);
-  if (lanes->len == 0 && reading->fragment->problems->len == 0)
+  lks_dispatch_finish (reading);
+  sort_by_device (reading->fragment->captures);
+  if (reading->fragment->captures->len == 0 && reading->fragment->problems->len == 0)
     lks_reading_warn (reading, 0, _ ("This export holds no CUDA kernels"));
 }
 

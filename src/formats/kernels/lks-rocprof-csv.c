@@ -26,10 +26,13 @@ enum
   SHARED_MEMORY,
   COUNTER,
   STREAM,
+  PROCESS,
+  DEVICE,
+  SOURCE_DEVICE,
   N_COLUMNS
 };
 
-static const char *const spellings[N_COLUMNS][4] = {
+static const char *const spellings[N_COLUMNS][5] = {
   { "Kernel_Name", "KernelName", "Direction" },
   { "Start_Timestamp", "BeginNs" },
   { "End_Timestamp", "EndNs" },
@@ -44,12 +47,17 @@ static const char *const spellings[N_COLUMNS][4] = {
   { "LDS_Block_Size", "LDS_Per_Workgroup", "lds" },
   { "Counter_Name" },
   { "Stream_Id", "Queue_Id", "queue-id" },
+  { "Process_Id" },
+  { "Agent_Id", "GPU_ID", "gpu-id", "Destination_Agent_Id" },
+  { "Source_Agent_Id" },
 };
 
 /* In the long form a dispatch has a row for each counter, with the times of that counter's pass. */
 typedef struct
 {
   LksEventType type;
+  LksCapture *process;
+  gint64 device;
   gint64 start;
   GArray *durations;
 } Dispatch;
@@ -59,7 +67,6 @@ typedef struct
   LksReading *reading;
   LksCsv *csv;
   guint32 columns[N_COLUMNS];
-  LksCapture *capture;
   GPtrArray *dispatches;
   GHashTable *dispatches_by_key;
   guint n_untimed;
@@ -133,17 +140,40 @@ read_span (Reader *self)
   return span;
 }
 
+static LksCapture *
+get_process (Reader *self)
+{
+  return lks_dispatch_ensure_process (self->reading, 0, get_number (self, PROCESS));
+}
+
+/* Of "Agent 4" or "4". A copy is on the device that is not the host. */
+static gint64
+get_device (Reader *self, const LksEventType *type)
+{
+  int column = g_str_has_suffix (type->name, "_TO_HOST") && self->columns[SOURCE_DEVICE] != LKS_NONE
+                   ? SOURCE_DEVICE
+                   : DEVICE;
+  LksSlice text = lks_csv_get_text (self->csv, self->columns[column]);
+
+  while (text.length > 0 && !g_ascii_isdigit (text.data[0]))
+    text = (LksSlice){ text.data + 1, text.length - 1 };
+  return lks_parse_fixed (text, 0);
+}
+
 static void
 read_long_row (Reader *self, const LksEventType *type, LksSpan span)
 {
-  char *key = g_strdup_printf ("%" G_GINT64_FORMAT " %p", get_number (self, DISPATCH),
-                               (void *) lks_reading_intern_type (self->reading, type));
+  Dispatch wanted = { *type, get_process (self), get_device (self, type), span.start, NULL };
+  char *key =
+      g_strdup_printf ("%" G_GINT64_FORMAT " %p %p %" G_GINT64_FORMAT, get_number (self, DISPATCH),
+                       (void *) lks_reading_intern_type (self->reading, type),
+                       (void *) wanted.process, wanted.device);
   Dispatch *dispatch = g_hash_table_lookup (self->dispatches_by_key, key);
 
   if (dispatch == NULL)
     {
-      dispatch = g_memdup2 (&(Dispatch){ *type, span.start, lks_array_new (sizeof (gint64)) },
-                            sizeof (Dispatch));
+      wanted.durations = lks_array_new (sizeof (gint64));
+      dispatch = g_memdup2 (&wanted, sizeof wanted);
       g_ptr_array_add (self->dispatches, dispatch);
     }
   g_hash_table_insert (self->dispatches_by_key, key, dispatch);
@@ -181,10 +211,7 @@ read_dispatches (LksReading *reading)
   g_autoptr (LksCsv) csv = lks_csv_new (reading->input, find_header (reading));
   g_autoptr (GPtrArray) dispatches = g_ptr_array_new_with_free_func (dispatch_free);
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  Reader self = { reading,    csv,
-                  { 0 },      lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK),
-                  dispatches, by_key,
-                  0 };
+  Reader self = { reading, csv, { 0 }, dispatches, by_key, 0 };
 
   for (int i = 0; i < N_COLUMNS; i++)
     self.columns[i] = lks_csv_find_any_column (csv, spellings[i]);
@@ -206,18 +233,20 @@ read_dispatches (LksReading *reading)
           read_long_row (&self, &type, read_span (&self));
           continue;
         }
-      lks_dispatch_add (reading, self.capture, &type, read_span (&self),
-                        get_number (&self, STREAM));
+      lks_dispatch_add (reading, get_process (&self), &type, read_span (&self),
+                        get_device (&self, &type), get_number (&self, STREAM));
     }
   LKS_FOR_EACH_POINTER (Dispatch, dispatch, dispatches)
     lks_dispatch_add (
-        reading, self.capture, &dispatch->type,
+        reading, dispatch->process, &dispatch->type,
         lks_dispatch_span (dispatch->start,
                            lks_add_known (dispatch->start,
                                           lks_median ((gint64 *) (void *) dispatch->durations->data,
                                                       dispatch->durations->len))),
-        0);
-  lks_dispatch_finish (reading, self.capture);
+        dispatch->device, 0);
+  if (reading->fragment->captures->len == 0)
+    lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK);
+  lks_dispatch_finish (reading);
   rank_among_passes (&self);
   if (lks_csv_get_error (csv) != NULL)
     lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));

@@ -30,7 +30,9 @@ read_rows (LksReading *reading, LksDatabase *database, const char *sql, gboolean
   while (lks_rows_next (rows))
     {
       LksEventType type = lks_dispatch_type (reading, lks_rows_get_text (rows, "name"));
-      gint64 process = lks_rows_get_fixed (rows, "pid", 0);
+      const char *device = !are_copies                                ? "agent_abs_index"
+                           : g_str_has_suffix (type.name, "_TO_HOST") ? "src_agent_abs_index"
+                                                                      : "dst_agent_abs_index";
 
       type = (LksEventType){ type.name,
                              NULL,
@@ -44,13 +46,14 @@ read_rows (LksReading *reading, LksDatabase *database, const char *sql, gboolean
                              get_number (rows, "vgpr_count"),
                              get_number (rows, "lds_size"),
                              are_copies ? LKS_ROLE_COPY : type.role };
-      lks_dispatch_add (
-          reading,
-          lks_fragment_ensure_unranked (reading->fragment, (int) CLAMP (process, 0, G_MAXINT / 2)),
-          &type,
-          lks_dispatch_span (lks_rows_get_fixed (rows, "start", 0),
-                             lks_rows_get_fixed (rows, "end", 0)),
-          lks_rows_get_fixed (rows, "stream_id", 0));
+      lks_dispatch_add (reading,
+                        lks_dispatch_ensure_process (reading, lks_rows_get_fixed (rows, "nid", 0),
+                                                     lks_rows_get_fixed (rows, "pid", 0)),
+                        &type,
+                        lks_dispatch_span (lks_rows_get_fixed (rows, "start", 0),
+                                           lks_rows_get_fixed (rows, "end", 0)),
+                        lks_rows_get_fixed (rows, device, 0),
+                        lks_rows_get_fixed (rows, "stream_id", 0));
     }
 }
 
@@ -76,8 +79,7 @@ read_database (LksReading *reading)
         read_rows (reading, database, "SELECT * FROM memory_copies", TRUE);
     }
   lks_rocm_counters_read_database (reading, database);
-  LKS_FOR_EACH_POINTER (LksCapture, capture, reading->fragment->captures)
-    lks_dispatch_finish (reading, capture);
+  lks_dispatch_finish (reading);
   reading->fragment->pass = is_rocpd (database) ? LKS_PASS_DATABASE : LKS_PASS_SINGLE;
 }
 

@@ -8,16 +8,22 @@
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
+#include "formats/work/lks-devices.h"
+#include "formats/work/lks-exchanges.h"
 #include "model/lks-event-links.h"
 
-/* Kernels that start in one nanosecond, or have all lost their times. */
-#define MAX_SIMULTANEOUS 4096
+/* Sends and receives in one batch; also how far back its first is looked for. */
+#define MAX_BATCH 4096
 
 typedef struct
 {
   LksReading *reading;
   LksKinetoProcess *process;
-  const LksTree *group_configs;
+  const GPtrArray *group_configs;
+  GHashTable *configs_by_name;
+  GHashTable *groups_by_name; /* indexes plus 1: in a merged file one name can mean two groups */
+  LksCapture *capture;        /* of the device at hand */
+  gint64 *last_issues;        /* for each thread, when it last launched communication */
 } Join;
 
 static int
@@ -34,9 +40,17 @@ compare_threads (gconstpointer a, gconstpointer b)
   return x->track != y->track ? LKS_COMPARE (x->track, y->track) : compare_starts (a, b);
 }
 
-/* The innermost of @events, ordered by thread and start, that surrounds @launch. */
-static const LksKinetoEvent *
-find_around (GArray *events, const LksEvent *launch)
+static int
+compare_kernels (gconstpointer a, gconstpointer b)
+{
+  const LksKinetoEvent *x = a, *y = b;
+
+  return x->tag != y->tag ? LKS_COMPARE (x->tag, y->tag) : compare_threads (a, b);
+}
+
+/* How many of @events, ordered by thread and start, come no later than @launch. */
+static guint
+count_until (GArray *events, const LksEvent *launch)
 {
   LksKinetoEvent moment = { .track = launch->track, .start = launch->span.start };
   guint low = 0, high = events->len;
@@ -50,6 +64,14 @@ find_around (GArray *events, const LksEvent *launch)
       else
         high = middle;
     }
+  return low;
+}
+
+/* The innermost of @events that surrounds @launch, which may be NULL. */
+static const LksKinetoEvent *
+find_around (GArray *events, const LksEvent *launch)
+{
+  guint low = launch != NULL ? count_until (events, launch) : 0;
 
   /* These ranges nest only when operations are coalesced, and then shallowly. */
   for (guint i = low; i > 0 && low - i < 64; i--)
@@ -98,7 +120,7 @@ inherit (LksKinetoArguments *to, const LksKinetoEvent *event)
 static const LksTree *
 find_group_config (const Join *join, const char *name)
 {
-  const GPtrArray *configs = lks_tree_get_children (join->group_configs, LKS_TREE_LIST);
+  const GPtrArray *configs = join->group_configs;
 
   /* A process in one group only need not name it. */
   if (name == NULL)
@@ -107,10 +129,7 @@ find_group_config (const Join *join, const char *name)
                ? configs->pdata[0]
                : NULL;
 
-  LKS_FOR_EACH_POINTER (LksTree, config, configs)
-    if (g_strcmp0 (lks_tree_get_text (config, "pg_name"), name) == 0)
-      return config;
-  return NULL;
+  return g_hash_table_lookup (join->configs_by_name, name);
 }
 
 static void
@@ -135,17 +154,24 @@ find_group (const Join *join, const LksKinetoArguments *arguments)
   const char *name = config != NULL ? lks_tree_get_text (config, "pg_name") : arguments->group_name;
   const char *role =
       arguments->group_role != NULL ? arguments->group_role : lks_tree_get_text (config, "pg_desc");
-  guint32 index = lks_fragment_ensure_group (
-      reading->fragment, lks_strings_add (reading->strings, name != NULL ? name : ""));
-  LksGroup *group = LKS_AT (reading->fragment->groups, LksGroup, index);
+  const char *id = lks_reading_intern (reading, lks_slice (name != NULL ? name : ""));
+  guint32 index = GPOINTER_TO_UINT (g_hash_table_lookup (join->groups_by_name, id)) - 1;
+  LksGroup *group;
 
+  if (index == LKS_NONE)
+    {
+      index = reading->fragment->groups->len;
+      lks_groups_add (reading->fragment->groups, id);
+      g_hash_table_insert (join->groups_by_name, (gpointer) id, GUINT_TO_POINTER (index + 1));
+    }
+  group = LKS_AT (reading->fragment->groups, LksGroup, index);
   if (name == NULL || group->members->len > 0)
     return index;
 
   if (role != NULL && strcmp (role, "undefined") != 0)
     group->role = lks_strings_add (reading->strings, role);
 
-  lks_reading_declare_members (reading, index, lks_tree_get (config, "ranks"));
+  /* The header of a merged file is that of its first rank, so the event's own word comes first. */
   if (arguments->group_ranks != NULL)
     {
       g_autoptr (LksTree) ranks =
@@ -154,6 +180,7 @@ find_group (const Join *join, const LksKinetoArguments *arguments)
       lks_reading_declare_members (reading, index, ranks);
     }
   declare_strided_members (group->members, arguments);
+  lks_reading_declare_members (reading, index, lks_tree_get (config, "ranks"));
   return index;
 }
 
@@ -188,74 +215,139 @@ splits_differ (const char *splits)
   return FALSE;
 }
 
-static void
-add_collective (const Join *join,
-                const LksKinetoEvent *event,
-                const LksKinetoArguments *arguments,
-                LksKind kind,
-                gint64 issued)
+/* The message of an all-gather is its result. An unnamed group is taken to be the whole job. */
+static gint64
+count_message (const Join *join, const LksCollective *op, const LksKinetoArguments *arguments)
 {
-  LksCollective op = lks_collective_blank ();
-  gint64 n_elements =
-      kind == LKS_KIND_ALL_GATHER && arguments->n_out > 0 ? arguments->n_out : arguments->n_in;
+  const LksFragment *fragment = join->reading->fragment;
+  gint64 n_members =
+      MAX (arguments->group_size, LKS_AT (fragment->groups, LksGroup, op->group)->members->len);
+  gint64 n_gathered;
 
-  op.name = event->name;
-  op.kind = kind;
+  if (op->kind != LKS_KIND_ALL_GATHER || (arguments->n_in < 0 && arguments->n_out <= 0))
+    return arguments->n_in;
+  if (arguments->n_out > 0)
+    return arguments->n_out;
+  return __builtin_mul_overflow (arguments->n_in,
+                                 n_members > 0 ? n_members : MAX (fragment->world_size, 1),
+                                 &n_gathered)
+             ? LKS_UNKNOWN
+             : n_gathered;
+}
 
-  op.flags =
-      LKS_COLLECTIVE_SPINS | (splits_differ (arguments->in_splits) ? LKS_COLLECTIVE_UNEVEN : 0);
-  op.issued = issued;
-  op.elapse = event->duration;
-  op.start = event->start > 0 || event->duration > 0 ? event->start : LKS_UNKNOWN;
-  op.sequence = lks_kind_is_point_to_point (kind) ? LKS_UNKNOWN : arguments->sequence;
+/* @op has its name, kind and times. Kernels that repeat a number are parts of one collective. */
+static void
+add_collective (const Join *join, LksCollective op, const LksKinetoArguments *arguments)
+{
+  GArray *added = join->capture->rank.collectives;
+  LksCollective *last = added->len > 0 ? LKS_AT (added, LksCollective, added->len - 1) : NULL;
+
+  op.flags |= splits_differ (arguments->in_splits) ? LKS_COLLECTIVE_UNEVEN : 0;
+  op.sequence = lks_kind_is_point_to_point (op.kind) ? LKS_UNKNOWN : arguments->sequence;
   op.group = find_group (join, arguments);
   op.peer = find_peer (join, &op, arguments);
-  lks_collective_set_message (&op, arguments->data_type, n_elements);
+  lks_collective_set_message (&op, arguments->data_type, count_message (join, &op, arguments));
 
-  lks_capture_add_collective (join->process->capture, &op);
+  if (last != NULL && op.sequence != LKS_UNKNOWN && last->sequence == op.sequence &&
+      last->group == op.group && last->kind == op.kind)
+    {
+      LksSpan span = lks_collective_get_span (last);
+
+      lks_span_include (&span, lks_collective_get_span (&op));
+      last->start = span.start;
+      last->elapse = lks_span_get_length (span);
+    }
+  else
+    lks_capture_add_collective (join->capture, &op);
 }
 
-static const LksEvent *
-find_event (const LksRank *rank, const LksKinetoEvent *kernel)
+static LksKind
+get_stated_kind (const Join *join, const LksKinetoArguments *arguments)
 {
-  gint64 start = kernel->start != 0 || kernel->duration != 0 ? kernel->start : LKS_UNKNOWN;
-  guint32 i = lks_events_count_before (rank->device, start);
+  return arguments->collective != NULL
+             ? lks_reading_find_kind (join->reading, arguments->collective)
+             : LKS_KIND_OTHER;
+}
 
-  for (guint32 end = MIN (rank->device->len, i + MAX_SIMULTANEOUS); i < end; i++)
-    if (LKS_AT (rank->device, LksEvent, i)->tag == kernel->tag)
-      return LKS_AT (rank->device, LksEvent, i);
-  return NULL;
+/* The calls of a batch launch nothing, and one kernel at its end does them all. Each send and
+ * receive is a collective with that kernel's times; other calls make one collective together.
+ * Returns whether @launch ends a batch. */
+static gboolean
+add_batch (const Join *join, LksCollective op, const LksEvent *launch)
+{
+  GArray *calls = join->process->events[LKS_KINETO_PARAMETERS];
+  guint end = count_until (calls, launch), first = end, n_added = 0;
+  LksKinetoArguments whole = LKS_KINETO_NO_ARGUMENTS;
+
+  while (first > 0 && end - first < MAX_BATCH &&
+         LKS_AT (calls, LksKinetoEvent, first - 1)->track == launch->track &&
+         LKS_AT (calls, LksKinetoEvent, first - 1)->start > join->last_issues[launch->track])
+    first--;
+  for (guint i = first; i < end; i++)
+    {
+      const LksKinetoEvent *call = LKS_AT (calls, LksKinetoEvent, i);
+
+      op.kind = get_stated_kind (join, &call->arguments);
+      op.issued = call->start;
+      if (lks_kind_is_point_to_point (op.kind))
+        {
+          add_collective (join, op, &call->arguments);
+          n_added++;
+        }
+      else if (op.kind != LKS_KIND_OTHER && op.kind == get_stated_kind (join, &whole))
+        {
+          whole.n_in = lks_add_known (whole.n_in, call->arguments.n_in);
+          whole.n_out = lks_add_known (whole.n_out, call->arguments.n_out);
+        }
+      else if (op.kind != LKS_KIND_OTHER)
+        whole = call->arguments;
+    }
+  op.kind = get_stated_kind (join, &whole);
+  op.issued = launch->span.start;
+  if (op.kind != LKS_KIND_OTHER && n_added++ == 0)
+    add_collective (join, op, &whole);
+  return n_added > 0;
+}
+
+static const LksKinetoEvent *
+find_kernel (const Join *join, const LksEvent *work)
+{
+  GArray *kernels = join->process->events[LKS_KINETO_KERNEL];
+  LksKinetoEvent wanted = { .tag = work->tag,
+                            .track = work->track,
+                            .start = MAX (work->span.start, 0) };
+  guint index;
+
+  return g_array_binary_search (kernels, &wanted, compare_kernels, &index)
+             ? LKS_AT (kernels, LksKinetoEvent, index)
+             : NULL;
 }
 
 static void
-join_kernel (const Join *join, const LksKinetoEvent *kernel)
+join_exchange (const Join *join, const LksExchange *exchange)
 {
-  const LksKinetoProcess *process = join->process;
-  const LksEvent *event = find_event (&process->capture->rank, kernel);
-  const LksEvent *launch =
-      event != NULL ? lks_rank_get_parent (&process->capture->rank, event) : NULL;
-  const LksKinetoEvent *range =
-      launch != NULL ? find_around (process->events[LKS_KINETO_RANGE], launch) : NULL;
-  LksKinetoArguments arguments = kernel->arguments;
-  LksKind kind = LKS_KIND_OTHER;
+  const LksEvent *launch = lks_rank_get_parent (&join->capture->rank, exchange->work);
+  const LksKinetoEvent *range = find_around (join->process->events[LKS_KINETO_RANGE], launch);
+  LksKinetoArguments arguments = LKS_KINETO_NO_ARGUMENTS;
+  LksCollective op = lks_exchange_to_collective (exchange);
 
-  /* Its peers may not have recorded it, and the other run has others. */
-  if (event != NULL && event->is_earlier)
-    return;
-  if (launch != NULL)
-    inherit (&arguments, find_around (process->events[LKS_KINETO_PARAMETERS], launch));
+  inherit (&arguments, find_kernel (join, exchange->work));
+  inherit (&arguments, find_around (join->process->events[LKS_KINETO_PARAMETERS], launch));
   inherit (&arguments, range);
 
-  /* The kernel's own name is the last resort: NCCL runs all-reduces in kernels called SendRecv. */
-  if (arguments.collective != NULL)
-    kind = lks_kind_from_name (arguments.collective);
-  if (kind == LKS_KIND_OTHER && range != NULL)
-    kind = lks_kind_from_name (range->name);
-  if (kind == LKS_KIND_OTHER)
-    kind = lks_kind_from_name (kernel->name);
-
-  add_collective (join, kernel, &arguments, kind,
-                  launch != NULL ? launch->span.start : kernel->start);
+  if (get_stated_kind (join, &arguments) != LKS_KIND_OTHER)
+    op.kind = get_stated_kind (join, &arguments);
+  if (op.kind == LKS_KIND_OTHER && range != NULL)
+    op.kind = lks_reading_find_kind (join->reading, range->name);
+  if (op.kind != LKS_KIND_OTHER || launch == NULL || !add_batch (join, op, launch))
+    {
+      /* The kernel's name is the last resort: NCCL runs all-reduces in kernels called SendRecv. */
+      if (op.kind == LKS_KIND_OTHER)
+        op.kind = lks_reading_find_kind (join->reading, op.name);
+      add_collective (join, op, &arguments);
+    }
+  if (launch != NULL)
+    join->last_issues[launch->track] = launch->span.start;
 }
 
 /* Worker threads race, so the order of issue comes from the calls: each piece of work belongs to
@@ -269,9 +361,13 @@ join_host_work (const Join *join)
 
   LKS_FOR_EACH (LksKinetoEvent, work, join->process->events[LKS_KINETO_HOST_WORK])
     {
-      LksKind kind = lks_kind_from_name (work->name);
-      gint64 issued = work->start;
+      LksCollective op = lks_collective_blank ();
 
+      op.name = work->name;
+      op.kind = lks_kind_from_name (work->name);
+      op.flags = LKS_COLLECTIVE_SPINS;
+      op.start = op.issued = work->start;
+      op.elapse = work->duration;
       for (; next_call < calls->len &&
              LKS_AT (calls, LksKinetoEvent, next_call)->start <= work->start;
            next_call++)
@@ -284,15 +380,31 @@ join_host_work (const Join *join)
           const LksKinetoEvent *call = item->data;
 
           if (call->arguments.n_in == work->arguments.n_in &&
-              lks_kind_from_name (call->name) == kind)
+              lks_kind_from_name (call->name) == op.kind)
             {
-              issued = call->start;
+              op.issued = call->start;
               g_queue_delete_link (open_calls, item);
               break;
             }
         }
-      add_collective (join, work, &work->arguments, kind, issued);
+      add_collective (join, op, &work->arguments);
     }
+}
+
+static void
+join_device (Join *join)
+{
+  g_autoptr (GArray) exchanges = lks_reading_find_exchanges (join->reading, &join->capture->rank);
+  g_autofree gint64 *last_issues = g_new (gint64, join->capture->rank.tracks->len + 1);
+
+  for (guint i = 0; i < join->capture->rank.tracks->len; i++)
+    last_issues[i] = LKS_UNKNOWN;
+  join->last_issues = last_issues;
+  LKS_FOR_EACH (LksExchange, exchange, exchanges)
+    join_exchange (join, exchange);
+  join->last_issues = NULL;
+  if (join->capture == join->process->capture)
+    join_host_work (join);
 }
 
 void
@@ -301,19 +413,31 @@ lks_kineto_join (LksReading *reading,
                  const LksTree *group_configs,
                  gint64 base_time)
 {
-  Join join = { reading, process, group_configs };
+  g_autoptr (GPtrArray) captures = lks_reading_link_process (reading, process->capture, NULL);
+  g_autoptr (GHashTable) configs_by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) groups_by_name = g_hash_table_new (NULL, NULL);
+  Join join = { .reading = reading,
+                .process = process,
+                .group_configs = lks_tree_get_children (group_configs, LKS_TREE_LIST),
+                .configs_by_name = configs_by_name,
+                .groups_by_name = groups_by_name };
 
-  lks_reading_link_events (reading, process->capture);
+  LKS_FOR_EACH_POINTER (LksTree, config, join.group_configs)
+    if (lks_tree_get_text (config, "pg_name") != NULL)
+      g_hash_table_insert (configs_by_name, (gpointer) lks_tree_get_text (config, "pg_name"),
+                           config);
+  g_array_sort (process->events[LKS_KINETO_KERNEL], compare_kernels);
   g_array_sort (process->events[LKS_KINETO_PARAMETERS], compare_threads);
   g_array_sort (process->events[LKS_KINETO_RANGE], compare_threads);
   g_array_sort (process->events[LKS_KINETO_CALL], compare_starts);
   g_array_sort (process->events[LKS_KINETO_HOST_WORK], compare_starts);
 
-  LKS_FOR_EACH (LksKinetoEvent, kernel, process->events[LKS_KINETO_KERNEL])
-    join_kernel (&join, kernel);
-  join_host_work (&join);
-
-  lks_capture_place_in_steps (process->capture);
-  lks_rank_shift (&process->capture->rank, base_time);
+  LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
+    {
+      join.capture = capture;
+      join_device (&join);
+      lks_capture_place_in_steps (capture);
+      lks_rank_shift (&capture->rank, base_time);
+    }
   lks_trace_join_memory (reading, &process->capture->rank, process->memory, base_time);
 }

@@ -27,6 +27,16 @@ typedef struct
   const char *in_splits;
 } LksKinetoArguments;
 
+#define LKS_KINETO_NO_ARGUMENTS                                                                    \
+  ((LksKinetoArguments){ .n_in = LKS_UNKNOWN,                                                      \
+                         .n_out = LKS_UNKNOWN,                                                     \
+                         .group_size = LKS_UNKNOWN,                                                \
+                         .rank_start = LKS_UNKNOWN,                                                \
+                         .rank_stride = LKS_UNKNOWN,                                               \
+                         .group_peer = LKS_UNKNOWN,                                                \
+                         .global_peer = LKS_UNKNOWN,                                               \
+                         .sequence = LKS_UNKNOWN })
+
 typedef enum
 {
   LKS_KINETO_KERNEL,     /* communication on the device */

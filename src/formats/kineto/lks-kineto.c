@@ -48,6 +48,7 @@ typedef struct
   } last_kernels[N_STREAM_SLOTS];
 
   gboolean has_events;
+  gboolean has_places; /* and so the ranks of its processes are places as yet */
   gboolean is_known_unmerged;
 
   /* JAX's events have no category: only the names of processes and threads tell what they are. */
@@ -107,6 +108,13 @@ ensure_process (Reader *reader, int rank)
   return reader->latest = process;
 }
 
+static inline gboolean
+ends_with (LksSlice text, const char *suffix)
+{
+  return text.length >= strlen (suffix) &&
+         memcmp (text.data + text.length - strlen (suffix), suffix, strlen (suffix)) == 0;
+}
+
 static int
 classify (const LksTraceEvent *event)
 {
@@ -124,11 +132,15 @@ classify (const LksTraceEvent *event)
                : EVENT_OTHER;
   if (lks_slice_is (category, "python_function"))
     return EVENT_FRAME;
-  if (lks_slice_is (category, "kernel") || lks_slice_is (category, "Kernel"))
+  if (lks_slice_is (category, "kernel") || lks_slice_is (category, "Kernel") ||
+      lks_slice_is (category, "mtia_ccp_events"))
     return EVENT_COMPUTE;
-  if (lks_slice_has_prefix (category, "gpu_mem") || lks_slice_has_prefix (category, "Mem"))
+
+  /* Each back end has its own prefix: cuda, xpu, mtia, privateuse1 and more. */
+  if (ends_with (category, "_memcpy") || ends_with (category, "_memset") ||
+      lks_slice_has_prefix (category, "Mem"))
     return EVENT_COPY;
-  if (lks_slice_is (category, "cuda_runtime") || lks_slice_is (category, "cuda_driver") ||
+  if (ends_with (category, "_runtime") || ends_with (category, "_driver") ||
       lks_slice_is (category, "Runtime"))
     return EVENT_LAUNCH;
   if (lks_slice_is (category, "cuda_sync"))
@@ -136,14 +148,16 @@ classify (const LksTraceEvent *event)
 
   /* Host ranges are repeated over the device's kernels under other categories. */
   if (!lks_slice_is (category, "cpu_op") && !lks_slice_is (category, "user_annotation") &&
-      !lks_slice_is (category, "Operator") && category.length > 0)
+      !lks_slice_is (category, "Operator") && !lks_slice_is (category, "hpu_op") &&
+      category.length > 0)
     return EVENT_OTHER;
 
   if (lks_slice_has_prefix (name, "ProfilerStep#"))
     return EVENT_STEP;
   if (lks_slice_is (name, "record_param_comms"))
     return LKS_KINETO_PARAMETERS;
-  if (lks_slice_has_prefix (name, "nccl:"))
+  if (name.length > 0 &&
+      lks_slice_has_prefix ((LksSlice){ name.data + 1, name.length - 1 }, "ccl:"))
     return LKS_KINETO_RANGE;
   if (lks_slice_has_prefix (name, "gloo:") || lks_slice_has_prefix (name, "mpi:"))
     return LKS_KINETO_HOST_WORK;
@@ -177,16 +191,7 @@ begin_event (gpointer data)
   reader->is_blank = TRUE;
   reader->wait = (LksStreamWait){ .awaited_stream = -1, .record_tag = LKS_NONE };
   reader->type = lks_event_type_blank (NULL, LKS_ROLE_KERNEL);
-  reader->arguments = (LksKinetoArguments){
-    .n_in = LKS_UNKNOWN,
-    .n_out = LKS_UNKNOWN,
-    .group_size = LKS_UNKNOWN,
-    .rank_start = LKS_UNKNOWN,
-    .rank_stride = LKS_UNKNOWN,
-    .group_peer = LKS_UNKNOWN,
-    .global_peer = LKS_UNKNOWN,
-    .sequence = LKS_UNKNOWN,
-  };
+  reader->arguments = LKS_KINETO_NO_ARGUMENTS;
 }
 
 static gboolean
@@ -517,6 +522,11 @@ end_event (const LksTraceEvent *event, gpointer data)
   const LksEvent *added;
   LksSpan span;
 
+  if (event->place >= 0)
+    {
+      reader->rank = event->place;
+      reader->has_places = TRUE;
+    }
   if (event->phase == 'M')
     note_label (reader, event);
   if (event->category->len == 0 && g_hash_table_size (reader->streams) > 0)
@@ -675,6 +685,8 @@ read_trace (LksReading *reading)
                                 "%u negative durations were taken as 0", reader.n_negative),
                       reader.n_negative);
 
+  if (reader.has_places)
+    lks_trace_number_places (reading->fragment->captures);
   LKS_FOR_EACH_POINTER (LksKinetoProcess, process, processes)
     {
       if (rank != LKS_NO_RANK &&

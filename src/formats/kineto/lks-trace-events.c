@@ -15,6 +15,22 @@ enum
   SEEN_CATEGORY = 1 << 1
 };
 
+/* A place has a rank's index in each sort of parallelism, packed into the range of ranks. */
+enum
+{
+  TENSOR,
+  PIPELINE,
+  DATA,
+  N_AXES
+};
+
+static const struct
+{
+  const char *label;
+  int unit;
+  int size;
+} axes[N_AXES] = { { "TP", 1, 512 }, { "PP", 512, 16 }, { "DP", 512 * 16, 128 } };
+
 static const char *const first_keys[] = { "ph", "name", "cat", NULL };
 
 /* Returns LKS_NO_STEP unless the event marks a step. */
@@ -62,9 +78,8 @@ read_into (LksJson *json, GString *string)
 }
 
 static guint64
-read_id (LksJson *json)
+parse_id (LksSlice text)
 {
-  LksSlice text = lks_json_read_text (json);
   guint64 id = 0;
 
   /* A number keeps its value. */
@@ -72,6 +87,51 @@ read_id (LksJson *json)
     id = (guchar) (text.data[i] - '0') < 10 ? id * 10 + (text.data[i] - '0')
                                             : lks_hash_mix (id, (guchar) text.data[i]);
   return id;
+}
+
+/* SGLang's merged traces have "[TP03-DP00-PP01] 4000" for process 4000. */
+static void
+read_process (LksJson *json, LksTraceEvent *event)
+{
+  LksSlice text = lks_json_read_text (json);
+  const char *end =
+      lks_slice_has_prefix (text, "[TP") ? memmem (text.data, text.length, "] ", 2) : NULL;
+
+  if (G_UNLIKELY (end != NULL))
+    {
+      event->place = 0;
+      for (int i = 0; i < N_AXES; i++)
+        {
+          const char *label = memmem (text.data, end - text.data, axes[i].label, 2);
+
+          if (label != NULL)
+            event->place +=
+                axes[i].unit * (int) (MAX (lks_parse_digits (label + 2, NULL), 0) % axes[i].size);
+        }
+      text = (LksSlice){ end + 2, text.data + text.length - (end + 2) };
+    }
+  event->process = parse_id (text);
+}
+
+static int
+get_index (const LksCapture *capture, int axis)
+{
+  return capture->rank.number / axes[axis].unit % axes[axis].size;
+}
+
+/* Turns the places that @captures have for ranks into ranks. The data-parallel index adds nothing:
+ * either the others tell the ranks apart, or each replica is a job that counts from 0. */
+void
+lks_trace_number_places (GPtrArray *captures)
+{
+  int stage_size = 1;
+
+  LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
+    stage_size = MAX (stage_size, get_index (capture, TENSOR) + 1);
+  LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
+    if (capture->rank.number != LKS_NO_RANK)
+      capture->rank.number =
+          get_index (capture, TENSOR) + stage_size * get_index (capture, PIPELINE);
 }
 
 static void
@@ -95,9 +155,11 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
     return;
 
   event->category->str[event->category->len = 0] = event->name->str[event->name->len = 0] = '\0';
-  *event = (LksTraceEvent){
-    .category = event->category, .name = event->name, .start = LKS_UNKNOWN, .duration = LKS_UNKNOWN
-  };
+  *event = (LksTraceEvent){ .category = event->category,
+                            .name = event->name,
+                            .place = -1,
+                            .start = LKS_UNKNOWN,
+                            .duration = LKS_UNKNOWN };
   handler->begin (user_data);
 
   while (wanted && lks_json_next_key (json, &key))
@@ -124,9 +186,9 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
           seen |= SEEN_NAME;
         }
       else if (lks_slice_is (key, "pid"))
-        event->process = read_id (json);
+        read_process (json, event);
       else if (lks_slice_is (key, "tid"))
-        event->thread = read_id (json);
+        event->thread = parse_id (lks_json_read_text (json));
       else if (lks_slice_is (key, "ts"))
         event->start = lks_json_read_fixed (json, LKS_MICROSECONDS);
       else if (lks_slice_is (key, "dur"))
@@ -135,7 +197,7 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
                (handler->wants_arguments == NULL || handler->wants_arguments (user_data)))
         read_arguments (json, handler, user_data);
       else if (lks_slice_is (key, "id"))
-        event->id = read_id (json);
+        event->id = parse_id (lks_json_read_text (json));
       else
         lks_json_skip (json);
 

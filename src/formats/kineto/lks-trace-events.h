@@ -14,6 +14,7 @@ typedef struct
   GString *category;
   GString *name;
   guint64 process; /* a number, or the hash of a string */
+  int place;       /* of the process in its job, where a merged file labels it so; else -1 */
   guint64 thread;
   gint64 start;
   gint64 duration;
@@ -47,6 +48,7 @@ void lks_trace_read_events (LksReading *reading,
                             LksJson *json,
                             const LksTraceHandler *handler,
                             gpointer user_data);
+void lks_trace_number_places (GPtrArray *captures);
 int lks_trace_parse_step (const char *event_name);
 
 LksEventType lks_trace_parse_frame (LksReading *reading, LksSlice name);

@@ -230,11 +230,11 @@ add_launches (Reader *self)
       time += llround (duration);
       capture = lks_fragment_ensure_capture (self->reading->fragment, LKS_NO_RANK);
       lks_dispatch_add (self->reading, capture, LKS_AT (self->types, LksEventType, i),
-                        (LksSpan){ start, time }, 0);
+                        (LksSpan){ start, time }, 0, 0);
     }
   if (capture == NULL)
     return;
-  lks_dispatch_finish (self->reading, capture);
+  lks_dispatch_finish (self->reading);
   self->reading->fragment->pass = LKS_PASS_SINGLE;
 }
 

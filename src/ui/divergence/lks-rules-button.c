@@ -86,6 +86,7 @@ apply (LksRulesButton *self)
   rules.roots = roots[0] != '\0' ? g_strdup (roots) : NULL;
   rules.schema = g_steal_pointer (&query->rules.schema);
   rules.excludes = g_steal_pointer (&query->rules.excludes);
+  rules.communication = g_steal_pointer (&query->rules.communication);
   lks_rules_clear (&query->rules);
   query->rules = rules;
   if (lks_rules_check (&rules, &error) &&

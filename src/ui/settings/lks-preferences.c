@@ -15,6 +15,7 @@ struct _LksPreferences
   GtkSpinButton *noise;
   LksRuleList *fields;
   LksRuleList *patterns;
+  LksRuleList *communication;
   LksRuleList *excludes;
 };
 
@@ -31,6 +32,7 @@ lks_preferences_class_init (LksPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, noise);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, fields);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, patterns);
+  gtk_widget_class_bind_template_child (widget_class, LksPreferences, communication);
   gtk_widget_class_bind_template_child (widget_class, LksPreferences, excludes);
 }
 
@@ -43,6 +45,8 @@ lks_preferences_init (LksPreferences *self)
   lks_rule_list_attach (self->fields, "ignored-fields", _ ("A field, such as request.id"), FALSE);
   lks_rule_list_attach (self->patterns, "masked-patterns", _ ("A pattern, such as took [0-9]+ ms"),
                         TRUE);
+  lks_rule_list_attach (self->communication, "communication-kernels",
+                        _ ("A pattern, such as ^my_all_reduce"), TRUE);
   lks_rule_list_attach (self->excludes, "excluded-paths", _ ("A pattern, such as *.out or data/"),
                         FALSE);
 }

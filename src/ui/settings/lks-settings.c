@@ -12,9 +12,11 @@
 static GSettings *
 open_from (GSettingsSchemaSource *source)
 {
-  static const char *const keys[] = { "window-size",   "window-maximized", "recent-comparisons",
-                                      "noise-percent", "ignored-fields",   "masked-patterns",
-                                      "panels-folder", "excluded-paths" };
+  static const char *const keys[] = {
+    "window-size",   "window-maximized", "recent-comparisons",
+    "noise-percent", "ignored-fields",   "masked-patterns",
+    "panels-folder", "excluded-paths",   "communication-kernels"
+  };
   g_autoptr (GSettingsSchema) schema =
       source != NULL ? g_settings_schema_source_lookup (source, APP_ID, TRUE) : NULL;
 
@@ -97,31 +99,29 @@ holds (GStrv list, const char *item)
   return list != NULL && g_strv_contains ((const char *const *) list, item);
 }
 
-/* Adds the preferred rules that @rules lacks. Other programs can store a pattern that is invalid.
- */
+/* Other programs can store a pattern that is invalid. */
+static void
+add_items (GStrv *list, const char *key, gboolean are_patterns)
+{
+  g_auto (GStrv) items = g_settings_get_strv (lks_settings_get (), key);
+
+  for (char **item = items; *item != NULL; item++)
+    if (!holds (*list, *item) &&
+        (!are_patterns ||
+         lks_rules_check (&(LksRules){ .patterns = (char *[]){ *item, NULL } }, NULL)))
+      lks_rules_add (list, *item);
+}
+
+/* Adds the preferred rules that @rules lacks. */
 void
 lks_settings_add_rules (LksRules *rules)
 {
-  g_auto (GStrv) fields = NULL;
-  g_auto (GStrv) patterns = NULL;
-  g_auto (GStrv) globs = NULL;
-
   if (lks_settings_get () == NULL)
     return;
-
-  fields = g_settings_get_strv (lks_settings_get (), "ignored-fields");
-  patterns = g_settings_get_strv (lks_settings_get (), "masked-patterns");
-  globs = g_settings_get_strv (lks_settings_get (), "excluded-paths");
-  for (char **glob = globs; *glob != NULL; glob++)
-    if (!holds (rules->excludes, *glob))
-      lks_rules_add (&rules->excludes, *glob);
-  for (char **field = fields; *field != NULL; field++)
-    if (!holds (rules->fields, *field))
-      lks_rules_add (&rules->fields, *field);
-  for (char **pattern = patterns; *pattern != NULL; pattern++)
-    if (!holds (rules->patterns, *pattern) &&
-        lks_rules_check (&(LksRules){ .patterns = (char *[]){ *pattern, NULL } }, NULL))
-      lks_rules_add (&rules->patterns, *pattern);
+  add_items (&rules->fields, "ignored-fields", FALSE);
+  add_items (&rules->patterns, "masked-patterns", TRUE);
+  add_items (&rules->excludes, "excluded-paths", FALSE);
+  add_items (&rules->communication, "communication-kernels", TRUE);
 }
 
 static void
@@ -151,6 +151,7 @@ apply (LksSelection *selection)
   subtract (&query->rules.fields, applied->fields);
   subtract (&query->rules.patterns, applied->patterns);
   subtract (&query->rules.excludes, applied->excludes);
+  subtract (&query->rules.communication, applied->communication);
   lks_rules_clear (applied);
   lks_settings_add_rules (applied);
   lks_settings_add_rules (&query->rules);
@@ -173,9 +174,10 @@ lks_settings_remember_panels (const char *folder)
 void
 lks_settings_apply_to (LksSelection *selection)
 {
-  static const char *const signals[] = { "changed::noise-percent", "changed::ignored-fields",
-                                         "changed::masked-patterns", "changed::panels-folder",
-                                         "changed::excluded-paths" };
+  static const char *const signals[] = {
+    "changed::noise-percent", "changed::ignored-fields", "changed::masked-patterns",
+    "changed::panels-folder", "changed::excluded-paths", "changed::communication-kernels"
+  };
 
   if (lks_settings_get () == NULL)
     return;

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "formats/work/lks-launches.h"
+
+#include "formats/lks-vocabulary.h"
+
+static gboolean
+is_in_runtime_call (const LksRank *rank, const LksEvent *call)
+{
+  return call->parent != LKS_NONE &&
+         lks_rank_get_parent (rank, call)->type->role == LKS_ROLE_RUNTIME;
+}
+
+static LksMeaning
+get_meaning (GHashTable *known, const LksEventType *type)
+{
+  gpointer meaning;
+
+  if (!g_hash_table_lookup_extended (known, type->name, NULL, &meaning))
+    g_hash_table_insert (known, (gpointer) type->name,
+                         meaning = GUINT_TO_POINTER (lks_vocabulary_find_meaning (type)));
+  return GPOINTER_TO_UINT (meaning);
+}
+
+/* Returns LksLostLaunches, in order. A launch runs nothing while a graph is being recorded, and
+ * one after the last that has work was merely cut off by the end of the capture. */
+GArray *
+lks_rank_list_lost_launches (const LksRank *rank)
+{
+  g_autoptr (GHashTable) meanings = g_hash_table_new (NULL, NULL);
+  g_autofree guint8 *has_work = g_malloc0 (rank->host->len + 1);
+  GArray *lost = lks_array_new (sizeof (LksLostLaunch));
+  gboolean is_recording = FALSE;
+  guint32 end = 0;
+
+  LKS_FOR_EACH (LksEvent, work, rank->device)
+    if (work->parent != LKS_NONE)
+      {
+        /* The runtime passes a launch on to the driver. */
+        if (is_in_runtime_call (rank, lks_rank_get_parent (rank, work)))
+          has_work[lks_rank_get_parent (rank, work)->parent] = TRUE;
+        has_work[work->parent] = TRUE;
+        end = MAX (end, work->parent + 1);
+      }
+  for (guint32 i = 0; i < (end > 0 ? end : rank->host->len); i++)
+    {
+      const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
+      LksMeaning meaning;
+
+      if (has_work[i] || call->type->role != LKS_ROLE_RUNTIME || is_in_runtime_call (rank, call))
+        continue;
+      meaning = get_meaning (meanings, call->type);
+      if (meaning & (LKS_MEANS_GRAPH_CAPTURE | LKS_MEANS_END_OF_GRAPH_CAPTURE))
+        is_recording = (meaning & LKS_MEANS_GRAPH_CAPTURE) != 0;
+      else if (!is_recording && call->tag != LKS_NONE &&
+               (meaning & (LKS_MEANS_KERNEL_LAUNCH | LKS_MEANS_GRAPH_LAUNCH)))
+        *(LksLostLaunch *) lks_array_grow (lost) =
+            (LksLostLaunch){ i, (meaning & LKS_MEANS_GRAPH_LAUNCH) != 0 };
+    }
+  return lost;
+}
