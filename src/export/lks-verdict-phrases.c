@@ -317,10 +317,14 @@ add_gaps (GPtrArray *caveats, const LksResults *results, LksSide side)
         caveats,
         g_strdup_printf (
             steps->lost_kernels
-                ? ngettext ("%s: %u launch left no record of its work, and no step is whole. The time cannot be explained; record again.",
-                            "%s: %u launches left no record of their work, and no step is whole. The time cannot be explained; record again.", steps->n_lost_launches)
-                : ngettext ("%s: %u launch left no record of its work, so the device did more than is shown.",
-                            "%s: %u launches left no record of their work, so the device did more than is shown.", steps->n_lost_launches),
+                ? ngettext (
+                      "%s: %u launch left no record of its work, and no step is whole. The time cannot be explained; record again.",
+                      "%s: %u launches left no record of their work, and no step is whole. The time cannot be explained; record again.",
+                      steps->n_lost_launches)
+                : ngettext (
+                      "%s: %u launch left no record of its work, so the device did more than is shown.",
+                      "%s: %u launches left no record of their work, so the device did more than is shown.",
+                      steps->n_lost_launches),
             label, steps->n_lost_launches));
   else if (steps->lost_kernels || (!steps->has_device && other != NULL && other->has_device))
     g_ptr_array_add (

@@ -116,7 +116,8 @@ change_rank (Naming *self, LksRank *rank)
     return;
   rank->shelf = lks_shelf_new (
       fetch_and_change,
-      g_memdup2 (&(Renaming){ lks_rank_share (rank), g_hash_table_ref (self->new_types) }, sizeof (Renaming)),
+      g_memdup2 (&(Renaming){ lks_rank_share (rank), g_hash_table_ref (self->new_types) },
+                 sizeof (Renaming)),
       renaming_free, shelf->n_work);
   lks_shelf_unref (shelf);
 }

@@ -7,6 +7,7 @@
 
 #include "base/lks-number.h"
 #include "model/lks-event-links.h"
+#include "model/lks-shelf.h"
 
 #include <glib/gi18n.h>
 
@@ -43,7 +44,12 @@ compare_sources (gconstpointer a, gconstpointer b)
 
   if (x->capture->rank.number != y->capture->rank.number)
     return LKS_COMPARE (x->capture->rank.number, y->capture->rank.number);
-  return LKS_COMPARE (y->fragment->detail, x->fragment->detail);
+  if (x->fragment->detail != y->fragment->detail)
+    return LKS_COMPARE (y->fragment->detail, x->fragment->detail);
+
+  /* Events are taken from the last, and a merged file may have been cut down to some of them. */
+  return LKS_COMPARE (lks_rank_count_work (&x->capture->rank),
+                      lks_rank_count_work (&y->capture->rank));
 }
 
 static int
@@ -55,7 +61,10 @@ compare_preference (gconstpointer a, gconstpointer b)
     return x->n_collectives > 0 ? -1 : 1;
   if (x->source->fragment->detail != y->source->fragment->detail)
     return LKS_COMPARE (y->source->fragment->detail, x->source->fragment->detail);
-  return LKS_COMPARE (x->number == LKS_NO_STEP, y->number == LKS_NO_STEP);
+  if ((x->number == LKS_NO_STEP) != (y->number == LKS_NO_STEP))
+    return x->number == LKS_NO_STEP ? 1 : -1;
+  return LKS_COMPARE (lks_rank_count_work (&y->source->capture->rank),
+                      lks_rank_count_work (&x->source->capture->rank));
 }
 
 static int

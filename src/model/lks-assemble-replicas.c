@@ -102,7 +102,8 @@ lks_assemble_replicas (LksRun *run, GPtrArray *fragments)
       if (fragment->detail == LKS_DETAIL_TRACE && capture->rank.number != LKS_NO_RANK &&
           capture->rank.host->len > 0)
         {
-          *(Process *) lks_array_grow (processes) = (Process){ fragment, capture, 0, LKS_SPAN_UNKNOWN };
+          *(Process *) lks_array_grow (processes) =
+              (Process){ fragment, capture, 0, LKS_SPAN_UNKNOWN };
           size = MAX (size, MAX (fragment->world_size, capture->rank.number + 1));
         }
   lks_array_sort (processes, compare_processes);

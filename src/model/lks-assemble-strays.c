@@ -44,8 +44,8 @@ find_sign (const LksFragment *fragment)
   return sign;
 }
 
-/* Of its folder, its threads, and the time and number of its events; 0 unless it is a trace that states no
- * rank, and has host events. No two processes agree in all that. */
+/* Of its folder, its threads, and the time and number of its events; 0 unless it is a trace that
+ * states no rank, and has host events. No two processes agree in all that. */
 static guint64
 hash_unranked (const LksFragment *fragment)
 {
@@ -59,7 +59,8 @@ hash_unranked (const LksFragment *fragment)
       lks_assemble_guess_stated_rank (fragment, capture) != LKS_NO_RANK)
     return 0;
   extent = lks_rank_measure (&capture->rank);
-  hash = lks_hash_mix (lks_hash_mix (hash, extent.start), extent.end) + lks_rank_count_work (&capture->rank);
+  hash = lks_hash_mix (lks_hash_mix (hash, extent.start), extent.end) +
+         lks_rank_count_work (&capture->rank);
   LKS_FOR_EACH (LksTrack, track, capture->rank.tracks)
     hash += lks_hash_mix (track->process, track->number);
   return hash;

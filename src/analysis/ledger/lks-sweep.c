@@ -377,7 +377,8 @@ lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings)
     return self.segments;
   lks_stacks_init (&self.stacks, self.rank);
   self.lost = steps->has_device && steps->n_lost_launches + steps->n_unrecorded > 0
- ? lks_rank_list_lost_launches (self.rank) : lks_array_new (sizeof (LksLostLaunch));
+                  ? lks_rank_list_lost_launches (self.rank)
+                  : lks_array_new (sizeof (LksLostLaunch));
   for (LksTime part = 0; part < LKS_TIME_IDLE; part++)
     self.lanes[part] = g_array_new (FALSE, FALSE, sizeof (Interval));
   (steps->has_device ? list_device_work : list_host_work) (&self);

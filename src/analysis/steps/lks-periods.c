@@ -287,14 +287,16 @@ find_lost_work (const LksSteps *self, guint32 index, const LksRank *rank, Tally 
 
   LKS_FOR_EACH (LksLostLaunch, launch, lost)
     {
-      guint32 step = lks_steps_find (self, index, LKS_AT (rank->host, LksEvent, launch->call)->span.start);
+      guint32 step =
+          lks_steps_find (self, index, LKS_AT (rank->host, LksEvent, launch->call)->span.start);
       Tally *tally = step != LKS_NONE ? &tallies[step] : NULL;
 
       if (tally == NULL)
         continue;
       tally->n_lost_launches++;
-      tally->has_lost_work |= launch->is_of_graph ||
-                              tally->n_lost_launches > MAX_LOST_SHARE * (tally->n_pieces + tally->n_lost_launches);
+      tally->has_lost_work |=
+          launch->is_of_graph ||
+          tally->n_lost_launches > MAX_LOST_SHARE * (tally->n_pieces + tally->n_lost_launches);
       if (tally->has_lost_work)
         tally->state = MAX (tally->state, LKS_STEP_PARTIAL);
     }

@@ -86,7 +86,8 @@ lks_steps_new (LksCut *cut, LksStepOptions options, GCancellable *cancellable)
   lks_steps_find_kinds (self, contents);
   choose_steps (self, options);
   for (guint32 i = 0; i < n_steps; i++)
-    self->lost_kernels |= contents[i].has_lost_work && lks_steps_get (self, i)->state == LKS_STEP_STEADY;
+    self->lost_kernels |=
+        contents[i].has_lost_work && lks_steps_get (self, i)->state == LKS_STEP_STEADY;
   lks_steps_weigh (self, NULL, NULL);
   return self;
 }

@@ -416,7 +416,8 @@ lks_find_causes (const LksTimeDiff *time,
   if (self.is_alone ? isnan (self.step) : !time->is_comparable)
     return self.findings;
   LKS_FOR_EACH_SIDE (side)
-    if (time->steps[side] != NULL && time->steps[side]->has_device && time->steps[side]->lost_kernels)
+    if (time->steps[side] != NULL && time->steps[side]->has_device &&
+        time->steps[side]->lost_kernels)
       return self.findings;
   LKS_FOR_EACH_SIDE (side)
     self.has_device |= time->steps[side] != NULL && time->steps[side]->has_device;
