@@ -89,8 +89,6 @@ foreach name : [
   test(name, executable(name.split('/')[1], name + '.c', dependencies: test_dep),
     depends: test_depends,
     env: test_env,
-    # The longest starts first, so that it does not run alone at the end.
-    priority: name == 'compare/test-graphs' ? 1 : 0,
     protocol: 'tap',
     timeout: 900,
   )
@@ -110,6 +108,7 @@ if get_option('b_sanitize') == 'thread'
       dependencies: test_dep,
       link_args: '-Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_once_init_leave',
     ),
+    depends: unpack_link,
     env: test_env,
     protocol: 'tap',
     timeout: 900,
@@ -158,13 +157,14 @@ if get_option('gui')
     # This test answers file choosers itself.
     link_args = name == 'test-random-input' ? '-Wl,--wrap=gtk_native_dialog_show,--wrap=gtk_file_chooser_get_file' : []
 
-    # On X11, GTK leaks the stream that it reads each drop from.
-    leaks = name == 'test-drop' ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
+    # On X11, GTK leaks the stream that it reads each drop from, and its file chooser leaks too.
+    leaks = name in ['test-drop', 'test-random-input'] ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
     test('ui' / name, find_program('../build-aux/headless'),
       args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep, link_args: link_args),
       depends: [test_depends, compiled_schema, drag_source],
       env: test_env + without_gl + leaks + {'MALLOC_PERTURB_': '165'},
-      is_parallel: false,
+      # These take longest, and should not run alone at the end.
+      priority: 1,
       protocol: 'tap',
       timeout: 900,
     )
@@ -175,7 +175,7 @@ if get_option('gui')
     args: [find_program('/usr/bin/python3', 'python3').full_path(), files('ui/test-access.py'), lockstep, ascend_pair],
     depends: [test_depends, compiled_schema],
     env: test_env,
-    is_parallel: false,
+    priority: 1,
     protocol: 'tap',
     timeout: 900,
   )
