@@ -1,15 +1,30 @@
-/* Prints the longest stall of the main loop while the window loads, aligns and sorts, and how long
- * a load takes to cancel. Run it under build-aux/headless.
+/* Prints the longest stall of the main loop while the window loads, aligns, sorts and searches, and
+ * how long a load takes to cancel. Run it under build-aux/headless. A stall is counted in the main
+ * thread's processor time, so that other work on the machine does not add to it.
  *
  * SPDX-License-Identifier: MIT
  */
 
 #include "formats/lks-load.h"
+#include "ui/lks-style.h"
 #include "ui/lks-ui-test.h"
 #include "ui/tables/lks-table-view.h"
 
+#include <time.h>
+
+#define QUIET_MS 600
+
 static gint64 longest_stall;
 static gint64 woken;
+
+static gint64
+get_thread_time (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
 
 /* The loop is busy from the end of one poll to the start of the next. */
 static int
@@ -17,16 +32,30 @@ poll_and_measure (GPollFD *fds, guint n_fds, int timeout)
 {
   int result;
 
-  longest_stall = woken > 0 ? MAX (longest_stall, g_get_monotonic_time () - woken) : 0;
+  longest_stall = woken > 0 ? MAX (longest_stall, get_thread_time () - woken) : 0;
   result = g_poll (fds, n_fds, timeout);
-  woken = g_get_monotonic_time ();
+  woken = get_thread_time ();
   return result;
+}
+
+/* Until the process has done next to nothing for a while. */
+static void
+await_quiet (void)
+{
+  gint64 before;
+
+  do
+    {
+      before = clock ();
+      lks_ui_test_spin (QUIET_MS);
+    }
+  while (clock () - before > CLOCKS_PER_SEC / 200);
 }
 
 static void
 report (const char *task)
 {
-  lks_ui_test_spin (3000);
+  await_quiet ();
   g_print ("Longest stall while %s: %.0f ms\n", task, (double) longest_stall / 1000);
   longest_stall = 0;
 }
@@ -70,6 +99,41 @@ sort_collectives (LksWindow *window)
   report (task);
 }
 
+static void
+use_tables (LksWindow *window)
+{
+  LksComparison *comparison = lks_window_get_comparison (window);
+
+  lks_window_show_page (window, "communication");
+  report ("showing the timeline");
+  change_alignment (comparison, LKS_ALIGN_RAW);
+  report ("changing the alignment");
+  sort_collectives (window);
+  change_alignment (comparison, LKS_ALIGN_STEP_START);
+  report ("changing the alignment under the table");
+  lks_ui_test_show_tab (window, 1);
+  report ("going to another table");
+}
+
+/* Each letter is searched for before the next comes, and then all are taken back. */
+static void
+search_settings (LksWindow *window)
+{
+  static const char text[] = "etric 1234";
+
+  lks_window_show_page (window, "config");
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.search", NULL);
+  report ("showing the settings");
+  for (int i = 1, length = strlen (text); i <= 2 * length; i++)
+    {
+      g_autofree char *typed = g_strndup (text, length - ABS (length - i));
+
+      gtk_editable_set_text (lks_ui_test_find (window, "search_entry"), typed);
+      await_quiet ();
+    }
+  report ("typing in the search");
+}
+
 static gpointer
 cancel_soon (gpointer cancellable)
 {
@@ -103,6 +167,7 @@ main (int argc, char **argv)
       return 2;
     }
   adw_init ();
+  lks_style_install ();
   window = lks_ui_test_open_window ();
   comparison = lks_window_get_comparison (window);
   lks_ui_test_spin (500);
@@ -110,16 +175,13 @@ main (int argc, char **argv)
   LKS_FOR_EACH_SIDE (side)
     lks_comparison_open (comparison, side, argv[1 + side]);
   lks_comparison_wait (comparison);
-  report ("loading");
-  lks_window_show_page (window, "communication");
-  report ("showing the timeline");
-  change_alignment (comparison, LKS_ALIGN_RAW);
-  report ("changing the alignment");
-  sort_collectives (window);
-  change_alignment (comparison, LKS_ALIGN_STEP_START);
-  report ("changing the alignment under the table");
-  lks_ui_test_show_tab (window, 1);
-  report ("going to another table");
-  time_cancelling (argv[1]);
+  report (lks_comparison_get_report (comparison) != NULL ? "loading ranks" : "loading settings");
+  if (lks_comparison_get_report (comparison) == NULL)
+    search_settings (window);
+  else
+    {
+      use_tables (window);
+      time_cancelling (argv[1]);
+    }
   return 0;
 }

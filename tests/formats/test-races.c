@@ -105,14 +105,23 @@ main (int argc, char **argv)
 {
   /* One of each kind: more of the same would take minutes here, and run no other code. */
   static const char *const samples[] = {
-    "ascend/cluster-db-8rank-2024", "ascend/cnn-ddp-db-level1", "ascend/cnn-ddp-text-level1",
-    "ascend/pp16-2023-ranks01", "ascend/qwen3-4rank-pp2dp2", "pairs/sam_fp32_to_bf16/baseline", "recordings", "rocm/analysis-db",
-    "rocm/later-samples", "rocm/rocprofv3", "rocm/workloads",
+    "ascend/cluster-db-8rank-2024",
+    "ascend/cnn-ddp-db-level1",
+    "ascend/cnn-ddp-text-level1",
+    "ascend/pp16-2023-ranks01",
+    "ascend/qwen3-4rank-pp2dp2",
+    "pairs/sam_fp32_to_bf16/baseline",
+    "recordings",
+    "rocm/analysis-db",
+    "rocm/later-samples",
+    "rocm/rocprofv3",
+    "rocm/workloads",
   };
 
   lks_test_init (&argc, &argv);
   g_test_add_func ("/races/made-up", test_made_up);
   for (gsize i = 0; i < G_N_ELEMENTS (samples); i++)
-    g_test_add_data_func (lks_test_keep (g_strconcat ("/races/samples/", samples[i], NULL)), samples[i], test_sample);
+    g_test_add_data_func (lks_test_keep (g_strconcat ("/races/samples/", samples[i], NULL)),
+                          samples[i], test_sample);
   return g_test_run ();
 }
