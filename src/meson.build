@@ -234,6 +234,7 @@ core_sources = files(
   'compare/step-graph/lks-step-drawing.c',
   'compare/step-graph/lks-step-graph.c',
   'compare/step-graph/lks-step-item-pairs.c',
+  'compare/step-graph/lks-step-links.c',
   'compare/step-graph/lks-step-outline.c',
   'compare/metrics/lks-metric-diff.c',
   'compare/metrics/lks-metric-sheet.c',

@@ -16,13 +16,22 @@ typedef struct
   double time;         /* in one step, of all its repeats together */
   double heat;         /* its change of time as a share of the largest: from -1 to 1 */
   guint repeats;
-  guint32 call; /* among the pairs of calls */
+  guint32 member; /* the first of them */
 } LksNodeWork;
+
+/* One of the repeats that a node stands for. */
+typedef struct
+{
+  guint32 node;
+  guint32 call;       /* among the pairs of calls */
+  const char *kernel; /* as recorded; NULL if the node is an operator */
+} LksNodeMember;
 
 typedef struct
 {
   LksGraph graph;
-  GArray *work; /* of LksNodeWork, one for each node */
+  GArray *work;    /* of LksNodeWork, one for each node */
+  GArray *members; /* of LksNodeMember, in the order of the step */
   int rank;
   int step;
   guint n_alike;    /* the steps that have this graph, and whose times it averages */

@@ -27,7 +27,9 @@ lks_graph_new_of_trace (void)
   g_autofree LksGraph *plain = lks_graph_new ();
   LksGraphTrace *self = g_new (LksGraphTrace, 1);
 
-  *self = (LksGraphTrace){ .graph = *plain, .work = lks_array_new (sizeof (LksNodeWork)) };
+  *self = (LksGraphTrace){ .graph = *plain,
+                           .work = lks_array_new (sizeof (LksNodeWork)),
+                           .members = lks_array_new (sizeof (LksNodeMember)) };
   self->graph.dialect = trace_dialect;
   return &self->graph;
 }
@@ -43,7 +45,10 @@ void
 lks_graph_free (LksGraph *self)
 {
   if (self->dialect == trace_dialect)
-    g_array_unref (((LksGraphTrace *) self)->work);
+    {
+      g_array_unref (((LksGraphTrace *) self)->work);
+      g_array_unref (((LksGraphTrace *) self)->members);
+    }
   g_array_unref (self->mentions);
   g_array_unref (self->clusters);
   g_array_unref (self->edges);

@@ -242,7 +242,7 @@ paint_node (const Pane *pane, const LksSceneItem *item, LksStatus status)
     }
   if (view->zoom < OVERVIEW_ZOOM && status != LKS_STATUS_SAME)
     look.fill = look.line;
-  if (node != NULL && view->colors_by_time && lks_graph_diff_is_of_steps (view->scene->fold->diff))
+  if (node != NULL && lks_graph_view_shows_time (view))
     look = choose_look_by_time (
         palette, lks_step_graph_get_latest_work (view->scene->fold->diff, node)->heat);
   if (pane->is_near[item->index] && status == LKS_STATUS_SAME)

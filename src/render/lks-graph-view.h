@@ -33,4 +33,5 @@ void lks_graph_view_zoom (LksGraphView *self, double factor, double x, double y)
 void lks_graph_view_pan (LksGraphView *self, double dx, double dy);
 guint32 lks_graph_view_pick (const LksGraphView *self, double x, double y);
 gboolean lks_graph_view_follow_minimap (LksGraphView *self, double x, double y);
+gboolean lks_graph_view_shows_time (const LksGraphView *self);
 LksGraphView lks_graph_view_for_export (const LksGraphView *self);

@@ -18,6 +18,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Optional, Sequence, Union
 
+import long_step
 import modules
 
 Command = Sequence[Union[str, Path]]
@@ -228,6 +229,13 @@ class Bench:
              [self.build / "tests/first-picture", medium, changed, self.scratch / "first.png"],
              {"dot_diff.py": given(self.options.dot_diff, medium, changed, "-o",
                                    self.scratch / "peer")}, 0)
+
+        before = long_step.write_trace(self.scratch / "before.json", 5000, 0)
+        for share in 0, 0.05, 1:
+            after = long_step.write_trace(self.scratch / "after.json", 5000, share)
+            seconds = float(subprocess.check_output(
+                [self.build / "tests/step-picture", before, after]).split()[0])
+            print(f"The graph of a step of 5,000 kernels, {share:.0%} changed: {seconds:.2f} s")
 
     def make_workload(self, dispatches: int) -> Path:
         """A real workload's dispatches again and again, with their counters and times varied."""

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/step-graph/lks-step-graph.h"
+#include "compare/step-graph/lks-step-links.h"
 #include "support/lks-test.h"
 
 /* Each letter of @layers is a layer: "w" a wide one, "s" one that also sorts, "." a plain one. */
@@ -193,6 +193,39 @@ test_waits (void)
 }
 
 static void
+test_links (void)
+{
+  g_autoptr (LksComparison) comparison = lks_test_compare (
+      write_trace ("a.pt.trace.json", "....", 1), write_trace ("b.pt.trace.json", "...s", 1));
+  const LksTimeDiff *time = lks_comparison_get_report (comparison)->time;
+
+  for (int of_kernels = FALSE; of_kernels <= TRUE; of_kernels++)
+    {
+      g_autoptr (LksGraphPair) pair = lks_step_graph_new (time, of_kernels, NULL);
+      const LksGraphDiff *diff = pair->diff;
+      guint32 sort = lks_step_graph_find_start (diff), folded;
+
+      g_assert_cmpstr (LKS_AT (pair->graphs[LKS_CANDIDATE]->clusters, LksCluster, 0)->text, ==,
+                       "Layer_0…2 ×3");
+      for (guint32 i = 0; i < diff->nodes->len; i++)
+        g_assert_cmpuint (lks_step_graph_find_node (diff, lks_step_graph_name_node (diff, i), time),
+                          ==, i);
+      g_assert_cmpuint (lks_step_graph_find_node (diff, (LksWork){ LKS_NONE, "sort_kernel" }, time),
+                        ==, sort);
+      g_assert_cmpuint (lks_step_graph_find_node (diff, (LksWork){ LKS_NONE, "other" }, time), ==,
+                        LKS_NONE);
+
+      /* Layer_2 is folded into the first. */
+      folded = lks_step_graph_find_node (diff, (LksWork){ LKS_NONE, "Layer_2" }, time);
+      g_assert_cmpuint (folded, !=, LKS_NONE);
+      g_assert_cmpuint (
+          lks_step_graph_get_latest_work (diff, LKS_AT (diff->nodes, LksMergedNode, folded))
+              ->repeats,
+          ==, 3);
+    }
+}
+
+static void
 test_kernels (void)
 {
   const char *baseline = write_trace ("a.pt.trace.json", "..", 1);
@@ -277,6 +310,7 @@ main (int argc, char **argv)
   g_test_add_func ("/step-graph/folding", test_folding);
   g_test_add_func ("/step-graph/noise", test_noise);
   g_test_add_func ("/step-graph/waits", test_waits);
+  g_test_add_func ("/step-graph/links", test_links);
   g_test_add_func ("/step-graph/kernels", test_kernels);
   g_test_add_func ("/step-graph/planted", test_planted);
   g_test_add_func ("/step-graph/numbered-ranges", test_numbered_ranges);

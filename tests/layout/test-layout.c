@@ -136,6 +136,49 @@ test_large_graph_is_folded (void)
 }
 
 static void
+test_far_node_has_context (void)
+{
+  g_autoptr (GArray) opened = lks_array_new (sizeof (guint32));
+  g_autoptr (LksScene) scene = NULL;
+
+  *(guint32 *) lks_array_grow (opened) = 800;
+  scene = lay_out (make_chain (1000, -1), make_chain (1000, 400),
+                   &(LksFoldOptions){ .context = 1, .opened = opened }, 60000, NULL);
+  g_assert_cmpuint (scene->fold->n_hidden, ==, 995);
+}
+
+static void
+test_minimap_covers_nothing (void)
+{
+  g_autoptr (LksScene) scene = lay_out_plainly (make_chain (40, -1), make_chain (40, 20));
+  LksGraphView view = { .scene = scene,
+                        .width = 400,
+                        .height = 300,
+                        .y = scene->height / 2,
+                        .zoom = 2,
+                        .has_minimap = TRUE };
+  guint n_on_map = 0, n_on_nodes = 0;
+
+  /* From here the chain reaches to the right edge of the pane, and beyond. */
+  view.x = scene->width / 2 - 80;
+  for (int i = 0; i < 40 * 30; i++)
+    {
+      LksGraphView probe = view;
+      div_t cell = div (i, 40);
+      gboolean is_on_map =
+          lks_graph_view_follow_minimap (&probe, 10.0 * cell.rem, 10.0 * cell.quot);
+      gboolean is_on_node =
+          lks_graph_view_pick (&view, 10.0 * cell.rem, 10.0 * cell.quot) != LKS_NONE;
+
+      g_assert_false (is_on_map && is_on_node);
+      n_on_map += is_on_map;
+      n_on_nodes += is_on_node;
+    }
+  g_assert_cmpuint (n_on_map, >, 0);
+  g_assert_cmpuint (n_on_nodes, >, 0);
+}
+
+static void
 test_crash_falls_back (void)
 {
   g_autoptr (LksScene) scene = NULL;
@@ -188,6 +231,8 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/both-graphs-in-one-layout", test_both_graphs_in_one_layout);
   g_test_add_func ("/layout/files-are-not-read", test_files_are_not_read);
   g_test_add_func ("/layout/large-graph-is-folded", test_large_graph_is_folded);
+  g_test_add_func ("/layout/far-node-has-context", test_far_node_has_context);
+  g_test_add_func ("/layout/minimap-covers-nothing", test_minimap_covers_nothing);
   g_test_add_func ("/layout/crash-falls-back", test_crash_falls_back);
   g_test_add_func ("/layout/timeout", test_timeout);
   g_test_add_func ("/layout/images", test_images);

@@ -221,6 +221,25 @@ test_graphs (void)
   lks_ui_test_close_window (window);
 }
 
+/* The example has DOT graphs too, which are shown until the step's is asked for. */
+static void
+test_show_in_graphs (void)
+{
+  LksWindow *window = lks_ui_test_open_for_page ("calls");
+  LksGraphCanvas *canvas;
+
+  activate (window, "win.next");
+  gtk_widget_activate_action (lks_ui_test_find (window, "details"), "page.show-in", "s", "graphs");
+  canvas = lks_ui_test_find (window, "canvas");
+  lks_test_await (lks_graph_canvas_get_view (canvas) != NULL &&
+                  lks_graph_canvas_get_view (canvas)->selected != LKS_NONE);
+  lks_assert_contains (get_details (window), "Time per step");
+
+  gtk_widget_activate_action (GTK_WIDGET (canvas), "page.show-in", "s", "kernels");
+  g_assert_false (gtk_widget_get_mapped (GTK_WIDGET (canvas)));
+  lks_ui_test_close_window (window);
+}
+
 static void
 test_config (void)
 {
@@ -394,6 +413,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/calls", test_calls);
   g_test_add_func ("/window/memory", test_memory);
   g_test_add_func ("/window/graphs", test_graphs);
+  g_test_add_func ("/window/show-in-graphs", test_show_in_graphs);
   g_test_add_func ("/window/config", test_config);
 
   g_test_add_func ("/window/divergence", test_divergence);

@@ -124,6 +124,7 @@ add_item (Lister *self, const LksEvent *event, const LksEvent *op, const LksEven
   LksStepItem *item = lks_array_grow (self->items);
 
   *item = (LksStepItem){ .op = op != NULL ? op->type->name : event->type->owner,
+                         .recorded_name = event->type->name,
                          .shapes = described->shapes,
                          .data_type = described->data_type,
                          .call = find_call (self, op != NULL ? op : caller),

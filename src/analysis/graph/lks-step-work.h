@@ -27,6 +27,7 @@ typedef struct
   const char *shapes;
   const char *data_type;
   const char *kernels[LKS_MAX_NAMED_KERNELS];
+  const char *recorded_name; /* of its first event, with any number that it has */
   guint n_kernels;
   guint64 name_hash;   /* of the operator, or else of the kernel */
   guint64 kernel_hash; /* of all its kernels; 0 without any */

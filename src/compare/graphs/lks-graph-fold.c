@@ -63,9 +63,9 @@ show (Folding *self, guint32 node)
 }
 
 static void
-show_rings (Folding *self, guint n_rings, guint max_nodes)
+show_rings (Folding *self, guint first, guint n_rings, guint max_nodes)
 {
-  for (guint next = 0, ring = 0; ring < n_rings && next < self->queue->len; ring++)
+  for (guint next = first, ring = 0; ring < n_rings && next < self->queue->len; ring++)
     for (guint end = self->queue->len; next < end; next++)
       {
         guint32 node = *LKS_AT (self->queue, guint32, next);
@@ -74,6 +74,19 @@ show_rings (Folding *self, guint n_rings, guint max_nodes)
              i < self->first_neighbour[node + 1] && self->queue->len < max_nodes; i++)
           show (self, self->neighbours[i]);
       }
+}
+
+/* One that lies far from all that is shown gets some context, like a change. */
+static void
+open_node (Folding *self, guint32 node)
+{
+  guint first = self->queue->len;
+
+  show (self, node);
+  for (guint32 i = self->first_neighbour[node]; i < self->first_neighbour[node + 1]; i++)
+    if (self->fold->shown[self->neighbours[i]] != LKS_NONE)
+      return;
+  show_rings (self, first, self->options->context, first + GLIMPSE);
 }
 
 static void
@@ -90,15 +103,15 @@ choose_nodes (Folding *self)
       show (self, i);
 
   if (self->queue->len > 0)
-    show_rings (self, self->options->context, MAX_NODES);
+    show_rings (self, 0, self->options->context, MAX_NODES);
   else if (nodes->len > 0)
     {
       show (self, 0);
-      show_rings (self, G_MAXUINT, GLIMPSE);
+      show_rings (self, 0, G_MAXUINT, GLIMPSE);
     }
 
   for (guint i = 0; self->options->opened != NULL && i < self->options->opened->len; i++)
-    show (self, *LKS_AT (self->options->opened, guint32, i));
+    open_node (self, *LKS_AT (self->options->opened, guint32, i));
 }
 
 /* In the order of the file, which Graphviz takes as its first guess. */

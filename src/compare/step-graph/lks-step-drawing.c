@@ -16,7 +16,7 @@ typedef struct
   LksSide side;
   guint n_parts;
   GArray *lane_ends;           /* of guint32: the last node of each lane plus 1 */
-  GArray *nodes;               /* of guint32: for each item so far, the node that stands for it */
+  GArray *members;             /* the graph's: one for each item so far */
   const LksStepItem *previous; /* of the last node */
 } Drawing;
 
@@ -70,11 +70,14 @@ title_group (const Drawing *self, const LksPart *part)
     {
       const char *first = name_scope (self, part->pair.scope);
       const char *last = name_scope (self, part->last_scope);
+      gsize alike = lks_slice_count_common (lks_slice (first), lks_slice (last));
       g_autofree char *shortened = lks_text_shorten (first, MAX_LINE_LENGTH);
 
       g_string_append (title, shortened);
+      while (alike > 0 && g_ascii_isdigit (last[alike - 1]))
+        alike--;
       if (strcmp (first, last) != 0)
-        g_string_append_printf (title, "…%s", last + strcspn (last, G_CSET_DIGITS));
+        g_string_append_printf (title, "…%s", last + alike);
       g_string_append (title, part->is_backward ? " (backward)" : "");
     }
   if (part->repeats > 1)
@@ -93,7 +96,9 @@ ensure_cluster (Drawing *self, Frame *frame)
   cluster.parent = ensure_cluster (self, frame->outer);
   cluster.id = take (self, g_strdup_printf ("group%u", frame->id));
   cluster.text = cluster.signature = take (self, title_group (self, frame->part));
-  cluster.function = frame->part->pair.scope != LKS_NONE ? cluster.text : NULL;
+  cluster.function = frame->part->pair.scope != LKS_NONE
+                         ? lks_graph_keep (self->graph, name_scope (self, frame->part->pair.scope))
+                         : NULL;
   g_array_append_val (self->graph->clusters, cluster);
   return frame->cluster = self->graph->clusters->len - 1;
 }
@@ -114,12 +119,42 @@ join_kernels (const LksStepItem *item, char *(*spell) (const char *) )
   return g_string_free (lines, lines->len == 0);
 }
 
+/* Without its namespaces, which would fill the line. */
 static char *
 spell_briefly (const char *symbol)
 {
-  g_autofree char *name = lks_text_shorten_symbol (symbol);
+  g_autoptr (GString) name = g_string_new (NULL);
+  g_autofree char *whole = lks_text_demangle (symbol);
+  g_autofree char *shorter = NULL;
+  gsize word = 0;
 
-  return lks_text_shorten (name, MAX_LINE_LENGTH);
+  for (const char *p = whole; *p != '\0'; p++)
+    if (g_str_has_prefix (p, "(anonymous namespace)::") || g_str_has_prefix (p, "<unnamed>::"))
+      p = strstr (p, "::") + 1;
+    else if (p[0] == ':' && p[1] == ':' && word < name->len)
+      {
+        g_string_truncate (name, word);
+        p++;
+      }
+    else
+      {
+        g_string_append_c (name, *p);
+        word = g_ascii_isalnum (*p) || *p == '_' ? word : name->len;
+      }
+  shorter = lks_text_shorten_symbol (name->str);
+  return lks_text_shorten (shorter, MAX_LINE_LENGTH);
+}
+
+/* Profilers list an empty shape for each input that is no tensor. */
+static char *
+spell_inputs (const char *inputs)
+{
+  g_autoptr (GString) text = g_string_new (inputs);
+
+  g_string_replace (text, ",[]", "", 0);
+  while (text->len > 1 && text->str[text->len - 1] == ';')
+    g_string_truncate (text, text->len - 1);
+  return lks_text_shorten (text->str, MAX_LINE_LENGTH);
 }
 
 static gboolean
@@ -137,7 +172,7 @@ describe (Drawing *self, const LksPart *part, guint repeats)
 
   append_place (self, place, part->pair.scope);
   return (LksNodeWork){
-    .name = take (self, is_named_by_kernel (self, item) ? spell_briefly (item->kernels[0])
+    .name = take (self, is_named_by_kernel (self, item) ? lks_text_shorten_symbol (item->kernels[0])
                                                         : g_strdup (item->op)),
     .place = take (self, g_string_free (place, FALSE)),
     .inputs = item->shapes != NULL
@@ -146,7 +181,7 @@ describe (Drawing *self, const LksPart *part, guint repeats)
     .kernels = take (self, join_kernels (item, lks_text_demangle)),
     .time = part->times[self->side],
     .repeats = repeats,
-    .call = self->calls->indexes[self->side][item->call],
+    .member = self->members->len,
   };
 }
 
@@ -156,14 +191,22 @@ write_text (const Drawing *self, const LksPart *part, const LksNodeWork *work)
 {
   const LksStepItem *item = part->pair.sides[self->side];
   const LksStepItem *other = part->pair.sides[LKS_OTHER_SIDE (self->side)];
-  g_autofree char *name = lks_text_shorten (work->name, MAX_LINE_LENGTH);
+  g_autofree char *name = is_named_by_kernel (self, item)
+                              ? spell_briefly (item->kernels[0])
+                              : lks_text_shorten (work->name, MAX_LINE_LENGTH);
   GString *text = g_string_new (name);
 
   if (part->repeats > 1)
     g_string_append_printf (text, " ×%u", part->repeats);
+  if (is_named_by_kernel (self, item) && item->op != NULL && item->name_hash != item->kernel_hash)
+    {
+      g_autofree char *op = lks_text_shorten (item->op, MAX_LINE_LENGTH);
+
+      g_string_append_printf (text, "\n%s", op);
+    }
   if (work->inputs != NULL)
     {
-      g_autofree char *inputs = lks_text_shorten (work->inputs, MAX_LINE_LENGTH);
+      g_autofree char *inputs = spell_inputs (work->inputs);
 
       g_string_append_printf (text, "\n%s", inputs);
     }
@@ -203,7 +246,7 @@ connect_node (Drawing *self, const LksStepItem *item, guint32 node)
     add_edge (self, node - 1, node, NULL);
   *end = node + 1;
   self->previous = item;
-  g_array_append_val (self->nodes, node);
+  ((LksNodeMember *) lks_array_grow (self->members))->node = node;
 }
 
 /* Folded repeats share their waits, as they do their nodes. */
@@ -214,8 +257,8 @@ add_waits (Drawing *self, GArray *waits)
 
   LKS_FOR_EACH (LksStepWait, wait, waits)
     {
-      guint32 tail = *LKS_AT (self->nodes, guint32, wait->awaited);
-      guint32 head = *LKS_AT (self->nodes, guint32, wait->waiting);
+      guint32 tail = LKS_AT (self->members, LksNodeMember, wait->awaited)->node;
+      guint32 head = LKS_AT (self->members, LksNodeMember, wait->waiting)->node;
       guint64 key = lks_hash_mix (tail, head);
 
       if (g_hash_table_add (drawn, g_memdup2 (&key, sizeof key)))
@@ -255,7 +298,7 @@ static void
 add_part (Drawing *self, const LksPart *part, Frame *outer, guint repeats)
 {
   Frame frame = { outer, part, ++self->n_parts, LKS_NONE };
-  guint first = self->nodes->len, n_repeated;
+  guint first = self->members->len, n_repeated;
 
   repeats *= part->repeats;
   if (part->children != NULL)
@@ -266,29 +309,44 @@ add_part (Drawing *self, const LksPart *part, Frame *outer, guint repeats)
   else if (part->pair.sides[self->side] != NULL)
     add_node (self, part, outer, repeats);
 
-  n_repeated = (self->nodes->len - first) * (part->repeats - 1);
+  n_repeated = (self->members->len - first) * (part->repeats - 1);
   for (guint i = 0; i < n_repeated; i++)
     {
-      guint32 node = *LKS_AT (self->nodes, guint32, first + i);
+      LksNodeMember member = *LKS_AT (self->members, LksNodeMember, first + i);
 
-      g_array_append_val (self->nodes, node);
+      g_array_append_val (self->members, member);
     }
 }
 
-/* @waits are the LksStepWaits of @side. */
+static void
+name_members (Drawing *self, GArray *items)
+{
+  for (guint i = 0; i < items->len; i++)
+    {
+      const LksStepItem *item = LKS_AT (items, LksStepItem, i);
+      LksNodeMember *member = LKS_AT (self->members, LksNodeMember, i);
+
+      member->call = self->calls->indexes[self->side][item->call];
+      if (is_named_by_kernel (self, item))
+        member->kernel = g_string_chunk_insert_const (self->graph->strings, item->recorded_name);
+    }
+}
+
+/* @form is the step of @side. */
 LksGraph *
 lks_step_outline_draw (const LksPart *root,
-                       GArray *waits,
+                       const LksStepForm *form,
                        const LksCallPairs *calls,
                        LksSide side,
                        gboolean of_kernels)
 {
   g_autoptr (GArray) lane_ends = lks_array_new (sizeof (guint32));
-  g_autoptr (GArray) nodes = lks_array_new (sizeof (guint32));
   LksGraph *graph = lks_graph_new_of_trace ();
-  Drawing drawing = {
-    .graph = graph, .calls = calls, .side = side, .lane_ends = lane_ends, .nodes = nodes
-  };
+  Drawing drawing = { .graph = graph,
+                      .calls = calls,
+                      .side = side,
+                      .lane_ends = lane_ends,
+                      .members = lks_graph_get_trace (graph)->members };
 
   graph->name = g_strdup ("step");
   graph->file = g_strdup ("");
@@ -296,6 +354,7 @@ lks_step_outline_draw (const LksPart *root,
   graph->pass = g_strdup ("");
   lks_graph_get_trace (graph)->is_of_kernels = of_kernels;
   add_part (&drawing, root, NULL, 1);
-  add_waits (&drawing, waits);
+  add_waits (&drawing, form->waits);
+  name_members (&drawing, form->items);
   return graph;
 }

@@ -9,7 +9,7 @@
 #include "model/lks-graph-trace.h"
 
 LksGraph *lks_step_outline_draw (const LksPart *root,
-                                 GArray *waits,
+                                 const LksStepForm *form,
                                  const LksCallPairs *calls,
                                  LksSide side,
                                  gboolean of_kernels);

@@ -192,8 +192,8 @@ draw_side (const LksTimeDiff *time,
            LksSide side,
            LksGrain grain)
 {
-  LksGraph *graph = lks_step_outline_draw (outline, chosen->form->waits, time->calls, side,
-                                           grain == LKS_GRAIN_KERNELS);
+  LksGraph *graph =
+      lks_step_outline_draw (outline, chosen->form, time->calls, side, grain == LKS_GRAIN_KERNELS);
   const LksRun *run = time->steps[side]->run;
 
   lks_graph_get_trace (graph)->rank = lks_run_get_rank (run, chosen->rank)->number;

@@ -29,6 +29,7 @@ frame (LksGraphView *view)
   LksBox whole = { 0, 0, view->scene->width, view->scene->height }, change, first;
   gboolean has_change = lks_scene_find_largest_change (view->scene, &change, &first);
 
+  first.y0 = has_change ? first.y0 : 0;
   lks_graph_view_fit (view, whole, MAX_FITTED_ZOOM);
   if (view->zoom < LKS_READABLE_ZOOM)
     lks_graph_view_show (view, has_change ? change : whole, first, 1);

@@ -137,6 +137,26 @@ lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff, LksQueryReport
   on_chosen (self);
 }
 
+/* Does nothing if it is shown already, or there is none. */
+void
+lks_graph_chooser_show_step (LksGraphChooser *self)
+{
+  guint position = MIN (gtk_drop_down_get_selected (self->mode), N_MODES - 1);
+
+  if (self->report == NULL)
+    return;
+  while (self->modes[position] < MODE_STEP_OPERATORS && position + 1 < N_MODES)
+    position++;
+  gtk_drop_down_set_selected (self->mode, position);
+}
+
+/* What the step's graph is made from, or NULL. */
+const LksTimeDiff *
+lks_graph_chooser_get_time (LksGraphChooser *self)
+{
+  return self->report != NULL ? self->report->time : NULL;
+}
+
 /* See lks_graph_browser_get_pairs(). */
 GListModel *
 lks_graph_chooser_get_pairs (LksGraphChooser *self)

@@ -16,6 +16,8 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (LksGraphChooser, lks_graph_chooser, LKS, GRAPH_CHOOSER, AdwBin)
 
 void lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff, LksQueryReport *report);
+void lks_graph_chooser_show_step (LksGraphChooser *self);
+const LksTimeDiff *lks_graph_chooser_get_time (LksGraphChooser *self);
 GListModel *lks_graph_chooser_get_pairs (LksGraphChooser *self);
 
 G_END_DECLS

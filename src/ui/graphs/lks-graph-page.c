@@ -2,7 +2,7 @@
 
 #include "ui/graphs/lks-graph-page.h"
 
-#include "compare/step-graph/lks-step-graph.h"
+#include "compare/step-graph/lks-step-links.h"
 #include "layout/lks-layout.h"
 #include "render/lks-image.h"
 #include "ui/graphs/lks-graph-canvas.h"
@@ -51,6 +51,7 @@ struct _LksGraphPage
   GCancellable *layout;
   gboolean is_updating;
   gboolean needs_layout;
+  gboolean is_asked; /* to show the selected work, which has to wait for the graph */
 };
 
 G_DEFINE_FINAL_TYPE (LksGraphPage, lks_graph_page, LKS_TYPE_PAGE)
@@ -171,12 +172,7 @@ select_node (LksGraphPage *self, guint32 node)
   if (position < self->listed->len)
     lks_list_scroll_to (self->change_list, position);
   if (node != LKS_NONE && lks_graph_diff_is_of_steps (get_pair (self)->diff))
-    lks_page_select_work (self,
-                          (LksWork){ lks_step_graph_get_latest_work (
-                                         get_pair (self)->diff,
-                                         LKS_AT (get_pair (self)->diff->nodes, LksMergedNode, node))
-                                         ->call,
-                                     NULL });
+    lks_page_select_work (self, lks_step_graph_name_node (get_pair (self)->diff, node));
   else
     lks_page_select_work (self, LKS_NO_WORK);
   lks_graph_canvas_select (self->canvas, node);
@@ -184,20 +180,49 @@ select_node (LksGraphPage *self, guint32 node)
 }
 
 static void
-on_change_selected (LksGraphPage *self)
+go_to_node (LksGraphPage *self, guint32 node)
 {
-  guint position = gtk_single_selection_get_selected (self->change_selection);
-
-  if (self->is_updating || position >= self->listed->len)
-    return;
-
-  select_node (self, *LKS_AT (self->listed, guint32, position));
+  select_node (self, node);
   self->anchor = self->node;
   if (lks_graph_canvas_reveal (self->canvas, self->node))
     return;
 
   g_array_append_val (self->opened, self->node);
   lay_out (self);
+}
+
+static void
+on_change_selected (LksGraphPage *self)
+{
+  guint position = gtk_single_selection_get_selected (self->change_selection);
+
+  if (!self->is_updating && position < self->listed->len)
+    go_to_node (self, *LKS_AT (self->listed, guint32, position));
+}
+
+/* The step's graph may be yet to come, and then follows when it is there. */
+static void
+follow (LksPage *page, LksWork work, gboolean is_asked)
+{
+  LksGraphPage *self = LKS_GRAPH_PAGE (page);
+  const LksTimeDiff *time = lks_graph_chooser_get_time (self->chooser);
+  guint32 node;
+
+  self->is_asked |= is_asked;
+  if (is_asked)
+    lks_graph_chooser_show_step (self->chooser);
+  if (time == NULL || get_pair (self) == NULL || !lks_work_is_set (work) ||
+      !lks_graph_diff_is_of_steps (get_pair (self)->diff))
+    return;
+
+  node = lks_step_graph_find_node (get_pair (self)->diff, work, time);
+  if (node != LKS_NONE)
+    go_to_node (self, node);
+  else
+    select_node (self, LKS_NONE);
+  if (node == LKS_NONE && self->is_asked)
+    lks_page_notify_user (self, _ ("It has no node in the graph of this step"));
+  self->is_asked = FALSE;
 }
 
 static void
@@ -336,6 +361,7 @@ on_pair_selected (LksGraphPage *self)
   if (lks_graph_diff_is_of_steps (get_pair (self)->diff))
     open_step (self, get_pair (self));
   lay_out (self);
+  lks_page_follow (self);
 }
 
 /* The first pair after @from, in @direction, that has anything to list; else @from. */
@@ -522,6 +548,7 @@ lks_graph_page_class_init (LksGraphPageClass *klass)
   widget_class->map = lks_graph_page_map;
 
   page_class->attach = attach;
+  page_class->follow = follow;
   page_class->search = search;
   page_class->step = step;
   page_class->get_details = get_details;
