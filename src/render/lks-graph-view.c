@@ -16,7 +16,8 @@
 
 /* Across the minimap. */
 #define MIN_MINIMAP_SIZE 28
-#define MAX_MINIMAP_SIZE 72
+#define MAX_MINIMAP_WIDTH 72
+#define MAX_MINIMAP_HEIGHT 44
 #define MINIMAP_MARGIN 8
 
 /* The minimap marks a change of time from this share of the largest. */
@@ -51,8 +52,9 @@ measure_strip (const LksGraphView *self)
 
   if (!self->has_minimap || MAX (x_excess, y_excess) <= 1)
     return (Strip){ 0, 0 };
-  size = CLAMP (size, MIN_MINIMAP_SIZE, MAX_MINIMAP_SIZE) + 2 * MINIMAP_MARGIN;
-  return y_excess >= x_excess ? (Strip){ size, 0 } : (Strip){ 0, size };
+  if (y_excess >= x_excess)
+    return (Strip){ CLAMP (size, MIN_MINIMAP_SIZE, MAX_MINIMAP_WIDTH) + 2 * MINIMAP_MARGIN, 0 };
+  return (Strip){ 0, CLAMP (size, MIN_MINIMAP_SIZE, MAX_MINIMAP_HEIGHT) + 2 * MINIMAP_MARGIN };
 }
 
 static double

@@ -12,7 +12,8 @@ def write_trace(path: Path, n_kernels: int, changed_share: float) -> Path:
     """Every 50th kernel runs on a side stream."""
     events: list[dict[str, object]] = []
 
-    def add(category: str, name: str, start: int, length: int, arguments: dict[str, object]) -> None:
+    def add(category: str, name: str, start: int, length: int,
+            arguments: dict[str, object]) -> None:
         events.append({"ph": "X", "cat": category, "name": name, "pid": 1, "tid": 1, "ts": start,
                        "dur": length, "args": arguments})
 
