@@ -24,7 +24,7 @@ typedef struct
 {
   guint32 node;
   guint32 call;       /* among the pairs of calls */
-  const char *kernel; /* as recorded; NULL if the node is an operator */
+  const char *kernel; /* as recorded; NULL if the call is the operator that the node shows */
 } LksNodeMember;
 
 typedef struct

@@ -238,6 +238,19 @@ test_kernels (void)
 }
 
 static void
+test_ascend_collectives (void)
+{
+  const char *run = lks_test_make_profile ("ascend", "--format ascend --ranks 2");
+  g_autoptr (LksTree) json = lks_test_diff_json (write_program ("a.json", "a@7", 1), run);
+  guint n_collectives = 0;
+
+  LKS_FOR_EACH_POINTER (LksTree, change, lks_test_find (json, "step_graph/changes")->children)
+    n_collectives +=
+        g_strcmp0 (lks_test_text_at (change, "candidate/label"), "hcom_allReduce") == 0;
+  g_assert_cmpuint (n_collectives, >, 0);
+}
+
+static void
 test_no_step (void)
 {
   const char *graph = lks_test_write ("a.dot", "digraph { a -> b }");
@@ -314,6 +327,7 @@ main (int argc, char **argv)
   g_test_add_func ("/step-graph/kernels", test_kernels);
   g_test_add_func ("/step-graph/planted", test_planted);
   g_test_add_func ("/step-graph/numbered-ranges", test_numbered_ranges);
+  g_test_add_func ("/step-graph/ascend-collectives", test_ascend_collectives);
   g_test_add_func ("/step-graph/no-step", test_no_step);
   g_test_add_func ("/step-graph/samples", test_samples);
   return g_test_run ();

@@ -225,8 +225,7 @@ test_graphs (void)
 static void
 test_show_in_graphs (void)
 {
-  LksWindow *window = lks_ui_test_open_pair (TEST_PROGRAMS "/example/example-before",
-                                             TEST_PROGRAMS "/example/example-after", "kernels");
+  LksWindow *window = lks_ui_test_open_for_page ("kernels");
   LksGraphCanvas *canvas;
 
   activate (window, "win.next");
@@ -236,7 +235,7 @@ test_show_in_graphs (void)
                   lks_graph_canvas_get_view (canvas)->selected != LKS_NONE);
   lks_assert_contains (get_details (window), "Time per step");
 
-  gtk_widget_activate_action (GTK_WIDGET (canvas), "page.show-in", "s", "calls");
+  gtk_widget_activate_action (GTK_WIDGET (canvas), "page.show-in", "s", "kernels");
   g_assert_false (gtk_widget_get_mapped (GTK_WIDGET (canvas)));
   lks_ui_test_close_window (window);
 }

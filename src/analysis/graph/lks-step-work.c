@@ -2,6 +2,8 @@
 
 #include "analysis/graph/lks-step-work.h"
 
+#include "base/lks-text.h"
+
 /* Enough steps to tell the usual one from those that also log or evaluate. */
 #define MAX_EXAMINED_STEPS 32
 
@@ -21,7 +23,8 @@ typedef struct
   const LksRank *rank;
   const LksRankLedger *full;
   LksGrain grain;
-  gboolean with_waits;
+  gboolean lists_collectives; /* they are not among the events */
+  guint n_lanes;              /* the tracks, the host, its collectives, and then the groups */
   LksMeanings *meanings;
 
   /* Of the step at hand. */
@@ -138,7 +141,7 @@ add_item (Lister *self, const LksEvent *event, const LksEvent *op, const LksEven
     item->name_hash = hash_name (self, op != NULL ? op : event, item->op);
 
   /* What is in each bucket follows from the parameters, whose own layers show a change. */
-  if (item->is_bucket || (op != NULL && means (self, op, LKS_MEANS_UNPACKING)))
+  if (item->is_bucket || lies_in (self, caller, LKS_MEANS_UNPACKING))
     item->shapes = NULL;
   return item;
 }
@@ -184,7 +187,7 @@ add_device_work (Lister *self, const LksEvent *event)
         g_hash_table_insert (self->by_operator, (gpointer) op, GUINT_TO_POINTER (known));
     }
   add_kernel (self, LKS_AT (self->items, LksStepItem, known - 1), event);
-  if (self->with_waits && launch != NULL)
+  if (self->work->has_waits && launch != NULL)
     *(LksStepLaunch *) lks_array_grow (self->launches) =
         (LksStepLaunch){ LKS_AT (self->rank->tracks, LksTrack, event->track)->number,
                          launch->span.start, known - 1 };
@@ -233,6 +236,36 @@ add_host_collectives (Lister *self, GPtrArray *collectives, GPtrArray *requests)
       item->lane = self->rank->tracks->len + 1;
       item->time = (double) lks_span_get_length (event->span);
     }
+}
+
+/* Ascend lists its collectives apart from its kernels, with no stream and no launch. */
+static void
+add_listed_collectives (Lister *self, guint32 step)
+{
+  LKS_FOR_EACH (LksCollective, op, self->rank->collectives)
+    if (op->step == step)
+      {
+        LksEventType type = lks_event_type_blank (op->name, LKS_ROLE_COLLECTIVE);
+        LksEvent event = { .type = &type, .span = { 0, MAX (op->elapse, 0) }, .parent = LKS_NONE };
+        LksStepItem *item;
+
+        type.data_type = op->data_type;
+        if (op->size >= 0)
+          type.shapes = lks_strings_take (self->work->strings,
+                                          lks_format_exact ((double) op->size, LKS_UNIT_SIZE));
+        item = add_item (self, &event, NULL, NULL);
+        add_kernel (self, item, &event);
+        item->lane = self->rank->tracks->len + 2 + op->group;
+      }
+}
+
+static gboolean
+has_role (GArray *events, LksRole role)
+{
+  LKS_FOR_EACH (LksEvent, event, events)
+    if (event->type->role == role)
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -317,9 +350,9 @@ static void
 order_items (Lister *self)
 {
   g_autoptr (GArray) lanes = lks_array_new (sizeof (Lane));
-  g_autofree guint32 *numbers = g_new0 (guint32, self->rank->tracks->len + 2);
+  g_autofree guint32 *numbers = g_new0 (guint32, self->n_lanes);
 
-  for (guint32 i = 0; i < self->rank->tracks->len + 2; i++)
+  for (guint32 i = 0; i < self->n_lanes; i++)
     *(Lane *) lks_array_grow (lanes) = (Lane){ .track = i, .issued = G_MININT64 };
   LKS_FOR_EACH (LksStepItem, item, self->items)
     {
@@ -432,6 +465,8 @@ add_step (Lister *self, guint32 step, GPtrArray *events)
   self->launches = launches;
   g_hash_table_remove_all (self->by_operator);
   add_events (self, events);
+  if (self->lists_collectives)
+    add_listed_collectives (self, step);
   order_items (self);
   waits = link_waits (self);
   form.is_cut = items->len > LKS_MAX_STEP_ITEMS;
@@ -546,11 +581,15 @@ lks_step_work_new (const LksLedger *ledger,
                     .rank = full->rank,
                     .full = full,
                     .grain = grain,
-                    .with_waits = with_waits,
                     .meanings = meanings,
                     .by_operator = by_operator };
 
-  *self = (LksStepWork){ lks_strings_new (), lks_array_new (sizeof (LksStepForm)), 0 };
+  *self = (LksStepWork){ lks_strings_new (), lks_array_new (sizeof (LksStepForm)), 0,
+                         with_waits && full->rank->waits->len > 0 };
+  lister.n_lanes = lister.rank->tracks->len + 2 + steps->run->groups->len;
+  lister.lists_collectives = lister.rank->collectives->len > 0 &&
+                             !has_role (lister.rank->device, LKS_ROLE_COLLECTIVE) &&
+                             !has_role (lister.rank->host, LKS_ROLE_HOST_COLLECTIVE);
   if (grain != LKS_GRAIN_HOST)
     sort_into_steps (steps, rank, lister.rank, lister.rank->device, lists);
   sort_into_steps (steps, rank, lister.rank, lister.rank->host, lists);

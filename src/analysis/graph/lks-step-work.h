@@ -64,6 +64,7 @@ typedef struct
   LksStrings *strings;
   GArray *forms; /* of LksStepForm, the most usual first; none is empty */
   guint n_examined;
+  gboolean has_waits; /* they were asked for, and the rank recorded some */
 } LksStepWork;
 
 LksStepWork *lks_step_work_new (const LksLedger *ledger,

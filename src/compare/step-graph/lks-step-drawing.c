@@ -327,7 +327,9 @@ name_members (Drawing *self, GArray *items)
       LksNodeMember *member = LKS_AT (self->members, LksNodeMember, i);
 
       member->call = self->calls->indexes[self->side][item->call];
-      if (is_named_by_kernel (self, item))
+      if (is_named_by_kernel (self, item) ||
+          lks_call_pair_get_latest (lks_call_pairs_get (self->calls, member->call))->role !=
+              LKS_ROLE_OPERATOR)
         member->kernel = g_string_chunk_insert_const (self->graph->strings, item->recorded_name);
     }
 }

@@ -90,15 +90,16 @@ prefer_shared_form (Side sides[LKS_N_SIDES])
         }
 }
 
-/* Few traces record them, so their absence says nothing. */
-static gboolean
-have_waits (const Side sides[LKS_N_SIDES], const LksTimeDiff *time)
+static void
+list_side (Side *side,
+           const LksLedger *ledger,
+           LksGrain grain,
+           gboolean with_waits,
+           GCancellable *cancellable)
 {
-  LKS_FOR_EACH_SIDE (side)
-    if (sides[side].rank != LKS_NONE &&
-        lks_run_get_rank (time->steps[side]->run, sides[side].rank)->waits->len == 0)
-      return FALSE;
-  return TRUE;
+  g_clear_pointer (&side->work, lks_step_work_free);
+  side->work = lks_step_work_new (ledger, side->rank, grain, with_waits, cancellable);
+  side->form = side->work->forms->len > 0 ? LKS_AT (side->work->forms, LksStepForm, 0) : NULL;
 }
 
 static void
@@ -107,15 +108,19 @@ list_work (Side sides[LKS_N_SIDES],
            LksGrain grain,
            GCancellable *cancellable)
 {
-  clear_sides (sides);
+  gboolean all_have_waits = TRUE;
+
   LKS_FOR_EACH_SIDE (side)
     if (sides[side].rank != LKS_NONE)
       {
-        sides[side].work = lks_step_work_new (time->ledgers[side], sides[side].rank, grain,
-                                              have_waits (sides, time), cancellable);
-        if (sides[side].work->forms->len > 0)
-          sides[side].form = LKS_AT (sides[side].work->forms, LksStepForm, 0);
+        list_side (&sides[side], time->ledgers[side], grain, TRUE, cancellable);
+        all_have_waits &= sides[side].work->has_waits;
       }
+
+  /* Few traces record waits, so their absence says nothing. */
+  LKS_FOR_EACH_SIDE (side)
+    if (!all_have_waits && sides[side].work != NULL && sides[side].work->has_waits)
+      list_side (&sides[side], time->ledgers[side], grain, FALSE, cancellable);
   if (sides[LKS_BASELINE].form != NULL && sides[LKS_CANDIDATE].form != NULL)
     prefer_shared_form (sides);
 }

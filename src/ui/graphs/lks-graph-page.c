@@ -323,14 +323,24 @@ show_pair_options (LksGraphPage *self, const LksGraphDiff *diff)
   self->is_updating = FALSE;
 }
 
-/* It is made later than the other graphs, and has times to tell its largest change by. */
+/* It repeats the heading of the topmost list. */
+static void
+update_badge (LksGraphPage *self)
+{
+  const LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
+  guint n_changes = lks_diff_count_changed_graphs (diff);
+
+  if (get_pair (self) != NULL && lks_graph_diff_is_of_steps (get_pair (self)->diff))
+    n_changes = count_listed (get_pair (self), NULL);
+  else if (diff->graphs->len == 1)
+    n_changes = MAX (n_changes, count_listed (diff->graphs->pdata[0], NULL));
+  lks_page_set_n_changes (self, n_changes);
+}
+
+/* It has times to tell its largest change by. */
 static void
 open_step (LksGraphPage *self, const LksGraphPair *pair)
 {
-  const LksDiff *diff = lks_item_get_owner (self->item);
-
-  if (diff->graphs->len == 0)
-    lks_page_set_n_changes (self, count_listed (pair, NULL));
   if (lks_graph_diff_count_changed_nodes (pair->diff) == 0)
     return;
   self->anchor = lks_step_graph_find_start (pair->diff);
@@ -356,6 +366,7 @@ on_pair_selected (LksGraphPage *self)
       return;
     }
 
+  update_badge (self);
   show_pair_options (self, get_pair (self)->diff);
   select_node (self, LKS_NONE);
   if (lks_graph_diff_is_of_steps (get_pair (self)->diff))
@@ -427,16 +438,9 @@ on_runs_changed (LksGraphPage *self)
   LksDiff *diff = lks_comparison_get_diff (lks_page_get_comparison (self));
   LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
   gboolean has_step = report != NULL && lks_step_graph_is_possible (report->time);
-  guint n_changes = lks_diff_count_changed_graphs (diff);
-
-  /* The badge repeats the heading of the topmost list. */
-  if (diff->graphs->len == 1)
-    n_changes = MAX (n_changes, count_listed (diff->graphs->pdata[0], NULL));
 
   lks_graph_chooser_set_diff (self->chooser, diff, has_step ? report : NULL);
-  if (diff->graphs->len == 0 && get_pair (self) != NULL)
-    n_changes = count_listed (get_pair (self), NULL);
-  lks_page_set_n_changes (self, n_changes);
+  update_badge (self);
 }
 
 static void
