@@ -458,6 +458,7 @@ if get_option('gui')
     'ui/widgets/lks-focus.c',
     'ui/widgets/lks-plot.c',
     'ui/widgets/lks-query-bar.c',
+    'ui/widgets/lks-row-feed.c',
     'ui/widgets/lks-widgets.c',
     'ui/widgets/lks-zoom-buttons.c',
     'ui/window/lks-drop-zone.c',

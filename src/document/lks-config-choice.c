@@ -28,7 +28,7 @@ lks_config_choice_new (LksDiff *diff,
                        const char *baseline,
                        const char *candidate)
 {
-  LksConfigChoice *self = g_rc_box_new0 (LksConfigChoice);
+  LksConfigChoice *self = g_atomic_rc_box_new0 (LksConfigChoice);
 
   self->diff = lks_diff_ref (diff);
   self->folders[LKS_BASELINE] = baseline;
@@ -49,7 +49,7 @@ lks_config_choice_new (LksDiff *diff,
 LksConfigChoice *
 lks_config_choice_ref (LksConfigChoice *self)
 {
-  return g_rc_box_acquire (self);
+  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -66,5 +66,5 @@ clear (gpointer data)
 void
 lks_config_choice_unref (LksConfigChoice *self)
 {
-  g_rc_box_release_full (self, clear);
+  g_atomic_rc_box_release_full (self, clear);
 }

@@ -19,6 +19,13 @@ struct _LksConfigTree
   GDestroyNotify release_owner;
 };
 
+typedef struct
+{
+  LksConfigTree *tree;
+  const LksConfigNode *root;
+  LksConfigFilter filter;
+} Job;
+
 static void
 branch_free (gpointer data)
 {
@@ -124,6 +131,16 @@ sift (LksConfigTree *self,
   return TRUE;
 }
 
+static LksConfigTree *
+new_empty (gpointer owner, GDestroyNotify release_owner)
+{
+  LksConfigTree *self = g_atomic_rc_box_new (LksConfigTree);
+
+  *self = (LksConfigTree){ g_hash_table_new_full (NULL, NULL, NULL, branch_free),
+                           g_ptr_array_new (), owner, release_owner };
+  return self;
+}
+
 /* Takes @owner, which keeps @root alive. */
 LksConfigTree *
 lks_config_tree_new (const LksConfigNode *root,
@@ -131,19 +148,61 @@ lks_config_tree_new (const LksConfigNode *root,
                      gpointer owner,
                      GDestroyNotify release_owner)
 {
-  LksConfigTree *self = g_rc_box_new (LksConfigTree);
-  guint counts[LKS_N_STATUSES] = { 0 };
+  LksConfigTree *self = new_empty (owner, release_owner);
 
-  *self = (LksConfigTree){ g_hash_table_new_full (NULL, NULL, NULL, branch_free),
-                           g_ptr_array_new (), owner, release_owner };
-  sift (self, root, filter, FALSE, counts);
+  sift (self, root, filter, FALSE, (guint[LKS_N_STATUSES]){ 0 });
   return self;
+}
+
+static void
+job_free (gpointer data)
+{
+  Job *job = data;
+
+  lks_config_tree_unref (job->tree);
+  g_free ((char *) job->filter.search);
+  g_free (job);
+}
+
+static void
+sift_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  sift (job->tree, job->root, &job->filter, FALSE, (guint[LKS_N_STATUSES]){ 0 });
+  g_task_return_pointer (task, lks_config_tree_ref (job->tree),
+                         (GDestroyNotify) lks_config_tree_unref);
+}
+
+/* Likewise, on a worker. */
+void
+lks_config_tree_new_async (const LksConfigNode *root,
+                           const LksConfigFilter *filter,
+                           gpointer owner,
+                           GDestroyNotify release_owner,
+                           GCancellable *cancellable,
+                           GAsyncReadyCallback callback,
+                           gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
+  Job job = { new_empty (owner, release_owner), root, *filter };
+
+  job.filter.search = g_strdup (filter->search);
+  g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
+  g_task_run_in_thread (task, sift_in_thread);
+}
+
+/* NULL if it was cancelled. */
+LksConfigTree *
+lks_config_tree_new_finish (GAsyncResult *result)
+{
+  return g_task_propagate_pointer (G_TASK (result), NULL);
 }
 
 LksConfigTree *
 lks_config_tree_ref (LksConfigTree *self)
 {
-  return g_rc_box_acquire (self);
+  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -159,7 +218,7 @@ tree_clear (gpointer data)
 void
 lks_config_tree_unref (LksConfigTree *self)
 {
-  g_rc_box_release_full (self, tree_clear);
+  g_atomic_rc_box_release_full (self, tree_clear);
 }
 
 /* Returns LksItems that point at nodes and are owned by the tree, or NULL if there are none. */

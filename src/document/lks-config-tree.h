@@ -23,6 +23,14 @@ LksConfigTree *lks_config_tree_new (const LksConfigNode *root,
                                     const LksConfigFilter *filter,
                                     gpointer owner,
                                     GDestroyNotify release_owner);
+void lks_config_tree_new_async (const LksConfigNode *root,
+                                const LksConfigFilter *filter,
+                                gpointer owner,
+                                GDestroyNotify release_owner,
+                                GCancellable *cancellable,
+                                GAsyncReadyCallback callback,
+                                gpointer user_data);
+LksConfigTree *lks_config_tree_new_finish (GAsyncResult *result);
 LksConfigTree *lks_config_tree_ref (LksConfigTree *self);
 void lks_config_tree_unref (LksConfigTree *self);
 GListModel *lks_config_tree_list_children (LksConfigTree *self, const LksConfigNode *node);

@@ -25,8 +25,9 @@ static guint rewritten_signal;
 
 G_DEFINE_FINAL_TYPE (LksTableModel, lks_table_model, G_TYPE_OBJECT)
 
-static void
-cancel (LksTableModel *self)
+/* The table that is being made will not come. */
+void
+lks_table_model_cancel (LksTableModel *self)
 {
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
@@ -37,7 +38,7 @@ lks_table_model_dispose (GObject *object)
 {
   LksTableModel *self = LKS_TABLE_MODEL (object);
 
-  cancel (self);
+  lks_table_model_cancel (self);
   g_clear_object (&self->rows);
   g_clear_object (&self->done);
 
@@ -140,7 +141,7 @@ lks_table_model_load (LksTableModel *self,
   g_autoptr (GTask) task = NULL;
   Job job = { .report = lks_query_report_ref (report), .make = make, .order = order };
 
-  cancel (self);
+  lks_table_model_cancel (self);
   self->cancellable = g_cancellable_new ();
   task = g_task_new (NULL, self->cancellable, on_made, self);
   g_task_set_source_tag (task, lks_table_model_load);

@@ -29,6 +29,7 @@ void lks_table_model_load (LksTableModel *self,
                            LksQueryReport *report,
                            LksTableFunc make,
                            LksSortOrder order);
+void lks_table_model_cancel (LksTableModel *self);
 const LksTable *lks_table_model_get_table (LksTableModel *self);
 guint32 lks_table_model_get_used_fields (LksTableModel *self);
 GListModel *lks_table_model_get_rows (LksTableModel *self);

@@ -103,6 +103,17 @@ class Bench:
             shutil.rmtree(model)
         return sides
 
+    def make_settings(self) -> list[Path]:
+        """200,000 values a side, of which half differ."""
+        sides = [self.scratch / f"settings-{run}" for run in (0, 1)]
+        for run, side in enumerate(sides):
+            side.mkdir()
+            for start in range(0, 200_000, 10_000):
+                (side / f"config{start}.yaml").write_text("".join(
+                    f"group {i}:\n" * (i % 100 == 0) + f"  metric {i}: {i % 100 + run * i % 2}\n"
+                    for i in range(start, start + 10_000)))
+        return sides
+
     def make_trace(self, copies: int) -> Path:
         """A real trace's events again and again, each time later and with other ids."""
         sample = self.samples / "pytorch/hta_diff/control/control.json.gz"
@@ -184,9 +195,8 @@ class Bench:
               f" ratio {many / few:.2f}")
 
         stalls: dict[str, list[int]] = {}
-        command: Command = [ROOT / "build-aux/headless", self.build / "tests/stalls",
-                            *self.make_cluster(512, 2000)]
-        for _ in runs:
+        for sides in [self.make_cluster(512, 2000), self.make_settings()] * len(runs):
+            command: Command = [ROOT / "build-aux/headless", self.build / "tests/stalls", *sides]
             said = subprocess.check_output(command, text=True, stderr=subprocess.DEVNULL)
             for task, milliseconds in re.findall(r"(.+): (\d+) ms", said):
                 stalls.setdefault(task, []).append(int(milliseconds))

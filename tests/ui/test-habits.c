@@ -372,7 +372,8 @@ static gboolean
 starts_with_kernel (GtkColumnView *view, const char *name)
 {
   g_autoptr (LksItem) item =
-      g_list_model_get_item (G_LIST_MODEL (gtk_column_view_get_model (view)), 0);
+      view != NULL ? g_list_model_get_item (G_LIST_MODEL (gtk_column_view_get_model (view)), 0)
+                   : NULL;
   LksRow row;
 
   return item != NULL && lks_table_item_get_row (item, &row) != NULL &&

@@ -3,8 +3,10 @@
 #include "render/lks-flame-view.h"
 #include "ui/graphs/lks-graph-canvas.h"
 #include "ui/lks-ui-test.h"
+#include "ui/tables/lks-table-view.h"
 #include "ui/timeline/lks-timeline-canvas.h"
 #include "ui/widgets/lks-details.h"
+#include "ui/widgets/lks-row-feed.h"
 
 static const char *
 get_details (LksWindow *window)
@@ -165,7 +167,9 @@ test_tables (void)
   for (int tab = G_N_ELEMENTS (n_rows) - 1; tab > 0; tab--)
     {
       lks_ui_test_show_tab (window, tab);
-      lks_test_await (g_list_model_get_n_items (rows) == n_rows[tab]);
+      lks_test_await (lks_table_view_get_table (lks_ui_test_find (window, "LksTableView")) !=
+                          NULL &&
+                      g_list_model_get_n_items (rows) == n_rows[tab]);
       lks_ui_test_await_frame (window);
       g_assert_cmpuint (g_list_model_get_n_items (rows), ==, n_rows[tab]);
     }
@@ -245,10 +249,12 @@ test_config (void)
 {
   LksWindow *window = lks_ui_test_open_for_page ("config");
   GListModel *rows = G_LIST_MODEL (gtk_column_view_get_model (lks_ui_test_find (window, "view")));
-  guint n_expanded = g_list_model_get_n_items (rows);
+  LksRowFeed *feed = LKS_ROW_FEED (gtk_single_selection_get_model (GTK_SINGLE_SELECTION (rows)));
+  guint n_expanded = g_list_model_get_n_items (lks_row_feed_get_rows (feed));
 
+  lks_test_await (g_list_model_get_n_items (rows) == n_expanded);
   activate (lks_ui_test_find (window, "view"), "page.collapse-all");
-  g_assert_cmpuint (g_list_model_get_n_items (rows), <, n_expanded / 3);
+  g_assert_cmpuint (g_list_model_get_n_items (lks_row_feed_get_rows (feed)), <, n_expanded / 3);
 
   activate (window, "win.search");
   lks_test_await (lks_ui_test_find (window, "search_entry") != NULL);

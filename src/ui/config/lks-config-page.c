@@ -13,6 +13,7 @@
 #include "ui/config/lks-config-rows.h"
 #include "ui/config/lks-folder-picker.h"
 #include "ui/config/lks-metric-bar.h"
+#include "ui/widgets/lks-row-feed.h"
 #include "ui/widgets/lks-widgets.h"
 #include "ui/window/lks-files.h"
 
@@ -40,6 +41,8 @@ struct _LksConfigPage
   GtkToggleButton *filters[LKS_STATUS_MOVED + 1];
   LksConfigChoice *choice;
   LksConfigTree *tree;
+  LksRowFeed *feed;
+  GCancellable *searching;
   gboolean awaits_moves; /* the next values are those of a kernel that was asked about */
 };
 
@@ -71,14 +74,7 @@ list_children (gpointer item, gpointer data)
 static GtkTreeListModel *
 get_model (LksConfigPage *self)
 {
-  return (GtkTreeListModel *) gtk_single_selection_get_model (self->selection);
-}
-
-static void
-select_row (LksConfigPage *self, guint position)
-{
-  gtk_single_selection_set_selected (self->selection, position);
-  lks_list_scroll_to (self->view, position);
+  return (GtkTreeListModel *) lks_row_feed_get_rows (self->feed);
 }
 
 /* A model is expanded before the view has it, which spares the view every step on the way. With
@@ -101,17 +97,24 @@ show_tree (LksConfigPage *self, LksExpansion expansion, gboolean keeps_view)
     position = lks_config_expand_again (model, expanded, selected);
   else if (model != NULL)
     lks_config_expand (model, expansion);
-  gtk_single_selection_set_model (self->selection, (GListModel *) model);
+  lks_row_feed_set_rows (self->feed, (GListModel *) model);
   gtk_stack_set_visible_child_name (self->stack, model != NULL ? "tree" : "nothing");
   adw_status_page_set_title (self->nothing,
                              is_filtered ? _ ("Nothing Passes the Filters") : _ ("No Differences"));
   if (position != GTK_INVALID_LIST_POSITION)
-    select_row (self, position);
+    lks_row_feed_select (self->feed, position);
   on_selected (self);
 }
 
 static void
-filter_tree (LksConfigPage *self, gboolean keeps_view)
+stop_searching (LksConfigPage *self)
+{
+  g_cancellable_cancel (self->searching);
+  g_clear_object (&self->searching);
+}
+
+static LksConfigFilter
+get_filter (LksConfigPage *self)
 {
   LksConfigFilter filter = {
     .search = lks_page_get_search (self),
@@ -119,28 +122,42 @@ filter_tree (LksConfigPage *self, gboolean keeps_view)
     .shows_renumbered = gtk_toggle_button_get_active (self->shows_renumbered),
     .sorts_by_change = lks_metric_bar_get_sorts_by_change (self->metric_bar),
   };
-  LksExpansion expansion;
-  gboolean shows_values;
-
-  if (self->choice == NULL)
-    return;
 
   for (LksStatus status = 0; status <= LKS_STATUS_MOVED; status++)
     filter.statuses |= gtk_toggle_button_get_active (self->filters[status]) << status;
+  return filter;
+}
 
+static void
+take_tree (LksConfigPage *self, LksConfigTree *tree, gboolean keeps_view)
+{
+  gboolean is_search = lks_page_get_search (self) != NULL;
+  gboolean shows_values = self->choice->metrics != NULL && !is_search;
+  LksExpansion expansion;
+
+  stop_searching (self);
   g_clear_pointer (&self->tree, lks_config_tree_unref);
-  self->tree =
-      lks_config_tree_new (self->choice->root, &filter, lks_config_choice_ref (self->choice),
-                           (GDestroyNotify) lks_config_choice_unref);
-
-  shows_values = self->choice->metrics != NULL && filter.search == NULL;
+  self->tree = tree;
   if (shows_values)
     expansion = self->choice->metrics->sheets->len > 1 ? LKS_EXPAND_NONE : LKS_EXPAND_FIRST;
   else if (lks_config_tree_get_stops (self->tree)->len > MAX_STOPS_EXPANDED)
     expansion = LKS_EXPAND_NONE;
   else
-    expansion = filter.search != NULL ? LKS_EXPAND_ALL : LKS_EXPAND_TO_CHANGES;
+    expansion = is_search ? LKS_EXPAND_ALL : LKS_EXPAND_TO_CHANGES;
   show_tree (self, expansion, keeps_view && shows_values);
+}
+
+static void
+filter_tree (LksConfigPage *self, gboolean keeps_view)
+{
+  LksConfigFilter filter = get_filter (self);
+
+  if (self->choice != NULL)
+    take_tree (self,
+               lks_config_tree_new (self->choice->root, &filter,
+                                    lks_config_choice_ref (self->choice),
+                                    (GDestroyNotify) lks_config_choice_unref),
+               keeps_view);
 }
 
 static void
@@ -224,7 +241,7 @@ on_picked (LksConfigPage *self)
 
   choose_tree (self);
   gtk_widget_set_visible (self->delta_button, lks_folder_picker_has_panels (self->picker));
-  gtk_single_selection_set_model (self->selection, NULL);
+  lks_row_feed_set_rows (self->feed, NULL);
   lks_config_arrange_columns (self->view, self->choice->metrics != NULL);
 
   blocked =
@@ -255,7 +272,7 @@ reveal (LksConfigPage *self, const LksConfigNode *node)
       node != NULL && get_model (self) != NULL ? lks_config_uncover (get_model (self), node) : NULL;
 
   if (row != NULL)
-    select_row (self, gtk_tree_list_row_get_position (row));
+    lks_row_feed_select (self->feed, gtk_tree_list_row_get_position (row));
 }
 
 /* Opens each of the chosen kernel's metrics that moved most, and ends on the one that moved
@@ -329,9 +346,27 @@ attach (LksPage *page, LksComparison *comparison)
 }
 
 static void
+on_searched (GObject *source, GAsyncResult *result, gpointer page)
+{
+  LksConfigTree *tree = lks_config_tree_new_finish (result);
+
+  /* A search is cancelled by any other tree, and before the page goes away. */
+  if (tree != NULL)
+    take_tree (page, tree, FALSE);
+}
+
+/* On a worker, so that typing goes on meanwhile. */
+static void
 search (LksPage *page)
 {
-  filter_tree (LKS_CONFIG_PAGE (page), FALSE);
+  LksConfigPage *self = LKS_CONFIG_PAGE (page);
+  LksConfigFilter filter = get_filter (self);
+
+  stop_searching (self);
+  self->searching = g_cancellable_new ();
+  lks_config_tree_new_async (self->choice->root, &filter, lks_config_choice_ref (self->choice),
+                             (GDestroyNotify) lks_config_choice_unref, self->searching, on_searched,
+                             self);
 }
 
 static LksDetails *
@@ -401,6 +436,7 @@ lks_config_page_dispose (GObject *object)
 {
   LksConfigPage *self = LKS_CONFIG_PAGE (object);
 
+  stop_searching (self);
   g_clear_pointer (&self->tree, lks_config_tree_unref);
   g_clear_pointer (&self->choice, lks_config_choice_unref);
 
@@ -452,6 +488,7 @@ lks_config_page_init (LksConfigPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   lks_config_add_columns (self->view);
+  self->feed = lks_row_feed_attach (self->view);
 
   for (LksStatus status = 0; status <= LKS_STATUS_MOVED; status++)
     {

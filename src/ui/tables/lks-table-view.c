@@ -6,13 +6,10 @@
 #include "ui/tables/lks-chart-canvas.h"
 #include "ui/tables/lks-table-cells.h"
 #include "ui/tables/lks-table-columns.h"
+#include "ui/widgets/lks-row-feed.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
-
-/* A list makes widgets for up to 200 rows in one go, which takes too long for one frame. */
-#define ROWS_A_FRAME 5
-#define ROWS_WITH_WIDGETS 210
 
 struct _LksTableView
 {
@@ -27,8 +24,8 @@ struct _LksTableView
   GtkDropDown *sorted_part;
 
   LksTableModel *model;
-  GtkSliceListModel *offered; /* the model's first rows, and soon all of them */
-  guint offer_tick;
+  LksRowFeed *feed;
+  guint dismantler; /* the idle that removes the columns of the last kind */
   LksQueryReport *report;
   const LksTableKind *kind;
   const LksTableKind *column_kind; /* what the present columns were made for */
@@ -81,7 +78,7 @@ count_rows (LksTableView *self)
 static void
 load (LksTableView *self)
 {
-  if (self->report != NULL)
+  if (self->report != NULL && self->dismantler == 0)
     lks_table_model_load (self->model, self->report, self->kind->make, get_order (self));
 }
 
@@ -123,28 +120,6 @@ show_chart (LksTableView *self, const LksTable *table)
     }
 }
 
-static gboolean
-offer_more (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
-{
-  LksTableView *self = LKS_TABLE_VIEW (widget);
-  guint size = gtk_slice_list_model_get_size (self->offered);
-  guint n_rows = g_list_model_get_n_items (lks_table_model_get_rows (self->model));
-  gboolean goes_on = size < MIN (n_rows, ROWS_WITH_WIDGETS);
-
-  gtk_slice_list_model_set_size (self->offered, goes_on ? size + ROWS_A_FRAME : G_MAXINT);
-  self->offer_tick = goes_on ? self->offer_tick : 0;
-  return goes_on;
-}
-
-static void
-select_row (LksTableView *self, guint position)
-{
-  if (position >= gtk_slice_list_model_get_size (self->offered))
-    gtk_slice_list_model_set_size (self->offered, G_MAXINT);
-  gtk_single_selection_set_selected (self->selection, position);
-  lks_list_scroll_to (self->view, position);
-}
-
 static void
 on_table_changed (LksTableView *self)
 {
@@ -155,9 +130,7 @@ on_table_changed (LksTableView *self)
       g_markup_escape_text (table->empty_reason != NULL ? table->empty_reason : "", -1);
 
   self->is_stale = FALSE;
-  gtk_slice_list_model_set_size (self->offered, ROWS_A_FRAME);
-  if (self->offer_tick == 0)
-    self->offer_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), offer_more, NULL, NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->view), TRUE);
 
   if (self->column_kind != self->kind || self->column_fields != fields)
     {
@@ -229,8 +202,9 @@ on_chart_moved (LksTableView *self, int direction)
   guint n_rows = count_rows (self);
 
   if (direction != 0 && n_rows > 0)
-    select_row (self, lks_step_around (gtk_single_selection_get_selected (self->selection),
-                                       direction, n_rows));
+    lks_row_feed_select (
+        self->feed,
+        lks_step_around (gtk_single_selection_get_selected (self->selection), direction, n_rows));
   else
     gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
 }
@@ -246,6 +220,25 @@ on_activated (LksTableView *self, guint position)
     g_signal_emit (self, signals[SIGNAL_PAIR_ACTIVATED], 0, row.pair);
 }
 
+/* A column at a time, since the widgets of all of them take too long to free in one go. */
+static gboolean
+dismantle (gpointer data)
+{
+  LksTableView *self = data;
+  g_autoptr (GtkColumnViewColumn) column =
+      g_list_model_get_item (gtk_column_view_get_columns (self->view), 0);
+
+  if (column != NULL)
+    {
+      gtk_column_view_remove_column (self->view, column);
+      return G_SOURCE_CONTINUE;
+    }
+  lks_list_clear (LKS_LIST (lks_table_model_get_rows (self->model)));
+  self->dismantler = 0;
+  load (self);
+  return G_SOURCE_REMOVE;
+}
+
 /* Rows of the same kind stay until the new ones come, which can often take over their widgets. */
 void
 lks_table_view_show (LksTableView *self, LksQueryReport *report, const LksTableKind *kind)
@@ -255,8 +248,13 @@ lks_table_view_show (LksTableView *self, LksQueryReport *report, const LksTableK
 
   self->is_stale = TRUE;
   gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
-  if (self->kind != kind)
-    lks_list_clear (LKS_LIST (lks_table_model_get_rows (self->model)));
+  if (self->kind != kind && self->kind != NULL && self->dismantler == 0)
+    {
+      lks_table_model_cancel (self->model);
+      gtk_widget_set_visible (GTK_WIDGET (self->view), FALSE);
+      self->column_kind = NULL;
+      self->dismantler = g_idle_add (dismantle, self);
+    }
   g_clear_pointer (&self->report, lks_query_report_unref);
   self->report = lks_query_report_ref (report);
   self->kind = kind;
@@ -289,7 +287,7 @@ lks_table_view_select (LksTableView *self, const char *name)
     return;
   for (position = 0; name != NULL && position < n_rows && !is_named (self, position, name);)
     position++;
-  select_row (self, position % n_rows);
+  lks_row_feed_select (self->feed, position % n_rows);
 }
 
 static gboolean
@@ -315,7 +313,7 @@ lks_table_view_step (LksTableView *self, int direction, const char *search)
       lks_table_get_row (table, position = lks_step_around (position, direction, n_rows), &row);
       if (!is_stop (table, &row, search))
         continue;
-      select_row (self, position);
+      lks_row_feed_select (self->feed, position);
       return TRUE;
     }
   return FALSE;
@@ -352,7 +350,7 @@ lks_table_view_dispose (GObject *object)
 
   g_clear_pointer (&self->report, lks_query_report_unref);
   g_clear_object (&self->model);
-  g_clear_object (&self->offered);
+  g_clear_handle_id (&self->dismantler, g_source_remove);
 
   G_OBJECT_CLASS (lks_table_view_parent_class)->dispose (object);
 }
@@ -401,9 +399,8 @@ lks_table_view_init (LksTableView *self)
   /* Connected first, so that it runs before the list lets go of its widgets. */
   g_signal_connect_object (lks_table_model_get_rows (self->model), "items-changed",
                            G_CALLBACK (on_rows_changing), self, G_CONNECT_SWAPPED);
-  self->offered = gtk_slice_list_model_new (g_object_ref (lks_table_model_get_rows (self->model)),
-                                            0, ROWS_A_FRAME);
-  gtk_single_selection_set_model (self->selection, G_LIST_MODEL (self->offered));
+  self->feed = lks_row_feed_attach (self->view);
+  lks_row_feed_set_rows (self->feed, lks_table_model_get_rows (self->model));
   g_signal_connect_object (lks_table_model_get_rows (self->model), "items-changed",
                            G_CALLBACK (on_rows_changed), self, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   g_signal_connect_object (self->model, "rewritten", G_CALLBACK (on_rewritten), self,
