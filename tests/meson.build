@@ -45,6 +45,7 @@ foreach name : [
   'base/test-align',
   'base/test-json',
   'base/test-text',
+  'model/test-events',
   'formats/test-ascend',
   'formats/test-compilers',
   'formats/test-damage',

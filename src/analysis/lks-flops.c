@@ -7,6 +7,15 @@
 /* How many events after a convolution began the user of its output is looked for. */
 #define MAX_LOOKAHEAD 200
 
+/* An outermost call whose operations are known. */
+typedef struct
+{
+  guint32 event;
+  double count;
+  double all_time;  /* of its kernels */
+  double main_time; /* of those that do arithmetic */
+} Counted;
+
 static double
 get_length (const LksEvent *event)
 {
@@ -62,60 +71,47 @@ does_arithmetic (LksMeanings *meanings, const LksEvent *work)
 static LksFlops *
 share_among_kernels (const LksRank *rank,
                      LksMeanings *meanings,
-                     const LksFlops *calls,
+                     GArray *counted,
                      const guint32 *owners,
                      GHashTable *known)
 {
   LksFlops *flops = g_new0 (LksFlops, rank->device->len);
-  g_autofree double *all_times = g_new0 (double, rank->host->len + 1);
-  g_autofree double *main_times = g_new0 (double, rank->host->len + 1);
 
   LKS_FOR_EACH (LksEvent, work, rank->device)
     if (work->parent != LKS_NONE && owners[work->parent] != LKS_NONE)
       {
-        all_times[owners[work->parent]] += get_length (work);
-        main_times[owners[work->parent]] +=
-            does_arithmetic (meanings, work) ? get_length (work) : 0;
+        Counted *owner = LKS_AT (counted, Counted, owners[work->parent]);
+
+        owner->all_time += get_length (work);
+        owner->main_time += does_arithmetic (meanings, work) ? get_length (work) : 0;
       }
   for (guint32 i = 0; i < rank->device->len; i++)
     {
       const LksEvent *work = LKS_AT (rank->device, LksEvent, i);
-      guint32 owner = work->parent != LKS_NONE ? owners[work->parent] : LKS_NONE;
+      const Counted *owner = work->parent != LKS_NONE && owners[work->parent] != LKS_NONE
+                                 ? LKS_AT (counted, Counted, owners[work->parent])
+                                 : NULL;
       double length = get_length (work);
 
-      if (owner == LKS_NONE || length == 0)
+      if (owner == NULL || length == 0)
         flops[i].count = count_event (rank, work, known);
-      else if (main_times[owner] == 0)
-        flops[i].count = calls[owner].count * length / all_times[owner];
+      else if (owner->main_time == 0)
+        flops[i].count = owner->count * length / owner->all_time;
       else if (does_arithmetic (meanings, work))
-        flops[i].count = calls[owner].count * length / main_times[owner];
-      flops[i].time = owner != LKS_NONE || flops[i].count > 0 ? length : 0;
+        flops[i].count = owner->count * length / owner->main_time;
+      flops[i].time = owner != NULL || flops[i].count > 0 ? length : 0;
     }
   return flops;
 }
 
-/* One for each event of lks_rank_get_work(). On the host it includes what is nested. */
-LksFlops *
-lks_flops_list (const LksRank *rank, LksMeanings *meanings)
+static LksFlops *
+add_to_callers (const LksRank *rank, GArray *counted)
 {
-  g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
-  g_autofree LksFlops *calls = g_new0 (LksFlops, rank->host->len + 1);
-  g_autofree guint32 *owners =
-      g_new0 (guint32, rank->host->len + 1); /* the outermost with a count */
+  LksFlops *calls = g_new0 (LksFlops, rank->host->len + 1);
 
-  for (guint32 i = 0; i < rank->host->len; i++)
-    {
-      const LksEvent *event = LKS_AT (rank->host, LksEvent, i);
-
-      owners[i] = event->parent < i ? owners[event->parent] : LKS_NONE;
-      if (owners[i] == LKS_NONE && (calls[i].count = count_event (rank, event, known)) > 0)
-        {
-          calls[i].time = get_length (event);
-          owners[i] = i;
-        }
-    }
-  if (rank->device->len > 0)
-    return share_among_kernels (rank, meanings, calls, owners, known);
+  LKS_FOR_EACH (Counted, call, counted)
+    calls[call->event] =
+        (LksFlops){ call->count, get_length (LKS_AT (rank->host, LksEvent, call->event)) };
   for (guint32 i = rank->host->len; i-- > 0;)
     {
       guint32 parent = LKS_AT (rank->host, LksEvent, i)->parent;
@@ -126,5 +122,26 @@ lks_flops_list (const LksRank *rank, LksMeanings *meanings)
           calls[parent].time += calls[i].time;
         }
     }
-  return g_steal_pointer (&calls);
+  return calls;
+}
+
+/* One for each event of lks_rank_get_work(). On the host it includes what is nested. */
+LksFlops *
+lks_flops_list (const LksRank *rank, LksMeanings *meanings)
+{
+  g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) counted = lks_array_new (sizeof (Counted));
+  g_autofree guint32 *owners = g_new0 (guint32, rank->host->len + 1); /* among those */
+
+  for (guint32 i = 0; i < rank->host->len; i++)
+    {
+      const LksEvent *event = LKS_AT (rank->host, LksEvent, i);
+      Counted call = { .event = i };
+
+      owners[i] = event->parent < i ? owners[event->parent] : LKS_NONE;
+      if (owners[i] == LKS_NONE && (call.count = count_event (rank, event, known)) > 0)
+        owners[i] = g_array_append_val (counted, call)->len - 1;
+    }
+  return rank->device->len > 0 ? share_among_kernels (rank, meanings, counted, owners, known)
+                               : add_to_callers (rank, counted);
 }

@@ -30,6 +30,8 @@ typedef struct
   GHashTable *known_tallies;
 } Sums;
 
+static const char no_module[] = LKS_NO_VALUE;
+
 typedef struct
 {
   const LksSteps *steps;
@@ -38,11 +40,12 @@ typedef struct
   Sums *all;
 } Adding;
 
+/* The texts of one run are interned. */
 static guint
 hash_group (gconstpointer tally)
 {
-  return (guint) (lks_hash_text (((const Tally *) tally)->name) +
-                  lks_hash_text (((const Tally *) tally)->shapes));
+  return (guint) lks_hash_mix ((guintptr) ((const Tally *) tally)->name,
+                               (guintptr) ((const Tally *) tally)->shapes);
 }
 
 static gboolean
@@ -50,7 +53,7 @@ groups_equal (gconstpointer a, gconstpointer b)
 {
   const Tally *x = a, *y = b;
 
-  return strcmp (x->name, y->name) == 0 && g_strcmp0 (x->shapes, y->shapes) == 0;
+  return x->name == y->name && x->shapes == y->shapes;
 }
 
 static guint
@@ -169,7 +172,7 @@ name_work (LksGrouping grouping,
   else if (outer != NULL)
     tally.name = outer->type->name;
   else if (grouping == LKS_GROUP_BY_MODULE)
-    tally.name = LKS_NO_VALUE;
+    tally.name = no_module;
   if (grouping == LKS_GROUP_BY_SHAPES)
     tally.shapes = work->type->shapes != NULL || op == NULL ? work->type->shapes : op->type->shapes;
   return tally;

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "base/lks-json.h"
+#include "base/lks-json-private.h"
 
 #include "base/lks-limits.h"
 #include "base/lks-number.h"
-#include "base/lks-scan.h"
 #include "base/lks-text.h"
 
 #include <glib/gi18n.h>
@@ -16,36 +15,8 @@
 #define WINDOW_SIZE ((gsize) 128 * 1024)
 #define MIN_READ ((gsize) 32 * 1024)
 
-/* Zeros after the data, so that scans need no bounds check and may load whole words. */
-#define PADDING LKS_SCAN_PADDING
-
 /* A record longer than this is not kept for lks_json_resume() to search again. */
 #define MAX_RECORD LKS_MIB
-
-/* How far past a brace the first key of a record may lie. */
-#define RESUME_LOOKAHEAD 256
-
-struct _LksJson
-{
-  LksInput *input;
-  char *window;
-  gsize capacity;
-  char *position;
-  char *end;
-  char *record;
-
-  guint64 window_offset;
-  gint64 line; /* at the counted position */
-  char *counted;
-
-  guint depth;
-  guint record_depth;
-  gboolean at_first; /* no comma is due before the next member */
-
-  GString *unescaped;
-  char *error;
-  gboolean fatal;
-};
 
 LksJson *
 lks_json_new (LksInput *input)
@@ -54,8 +25,8 @@ lks_json_new (LksInput *input)
 
   self->input = input;
   self->capacity = WINDOW_SIZE;
-  self->window = g_malloc (self->capacity + PADDING);
-  self->position = self->end = self->counted = memset (self->window, 0, PADDING);
+  self->window = g_malloc (self->capacity + LKS_SCAN_PADDING);
+  self->position = self->end = self->counted = memset (self->window, 0, LKS_SCAN_PADDING);
   self->line = 1;
   self->unescaped = g_string_new (NULL);
   return self;
@@ -77,14 +48,14 @@ lks_json_start_over (LksJson *self, LksSlice text)
   if (text.length + MIN_READ > self->capacity)
     {
       self->capacity = text.length + MIN_READ;
-      self->window = g_realloc (self->window, self->capacity + PADDING);
+      self->window = g_realloc (self->window, self->capacity + LKS_SCAN_PADDING);
     }
   g_free (self->error);
   *self = (LksJson){
     .window = self->window, .capacity = self->capacity, .line = 1, .unescaped = self->unescaped
   };
   self->position = self->counted = memcpy (self->window, text.data, text.length);
-  self->end = memset (self->window + text.length, 0, PADDING);
+  self->end = memset (self->window + text.length, 0, LKS_SCAN_PADDING);
 }
 
 static void
@@ -102,6 +73,13 @@ lks_json_get_line (LksJson *self)
 {
   count_lines_to (self, self->position);
   return self->line;
+}
+
+/* In bytes. */
+guint64
+lks_json_get_offset (const LksJson *self)
+{
+  return self->window_offset + (self->position - self->window);
 }
 
 /* The first error's cause and byte offset, or NULL. */
@@ -122,22 +100,21 @@ fail (LksJson *self, const char *cause)
     cause = _ ("The file is cut short");
 
   /* Many of these files are one long line. */
-  offset =
-      g_strdup_printf ("%" G_GUINT64_FORMAT, self->window_offset + (self->position - self->window));
+  offset = g_strdup_printf ("%" G_GUINT64_FORMAT, lks_json_get_offset (self));
   /* Translators: a cause of failure, and its place in the file. */
   self->error = g_strdup_printf (_ ("%s (byte %s)"), cause, offset);
 }
 
-static void
-refuse (LksJson *self, const char *limit)
+void
+lks_json_refuse (LksJson *self, const char *limit)
 {
   fail (self, limit);
   self->fatal = TRUE;
 }
 
 /* Reads on, keeping everything from the position. Moves the window's contents. */
-static gboolean
-refill (LksJson *self)
+gboolean
+lks_json_refill (LksJson *self)
 {
   gsize behind, kept, n;
   char *keep;
@@ -146,7 +123,7 @@ refill (LksJson *self)
     return FALSE;
   if (self->end - self->position > (gssize) LKS_LIMIT_STRING)
     {
-      refuse (self, _ ("Over the limit on the length of a string (64 MiB)"));
+      lks_json_refuse (self, _ ("Over the limit on the length of a string (64 MiB)"));
       return FALSE;
     }
   if (self->record != NULL && self->position - self->record > (gssize) MAX_RECORD)
@@ -163,27 +140,21 @@ refill (LksJson *self)
   if (self->capacity - kept < MIN_READ)
     {
       self->capacity *= 2;
-      self->window = g_realloc (self->window, self->capacity + PADDING);
+      self->window = g_realloc (self->window, self->capacity + LKS_SCAN_PADDING);
     }
 
   n = lks_input_read (self->input, self->window + kept, MIN (self->capacity - kept, WINDOW_SIZE));
   self->counted = self->window;
   self->record = self->record != NULL ? self->window : NULL;
   self->position = self->window + behind;
-  self->end = memset (self->window + kept + n, 0, PADDING);
+  self->end = memset (self->window + kept + n, 0, LKS_SCAN_PADDING);
   return n > 0;
-}
-
-static inline gboolean
-is_space (char c)
-{
-  return c == ' ' || c == '\n' || c == '\r' || c == '\t';
 }
 
 static inline char *
 skip_spaces (char *p)
 {
-  while ((guchar) *p <= ' ' && is_space (*p))
+  while ((guchar) *p <= ' ' && lks_json_is_space (*p))
     p++;
   return p;
 }
@@ -198,7 +169,7 @@ peek (LksJson *self)
     {
       char *p = self->position = skip_spaces (self->position);
 
-      if (G_LIKELY (p < self->end) || !refill (self))
+      if (G_LIKELY (p < self->end) || !lks_json_refill (self))
         return *self->position;
     }
 }
@@ -208,6 +179,21 @@ char
 lks_json_peek (LksJson *self)
 {
   return peek (self);
+}
+
+/* Passes over some of the spaces and line ends at @p: all of those between two tokens, as a rule.
+ */
+static inline char *
+skip_indent (char *p)
+{
+#ifdef __SSE2__
+  __m128i bytes = _mm_loadu_si128 ((const void *) p);
+
+  return p + __builtin_ctz (~_mm_movemask_epi8 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 (' ')) |
+                                                _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\n'))));
+#else
+  return skip_spaces (p);
+#endif
 }
 
 /* Finds the first quote, backslash or NUL. */
@@ -256,7 +242,7 @@ scan_string (LksJson *self, gboolean *escaped)
         {
           gsize scanned = p - self->position;
 
-          if (!refill (self))
+          if (!lks_json_refill (self))
             {
               self->position = self->end;
               fail (self, NULL);
@@ -355,7 +341,7 @@ read_bare (LksJson *self)
       while (is_bare (self->position[length]))
         length++;
     }
-  while (self->position + length == self->end && refill (self));
+  while (self->position + length == self->end && lks_json_refill (self));
 
   word = (LksSlice){ self->position, length };
   first = *self->position;
@@ -377,7 +363,7 @@ enter (LksJson *self, char opening)
     }
   if (self->depth == LKS_LIMIT_NESTING)
     {
-      refuse (self, _ ("Over the limit on nesting (256 levels)"));
+      lks_json_refuse (self, _ ("Over the limit on nesting (256 levels)"));
       return FALSE;
     }
 
@@ -429,6 +415,16 @@ next_member (LksJson *self, char closing)
 gboolean
 lks_json_next_item (LksJson *self)
 {
+  if (*self->position == ',' && !self->at_first && self->error == NULL)
+    {
+      char *p = skip_indent (self->position + 1);
+
+      if (*p > ' ' && *p != ']')
+        {
+          self->position = p;
+          return TRUE;
+        }
+    }
   return next_member (self, ']');
 }
 
@@ -466,18 +462,20 @@ next_key_slowly (LksJson *self, LksSlice *key)
 gboolean
 lks_json_next_key (LksJson *self, LksSlice *key)
 {
-  char *p = self->position, *end;
+  gboolean has_comma = *self->position == ',';
+  char *p = skip_indent (self->position + has_comma), *end;
 
-  if (*p == '}' && self->error == NULL)
+  if (G_UNLIKELY (self->error != NULL))
+    return FALSE;
+  if (*p == '}' && !has_comma)
     {
-      self->position++;
+      self->position = p + 1;
       self->depth--;
       self->at_first = FALSE;
       return FALSE;
     }
-  if (G_UNLIKELY (self->error != NULL || (!self->at_first && *p++ != ',')))
+  if (G_UNLIKELY (has_comma == self->at_first))
     return next_key_slowly (self, key);
-  p = skip_spaces (p);
   end = *p == '"' ? find_string_stop (p + 1) : NULL;
   if (G_UNLIKELY (end == NULL || end[0] != '"' || end[1] != ':'))
     return next_key_slowly (self, key);
@@ -514,11 +512,36 @@ lks_json_skip_members (LksJson *self)
       lks_json_skip (self);
 }
 
-/* The next value if it is a number or a string with no escape, and lies whole in the window. */
+/* Finds the first character that is no digit. */
+static inline char *
+skip_digits (char *p)
+{
+#ifdef __SSE2__
+  for (;; p += sizeof (__m128i))
+    {
+      __m128i bytes = _mm_loadu_si128 ((const void *) p);
+      int others = _mm_movemask_epi8 (_mm_cmplt_epi8 (bytes, _mm_set1_epi8 ('0')) |
+                                      _mm_cmpgt_epi8 (bytes, _mm_set1_epi8 ('9')));
+
+      if (others != 0)
+        return p + __builtin_ctz (others);
+    }
+#else
+  return p + strspn (p, "0123456789");
+#endif
+}
+
 static inline gboolean
+ends_number (char c)
+{
+  return c == ',' || c == '}' || c == '\n' || c == ']' || c == ' ';
+}
+
+/* The next value if it is a number or a string with no escape, and lies whole in the window. */
+static inline __attribute__ ((always_inline)) gboolean
 read_simple (LksJson *self, LksSlice *text)
 {
-  char *start = self->position + (*self->position == ' '), *end = start;
+  char *start = self->position + (*self->position == ' '), *end;
 
   if (*start == '"')
     {
@@ -529,9 +552,10 @@ read_simple (LksJson *self, LksSlice *text)
     }
   else
     {
-      while ((guchar) (*end - '0') < 10 || *end == '.')
-        end++;
-      if (*start < '0' || end == start || *end == '\0' || is_bare (*end) || self->error != NULL)
+      end = skip_digits (start);
+      if (*end == '.' && end > start)
+        end = skip_digits (end + 1);
+      if (end == start || !ends_number (*end) || self->error != NULL)
         return FALSE;
       self->position = end;
     }
@@ -606,7 +630,7 @@ lks_json_read_raw (LksJson *self)
   guint64 start;
 
   peek (self);
-  start = self->window_offset + (self->position - self->window);
+  start = lks_json_get_offset (self);
   lks_json_skip (self);
   if (start < self->window_offset)
     return lks_slice ("");
@@ -614,55 +638,43 @@ lks_json_read_raw (LksJson *self)
                      self->position - self->window - (start - self->window_offset) };
 }
 
-/* See lks_parse_fixed(). */
+/* The value of one to eight digits, all at once. Reads eight bytes. */
+static inline guint64
+parse_few_digits (const char *p, gsize length)
+{
+  guint64 word;
+
+  memcpy (&word, p, sizeof word);
+  word = (GUINT64_FROM_LE (word) << 8 * (8 - length)) & 0x0f0f0f0f0f0f0f0fU;
+  word = (word * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ffU;
+  word = (word * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffffU;
+  return (word * ((guint64) 10000 << 32 | 1)) >> 32;
+}
+
+/* See lks_parse_fixed(). The times and ids of a trace take a short cut. */
 gint64
 lks_json_read_fixed (LksJson *self, int decimals)
 {
-  return lks_parse_fixed (lks_json_read_text (self), decimals);
-}
+  static const guint32 powers[] = { 1, 10, 100, 1000 };
+  char *start = self->position + (*self->position == ' '), *point = skip_digits (start);
+  char *end = *point == '.' ? skip_digits (point + 1) : point;
+  gsize n_whole = point - start;
+  int n_decimals = end > point ? (int) MIN (end - point - 1, G_MAXINT) : 0;
+  guint64 value;
 
-static LksTree *
-read_tree (LksJson *self, guint *n_nodes)
-{
-  char c = peek (self);
-  guint line = lks_json_get_line (self);
-  LksTree *tree;
-  LksSlice key;
+  if (n_whole == 0 || n_whole > 16 || (guint) decimals >= G_N_ELEMENTS (powers) ||
+      n_decimals > decimals || (n_whole == 16 && *start > '1') || !ends_number (*end) ||
+      self->error != NULL)
+    return lks_parse_fixed (lks_json_read_text (self), decimals);
 
-  if (++*n_nodes > LKS_LIMIT_TREE_NODES)
-    refuse (self, _ ("Over the limit on values in one document (1,000,000)"));
-
-  if (c == '{' && enter (self, '{'))
-    {
-      tree = lks_tree_new (LKS_TREE_MAP);
-      while (lks_json_next_key (self, &key))
-        {
-          g_autofree char *name = g_utf8_make_valid (key.data, (gssize) key.length);
-
-          lks_tree_set (tree, name, read_tree (self, n_nodes));
-        }
-    }
-  else if (c == '[' && enter (self, '['))
-    {
-      tree = lks_tree_new (LKS_TREE_LIST);
-      while (lks_json_next_item (self))
-        lks_tree_append (tree, read_tree (self, n_nodes));
-    }
-  else
-    tree = lks_tree_new_scalar (lks_json_read_text (self),
-                                c == '"' ? LKS_TREE_DOUBLE_QUOTED : LKS_TREE_PLAIN);
-
-  tree->line = line;
-  return tree;
-}
-
-/* The next value as a whole; after an error, as much of it as was read. */
-LksTree *
-lks_json_read_tree (LksJson *self)
-{
-  guint n_nodes = 0;
-
-  return read_tree (self, &n_nodes);
+  value = n_whole <= 8
+              ? parse_few_digits (start, n_whole)
+              : parse_few_digits (start, n_whole - 8) * 100000000 + parse_few_digits (point - 8, 8);
+  value *= powers[decimals];
+  if (n_decimals > 0)
+    value += parse_few_digits (point + 1, n_decimals) * powers[decimals - n_decimals];
+  self->position = end;
+  return (gint64) value;
 }
 
 void
@@ -671,92 +683,4 @@ lks_json_expect_end (LksJson *self)
   peek (self);
   if (self->position < self->end)
     fail (self, _ ("More text follows the end of the document"));
-}
-
-/* Marks the array item at the position as a unit that lks_json_resume() can drop. */
-void
-lks_json_begin_record (LksJson *self)
-{
-  self->record = self->position;
-  self->record_depth = self->depth;
-}
-
-static gboolean
-opens_record (const char *brace, const char *const *first_keys)
-{
-  const char *p = brace + 1;
-
-  while (is_space (*p))
-    p++;
-  if (*p++ != '"')
-    return FALSE;
-
-  for (; *first_keys != NULL; first_keys++)
-    if (g_str_has_prefix (p, *first_keys) && p[strlen (*first_keys)] == '"')
-      return TRUE;
-  return FALSE;
-}
-
-/* After a syntax error, goes on at the next object that starts with one of @first_keys, or at a
- * closing bracket that is no deeper than the array's own. The search starts inside the broken
- * record, because a stray quote can run on into its neighbour. Returns FALSE, leaving the error
- * in place, if there is no such point. */
-gboolean
-lks_json_resume (LksJson *self, const char *const *first_keys)
-{
-  g_autofree char *error = NULL;
-  char last = '\0', before_last = '\0';
-  guint indent = G_MAXUINT;
-
-  if (self->fatal)
-    return FALSE;
-  if (self->record != NULL && self->record < self->end)
-    self->position = self->record + 1;
-  self->record = NULL;
-
-  for (; self->position < self->end || refill (self); self->position++)
-    {
-      char c = *self->position;
-
-      if (c == '{' && self->end - self->position < RESUME_LOOKAHEAD)
-        refill (self);
-
-      if ((c == '{' && last != ':' && opens_record (self->position, first_keys)) ||
-          (c == ']' && last == '}' && before_last != '{' && indent <= 4))
-        {
-          error = g_steal_pointer (&self->error);
-          self->depth = self->record_depth;
-          self->at_first = TRUE;
-          return TRUE;
-        }
-
-      indent = c == '\n' ? 0 : is_space (c) && indent != G_MAXUINT ? indent + 1 : G_MAXUINT;
-      if (!is_space (c))
-        {
-          before_last = last;
-          last = c;
-        }
-    }
-  return FALSE;
-}
-
-/* After a syntax error, goes on at the next @quoted_key, as a member of the outermost object.
- * Returns FALSE, leaving the error in place, if there is none. */
-gboolean
-lks_json_resume_at_key (LksJson *self, const char *quoted_key)
-{
-  if (self->fatal)
-    return FALSE;
-  for (self->record = NULL; self->position < self->end || refill (self); self->position++)
-    {
-      if (*self->position == '"' && self->end - self->position < RESUME_LOOKAHEAD)
-        refill (self);
-      if (!g_str_has_prefix (self->position, quoted_key))
-        continue;
-      g_clear_pointer (&self->error, g_free);
-      self->depth = 1;
-      self->at_first = TRUE;
-      return TRUE;
-    }
-  return FALSE;
 }

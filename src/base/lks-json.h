@@ -37,6 +37,20 @@ void lks_json_expect_end (LksJson *self);
 void lks_json_begin_record (LksJson *self);
 gboolean lks_json_resume (LksJson *self, const char *const *first_keys);
 
+/* Reads the items of a block, which is an array that has been entered. Runs on any thread. Returns
+ * NULL if they had better be read in order. */
+typedef gpointer (*LksJsonBlockFunc) (LksJson *block, guint worker, gpointer user_data);
+
+/* Takes what that returned, in the order of the file; or, unless @keeps, only frees it. */
+typedef void (*LksJsonMergeFunc) (gpointer result, gboolean keeps, gpointer user_data);
+
+void lks_json_read_blocks (LksJson *self,
+                           const char *const *first_keys,
+                           LksJsonBlockFunc read,
+                           LksJsonMergeFunc merge,
+                           gpointer user_data);
+guint64 lks_json_get_offset (const LksJson *self);
+
 gboolean lks_json_resume_at_key (LksJson *self, const char *quoted_key);
 
 const char *lks_json_get_error (LksJson *self);

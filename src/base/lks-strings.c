@@ -126,15 +126,15 @@ lks_string_cache_add (LksStringCache *self, LksStrings *strings, LksSlice text)
   return slot->data;
 }
 
-/* All records of one cache are of one size. */
+/* All records of one cache are of one size. Equal ones have the same @hash. */
 gconstpointer
 lks_string_cache_add_record (LksStringCache *self,
                              LksStrings *strings,
                              gconstpointer record,
-                             gsize size)
+                             gsize size,
+                             guint64 hash)
 {
-  gconstpointer *slot =
-      &self->records[lks_hash_slice ((LksSlice){ record, size }) % LKS_CACHE_SLOTS];
+  gconstpointer *slot = &self->records[hash % LKS_CACHE_SLOTS];
 
   if (*slot == NULL || memcmp (*slot, record, size) != 0)
     *slot = lks_strings_add_record (strings, record, size);

@@ -18,7 +18,7 @@ const char *lks_strings_take (LksStrings *self, char *text);
 gconstpointer lks_strings_add_record (LksStrings *self, gconstpointer record, gsize size);
 
 /* One thread's memory of what it has interned, which spares it the pool's lock. Starts as zeros. */
-#define LKS_CACHE_SLOTS 4096
+#define LKS_CACHE_SLOTS 8192
 
 typedef struct
 {
@@ -30,6 +30,7 @@ const char *lks_string_cache_add (LksStringCache *self, LksStrings *strings, Lks
 gconstpointer lks_string_cache_add_record (LksStringCache *self,
                                            LksStrings *strings,
                                            gconstpointer record,
-                                           gsize size);
+                                           gsize size,
+                                           guint64 hash);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksStrings, lks_strings_free)

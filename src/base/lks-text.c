@@ -249,6 +249,7 @@ lks_text_count_lines (LksSlice text)
     {
       guint8 in_block = 0;
 
+#pragma GCC unroll 8
       for (int i = 0; i < 128; i++)
         in_block += p[i] == '\n';
       count += in_block;

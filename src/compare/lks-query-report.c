@@ -2,6 +2,7 @@
 
 #include "compare/lks-query-report.h"
 
+#include "base/lks-parallel.h"
 #include "model/lks-shelf.h"
 
 #include <math.h>
@@ -11,6 +12,24 @@ typedef struct
   double size;
   guint32 pair;
 } Change;
+
+/* These follow from the ledgers, and not from each other. */
+typedef enum
+{
+  PART_KERNELS,
+  PART_FINDINGS,
+  PART_ACCOUNT,
+  PART_MEMORY,
+  PART_COMMUNICATION,
+  N_PARTS
+} Part;
+
+typedef struct
+{
+  LksQueryReport *report;
+  LksRun *const *runs;
+  GCancellable *cancellable;
+} Making;
 
 static int
 compare_changes (gconstpointer a, gconstpointer b)
@@ -40,6 +59,35 @@ list_changes (const LksCommDiff *diff)
   return pairs;
 }
 
+static void
+make_part (guint part, gpointer data)
+{
+  const Making *making = data;
+  LksQueryReport *self = making->report;
+
+  switch ((Part) part)
+    {
+    case PART_KERNELS:
+      self->kernels =
+          lks_kernel_diff_new (self->diff, self->time, self->query->grouping, making->cancellable);
+      break;
+    case PART_FINDINGS:
+      self->findings = lks_find_causes (self->time, self->diff, self->is_late);
+      break;
+    case PART_ACCOUNT:
+      self->account = lks_account_new (self->time);
+      break;
+    case PART_MEMORY:
+      self->memory = lks_memory_diff_new (making->runs, self->diff, making->cancellable);
+      break;
+    default:
+      LKS_FOR_EACH_SIDE (side)
+        self->slow_ranks[side] = lks_find_slow_ranks (self->diff, side);
+      self->changes = list_changes (self->diff);
+      self->advice = lks_advice_new (self->diff);
+    }
+}
+
 static gboolean
 analyse (LksQueryReport *self,
          LksRun *const runs[LKS_N_SIDES],
@@ -60,17 +108,8 @@ analyse (LksQueryReport *self,
     return FALSE;
 
   LKS_FOR_EACH_SIDE (side)
-    {
-      self->slow_ranks[side] = lks_find_slow_ranks (self->diff, side);
-      self->is_late[side] = g_new0 (gboolean, self->diff->ranks->len + 1);
-    }
-  self->account = lks_account_new (self->time);
-  self->findings = lks_find_causes (self->time, self->diff, self->is_late);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return FALSE;
-  self->changes = list_changes (self->diff);
-  self->advice = lks_advice_new (self->diff);
-  self->memory = lks_memory_diff_new (runs, self->diff, cancellable);
+    self->is_late[side] = g_new0 (gboolean, self->diff->ranks->len + 1);
+  lks_parallel_for (N_PARTS, make_part, &(Making){ self, runs, cancellable }, cancellable);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 

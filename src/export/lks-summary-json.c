@@ -81,6 +81,7 @@ write_finding (LksJsonWriter *json, const LksResults *results, const LksFinding 
   lks_json_end (json, ']');
   write_texts (json, "path", lks_call_pairs_list_path (time->calls, finding->call));
   lks_json_write_string (json, "source", lks_finding_get_source (finding, time));
+  lks_json_write_string (json, "remedy", lks_phrase_remedy (finding, time));
   lks_json_begin (json, "ranks", '[');
   for (guint i = 0; finding->ranks != NULL && i < finding->ranks->len; i++)
     lks_json_write_integer (json, NULL, *LKS_AT (finding->ranks, int, i));

@@ -40,7 +40,8 @@ lks_phrase_verdict (const LksResults *results)
   g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
   g_autofree char *signed_amount = lks_format_change (change, LKS_UNIT_TIME);
   g_autofree char *share = format_share (time, change);
-  g_autofree char *low = format_share (time, change - time->margin);
+  g_autofree char *low =
+      format_share (time, fmax (change - time->margin, -time->means[LKS_BASELINE]));
   g_autofree char *high = format_share (time, change + time->margin);
 
   if (!lks_diff_has_both_sides (results->diff) && !isnan (fmax (time->means[0], time->means[1])))
@@ -149,6 +150,7 @@ phrase_side (const LksSteps *steps, const LksSteps *other)
                                                    steps->cut->source == LKS_STEPS_NAMED
                                                ? other
                                                : steps);
+  g_autofree char *set_up = lks_format_quantity ((double) steps->set_up, LKS_UNIT_TIME);
   GString *text = g_string_new (source);
 
   if (steps->run->n_repeats > 1)
@@ -157,6 +159,9 @@ phrase_side (const LksSteps *steps, const LksSteps *other)
                                       " There are %u runs of the job, and each is one sample.",
                                       steps->run->n_repeats),
                             steps->run->n_repeats);
+  if (steps->set_up > 0)
+    g_string_append_printf (text, _ (" The first %s, which set up the runtime, are left out."),
+                            set_up);
   if (n_warmup > 0)
     g_string_append_printf (text,
                             ngettext (" %u step of warm-up is left out.",
@@ -419,9 +424,9 @@ char *
 lks_phrase_line (const LksTimeDiff *time, const LksLine *line)
 {
   static const char *const reasons[LKS_N_REASONS] = {
-    N_ ("Loading input"), N_ ("Host code"),         N_ ("Launching work"),
-    N_ ("After a sync"),  N_ ("Allocating memory"), N_ ("Compiling"),
-    N_ ("The profiler"),  N_ ("Launch latency"),    N_ ("Not recorded")
+    N_ ("Loading input"),     N_ ("Host code"),  N_ ("Launching work"), N_ ("After a sync"),
+    N_ ("Allocating memory"), N_ ("Compiling"),  N_ ("The profiler"),   N_ ("Launch latency"),
+    N_ ("Not recorded"),      N_ ("First calls")
   };
 
   switch (line->kind)

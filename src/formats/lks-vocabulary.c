@@ -49,7 +49,7 @@ static const Rule kernel_classes[] = {
                            "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
                            "*nhwctonchw*" },
   { LKS_CLASS_MATMUL, "*gemm*|*gemv*|*matmul*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
-                      "*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
+                      "*matrix_mul*|*matrixmul*|*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
   { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast" },
   { LKS_CLASS_REDUCTION, "*reduce*|triton_red*|triton_per*|*softmax*|*sort*|*topk*|*scan*|*pool*|"
                          "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
@@ -110,8 +110,9 @@ static const Rule call_meanings[] = {
 static const Rule runtime_meanings[] = {
   { LKS_MEANS_SYNC, "*Synchronize*|cudaMemcpy|hipMemcpy|hipMemcpyWithStream|hipMemcpy?to?|"
                     "cuMemcpy?to?_v2" },
-  { LKS_MEANS_ALLOCATION, "*Malloc|*Free|*HostAlloc|*MallocHost|*FreeHost|cuMemCreate|cuMemMap|"
-                          "cuMemUnmap|cuMemRelease|*HostRegister" },
+  { LKS_MEANS_ALLOCATION,
+    "*Malloc|*MallocManaged|cuMemAlloc*|cuMemFree*|*Free|*HostAlloc|*MallocHost|*FreeHost|cuMemCreate|cuMemMap|"
+    "cuMemUnmap|cuMemRelease|*HostRegister" },
   { LKS_MEANS_GRAPH_LAUNCH, "*GraphLaunch*" },
   { LKS_MEANS_KERNEL_LAUNCH, "*LaunchKernel*|*KernelLaunch*|*LaunchCooperativeKernel*" },
   { LKS_MEANS_GRAPH_CAPTURE, "*StreamBeginCapture*" },
@@ -166,6 +167,19 @@ static const Rule step_kinds[] = {
   { PREFILL, "execute_new_*|execute_*context_*|step[EXTEND*|step[MIXED*|* ctx reqs*" },
 };
 
+/* In lower case. The first name a process or a machine, and so differ between any two runs. */
+static const Rule setting_weights[] = {
+  { -1, "*host*name*|*thread*id*|*pid|* tid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
+        "*uname*node*|*uname*version" },
+  { 7, "*torch?version" },
+  { 6, "*runtime?version|*ccl?version" },
+  { 5, "*version*" },
+  { 4, "*name" },
+  { 3, "*dtype*" },
+  { 2, "*batch*" },
+  { 1, "*world*size*" },
+};
+
 static const char *const data_types[] = { NULL,   "float8",  "bfloat16", "float16",
                                           "tf32", "float32", "float64",  "int8" };
 
@@ -218,15 +232,41 @@ matches (const char *pattern, const char *text)
     }
 }
 
+/* Which pairs of neighbouring characters a text has, give or take. */
+typedef struct
+{
+  guint64 bits[64];
+} Pairs;
+
+static inline gboolean
+has_pair (const Pairs *pairs, const char *p)
+{
+  return pairs->bits[p[0] & 63] >> (p[1] & 63) & 1;
+}
+
+/* Most patterns fail, and those that would search the whole text show it by their first letters. */
+static gboolean
+may_match (const char *pattern, const Pairs *pairs)
+{
+  for (const char *p = pattern + (*pattern == '*');
+       p[0] >= '_' && p[0] <= 'z' && p[1] >= '_' && p[1] <= 'z'; p++)
+    if (!has_pair (pairs, p))
+      return FALSE;
+  return TRUE;
+}
+
 /* With @adds_up, the values of all rules that match are joined. */
 static int
 apply (const Rule *rules, gsize n_rules, const char *text, gboolean adds_up)
 {
+  Pairs pairs = { 0 };
   int value = 0;
 
+  for (const char *p = text; *p != '\0'; p++)
+    pairs.bits[p[0] & 63] |= (guint64) 1 << (p[1] & 63);
   for (const Rule *rule = rules; rule < rules + n_rules && (adds_up || value == 0); rule++)
     for (const char *pattern = rule->patterns; pattern != NULL; pattern = strchr (pattern, '|'))
-      if (matches (pattern += *pattern == '|', text))
+      if (may_match (pattern += *pattern == '|', &pairs) && matches (pattern, text))
         {
           value |= rule->value;
           break;
@@ -242,7 +282,7 @@ apply_in_lower_case (const Rule *rules, gsize n_rules, const char *text)
   gsize length = 0;
 
   for (; text[length] != '\0' && length + 1 < sizeof lowered; length++)
-    lowered[length] = g_ascii_tolower (text[length]);
+    lowered[length] = (char) (text[length] + (g_ascii_isupper (text[length]) ? 'a' - 'A' : 0));
   lowered[length] = '\0';
   return apply (rules, n_rules, lowered, FALSE);
 }
@@ -330,6 +370,13 @@ lks_vocabulary_find_step_kind (const char *range)
 {
   return (const char *const[]){ NULL, "prefill",
                                 "decode" }[apply (RULES (step_kinds), range, FALSE)];
+}
+
+/* How likely a setting is to explain a change; below 0 if it cannot. */
+int
+lks_vocabulary_weigh_setting (const char *place)
+{
+  return apply_in_lower_case (RULES (setting_weights), place);
 }
 
 gboolean

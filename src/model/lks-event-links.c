@@ -18,17 +18,6 @@ typedef struct
 } StepStart;
 
 static int
-compare_events (gconstpointer a, gconstpointer b)
-{
-  const LksEvent *x = a, *y = b;
-
-  if (x->span.start != y->span.start)
-    return LKS_COMPARE (x->span.start, y->span.start);
-  return x->span.end != y->span.end ? LKS_COMPARE (y->span.end, x->span.end)
-                                    : LKS_COMPARE (x->type->role, y->type->role);
-}
-
-static int
 compare_starts (gconstpointer a, gconstpointer b)
 {
   return LKS_COMPARE (((const LksEvent *) a)->span.start, ((const LksEvent *) b)->span.start);
@@ -62,7 +51,8 @@ nest (LksRank *self)
 }
 
 /* Tags rise with time, so work that has no launch and a lower tag was queued before the capture.
- * Where most work has no launch, launches were not recorded, and their absence says nothing. */
+ * Where most work has no launch, launches were not recorded, and their absence says nothing.
+ * Work that nobody launches, such as a migration of unified memory, has the tag 0. */
 static void
 find_earlier_work (LksRank *self, guint32 lowest_tag, guint32 highest_tag)
 {
@@ -79,7 +69,7 @@ find_earlier_work (LksRank *self, guint32 lowest_tag, guint32 highest_tag)
     return;
   LKS_FOR_EACH (LksEvent, work, self->device)
     work->is_earlier =
-        work->parent == LKS_NONE &&
+        work->parent == LKS_NONE && work->tag != 0 &&
         (work->tag < lowest_tag || (work->tag > highest_tag && work->span.start < first_launched));
 }
 
@@ -136,7 +126,7 @@ lks_rank_time_waits (LksRank *self)
 void
 lks_rank_link_events (LksRank *self)
 {
-  lks_array_sort (self->host, compare_events);
+  lks_sort_calls (self->host);
   lks_array_sort (self->device, compare_starts);
   nest (self);
   join_launches (self);

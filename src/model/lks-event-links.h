@@ -8,6 +8,7 @@
 
 #include "model/lks-run.h"
 
+void lks_sort_calls (GArray *host);
 void lks_rank_link_events (LksRank *self);
 void lks_rank_time_waits (LksRank *self);
 void lks_rank_sort_events (LksRank *self);

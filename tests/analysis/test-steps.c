@@ -338,7 +338,7 @@ test_host_code (void)
 
 /* The memset is a part of the call. */
 static void
-test_collective_calls (void)
+test_operator_calls (void)
 {
   Trace trace = begin ();
 
@@ -388,6 +388,133 @@ test_damaged_header (void)
   lks_assert_contains (lks_test_list_problems (run), "header is damaged");
 }
 
+/* One pass, in which the first launch takes @stall microseconds more. */
+static const char *
+write_cold_pass (const char *name, int stall)
+{
+  Trace trace = begin ();
+
+  add (&trace, "cpu_op", "aten::cudnn_convolution", 500, 610 + stall);
+  add (&trace, "cuda_runtime", "cudaLaunchKernel", 600, 605 + stall);
+  add (&trace, "kernel", "conv2d", 610 + stall, 710 + stall);
+  trace.host = trace.device = 1000 + stall;
+  launch (&trace, "aten::mm", "gemm", 2000);
+  return finish (&trace, name);
+}
+
+static void
+test_first_calls (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_cold_pass ("cold.json", 50000), write_cold_pass ("warm.json", 0));
+
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "warm-up");
+  lks_assert_at (report, "summary/findings/0/path/0", "aten::cudnn_convolution");
+  assert_near (report, "summary/findings/0/time_ns", -50);
+  lks_assert_contains (lks_test_text_at (report, "summary/findings/0/remedy"), "before recording");
+}
+
+/* Migrations of unified memory have no launch, and are not from before the capture for that. */
+static void
+test_work_without_launch (void)
+{
+  Trace trace = begin ();
+  g_autoptr (LksTree) report = NULL;
+  const char *path;
+
+  launch (&trace, "aten::add", "add", 9000);
+  trace.correlation = 0;
+  add (&trace, "gpu_memcpy", "Memcpy DtoH", 10010, 11000);
+  path = finish (&trace, "unified.json");
+  report = lks_test_diff_json (path, path);
+  assert_near (report, "summary/mean_step_ns/baseline", 10);
+}
+
+static const char *
+write_program (const char *name, int set_up, int duration)
+{
+  Trace trace = begin ();
+
+  add (&trace, "cuda_runtime", "cudaMalloc", 1000, set_up);
+  trace.correlation++;
+  add (&trace, "cuda_runtime", "cudaLaunchKernel", set_up, set_up + 10);
+  add (&trace, "kernel", "solve", set_up + 10, set_up + duration);
+  return finish (&trace, name);
+}
+
+static void
+test_set_up (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_program ("slow-start.json", 300000, 5000),
+                          write_program ("quick-start.json", 100000, 9000));
+
+  assert_near (report, "summary/mean_step_ns/baseline", 5);
+  assert_near (report, "summary/findings/0/time_ns", 4);
+}
+
+static const char *
+write_kernel_list (const char *name, int grid, int duration, int pause)
+{
+  Trace trace = begin ();
+
+  for (int i = 0; i < 60; i++)
+    {
+      g_string_append_printf (
+          trace.text,
+          ",\n{'ph':'X','cat':'kernel','name':'hash','pid':0,'tid':7,'ts':%d,'dur':%d,'args':{'grid':[%d,1,1]}}",
+          trace.device, duration, grid);
+      trace.device += duration + 5 + i % 2 + (i == 1 ? pause : 0);
+    }
+  return finish (&trace, name);
+}
+
+/* The loop is the step, the early pause is warm-up, and a larger grid that is faster is no larger
+ * problem. */
+static void
+test_kernel_list (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (write_kernel_list ("one.json", 1, 100, 0),
+                                                   write_kernel_list ("many.json", 64, 10, 50000));
+
+  lks_assert_at (report, "summary/steps/baseline/source", "inferred");
+  lks_assert_at (report, "summary/verdict", "faster");
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "kernel-speed");
+}
+
+static const char *
+write_matmuls (const char *name, int rows, const char *type, int duration)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      g_string_append_printf (
+          trace.text,
+          ",\n{'ph':'X','cat':'cpu_op','name':'aten::mm','pid':1,'tid':1,'ts':%d,'dur':10,'args':{'Input Dims':[[%d,64],[64,64]],'Input type':['%s']}}",
+          trace.host, rows, type);
+      launch (&trace, "aten::mm", "gemm", duration + step);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_shapes_outweigh_precision (void)
+{
+  const char *before = write_matmuls ("full.json", 1024, "float", 9000);
+  g_autoptr (LksTree) half =
+      lks_test_diff_json (before, write_matmuls ("half.json", 1024, "c10::Half", 3000));
+  g_autoptr (LksTree) cached =
+      lks_test_diff_json (before, write_matmuls ("cached.json", 1, "c10::Half", 100));
+
+  lks_assert_at (half, "summary/findings/0/mechanisms/0", "precision");
+  lks_assert_at (cached, "summary/findings/0/mechanisms/0", "shapes");
+  lks_assert_at (cached, "summary/findings/0/mechanisms/1", "precision");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -402,8 +529,13 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/repeats", test_repeats);
   g_test_add_func ("/steps/lost-kernels", test_lost_kernels);
   g_test_add_func ("/steps/host-code", test_host_code);
-  g_test_add_func ("/steps/operator-calls", test_collective_calls);
+  g_test_add_func ("/steps/operator-calls", test_operator_calls);
   g_test_add_func ("/steps/view-analyses-nothing", test_view_analyses_nothing);
+  g_test_add_func ("/steps/first-calls", test_first_calls);
+  g_test_add_func ("/steps/work-without-launch", test_work_without_launch);
+  g_test_add_func ("/steps/set-up", test_set_up);
+  g_test_add_func ("/steps/kernel-list", test_kernel_list);
+  g_test_add_func ("/steps/shapes-outweigh-precision", test_shapes_outweigh_precision);
   g_test_add_func ("/steps/damaged-header", test_damaged_header);
 
   return g_test_run ();

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "base/lks-json.h"
+#include "base/lks-number.h"
 #include "base/lks-scan.h"
 #include "support/lks-test.h"
 
@@ -140,6 +141,30 @@ test_scans_agree (void)
   g_assert_cmpuint (n_found, >, 8000);
 }
 
+/* The short cut for plain numbers gives what the general parser does. */
+static void
+test_numbers_agree (void)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (9);
+  g_autoptr (LksJson) json = lks_json_new (NULL);
+
+  for (int round = 0; round < 20000; round++)
+    {
+      char text[32] = { 0 };
+      int length = g_rand_int_range (random, 1, 23), decimals = g_rand_int_range (random, 0, 5);
+
+      for (int i = 0; i < length; i++)
+        text[i] = (char) g_rand_int_range (random, '0', '9' + 1);
+      if (length > 1 && round % 2 == 0)
+        text[length - 1 - g_rand_int_range (random, 0, 5) % (length - 1)] = '.';
+      text[length] = ',';
+      lks_json_start_over (json, lks_slice (text));
+      g_assert_cmpint (lks_json_read_fixed (json, decimals), ==,
+                       lks_parse_fixed ((LksSlice){ text, length }, decimals));
+      g_assert_true (lks_json_peek (json) == ',');
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -150,5 +175,6 @@ main (int argc, char **argv)
   g_test_add_func ("/input/gzip", test_gzip);
   g_test_add_func ("/input/utf16", test_utf16);
   g_test_add_func ("/json/scans-agree", test_scans_agree);
+  g_test_add_func ("/json/numbers-agree", test_numbers_agree);
   return g_test_run ();
 }

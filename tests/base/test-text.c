@@ -2,6 +2,7 @@
 
 #include "base/lks-number.h"
 #include "base/lks-output.h"
+#include "base/lks-symbol.h"
 #include "base/lks-text.h"
 #include "support/lks-test.h"
 
@@ -55,6 +56,13 @@ test_names (void)
   g_assert_cmpint (lks_text_compare_naturally ("rank2", "rank10"), <, 0);
   g_assert_cmpint (lks_text_compare_naturally ("a007", "a7"), !=, 0);
   g_assert_cmpstr (lks_test_keep (lks_text_shorten ("äbcdefghïj", 5)), ==, "äb…ïj");
+  g_assert_cmpstr (
+      lks_test_keep (lks_symbol_get_gist (
+          "void lib::(anonymous namespace)::fill_kernel<4, lib::Fill<float>, std::array<char*, 1ul> >(int, lib::Fill<float>)")),
+      ==, "fill_kernel<Fill, float>");
+  g_assert_cmpstr (lks_test_keep (lks_symbol_get_gist (
+                       "a/rather/long/path/to/some/training/script.py(12): main")),
+                   ==, "a/rather/long/path/to/some/training/script.py(12): main");
   g_assert_cmpstr (lks_test_keep (lks_text_for_terminal ("a\033[2J\xc2\x9b")), ==,
                    "a\\x1b[2J\\x9b");
 }

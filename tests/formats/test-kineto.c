@@ -166,6 +166,42 @@ test_merged_file_counts_once (void)
   g_assert_true (get_collective (run, 0, 0)->flags & LKS_COLLECTIVE_INFERRED);
 }
 
+/* Long enough to be read in blocks. Some events hold what looks like the start of another. */
+static void
+test_long_trace (void)
+{
+  const int n_launches = 30000, broken = 20000;
+  g_autoptr (GString) events = g_string_new (NULL);
+  g_autoptr (LksRun) run = NULL;
+  const LksRank *rank;
+
+  for (int i = 0; i < n_launches; i++)
+    g_string_append_printf (
+        events,
+        "{'ph': 'X', 'cat': 'cuda_runtime', 'name': 'cudaLaunchKernel', 'pid': 1, 'tid': %d, 'ts': %d, 'dur': 1, 'args': {'correlation': %d}},%s"
+        "{'ph': 'X', 'cat': 'kernel', 'name': '%s', 'pid': 0, 'tid': %d, 'ts': %d, 'dur': 2, 'args': {'correlation': %d, 'a': [0%s]}},\n",
+        i / 7000, 10 * i + 10, i + 1, i == broken ? "{'ph': 'X' 'dur': 1}," : "",
+        i % 1000 == 0 ? "ncclDevKernel_AllReduce" : "gemm", i / 9000, 10 * i + 15, i + 1,
+        i > 27000 ? ", {'name': 'inner'}" : "");
+  run = lks_test_load (write_trace ("long.json", 0, events->str));
+  rank = lks_run_get_rank (run, 0);
+
+  g_assert_cmpuint (run->problems->len, ==, 1);
+  g_assert_cmpint (((LksProblem *) run->problems->pdata[0])->line, ==, broken + 2);
+  g_assert_cmpuint (rank->collectives->len, ==, n_launches / 1000);
+  g_assert_cmpuint (rank->device->len, ==, n_launches);
+  for (int i = 0; i < n_launches; i++)
+    {
+      const LksEvent *kernel = LKS_AT (rank->device, LksEvent, i);
+
+      g_assert_cmpint (kernel->parent, ==, i);
+      g_assert_cmpint (LKS_AT (rank->tracks, LksTrack, kernel->track)->number, ==, i / 9000);
+      g_assert_cmpint (
+          LKS_AT (rank->tracks, LksTrack, lks_rank_get_parent (rank, kernel)->track)->number, ==,
+          i / 7000);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -179,5 +215,6 @@ main (int argc, char **argv)
   g_test_add_func ("/kineto/ranks-and-captures", test_ranks_and_captures);
   g_test_add_func ("/kineto/merged-file-counts-once", test_merged_file_counts_once);
 
+  g_test_add_func ("/kineto/long-trace", test_long_trace);
   return g_test_run ();
 }

@@ -8,54 +8,64 @@
 /* What identifies a leaf ends with its kind. */
 #define KEY_SIZE (offsetof (LksLeaf, kind) + 1)
 
-static guint
-hash_leaf (gconstpointer data)
-{
-  const LksLeaf *leaf = data;
+/* A power of two, as are all later numbers of slots. */
+#define FIRST_N_SLOTS 256
 
-  return (guint) lks_hash_mix ((guintptr) leaf->work + 31 * (guintptr) leaf->op,
+/* The slot that has a leaf like this, or else the free one where it belongs. Each gap between two
+ * kernels asks several times, which makes a GHashTable the slowest part of the ledger. */
+static guint32 *
+find_slot (const LksLeaves *self, const LksLeaf *leaf)
+{
+  guint64 hash = lks_hash_mix ((guintptr) leaf->work + 31 * (guintptr) leaf->op,
                                ((guint64) leaf->call << 32) + 64 * (guint64) leaf->late_rank +
                                    8 * (guint64) leaf->part + leaf->gap);
-}
 
-static gboolean
-leaves_equal (gconstpointer a, gconstpointer b)
-{
-  return memcmp (a, b, KEY_SIZE) == 0;
+  for (;; hash++)
+    {
+      guint32 *slot = &self->slots[hash & (self->n_slots - 1)];
+
+      if (*slot == LKS_NONE || memcmp (LKS_AT (self->list, LksLeaf, *slot), leaf, KEY_SIZE) == 0)
+        return slot;
+    }
 }
 
 LksLeaves
 lks_leaves_new (void)
 {
-  return (LksLeaves){ lks_array_new (sizeof (LksLeaf)),
-                      g_hash_table_new_full (hash_leaf, leaves_equal, g_free, NULL) };
+  return (LksLeaves){ lks_array_new (sizeof (LksLeaf)), lks_indexes_new (FIRST_N_SLOTS),
+                      FIRST_N_SLOTS };
 }
 
 void
 lks_leaves_clear (LksLeaves *self)
 {
   g_clear_pointer (&self->list, g_array_unref);
-  g_clear_pointer (&self->indexes, g_hash_table_unref);
+  g_clear_pointer (&self->slots, g_free);
 }
 
 /* LKS_NONE if there is none like it. */
 guint32
 lks_leaves_find (const LksLeaves *self, const LksLeaf *leaf)
 {
-  return GPOINTER_TO_UINT (g_hash_table_lookup (self->indexes, leaf)) - 1;
+  return *find_slot (self, leaf);
 }
 
 guint32
 lks_leaves_ensure (LksLeaves *self, LksLeaf leaf)
 {
-  guint32 index = lks_leaves_find (self, &leaf);
+  guint32 *slot = find_slot (self, &leaf);
 
-  if (index != LKS_NONE)
-    return index;
+  if (*slot != LKS_NONE)
+    return *slot;
   leaf.time = leaf.busy = leaf.count = leaf.n_calls = 0;
-  g_array_append_val (self->list, leaf);
-  g_hash_table_insert (self->indexes, g_memdup2 (&leaf, KEY_SIZE),
-                       GUINT_TO_POINTER (self->list->len));
+  *slot = g_array_append_val (self->list, leaf)->len - 1;
+  if (self->list->len > self->n_slots / 2)
+    {
+      g_free (self->slots);
+      self->slots = lks_indexes_new (self->n_slots *= 4);
+      for (guint32 i = 0; i < self->list->len; i++)
+        *find_slot (self, LKS_AT (self->list, LksLeaf, i)) = i;
+    }
   return self->list->len - 1;
 }
 

@@ -7,12 +7,6 @@
 
 #include "analysis/ledger/lks-ledger.h"
 
-typedef struct
-{
-  GArray *list;        /* of LksLeaf */
-  GHashTable *indexes; /* the index of each plus 1, by what identifies it */
-} LksLeaves;
-
 /* One rank on its own: calls and leaves have numbers of its own. */
 typedef struct
 {
@@ -57,6 +51,7 @@ void lks_tally_add (LksTally *self, guint32 leaf, double time);
 void lks_tally_take (LksTally *self, GArray *portions);
 void lks_segments_add_up (GArray *segments, LksSpan span, LksTally *tally, GArray *portions);
 
+guint8 *lks_find_first_calls (const LksRank *rank);
 gboolean lks_is_swept (const LksSteps *steps, guint32 index);
 GArray *lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings);
 

@@ -20,7 +20,6 @@ typedef struct
 typedef struct
 {
   LksLedger *ledger;
-  LksLeaves leaves;
   LksBlames *blames;
   LksMeaningsPool meanings;
   LksTally tally;
@@ -112,7 +111,7 @@ merge_leaves (Builder *builder, GArray *own, const guint32 *calls)
       LksLeaf leaf = *LKS_AT (own, LksLeaf, i), *sum;
 
       leaf.call = calls[leaf.call];
-      indexes[i] = lks_leaves_ensure (&builder->leaves, leaf);
+      indexes[i] = lks_leaves_ensure (&builder->ledger->known, leaf);
       sum = lks_ledger_get_leaf (builder->ledger, indexes[i]);
       sum->busy += leaf.busy;
       sum->count += leaf.count;
@@ -219,22 +218,18 @@ lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *canc
   guint n_ranks = steps->run->ranks->len;
   g_autoptr (GPtrArray) sums = list_portions_by_step (steps);
   g_autoptr (GPtrArray) waits = list_portions_by_step (steps);
-  Builder builder = { .ledger = self,
-                      .leaves = lks_leaves_new (),
-                      .tally = lks_tally_new (),
-                      .sums = sums,
-                      .waits = waits };
+  Builder builder = { .ledger = self, .tally = lks_tally_new (), .sums = sums, .waits = waits };
 
   *self = (LksLedger){ .steps = steps,
                        .rules = { steps, lks_strings_new (), omits_frames },
                        .calls = lks_calls_new (),
-                       .leaves = builder.leaves.list,
-                       .leaf_indexes = builder.leaves.indexes,
+                       .known = lks_leaves_new (),
                        .entries = lks_array_new (sizeof (LksEntry)),
                        .last_arrivals = lks_find_last_arrivals (steps->run),
                        .totals = g_new0 (LksRankTime, n_ranks + 1),
                        .ranks = g_new0 (LksRankLedger *, n_ranks + 1) };
-  builder.blames = lks_blames_new (self, &builder.leaves);
+  self->leaves = self->known.list;
+  builder.blames = lks_blames_new (self, &self->known);
   lks_parallel_reduce (n_ranks, analyse_rank, merge_rank, &builder, cancellable);
   for (guint32 step = 0; step < sums->len && !g_cancellable_is_cancelled (cancellable); step++)
     settle_step (&builder, step);
@@ -256,8 +251,7 @@ lks_ledger_free (LksLedger *self)
   g_free (self->totals);
   g_free (self->last_arrivals);
   g_array_unref (self->entries);
-  g_hash_table_unref (self->leaf_indexes);
-  g_array_unref (self->leaves);
+  lks_leaves_clear (&self->known);
   lks_calls_free (self->calls);
   lks_strings_free (self->rules.labels);
   g_free (self);
@@ -284,7 +278,7 @@ lks_ledger_open_rank (const LksLedger *self, guint32 index)
       LksLeaf *leaf = LKS_AT (draft.leaves.list, LksLeaf, i);
 
       leaf->call = calls[leaf->call];
-      leaves[i] = lks_leaves_find (&(LksLeaves){ self->leaves, self->leaf_indexes }, leaf);
+      leaves[i] = lks_leaves_find (&self->known, leaf);
     }
   return finish_draft (&draft, calls, leaves);
 }

@@ -9,11 +9,15 @@
 #include "analysis/ledger/lks-calls.h"
 #include "analysis/ledger/lks-rank-totals.h"
 
+/* From so many steady steps on, what happens once shows by comparing them. */
+#define LKS_MIN_STEPS_FOR_STALL 3
+
 /* What held up the next work. */
 typedef enum
 {
   LKS_HELD_BY_NOTHING,
   LKS_HELD_BY_HOST,         /* the leaf's call */
+  LKS_HELD_BY_FIRST_CALL,   /* likewise, where that was slow for being the first of its kind */
   LKS_HELD_BY_UNNAMED_CODE, /* host code that no event covers, before the leaf's work */
   LKS_HELD_BY_LATENCY,      /* nothing on the host: the leaf's work had been launched */
   LKS_HELD_BY_UNRECORDED,
@@ -39,6 +43,13 @@ typedef struct
   double count;
   double n_calls; /* of the operator, counted at its first work */
 } LksLeaf;
+
+typedef struct
+{
+  GArray *list;   /* of LksLeaf */
+  guint32 *slots; /* finds each by what identifies it */
+  gsize n_slots;
+} LksLeaves;
 
 /* A stretch of one rank's time. It lasts until the next begins. */
 typedef struct
@@ -69,8 +80,8 @@ typedef struct
   const LksSteps *steps; /* borrowed */
   LksCallRules rules;
   LksCalls *calls;
-  GArray *leaves; /* of LksLeaf */
-  GHashTable *leaf_indexes;
+  LksLeaves known;
+  GArray *leaves;  /* the list of those */
   GArray *entries; /* of LksEntry */
   LksMember *last_arrivals;
   LksRankTime *totals;   /* for each rank */

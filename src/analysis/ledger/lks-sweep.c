@@ -28,6 +28,7 @@ typedef struct
   guint32 index;
   const LksRank *rank;
   LksStacks stacks;
+  const guint8 *first_calls;    /* or NULL */
   GArray *lanes[LKS_TIME_IDLE]; /* of Interval */
   guint positions[LKS_TIME_IDLE];
   GArray *segments;
@@ -249,7 +250,9 @@ describe_gap (Sweep *self, guint32 track, guint32 holder)
                  *next = get_host_event (self, lks_stacks_get_next (&self->stacks, track));
   LksLeaf leaf = lks_leaf_blank (LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, holder));
 
-  leaf.gap = LKS_HELD_BY_HOST;
+  leaf.gap = event != NULL && self->first_calls != NULL && self->first_calls[holder]
+                 ? LKS_HELD_BY_FIRST_CALL
+                 : LKS_HELD_BY_HOST;
   if (event != NULL && (event->type->role == LKS_ROLE_RUNTIME || event->type->name[0] == '<'))
     leaf.work = event->type;
   else if (event == NULL || (event->type->role == LKS_ROLE_RANGE &&
@@ -363,7 +366,13 @@ lks_sweep (const LksLedger *ledger, LksDraft *draft, LksMeanings *meanings)
 {
   const LksSteps *steps = ledger->steps;
   guint32 index = draft->index;
+  g_autofree guint8 *first_calls =
+      steps->has_device && lks_steps_count (steps, LKS_STEP_STEADY, NULL) <
+                               LKS_MIN_STEPS_FOR_STALL * steps->run->n_repeats
+          ? lks_find_first_calls (draft->full->rank)
+          : NULL;
   Sweep self = { .leaves = &draft->leaves,
+                 .first_calls = first_calls,
                  .meanings = meanings,
                  .last_arrivals = ledger->last_arrivals,
                  .full = draft->full,

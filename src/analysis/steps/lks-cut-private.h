@@ -23,6 +23,7 @@ typedef struct
   LksSpan span;
   GArray *pieces; /* of LksPiece, in order of issue */
   LksMeanings *meanings;
+  gboolean has_operators;
 } LksSequence;
 
 void

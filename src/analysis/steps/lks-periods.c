@@ -17,12 +17,16 @@
 /* A step that lost more than this share of its kernels, or a whole graph, has lost its work. */
 #define MAX_LOST_SHARE 0.1
 
+/* Setting up the runtime takes at least this long. */
+#define MIN_SET_UP_NS 20000000
+
 typedef struct
 {
   LksSpan work;
   gint64 drained; /* the end of the work that was issued before the step, and belongs to none */
   gboolean is_first;
   gboolean is_last;
+  gint64 set_up; /* the time at its start that is left out as such */
   guint n_pieces;
   guint n_lost_launches;
   gboolean has_lost_work;
@@ -59,13 +63,15 @@ follows_gap (const LksSteps *self, const LksRank *rank, guint32 step)
 }
 
 /* The host's time in a capture without marks. Python's frames count only where they call nothing,
- * since outer ones reach into the profiler's own start and stop. */
+ * since outer ones reach into the profiler's own start and stop. In a program without operators,
+ * the calls after its last work only clean up. */
 static LksSpan
 measure_whole (const LksRank *rank, LksSpan work, LksMeanings *meanings)
 {
   g_autofree gboolean *works = g_new0 (gboolean, rank->tracks->len + 1);
   LksSpan extent = work, capture = work;
   gint64 profiler_end = LKS_UNKNOWN;
+  gboolean is_bare = !lks_rank_runs_operators (rank);
   guint32 first, end;
 
   LKS_FOR_EACH (LksSpan, span, rank->captures)
@@ -82,12 +88,35 @@ measure_whole (const LksRank *rank, LksSpan work, LksMeanings *meanings)
 
       if (lks_meanings_get (meanings, event->type) & LKS_MEANS_PROFILER)
         profiler_end = MAX (profiler_end, event->span.end);
+      if (is_bare && event->type->role == LKS_ROLE_RUNTIME && event->span.start > work.end)
+        continue;
       if (event->type->role != LKS_ROLE_FUNCTION ||
           (works[event->track] && event->span.start >= profiler_end &&
            (i + 1 == end || event[1].parent != i) && event->span.end < capture.end))
         lks_span_include (&extent, event->span);
     }
   return extent;
+}
+
+/* A program that is recorded from its start spends its first call to the runtime on setting that
+ * up, for a time that varies greatly and says nothing about the program. Returns where that ends.
+ */
+static gint64
+find_set_up (const LksRank *rank, LksSpan work)
+{
+  gint64 end = LKS_UNKNOWN;
+
+  for (guint32 i = 0;
+       i < rank->host->len && LKS_AT (rank->host, LksEvent, i)->span.start < work.start; i++)
+    {
+      const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
+
+      if (call->type->role == LKS_ROLE_RUNTIME && lks_span_get_length (call->span) >= MIN_SET_UP_NS)
+        end = MIN (call->span.end, work.start);
+    }
+  return end != LKS_UNKNOWN && end - LKS_AT (rank->host, LksEvent, 0)->span.start >= MIN_SET_UP_NS
+             ? end
+             : LKS_UNKNOWN;
 }
 
 /* After its last named range, a loop still does what it does between any two. */
@@ -326,6 +355,15 @@ measure_rank (guint index, guint worker, gpointer data)
   Tally *tallies = g_new (Tally, self->times->len + 1);
 
   tally_rank (self, index, rank, tallies, meanings);
+  if (self->cut->source == LKS_STEPS_WHOLE && self->times->len == 1 &&
+      !lks_rank_runs_operators (rank))
+    {
+      gint64 end = find_set_up (rank, tallies->work);
+
+      tallies->set_up =
+          end > tallies->drained ? end - lks_steps_get_rank_step (self, index, 0)->issues.start : 0;
+      tallies->drained = MAX (tallies->drained, end);
+    }
   find_periods (self, index, tallies);
   find_partial_steps (self, index, tallies);
   inspect_calls (self, index, rank, tallies, meanings);
@@ -353,6 +391,7 @@ add_rank (guint index, gpointer result, gpointer data)
       LksSpan period = lks_steps_get_rank_step (self, index, i)->period;
       LksStepTime *step = lks_steps_get (self, i);
 
+      self->set_up = MAX (self->set_up, tallies[i].set_up);
       step->state = MAX (step->state, tallies[i].state);
       measuring->contents[i].has_lost_work |= tallies[i].has_lost_work;
       self->n_lost_launches += tallies[i].n_lost_launches;

@@ -7,6 +7,7 @@
 #include "analysis/steps/lks-cut-private.h"
 
 #include "base/lks-number.h"
+#include "model/lks-shelf.h"
 
 /* Parts are alike if they differ in no more than this share of their pieces. */
 #define TOLERANCE 0.15
@@ -19,7 +20,8 @@
 #define MIN_COVERAGE 0.6
 #define MIN_COVERAGE_OF_TWO 0.95
 
-/* A unit that is both smaller and shorter than this is the body of a loop within a step. */
+/* A unit that is both smaller and shorter than this is the body of a loop within a step. In a
+ * program without operators it is the step all the same: the whole would be mostly start-up. */
 #define MIN_PIECES 16
 #define MIN_LENGTH_NS 250000
 
@@ -52,13 +54,37 @@ is_outermost_operator (const LksRank *rank, const LksEvent *event)
          (outer == NULL || outer->type->role != LKS_ROLE_OPERATOR);
 }
 
+/* Whether the host recorded a framework, and not only calls to the runtime. */
+gboolean
+lks_rank_runs_operators (const LksRank *rank)
+{
+  LKS_FOR_EACH (LksEvent, event, rank->host)
+    if (event->type->role == LKS_ROLE_OPERATOR)
+      return TRUE;
+  return FALSE;
+}
+
+/* Whether inferred steps are so short that they may be the body of a loop. */
+gboolean
+lks_cut_is_fine (const LksCut *self)
+{
+  const LksRank *rank = lks_run_get_rank (self->run, 0);
+
+  return self->source == LKS_STEPS_INFERRED &&
+         lks_rank_count_work (rank) < MIN_PIECES * (gsize) rank->steps->len &&
+         lks_span_get_length (*LKS_AT (rank->steps, LksSpan, rank->steps->len / 2)) <
+             MIN_LENGTH_NS &&
+         !lks_rank_runs_operators (rank);
+}
+
 void
 lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksMeanings *meanings)
 {
   GArray *work = lks_rank_get_work (rank);
   gint64 busy = 0;
 
-  *self = (LksSequence){ rank, capture, lks_array_new (sizeof (LksPiece)), meanings };
+  *self = (LksSequence){ rank, capture, lks_array_new (sizeof (LksPiece)), meanings,
+                         lks_rank_runs_operators (rank) };
   for (guint32 i = lks_events_count_before (work, capture.start),
                end = lks_events_count_before (work, capture.end + 1);
        i < end; i++)
@@ -221,6 +247,18 @@ find_typical (const LksSequence *self, GArray *marks)
   return *LKS_AT (marks, LksSpan, 0);
 }
 
+/* A train of copies is no loop of the program's. */
+static gboolean
+computes (const LksSequence *self, LksSpan span)
+{
+  for (guint i = lks_sequence_count_before (self, span.start),
+             end = lks_sequence_count_before (self, span.end);
+       i < end; i++)
+    if (get_piece (self, i)->event->type->role != LKS_ROLE_COPY)
+      return TRUE;
+  return self->has_operators;
+}
+
 static gboolean
 has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typical)
 {
@@ -240,8 +278,9 @@ has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typi
     n_alike +=
         (i == 0 && proposal->is_known && count_within (self, *LKS_AT (marks, LksSpan, 0)) > size) ||
         fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
-  return size > 0 && n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
-         (size >= MIN_PIECES ||
+  return size > 0 && computes (self, typical) &&
+         n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
+         (size >= MIN_PIECES || !self->has_operators ||
           MAX ((double) lks_span_get_length (typical), busy) >= MIN_LENGTH_NS) &&
          end - first >= coverage * self->pieces->len &&
          get_busy_before (self, end) - get_busy_before (self, first) >=

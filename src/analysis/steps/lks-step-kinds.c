@@ -11,6 +11,10 @@
 /* Leading steps are warm-up while they take this many times the median of the rest. */
 #define WARMUP_RATIO 1.5
 
+/* So is all up to a step that takes this many times as long, within the first twenty-fifth. */
+#define LATE_WARMUP_RATIO 30
+#define EARLY_STEPS_IN 25
+
 /* Steps that come regularly are of another kind if all are this much larger than all the others. */
 #define KIND_RATIO 1.15
 
@@ -168,22 +172,36 @@ is_warmup (const LksSteps *self, guint32 index, guint32 end)
           !isnan (get_median (self, next_other, end, step)));
 }
 
+/* A run of many short steps can stall a step or two in, at the first use of some kernel. Returns
+ * the end of the last such step, or else @first. */
+static guint32
+find_late_warmup (const LksSteps *self, guint32 first, guint32 end)
+{
+  guint32 last = first + (end - first) / EARLY_STEPS_IN;
+  double usual = last > first ? get_median (self, last, end, NULL) : NAN;
+
+  while (last > first && !(lks_steps_get (self, last - 1)->length > LATE_WARMUP_RATIO * usual))
+    last--;
+  return last;
+}
+
 /* Each repeat has its own. @n_given is -1 if it is to be found. */
 void
 lks_steps_find_warmup (LksSteps *self, int n_given)
 {
-  for (guint32 first = 0, end; first < self->times->len; first = end)
+  for (guint32 first = 0, end, stalled; first < self->times->len; first = end)
     {
       for (end = first + 1;
            end < self->times->len && LKS_AT (self->run->steps, LksStep, end)->repeat ==
                                          LKS_AT (self->run->steps, LksStep, first)->repeat;)
         end++;
+      stalled = n_given < 0 ? find_late_warmup (self, first, end) : first;
       for (guint32 i = first;
            i + 1 < end && i - first < (n_given >= 0 ? (guint) n_given : (end - first) / 2); i++)
         {
           if (!is_whole (lks_steps_get (self, i)))
             continue;
-          if (n_given < 0 && !is_warmup (self, i, end))
+          if (n_given < 0 && i >= stalled && !is_warmup (self, i, end))
             break;
           lks_steps_get (self, i)->state = LKS_STEP_WARMUP;
         }

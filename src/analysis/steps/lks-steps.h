@@ -54,6 +54,7 @@ typedef struct
   LksRankStep *rank_steps; /* by rank, and then by step */
   gboolean *is_rank_chosen;
   gboolean *counts; /* for each rank: it is chosen, and its work was recorded */
+  gint64 set_up;    /* of the runtime, which is left out of a whole capture; or 0 */
   guint n_counted;
   guint n_unrecorded; /* chosen ranks that are left out for having no work */
 } LksSteps;

@@ -31,6 +31,13 @@ lks_mechanism_to_string (LksMechanism mechanism)
   return names[mechanism];
 }
 
+/* The main one; of a stall, what stalled. */
+LksMechanism
+lks_finding_get_mechanism (const LksFinding *self)
+{
+  return self->mechanisms[self->mechanisms[0] == LKS_BY_STALL];
+}
+
 gboolean
 lks_finding_has (const LksFinding *self, LksMechanism mechanism)
 {

@@ -85,7 +85,8 @@ typedef struct
   double counts[LKS_N_SIDES];  /* calls, launches, syncs or collectives */
   double amounts[LKS_N_SIDES]; /* host time, lateness, or the time of communication */
   double bytes[LKS_N_SIDES];
-  const char *texts[LKS_N_SIDES]; /* shapes, types, or what went and came */
+  const char *texts[LKS_N_SIDES];  /* types, or what went and came */
+  const char *shapes[LKS_N_SIDES]; /* of the subject's inputs */
   LksShare shares[LKS_MAX_SHARES];
   gboolean is_host_bound; /* the device's idle time takes up what the work gains or loses */
   guint memory;           /* of a finding on memory: its place among that page's */
@@ -93,6 +94,7 @@ typedef struct
 
 const char *lks_finding_kind_to_string (LksFindingKind kind);
 const char *lks_mechanism_to_string (LksMechanism mechanism);
+LksMechanism lks_finding_get_mechanism (const LksFinding *self);
 gboolean lks_finding_has (const LksFinding *self, LksMechanism mechanism);
 void lks_finding_add_mechanism (LksFinding *self, LksMechanism mechanism);
 int lks_finding_get_rank (const LksFinding *self);

@@ -19,6 +19,9 @@
 /* Host code is to blame for idling if its own time changed by this share of that. */
 #define MIN_OWN_SHARE 0.5
 
+/* The host as a whole is to blame only if it held up the next launch in this share of it. */
+#define MIN_HELD_SHARE 0.3
+
 /* A call that launches work stands out from the host if it changed by this much more. */
 #define MIN_STANDING_OUT 1.3
 
@@ -232,14 +235,37 @@ find_suspect (const LksSearch *self, const double *changes, const guint8 *is_cle
   return best;
 }
 
-static const LksEventType *
-find_main_work (const LksSearch *self, LksClaim *claim, double change)
+/* The call to the runtime that holds most of the claim, or else the one that unnamed code leads to.
+ */
+static void
+name_main_work (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 {
+  const LksLeaf *main = NULL;
+  double most = 0, times[LKS_N_SIDES] = { 0 };
+
   LKS_FOR_EACH (guint32, index, claim)
-    if (lks_search_weigh (self, *index) / change >= MIN_OWN_SHARE &&
+    if (lks_search_weigh (self, *index) / finding->time > most &&
         lks_search_get (self, *index)->leaf->work != NULL)
-      return lks_search_get (self, *index)->leaf->work;
-  return NULL;
+      {
+        most = lks_search_weigh (self, *index) / finding->time;
+        main = lks_search_get (self, *index)->leaf;
+      }
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+
+      if (main != NULL && posting->leaf->gap == main->gap && posting->leaf->work != NULL &&
+          strcmp (posting->leaf->work->name, main->work->name) == 0)
+        times[posting->side] += posting->leaf->time;
+    }
+  if (main == NULL || get_host_change (self, times) / finding->time < MIN_OWN_SHARE)
+    return;
+  if (main->gap != LKS_HELD_BY_HOST)
+    finding->work[0] = finding->work[1] = main->work;
+  else if (main->work->role == LKS_ROLE_RUNTIME)
+    finding->subject = main->work->name;
+  if (finding->subject != NULL && finding->call == LKS_NONE)
+    memcpy (finding->amounts, times, sizeof times);
 }
 
 static void
@@ -254,7 +280,6 @@ search_host_code (LksSearch *self)
       Suspect suspect = find_suspect (self, changes, is_cleared);
       g_autoptr (LksClaim) claim = NULL;
       LksFinding *finding;
-      guint32 named;
 
       if (suspect.call == LKS_NONE)
         return;
@@ -267,19 +292,18 @@ search_host_code (LksSearch *self)
         continue;
       finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
       lks_search_set_place (self, finding, suspect.call);
-      finding->work[0] = finding->work[1] = find_main_work (self, claim, finding->time);
-      named = suspect.call;
       LKS_FOR_EACH_SIDE (side)
         {
-          const LksCallPair *pair = get_pair (self, named);
+          const LksCallPair *pair = get_pair (self, suspect.call);
 
           finding->counts[side] = pair->totals[side].count;
-          finding->amounts[side] = named == LKS_ROOT_CALL ? finding->times[side]
-                                   : !suspect.is_own      ? get_own_time (&pair->totals[side])
+          finding->amounts[side] = suspect.call == LKS_ROOT_CALL ? finding->times[side]
+                                   : !suspect.is_own ? get_own_time (&pair->totals[side])
                                    : pair->sides[side] != NULL
                                        ? pair->sides[side]->host - pair->sides[side]->blocked
                                        : 0;
         }
+      name_main_work (self, finding, claim);
     }
 }
 
@@ -388,6 +412,21 @@ describe_copies (const LksSearch *self, LksFinding *finding, LksClaim *claim)
     lks_finding_add_mechanism (finding, LKS_BY_COPY);
 }
 
+static gboolean
+is_work (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->part == LKS_TIME_COMPUTE;
+}
+
+/* In a run that its host bounds, more work fills idle time and less work frees it. */
+static gboolean
+is_filled_by_work (const LksSearch *self, double idle_change)
+{
+  g_autoptr (LksClaim) work = lks_search_select (self, is_work, NULL);
+
+  return !self->is_alone && lks_search_get_change (self, work) / idle_change <= -MOST;
+}
+
 /* A sync drains the queue, after which the device waits for all that the host does. */
 static void
 search_syncs (LksSearch *self)
@@ -399,6 +438,7 @@ search_syncs (LksSearch *self)
 
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || get_host_change (self, syncs) / change <= 0 ||
+      is_filled_by_work (self, change) ||
       (lks_counts_differ (launches, LAUNCHES_SHARE) &&
        get_host_change (self, launches) / get_host_change (self, syncs) > LAUNCHES_PER_SYNC) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
@@ -424,6 +464,7 @@ static void
 search_launches (LksSearch *self)
 {
   g_autoptr (LksClaim) claim = lks_search_select (self, is_idle, NULL);
+  g_autoptr (LksClaim) held = lks_search_select (self, is_host_time, NULL);
   double launches[LKS_N_SIDES], graphs[LKS_N_SIDES] = { 0 }, copies[LKS_N_SIDES] = { 0 },
                                 change = lks_search_get_change (self, claim);
   gboolean is_by_graphs;
@@ -431,6 +472,7 @@ search_launches (LksSearch *self)
 
   get_launches (self, launches);
   if (!lks_counts_differ (launches, LAUNCHES_SHARE) ||
+      (self->is_alone && lks_search_get_change (self, held) < MIN_HELD_SHARE * change) ||
       get_host_change (self, launches) / change <= 0 ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
@@ -465,26 +507,34 @@ static void
 search_whole_host (LksSearch *self)
 {
   g_autoptr (LksClaim) claim = lks_search_select (self, is_idle, NULL);
+  g_autoptr (LksClaim) held = lks_search_select (self, is_host_time, NULL);
   const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
   double own[] = { get_own_time (&all[0]), get_own_time (&all[1]) },
          change = lks_search_get_change (self, claim),
          whole = lks_time_diff_get_change (self->time);
   LksFinding *finding;
-
   double loader[LKS_N_SIDES];
 
   measure_loader (self, loader);
   LKS_FOR_EACH_SIDE (side)
-    own[side] -= loader[side];
+    {
+      own[side] -= loader[side];
+      LKS_FOR_EACH (LksFinding, earlier, self->findings)
+        if (earlier->mechanisms[0] == LKS_BY_HOST_CODE || earlier->mechanisms[0] == LKS_BY_WARM_UP)
+          own[side] -= fmin (fmax (earlier->amounts[side], 0), own[side] * MOST);
+    }
   if (self->is_alone || self->mood.is_uniform ||
       (whole / change < MIN_OWN_SHARE &&
        !(lks_counts_differ (own, HOST_SHARE) && (own[1] - own[0]) / change >= MIN_OWN_SHARE)) ||
       !(self->time->pace >= LKS_PACE_SLOWER || lks_counts_differ (self->time->means, HOST_SHARE)) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
-  finding = lks_search_add (
-      self, LKS_FINDING_IDLE,
-      (own[1] - own[0]) / change >= MIN_OWN_SHARE ? LKS_BY_UNIFORM : LKS_BY_HOST_CODE, claim);
+  finding = lks_search_add (self, LKS_FINDING_IDLE,
+                            (own[1] - own[0]) / change >= MIN_OWN_SHARE &&
+                                    lks_search_get_change (self, held) / change >= MIN_HELD_SHARE
+                                ? LKS_BY_UNIFORM
+                                : LKS_BY_HOST_CODE,
+                            claim);
   memcpy (finding->amounts, lks_finding_has (finding, LKS_BY_UNIFORM) ? own : finding->times,
           sizeof own);
 }
@@ -509,8 +559,12 @@ search_unrecorded (LksSearch *self)
 
   if (self->has_device && lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       lks_search_is_beyond_mood (self, claim))
-    lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim)->reason =
-        LKS_REASON_UNRECORDED;
+    {
+      LksFinding *finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
+
+      if (finding->reason != LKS_REASON_LATENCY)
+        finding->reason = LKS_REASON_UNRECORDED;
+    }
 }
 
 /* A host that ran ahead loses its lead in one call, and the device then runs dry during others. The

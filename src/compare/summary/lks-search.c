@@ -24,10 +24,6 @@
 /* A call holds a change if it has this share of it. */
 #define HELD_SHARE 0.7
 
-/* Warm-up is news if it changed by this factor, and by this many steps. */
-#define WARM_UP_FACTOR 2
-#define WARM_UP_STEPS 5
-
 /* Among the postings that no finding has claimed. */
 LksClaim *
 lks_search_select (const LksSearch *self, LksPostingTest test, gconstpointer data)
@@ -90,7 +86,7 @@ find_stall (const LksSearch *self, LksClaim *claim, double change)
   guint32 worst = LKS_NONE;
   double others = 0, excess;
 
-  if (self->is_alone || lks_steps_count (steps, LKS_STEP_STEADY, NULL) < 3)
+  if (self->is_alone || lks_steps_count (steps, LKS_STEP_STEADY, NULL) < LKS_MIN_STEPS_FOR_STALL)
     return LKS_NONE;
   values = add_up_steps (self, claim, side);
   for (guint32 i = 0; i < steps->times->len; i++)
@@ -315,31 +311,6 @@ search_uniform (LksSearch *self)
   finding->call = finding->function = LKS_NONE;
 }
 
-static void
-search_warm_up (LksSearch *self)
-{
-  LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
-
-  LKS_FOR_EACH_SIDE (side)
-    {
-      const LksSteps *steps = self->time->steps[side];
-
-      finding.counts[side] =
-          (double) lks_steps_count (steps, LKS_STEP_WARMUP, NULL) / steps->run->n_repeats;
-      finding.amounts[side] =
-          finding.counts[side] > 0
-              ? finding.counts[side] * lks_steps_get_mean (steps, LKS_STEP_WARMUP, NULL)
-              : 0;
-      finding.times[side] =
-          fmax (finding.amounts[side] - finding.counts[side] * self->time->means[side], 0);
-    }
-  finding.mechanisms[0] = LKS_BY_WARM_UP;
-  if (lks_counts_differ (finding.times, 1 - 1.0 / WARM_UP_FACTOR) &&
-      fabs (finding.times[1] - finding.times[0]) >=
-          WARM_UP_STEPS * fmax (self->time->means[0], self->time->means[1]))
-    g_array_append_val (self->findings, finding);
-}
-
 static int
 compare_findings (gconstpointer a, gconstpointer b)
 {
@@ -368,15 +339,17 @@ find_least (const LksSearch *self)
 static void
 search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
 {
-  guint n_late;
+  guint n_first, n_late;
 
+  lks_search_first_calls (self);
+  n_first = self->findings->len;
   if (!self->is_alone)
     {
       lks_search_diagnose_work (self);
       lks_search_other_collectives (self);
     }
   lks_search_late_ranks (self, is_late);
-  n_late = self->is_alone ? self->findings->len : 0;
+  n_late = self->is_alone && self->findings->len > n_first ? self->findings->len : 0;
   lks_search_bottleneck (self);
   lks_search_input (self);
   lks_search_host (self);
@@ -385,7 +358,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
   if (!self->is_alone)
     {
       search_uniform (self);
-      search_warm_up (self);
+      lks_search_warm_up (self);
     }
 
   /* In a run alone, a late rank is the one thing that is surely wrong. */

@@ -2,28 +2,9 @@
 
 #include "compare/summary/lks-summary.h"
 
+#include "analysis/lks-meanings.h"
+
 #include <math.h>
-
-/* In lower case: settings that name a process or a machine, and so differ between any two runs. */
-static const char *const incidental[] = {
-  "*host*name*", "*thread*id*", "*pid",        "*trace_id*",
-  "*tracename*", "*uuid*",      "*timestamp*", "*basetime*"
-};
-
-/* Likewise: those that tend to explain a change, the likeliest first. */
-static const char *const telling[] = { "*version*", "*name", "*dtype*", "*batch*", "*world*size*" };
-
-static gsize
-find_pattern (const LksConfigNode *node, const char *const *patterns, gsize n_patterns)
-{
-  g_autofree char *place = lks_config_node_format_place (node);
-  g_autofree char *lowered = g_ascii_strdown (place, -1);
-  gsize index = 0;
-
-  while (index < n_patterns && !g_pattern_match_simple (patterns[index], lowered))
-    index++;
-  return index;
-}
 
 /* The changed LksConfigNodes that can bear on a run, with the most telling first. */
 GPtrArray *
@@ -31,18 +12,17 @@ lks_summary_list_settings (const LksDiff *diff)
 {
   g_autoptr (GPtrArray) changes = lks_config_node_list_changes (diff->config);
   GPtrArray *settings = g_ptr_array_new ();
-  gsize best = G_N_ELEMENTS (telling);
+  int best = 0;
 
   LKS_FOR_EACH_POINTER (LksConfigNode, node, changes)
     {
-      gboolean is_setting = node->kind == LKS_CONFIG_SETTING;
-      gsize order = is_setting && best > 0 ? find_pattern (node, telling, best) : best;
+      g_autofree char *place =
+          node->kind == LKS_CONFIG_SETTING ? lks_config_node_format_place (node) : NULL;
+      int weight = place != NULL ? lks_vocabulary_weigh_setting (place) : 0;
 
-      if (is_setting &&
-          find_pattern (node, incidental, G_N_ELEMENTS (incidental)) < G_N_ELEMENTS (incidental))
-        continue;
-      g_ptr_array_insert (settings, order < best ? 0 : -1, node);
-      best = order;
+      if (weight >= 0)
+        g_ptr_array_insert (settings, weight > best ? 0 : -1, node);
+      best = MAX (best, weight);
     }
   return settings;
 }

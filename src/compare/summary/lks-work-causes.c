@@ -5,9 +5,14 @@
 
 #include "compare/summary/lks-work-units.h"
 
+#include "base/lks-number.h"
+
 /* A change of types or shapes that reaches this share of the work explains the rest of it too. */
 #define PERVASIVE_PRECISION 0.3
 #define PERVASIVE_SHAPES 0.15
+
+/* An input that changed by this factor outweighs a change of its type. */
+#define MIN_OUTWEIGHING_GROWTH 8
 
 /* Something was replaced if what came is at least this share of what went, or the reverse. */
 #define MIN_REPLACEMENT 0.04
@@ -116,9 +121,9 @@ describe_unit (LksFinding *finding, const LksWorkUnit *unit, LksMechanism mechan
         continue;
       finding->work[side] = leaves[side]->work;
       finding->subject = unit->is_operator ? unit->name : leaves[side]->work->name;
-      finding->texts[side] = mechanism == LKS_BY_PRECISION  ? lks_leaf_get_data_type (leaves[side])
-                             : mechanism == LKS_BY_REPLACED ? leaves[side]->work->name
-                                                            : lks_leaf_get_shapes (leaves[side]);
+      finding->shapes[side] = lks_leaf_get_shapes (leaves[side]);
+      finding->texts[side] = mechanism == LKS_BY_PRECISION ? lks_leaf_get_data_type (leaves[side])
+                                                           : leaves[side]->work->name;
     }
 }
 
@@ -174,6 +179,19 @@ get_share_of_work (const LksSearch *self, LksClaim *claim)
   return fmin (part[0] / whole[0], part[1] / whole[1]);
 }
 
+static double
+count_first_elements (const char *shapes)
+{
+  double product = 1;
+
+  for (const char *p = shapes; *p != '\0' && *p != ']';)
+    if (g_ascii_isdigit (*p))
+      product *= (double) lks_parse_digits (p, &p);
+    else
+      p++;
+  return product;
+}
+
 /* Another type brings casts and other kernels with it. */
 static void
 search_precision (LksSearch *self)
@@ -181,8 +199,19 @@ search_precision (LksSearch *self)
   g_autoptr (LksClaim) witnesses = select_work (self, BIT (PRECISION), -1);
   g_autoptr (LksClaim) claim = select_work (
       self, get_share_of_work (self, witnesses) >= PERVASIVE_PRECISION ? ~0U : BIT (PRECISION), -1);
+  LksFinding *finding = add_work (self, LKS_BY_PRECISION, claim, witnesses);
+  double growth;
 
-  add_work (self, LKS_BY_PRECISION, claim, witnesses);
+  if (finding == NULL || finding->shapes[0] == NULL || finding->shapes[1] == NULL)
+    return;
+
+  /* Half the type gains less than a far smaller input, as when a cache spares all rows but one. */
+  growth = count_first_elements (finding->shapes[1]) / count_first_elements (finding->shapes[0]);
+  if (fmax (growth, 1 / growth) < MIN_OUTWEIGHING_GROWTH || (growth - 1) * finding->time <= 0 ||
+      lks_finding_has (finding, LKS_BY_STALL))
+    return;
+  finding->mechanisms[0] = LKS_BY_SHAPES;
+  lks_finding_add_mechanism (finding, LKS_BY_PRECISION);
 }
 
 /* Where shapes were not recorded, only some kernels show them in their grids. The others are
@@ -233,6 +262,14 @@ search_calls (LksSearch *self)
       (units[0]->all.calls[1] == 0 || units[1]->all.calls[0] == 0 || !units[0]->is_operator);
   LksFinding *finding = add_work (self, is_replaced ? LKS_BY_REPLACED : LKS_BY_CALLS, claim, claim);
 
+  /* Kernels that only one side has are one unit for each class, whatever their counts. */
+  if (finding != NULL && !is_replaced && finding->grouping == LKS_GROUP_BY_NAME &&
+      finding->work[0] != NULL && finding->work[1] != NULL &&
+      strcmp (finding->work[0]->name, finding->work[1]->name) != 0)
+    {
+      finding->mechanisms[finding->mechanisms[0] == LKS_BY_STALL] = LKS_BY_REPLACED;
+      lks_finding_add_mechanism (finding, LKS_BY_CALLS);
+    }
   if (finding == NULL || !is_replaced)
     return;
   lks_finding_add_mechanism (finding, LKS_BY_CALLS);

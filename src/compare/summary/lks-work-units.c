@@ -14,6 +14,12 @@
 /* A unit moves along with the rest if it has this share of their median shift. */
 #define MIN_SHIFT_ALONG (1.0 / 3)
 
+/* A problem has another size if its threads and its time both changed by this factor. */
+#define OTHER_SIZE_FACTOR 3
+
+/* A call is much faster or slower from this share on. */
+#define OTHER_SPEED 0.2
+
 /* The work is the same if this share of it only changed its speed. */
 #define SAME_WORK_SHARE 0.9
 
@@ -89,6 +95,7 @@ typedef struct
 {
   GHashTable *kernels[LKS_N_SIDES]; /* the names that each side ran */
   gboolean has_shapes;              /* on both sides */
+  gboolean is_same_device;
 } Survey;
 
 static gboolean
@@ -170,6 +177,51 @@ is_shared (const LksForm *form)
   return form->launches[0] > 0 && form->launches[1] > 0;
 }
 
+static double
+count_threads (const LksEventType *kernel)
+{
+  double n_threads = 1;
+
+  for (int i = 0; i < 3; i++)
+    n_threads *= (double) MAX (kernel->grid[i], 1) * MAX (kernel->block[i], 1);
+  return n_threads;
+}
+
+/* A larger problem takes more threads and more time. As many threads in other blocks, or more in
+ * much less time, are the same problem laid out in another way. */
+static gboolean
+is_launched_otherwise (const LksForm *lone)
+{
+  double each[LKS_N_SIDES], threads[LKS_N_SIDES];
+
+  if (lone->costliest[0] == NULL || lone->costliest[1] == NULL ||
+      strcmp (lone->costliest[0]->work->name, lone->costliest[1]->work->name) != 0)
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      each[side] = lone->costliest[side]->busy / lone->costliest[side]->count;
+      threads[side] = count_threads (lone->costliest[side]->work);
+    }
+  return !lks_counts_differ (threads, SAME_COUNT) ||
+         (lks_counts_differ (each, OTHER_SPEED) &&
+          (threads[1] - threads[0]) * (each[1] - each[0]) < 0);
+}
+
+/* A library takes another kernel for another size. Without shapes, only the grid gives that away.
+ */
+static gboolean
+has_other_size (const LksForm *lone)
+{
+  double time, threads;
+
+  if (lone->costliest[0] == NULL || lone->costliest[1] == NULL)
+    return FALSE;
+  time = lone->costliest[1]->busy / lone->costliest[1]->count * lone->costliest[0]->count /
+         lone->costliest[0]->busy;
+  threads = count_threads (lone->costliest[1]->work) / count_threads (lone->costliest[0]->work);
+  return fmin (time, threads) >= OTHER_SIZE_FACTOR || fmax (time, threads) * OTHER_SIZE_FACTOR <= 1;
+}
+
 /* What the forms that only one side has are to each other. */
 static LksMechanism
 diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
@@ -198,8 +250,10 @@ diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
   LKS_FOR_EACH_SIDE (side)
     if (!lone.is_by_shapes && lone.costliest[side] != NULL &&
         !is_on_both_sides (survey, lone.costliest[side]->work->name))
-      return LKS_BY_REPLACED;
-  return LKS_BY_SHAPES;
+      return unit->is_operator && survey->is_same_device && has_other_size (&lone)
+                 ? LKS_BY_SHAPES
+                 : LKS_BY_REPLACED;
+  return !lone.is_by_shapes && is_launched_otherwise (&lone) ? LKS_BY_KERNEL_SPEED : LKS_BY_SHAPES;
 }
 
 static void
@@ -274,6 +328,15 @@ find_mood (GPtrArray *units)
   return mood;
 }
 
+static gboolean
+is_same_device (const LksCommDiff *diff)
+{
+  GPtrArray *before = diff->runs[0]->traits[LKS_TRAIT_DEVICE],
+            *after = diff->runs[1]->traits[LKS_TRAIT_DEVICE];
+
+  return before->len == 0 || after->len == 0 || strcmp (before->pdata[0], after->pdata[0]) == 0;
+}
+
 void
 lks_search_diagnose_work (LksSearch *self)
 {
@@ -281,7 +344,7 @@ lks_search_diagnose_work (LksSearch *self)
   g_autoptr (GHashTable) after = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) units = g_ptr_array_new ();
   g_autofree LksForm **forms = g_new0 (LksForm *, self->time->postings->len + 1);
-  Survey survey = { { before, after }, FALSE };
+  Survey survey = { { before, after }, FALSE, is_same_device (self->diff) };
   gboolean has_shapes[LKS_N_SIDES] = { FALSE };
 
   self->units = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, unit_free);

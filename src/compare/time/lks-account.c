@@ -95,6 +95,8 @@ lks_posting_get_reason (const LksPosting *self, const LksTimeDiff *time)
     return leaf->gap == LKS_HELD_BY_LATENCY ? LKS_REASON_LATENCY : LKS_REASON_UNRECORDED;
   if (meaning & LKS_MEANS_INPUT)
     return LKS_REASON_INPUT;
+  if (leaf->gap == LKS_HELD_BY_FIRST_CALL)
+    return LKS_REASON_FIRST_CALL;
   if (meaning & LKS_MEANS_COMPILATION)
     return LKS_REASON_COMPILATION;
   if (meaning & LKS_MEANS_PROFILER)
@@ -132,9 +134,10 @@ enter_work (Builder *builder, Place place, const LksPosting *posting)
 static void
 post (Builder *builder, const LksPosting *posting)
 {
-  static const char *const reasons[LKS_N_REASONS] = { "input",    "host-code",  "launching",
-                                                      "sync",     "allocation", "compilation",
-                                                      "profiler", "latency",    "unrecorded" };
+  static const char *const reasons[LKS_N_REASONS] = { "input",     "host-code",  "launching",
+                                                      "sync",      "allocation", "compilation",
+                                                      "profiler",  "latency",    "unrecorded",
+                                                      "first-call" };
   const LksLeaf *leaf = posting->leaf;
   Place place = enter (builder, (Place){ LKS_ROOT_LINE, LKS_ROOT_LINE }, LKS_LINE_PART, leaf->part,
                        lks_time_to_string (leaf->part));

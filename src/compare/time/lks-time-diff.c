@@ -11,6 +11,9 @@
 #define MIN_STEPS 4
 #define MIN_REPEATS 2
 
+/* Two short loops are the same one if their counts are within this factor. */
+#define MAX_LOOP_RATIO 1.5
+
 /* The mix of kinds counts as different from this share of the steps on. */
 #define MIN_MIX_DIFFERENCE 0.001
 
@@ -90,6 +93,25 @@ agree_on_unit (Cutting *cutting)
       }
 }
 
+/* A short loop that runs another number of times most likely splits the same work in another way.
+ */
+static void
+distrust_loops (Cutting *cutting)
+{
+  LksCut **cuts = cutting->cuts;
+
+  if (!is_from (cuts[0], LKS_STEPS_INFERRED) || !is_from (cuts[1], LKS_STEPS_INFERRED) ||
+      !(lks_cut_is_fine (cuts[0]) || lks_cut_is_fine (cuts[1])) ||
+      MAX (cuts[0]->run->steps->len, cuts[1]->run->steps->len) <
+          MAX_LOOP_RATIO * MIN (cuts[0]->run->steps->len, cuts[1]->run->steps->len))
+    return;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      cutting->options[side].infers_nothing = TRUE;
+      cut_side (side, cutting);
+    }
+}
+
 /* Fills in @cuts, which start as NULL and stay so for a side without ranks. */
 gboolean
 lks_cut_runs (LksRun *const runs[LKS_N_SIDES],
@@ -117,6 +139,7 @@ lks_cut_runs (LksRun *const runs[LKS_N_SIDES],
         return FALSE;
       }
   agree_on_unit (&cutting);
+  distrust_loops (&cutting);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 

@@ -187,8 +187,11 @@ end_event (const LksTraceEvent *event, gpointer data)
                            (gint64) (event->process & DEVICE_BITS), (guint32) event->thread);
 }
 
-static const LksTraceHandler handler = { begin_event, wants_event, read_argument, end_event,
-                                         NULL,        TRUE,        FALSE };
+static const LksTraceHandler handler = { .begin = begin_event,
+                                         .wants = wants_event,
+                                         .argument = read_argument,
+                                         .end = end_event,
+                                         .wants_flows = TRUE };
 
 static const char *
 find_process_name (const Reader *reader, guint64 process)

@@ -9,6 +9,9 @@
 #define STEP_PREFIX "ProfilerStep#"
 #define MODULE_PREFIX "nn.Module: "
 
+/* After this many bytes in order, a file is long enough to read the rest in parallel. */
+#define FORK_AFTER ((guint64) 2 * 1024 * 1024)
+
 enum
 {
   SEEN_NAME = 1 << 0,
@@ -44,12 +47,23 @@ lks_trace_parse_step (const char *event_name)
   return number >= 0 && number <= G_MAXINT ? (int) number : LKS_NO_STEP;
 }
 
+static const char *
+find_address (LksSlice name)
+{
+  const char *last_word = memrchr (name.data, ' ', name.length);
+
+  return last_word != NULL && last_word - name.data >= 3 &&
+                 g_str_has_prefix (last_word - 3, " at 0x")
+             ? last_word - 3
+             : NULL;
+}
+
 /* A Python frame is "file.py(12): name", "nn.Module: Name_0" or "<built-in method name of Type
  * object at 0x…>", of which the address is left out. JAX writes "$file.py:12 name". */
 LksEventType
 lks_trace_parse_frame (LksReading *reading, LksSlice name)
 {
-  const char *address = name.data[0] == '<' ? strstr (name.data, " at 0x") : NULL;
+  const char *address = name.data[0] == '<' ? find_address (name) : NULL;
   const char *colon = name.data[0] == '$' ? strchr (name.data, ':') : NULL;
   const char *space = colon != NULL ? strchr (colon, ' ') : NULL;
   g_autofree char *respelt = NULL;
@@ -211,6 +225,68 @@ read_event (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler,
     handler->end (event, user_data);
 }
 
+typedef struct
+{
+  const LksTraceHandler *handler;
+  gpointer user_data;
+} Forking;
+
+static gpointer
+read_block (LksJson *json, guint worker, gpointer data)
+{
+  const LksTraceHandler *handler = ((Forking *) data)->handler;
+  gpointer part = handler->forking->fork (((Forking *) data)->user_data, worker);
+  g_autoptr (GString) category = g_string_new (NULL);
+  g_autoptr (GString) name = g_string_new (NULL);
+  LksTraceEvent event = { .category = category, .name = name };
+
+  while (lks_json_next_item (json))
+    read_event (json, &event, handler, part);
+  if (!handler->forking->stands_alone (part))
+    g_clear_pointer (&part, handler->forking->free);
+  return part;
+}
+
+static void
+join_block (gpointer part, gboolean keeps, gpointer data)
+{
+  const Forking *forking = data;
+
+  if (keeps)
+    forking->handler->forking->join (forking->user_data, part);
+  forking->handler->forking->free (part);
+}
+
+/* Other cores help only where they have no trace of their own to read. */
+static void
+read_items (LksJson *json, LksTraceEvent *event, const LksTraceHandler *handler, gpointer user_data)
+{
+  static int n_reading;
+  guint64 next_fork = lks_json_get_offset (json) + FORK_AFTER;
+
+  g_atomic_int_inc (&n_reading);
+  while (lks_json_next_item (json))
+    {
+      if (G_UNLIKELY (lks_json_get_offset (json) >= next_fork))
+        {
+          gboolean forks = handler->forking != NULL && handler->forking->stands_alone (user_data) &&
+                           2 * (guint) g_atomic_int_get (&n_reading) <= g_get_num_processors ();
+
+          if (forks)
+            lks_json_read_blocks (json, first_keys, read_block, join_block,
+                                  &(Forking){ handler, user_data });
+          next_fork = lks_json_get_offset (json) + FORK_AFTER;
+          if (forks)
+            continue;
+        }
+      lks_json_begin_record (json);
+      read_event (json, event, handler, user_data);
+      if (lks_json_get_error (json) == NULL)
+        lks_json_begin_record (json);
+    }
+  g_atomic_int_add (&n_reading, -1);
+}
+
 /* Reads the array at the position. An error that cannot be passed stays in @json. */
 void
 lks_trace_read_events (LksReading *reading,
@@ -231,14 +307,7 @@ lks_trace_read_events (LksReading *reading,
       gint64 line;
 
       lks_json_begin_record (json);
-      while (lks_json_next_item (json))
-        {
-          lks_json_begin_record (json);
-          read_event (json, &event, handler, user_data);
-          if (lks_json_get_error (json) == NULL)
-            lks_json_begin_record (json);
-        }
-
+      read_items (json, &event, handler, user_data);
       cause = g_strdup (lks_json_get_error (json));
       line = lks_json_get_line (json);
       if (cause == NULL || !lks_json_resume (json, first_keys))

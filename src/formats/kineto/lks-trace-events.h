@@ -22,6 +22,16 @@ typedef struct
 
 } LksTraceEvent;
 
+/* How the blocks of a long trace are read in parallel, each with user data of its own. */
+typedef struct
+{
+  /* Whether what has been read so far, of the file or of a block, has no bearing on the rest. */
+  gboolean (*stands_alone) (gconstpointer user_data);
+  gpointer (*fork) (gpointer user_data, guint worker);
+  void (*join) (gpointer user_data, gpointer part);
+  void (*free) (gpointer part);
+} LksTraceForking;
+
 typedef struct
 {
   /* Before each event. */
@@ -42,6 +52,7 @@ typedef struct
 
   gboolean wants_flows;
   gboolean wants_instants;
+  const LksTraceForking *forking; /* or NULL */
 } LksTraceHandler;
 
 void lks_trace_read_events (LksReading *reading,

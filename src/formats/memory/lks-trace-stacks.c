@@ -142,9 +142,11 @@ begin_event (LksTraceStacks *self, guint32 index)
        (caller.frame->name == frame.name && frame.role != LKS_FRAME_FUNCTION)))
     return;
   frame.caller = caller.frame;
-  self->stacks[index] = (Stack){ lks_string_cache_add_record (&self->cache, self->reading->strings,
-                                                              &frame, sizeof frame),
-                                 caller.depth + 1 };
+  self->stacks[index] =
+      (Stack){ lks_string_cache_add_record (
+                   &self->cache, self->reading->strings, &frame, sizeof frame,
+                   lks_hash_slice ((LksSlice){ (const char *) &frame, sizeof frame })),
+               caller.depth + 1 };
 }
 
 /* Never NULL. @time may only rise from call to call. */

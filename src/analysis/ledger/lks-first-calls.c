@@ -1,0 +1,74 @@
+/* Finds warm-up within a step. The first use of a kernel loads it, and the first use of a library
+ * sets it up, so a capture of one cold pass can be nearly all of that.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/ledger/lks-ledger-private.h"
+
+/* A first call stalls if it takes this long, and this many times as long as another of its name. */
+#define MIN_STALL_NS 1000000
+#define MIN_FACTOR 20
+
+enum
+{
+  STALLS = 1 << 0,
+  LAUNCHES = 1 << 1
+};
+
+static void
+mark_launches (const LksRank *rank, guint8 *marks)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+
+  LKS_FOR_EACH (LksEvent, work, rank->device)
+    {
+      const LksEvent *launch = lks_rank_get_parent (rank, work);
+
+      if (launch == NULL || work->type->role == LKS_ROLE_COPY)
+        continue;
+      if (g_hash_table_add (names, (gpointer) work->type->name) &&
+          lks_span_get_length (launch->span) >= MIN_STALL_NS)
+        marks[work->parent] |= STALLS;
+      for (guint32 i = work->parent; i != LKS_NONE && !(marks[i] & LAUNCHES);
+           i = LKS_AT (rank->host, LksEvent, i)->parent)
+        marks[i] |= LAUNCHES;
+    }
+}
+
+/* For each host event, whether it is such a call, or a call to the runtime within one. */
+guint8 *
+lks_find_first_calls (const LksRank *rank)
+{
+  guint8 *marks = g_malloc0 (rank->host->len + 1);
+  g_autoptr (GHashTable) shortest = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) types = g_hash_table_new (NULL, NULL);
+  LksEvent *events = LKS_AT (rank->host, LksEvent, 0);
+
+  mark_launches (rank, marks);
+  for (guint32 i = 0; i < rank->host->len; i++)
+    if (events[i].type->role == LKS_ROLE_OPERATOR && (marks[i] & LAUNCHES))
+      {
+        const LksEvent *known = g_hash_table_lookup (shortest, events[i].type->name);
+
+        if (known == NULL ||
+            lks_span_get_length (events[i].span) < lks_span_get_length (known->span))
+          g_hash_table_insert (shortest, (gpointer) events[i].type->name, &events[i]);
+      }
+  for (guint32 i = 0; i < rank->host->len; i++)
+    {
+      const LksEvent *event = &events[i];
+      gint64 length = lks_span_get_length (event->span);
+
+      if (event->type->role != LKS_ROLE_OPERATOR)
+        marks[i] = (marks[i] & STALLS) || (event->type->role == LKS_ROLE_RUNTIME &&
+                                           event->parent != LKS_NONE && marks[event->parent]);
+      else
+        marks[i] = (marks[i] & LAUNCHES) && g_hash_table_add (types, (gpointer) event->type) &&
+                   length >= MIN_STALL_NS &&
+                   length / MIN_FACTOR >=
+                       lks_span_get_length (
+                           ((LksEvent *) g_hash_table_lookup (shortest, event->type->name))->span);
+    }
+  return marks;
+}

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "base/lks-symbol.h"
+
+#include "base/lks-text.h"
+
+#define MAX_LENGTH 80
+
+/* A C++ name is left as it is up to this length. */
+#define PLAIN_LENGTH 48
+
+#define MAX_WORDS 3
+
+/* Globs for the words of a template's arguments that nearly every kernel has. */
+static const char *const filler[] = { "operator",
+                                      "lambda",
+                                      "const",
+                                      "unsigned",
+                                      "int",
+                                      "long",
+                                      "char",
+                                      "bool",
+                                      "true",
+                                      "false",
+                                      "void",
+                                      "anonymous",
+                                      "namespace",
+                                      "?rray",
+                                      "TensorIterator*",
+                                      "gpu_kernel*",
+                                      "*OffsetCalculator",
+                                      "Load*Cast",
+                                      "Store*Cast",
+                                      "?UnaryFunctor",
+                                      "BinaryFunctor",
+                                      "TensorListMetadata",
+                                      "integral_constant" };
+
+static gboolean
+is_filler (const char *word)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (filler); i++)
+    if (g_pattern_match_simple (filler[i], word))
+      return TRUE;
+  return FALSE;
+}
+
+static gsize
+measure_word (const char *text)
+{
+  gsize length = 0;
+
+  while (g_ascii_isalnum (text[length]) || text[length] == '_')
+    length++;
+  return length;
+}
+
+/* The function, and the first telling words of its template arguments. NULL if it has no name. */
+static char *
+abridge (const char *name)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *function = NULL;
+  g_autofree char *arguments = NULL;
+  int depth = 0;
+
+  for (const char *p = name; *p != '\0'; p += MAX (measure_word (p), 1))
+    {
+      gsize length = measure_word (p);
+      g_autofree char *word = g_strndup (p, length);
+
+      if (depth == 0 && *p == '(' && function != NULL && !g_str_has_prefix (p, "(anonymous"))
+        break;
+      depth += (*p == '<') - (*p == '>');
+      if (length == 0 || g_ascii_isdigit (*p) || g_str_has_prefix (p + length, "::") ||
+          is_filler (word))
+        continue;
+      if (depth == 0)
+        {
+          /* What came before was the type of its result. */
+          g_ptr_array_set_size (words, 0);
+          g_free (function);
+          function = g_steal_pointer (&word);
+        }
+      else if (words->len < MAX_WORDS &&
+               !g_ptr_array_find_with_equal_func (words, word, g_str_equal, NULL))
+        g_ptr_array_add (words, g_steal_pointer (&word));
+    }
+  if (function == NULL || words->len == 0)
+    return g_steal_pointer (&function);
+  arguments = g_strjoinv (", ", (char **) words->pdata);
+  return g_strdup_printf ("%s<%s>", function, arguments);
+}
+
+/* "void at::native::vectorized_elementwise_kernel<4, at::native::FillFunctor<float>, …>(int, …)"
+ * becomes "vectorized_elementwise_kernel<FillFunctor, float>". Two kernels can have one gist. */
+char *
+lks_symbol_get_gist (const char *symbol)
+{
+  g_autofree char *plain = lks_text_demangle (symbol);
+  gboolean is_function =
+      g_str_has_prefix (plain, "void ") ||
+      ((strstr (plain, "::") != NULL || strchr ("(<", plain[measure_word (plain)]) != NULL) &&
+       g_str_has_suffix (plain, ")"));
+  g_autofree char *gist = is_function && strlen (plain) > PLAIN_LENGTH ? abridge (plain) : NULL;
+
+  return lks_text_shorten (
+      gist != NULL ? gist : plain + (g_str_has_prefix (plain, "void ") ? strlen ("void ") : 0),
+      MAX_LENGTH);
+}

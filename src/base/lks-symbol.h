@@ -1,0 +1,10 @@
+/* The name of a kernel, as it would be said in a sentence.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "base/lks-base.h"
+
+char *lks_symbol_get_gist (const char *symbol);

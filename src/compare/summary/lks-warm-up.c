@@ -1,0 +1,96 @@
+/* Findings about what happens once: warm-up before the steps that count, and first calls in them.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-search.h"
+
+/* Warm-up is news if it changed by this factor, and by this many steps. */
+#define WARM_UP_FACTOR 2
+#define WARM_UP_STEPS 5
+
+/* On a side that is cold, at least this share of the idling is in first calls that stall. */
+#define MIN_SHARE_OF_IDLING 0.2
+
+/* From this share of the change in idling on, they stand for all of it. */
+#define COLD_SHARE 0.5
+
+static gboolean
+is_first_call (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->cause == LKS_TIME_IDLE &&
+         self->reasons[index] == LKS_REASON_FIRST_CALL;
+}
+
+static gboolean
+is_idle (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->cause == LKS_TIME_IDLE &&
+         self->reasons[index] != LKS_REASON_INPUT;
+}
+
+/* Where first calls are most of the change in idling, the rest is the many shorter ones. */
+void
+lks_search_first_calls (LksSearch *self)
+{
+  g_autoptr (LksClaim) stalls = lks_search_select (self, is_first_call, NULL);
+  g_autoptr (LksClaim) idle = lks_search_select (self, is_idle, NULL);
+  g_autofree double *changes = lks_search_add_up_calls (self, stalls);
+  double share = changes[LKS_ROOT_CALL] / lks_search_get_change (self, idle), times[LKS_N_SIDES],
+         all[LKS_N_SIDES];
+  gboolean takes_all = !self->is_alone && share >= COLD_SHARE && share <= 1;
+  LksFinding *finding;
+
+  lks_search_add_up (self, stalls, times);
+  lks_search_add_up (self, idle, all);
+  if (fmax (times[0] / all[0], times[1] / all[1]) < MIN_SHARE_OF_IDLING ||
+      lks_search_test (self, stalls) == LKS_SIGNAL_NOISE)
+    return;
+  finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_WARM_UP, takes_all ? idle : stalls);
+  lks_finding_add_mechanism (finding, LKS_BY_STALL);
+  lks_search_set_place (self, finding, lks_search_descend (self, changes, LKS_ROOT_CALL));
+  memcpy (finding->amounts, times, sizeof times);
+}
+
+/* Inferred steps begin where the repetition does, which can be after the first pass. */
+static double
+measure_lead_in (const LksSteps *steps)
+{
+  for (guint32 rank = 0; steps->cut->source == LKS_STEPS_INFERRED && rank < steps->run->ranks->len;
+       rank++)
+    {
+      GArray *captures = lks_run_get_rank (steps->run, rank)->captures;
+      gint64 start = lks_steps_get_rank_step (steps, rank, 0)->period.start;
+
+      if (steps->counts[rank] && captures->len > 0 && start != LKS_UNKNOWN)
+        return (double) MAX (start - LKS_AT (captures, LksSpan, 0)->start, 0);
+    }
+  return 0;
+}
+
+void
+lks_search_warm_up (LksSearch *self)
+{
+  LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      const LksSteps *steps = self->time->steps[side];
+
+      finding.counts[side] =
+          (double) lks_steps_count (steps, LKS_STEP_WARMUP, NULL) / steps->run->n_repeats;
+      finding.amounts[side] =
+          finding.counts[side] > 0
+              ? finding.counts[side] * lks_steps_get_mean (steps, LKS_STEP_WARMUP, NULL)
+              : 0;
+      finding.amounts[side] += measure_lead_in (steps);
+      finding.times[side] =
+          fmax (finding.amounts[side] - finding.counts[side] * self->time->means[side], 0);
+    }
+  finding.mechanisms[0] = LKS_BY_WARM_UP;
+  if (finding.counts[0] + finding.counts[1] > 0 &&
+      lks_counts_differ (finding.times, 1 - 1.0 / WARM_UP_FACTOR) &&
+      fabs (finding.times[1] - finding.times[0]) >=
+          WARM_UP_STEPS * fmax (self->time->means[0], self->time->means[1]))
+    g_array_append_val (self->findings, finding);
+}

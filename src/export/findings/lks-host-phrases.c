@@ -1,0 +1,220 @@
+/* Findings about why the device had no work, and about copies.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "export/findings/lks-wording.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+void
+lks_say_input (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  const char *before = lks_as_time (self, finding->amounts[0]),
+             *after = lks_as_time (self, finding->amounts[1]),
+             *time = lks_as_time (self, finding->time);
+
+  if (self->is_alone)
+    lks_say (self, _ ("Input: a step waits %s for the data loader, which is %s of it."), time,
+             lks_as_share_of_step (self));
+  else if (!self->has_device)
+    lks_say (self, _ ("Input: the data loader went from %s to %s a step."), before, after);
+  else
+    lks_say (
+        self,
+        self->grew
+            ? _ ("Input: the device waits %s longer for the data loader, which went from %s to %s a step.")
+            : _ ("Input: the device waits %s less for the data loader, which went from %s to %s a step."),
+        time, before, after);
+  if (finding->function != LKS_NONE &&
+      (lks_time_diff_get_call (self->time, finding->function)->context & LKS_MEANS_INPUT) &&
+      !(lks_time_diff_get_call (self->time, finding->function)->meaning & LKS_MEANS_FRAMEWORK))
+    lks_say_place (self);
+}
+
+void
+lks_say_host_code (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  const char *time = lks_as_time (self, finding->time),
+             *place =
+                 finding->call != LKS_NONE
+                     ? lks_as_name (self, lks_time_diff_get_call (self->time, finding->call)->name)
+                     : NULL;
+
+  if (finding->reason == LKS_REASON_UNRECORDED || finding->reason == LKS_REASON_LATENCY ||
+      isnan (finding->counts[0]))
+    {
+      lks_say (self,
+               self->is_alone ? _ ("Gaps: the device idles for %s a step.")
+               : self->grew   ? _ ("Gaps: the device idles %s longer a step.")
+                              : _ ("Gaps: the device idles %s less a step."),
+               time);
+      if (finding->reason == LKS_REASON_LATENCY)
+        lks_say (
+            self,
+            _ ("Its work had been launched, so it waited for another stream or for the launch to arrive."));
+      lks_say_place (self);
+      return;
+    }
+  if (place == NULL && finding->subject != NULL)
+    place = lks_as_name (self, finding->subject);
+  if (place == NULL)
+    {
+      if (self->is_alone)
+        lks_say (self, _ ("Host code: a step waits %s for code that the trace does not name."),
+                 time);
+      else
+        lks_say (self,
+                 _ ("Host code: code that the trace does not name went from %s to %s a step."),
+                 lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
+      if (finding->work[0] != NULL)
+        lks_say (self, _ ("It runs just before %s."), lks_as_name (self, finding->work[0]->name));
+    }
+  else if (self->is_alone)
+    lks_say (self, _ ("Host code: a step waits %s for %s, which is %s of it."), time, place,
+             lks_as_share_of_step (self));
+  else
+    lks_say (self, _ ("Host code: %s went from %s to %s a step."), place,
+             lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
+  if (finding->call != LKS_NONE)
+    lks_say_caller (self);
+  if (finding->call != LKS_NONE && finding->subject != NULL)
+    lks_say (self, _ ("Most of it is in %s."), lks_as_name (self, finding->subject));
+  if (finding->reason == LKS_REASON_ALLOCATION)
+    lks_say (self, _ ("The time goes to allocating and freeing device memory."));
+  else if (finding->reason == LKS_REASON_COMPILATION)
+    lks_say (self, _ ("The time goes to compiling."));
+  else if (finding->reason == LKS_REASON_PROFILER)
+    lks_say (self, _ ("That is the profiler’s own work."));
+  else if (!self->time->has_frames)
+    lks_say (self, _ ("Record with with_stack=True to see the function."));
+}
+
+void
+lks_say_first_calls (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+
+  if (self->is_alone)
+    lks_say (
+        self,
+        _ ("Warm-up: the device waits %s, which is %s of a step, for first calls that load or tune code."),
+        lks_as_time (self, finding->time), lks_as_share_of_step (self));
+  else
+    lks_say (self,
+             _ ("Warm-up: the wait for first calls, which load or tune code, went from %s to %s."),
+             lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
+  if (finding->call != LKS_NONE)
+    lks_say (self, _ ("Most of it is in %s."),
+             lks_as_name (self, lks_time_diff_get_call (self->time, finding->call)->name));
+  if (finding->times[0] + finding->times[1] > finding->amounts[0] + finding->amounts[1])
+    lks_say (self, _ ("In all, the device’s idle time went from %s to %s."),
+             lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
+}
+
+void
+lks_say_launches (LksWording *self, gboolean is_by_graphs)
+{
+  const LksFinding *finding = self->finding;
+  const char *before = lks_as_count (self, finding->counts[0]),
+             *after = lks_as_count (self, finding->counts[1]),
+             *time = lks_as_time (self, finding->time);
+
+  if (self->is_alone)
+    lks_say (
+        self,
+        _ ("Launch-bound: the device idles for %s, which is %s of a step, while the host makes %s launches."),
+        time, lks_as_share_of_step (self), lks_as_count (self, lks_get_sole (finding->counts)));
+  else if (is_by_graphs)
+    lks_say (
+        self,
+        self->grew
+            ? _ ("Graph launch: work is no longer replayed as a graph. Launches a step went from %s to %s, and the device idles %s longer.")
+            : _ ("Graph launch: graphs took the place of single launches, which went from %s to %s a step, and the device idles %s less."),
+        before, after, time);
+  else
+    lks_say (
+        self,
+        self->grew
+            ? _ ("Launches: the host makes more of them, %s → %s a step, and the device idles %s longer.")
+            : _ ("Launches: the host makes fewer of them, %s → %s a step, and the device idles %s less."),
+        before, after, time);
+  if (!is_by_graphs && !self->is_alone)
+    lks_say_place (self);
+}
+
+static void
+say_copy_kinds (LksWording *self)
+{
+  const char *const *names = self->finding->texts;
+
+  if (names[0] != NULL && names[1] != NULL &&
+      lks_vocabulary_is_pageable (names[0]) != lks_vocabulary_is_pageable (names[1]))
+    lks_say (self,
+             lks_vocabulary_is_pageable (names[0])
+                 ? _ ("Copies of pageable memory became copies of pinned memory: %s → %s.")
+                 : _ ("Copies of pinned memory became copies of pageable memory: %s → %s."),
+             lks_as_name (self, names[0]), lks_as_name (self, names[1]));
+  else if (names[0] != NULL || names[1] != NULL)
+    lks_say (self, _ ("The costliest copies are %s."),
+             lks_as_name (self, names[self->grew || names[0] == NULL] != NULL
+                                    ? names[self->grew || names[0] == NULL]
+                                    : names[0]));
+}
+
+void
+lks_say_sync (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  const char *time = lks_as_time (self, finding->time);
+
+  if (self->is_alone)
+    lks_say (
+        self,
+        _ ("Syncs: the host waits for the device %s times a step, and the device idles for %s, which is %s of it."),
+        lks_as_count (self, lks_get_sole (finding->counts)), time, lks_as_share_of_step (self));
+  else
+    lks_say (self,
+             self->grew ? _ ("Syncs: blocking calls went from %s to %s a step, which costs %s.")
+                        : _ ("Syncs: blocking calls went from %s to %s a step, which saves %s."),
+             lks_as_count (self, finding->counts[0]), lks_as_count (self, finding->counts[1]),
+             time);
+  if (finding->call != LKS_NONE)
+    {
+      guint32 maker = finding->call;
+
+      while (
+          lks_time_diff_get_call (self->time, lks_call_pairs_get (self->time->calls, maker)->parent)
+              ->role == LKS_ROLE_OPERATOR)
+        maker = lks_call_pairs_get (self->time->calls, maker)->parent;
+      if (lks_time_diff_get_call (self->time, maker)->role == LKS_ROLE_OPERATOR)
+        lks_say (self, _ ("They are made by %s."),
+                 lks_as_name (self, lks_time_diff_get_call (self->time, maker)->name));
+    }
+  lks_say_place (self);
+  if (lks_finding_has (finding, LKS_BY_COPY))
+    say_copy_kinds (self);
+}
+
+void
+lks_say_copy (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+
+  if (self->is_alone)
+    lks_say (self, _ ("Copies take %s, which is %s of a step."), lks_as_time (self, finding->time),
+             lks_as_share_of_step (self));
+  else
+    lks_say (self, _ ("Copies went from %s to %s a step."), lks_as_time (self, finding->times[0]),
+             lks_as_time (self, finding->times[1]));
+  if (self->is_alone && lks_get_sole (finding->bytes) > 0)
+    lks_say (self, _ ("They move %s."), lks_as_size (self, lks_get_sole (finding->bytes)));
+  else if (finding->bytes[0] + finding->bytes[1] > 0)
+    lks_say (self, _ ("They move %s → %s."), lks_as_size (self, finding->bytes[0]),
+             lks_as_size (self, finding->bytes[1]));
+  say_copy_kinds (self);
+  lks_say_place (self);
+}

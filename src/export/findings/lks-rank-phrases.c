@@ -1,0 +1,107 @@
+/* Findings about late ranks and collectives.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "export/findings/lks-wording.h"
+
+#include "base/lks-text.h"
+#include "export/lks-verdict-phrases.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+void
+lks_say_imbalance (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  guint n_ranks = finding->ranks->len;
+  const char *ranks =
+      lks_wording_keep (self, lks_format_ranges (LKS_AT (finding->ranks, int, 0), n_ranks));
+  const char *wait = lks_as_time (self, self->is_alone ? lks_get_sole (finding->amounts)
+                                                       : finding->amounts[1] - finding->amounts[0]);
+
+  if (self->is_alone)
+    lks_say (self,
+             ngettext ("Rank %s is late: the others wait %s for it in a step.",
+                       "Ranks %s are late: the others wait %s for them in a step.", n_ranks),
+             ranks, wait);
+  else if (finding->kind == LKS_FINDING_STRAGGLER)
+    lks_say (self,
+             ngettext ("Rank %s has become late: the others wait %s longer for it in a step.",
+                       "Ranks %s have become late: the others wait %s longer for them in a step.",
+                       n_ranks),
+             ranks, wait);
+  else
+    lks_say (self,
+             ngettext ("Rank %s is less late: the others wait %s less for it in a step.",
+                       "Ranks %s are less late: the others wait %s less for them in a step.",
+                       n_ranks),
+             ranks, wait);
+
+  if (finding->shares[0].time != 0)
+    {
+      lks_say (self,
+               finding->shares[0].name != NULL ? _ ("The difference is in %s.")
+                                               : _ ("The difference is in compute, mostly %s."),
+               finding->shares[0].name != NULL ? lks_as_name (self, finding->shares[0].name)
+                                               : lks_phrase_class (finding->shares[0].class));
+      lks_say_place (self);
+    }
+  else if (finding->call != LKS_NONE && finding->mechanisms[1] != LKS_BY_NOTHING)
+    {
+      lks_say (self,
+               lks_finding_has (finding, LKS_BY_INPUT)
+                   ? _ ("The difference is in loading input, in %s.")
+                   : _ ("The difference is in %s."),
+               lks_as_name (self, lks_time_diff_get_call (self->time, finding->call)->name));
+      lks_say_caller (self);
+    }
+  else if (lks_finding_has (finding, LKS_BY_INPUT))
+    lks_say (self, _ ("The difference is in loading input."));
+  else if (lks_finding_has (finding, LKS_BY_HOST_CODE))
+    lks_say (self, _ ("The difference is on the host, spread over its calls."));
+}
+
+void
+lks_say_communication (LksWording *self, LksMechanism mechanism)
+{
+  const LksFinding *finding = self->finding;
+  const char *before = lks_as_time (self, finding->times[0]),
+             *after = lks_as_time (self, finding->times[1]);
+  const char *counts[] = { lks_as_count (self, finding->counts[0]),
+                           lks_as_count (self, finding->counts[1]) };
+
+  if (self->is_alone)
+    lks_say (
+        self,
+        _ ("Communication that compute does not hide takes %s, which is %s of a step; most of it is %s."),
+        lks_as_time (self, finding->time), lks_as_share_of_step (self), finding->subject);
+  else if (mechanism == LKS_BY_BUCKETS)
+    lks_say (
+        self,
+        _ ("Buckets: the same %s go in %s collectives a step instead of %s, and communication went from %s to %s."),
+        lks_as_size (self, finding->bytes[1]), counts[1], counts[0], before, after);
+  else if (mechanism == LKS_BY_CALLS)
+    lks_say (
+        self,
+        _ ("Collectives went from %s to %s a step, mostly in %s, and communication from %s to %s."),
+        counts[0], counts[1], finding->subject, before, after);
+  else if (mechanism == LKS_BY_SHAPES)
+    lks_say (
+        self,
+        _ ("Messages: the same collectives carry %s a step instead of %s, and communication went from %s to %s."),
+        lks_as_size (self, finding->bytes[1]), lks_as_size (self, finding->bytes[0]), before,
+        after);
+  else if (mechanism == LKS_BY_BANDWIDTH)
+    lks_say (
+        self,
+        _ ("Bandwidth: moving the same messages went from %s to %s a step, mostly in %s, of which compute does not hide %s → %s."),
+        lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]),
+        finding->subject, before, after);
+  else
+    lks_say (
+        self,
+        _ ("Overlap: the communication that compute does not hide went from %s to %s a step, mostly in %s."),
+        before, after, finding->subject);
+}

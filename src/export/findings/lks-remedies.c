@@ -1,0 +1,132 @@
+/* What to do about a finding that costs time.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "export/findings/lks-wording.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static const char *
+advise_on_host (const LksFinding *finding)
+{
+  switch (finding->reason)
+    {
+    case LKS_REASON_ALLOCATION:
+      return _ ("Reuse buffers, and do not empty the allocator’s cache.");
+    case LKS_REASON_COMPILATION:
+      return _ (
+          "Look for what makes it compile again, such as a new shape; TORCH_LOGS=recompiles says.");
+    case LKS_REASON_PROFILER:
+      return _ ("Record with the same profiler options on both sides.");
+    case LKS_REASON_LATENCY:
+      return _ ("Look on the timeline for the stream that it waits for.");
+    case LKS_REASON_UNRECORDED:
+      return _ ("Record the host’s calls too, to see what it waits for.");
+    default:
+      return finding->call != LKS_NONE && !isnan (finding->counts[0])
+                 ? _ ("Make that code faster, or move it out of the step.")
+                 : NULL;
+    }
+}
+
+static const char *
+advise_on_ranks (const LksFinding *finding, gboolean is_alone)
+{
+  if (lks_finding_has (finding, LKS_BY_INPUT))
+    return _ ("Check that rank’s data, and how many cores its loader has.");
+  if (lks_finding_has (finding, LKS_BY_HOST_CODE))
+    return _ (
+        "Check what else runs on that host, and move work that only one rank does out of the step.");
+  if (is_alone && finding->ranks->len > 1 && finding->shares[0].time != 0)
+    return _ ("If they are a stage of a pipeline, move layers to the other stages.");
+  return _ ("Even out the work between the ranks. If it is even, check that device’s clocks.");
+}
+
+static const char *
+advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
+{
+  switch (mechanism)
+    {
+    case LKS_BY_BUCKETS:
+      return finding->counts[1] > finding->counts[0]
+                 ? _ ("Use larger buckets, as with bucket_cap_mb.")
+                 : _ ("Use smaller buckets, so that the first can go while the backward pass runs.");
+    case LKS_BY_BANDWIDTH:
+      return _ ("Check the links, and where the ranks are placed.");
+    case LKS_BY_SHAPES:
+      return _ ("Send less: use a smaller type, or accumulate gradients over more steps.");
+    case LKS_BY_CALLS:
+      return _ ("Merge small collectives, and drop those that are not needed in every step.");
+    default:
+      return _ (
+          "Start collectives earlier and wait for them later, so that compute runs beside them.");
+    }
+}
+
+static const char *
+advise_on_work (const LksFinding *finding, LksMechanism mechanism)
+{
+  if (finding->is_host_bound)
+    return NULL;
+  switch (mechanism)
+    {
+    case LKS_BY_PRECISION:
+      return _ (
+          "If that was not meant, check autocast, the types of the weights and the TF32 switches.");
+    case LKS_BY_SHAPES:
+      return _ (
+          "If the new sizes are meant, compare the time per sample; if not, check batch size, lengths and padding.");
+    case LKS_BY_CALLS:
+      return _ ("Check whether the added work is needed in every step.");
+    case LKS_BY_REPLACED:
+      return _ (
+          "Check what chooses the kernel: library versions, back-end switches, memory layout and alignment.");
+    default:
+      return _ (
+          "Check the device’s clocks and what runs beside it, then compare the kernel’s hardware metrics.");
+    }
+}
+
+/* One sentence, or NULL for a gain and for what needs none. */
+const char *
+lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
+{
+  LksMechanism mechanism = lks_finding_get_mechanism (finding);
+  gboolean is_alone = time->steps[0] == NULL || time->steps[1] == NULL;
+
+  if (mechanism == LKS_BY_UNIFORM)
+    return is_alone || time->steps[0]->run->n_repeats == 1 || time->steps[1]->run->n_repeats == 1
+               ? _ ("That looks like the machine and not the job; record several runs a side to be sure.")
+               : _ ("Compare the machines: their clocks, power limits and other load.");
+  if (mechanism == LKS_BY_WARM_UP && !isnan (finding->time))
+    return _ ("That happens once, so run a few steps before recording.");
+  if (mechanism == LKS_BY_WARM_UP && finding->amounts[1] > finding->amounts[0])
+    return _ ("Keep the caches of the compiler and the autotuner between runs.");
+  if (!(finding->time > 0))
+    return NULL;
+  if (finding->kind >= LKS_FINDING_COLLECTIVES)
+    return advise_on_communication (finding, mechanism);
+  switch (mechanism)
+    {
+    case LKS_BY_INPUT:
+      return _ ("Give the loader more workers, or prepare the data ahead of time.");
+    case LKS_BY_HOST_CODE:
+      return advise_on_host (finding);
+    case LKS_BY_LAUNCHES:
+      return _ ("Fuse small kernels, batch the work, or capture it in a graph.");
+    case LKS_BY_GRAPH_LAUNCH:
+      return _ ("Look for what keeps the graph from being used, such as a new shape or a sync.");
+    case LKS_BY_SYNC:
+      return _ ("Keep values on the device, and copy with non_blocking=True from pinned memory.");
+    case LKS_BY_COPY:
+      return finding->subject != NULL && lks_vocabulary_is_pageable (finding->subject)
+                 ? _ ("Use pinned memory, so that copies are faster and can overlap with compute.")
+                 : _ ("Copy less, or copy on a stream of its own, beside compute.");
+    case LKS_BY_IMBALANCE:
+      return advise_on_ranks (finding, is_alone);
+    default:
+      return !is_alone ? advise_on_work (finding, mechanism) : NULL;
+    }
+}

@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "export/findings/lks-wording.h"
+
+#include "base/lks-symbol.h"
+#include "base/lks-text.h"
+#include "export/lks-verdict-phrases.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#define MAX_SHAPES_LENGTH 80
+
+/* A place that holds more of the step than this is not named. */
+#define MAX_PLACE_SHARE 0.7
+
+const char *
+lks_wording_keep (LksWording *self, char *piece)
+{
+  g_ptr_array_add (self->pieces, piece);
+  return piece;
+}
+
+const char *
+lks_as_time (LksWording *self, double time)
+{
+  return lks_wording_keep (self, lks_format_quantity (fabs (time), LKS_UNIT_TIME));
+}
+
+const char *
+lks_as_count (LksWording *self, double count)
+{
+  return lks_wording_keep (self, lks_format_quantity (count, LKS_UNIT_RATE));
+}
+
+const char *
+lks_as_size (LksWording *self, double bytes)
+{
+  return lks_wording_keep (self, lks_format_quantity (round (bytes), LKS_UNIT_SIZE));
+}
+
+const char *
+lks_as_share_of_step (LksWording *self)
+{
+  return lks_wording_keep (
+      self,
+      lks_format_quantity (self->finding->time / fmax (self->time->means[0], self->time->means[1]),
+                           LKS_UNIT_RATIO));
+}
+
+/* A long C++ name is cut down to the words that say what it does. */
+const char *
+lks_as_name (LksWording *self, const char *name)
+{
+  return lks_wording_keep (self, lks_symbol_get_gist (name != NULL ? name : LKS_NO_VALUE));
+}
+
+/* "[[8,16],[],[16]]" becomes "8×16, 16". */
+const char *
+lks_as_shapes (LksWording *self, const char *shapes)
+{
+  GString *text = g_string_new (NULL);
+
+  for (const char *p = shapes; *p != '\0'; p++)
+    if (g_ascii_isdigit (*p))
+      {
+        if (text->len > 0 && !g_ascii_isdigit (p[-1]))
+          g_string_append (text, p[-1] == ',' && g_ascii_isdigit (p[-2]) ? "×" : ", ");
+        g_string_append_c (text, *p);
+      }
+  return lks_wording_keep (
+      self,
+      lks_text_shorten (lks_wording_keep (self, g_string_free (text, FALSE)), MAX_SHAPES_LENGTH));
+}
+
+const char *
+lks_as_grid (LksWording *self, const gint32 grid[3])
+{
+  return lks_wording_keep (self, grid[1] < 0
+                                     ? g_strdup_printf ("%d", grid[0])
+                                     : g_strdup_printf ("%d×%d×%d", grid[0], grid[1], grid[2]));
+}
+
+double
+lks_get_sole (const double values[LKS_N_SIDES])
+{
+  return fmax (values[LKS_BASELINE], values[LKS_CANDIDATE]);
+}
+
+void
+lks_say (LksWording *self, const char *format, ...)
+{
+  va_list arguments;
+
+  /* Chinese sets no space after its full stop. */
+  if (self->text->len > 0 && (guchar) self->text->str[self->text->len - 1] < 0x80)
+    g_string_append_c (self->text, ' ');
+  va_start (arguments, format);
+  g_string_append_vprintf (self->text, format, arguments);
+  va_end (arguments);
+}
+
+const LksCall *
+lks_time_diff_get_call (const LksTimeDiff *time, guint32 pair)
+{
+  return lks_call_pair_get_latest (lks_call_pairs_get (time->calls, pair));
+}
+
+/* As "file(line): function", or NULL. */
+const char *
+lks_finding_get_source (const LksFinding *finding, const LksTimeDiff *time)
+{
+  return finding->function != LKS_NONE ? lks_time_diff_get_call (time, finding->function)->name
+                                       : NULL;
+}
+
+/* The innermost module or range at or around the finding's place that its function does not name.
+ */
+static const char *
+find_layer (const LksWording *self)
+{
+  for (guint32 pair = self->finding->call; pair != LKS_NONE;
+       pair = lks_call_pairs_get (self->time->calls, pair)->parent)
+    {
+      const LksCall *call = lks_time_diff_get_call (self->time, pair);
+
+      if (call->role == LKS_ROLE_MODULE && self->finding->function != LKS_NONE &&
+          pair > self->finding->function &&
+          lks_call_pairs_get (self->time->calls, pair)->first_child != LKS_NONE)
+        continue;
+      if (call->role == LKS_ROLE_MODULE ||
+          (call->role == LKS_ROLE_RANGE && !(call->meaning & LKS_MEANS_BACKWARD) &&
+           (self->finding->function == LKS_NONE || pair > self->finding->function)))
+        return call->name;
+    }
+  return NULL;
+}
+
+/* To name such a place says nothing. */
+static gboolean
+holds_most_work (const LksWording *self)
+{
+  const LksCallTotals *place = lks_call_pairs_get (self->time->calls, self->finding->call)->totals,
+                      *all = lks_call_pairs_get (self->time->calls, LKS_ROOT_CALL)->totals;
+
+  return fmin (place[0].ledger / all[0].ledger, place[1].ledger / all[1].ledger) > MAX_PLACE_SHARE;
+}
+
+void
+lks_say_place (LksWording *self)
+{
+  const char *source = lks_finding_get_source (self->finding, self->time),
+             *layer = find_layer (self);
+
+  if (self->finding->call == LKS_NONE ||
+      (self->finding->kind != LKS_FINDING_IDLE && holds_most_work (self)))
+    return;
+  if (source != NULL && layer != NULL)
+    lks_say (self, _ ("Most of it is in %s, at %s."), lks_as_name (self, layer),
+             lks_as_name (self, source));
+  else if (source != NULL || layer != NULL)
+    lks_say (self, _ ("Most of it is in %s."), lks_as_name (self, source != NULL ? source : layer));
+}
+
+const char *
+lks_as_shares (LksWording *self)
+{
+  GString *list = g_string_new (NULL);
+
+  for (const LksShare *share = self->finding->shares;
+       share < self->finding->shares + LKS_MAX_SHARES && share->time != 0; share++)
+    g_string_append_printf (
+        list, "%s%s %s", list->len > 0 ? C_ ("between the items of a list", ", ") : "",
+        share->name != NULL ? lks_as_name (self, share->name) : lks_phrase_class (share->class),
+        lks_wording_keep (self, (self->is_alone ? lks_format_quantity
+                                                : lks_format_change) (share->time, LKS_UNIT_TIME)));
+  return lks_wording_keep (self, g_string_free (list, FALSE));
+}
+
+void
+lks_say_shares (LksWording *self)
+{
+  if (self->finding->shares[1].time != 0)
+    lks_say (self, _ ("The largest parts are %s."), lks_as_shares (self));
+}
+
+void
+lks_say_caller (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  guint32 caller =
+      finding->function != finding->call
+          ? finding->function
+          : lks_call_pairs_find_function (
+                self->time->calls, lks_call_pairs_get (self->time->calls, finding->call)->parent,
+                LKS_MEANS_FRAMEWORK);
+
+  if (caller != LKS_NONE)
+    lks_say (self, _ ("It is called from %s."),
+             lks_as_name (self, lks_time_diff_get_call (self->time, caller)->name));
+}

@@ -1,0 +1,48 @@
+/* What the files that put findings into words share.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "export/lks-finding-phrases.h"
+
+/* One finding on its way into words. The pieces last as long as it does. */
+typedef struct
+{
+  const LksFinding *finding;
+  const LksTimeDiff *time;
+  gboolean is_alone;
+  gboolean has_device;
+  gboolean grew;
+  GString *text;
+  GPtrArray *pieces;
+} LksWording;
+
+const char *lks_wording_keep (LksWording *self, char *piece);
+const char *lks_as_time (LksWording *self, double time);
+const char *lks_as_count (LksWording *self, double count);
+const char *lks_as_size (LksWording *self, double bytes);
+const char *lks_as_share_of_step (LksWording *self);
+const char *lks_as_name (LksWording *self, const char *name);
+const char *lks_as_shapes (LksWording *self, const char *shapes);
+const char *lks_as_grid (LksWording *self, const gint32 grid[3]);
+double lks_get_sole (const double values[LKS_N_SIDES]);
+void lks_say (LksWording *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+const LksCall *lks_time_diff_get_call (const LksTimeDiff *time, guint32 pair);
+void lks_say_place (LksWording *self);
+const char *lks_as_shares (LksWording *self);
+void lks_say_shares (LksWording *self);
+void lks_say_caller (LksWording *self);
+
+void lks_say_input (LksWording *self);
+void lks_say_host_code (LksWording *self);
+void lks_say_first_calls (LksWording *self);
+void lks_say_launches (LksWording *self, gboolean is_by_graphs);
+void lks_say_sync (LksWording *self);
+void lks_say_copy (LksWording *self);
+void lks_say_work (LksWording *self, LksMechanism mechanism);
+void lks_say_largest_work (LksWording *self);
+void lks_say_uniform (LksWording *self);
+void lks_say_imbalance (LksWording *self);
+void lks_say_communication (LksWording *self, LksMechanism mechanism);

@@ -1,0 +1,128 @@
+/* Findings about the work itself.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "export/findings/lks-wording.h"
+
+#include "base/lks-text.h"
+#include "export/lks-verdict-phrases.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void
+say_launch_parameters (LksWording *self)
+{
+  const LksEventType *a = self->finding->work[0], *b = self->finding->work[1];
+
+  if (a == NULL || b == NULL)
+    return;
+  if (a->grid[0] >= 0 && b->grid[0] >= 0 && memcmp (a->grid, b->grid, sizeof a->grid) != 0)
+    lks_say (self, _ ("The grid of %s went from %s to %s."), lks_as_name (self, b->name),
+             lks_as_grid (self, a->grid), lks_as_grid (self, b->grid));
+  if (a->block[0] >= 0 && b->block[0] >= 0 && memcmp (a->block, b->block, sizeof a->block) != 0)
+    lks_say (self, _ ("Its block went from %s to %s."), lks_as_grid (self, a->block),
+             lks_as_grid (self, b->block));
+  else if (a->registers >= 0 && b->registers >= 0 && a->registers != b->registers)
+    lks_say (self, _ ("Its registers went from %d to %d a thread."), a->registers, b->registers);
+}
+
+void
+lks_say_work (LksWording *self, LksMechanism mechanism)
+{
+  const LksFinding *finding = self->finding;
+  const char *before = lks_as_time (self, finding->times[0]),
+             *after = lks_as_time (self, finding->times[1]),
+             *subject = lks_as_name (self, finding->subject);
+  const char *what =
+      finding->shares[1].time == 0 ? subject
+      : finding->shares[0].name != NULL && finding->shares[0].class != LKS_CLASS_OTHER
+          ? lks_phrase_class (finding->shares[0].class)
+          : C_ ("subject of a finding", "the work");
+
+  if (mechanism == LKS_BY_PRECISION)
+    lks_say (self, _ ("Precision: %s went from %s to %s, and the work from %s to %s a step."),
+             subject, lks_as_name (self, finding->texts[0]), lks_as_name (self, finding->texts[1]),
+             before, after);
+  else if (mechanism == LKS_BY_SHAPES)
+    lks_say (self, _ ("Shapes: %s runs on other sizes, and went from %s to %s a step."), what,
+             before, after);
+  else if (mechanism == LKS_BY_CALLS && (finding->counts[0] == 0 || finding->counts[1] == 0))
+    lks_say (self,
+             finding->counts[0] == 0
+                 ? _ ("Calls: %s is new, with %s a step; such work went from %s to %s.")
+                 : _ ("Calls: %s is gone, from %s a step; such work went from %s to %s."),
+             subject, lks_as_count (self, lks_get_sole (finding->counts)), before, after);
+  else if (mechanism == LKS_BY_CALLS)
+    lks_say (self, _ ("Calls: those of %s went from %s to %s a step, and such work from %s to %s."),
+             subject, lks_as_count (self, finding->counts[0]),
+             lks_as_count (self, finding->counts[1]), before, after);
+  else if (mechanism == LKS_BY_REPLACED && lks_finding_has (finding, LKS_BY_CALLS))
+    lks_say (
+        self,
+        _ ("Replaced: work such as %s gave way to work such as %s, and went from %s to %s a step."),
+        lks_as_name (self, finding->texts[0]), lks_as_name (self, finding->texts[1]), before,
+        after);
+  else if (mechanism == LKS_BY_REPLACED && strcmp (lks_as_name (self, finding->texts[0]),
+                                                   lks_as_name (self, finding->texts[1])) == 0)
+    lks_say (self, _ ("Other kernels: %s went from %s to %s a step, with another variant of %s."),
+             what, before, after, lks_as_name (self, finding->texts[1]));
+  else if (mechanism == LKS_BY_REPLACED)
+    lks_say (self, _ ("Other kernels: %s went from %s to %s a step, as %s gave way to %s."), what,
+             before, after, lks_as_name (self, finding->texts[0]),
+             lks_as_name (self, finding->texts[1]));
+  else
+    lks_say (self, _ ("Speed: %s went from %s to %s a step, with the same calls."), what, before,
+             after);
+
+  lks_say_shares (self);
+  if (mechanism == LKS_BY_SHAPES && finding->shapes[0] != NULL && finding->shapes[1] != NULL &&
+      strcmp (finding->shapes[0], finding->shapes[1]) != 0)
+    lks_say (self, _ ("The inputs of %s went from %s to %s."), subject,
+             lks_as_shapes (self, finding->shapes[0]), lks_as_shapes (self, finding->shapes[1]));
+  else if (mechanism == LKS_BY_SHAPES || mechanism == LKS_BY_KERNEL_SPEED)
+    say_launch_parameters (self);
+  if (mechanism == LKS_BY_SHAPES && lks_finding_has (finding, LKS_BY_PRECISION))
+    lks_say (self, _ ("Its type also went from %s to %s."), lks_as_name (self, finding->texts[0]),
+             lks_as_name (self, finding->texts[1]));
+  if (mechanism == LKS_BY_KERNEL_SPEED && finding->shapes[0] == NULL && !self->has_device)
+    lks_say (self, _ ("Record with record_shapes=True to see whether the sizes changed."));
+  lks_say_place (self);
+  if (finding->is_host_bound)
+    lks_say (
+        self,
+        self->grew
+            ? _ ("The run is launch-bound, so this mostly fills time in which the device idled.")
+            : _ ("The run is launch-bound, so the device mostly idles in the time that this saves."));
+}
+
+void
+lks_say_largest_work (LksWording *self)
+{
+  const LksShare *share = &self->finding->shares[0];
+
+  lks_say (self, _ ("Compute: %s takes %s, which is %s of a step."),
+           lks_phrase_class (share->class), lks_as_time (self, self->finding->time),
+           lks_as_share_of_step (self));
+  if (share->name != NULL)
+    lks_say (self, _ ("The largest parts are %s."), lks_as_shares (self));
+}
+
+void
+lks_say_uniform (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  gboolean is_of_host = finding->kind == LKS_FINDING_IDLE;
+  const double *times = is_of_host ? finding->amounts : finding->times;
+  const char *share =
+      lks_wording_keep (self, lks_format_change (times[1] / times[0] - 1, LKS_UNIT_RATIO));
+
+  if (is_of_host)
+    lks_say (
+        self,
+        _ ("Uniform: the host’s time changed by %s, spread over all its calls, and the device’s idle time with it."),
+        share);
+  else
+    lks_say (self, _ ("Uniform: the same work changed by %s, spread over all of it."), share);
+}
