@@ -79,6 +79,14 @@ phrase_cause (const LksCompileCause *cause)
                                           : phrase_recompilation (cause, place, reason);
 }
 
+/* Against a side that did not record its kind, a cause is not called new, but may well be. */
+static gboolean
+may_differ (const LksCompilations *self, const LksCompileCause *cause)
+{
+  return cause->status != LKS_STATUS_SAME ||
+         !lks_compilations_can_compare (self, cause->event->kind);
+}
+
 /* The counts, and the first change of each kind. */
 char *
 lks_phrase_compilation_finding (const LksDiff *diff)
@@ -88,7 +96,7 @@ lks_phrase_compilation_finding (const LksDiff *diff)
   LksCompileKind told = LKS_COMPILE_GRAPH;
 
   LKS_FOR_EACH (LksCompileCause, cause, diff->compilations->causes)
-    if (cause->status != LKS_STATUS_SAME && cause->event->kind != told)
+    if (may_differ (diff->compilations, cause) && cause->event->kind != told)
       {
         g_autofree char *sentence = phrase_cause (cause);
 
@@ -115,7 +123,7 @@ lks_phrase_compilations (const LksDiff *diff)
 
   g_ptr_array_add (lines, phrase_counts (diff));
   LKS_FOR_EACH (LksCompileCause, cause, diff->compilations->causes)
-    if ((lists_all || cause->status != LKS_STATUS_SAME) && n_causes++ < MAX_CAUSES)
+    if ((lists_all || may_differ (diff->compilations, cause)) && n_causes++ < MAX_CAUSES)
       g_ptr_array_add (lines, phrase_cause (cause));
   if (n_causes > MAX_CAUSES)
     g_ptr_array_add (

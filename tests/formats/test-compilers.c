@@ -269,6 +269,42 @@ test_compilations (void)
 }
 
 static void
+test_warned_break (void)
+{
+  const char *warning = "Graph break from `made_up()`, consider this:\n    that\n\nAt:\n"
+                        "  File \"/src/main.py\", line 3, in main\n    f()\n"
+                        "  File \"/src/model.py\", line 13, in f\n    made_up()\n\n";
+  const char *both = lks_test_keep (g_strconcat (warning, read_fixture ("dynamo"), NULL));
+
+  put ("a/torchdynamo/debug.log", warning);
+  put ("b/torchdynamo/debug.log", both);
+  lks_assert_contains (lks_test_run_cli ("show", lks_test_path ("a"), NULL).out,
+                       "Graph break at model.py:13: Graph break from `made_up()`\n");
+  lks_assert_contains (lks_test_run_cli ("show", lks_test_path ("b"), NULL).out, "graph breaks 1,");
+}
+
+static void
+test_joint_inputs (void)
+{
+  static const char *const annotations[] = { "", "        p: \"f32[8]\"; q: \"f32[8]\";\n",
+                                             "        p: \"f32[8]\"\n        q: \"f32[8]\"\n" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (annotations); i++)
+    {
+      const char *text = lks_test_keep (g_strconcat (
+          "class joint(torch.nn.Module):\n    def forward(self, primals):\n", annotations[i],
+          "        p, q, = fx_pytree.tree_flatten_spec([primals], self._in_spec)\n"
+          "        d = torch.ops.aten.sub.Tensor(p, q);  p = q = None\n        return d\n",
+          NULL));
+      g_autoptr (LksTree) report =
+          lks_test_diff_json (put ("a.py", text), put ("b.py", edit (text, "(p, q)", "(q, p)")));
+
+      lks_assert_at (report, "graphs/0/nodes", "{added: 0, removed: 0, changed: 1, same: 4}");
+      lks_assert_at (report, "graphs/0/changes/0/candidate", "d");
+    }
+}
+
+static void
 test_line_ends (void)
 {
   static const char *const kinds[] = { "hlo", "fx", "inductor", "torch-trace", "dynamo" };
@@ -337,6 +373,9 @@ test_debug_folder (void)
   lks_assert_at (report, "compilations/causes/0/status", "same");
   lks_assert_at (report, "compilations/causes/1/source", "/src/model.py:11");
   lks_assert_at (report, "compilations/causes/2/reason", "L_p_: f32[8] → f32[s0]");
+  lks_assert_contains (
+      lks_test_run_cli ("diff", lks_test_path ("a"), lks_test_path ("b"), NULL).out,
+      "  Graph break at model.py:13: ");
   g_assert_null (lks_tree_get (report, "config"));
 }
 
@@ -394,6 +433,8 @@ main (int argc, char **argv)
   g_test_add_func ("/compilers/folder-of-modules", test_folder_of_modules);
   g_test_add_func ("/compilers/byproducts-need-their-graph", test_byproducts_need_their_graph);
   g_test_add_func ("/compilers/compilations", test_compilations);
+  g_test_add_func ("/compilers/joint-inputs", test_joint_inputs);
+  g_test_add_func ("/compilers/warned-break", test_warned_break);
   g_test_add_func ("/compilers/line-ends", test_line_ends);
   g_test_add_func ("/compilers/older-trace", test_older_trace);
   g_test_add_func ("/compilers/cached-stages-are-not-missing", test_cached_stages_are_not_missing);

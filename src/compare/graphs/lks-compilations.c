@@ -81,8 +81,9 @@ compare_kinds (gconstpointer a, gconstpointer b)
                       ((const LksCompileCause *) b)->event->kind);
 }
 
-static gboolean
-is_comparable (const LksCompilations *self, LksCompileKind kind)
+/* Whether both sides recorded this kind of event. */
+gboolean
+lks_compilations_can_compare (const LksCompilations *self, LksCompileKind kind)
 {
   return self->bases[LKS_BASELINE][kind] != LKS_COMPILE_UNKNOWN &&
          self->bases[LKS_CANDIDATE][kind] != LKS_COMPILE_UNKNOWN;
@@ -113,7 +114,7 @@ lks_compilations_new (LksRun *const runs[LKS_N_SIDES])
 
   /* Nothing is new against a side that did not record it. */
   LKS_FOR_EACH (LksCompileCause, cause, self->causes)
-    if (!is_comparable (self, cause->event->kind))
+    if (!lks_compilations_can_compare (self, cause->event->kind))
       cause->status = LKS_STATUS_SAME;
   return self;
 }
@@ -135,7 +136,7 @@ lks_compilations_differ (const LksCompilations *self)
   LKS_FOR_EACH (LksCompileCause, cause, self->causes)
     if (cause->status != LKS_STATUS_SAME)
       return TRUE;
-  return is_comparable (self, LKS_COMPILE_GRAPH) &&
+  return lks_compilations_can_compare (self, LKS_COMPILE_GRAPH) &&
          self->counts[LKS_BASELINE][LKS_COMPILE_GRAPH] !=
              self->counts[LKS_CANDIDATE][LKS_COMPILE_GRAPH];
 }

@@ -26,4 +26,5 @@ typedef struct
 
 LksCompilations *lks_compilations_new (LksRun *const runs[LKS_N_SIDES]);
 void lks_compilations_free (LksCompilations *self);
+gboolean lks_compilations_can_compare (const LksCompilations *self, LksCompileKind kind);
 gboolean lks_compilations_differ (const LksCompilations *self);

@@ -143,12 +143,32 @@ add_traced_graph (LksReading *reading, LksSlice text, gint64 number)
   graph->title = LKS_DYNAMO_STAGE;
 }
 
+/* Logged whatever TORCH_LOGS says, as for Tensor.item(). It ends with a Python traceback. */
+static void
+add_warned_break (LksCompileLog *log, LksSlice title, LksSlice body)
+{
+  g_autofree char *source = NULL;
+  LksSlice file, line;
+
+  lks_dump_split (title, ", consider", &title, NULL);
+  while (lks_dump_split (body, "File \"", NULL, &body) &&
+         lks_dump_split (lks_dump_next_line (&body), "\", line ", &file, &line))
+    {
+      lks_dump_split (line, ",", &line, NULL);
+      g_free (source);
+      source =
+          g_strdup_printf ("%.*s:%.*s", (int) file.length, file.data, (int) line.length, line.data);
+    }
+  lks_dynamo_add_break (log, title, source);
+}
+
 static void
 read_debug_log (LksReading *reading)
 {
   g_autofree char *text = lks_dump_read_text (reading);
   LksSlice rest = lks_slice (text != NULL ? text : "");
   LksCompileLog *log = reading->fragment->compile_log = lks_compile_log_new ();
+  gboolean has_all_breaks = lks_slice_contains (rest, "Graph break in user code");
 
   for (gint64 number = 1; rest.length > 0 && !g_cancellable_is_cancelled (reading->cancellable);)
     {
@@ -157,7 +177,12 @@ read_debug_log (LksReading *reading)
       gint64 first_line = ++number;
       LksSlice body = take_message (&rest, is_break, &number);
 
-      if (is_break)
+      if (lks_slice_has_prefix (line, "Graph break from "))
+        {
+          if (!has_all_breaks)
+            add_warned_break (log, line, body);
+        }
+      else if (is_break)
         lks_dynamo_add_break (log, (LksSlice){ line.data, rest.data - line.data }, NULL);
       else if (lks_slice_has_prefix (line, "TRACED GRAPH"))
         add_traced_graph (reading, body, first_line);

@@ -46,6 +46,7 @@ typedef struct
   GArray *classes;     /* those around the statement at hand */
   GArray *references;
   gboolean is_in_function;
+  guint n_inputs; /* of the function at hand */
   guint n_functions;
 } Parser;
 
@@ -220,18 +221,19 @@ finish_node (Parser *self, guint32 index, LksSlice type)
 
 /* Dynamo names an input after the user's variable. Other stages only count theirs. */
 static void
-add_input (Parser *self, LksSlice parameter, guint position)
+add_input (Parser *self, LksSlice parameter)
 {
   LksSlice declaration = take_until (&parameter, " = "), name = take_until (&declaration, ":");
   guint32 node = lks_dump_add_node (self->graph, name, get_cluster (self));
   gboolean is_named = lks_slice_has_prefix (name, "L_") || lks_slice_has_prefix (name, "G_");
 
+  self->n_inputs++;
   lks_dump_names_add (self->values, name, node);
   lks_node_text_add (&self->out, lks_slice ("input "));
   (is_named ? lks_node_text_add : lks_node_text_add_noise) (&self->out, name);
   finish_node (self, node, lks_dump_trim (declaration));
   LKS_AT (self->graph->nodes, LksNode, node)->kind = 0;
-  LKS_AT (self->graph->nodes, LksNode, node)->input = is_named ? 0 : position;
+  LKS_AT (self->graph->nodes, LksNode, node)->input = is_named ? 0 : self->n_inputs;
 }
 
 static gboolean
@@ -246,15 +248,16 @@ start_function (Parser *self, LksSlice rest)
   parameters = take_until (&rest, ")");
   self->is_in_function = TRUE;
   self->n_functions++;
+  self->n_inputs = 0;
   self->source = self->code = NULL;
   g_hash_table_remove_all (self->values);
 
-  for (guint position = 0; parameters.length > 0 && position <= LKS_LIMIT_GRAPH_NODES; position++)
+  while (parameters.length > 0 && self->n_inputs <= LKS_LIMIT_GRAPH_NODES)
     {
       LksSlice parameter = take_until (&parameters, ",");
 
       if (parameter.length > 0 && !lks_slice_is (parameter, "self"))
-        add_input (self, parameter, position);
+        add_input (self, parameter);
     }
   return TRUE;
 }
@@ -340,18 +343,40 @@ frees_values (LksSlice part)
              " = None");
 }
 
+/* A joint graph takes its inputs out of two lists, and annotates them before that. @list has
+ * names or annotations. */
+static void
+add_listed_inputs (Parser *self, LksSlice list, const char *separator)
+{
+  while (list.length > 0 && self->n_inputs <= LKS_LIMIT_GRAPH_NODES)
+    {
+      LksSlice input = take_until (&list, separator), rest = input;
+
+      if (input.length > 0 &&
+          lks_dump_names_find (self->values, take_until (&rest, ":")) == LKS_NONE)
+        add_input (self, input);
+    }
+}
+
 /* Either "y: TYPE = f(x)", or an operation in place and then its name: "x += 1;  y: TYPE = x". */
 static gboolean
 read_statement (Parser *self, LksSlice rest)
 {
-  LksSlice first = take_until (&rest, ";"), expression = first;
+  LksSlice whole = rest, first = take_until (&rest, ";"), expression = first;
   LksSlice type = take_until (&expression, " = "), names = take_until (&type, ":");
   gboolean is_in_place = !lists_names (names) || expression.length == 0;
   guint32 node;
 
-  /* A bare annotation, or "pass". */
+  if (lists_names (names) &&
+      (expression.length == 0 ? type.length > 0
+                              : lks_slice_has_prefix (expression, "fx_pytree.tree_flatten")))
+    {
+      add_listed_inputs (self, expression.length == 0 ? whole : names,
+                         expression.length == 0 ? ";" : ",");
+      return TRUE;
+    }
   if (expression.length == 0 && lists_names (names))
-    return type.length > 0 || lks_slice_is (names, "pass") ||
+    return lks_slice_is (names, "pass") ||
            fail (self, _ ("Expected a statement, as in “y = f(x)”"));
 
   if (is_in_place)
