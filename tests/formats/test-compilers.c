@@ -183,6 +183,7 @@ test_folder_of_modules (void)
   put ("a/module_0001.jit_f.before_optimizations.dot", "digraph { a }");
   put ("a/module_0001.jit_f.fusion.ir-no-opt.ll", "one\n");
   put ("b/module_0003.jit_f.cpu_after_optimizations-buffer-assignment.txt", "two\n");
+  put ("a/shardy/module_0001.jit_f/00.input_module.mlir", "three\n");
   put ("a/module_0001.jit_f.debug_options", "xla_dump_to: \"a\"\nxla_fast: true\n");
   put ("b/module_0003.jit_f.debug_options", "xla_dump_to: \"b\"\nxla_fast: true\n");
 
@@ -198,7 +199,7 @@ test_folder_of_modules (void)
       "    3 more passes have the same change (0000 simplify … cpu_after_optimizations)\n"
       "  module_0001.jit_f.before_optimizations.txt: 15 nodes, only in the candidate\n");
   lks_assert_contains (outcome.out, "By-products that restate a graph: "
-                                    "module_0001.jit_f.before_optimizations.dot, and 2 more\n");
+                                    "module_0001.jit_f.before_optimizations.dot, and 3 more\n");
   g_assert_cmpint (lks_test_run_cli ("diff", "--fail-on=config,divergence", lks_test_path ("a"),
                                      lks_test_path ("b"), NULL)
                        .status,

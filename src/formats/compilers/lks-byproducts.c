@@ -9,7 +9,7 @@
 
 #define XLA_MODULE "^((?:.*/)?(?:\\d+\\.)?module_\\d+\\.[^./]+)"
 #define XLA_STAGE "^((?:.*/)?(?:\\d+\\.)?module_\\d+\\.[^/]+)"
-#define INDUCTOR_GRAPH "^((?:.*/)?)"
+#define FOLDER "^((?:.*/)?)"
 #define INDUCTOR_RUN "^((?:.*/)?torchinductor/)"
 
 /* A by-product belongs to a file of graphs if the first groups of the two patterns are equal. */
@@ -22,11 +22,12 @@ static const struct
     "(?:/[^/]+\\.(?:mlir|textproto)|\\.[^/]*(?:\\.(?:ll|o|ptx|cubin|hsaco|mlir|html|ttir|"
     "hlo\\.pb|mlir-passes\\.log)|(?:-buffer-assignment[^/]*|-live-range|"
     "-memory-usage-report|thunk_[^/]*|-passes)\\.txt))$" },
+  { FOLDER "(?:\\d+\\.)?module_\\d+\\.[^/]+$", FOLDER "shardy/[^/]+/[^/]+\\.mlir$" },
   { XLA_STAGE "\\.txt$", XLA_STAGE "\\.dot$" },
-  { INDUCTOR_GRAPH "fx_graph_readable\\.py$",
-    INDUCTOR_GRAPH "(?:fx_graph_runnable\\.py|output_code\\.(?:py|cpp)|"
-                   "inductor_provenance_[^/]*\\.json|inductor_[^/]*_to_[^/]*\\.json|"
-                   "(?:orig_fx_)?graph_diagram\\.(?:svg|dot))$" },
+  { FOLDER "fx_graph_readable\\.py$",
+    FOLDER "(?:fx_graph_runnable\\.py|output_code\\.(?:py|cpp)|"
+           "inductor_provenance_[^/]*\\.json|inductor_[^/]*_to_[^/]*\\.json|"
+           "(?:orig_fx_)?graph_diagram\\.(?:svg|dot))$" },
   { INDUCTOR_RUN "[^/]+/", INDUCTOR_RUN "aot_[^/]*debug\\.log$" },
   { "^(.+\\.\\d{3}[tri]\\.[^/]+)\\.dot$", "^(.+\\.\\d{3}[tri]\\.[^/]+)$" },
 };
