@@ -17,10 +17,20 @@ copy (LksSlice text)
   return g_utf8_make_valid (text.data, (gssize) text.length);
 }
 
+/* Compiles @pattern into @kept on the first call: a log can have thousands of events. */
+static const GRegex *
+get_regex (GRegex **kept, const char *pattern)
+{
+  if (g_once_init_enter (kept))
+    g_once_init_leave (kept, g_regex_new (pattern, 0, 0, NULL));
+  return *kept;
+}
+
 static void
 add_event (LksCompileLog *log, LksCompileKind kind, const char *reason, const char *source)
 {
-  g_autoptr (GRegex) ids = g_regex_new ("0x[0-9a-f]{6,}|\\b\\d{12,}\\b", 0, 0, NULL);
+  static GRegex *kept;
+  const GRegex *ids = get_regex (&kept, "0x[0-9a-f]{6,}|\\b\\d{12,}\\b");
   g_autofree char *shortened = lks_text_shorten (reason, MAX_REASON_LENGTH);
   g_autofree char *steady = g_regex_replace_literal (ids, shortened, -1, 0, "…", 0, NULL);
 
@@ -67,8 +77,9 @@ lks_dynamo_add_break (LksCompileLog *log, LksSlice message, const char *source)
 void
 lks_dynamo_add_recompilation (LksCompileLog *log, LksSlice guards, const char *source)
 {
-  g_autoptr (GRegex) pattern =
-      g_regex_new ("^(?:- )?(?:[\\d/!]+: )?(.*?)(?:  +#.*?(?:# (\\S+:\\d+) in .*)?)?$", 0, 0, NULL);
+  static GRegex *kept;
+  const GRegex *pattern =
+      get_regex (&kept, "^(?:- )?(?:[\\d/!]+: )?(.*?)(?:  +#.*?(?:# (\\S+:\\d+) in .*)?)?$");
   g_autoptr (GMatchInfo) match = NULL;
   g_autofree char *line = NULL;
   g_autofree char *reason = NULL;
