@@ -41,6 +41,12 @@ ascend_pair = custom_target('ascend-pair',
 )
 test_depends = [lockstep_cli, figures_module, layout_helper, unpack_link, example, ascend_pair]
 
+# The linker sends these calls to the test.
+wraps = {
+  'render/test-drawings': '-Wl,--wrap=pango_layout_set_text',
+  'ui/test-random-input': '-Wl,--wrap=gtk_native_dialog_show,--wrap=gtk_file_chooser_get_file',
+}
+
 foreach name : [
   'base/test-align',
   'base/test-json',
@@ -70,6 +76,7 @@ foreach name : [
   'compare/test-timeline',
   'document/test-comparison',
   'layout/test-layout',
+  'render/test-drawings',
   'cli/test-diff',
   'cli/test-digest',
   'cli/test-dot-diff',
@@ -87,7 +94,7 @@ foreach name : [
   'samples/test-sample-reports',
   'samples/test-sample-summary',
 ]
-  test(name, executable(name.split('/')[1], name + '.c', dependencies: test_dep),
+  test(name, executable(name.split('/')[1], name + '.c', dependencies: test_dep, link_args: wraps.get(name, [])),
     depends: test_depends,
     env: test_env,
     protocol: 'tap',
@@ -156,13 +163,10 @@ if get_option('gui')
     'test-training',
     'test-window',
   ]
-    # This test answers file choosers itself.
-    link_args = name == 'test-random-input' ? '-Wl,--wrap=gtk_native_dialog_show,--wrap=gtk_file_chooser_get_file' : []
-
     # On X11, GTK leaks the stream that it reads each drop from, and its file chooser leaks too.
     leaks = name in ['test-drop', 'test-random-input'] ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
     test('ui' / name, find_program('../build-aux/headless'),
-      args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep, link_args: link_args),
+      args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep, link_args: wraps.get('ui' / name, [])),
       depends: [test_depends, compiled_schema, drag_source],
       env: test_env + without_gl + leaks + {'MALLOC_PERTURB_': '165'},
       # These take longest, and should not run alone at the end.
