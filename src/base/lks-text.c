@@ -72,7 +72,10 @@ format_number (double value, LksUnit unit, const char *plus, gboolean exact)
   if (unit == LKS_UNIT_RATE)
     decimals = scaled >= 100 || fabs (scaled - round (scaled)) < 0.005 ? 0 : scaled >= 10 ? 1 : 2;
   else if (!exact) /* What rounds up to 10, 100 or 1000 has a digit more before the point. */
-    decimals = MIN (decimals, scaled >= 999.95 ? 0 : scaled >= 99.995 ? 1 : scaled >= 9.9995 ? 2 : 3);
+    decimals = MIN (decimals, scaled >= 999.95   ? 0
+                              : scaled >= 99.995 ? 1
+                              : scaled >= 9.9995 ? 2
+                                                 : 3);
   if (scale->symbol == NULL)
     return g_strdup_printf ("%s%.*f", sign, decimals, scaled);
   return g_strdup_printf ("%s%.*f %s", sign, decimals, scaled, _ (scale->symbol));
