@@ -36,7 +36,11 @@ static const Scale size_scales[] = {
   { 1e3, 3, N_ ("kB") },
   { 1, 0, N_ ("B") },
 };
-static const Scale bandwidth_scale = { 1, 4, N_ ("GB/s") };
+static const Scale bandwidth_scales[] = {
+  { 1, 4, N_ ("GB/s") },
+  { 1e-3, 3, N_ ("MB/s") },
+  { 1e-6, 3, N_ ("kB/s") },
+};
 static const Scale ratio_scale = { 0.01, 2, "%" };
 static const Scale count_scale = { 1, 0, NULL };
 
@@ -46,7 +50,7 @@ choose_scale (double magnitude, LksUnit unit)
   const Scale *scale = unit == LKS_UNIT_TIME ? time_scales : size_scales;
 
   if (unit == LKS_UNIT_BANDWIDTH)
-    return &bandwidth_scale;
+    return &bandwidth_scales[(magnitude < 1) + (magnitude < 1e-3)];
   if (unit == LKS_UNIT_RATIO)
     return &ratio_scale;
   if (unit != LKS_UNIT_TIME && unit != LKS_UNIT_SIZE)

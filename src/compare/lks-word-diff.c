@@ -10,7 +10,14 @@ is_word_part (char c)
   return g_ascii_isalnum (c) || c == '_' || (guchar) c >= 0x80;
 }
 
-/* A word is a run of letters and digits, or any other character that is not a blank. */
+static gboolean
+is_decimal_point (const char *place)
+{
+  return place[0] == '.' && g_ascii_isdigit (place[-1]) && g_ascii_isdigit (place[1]);
+}
+
+/* A word is a run of letters, digits and decimal points, or any other character that is not a
+ * blank. */
 static gboolean
 next_word (const char *text, LksTextRange *word)
 {
@@ -20,7 +27,8 @@ next_word (const char *text, LksTextRange *word)
     return FALSE;
 
   for (word->end = word->start + 1;
-       is_word_part (text[word->start]) && is_word_part (text[word->end]);)
+       is_word_part (text[word->start]) &&
+       (is_word_part (text[word->end]) || is_decimal_point (text + word->end));)
     word->end++;
   return TRUE;
 }

@@ -45,6 +45,9 @@ test_quantities (void)
   g_assert_cmpstr (lks_test_keep (lks_format_quantity (99973277, LKS_UNIT_TIME)), ==, "99.97 ms");
   g_assert_cmpstr (lks_test_keep (lks_format_exact (99973277, LKS_UNIT_TIME)), ==, "99.973277 ms");
   g_assert_cmpstr (lks_test_keep (lks_format_change (-6018600, LKS_UNIT_TIME)), ==, "−6.019 ms");
+  g_assert_cmpstr (lks_test_keep (lks_format_change (-9999999.9, LKS_UNIT_TIME)), ==, "−10.00 ms");
+  g_assert_cmpstr (lks_test_keep (lks_format_change (2.5e-5, LKS_UNIT_BANDWIDTH)), ==,
+                   "+25.00 kB/s");
   g_assert_cmpstr (lks_test_keep (lks_format_change (8, LKS_UNIT_SIZE)), ==, "+8 B");
   g_assert_cmpstr (lks_test_keep (lks_format_change (NAN, LKS_UNIT_SIZE)), ==, LKS_NO_VALUE);
   g_assert_cmpstr (lks_test_keep (lks_format_ranges ((int[]){ 0, 1, 2, 3, 8 }, 5)), ==, "0-3, 8");

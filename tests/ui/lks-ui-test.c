@@ -177,18 +177,13 @@ lks_ui_test_find_row (gpointer list_or_column_view)
   return row;
 }
 
-/* The main loop runs meanwhile. */
-void
-lks_ui_test_xdotool (const char *format, ...)
+/* Returns whether it succeeded. The main loop runs meanwhile. */
+gboolean
+lks_ui_test_try_xdotool (const char *words)
 {
-  g_autofree char *words = NULL;
   g_auto (GStrv) argv = NULL;
   g_autoptr (GSubprocess) process = NULL;
-  va_list arguments;
 
-  va_start (arguments, format);
-  words = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
   argv = g_strsplit (lks_test_keep (g_strconcat ("xdotool ", words, NULL)), " ", -1);
 
   /* With these flags GLib does not fork, which is slow under a sanitizer. */
@@ -197,7 +192,19 @@ lks_ui_test_xdotool (const char *format, ...)
                          G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_INHERIT_FDS, NULL);
 
   lks_test_await (g_subprocess_get_identifier (process) == NULL);
-  g_assert_true (g_subprocess_get_successful (process));
+  return g_subprocess_get_successful (process);
+}
+
+void
+lks_ui_test_xdotool (const char *format, ...)
+{
+  g_autofree char *words = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  words = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_assert_true (lks_ui_test_try_xdotool (words));
 }
 
 /* Moves the pointer to a place in @widget, and goes on with the xdotool commands in @then. */

@@ -33,6 +33,7 @@ gpointer lks_ui_test_find_window (const char *id);
 GtkWidget *lks_ui_test_find_row (gpointer list_or_column_view);
 void lks_ui_test_show_tab (LksWindow *window, int index);
 
+gboolean lks_ui_test_try_xdotool (const char *words);
 void lks_ui_test_xdotool (const char *format, ...) G_GNUC_PRINTF (1, 2);
 void lks_ui_test_point_at (gpointer widget, double x, double y, const char *then);
 void lks_ui_test_click (gpointer widget);

@@ -44,9 +44,10 @@ def wait_for(what: str, attempt: Callable[[], T | None]) -> T:
 
 @functools.cache
 def list_pages() -> list[str]:
-    """Their titles, in order, from the last line of the program's help."""
+    """Their titles, in order, from the program's help."""
     usage = subprocess.run([sys.argv[1], "--help"], check=True, capture_output=True, text=True)
-    return usage.stdout.split("PAGE is one of:")[1].title().split()
+    names: str = re.findall(r"--page=.*\[(.*)\]", usage.stdout)[0]
+    return names.title().split("|")
 
 
 def show(title: str) -> str:

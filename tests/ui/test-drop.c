@@ -24,9 +24,10 @@ drag (LksWindow *window, LksSide side, const char *offer, const char *path, cons
       G_SUBPROCESS_FLAGS_NONE, NULL, g_test_get_filename (G_TEST_BUILT, "drag-source", NULL), offer,
       path, other_path, NULL);
 
-  lks_ui_test_xdotool ("search --sync --onlyvisible --name DragSource windowmove %d 0 windowraise "
-                       "mousemove --window %%1 50 50 mousedown 1",
-                       gtk_widget_get_width (GTK_WIDGET (window)) + 50);
+  /* To the right of our window. A search fails, too, if some window goes while it looks. */
+  lks_test_await (
+      lks_ui_test_try_xdotool ("search --onlyvisible --name DragSource windowmove 85% 0 "
+                               "windowraise mousemove --window %1 50 50 mousedown 1"));
   lks_test_await (is_dragged_over (window, side));
   lks_ui_test_await_frame (window);
   lks_ui_test_xdotool ("mouseup 1");

@@ -93,11 +93,38 @@ test_excluding (void)
   lks_ui_test_close_window (window);
 }
 
+static gboolean
+shows_text (GtkWidget *widget, const char *text)
+{
+  gboolean shows =
+      GTK_IS_LABEL (widget) && strcmp (gtk_label_get_text (GTK_LABEL (widget)), text) == 0;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); !shows && child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    shows = shows_text (child, text);
+  return shows;
+}
+
+static void
+test_difference_is_in_view (void)
+{
+  const char *lead = lks_test_keep (g_strnfill (300, '-'));
+  LksWindow *window = lks_ui_test_open_pair (
+      lks_test_write ("a.log", lks_test_keep (g_strconcat (lead, " device is an old one\n", NULL))),
+      lks_test_write ("b.log", lks_test_keep (g_strconcat (lead, " device is an odd one\n", NULL))),
+      NULL);
+
+  g_assert_true (
+      shows_text (lks_ui_test_find (window, "view"), "…----------------- device is an odd one"));
+  lks_ui_test_close_window (window);
+}
+
 int
 main (int argc, char **argv)
 {
   lks_ui_test_init (&argc, &argv);
   g_test_add_func ("/training/series", test_series);
   g_test_add_func ("/training/excluding", test_excluding);
+  g_test_add_func ("/training/difference-is-in-view", test_difference_is_in_view);
   return g_test_run ();
 }

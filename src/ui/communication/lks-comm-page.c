@@ -42,7 +42,7 @@ enum
 
 /* The first is the timeline. */
 static const LksTableKind kinds[] = {
-  { N_ ("Collectives"), NULL, LKS_CHART_NONE, FALSE },
+  { N_ ("Overview"), NULL, LKS_CHART_NONE, FALSE },
   { N_ ("Durations"), lks_durations_table_new, LKS_CHART_DURATIONS, FALSE },
   { N_ ("Collectives"), lks_collectives_table_new, LKS_CHART_NONE, FALSE },
   { N_ ("Bandwidth"), lks_bandwidth_table_new, LKS_CHART_NONE, FALSE },

@@ -79,8 +79,10 @@ show_details (LksDivergencePage *self)
   else if (row != NULL && row->unmasked[LKS_BASELINE] != NULL)
     lks_details_add_texts (self->details, row->texts, row->unmasked, row->places);
   else if (row != NULL && !row->is_gap)
-    lks_details_add_texts (self->details, difference != NULL ? difference->texts : row->texts, NULL,
-                           row->places);
+    lks_details_add_texts (
+        self->details,
+        difference != NULL && row->status == LKS_STATUS_CHANGED ? difference->texts : row->texts,
+        NULL, row->places);
   notes = lks_phrase_source_notes (source);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_details_add_note (self->details, note);

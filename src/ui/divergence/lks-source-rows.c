@@ -3,6 +3,7 @@
 #include "ui/divergence/lks-source-rows.h"
 
 #include "base/lks-text.h"
+#include "compare/lks-word-diff.h"
 #include "export/lks-source-phrases.h"
 #include "ui/widgets/lks-widgets.h"
 
@@ -10,6 +11,9 @@
 
 #define MAX_PLACE_LENGTH 44
 #define MAX_LINES 3
+
+/* So many bytes fit in those lines before a difference, even in a small window. */
+#define MAX_LEAD 60
 
 enum
 {
@@ -29,6 +33,8 @@ create_source (void)
   gtk_label_set_ellipsize (GTK_LABEL (name), PANGO_ELLIPSIZE_MIDDLE);
   gtk_box_append (GTK_BOX (box), name);
   gtk_box_append (GTK_BOX (box), lks_label_new (NULL, "caption"));
+  for (GtkWidget *label = name; label != NULL; label = gtk_widget_get_next_sibling (label))
+    g_object_set (label, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 2, NULL);
   return box;
 }
 
@@ -96,6 +102,25 @@ create_text (void)
   return label;
 }
 
+/* Leaves out the start of a line whose first difference would otherwise be out of view. */
+static void
+show_marked (GtkLabel *label, const char *text, GArray *ranges, LksSide side)
+{
+  guint first = ranges->len > 0 ? LKS_AT (ranges, LksTextRange, 0)->start : 0;
+  const char *kept =
+      first > MAX_LEAD ? g_utf8_find_prev_char (text, text + first - MAX_LEAD / 2) : text;
+  const char *mark = kept > text ? "…" : "";
+  g_autofree char *shown = g_strconcat (mark, kept, NULL);
+
+  LKS_FOR_EACH (LksTextRange, range, ranges)
+    {
+      range->start -= kept - text - strlen (mark);
+      range->end -= kept - text - strlen (mark);
+    }
+  gtk_label_set_text (label, shown);
+  lks_label_mark_ranges (label, ranges, side);
+}
+
 static void
 bind_text (GtkWidget *label, gpointer item, gpointer data)
 {
@@ -103,13 +128,18 @@ bind_text (GtkWidget *label, gpointer item, gpointer data)
   LksSide side = GPOINTER_TO_UINT (data);
   gboolean differs = row->difference != LKS_NONE;
   const char *const *compared = row->unmasked[LKS_BASELINE] != NULL ? row->unmasked : row->texts;
+  GArray *ranges[LKS_N_SIDES];
 
   /* What differs may be at the end of a line that a narrow column would cut short. */
   g_object_set (label, "single-line-mode", !differs, "wrap", differs, "lines",
                 differs ? MAX_LINES : -1, NULL);
-  gtk_label_set_text (GTK_LABEL (label), row->texts[side] != NULL ? row->texts[side] : "");
-  lks_label_mark_words (GTK_LABEL (label),
-                        differs && row->status == LKS_STATUS_CHANGED ? compared : NULL, side);
+  lks_word_diff (differs && row->status == LKS_STATUS_CHANGED ? compared
+                                                              : (const char *const[]){ "", "" },
+                 ranges);
+  show_marked (GTK_LABEL (label), row->texts[side] != NULL ? row->texts[side] : "", ranges[side],
+               side);
+  LKS_FOR_EACH_SIDE (each)
+    g_array_unref (ranges[each]);
   lks_widget_set_tone (label, row->status != LKS_STATUS_CHANGED ? lks_status_to_string (row->status)
                                                                 : NULL);
 }

@@ -127,7 +127,10 @@ write_cell (GtkWidget *box, LksItem *item, guint32 index)
   if (line_end != NULL)
     *line_end = '\0';
   g_object_set (first, "label", text, "xalign", alignment, "ellipsize",
-                field->flags & LKS_FIELD_SYMBOL ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
+                field->flags & LKS_FIELD_SYMBOL  ? PANGO_ELLIPSIZE_MIDDLE
+                : field->flags & LKS_FIELD_PROSE ? PANGO_ELLIPSIZE_END
+                                                 : PANGO_ELLIPSIZE_NONE,
+                "max-width-chars", field->flags & LKS_FIELD_PROSE ? MAX_TEXT_LENGTH : -1,
                 "width-chars", field->flags & LKS_FIELD_SYMBOL ? 24 : -1, NULL);
   g_object_set (second, "label", line_end != NULL ? line_end + 1 : "", "xalign", alignment,
                 "visible", line_end != NULL, NULL);

@@ -76,7 +76,7 @@ lks_table_columns_fill (GtkColumnView *view,
       g_autoptr (GtkColumnViewColumn) column = NULL;
       g_autoptr (GtkCustomSorter) sorter = NULL;
 
-      if (!(fields & 1U << i) || (table->fields[i].flags & LKS_FIELD_PROSE))
+      if (!(fields & 1U << i))
         continue;
 
       column = gtk_column_view_column_new (_ (table->fields[i].title),
@@ -84,7 +84,8 @@ lks_table_columns_fill (GtkColumnView *view,
       sorter = gtk_custom_sorter_new (
           note_probe, g_memdup2 (&(Probe){ i, probed_field }, sizeof (Probe)), g_free);
       gtk_column_view_column_set_expand (
-          column, (table->fields[i].flags & (LKS_FIELD_COMPARED | LKS_FIELD_SYMBOL)) != 0);
+          column, (table->fields[i].flags &
+                   (LKS_FIELD_COMPARED | LKS_FIELD_SYMBOL | LKS_FIELD_PROSE)) != 0);
       g_object_set_data (G_OBJECT (column), "field", GUINT_TO_POINTER (i));
       gtk_column_view_column_set_sorter (column, GTK_SORTER (sorter));
       gtk_column_view_append_column (view, column);

@@ -45,7 +45,7 @@ show_steps (GtkDropDown *drop_down, const LksCommDiff *diff, LksSide side)
 {
   const LksRun *run = get_stepping_run (diff, side);
   g_autoptr (GPtrArray) labels =
-      start_labels (side == LKS_CANDIDATE ? _ ("All steps") : _ ("vs. same"));
+      start_labels (side == LKS_CANDIDATE ? _ ("All steps") : _ ("vs. same steps"));
   guint selected = 0;
 
   LKS_FOR_EACH (LksStep, step, run->steps)

@@ -20,8 +20,8 @@ struct _LksNotice
 
 G_DEFINE_FINAL_TYPE (LksNotice, lks_notice, ADW_TYPE_BIN)
 
-static void
-dismiss (gpointer data)
+void
+lks_notice_dismiss (gpointer data)
 {
   g_clear_handle_id (&LKS_NOTICE (data)->timeout, g_source_remove);
   gtk_widget_set_visible (data, FALSE);
@@ -30,7 +30,7 @@ dismiss (gpointer data)
 static void
 on_dismiss (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  dismiss (widget);
+  lks_notice_dismiss (widget);
 }
 
 /* @message is plain text. */
@@ -42,7 +42,7 @@ lks_notice_show (LksNotice *self, const char *message)
   gtk_label_set_text (self->notice_text, valid);
   gtk_widget_set_visible (GTK_WIDGET (self), TRUE);
   g_clear_handle_id (&self->timeout, g_source_remove);
-  self->timeout = g_timeout_add_once (SECONDS_SHOWN * 1000, dismiss, self);
+  self->timeout = g_timeout_add_once (SECONDS_SHOWN * 1000, lks_notice_dismiss, self);
 }
 
 static void

@@ -55,6 +55,8 @@ lks_window_step (LksWindow *self, int direction)
 {
   LksPage *page = get_page (self);
 
+  /* It would cover the details. */
+  lks_notice_dismiss (self->notice);
   if (page != NULL && !LKS_PAGE_GET_CLASS (page)->step (page, direction))
     lks_window_toast (self, lks_page_get_search (page) != NULL ? _ ("No matches on this page")
                                                                : _ ("No changes on this page"));
@@ -155,9 +157,11 @@ on_cancel (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_show_page (GtkWidget *widget, const char *action, GVariant *name)
 {
+  lks_notice_dismiss (LKS_WINDOW (widget)->notice);
   lks_window_show_page (LKS_WINDOW (widget), g_variant_get_string (name, NULL));
   if (get_page (widget) != NULL)
     lks_page_take_focus (get_page (widget));
+  focus_selected_row (LKS_WINDOW (widget));
 }
 
 static void
