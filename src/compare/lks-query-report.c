@@ -5,6 +5,7 @@
 #include "base/lks-parallel.h"
 #include "model/lks-shelf.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 typedef struct
@@ -88,6 +89,24 @@ make_part (guint part, gpointer data)
     }
 }
 
+/* A snapshot of memory has a rank, with or without a trace. */
+static gboolean
+check_rank (LksRun *const runs[LKS_N_SIDES], int rank, GError **error)
+{
+  gboolean exists = rank < 0;
+
+  LKS_FOR_EACH_SIDE (side)
+    if (runs[side] != NULL)
+      {
+        exists = exists || lks_run_find_rank (runs[side], rank) != LKS_NONE;
+        LKS_FOR_EACH_POINTER (LksMemory, memory, runs[side]->memory)
+          exists |= memory->rank == rank;
+      }
+  if (!exists)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no rank %d"), rank);
+  return exists;
+}
+
 static gboolean
 analyse (LksQueryReport *self,
          LksRun *const runs[LKS_N_SIDES],
@@ -96,7 +115,8 @@ analyse (LksQueryReport *self,
 {
   LksCut *cuts[LKS_N_SIDES] = { NULL };
 
-  if (lks_cut_runs (runs, self->query, cuts, cancellable, error))
+  if (check_rank (runs, self->query->rank, error) &&
+      lks_cut_runs (runs, self->query, cuts, cancellable, error))
     self->diff = lks_comm_diff_new ((LksRun *const[]){ cuts[0] != NULL ? cuts[0]->run : NULL,
                                                        cuts[1] != NULL ? cuts[1]->run : NULL },
                                     self->query, cancellable, error);

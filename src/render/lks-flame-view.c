@@ -2,6 +2,8 @@
 
 #include "render/lks-flame-view.h"
 
+#include "render/lks-bar-names.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -50,8 +52,8 @@ paint_label (LksPainter *painter,
     width -=
         6 + lks_painter_text (painter, color, x + width - 4, y,
                               (LksTextStyle){ .anchor = 1, .size = 11, .is_bold = TRUE }, change);
-  lks_painter_text (painter, color, x + 4, y, (LksTextStyle){ .max_width = width - 8, .size = 11 },
-                    name);
+  lks_paint_bar_name (painter, x + 4, y, (LksTextStyle){ .max_width = width - 8, .size = 11 }, "",
+                      name, node->role);
 }
 
 static void

@@ -53,7 +53,6 @@ lks_paint (cairo_t *cr,
 
   pango_attr_list_insert (figures, pango_attr_font_features_new ("tnum"));
   pango_layout_set_attributes (layout, figures);
-  pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
 
   cairo_save (cr);
@@ -165,6 +164,8 @@ lks_painter_text (LksPainter *self,
   pango_layout_set_font_description (self->layout, self->font);
   pango_layout_set_width (self->layout,
                           style.max_width > 0 ? (int) (style.max_width * PANGO_SCALE) : -1);
+  pango_layout_set_ellipsize (self->layout,
+                              style.loses_end ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_text (self->layout, text, -1);
   pango_layout_get_pixel_size (self->layout, &width, &height);
 

@@ -32,6 +32,7 @@ typedef struct
   double max_width; /* longer text is shortened in the middle */
   double size;
   gboolean is_bold;
+  gboolean loses_end; /* instead of its middle */
 } LksTextStyle;
 
 typedef enum

@@ -6,6 +6,8 @@
 
 #include "render/lks-timeline-view.h"
 
+#include "render/lks-bar-names.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -118,9 +120,10 @@ fill_columns (const Drawing *drawing, int left, int right, int height, LksColor 
 }
 
 /* A function is known by its name more than by its file. */
-static char *
-format_label (const LksEventType *type, const LksFamily *family)
+static void
+paint_label (const Drawing *drawing, const LksTrackBar *bar, int left, int right)
 {
+  const LksEventType *type = lks_tracks_get_variant (drawing->tracks, bar->variant)->type;
   const char *after_file = type->role == LKS_ROLE_FUNCTION || type->role == LKS_ROLE_MODULE
                                ? strstr (type->name, ": ")
                                : NULL;
@@ -128,7 +131,11 @@ format_label (const LksEventType *type, const LksFamily *family)
                           : lks_role_is_device (type->role) ? lks_text_shorten_symbol (type->name)
                                                             : g_strdup (type->name);
 
-  return g_strchug (g_strjoin (" ", lks_status_get_symbol (family->status), name, NULL));
+  lks_paint_bar_name (
+      drawing->painter, LKS_TIMELINE_GUTTER + left + 3, drawing->top + drawing->row_height / 2.0,
+      (LksTextStyle){ .size = 10, .max_width = right - left - 6 },
+      lks_status_get_symbol (lks_tracks_get_family_of (drawing->tracks, bar)->status), name,
+      type->role);
 }
 
 static void
@@ -136,10 +143,6 @@ paint_bar (const Drawing *drawing, guint index, int left, int right)
 {
   LksPainter *painter = drawing->painter;
   const LksTrackBar *bar = LKS_AT (drawing->row, LksTrackBar, index);
-  const LksEvent *event =
-      LKS_AT (lks_track_side_get_events (&drawing->tracks->sides[drawing->lane->side],
-                                         drawing->lane->track.is_device),
-              LksEvent, bar->event);
   LksColor color = choose_color (drawing, bar, 0.6);
 
   if (right - left < MIN_LABELLED_WIDTH)
@@ -151,11 +154,7 @@ paint_bar (const Drawing *drawing, guint index, int left, int right)
   lks_painter_fill (painter, color, LKS_TIMELINE_GUTTER + left, drawing->top, right - left - 1,
                     drawing->row_height);
   if (drawing->row_height >= MIN_LABELLED_HEIGHT)
-    lks_painter_take_text (
-        painter, painter->palette->text, LKS_TIMELINE_GUTTER + left + 3,
-        drawing->top + drawing->row_height / 2.0,
-        (LksTextStyle){ .size = 10, .max_width = right - left - 6 },
-        format_label (event->type, lks_tracks_get_family_of (drawing->tracks, bar)));
+    paint_label (drawing, bar, left, right);
 }
 
 /* How long the row has been busy by @time. @index is that of the first bar to end after it. */

@@ -34,8 +34,7 @@ get_private (gpointer page)
 static void
 on_zoom (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  LksPageClass *klass = LKS_PAGE_GET_CLASS (widget);
-  LksCanvas *canvas = klass->get_canvas != NULL ? klass->get_canvas (LKS_PAGE (widget)) : NULL;
+  LksCanvas *canvas = LKS_PAGE_GET_CLASS (widget)->get_canvas (LKS_PAGE (widget));
 
   if (canvas != NULL && strcmp (action, "page.fit") == 0)
     lks_canvas_fit (canvas);
@@ -159,6 +158,28 @@ lks_page_select_work (gpointer page, LksWork work)
     share_work (page);
 }
 
+static LksDetails *
+get_template_details (LksPage *self)
+{
+  return LKS_DETAILS (
+      gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), "details"));
+}
+
+static LksCanvas *
+get_template_canvas (LksPage *self)
+{
+  return LKS_CANVAS (
+      gtk_widget_get_template_child (GTK_WIDGET (self), G_OBJECT_TYPE (self), "canvas"));
+}
+
+static const char *const *
+get_usual_suffixes (LksPage *self)
+{
+  static const char *const suffixes[] = { "csv", "svg", "pdf", "png", NULL };
+
+  return suffixes;
+}
+
 static char *
 copy_details (LksPage *self)
 {
@@ -230,6 +251,9 @@ lks_page_class_init (LksPageClass *klass)
   widget_class->focus = lks_page_focus;
   widget_class->map = lks_page_map;
   klass->copy = copy_details;
+  klass->get_details = get_template_details;
+  klass->get_canvas = get_template_canvas;
+  klass->get_export_suffixes = get_usual_suffixes;
 
   /* For the templates of the pages. */
   g_type_ensure (LKS_TYPE_DETAILS);

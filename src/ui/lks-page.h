@@ -33,10 +33,13 @@ struct _LksPageClass
 
   /* The text for the clipboard. By default it is that of the details pane. */
   char *(*copy) (LksPage *self);
+
+  /* By default, the children "details" and "canvas" of the template. The canvas may be NULL. */
   LksDetails *(*get_details) (LksPage *self);
   LksCanvas *(*get_canvas) (LksPage *self);
 
-  /* The suffixes that what is in view can be saved with, and its contents for one of them. */
+  /* The suffixes that what is in view can be saved with, and its contents for one of them.
+   * By default they are those of CSV and of pictures. */
   const char *const *(*get_export_suffixes) (LksPage *self);
   GBytes *(*export) (LksPage *self, const char *suffix, GError **error);
 };

@@ -1,5 +1,6 @@
 /* Prints the 95th percentile, in milliseconds, of the processor time to paint the timeline at any
- * zoom. With --open, every rank shows its streams and threads.
+ * zoom. With --open, every rank shows its streams and threads, the zoom goes down to single
+ * events, and their number is printed too.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -10,6 +11,7 @@
 
 #define WIDTH 1080
 #define HEIGHT 480
+#define CLOSEST_SPAN_NS 1e4
 #define N_FRAMES 400
 #define PERCENTILE_95 380
 
@@ -27,6 +29,18 @@ get_processor_time (void)
 
   clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
   return now.tv_sec * G_USEC_PER_SEC + now.tv_nsec / 1000;
+}
+
+static guint
+count_events (GPtrArray *open)
+{
+  guint count = 0;
+
+  LKS_FOR_EACH_POINTER (LksTracks, tracks, open)
+    LKS_FOR_EACH (LksTrackLane, lane, tracks->lanes)
+      LKS_FOR_EACH_POINTER (GArray, row, lane->rows)
+        count += row->len;
+  return count;
 }
 
 int
@@ -76,8 +90,9 @@ main (int argc, char **argv)
     {
       view.is_compact = i % 2 == 0;
       lks_timeline_view_fit (&view);
-      lks_timeline_view_zoom (&view, pow (10, g_rand_double_range (random, 0, 4)),
-                              g_rand_double_range (random, 0, WIDTH));
+      lks_timeline_view_zoom (
+          &view, pow (opens_rank ? view.span / CLOSEST_SPAN_NS : 1e4, g_rand_double (random)),
+          g_rand_double_range (random, 0, WIDTH));
       times[i] = -get_processor_time ();
       lks_paint (cr, WIDTH, HEIGHT, 1, lks_palette_get (FALSE), NULL, lks_timeline_view_paint,
                  &view);
@@ -85,6 +100,8 @@ main (int argc, char **argv)
     }
   qsort (times, N_FRAMES, sizeof *times, compare_times);
   g_print ("%.2f\n", (double) times[PERCENTILE_95] / 1000);
+  if (opens_rank)
+    g_print ("%u\n", count_events (tracks));
   cairo_destroy (cr);
   cairo_surface_destroy (surface);
   return 0;

@@ -118,6 +118,14 @@ test_ranks (void)
   lks_assert_at (json, "memory/0/findings/0/bytes", "4194304");
   lks_assert_at (json, "memory/1/rank", "0");
   g_assert_null (lks_test_find (json, "memory/1/findings/0"));
+
+  /* Rank 0 passes, rank 1 fails, and there is no rank 2. */
+  for (int rank = 0; rank < 3; rank++)
+    g_assert_cmpint (lks_test_run_cli ("diff", lks_test_path ("a"), lks_test_path ("b"),
+                                       "--fail-on", "memory=2", "--rank",
+                                       lks_test_keep (g_strdup_printf ("%d", rank)), NULL)
+                         .status,
+                     ==, rank);
 }
 
 static void

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "export/lks-track-phrases.h"
+#include "render/lks-bar-names.h"
 #include "render/lks-timeline-view.h"
 #include "support/lks-test.h"
 
@@ -261,6 +262,31 @@ test_work (void)
 }
 
 static void
+test_bar_names (void)
+{
+  static const struct
+  {
+    const char *name;
+    LksRole role;
+    gsize room;
+    const char *expected;
+  } cases[] = {
+    { "aten::addmm", LKS_ROLE_OPERATOR, 11, "aten::addmm" },
+    { "aten::addmm", LKS_ROLE_OPERATOR, 8, "addmm" },
+    { "train.py(48): forward", LKS_ROLE_FUNCTION, 10, "forward" },
+    { "at::native::reduce<at::Sum, 4>", LKS_ROLE_KERNEL, 20, "at::native::reduce" },
+    { "at::native::reduce<at::Sum, 4>", LKS_ROLE_KERNEL, 8, "reduce" },
+    { "FSDP::all_gather", LKS_ROLE_RANGE, 8, "FSDP::all_gather" },
+    { "<lambda>", LKS_ROLE_KERNEL, 2, "<lambda>" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_assert_cmpstr (
+        lks_test_keep (lks_bar_name_abridge (cases[i].name, cases[i].role, cases[i].room)), ==,
+        cases[i].expected);
+}
+
+static void
 test_markers (void)
 {
   LksEventType range = lks_event_type_blank ("step (12)", LKS_ROLE_RANGE);
@@ -281,6 +307,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/same-run", test_same_run);
   g_test_add_func ("/timeline/other-vendor", test_other_vendor);
   g_test_add_func ("/timeline/work", test_work);
+  g_test_add_func ("/timeline/bar-names", test_bar_names);
   g_test_add_func ("/timeline/markers", test_markers);
   return g_test_run ();
 }

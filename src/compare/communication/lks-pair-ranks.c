@@ -137,14 +137,7 @@ lks_comm_diff_pair_ranks (LksCommDiff *self, GError **error)
 
   g_array_sort (self->ranks, compare_rank_pairs);
   note_unshared_ranks (self);
-
-  if (self->query->rank < 0 || find_rank (self, LKS_BASELINE, self->query->rank) != LKS_NONE ||
-      find_rank (self, LKS_CANDIDATE, self->query->rank) != LKS_NONE)
-    return TRUE;
-
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no rank %d"),
-               self->query->rank);
-  return FALSE;
+  return TRUE;
 }
 
 static GArray *

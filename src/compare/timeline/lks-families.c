@@ -17,6 +17,10 @@
  * no change, and what is left over pairs by class. */
 #define MIN_NAMED_SHARE 0.5
 
+/* A call that one run makes in fewer steps than this, and that the other run makes elsewhere, has
+ * most likely lost its caller to the start of the capture. It is neither added nor removed. */
+#define MIN_LONE_COUNT 0.5
+
 #define BOTH_SIDES (1U << LKS_BASELINE | 1U << LKS_CANDIDATE)
 
 typedef struct
@@ -303,12 +307,34 @@ compare_changes (gconstpointer a, gconstpointer b, gpointer tracks)
                       fabs (measure_change (lks_tracks_get_family (tracks, *(const guint32 *) a))));
 }
 
+/* Returns, for each family, the sides that have an event of its name anywhere. */
+static guint *
+list_namesakes (const LksSorter *self)
+{
+  g_autoptr (GHashTable) seen = key_table_new ();
+  guint *sides = g_new0 (guint, self->tracks->families->len + 1);
+
+  for (int pass = 0; pass < 2; pass++)
+    for (guint32 i = 0; i < self->tallies->len; i++)
+      {
+        const LksVariant *variant = lks_tracks_get_variant (self->tracks, i);
+        Key key = { LKS_NONE, variant->type->name, NULL };
+
+        if (pass == 0)
+          store (seen, key, look_up (seen, key, 0) | LKS_AT (self->tallies, Tally, i)->sum.sides);
+        else
+          sides[variant->family] |= look_up (seen, key, 0);
+      }
+  return sides;
+}
+
 /* The families from @first_renamed on were not paired by name. */
 static void
 judge_families (const LksSorter *self, guint32 first_renamed)
 {
   LksTracks *tracks = self->tracks;
   const LksTimeDiff *time = tracks->time;
+  g_autofree guint *namesakes = list_namesakes (self);
   double least = fmax (time->means[LKS_BASELINE], time->means[LKS_CANDIDATE]) *
                  (time->pace == LKS_PACE_SAME ? LKS_CONCLUSIVE_SHARE : MIN_STEP_SHARE);
 
@@ -317,11 +343,13 @@ judge_families (const LksSorter *self, guint32 first_renamed)
       LksFamily *family = lks_tracks_get_family (tracks, i);
       gboolean of_device = family->call == LKS_NONE;
       double change = measure_change (family);
+      double count = family->counts[LKS_BASELINE] + family->counts[LKS_CANDIDATE];
 
       /* What one side did not record at all has been neither added nor removed. */
       if (lks_track_side_get_events (&tracks->sides[LKS_BASELINE], of_device)->len == 0 ||
           lks_track_side_get_events (&tracks->sides[LKS_CANDIDATE], of_device)->len == 0 ||
-          family->counts[LKS_BASELINE] + family->counts[LKS_CANDIDATE] == 0)
+          count == 0 ||
+          (family->sides != BOTH_SIDES && namesakes[i] == BOTH_SIDES && count < MIN_LONE_COUNT))
         continue;
       if (family->sides != BOTH_SIDES)
         family->status = lks_status_of_lone (family->sides >> LKS_CANDIDATE);

@@ -258,15 +258,22 @@ find_kernel (const LksTracks *self, LksWork work, const guint32 steps[LKS_N_SIDE
 }
 
 /* Of the call itself, or of the nearest around it that is drawn. A call comes before whatever is
- * folded into it, so the first variant that names it is its own. */
+ * in it, so the first variant within it is its own. A layer's backward pass has only the latter. */
 static LksSpot
 find_call (const LksTracks *self, guint32 call, const guint32 steps[LKS_N_SIDES])
 {
   for (; call != LKS_NONE && call != LKS_ROOT_CALL;
        call = lks_call_pairs_get (self->time->calls, call)->parent)
     LKS_FOR_EACH (LksVariant, variant, self->variants)
-      if (lks_tracks_get_family (self, variant->family)->call == call)
-        return lks_tracks_find_example (self, variant->family, NULL, steps);
+      {
+        guint32 own = lks_tracks_get_family (self, variant->family)->call;
+
+        if (own == call ||
+            (lks_call_pair_get_latest (lks_call_pairs_get (self->time->calls, call))->role ==
+                 LKS_ROLE_RANGE &&
+             lks_call_pairs_is_within (self->time->calls, own, call)))
+          return lks_tracks_find_example (self, variant->family, NULL, steps);
+      }
   return LKS_NO_SPOT;
 }
 

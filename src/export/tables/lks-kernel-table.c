@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#define GIGA_IN_TERA 1000
+
 enum
 {
   NAME,
@@ -77,26 +79,44 @@ fill_shown (const LksTable *table, gconstpointer record, LksRow *row)
     row->cells[i] = plain.cells[shown_order[i]];
 }
 
-static const LksField *
-get_shown_fields (void)
+static void
+fill_shown_in_teraflops (const LksTable *table, gconstpointer record, LksRow *row)
 {
-  static LksField shown[N_FIELDS];
+  fill_shown (table, record, row);
+  for (guint i = 0; i < N_FIELDS; i++)
+    LKS_FOR_EACH_SIDE (side)
+      if (shown_order[i] == GFLOPS)
+        row->cells[i].numbers[side] /= GIGA_IN_TERA;
+}
+
+/* An accelerator's speeds would have six digits in GFLOP/s. */
+static LksTable *
+shown_table_new (const LksQueryReport *report)
+{
+  static LksField shown[2][N_FIELDS];
   static gsize is_made;
+  gboolean is_fast = FALSE;
 
   if (g_once_init_enter (&is_made))
     {
       for (guint i = 0; i < N_FIELDS; i++)
-        shown[i] = fields[shown_order[i]];
+        {
+          shown[FALSE][i] = shown[TRUE][i] = fields[shown_order[i]];
+          if (shown_order[i] == GFLOPS)
+            shown[TRUE][i].title = N_ ("TFLOP/s");
+        }
       g_once_init_leave (&is_made, TRUE);
     }
-  return shown;
+  LKS_FOR_EACH_POINTER (LksKernelGroup, group, report->kernels->groups)
+    LKS_FOR_EACH_SIDE (side)
+      is_fast |= lks_kernel_sum_get_gflops (&group->sides[side]) >= GIGA_IN_TERA;
+  return lks_table_new (shown[is_fast], N_FIELDS, sizeof (gpointer),
+                        is_fast ? fill_shown_in_teraflops : fill_shown, report);
 }
 
-LksTable *
-lks_kernel_table_new (const LksQueryReport *report)
+static LksTable *
+add_all (LksTable *table, const LksQueryReport *report)
 {
-  LksTable *table = lks_table_new (fields, N_FIELDS, sizeof (gpointer), fill, report);
-
   g_array_append_vals (table->records, report->kernels->groups->pdata,
                        report->kernels->groups->len);
   table->empty_reason = _ ("No kernels were recorded in the chosen steps and ranks");
@@ -104,13 +124,15 @@ lks_kernel_table_new (const LksQueryReport *report)
 }
 
 LksTable *
+lks_kernel_table_new (const LksQueryReport *report)
+{
+  return add_all (lks_table_new (fields, N_FIELDS, sizeof (gpointer), fill, report), report);
+}
+
+LksTable *
 lks_shown_kernel_table_new (const LksQueryReport *report)
 {
-  LksTable *table = lks_kernel_table_new (report);
-
-  table->fields = get_shown_fields ();
-  table->fill = fill_shown;
-  return table;
+  return add_all (shown_table_new (report), report);
 }
 
 /* The rows of a table of the window, with the columns in the order that scripts rely on. */
@@ -126,8 +148,7 @@ lks_kernel_table_new_for_export (const LksTable *shown)
 LksTable *
 lks_changed_kernel_table_new (const LksQueryReport *report)
 {
-  LksTable *table =
-      lks_table_new (get_shown_fields (), N_FIELDS, sizeof (gpointer), fill_shown, report);
+  LksTable *table = shown_table_new (report);
 
   LKS_FOR_EACH_POINTER (LksKernelGroup, group, report->kernels->groups)
     if (group->is_change)

@@ -4,7 +4,7 @@
 
 #include "document/lks-list.h"
 #include "render/lks-flame-view.h"
-#include "ui/tables/lks-table-columns.h"
+#include "ui/widgets/lks-tree-rows.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -21,14 +21,6 @@ static const struct
   { N_ ("Device"), LKS_CALL_DEVICE_TIME, 174 },
   { N_ ("Of the Step"), LKS_CALL_STEP_TIME, 174 },
 };
-
-const LksCallNode *
-lks_call_row_get_node (GtkTreeListRow *row)
-{
-  g_autoptr (LksItem) item = row != NULL ? gtk_tree_list_row_get_item (row) : NULL;
-
-  return item != NULL ? lks_item_get_pointer (item) : NULL;
-}
 
 static const LksCallTree *
 get_tree (GtkTreeListRow *row)
@@ -52,19 +44,10 @@ get_figure (const LksCallTree *tree, const LksCallNode *node, LksCallFigure figu
   return node->figures[figure][side];
 }
 
-static GtkWidget *
-create_name (void)
-{
-  return g_object_new (GTK_TYPE_TREE_EXPANDER, "child",
-                       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                     PANGO_ELLIPSIZE_MIDDLE, "single-line-mode", TRUE, NULL),
-                       NULL);
-}
-
 static void
 bind_name (GtkWidget *expander, gpointer row, gpointer data)
 {
-  const LksCallNode *node = lks_call_row_get_node (row);
+  const LksCallNode *node = lks_tree_row_get_node (row);
   GtkWidget *label = gtk_tree_expander_get_child (GTK_TREE_EXPANDER (expander));
   g_autofree char *name = lks_call_node_format_name (node);
   g_autofree char *marked = g_strjoin (" ", lks_status_get_sign (node->status), name, NULL);
@@ -89,7 +72,7 @@ bind_count (GtkWidget *label, gpointer row, gpointer data)
 
   LKS_FOR_EACH_SIDE (side)
     {
-      double count = get_figure (get_tree (row), lks_call_row_get_node (row), LKS_CALL_COUNT, side);
+      double count = get_figure (get_tree (row), lks_tree_row_get_node (row), LKS_CALL_COUNT, side);
       g_autofree char *number = lks_format_quantity (count, LKS_UNIT_RATE);
 
       if (!isnan (count) && strcmp (number, text->str) != 0)
@@ -113,7 +96,7 @@ static void
 bind_time (GtkWidget *box, gpointer row, gpointer data)
 {
   const LksCallTree *tree = get_tree (row);
-  const LksCallNode *node = lks_call_row_get_node (row);
+  const LksCallNode *node = lks_tree_row_get_node (row);
   LksCallFigure figure = GPOINTER_TO_INT (data);
   double before = get_figure (tree, node, figure, LKS_BASELINE),
          after = get_figure (tree, node, figure, LKS_CANDIDATE);
@@ -131,38 +114,23 @@ bind_time (GtkWidget *box, gpointer row, gpointer data)
 static void
 bind_share (GtkWidget *label, gpointer row, gpointer data)
 {
-  double share = lks_call_tree_get_share (get_tree (row), lks_call_row_get_node (row));
+  double share = lks_call_tree_get_share (get_tree (row), lks_tree_row_get_node (row));
   g_autofree char *text = lks_format_quantity (round (share * 1e4) / 1e4, LKS_UNIT_RATIO);
 
   gtk_label_set_text (GTK_LABEL (label), text);
 }
 
-static void
-add_column (GtkColumnView *view, const char *title, int width, GtkListItemFactory *factory)
-{
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
-
-  gtk_column_view_column_set_fixed_width (column, width);
-  gtk_column_view_column_set_expand (
-      column, g_list_model_get_n_items (gtk_column_view_get_columns (view)) == 0);
-  gtk_column_view_append_column (view, column);
-}
-
 void
 lks_call_columns_add (GtkColumnView *view)
 {
-  add_column (view, _ ("Name"), 300, lks_factory_new (create_name, bind_name, NULL));
+  lks_tree_add_column (view, _ ("Name"), 300, lks_factory_new (lks_tree_name_new, bind_name, NULL));
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    {
-      add_column (
-          view, _ (columns[i].title), columns[i].width,
-          columns[i].figure == LKS_CALL_COUNT
-              ? lks_factory_new (create_number, bind_count, NULL)
-              : lks_factory_new (create_time, bind_time, GINT_TO_POINTER (columns[i].figure)));
-      lks_table_columns_align_last_title (view);
-    }
-  add_column (view, NULL, 134, lks_factory_new (create_number, bind_share, NULL));
-  lks_table_columns_align_last_title (view);
+    lks_tree_add_column (
+        view, _ (columns[i].title), columns[i].width,
+        columns[i].figure == LKS_CALL_COUNT
+            ? lks_factory_new (create_number, bind_count, NULL)
+            : lks_factory_new (create_time, bind_time, GINT_TO_POINTER (columns[i].figure)));
+  lks_tree_add_column (view, NULL, 134, lks_factory_new (create_number, bind_share, NULL));
 }
 
 void

@@ -8,7 +8,6 @@
 #include "compare/calls/lks-call-tree.h"
 #include "ui/widgets/lks-details.h"
 
-const LksCallNode *lks_call_row_get_node (GtkTreeListRow *row);
 void lks_call_columns_add (GtkColumnView *view);
 void lks_call_columns_adapt (GtkColumnView *view, const LksCallTree *tree);
 void lks_call_details_show (LksDetails *details, const LksCallTree *tree, const LksCallNode *node);

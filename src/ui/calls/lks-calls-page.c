@@ -7,9 +7,13 @@
 #include "export/tables/lks-ledger-tables.h"
 #include "ui/calls/lks-call-rows.h"
 #include "ui/calls/lks-flame-canvas.h"
+#include "ui/widgets/lks-tree-rows.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
+
+/* When the tree is turned over, a row stays selected if it has this share of the time. */
+#define MIN_KEPT_SHARE 0.01
 
 struct _LksCallsPage
 {
@@ -37,7 +41,7 @@ static const LksCallNode *
 get_selected (LksCallsPage *self)
 {
   return self->tree != NULL
-             ? lks_call_row_get_node (gtk_single_selection_get_selected_item (self->call_selection))
+             ? lks_tree_row_get_node (gtk_single_selection_get_selected_item (self->call_selection))
              : NULL;
 }
 
@@ -58,32 +62,16 @@ on_selected (LksCallsPage *self)
   lks_page_select_work (self, node != NULL ? lks_call_node_get_work (node) : LKS_NO_WORK);
 }
 
-/* Opens all that is above @node, which is not the root. */
-static GtkTreeListRow *
-uncover (LksCallsPage *self, const LksCallNode *node)
+static gconstpointer
+get_parent (gconstpointer node)
 {
-  g_autoptr (GtkTreeListRow) parent = node->depth > 1 ? uncover (self, node->parent) : NULL;
-  guint index = 0;
-
-  g_ptr_array_find (node->parent->children, node, &index);
-  if (parent == NULL)
-    return gtk_tree_list_model_get_child_row (
-        GTK_TREE_LIST_MODEL (gtk_single_selection_get_model (self->call_selection)), index);
-  gtk_tree_list_row_set_expanded (parent, TRUE);
-  return gtk_tree_list_row_get_child_row (parent, index);
+  return ((const LksCallNode *) node)->parent;
 }
 
 static void
 select_node (LksCallsPage *self, const LksCallNode *node)
 {
-  g_autoptr (GtkTreeListRow) row =
-      node != NULL && node->parent != NULL ? uncover (self, node) : NULL;
-
-  gtk_single_selection_set_selected (self->call_selection,
-                                     row != NULL ? gtk_tree_list_row_get_position (row)
-                                                 : GTK_INVALID_LIST_POSITION);
-  if (row != NULL)
-    lks_list_scroll_to (self->calls, gtk_tree_list_row_get_position (row));
+  lks_tree_select (self->calls, node, get_parent);
 }
 
 static void
@@ -117,17 +105,13 @@ static void
 open_main_path (LksCallsPage *self)
 {
   const LksCallNode *node = self->tree->root;
-  g_autoptr (GtkTreeListRow) row = NULL;
 
   if (self->tree->changes->len > 0)
     node = self->tree->changes->pdata[0];
   else if (!self->tree->options.is_bottom_up)
     while (node->children->len > 0 && node->width > 0.5)
       node = node->children->pdata[0];
-  if (node->parent != NULL)
-    row = uncover (self, node);
-  if (row != NULL)
-    lks_list_scroll_to (self->calls, gtk_tree_list_row_get_position (row));
+  lks_tree_uncover (self->calls, node, get_parent);
 }
 
 static void
@@ -137,10 +121,12 @@ on_folded (GObject *source, GAsyncResult *result, gpointer data)
   LksCallsPage *self = data;
   g_autoptr (GtkTreeListModel) model = NULL;
   GListModel *top;
+  gboolean has_turned;
 
   /* If it was cancelled, the page may be gone. */
   if (tree == NULL)
     return;
+  has_turned = self->tree != NULL && self->tree->options.is_bottom_up != tree->options.is_bottom_up;
   drop_tree (self);
   top = lks_call_tree_list_children (tree, tree->root);
   if (top != NULL)
@@ -151,6 +137,14 @@ on_folded (GObject *source, GAsyncResult *result, gpointer data)
   lks_flame_canvas_show (self->canvas, tree);
   on_selected (self);
   lks_page_follow (self);
+
+  /* A caller spends little by itself, and its row would take the view far from those that matter.
+   */
+  if (has_turned && get_selected (self) != NULL && get_selected (self)->width < MIN_KEPT_SHARE)
+    {
+      select_node (self, NULL);
+      lks_canvas_fit (LKS_CANVAS (self->canvas));
+    }
   if (get_selected (self) == NULL)
     open_main_path (self);
 }
@@ -260,15 +254,6 @@ on_copy_location (LksCallsPage *self)
 }
 
 static void
-on_activated (LksCallsPage *self, guint position)
-{
-  g_autoptr (GtkTreeListRow) row =
-      g_list_model_get_item (G_LIST_MODEL (self->call_selection), position);
-
-  gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
-}
-
-static void
 attach (LksPage *page, LksComparison *comparison)
 {
   lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
@@ -301,26 +286,6 @@ step (LksPage *page, int direction)
   g_ptr_array_find (stops, get_selected (self), &position);
   select_node (self, stops->pdata[lks_step_around (position, direction, stops->len)]);
   return TRUE;
-}
-
-static LksDetails *
-get_details (LksPage *page)
-{
-  return LKS_CALLS_PAGE (page)->details;
-}
-
-static LksCanvas *
-get_canvas (LksPage *page)
-{
-  return LKS_CANVAS (LKS_CALLS_PAGE (page)->canvas);
-}
-
-static const char *const *
-get_export_suffixes (LksPage *page)
-{
-  static const char *const suffixes[] = { "csv", "svg", "pdf", "png", NULL };
-
-  return suffixes;
 }
 
 static GBytes *
@@ -361,9 +326,6 @@ lks_calls_page_class_init (LksCallsPageClass *klass)
   page_class->attach = attach;
   page_class->step = step;
   page_class->follow = follow;
-  page_class->get_details = get_details;
-  page_class->get_canvas = get_canvas;
-  page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export_view;
 
   g_type_ensure (LKS_TYPE_FLAME_CANVAS);
@@ -379,7 +341,7 @@ lks_calls_page_class_init (LksCallsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksCallsPage, call_selection);
   gtk_widget_class_bind_template_child (widget_class, LksCallsPage, details);
   gtk_widget_class_bind_template_callback (widget_class, fold);
-  gtk_widget_class_bind_template_callback (widget_class, on_activated);
+  gtk_widget_class_bind_template_callback (widget_class, lks_tree_toggle_row);
   gtk_widget_class_bind_template_callback (widget_class, on_copy_location);
   gtk_widget_class_bind_template_callback (widget_class, on_map);
   gtk_widget_class_bind_template_callback (widget_class, on_reset_step);

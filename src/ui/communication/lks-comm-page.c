@@ -361,12 +361,6 @@ step (LksPage *page, int direction)
   return pair != LKS_NONE;
 }
 
-static LksDetails *
-get_details (LksPage *page)
-{
-  return LKS_COMM_PAGE (page)->details;
-}
-
 static LksCanvas *
 get_canvas (LksPage *page)
 {
@@ -420,7 +414,6 @@ lks_comm_page_class_init (LksCommPageClass *klass)
   page_class->search = search;
   page_class->step = step;
   page_class->follow = follow;
-  page_class->get_details = get_details;
   page_class->get_canvas = get_canvas;
   page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export;

@@ -85,10 +85,12 @@ lks_kernel_details_show (LksDetails *details,
 {
   g_autofree char *title =
       group != NULL ? lks_text_shorten_symbol (group->name) : lks_phrase_kernel_counts (kernels);
+  const char *subtitle = group != NULL ? group->shapes : NULL;
   LksEventType types[LKS_N_SIDES];
 
-  lks_details_begin (details, title, group != NULL ? group->shapes : NULL,
-                     group != NULL ? group->status : LKS_STATUS_SAME);
+  if (group != NULL && group->shapes == NULL && kernels->grouping != LKS_GROUP_BY_NAME)
+    subtitle = _ ("Its costliest work in each run");
+  lks_details_begin (details, title, subtitle, group != NULL ? group->status : LKS_STATUS_SAME);
   if (group == NULL)
     {
       lks_details_add_note (details,
@@ -110,8 +112,12 @@ lks_kernel_details_show (LksDetails *details,
           types[side].name != NULL ? lks_text_demangle (types[side].name) : NULL;
       g_autofree char *note =
           name != NULL ? describe_type (&types[side], group->sides[side].op, name, title) : NULL;
+      g_autofree char *labelled =
+          note != NULL ? g_strjoin (" · ", lks_side_get_label (side), note, NULL) : NULL;
 
-      if (side == LKS_BASELINE || g_strcmp0 (types[0].name, types[1].name) != 0)
+      if (g_strcmp0 (types[0].name, types[1].name) != 0)
+        lks_details_add_note (details, group->status == LKS_STATUS_SAME ? labelled : note);
+      else if (side == LKS_BASELINE)
         lks_details_add_note (details, note);
     }
 }

@@ -13,6 +13,10 @@
 
 #include <glib/gi18n.h>
 
+/* If less of the time than this pairs by name, as between two vendors, the page starts by operator.
+ */
+#define MIN_NAMED_SHARE 0.5
+
 struct _LksKernelPage
 {
   LksPage parent_instance;
@@ -118,9 +122,25 @@ on_grouping_chosen (LksKernelPage *self)
 }
 
 static void
+on_runs_changed (LksKernelPage *self)
+{
+  const LksQueryReport *report = lks_comparison_get_report (lks_page_get_comparison (self));
+  g_autoptr (LksQuery) query =
+      lks_query_copy (lks_selection_get_query (lks_page_get_selection (self)));
+
+  if (report != NULL && query->grouping == LKS_GROUP_BY_NAME && report->time->is_comparable &&
+      report->kernels->paired_share < MIN_NAMED_SHARE)
+    {
+      query->grouping = LKS_GROUP_BY_OPERATOR;
+      lks_selection_set_query (lks_page_get_selection (self), query);
+    }
+}
+
+static void
 attach (LksPage *page, LksComparison *comparison)
 {
   lks_query_bar_attach (LKS_KERNEL_PAGE (page)->query_bar, comparison);
+  lks_page_listen (page, "changed", G_CALLBACK (on_runs_changed));
   lks_page_listen (page, "report-changed", G_CALLBACK (on_report_changed));
 }
 
@@ -128,20 +148,6 @@ static gboolean
 step (LksPage *page, int direction)
 {
   return lks_table_view_step (LKS_KERNEL_PAGE (page)->table, direction, lks_page_get_search (page));
-}
-
-static LksDetails *
-get_details (LksPage *page)
-{
-  return LKS_KERNEL_PAGE (page)->details;
-}
-
-static const char *const *
-get_export_suffixes (LksPage *page)
-{
-  static const char *const suffixes[] = { "csv", "svg", "pdf", "png", NULL };
-
-  return suffixes;
 }
 
 static GBytes *
@@ -179,8 +185,6 @@ lks_kernel_page_class_init (LksKernelPageClass *klass)
   page_class->attach = attach;
   page_class->step = step;
   page_class->follow = follow;
-  page_class->get_details = get_details;
-  page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export_view;
 
   g_type_ensure (LKS_TYPE_PLOT);

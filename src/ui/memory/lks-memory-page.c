@@ -7,6 +7,7 @@
 #include "export/tables/lks-memory-table.h"
 #include "ui/memory/lks-memory-canvas.h"
 #include "ui/memory/lks-memory-rows.h"
+#include "ui/widgets/lks-tree-rows.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
@@ -45,7 +46,7 @@ G_DEFINE_FINAL_TYPE (LksMemoryPage, lks_memory_page, LKS_TYPE_PAGE)
 static const LksOwner *
 get_selected_owner (LksMemoryPage *self)
 {
-  return lks_memory_row_get_owner (gtk_single_selection_get_selected_item (self->owner_selection));
+  return lks_tree_row_get_node (gtk_single_selection_get_selected_item (self->owner_selection));
 }
 
 static void
@@ -76,24 +77,10 @@ list_children (gpointer item, gpointer changes_only)
                                       GPOINTER_TO_INT (changes_only));
 }
 
-/* Expands what is above @owner. NULL if it is not shown. */
-static GtkTreeListRow *
-uncover (GtkTreeListModel *model, const LksOwner *owner)
+static gconstpointer
+get_parent (gconstpointer owner)
 {
-  g_autoptr (GtkTreeListRow) parent =
-      owner->parent->parent != NULL ? uncover (model, owner->parent) : NULL;
-
-  if (parent != NULL)
-    gtk_tree_list_row_set_expanded (parent, TRUE);
-  for (guint i = 0;; i++)
-    {
-      g_autoptr (GtkTreeListRow) row = parent != NULL
-                                           ? gtk_tree_list_row_get_child_row (parent, i)
-                                           : gtk_tree_list_model_get_child_row (model, i);
-
-      if (row == NULL || lks_memory_row_get_owner (row) == owner)
-        return g_steal_pointer (&row);
-    }
+  return ((const LksOwner *) owner)->parent;
 }
 
 static double
@@ -104,16 +91,14 @@ weigh (const LksOwner *owner)
 }
 
 static void
-open_main_path (GtkTreeListModel *model, const LksOwner *root)
+open_main_path (LksMemoryPage *self, const LksOwner *root)
 {
   const LksOwner *owner = root;
-  GtkTreeListRow *row;
 
   do
     owner = owner->children->pdata[0];
   while (owner->children->len > 0 && weigh (owner) > OPEN_SHARE * weigh (root));
-  row = uncover (model, owner);
-  g_clear_object (&row);
+  lks_tree_uncover (self->owners, owner, get_parent);
 }
 
 static void
@@ -127,9 +112,9 @@ show_owners (LksMemoryPage *self)
                                              GINT_TO_POINTER (shows_changes_only (self)), NULL)
                   : NULL;
 
-  if (model != NULL && self->live->grouping == LKS_OWNERS_BY_CALLS)
-    open_main_path (model, self->live->root);
   gtk_single_selection_set_model (self->owner_selection, (GListModel *) model);
+  if (model != NULL && self->live->grouping == LKS_OWNERS_BY_CALLS)
+    open_main_path (self, self->live->root);
   show_details (self);
 }
 
@@ -276,15 +261,6 @@ on_peak_selected (LksMemoryPage *self)
   show_curves (self);
 }
 
-static void
-on_owner_activated (LksMemoryPage *self, guint position)
-{
-  g_autoptr (GtkTreeListRow) row =
-      g_list_model_get_item (G_LIST_MODEL (self->owner_selection), position);
-
-  gtk_tree_list_row_set_expanded (row, !gtk_tree_list_row_get_expanded (row));
-}
-
 /* The device that is chosen stays so when other steps are. */
 static guint
 find_again (const LksMemoryDiff *diff, const LksMemoryPair *earlier)
@@ -384,7 +360,6 @@ step (LksPage *page, int direction)
 {
   LksMemoryPage *self = LKS_MEMORY_PAGE (page);
   g_autoptr (GPtrArray) stops = g_ptr_array_new ();
-  g_autoptr (GtkTreeListRow) row = NULL;
   guint position = G_MAXUINT;
 
   if (self->live != NULL)
@@ -392,31 +367,9 @@ step (LksPage *page, int direction)
   if (stops->len == 0)
     return FALSE;
   g_ptr_array_find (stops, get_selected_owner (self), &position);
-  row = uncover (GTK_TREE_LIST_MODEL (gtk_single_selection_get_model (self->owner_selection)),
-                 stops->pdata[lks_step_around (position, direction, stops->len)]);
-  gtk_single_selection_set_selected (self->owner_selection, gtk_tree_list_row_get_position (row));
-  lks_list_scroll_to (self->owners, gtk_tree_list_row_get_position (row));
+  lks_tree_select (self->owners, stops->pdata[lks_step_around (position, direction, stops->len)],
+                   get_parent);
   return TRUE;
-}
-
-static LksDetails *
-get_details (LksPage *page)
-{
-  return LKS_MEMORY_PAGE (page)->details;
-}
-
-static LksCanvas *
-get_canvas (LksPage *page)
-{
-  return LKS_CANVAS (LKS_MEMORY_PAGE (page)->canvas);
-}
-
-static const char *const *
-get_export_suffixes (LksPage *page)
-{
-  static const char *const suffixes[] = { "csv", "svg", "pdf", "png", NULL };
-
-  return suffixes;
 }
 
 static GBytes *
@@ -463,9 +416,6 @@ lks_memory_page_class_init (LksMemoryPageClass *klass)
   G_OBJECT_CLASS (klass)->dispose = lks_memory_page_dispose;
   page_class->attach = attach;
   page_class->step = step;
-  page_class->get_details = get_details;
-  page_class->get_canvas = get_canvas;
-  page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export_view;
 
   g_type_ensure (LKS_TYPE_MEMORY_CANVAS);
@@ -490,7 +440,7 @@ lks_memory_page_class_init (LksMemoryPageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_curve_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_moment_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_to_timeline);
-  gtk_widget_class_bind_template_callback (widget_class, on_owner_activated);
+  gtk_widget_class_bind_template_callback (widget_class, lks_tree_toggle_row);
   gtk_widget_class_bind_template_callback (widget_class, on_peak_selected);
   gtk_widget_class_bind_template_callback (widget_class, show_curves);
   gtk_widget_class_bind_template_callback (widget_class, show_details);

@@ -5,21 +5,13 @@
 #include "base/lks-number.h"
 #include "document/lks-list.h"
 #include "export/lks-memory-phrases.h"
-#include "ui/tables/lks-table-columns.h"
+#include "ui/widgets/lks-tree-rows.h"
 #include "ui/widgets/lks-widgets.h"
 
 #include <glib/gi18n.h>
 
 #define FIGURES_WIDTH 100
 #define CHANGE_COLUMN LKS_N_SIDES
-
-const LksOwner *
-lks_memory_row_get_owner (GtkTreeListRow *row)
-{
-  g_autoptr (LksItem) item = row != NULL ? gtk_tree_list_row_get_item (row) : NULL;
-
-  return item != NULL ? lks_item_get_pointer (item) : NULL;
-}
 
 static void
 take_text (gpointer label, char *text)
@@ -28,18 +20,12 @@ take_text (gpointer label, char *text)
   g_free (text);
 }
 
-static GtkWidget *
-create_name (void)
-{
-  return g_object_new (GTK_TYPE_TREE_EXPANDER, "child", lks_label_new (NULL, NULL), NULL);
-}
-
 static void
 bind_name (GtkWidget *expander, gpointer row, gpointer data)
 {
   gtk_tree_expander_set_list_row (GTK_TREE_EXPANDER (expander), row);
   take_text (gtk_tree_expander_get_child (GTK_TREE_EXPANDER (expander)),
-             lks_phrase_frame (lks_owner_get_frame (lks_memory_row_get_owner (row))));
+             lks_phrase_frame (lks_owner_get_frame (lks_tree_row_get_node (row))));
 }
 
 static GtkWidget *
@@ -52,7 +38,7 @@ create_size (void)
 static void
 bind_size (GtkWidget *label, gpointer row, gpointer column)
 {
-  const LksOwner *owner = lks_memory_row_get_owner (row);
+  const LksOwner *owner = lks_tree_row_get_node (row);
   double change = lks_owner_get_change (owner);
   int side = GPOINTER_TO_INT (column);
 
@@ -68,21 +54,11 @@ bind_size (GtkWidget *label, gpointer row, gpointer column)
 void
 lks_memory_add_owner_columns (GtkColumnView *view)
 {
-  g_autoptr (GtkColumnViewColumn) names =
-      gtk_column_view_column_new (_ ("Owner"), lks_factory_new (create_name, bind_name, NULL));
-
-  gtk_column_view_column_set_expand (names, TRUE);
-  gtk_column_view_append_column (view, names);
+  lks_tree_add_column (view, _ ("Owner"), -1, lks_factory_new (lks_tree_name_new, bind_name, NULL));
   for (int i = 0; i <= CHANGE_COLUMN; i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
-          i == CHANGE_COLUMN ? _ ("Change") : lks_side_get_label (i),
-          lks_factory_new (create_size, bind_size, GINT_TO_POINTER (i)));
-
-      gtk_column_view_column_set_fixed_width (column, FIGURES_WIDTH);
-      gtk_column_view_append_column (view, column);
-      lks_table_columns_align_last_title (view);
-    }
+    lks_tree_add_column (view, i == CHANGE_COLUMN ? _ ("Change") : lks_side_get_label (i),
+                         FIGURES_WIDTH,
+                         lks_factory_new (create_size, bind_size, GINT_TO_POINTER (i)));
 }
 
 /* One run alone has one column of sizes. */

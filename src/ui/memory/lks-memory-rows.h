@@ -8,7 +8,6 @@
 #include "document/lks-live-memory.h"
 #include "ui/widgets/lks-details.h"
 
-const LksOwner *lks_memory_row_get_owner (GtkTreeListRow *row);
 void lks_memory_add_owner_columns (GtkColumnView *view);
 void lks_memory_show_side_columns (GtkColumnView *view, const LksMemoryDiff *diff);
 GtkListItemFactory *lks_memory_peak_factory_new (void);
