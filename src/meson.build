@@ -182,6 +182,7 @@ core_sources = files(
   'compare/timeline/lks-timeline.c',
   'compare/timeline/lks-landmarks.c',
   'compare/timeline/lks-track-search.c',
+  'compare/timeline/lks-coarse-rows.c',
   'compare/timeline/lks-families.c',
   'compare/timeline/lks-track-pairs.c',
   'compare/timeline/lks-tracks.c',

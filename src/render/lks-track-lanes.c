@@ -17,6 +17,9 @@
 #define MIN_LABELLED_WIDTH 30
 #define MIN_LABELLED_HEIGHT 12
 
+/* How far, in pixels, work may be drawn from where it is. */
+#define MAX_BLUR 0.25
+
 typedef struct
 {
   LksPainter *painter;
@@ -282,7 +285,7 @@ paint_lanes (Drawing *drawing, double top)
 
       for (guint depth = 0; depth < lane->rows->len; depth++)
         {
-          drawing->row = lane->rows->pdata[depth];
+          drawing->row = lks_track_lane_get_coarse (lane, depth, MAX_BLUR * drawing->column_time);
           drawing->top = (int) (top + lks_timeline_view_get_depth_top (view, lane, depth));
           drawing->row_height =
               (int) (top + lks_timeline_view_get_depth_top (view, lane, depth + 1)) - drawing->top;

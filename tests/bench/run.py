@@ -5,6 +5,7 @@
 import argparse
 import csv
 import gzip
+import json
 import os
 import random
 import re
@@ -203,6 +204,21 @@ class Bench:
         for task, times in stalls.items():
             print(f"{task}: {statistics.median(times):.0f} ms; {max(times)} ms in the worst run")
 
+    def timeline(self) -> None:
+        """A third of a real trace, and 34 times all of it, each against itself."""
+        trace = json.loads(self.make_trace(1).read_bytes())
+        starts = sorted(event["ts"] for event in trace["traceEvents"] if event["ph"] == "X")
+        trace["traceEvents"] = [event for event in trace["traceEvents"]
+                                if event["ts"] < starts[len(starts) // 3]]
+        short = self.scratch / "short.json"
+        short.write_text(json.dumps(trace))
+        paths = short, self.make_trace(34)
+        rounds = [[subprocess.check_output([self.build / "tests/frames", path, path, "--open"])
+                   .split() for path in paths] for _ in range(3)]
+        few, many = (statistics.median(float(each[i][0]) for each in rounds) for i in (0, 1))
+        print(f"95th-percentile frame: {few:.1f} ms for {int(rounds[0][0][1]):,} open events,"
+              f" {many:.1f} ms for {int(rounds[0][1][1]):,}; ratio {many / few:.2f}")
+
     def logs(self) -> None:
         def write(name: str, hour: int, ending: str) -> Path:
             block = "".join(
@@ -295,8 +311,8 @@ class Bench:
             subprocess.run([self.build / "tests/memory-frames", path], check=True)
 
 
-PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "logs", "graphs", "deltas",
-         "metrics", "memory"]
+PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "timeline", "logs",
+         "graphs", "deltas", "metrics", "memory"]
 PEERS = {
     "hta": "two folders", "tracelens": "two traces", "msprof-analyze": "a folder",
     "simdjson": "a file, and prints MB/s", "dot-diff": "two graphs and -o",

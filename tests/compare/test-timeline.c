@@ -199,6 +199,24 @@ test_busy_lane (void)
   cairo_surface_destroy (surface);
 }
 
+/* From afar a row has fewer bars, and has been as busy by the end of each as the full one. */
+static void
+test_coarse_row (void)
+{
+  g_autoptr (LksRun) run = make_run ("busy.json", 1, 1000);
+  g_autoptr (LksTracks) tracks = open_rank (NULL, run, LKS_ALIGN_FIT);
+  const LksTrackLane *lane = lks_tracks_get_lane (tracks, 0);
+  GArray *full = lane->rows->pdata[0], *coarse = lks_track_lane_get_coarse (lane, 0, 1e6);
+
+  g_assert_true (lks_track_lane_get_coarse (lane, 0, 1e3) == full);
+  g_assert_cmpuint (coarse->len, <=, full->len / 2);
+  g_assert_cmpint (LKS_AT (coarse, LksTrackBar, coarse->len - 1)->busy, ==,
+                   (gint64) N_STEPS * 1000 * 10000);
+  LKS_FOR_EACH (LksTrackBar, bar, coarse)
+    g_assert_cmpint (LKS_AT (full, LksTrackBar, lks_track_row_find (full, 0, bar->end - 1))->busy,
+                     ==, bar->busy);
+}
+
 static void
 test_same_run (void)
 {
@@ -304,6 +322,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/gap-and-range", test_gap_and_range);
   g_test_add_func ("/timeline/align-on-moments", test_align_on_moments);
   g_test_add_func ("/timeline/busy-lane", test_busy_lane);
+  g_test_add_func ("/timeline/coarse-row", test_coarse_row);
   g_test_add_func ("/timeline/same-run", test_same_run);
   g_test_add_func ("/timeline/other-vendor", test_other_vendor);
   g_test_add_func ("/timeline/work", test_work);

@@ -248,11 +248,13 @@ lks_tracks_get_work (const LksTracks *self, LksSpot spot)
 static LksSpot
 find_kernel (const LksTracks *self, LksWork work, const guint32 steps[LKS_N_SIDES])
 {
+  g_autoptr (GHashTable) tried = g_hash_table_new (NULL, NULL);
   LksSpot spot = LKS_NO_SPOT;
 
   LKS_FOR_EACH (LksVariant, variant, self->variants)
     if (spot.kind == LKS_SPOT_NONE && is_of_device (self, variant->family) &&
-        strcmp (variant->type->name, work.name) == 0)
+        strcmp (variant->type->name, work.name) == 0 &&
+        g_hash_table_add (tried, GUINT_TO_POINTER (variant->family)))
       spot = find_longest (self, (Kind){ variant->family, work.name, work.call }, steps);
   return spot;
 }

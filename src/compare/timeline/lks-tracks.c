@@ -184,6 +184,7 @@ static void
 lane_clear (gpointer data)
 {
   g_ptr_array_unref (((LksTrackLane *) data)->rows);
+  g_array_unref (((LksTrackLane *) data)->copies);
 }
 
 /* The one place where the timeline comes by a rank's events. */
@@ -208,6 +209,8 @@ index_events (LksTracks *self)
         add_lanes (self, sorter, side, FALSE);
       }
   g_array_sort (self->lanes, compare_places);
+  LKS_FOR_EACH (LksTrackLane, lane, self->lanes)
+    lks_track_lane_coarsen (lane);
   lks_sorter_finish (sorter);
 }
 

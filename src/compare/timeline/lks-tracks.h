@@ -43,6 +43,7 @@ typedef struct
   LksTrack track;
   guint32 index;   /* among the rank's tracks */
   GPtrArray *rows; /* by depth, arrays of LksTrackBar; none is empty, and bars do not overlap */
+  GArray *copies;  /* of its long rows: see lks-coarse-rows.c */
   guint place;     /* in the order of lanes; the same for like lanes of the two sides */
 } LksTrackLane;
 
@@ -107,6 +108,9 @@ LksTracks *lks_tracks_ref (LksTracks *self);
 void lks_tracks_unref (LksTracks *self);
 void lks_tracks_add_landmarks (LksTracks *self);
 guint32 lks_tracks_find_call_of (const LksTracks *self, LksSide side, guint32 host_event);
+
+void lks_track_lane_coarsen (LksTrackLane *self);
+GArray *lks_track_lane_get_coarse (const LksTrackLane *self, guint depth, double grain);
 
 guint lks_stretches_find (GArray *stretches, gint64 ruler_time);
 gint64 lks_tracks_to_clock (const LksTracks *self, LksSide side, gint64 ruler_time);
