@@ -30,7 +30,7 @@ typedef struct
   GHashTable *known_tallies;
 } Sums;
 
-static const char no_module[] = LKS_NO_VALUE;
+static const char no_module[] = "(no module)";
 
 typedef struct
 {
@@ -147,16 +147,42 @@ classify (LksMeanings *meanings, const LksRank *rank, const LksEvent *work)
                                                                          : LKS_CLASS_OTHER;
 }
 
+/* Returns, for each host event, the innermost module around it, or NULL. The backward pass is in
+ * the module whose forward operator it undoes. */
+static const LksEvent **
+list_modules (const LksRank *rank, LksMeanings *meanings)
+{
+  const LksEvent **modules = g_new0 (const LksEvent *, rank->host->len + 1);
+  g_autoptr (GHashTable) forwards = g_hash_table_new (NULL, NULL);
+
+  for (guint32 i = 0; i < rank->host->len; i++)
+    {
+      const LksEvent *event = LKS_AT (rank->host, LksEvent, i);
+      gpointer tag = GUINT_TO_POINTER (event->tag);
+
+      modules[i] = event->type->role == LKS_ROLE_MODULE ? event
+                   : event->parent != LKS_NONE          ? modules[event->parent]
+                                                        : NULL;
+      if (event->type->role != LKS_ROLE_OPERATOR || event->tag == LKS_NONE)
+        continue;
+      if (!(lks_meanings_get (meanings, event->type) & LKS_MEANS_BACKWARD))
+        g_hash_table_insert (forwards, tag, (gpointer) modules[i]);
+      else if (g_hash_table_lookup (forwards, tag) != NULL)
+        modules[i] = g_hash_table_lookup (forwards, tag);
+    }
+  return modules;
+}
+
 /* Without an operator, a kernel goes by the range around its launch, or stands for itself. */
 static Tally
 name_work (LksGrouping grouping,
            LksMeanings *meanings,
            const LksRank *rank,
            const LksEvent *work,
-           const LksEvent *op)
+           const LksEvent *op,
+           const LksEvent *module)
 {
-  const LksEvent *outer =
-      grouping == LKS_GROUP_BY_MODULE ? find_around (rank, work, LKS_ROLE_MODULE) : op;
+  const LksEvent *outer = grouping == LKS_GROUP_BY_MODULE ? module : op;
   Tally tally = { .type = work->type,
                   .name = work->type->name,
                   .op = op != NULL ? op->type : NULL };
@@ -223,12 +249,15 @@ add_up_events (Sums *sums, const Adding *adding, guint32 index, LksMeanings *mea
       adding->grouping == LKS_GROUP_BY_OPERATOR || adding->grouping == LKS_GROUP_BY_SHAPES;
   g_autofree guint32 *calls = g_new0 (guint32, is_by_call ? rank->host->len + 1 : 1);
   g_autofree LksFlops *flops = lks_flops_list (rank, meanings);
+  g_autofree const LksEvent **modules =
+      adding->grouping == LKS_GROUP_BY_MODULE ? list_modules (rank, meanings) : NULL;
   GArray *events = lks_rank_get_work (rank);
 
   for (guint32 i = 0; i < events->len; i++)
     {
       const LksEvent *work = LKS_AT (events, LksEvent, i),
                      *op = lks_rank_find_operator (rank, work);
+      guint32 call = events == rank->host ? i : work->parent;
       double weight;
       LksKernelSum *sum;
       Tally *tally;
@@ -236,7 +265,9 @@ add_up_events (Sums *sums, const Adding *adding, guint32 index, LksMeanings *mea
       if (!lks_steps_get (adding->steps, work->step)->is_chosen ||
           !is_listed (adding->grouping, rank, work))
         continue;
-      tally = ensure_tally (sums, name_work (adding->grouping, meanings, rank, work, op));
+      tally = ensure_tally (sums,
+                            name_work (adding->grouping, meanings, rank, work, op,
+                                       modules != NULL && call != LKS_NONE ? modules[call] : NULL));
       tally->total = lks_add_known (tally->total, lks_span_get_length (work->span));
       sum = LKS_AT (sums->groups, LksKernelSum, tally->group);
       weight = lks_steps_weigh_work (adding->steps, index, rank, work);

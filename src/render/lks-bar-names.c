@@ -5,6 +5,17 @@
 /* The width of a usual letter, as a share of the size of the text. */
 #define LETTER_WIDTH 0.58
 
+/* The length before its template arguments. A namespace may be called "<unnamed>". */
+static gsize
+measure_stem (const char *name)
+{
+  gsize length = 0;
+
+  while (name[length] != '\0' && (name[length] != '<' || length == 0 || name[length - 1] == ':'))
+    length++;
+  return length;
+}
+
 /* A name of more than @room bytes loses what says least: a file, arguments, and namespaces. */
 char *
 lks_bar_name_abridge (const char *name, LksRole role, gsize room)
@@ -15,9 +26,8 @@ lks_bar_name_abridge (const char *name, LksRole role, gsize room)
   if (strlen (name) > room && colon != NULL && role != LKS_ROLE_RANGE && !lks_role_is_device (role))
     name = colon + 2;
   length = strlen (name);
-  if (length > room && lks_role_is_device (role) && role != LKS_ROLE_COPY &&
-      strcspn (name, "<") > 0)
-    length = strcspn (name, "<");
+  if (length > room && lks_role_is_device (role) && role != LKS_ROLE_COPY)
+    length = measure_stem (name);
   space =
       length > room && role != LKS_ROLE_RANGE ? g_strrstr_len (name, (gssize) length, "::") : NULL;
   return space != NULL && space + 2 < name + length

@@ -207,7 +207,7 @@ paint_peak (const Plot *self, LksSide side, cairo_rectangle_t *taken)
     area.y = taken->y + LABEL_HEIGHT + 8;
   *taken = area;
 
-  lks_painter_set_color (self->painter, self->painter->palette->background, 0.6);
+  lks_painter_set_color (self->painter, self->painter->palette->background, 0.9);
   cairo_rectangle (self->painter->cr, area.x, area.y, area.width, area.height);
   cairo_fill (self->painter->cr);
   lks_painter_text (self->painter,

@@ -122,6 +122,28 @@ test_speeds (void)
 }
 
 static void
+test_backward_is_in_its_module (void)
+{
+  g_autofree char *trace = g_strdelimit (
+      g_strdup (
+          "[{'ph':'X','cat':'user_annotation','name':'ProfilerStep#1','tid':1,'ts':0,'dur':100},"
+          "{'ph':'X','cat':'python_function','name':'nn.Module: Linear_0','tid':1,'ts':10,'dur':20},"
+          "{'ph':'X','cat':'cpu_op','name':'aten::linear','tid':1,'ts':12,'dur':10,'args':{'Sequence number':5}},"
+          "{'ph':'X','cat':'cpu_op','name':'aten::sum','tid':1,'ts':40,'dur':3},"
+          "{'ph':'X','cat':'cpu_op','name':'autograd::engine::evaluate_function: AddmmBackward0',"
+          "'tid':1,'ts':60,'dur':8,'args':{'Sequence number':5}}]"),
+      "'", '"');
+  g_autoptr (LksRun) run = lks_test_load (lks_test_write ("backward.json", trace));
+  g_autoptr (LksQuery) query = lks_query_new ();
+  g_autoptr (LksQueryReport) report = NULL;
+
+  query->grouping = LKS_GROUP_BY_MODULE;
+  report = lks_test_report (run, run, query);
+  g_assert_cmpstr (lks_test_columns (lks_kernel_table_new (report), "name baseline_total_ns"), ==,
+                   "Linear_0 18000|(no module) 3000|");
+}
+
+static void
 test_arithmetic (void)
 {
   static const struct
@@ -155,6 +177,7 @@ main (int argc, char **argv)
   g_test_add_func ("/calls/top-down", test_top_down);
   g_test_add_func ("/calls/bottom-up", test_bottom_up);
   g_test_add_func ("/calls/speeds", test_speeds);
+  g_test_add_func ("/calls/backward-is-in-its-module", test_backward_is_in_its_module);
   g_test_add_func ("/calls/arithmetic", test_arithmetic);
   return g_test_run ();
 }

@@ -294,6 +294,7 @@ test_bar_names (void)
     { "train.py(48): forward", LKS_ROLE_FUNCTION, 10, "forward" },
     { "at::native::reduce<at::Sum, 4>", LKS_ROLE_KERNEL, 20, "at::native::reduce" },
     { "at::native::reduce<at::Sum, 4>", LKS_ROLE_KERNEL, 8, "reduce" },
+    { "at::<unnamed>::sum<4>", LKS_ROLE_KERNEL, 8, "sum" },
     { "FSDP::all_gather", LKS_ROLE_RANGE, 8, "FSDP::all_gather" },
     { "<lambda>", LKS_ROLE_KERNEL, 2, "<lambda>" },
   };

@@ -47,6 +47,8 @@ test_several_ranks (void)
   LksWindow *window = open_example ("timeline");
   LksTimelineCanvas *canvas = lks_ui_test_find (window, "timeline");
   const LksTimelineView *view = get_view (window);
+  LksPage *page = lks_ui_test_find (window, "LksCommPage");
+  g_autoptr (GBytes) svg = NULL;
   const LksQueryReport *report;
   GArray *lanes;
   double start, span, top, height;
@@ -67,6 +69,10 @@ test_several_ranks (void)
   g_assert_cmpmem (&view->spot, sizeof spot, &spot, sizeof spot);
   g_assert_cmpfloat (view->start, ==, start);
   g_assert_cmpfloat (view->span, ==, span);
+
+  svg = LKS_PAGE_GET_CLASS (page)->export(page, "svg", NULL);
+  g_assert_nonnull (
+      g_strstr_len (g_bytes_get_data (svg, NULL), (gssize) g_bytes_get_size (svg), "<image"));
 
   /* Each open rank lies between its own row and the next, and the keys cross from one to another.
    */

@@ -39,6 +39,7 @@ tie_to_steps (GArray *knots, const LksMemoryUse *use)
               n_steps + MIN ((double) (use->scope.end - all.end) / mean, MAX_MARGIN));
 }
 
+/* One recording alone need not be stretched to fit another. */
 static LksAxisKind
 choose_kind (const LksMemoryPair *pair, LksAxisKind wanted)
 {
@@ -46,7 +47,10 @@ choose_kind (const LksMemoryPair *pair, LksAxisKind wanted)
     if (pair->sides[side] != NULL &&
         (wanted == LKS_AXIS_STEPS ? pair->sides[side]->steps->len == 0
                                   : pair->sides[side]->memory->flags & LKS_MEMORY_IS_UNTIMED))
-      return LKS_AXIS_WHOLE;
+      return pair->sides[LKS_OTHER_SIDE (side)] == NULL &&
+                     !(pair->sides[side]->memory->flags & LKS_MEMORY_IS_UNTIMED)
+                 ? LKS_AXIS_ELAPSED
+                 : LKS_AXIS_WHOLE;
   return wanted;
 }
 

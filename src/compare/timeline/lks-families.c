@@ -17,8 +17,9 @@
  * no change, and what is left over pairs by class. */
 #define MIN_NAMED_SHARE 0.5
 
-/* A call that one run makes in fewer steps than this, and that the other run makes elsewhere, has
- * most likely lost its caller to the start of the capture. It is neither added nor removed. */
+/* A call that one run makes in fewer steps than this, and that the other makes elsewhere or with
+ * another number, most likely differs by where the captures were cut. It is not added or removed.
+ */
 #define MIN_LONE_COUNT 0.5
 
 #define BOTH_SIDES (1U << LKS_BASELINE | 1U << LKS_CANDIDATE)
@@ -307,7 +308,17 @@ compare_changes (gconstpointer a, gconstpointer b, gpointer tracks)
                       fabs (measure_change (lks_tracks_get_family (tracks, *(const guint32 *) a))));
 }
 
-/* Returns, for each family, the sides that have an event of its name anywhere. */
+static guint32
+hash_without_digits (const char *name)
+{
+  guint64 hash = 0;
+
+  for (; *name != '\0'; name++)
+    hash = g_ascii_isdigit (*name) ? hash : lks_hash_mix (hash, (guchar) *name);
+  return (guint32) hash;
+}
+
+/* Returns, for each family, the sides that have an event of a like name anywhere. */
 static guint *
 list_namesakes (const LksSorter *self)
 {
@@ -318,7 +329,7 @@ list_namesakes (const LksSorter *self)
     for (guint32 i = 0; i < self->tallies->len; i++)
       {
         const LksVariant *variant = lks_tracks_get_variant (self->tracks, i);
-        Key key = { LKS_NONE, variant->type->name, NULL };
+        Key key = { hash_without_digits (variant->type->name), NULL, NULL };
 
         if (pass == 0)
           store (seen, key, look_up (seen, key, 0) | LKS_AT (self->tallies, Tally, i)->sum.sides);

@@ -140,15 +140,9 @@ lks_call_columns_adapt (GtkColumnView *view, const LksCallTree *tree)
   g_autoptr (GtkColumnViewColumn) share = g_list_model_get_item (list, 1 + G_N_ELEMENTS (columns));
 
   for (guint i = 0; i < G_N_ELEMENTS (columns); i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (list, 1 + i);
-      gboolean is_shown = lks_call_tree_has_figure (tree, columns[i].figure, LKS_BASELINE) ||
-                          lks_call_tree_has_figure (tree, columns[i].figure, LKS_CANDIDATE);
-
-      /* GTK 4.8 keeps room for the fixed width of a hidden column. */
-      gtk_column_view_column_set_fixed_width (column, is_shown ? columns[i].width : -1);
-      gtk_column_view_column_set_visible (column, is_shown);
-    }
+    lks_tree_show_column (view, 1 + i, columns[i].width,
+                          lks_call_tree_has_figure (tree, columns[i].figure, LKS_BASELINE) ||
+                              lks_call_tree_has_figure (tree, columns[i].figure, LKS_CANDIDATE));
   gtk_column_view_column_set_title (
       share, lks_call_tree_shares_change (tree) ? _ ("Share of Change") : _ ("Share of Step"));
 }

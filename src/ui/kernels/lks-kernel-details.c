@@ -70,7 +70,8 @@ describe_type (const LksEventType *type,
   GString *text = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    if (parts[i] != NULL && parts[i][0] != '\0' && strcmp (parts[i], title) != 0)
+    if (parts[i] != NULL && parts[i][0] != '\0' && strcmp (parts[i], title) != 0 &&
+        (i == 0 || g_strcmp0 (parts[i], name) != 0))
       g_string_append_printf (text, "%s%s", text->len > 0 ? " · " : "", parts[i]);
   return g_string_free (text, text->len == 0);
 }

@@ -66,14 +66,9 @@ void
 lks_memory_show_side_columns (GtkColumnView *view, const LksMemoryDiff *diff)
 {
   for (int i = 0; i <= CHANGE_COLUMN; i++)
-    {
-      g_autoptr (GtkColumnViewColumn) column =
-          g_list_model_get_item (gtk_column_view_get_columns (view), 1 + i);
-
-      gtk_column_view_column_set_visible (column, i == CHANGE_COLUMN
-                                                      ? lks_memory_diff_has_both_sides (diff)
-                                                      : diff->runs[i] != NULL);
-    }
+    lks_tree_show_column (view, 1 + i, FIGURES_WIDTH,
+                          i == CHANGE_COLUMN ? lks_memory_diff_has_both_sides (diff)
+                                             : diff->runs[i] != NULL);
 }
 
 static GtkWidget *

@@ -39,6 +39,17 @@ lks_tree_add_column (GtkColumnView *view, const char *title, int width, GtkListI
     lks_table_columns_align_last_title (view);
 }
 
+/* GTK 4.8 keeps room for the fixed width of a hidden column. */
+void
+lks_tree_show_column (GtkColumnView *view, guint index, int width, gboolean is_shown)
+{
+  g_autoptr (GtkColumnViewColumn) column =
+      g_list_model_get_item (gtk_column_view_get_columns (view), index);
+
+  gtk_column_view_column_set_fixed_width (column, is_shown ? width : -1);
+  gtk_column_view_column_set_visible (column, is_shown);
+}
+
 static GtkTreeListRow *
 uncover (GtkTreeListModel *model, gconstpointer node, LksParentFunc get_parent)
 {

@@ -16,6 +16,7 @@ void lks_tree_add_column (GtkColumnView *view,
                           const char *title,
                           int width,
                           GtkListItemFactory *factory);
+void lks_tree_show_column (GtkColumnView *view, guint index, int width, gboolean is_shown);
 guint lks_tree_uncover (GtkColumnView *view, gconstpointer node, LksParentFunc get_parent);
 void lks_tree_select (GtkColumnView *view, gconstpointer node, LksParentFunc get_parent);
 void lks_tree_toggle_row (GtkColumnView *view, guint position);
