@@ -36,7 +36,6 @@ struct _LksGraphChooser
   LksQueryReport *report; /* NULL unless a step has a graph */
   GPtrArray *graphs;      /* of both runs */
   Mode modes[N_MODES];    /* those on offer */
-  gboolean is_updating;
 };
 
 G_DEFINE_FINAL_TYPE (LksGraphChooser, lks_graph_chooser, ADW_TYPE_BIN)
@@ -48,7 +47,7 @@ on_chosen (LksGraphChooser *self)
         second = gtk_drop_down_get_selected (self->second);
   Mode mode;
 
-  if (self->is_updating || self->diff == NULL)
+  if (self->diff == NULL)
     return;
 
   mode = self->modes[MIN (gtk_drop_down_get_selected (self->mode), N_MODES - 1)];
@@ -103,6 +102,7 @@ offer_modes (LksGraphChooser *self, Mode preferred)
 void
 lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff, LksQueryReport *report)
 {
+  GPtrArray *blocked;
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (LksQueryReport) earlier = g_steal_pointer (&self->report);
   Mode mode = self->modes[MIN (gtk_drop_down_get_selected (self->mode), N_MODES - 1)];
@@ -129,11 +129,11 @@ lks_graph_chooser_set_diff (LksGraphChooser *self, LksDiff *diff, LksQueryReport
         g_ptr_array_add (names, g_strdup_printf ("%s: %s", lks_side_get_label (side), graph->name));
       }
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->mode, self->first, self->second, NULL);
   offer_modes (self, mode == MODE_STEP_KERNELS ? mode : MODE_RUNS);
   lks_drop_down_fill (self->first, names, 0);
   lks_drop_down_fill (self->second, names, names->len - 1);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
   on_chosen (self);
 }
 

@@ -49,7 +49,6 @@ struct _LksGraphPage
   guint32 node;   /* the selected one */
   guint32 anchor; /* the one to look at once the layout is done */
   GCancellable *layout;
-  gboolean is_updating;
   gboolean needs_layout;
   gboolean is_asked; /* to show the selected work, which has to wait for the graph */
 };
@@ -120,9 +119,6 @@ lay_out (LksGraphPage *self)
                              gtk_toggle_button_get_active (self->mappings),
                              gtk_toggle_button_get_active (self->changes_only), self->opened };
 
-  if (self->is_updating)
-    return;
-
   stop_layout (self);
   self->needs_layout = pair != NULL && !gtk_widget_get_mapped (GTK_WIDGET (self));
   if (pair == NULL || self->needs_layout)
@@ -159,15 +155,16 @@ static void
 select_node (LksGraphPage *self, guint32 node)
 {
   guint position = 0;
+  GPtrArray *blocked;
 
   while (position < self->listed->len && *LKS_AT (self->listed, guint32, position) != node)
     position++;
 
   self->node = node;
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->change_selection, NULL);
   gtk_single_selection_set_selected (
       self->change_selection, position < self->listed->len ? position : GTK_INVALID_LIST_POSITION);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 
   if (position < self->listed->len)
     lks_list_scroll_to (self->change_list, position);
@@ -196,7 +193,7 @@ on_change_selected (LksGraphPage *self)
 {
   guint position = gtk_single_selection_get_selected (self->change_selection);
 
-  if (!self->is_updating && position < self->listed->len)
+  if (position < self->listed->len)
     go_to_node (self, *LKS_AT (self->listed, guint32, position));
 }
 
@@ -279,17 +276,18 @@ list_nodes (LksGraphPage *self)
   g_autofree char *heading = NULL;
   g_autofree char *hint = NULL;
   guint n_listed;
+  GPtrArray *blocked;
 
   g_array_unref (self->listed);
   self->listed = pair != NULL ? lks_graph_diff_list_nodes (pair->diff, text)
                               : lks_array_new (sizeof (guint32));
   n_listed = self->listed->len;
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->change_selection, NULL);
   lks_list_set_indexes (self->changes, self->listed, n_listed,
                         pair != NULL ? lks_graph_diff_ref (pair->diff) : NULL,
                         (GDestroyNotify) lks_graph_diff_unref);
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 
   heading =
       g_strdup_printf (text != NULL ? ngettext ("%u Match", "%u Matches", n_listed)
@@ -305,6 +303,7 @@ list_nodes (LksGraphPage *self)
 static void
 show_pair_options (LksGraphPage *self, const LksGraphDiff *diff)
 {
+  GPtrArray *blocked;
   guint n_mappings = 0;
   gboolean has_two_sides =
       !diff->is_pass && diff->graphs[LKS_BASELINE] != NULL && diff->graphs[LKS_CANDIDATE] != NULL;
@@ -312,7 +311,7 @@ show_pair_options (LksGraphPage *self, const LksGraphDiff *diff)
   LKS_FOR_EACH (LksMergedEdge, edge, diff->edges)
     n_mappings += edge->edge->role == LKS_EDGE_MAPPING;
 
-  self->is_updating = TRUE;
+  blocked = lks_handlers_block (self, self->mappings, NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->mappings), n_mappings > 0);
   gtk_toggle_button_set_active (self->mappings, n_mappings <= MAX_WELCOME_MAPPINGS);
   gtk_widget_set_visible (GTK_WIDGET (self->times),
@@ -320,7 +319,7 @@ show_pair_options (LksGraphPage *self, const LksGraphDiff *diff)
   gtk_widget_set_sensitive (GTK_WIDGET (self->split), has_two_sides);
   gtk_toggle_button_set_active (self->split,
                                 has_two_sides && gtk_toggle_button_get_active (self->split));
-  self->is_updating = FALSE;
+  lks_handlers_unblock (self, blocked);
 }
 
 /* It repeats the heading of the topmost list. */
@@ -600,7 +599,6 @@ lks_graph_page_init (LksGraphPage *self)
   self->changes = lks_list_new ();
   self->listed = lks_array_new (sizeof (guint32));
   self->opened = lks_array_new (sizeof (guint32));
-  self->is_updating = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
 
   gtk_list_view_set_factory (self->pair_list, pair_factory);
@@ -611,5 +609,4 @@ lks_graph_page_init (LksGraphPage *self)
   g_signal_connect_object (lks_graph_chooser_get_pairs (self->chooser), "items-changed",
                            G_CALLBACK (on_pairs_changed), self,
                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
-  self->is_updating = FALSE;
 }
