@@ -7,7 +7,7 @@ test_args = [
 
 test_dep = declare_dependency(
   link_with: static_library('lockstep-test', 'support/lks-mutate.c', 'support/lks-simulate.c',
-    'support/lks-test.c',
+    'support/lks-test.c', 'support/lks-trace.c',
     c_args: test_args,
     dependencies: core_dep,
   ),
@@ -55,10 +55,13 @@ foreach name : [
   'formats/test-ascend',
   'formats/test-compilers',
   'formats/test-damage',
+  'formats/test-exchanges',
   'formats/test-kernels',
   'formats/test-kineto',
   'formats/test-load',
+  'formats/test-ranks',
   'analysis/test-formulas',
+  'analysis/test-gaps',
   'analysis/test-steps',
   'compare/test-calls',
   'compare/test-communication',

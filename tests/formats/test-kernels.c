@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "export/tables/lks-kernel-table.h"
-#include "support/lks-test.h"
-
-#include <sqlite3.h>
+#include "support/lks-trace.h"
 
 static const char *
 list_kernels (const char *path, LksGrouping grouping)
@@ -16,17 +14,6 @@ list_kernels (const char *path, LksGrouping grouping)
   report = lks_test_report (run, NULL, query);
   return lks_test_columns (lks_kernel_table_new (report),
                            "name shapes baseline_count baseline_total_ns");
-}
-
-static const char *
-write_database (const char *name, const char *sql)
-{
-  sqlite3 *database;
-
-  g_assert_cmpint (sqlite3_open (lks_test_write (name, ""), &database), ==, SQLITE_OK);
-  g_assert_cmpint (sqlite3_exec (database, sql, NULL, NULL, NULL), ==, SQLITE_OK);
-  sqlite3_close (database);
-  return lks_test_path (name);
 }
 
 static void
@@ -83,7 +70,7 @@ test_rocpd (void)
 {
   g_assert_cmpstr (
       list_kernels (
-          write_database (
+          lks_test_write_database (
               "r.db",
               "CREATE TABLE d_1f (n, s, e); INSERT INTO d_1f VALUES ('f.kd', 5, 9), ('f.kd', 10, 11); CREATE VIEW kernels AS SELECT n AS name, s AS start, e AS \"end\" FROM d_1f"),
           LKS_GROUP_BY_NAME),
@@ -91,7 +78,7 @@ test_rocpd (void)
   lks_assert_contains (
       lks_test_run_cli (
           "show",
-          write_database (
+          lks_test_write_database (
               "endless.db",
               "CREATE VIEW kernels AS WITH RECURSIVE r (name) AS (SELECT 1 UNION ALL SELECT name FROM r) SELECT * FROM r"),
           NULL)
@@ -103,7 +90,7 @@ test_rocpd (void)
 static void
 test_nsys_waits (void)
 {
-  g_autoptr (LksRun) run = lks_test_load (write_database (
+  g_autoptr (LksRun) run = lks_test_load (lks_test_write_database (
       "waits.sqlite",
       "CREATE TABLE StringIds (id, value); INSERT INTO StringIds VALUES (1, 'k');"
       "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start, \"end\", deviceId, globalPid, streamId, demangledName);"

@@ -187,8 +187,16 @@ const char *
 lks_test_columns (LksTable *table, const char *columns)
 {
   g_autoptr (GString) written = lks_table_to_csv (table);
-  g_autoptr (LksInput) input = lks_input_open (
-      lks_test_write_bytes ("table.csv", written->str, written->len), NULL, NULL, NULL);
+
+  lks_table_free (table);
+  return lks_test_read_columns (lks_test_write_bytes ("table.csv", written->str, written->len), columns);
+}
+
+/* Likewise, from a file of CSV. */
+const char *
+lks_test_read_columns (const char *path, const char *columns)
+{
+  g_autoptr (LksInput) input = lks_input_open (path, NULL, NULL, NULL);
   g_auto (GStrv) names = g_strsplit (columns, " ", -1);
   g_autoptr (LksCsv) csv = lks_csv_new (input, (const char *const *) names);
   GString *text = g_string_new (NULL);
@@ -202,8 +210,6 @@ lks_test_columns (LksTable *table, const char *columns)
         g_string_append_printf (text, "%.*s%c", (int) MAX (cell.length, 1),
                                 cell.length > 0 ? cell.data : "-", name[1] != NULL ? ' ' : '|');
       }
-
-  lks_table_free (table);
   return lks_test_keep (g_string_free (text, FALSE));
 }
 

@@ -31,6 +31,7 @@ const char *lks_test_text_at (const LksTree *tree, const char *path);
 const char *lks_test_list_problems (const LksRun *loaded);
 
 LksQueryReport *lks_test_report (LksRun *baseline, LksRun *candidate, const LksQuery *query);
+const char *lks_test_read_columns (const char *path, const char *columns);
 const char *lks_test_columns (LksTable *table, const char *columns);
 
 typedef struct
