@@ -6,6 +6,7 @@
 #include "export/lks-compilation-report.h"
 #include "export/lks-memory-phrases.h"
 #include "export/lks-metric-phrases.h"
+#include "export/lks-source-words.h"
 #include "export/lks-verdict-phrases.h"
 
 #include <glib/gi18n.h>
@@ -62,12 +63,13 @@ static void
 say_divergence (LksWording *self, const LksDivergence *divergence)
 {
   const LksSource *source = divergence->sources->pdata[0];
-  const LksDifference *first = lks_source_get_first (source);
+  g_auto (LksDifferenceWords) words = lks_word_difference (source, lks_source_get_first (source));
+  g_autofree char *name = lks_phrase_source_name (source);
 
-  if (first->sentence != NULL)
-    lks_say (self, _ ("The ranks disagree at %s: %s."), first->where, first->sentence);
+  if (words.sentence != NULL)
+    lks_say (self, _ ("The ranks disagree at %s: %s."), words.where, words.sentence);
   else
-    lks_say (self, _ ("The runs first diverge in %s: %s."), source->name, first->where);
+    lks_say (self, _ ("The runs first diverge in %s: %s."), name, words.where);
 }
 
 static void

@@ -7,6 +7,7 @@
 #include "export/lks-metric-report.h"
 #include "export/lks-report.h"
 #include "export/lks-series-json.h"
+#include "export/lks-source-words.h"
 #include "export/lks-step-graph-report.h"
 #include "export/lks-summary-json.h"
 
@@ -329,8 +330,10 @@ write_config (LksJsonWriter *json, const LksConfigNode *root)
 }
 
 static void
-write_texts (LksJsonWriter *json, const char *key, GPtrArray *texts)
+write_remarks (LksJsonWriter *json, const char *key, const LksSource *source, GArray *remarks)
 {
+  g_autoptr (GPtrArray) texts = lks_phrase_remarks (source, remarks);
+
   lks_json_begin (json, key, '[');
   LKS_FOR_EACH_POINTER (char, text, texts)
     lks_json_write_string (json, NULL, text);
@@ -340,13 +343,15 @@ write_texts (LksJsonWriter *json, const char *key, GPtrArray *texts)
 static void
 write_source (LksJsonWriter *json, const LksSource *source)
 {
+  g_autofree char *name = lks_phrase_source_name (source);
+
   lks_json_begin_inline (json, NULL, '{');
-  lks_json_write_string (json, "source", source->name);
+  lks_json_write_string (json, "source", name);
   lks_json_write_boolean (json, "equal", lks_source_is_equal (source));
   lks_json_write_integer (json, "differences", source->differences->len);
   lks_json_write_boolean (json, "more", source->has_more);
-  write_texts (json, "ignored", source->ignored);
-  write_texts (json, "notes", source->notes);
+  write_remarks (json, "ignored", source, source->ignored);
+  write_remarks (json, "notes", source, source->notes);
   lks_json_write_series (json, source->series);
   LKS_FOR_EACH_SIDE (side)
     {
@@ -367,18 +372,20 @@ static void
 write_first_difference (LksJsonWriter *json, const LksSource *source)
 {
   const LksDifference *first = lks_source_get_first (source);
+  g_auto (LksDifferenceWords) words = lks_word_difference (source, first);
+  g_autofree char *name = lks_phrase_source_name (source);
 
   lks_json_begin_inline (json, NULL, '{');
-  lks_json_write_string (json, "source", source->name);
-  lks_json_write_string (json, "where", first->where);
+  lks_json_write_string (json, "source", name);
+  lks_json_write_string (json, "where", words.where);
   lks_json_write_string (json, "field", LKS_AT (source->rows, LksSourceRow, first->row)->field);
   lks_json_write_integer (json, "offset", first->offset);
   lks_json_write_integer (json, "rank", source->rank >= 0 ? source->rank : LKS_UNKNOWN);
   lks_json_write_integer (json, "step", first->step >= 0 ? first->step : LKS_UNKNOWN);
   LKS_FOR_EACH_SIDE (side)
     lks_json_write_string (json, lks_side_to_string (side),
-                           source->side < 0             ? first->texts[side]
-                           : source->side == (int) side ? first->sentence
+                           source->side < 0             ? words.texts[side]
+                           : source->side == (int) side ? words.sentence
                                                         : NULL);
   lks_json_end (json, '}');
 }

@@ -289,15 +289,18 @@ static void
 print_source (LksProse *page, int level, const LksSource *source)
 {
   const LksDifference *first = lks_source_get_first (source);
+  g_auto (LksDifferenceWords) words =
+      first != NULL ? lks_word_difference (source, first) : (LksDifferenceWords){ 0 };
+  g_autofree char *name = lks_phrase_source_name (source);
   g_autofree char *state = lks_phrase_source_state (source);
   g_autofree char *story = first != NULL ? lks_phrase_difference (source, first) : NULL;
   g_autofree char *place = first != NULL ? lks_phrase_place (source, first) : NULL;
   g_autoptr (GPtrArray) notes = lks_phrase_source_notes (source);
 
   lks_prose_line (page, level, first != NULL ? lks_status_to_string (LKS_STATUS_CHANGED) : NULL,
-                  "%s: %s", source->name, state);
+                  "%s: %s", name, state);
   if (first != NULL &&
-      (first->sentence != NULL || strlen (story) < strlen (place) + MAX_SHORT_VALUE))
+      (words.sentence != NULL || strlen (story) < strlen (place) + MAX_SHORT_VALUE))
     lks_prose_line (page, level + 1, "strong", "%s", story);
   else if (first != NULL)
     {
@@ -305,7 +308,7 @@ print_source (LksProse *page, int level, const LksSource *source)
       LKS_FOR_EACH_SIDE (side)
         lks_prose_line (page, level + 2, lks_status_to_string (lks_status_of_lone (side)), "%s %s",
                         lks_status_get_sign (lks_status_of_lone (side)),
-                        first->texts[side] != NULL ? first->texts[side] : _ ("(nothing)"));
+                        words.texts[side] != NULL ? words.texts[side] : _ ("(nothing)"));
     }
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_prose_line (page, level + 1, NULL, "%s", note);

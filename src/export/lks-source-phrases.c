@@ -29,10 +29,12 @@ lks_phrase_source_state (const LksSource *source)
 char *
 lks_phrase_place (const LksSource *source, const LksDifference *difference)
 {
+  g_auto (LksDifferenceWords) words = lks_word_difference (source, difference);
+
   if (source->series->len == 0 || difference->step < 0)
-    return g_strdup (difference->where);
+    return g_steal_pointer (&words.where);
   /* Translators: a training step, and a place such as “line 12”. */
-  return g_strdup_printf (_ ("step %d, %s"), difference->step, difference->where);
+  return g_strdup_printf (_ ("step %d, %s"), difference->step, words.where);
 }
 
 /* Under its name in a list. A file that one side lacks has no place at which it diverges. */
@@ -137,14 +139,15 @@ add_series_notes (GPtrArray *notes, const LksSource *source)
 char *
 lks_phrase_difference (const LksSource *source, const LksDifference *difference)
 {
+  g_auto (LksDifferenceWords) words = lks_word_difference (source, difference);
   g_autofree char *place = lks_phrase_place (source, difference);
   g_autofree char *before = lks_text_shorten (
-      difference->texts[0] != NULL ? difference->texts[0] : _ ("(nothing)"), MAX_VALUE_LENGTH);
+      words.texts[0] != NULL ? words.texts[0] : _ ("(nothing)"), MAX_VALUE_LENGTH);
   g_autofree char *after = lks_text_shorten (
-      difference->texts[1] != NULL ? difference->texts[1] : _ ("(nothing)"), MAX_VALUE_LENGTH);
+      words.texts[1] != NULL ? words.texts[1] : _ ("(nothing)"), MAX_VALUE_LENGTH);
 
-  if (difference->sentence != NULL)
-    return g_strdup_printf ("%s: %s", place, difference->sentence);
+  if (words.sentence != NULL)
+    return g_strdup_printf ("%s: %s", place, words.sentence);
   return g_strdup_printf ("%s: %s, %s", place, before, after);
 }
 
@@ -184,31 +187,24 @@ lks_phrase_source_notes (const LksSource *source)
   GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *before = source->counts[0] != NULL ? list_counts (source->counts[0]) : NULL;
   g_autofree char *after = source->counts[1] != NULL ? list_counts (source->counts[1]) : NULL;
+  g_autoptr (GPtrArray) names = lks_phrase_remarks (source, source->ignored);
   g_autoptr (GString) ignored = g_string_new (NULL);
 
   add_series_notes (notes, source);
-  LKS_FOR_EACH_POINTER (char, note, source->notes)
-    g_ptr_array_add (notes, g_strdup (note));
+  g_ptr_array_extend_and_steal (notes, lks_phrase_remarks (source, source->notes));
   if (before != NULL && after != NULL && strcmp (before, after) != 0)
-    {
-      g_ptr_array_add (
-          notes,
-          g_strdup_printf ("%s: %s", lks_phrase_source_title (source, LKS_BASELINE), before));
-      g_ptr_array_add (
-          notes,
-          g_strdup_printf ("%s: %s", lks_phrase_source_title (source, LKS_CANDIDATE), after));
-    }
+    LKS_FOR_EACH_SIDE (side)
+      {
+        g_autofree char *title = lks_phrase_source_title (source, side);
+
+        g_ptr_array_add (notes,
+                         g_strdup_printf ("%s: %s", title, side == LKS_BASELINE ? before : after));
+      }
   else if (before != NULL || after != NULL)
     g_ptr_array_add (notes, g_strdup_printf (_ ("Compared: %s"), before != NULL ? before : after));
-  LKS_FOR_EACH_POINTER (char, name, source->ignored)
+  LKS_FOR_EACH_POINTER (char, name, names)
     g_string_append_printf (ignored, "%s%s", ignored->len > 0 ? ", " : "", name);
   if (ignored->len > 0)
     g_ptr_array_add (notes, g_strdup_printf (_ ("Ignored: %s"), ignored->str));
   return notes;
-}
-
-const char *
-lks_phrase_source_title (const LksSource *source, LksSide side)
-{
-  return source->titles[side] != NULL ? source->titles[side] : lks_side_get_label (side);
 }

@@ -5,12 +5,11 @@
 
 #pragma once
 
-#include "compare/divergence/lks-source.h"
+#include "export/lks-source-words.h"
 
 char *lks_phrase_source_state (const LksSource *source);
 char *lks_phrase_difference (const LksSource *source, const LksDifference *difference);
 GPtrArray *lks_phrase_source_notes (const LksSource *source);
-const char *lks_phrase_source_title (const LksSource *source, LksSide side);
 char *lks_phrase_place (const LksSource *source, const LksDifference *difference);
 char *lks_phrase_series_name (const LksSeries *series);
 char *lks_phrase_series (const LksSeries *series);

@@ -37,7 +37,9 @@ typedef struct
 typedef struct
 {
   GStringChunk *strings;
-  const char *place;
+  const char *place; /* as its reader names it; NULL for a collective, which has the next two */
+  const char *group;
+  gint64 position;
   const char *text;       /* the record in one line, or NULL to list its fields */
   GArray *values;         /* of LksValue; with none, the record is compared as bytes */
   gboolean is_told_whole; /* a difference quotes the text, and not the field alone */

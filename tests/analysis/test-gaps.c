@@ -31,10 +31,12 @@ test_lost_graphs (void)
   write_replays ("whole/0.json", 0, 0);
   write_replays ("early/0.json", 0, 0x3);
   said = lks_test_ask ("diff whole early --fail-on slower");
-  lks_assert_contains (said, "Candidate: 2 launches left no record of their work, so the device did more");
+  lks_assert_contains (
+      said, "Candidate: 2 launches left no record of their work, so the device did more");
   lks_assert_contains (said, "2 partly recorded steps are left out");
   lks_assert_contains (said, "exit 0");
-  lks_assert_contains (lks_test_ask_table ("ledger early", "path baseline_step_ns"), "gemm 800000|");
+  lks_assert_contains (lks_test_ask_table ("ledger early", "path baseline_step_ns"),
+                       "gemm 800000|");
 
   write_replays ("all/0.json", 0, 0x3f);
   said = lks_test_ask ("diff whole all --fail-on slower");
@@ -42,7 +44,8 @@ test_lost_graphs (void)
   lks_assert_contains (said, "exit 2");
   g_assert_null (strstr (said, "Findings"));
   g_assert_null (strstr (lks_test_ask ("show all"), "Findings"));
-  lks_assert_contains (lks_test_ask_table ("ledger all", "path baseline_step_ns"), "idle > unrecorded 804000|");
+  lks_assert_contains (lks_test_ask_table ("ledger all", "path baseline_step_ns"),
+                       "idle > unrecorded 804000|");
 
   /* One such rank is left out of the means. */
   write_replays ("all/1.json", 1, 0);
@@ -63,13 +66,15 @@ test_lost_kernel_is_no_finding (void)
         lks_trace_step (&trace, i / 20, 50 * i, 1000);
       lks_trace_launch (&trace, "cuLaunchKernelEx", 1000 * (i / 20) + 2 * (i % 20));
       if (i % 20 != 7)
-        lks_trace_work (&trace, "kernel", "gemm", 1000 * (i / 20) + 40 + 20 * (i % 20) + (i % 20 > 7 ? 560 : 0), 20, "");
+        lks_trace_work (&trace, "kernel", "gemm",
+                        1000 * (i / 20) + 40 + 20 * (i % 20) + (i % 20 > 7 ? 560 : 0), 20, "");
     }
   lks_trace_end (&trace, "few.json", 0, 0);
   said = lks_test_ask ("show few.json");
   lks_assert_contains (said, "5 launches left no record");
   g_assert_null (strstr (said, "idles"));
-  lks_assert_contains (lks_test_ask_table ("ledger few.json", "path baseline_step_ns"), "idle > unrecorded 580000|");
+  lks_assert_contains (lks_test_ask_table ("ledger few.json", "path baseline_step_ns"),
+                       "idle > unrecorded 580000|");
 }
 
 static void
@@ -92,7 +97,8 @@ test_launches_that_are_not_lost (void)
 static void
 test_replay_in_one_row (void)
 {
-  lks_test_write_database ("graph.sqlite",
+  lks_test_write_database (
+      "graph.sqlite",
       "CREATE TABLE StringIds AS SELECT 0 id, 'sample' value;"
       "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT 9000 start, 10000 \"end\", 0 demangledName;"
       "CREATE TABLE CUPTI_ACTIVITY_KIND_GRAPH_TRACE AS SELECT 1000 start, 9000 \"end\"");
@@ -105,7 +111,8 @@ test_replay_in_one_row (void)
 static void
 write_window (const char *name, int rank, int first, int clock_offset, gboolean has_marks)
 {
-  static const int lengths[] = { 3000, 4100, 3300, 5000, 3600, 4400, 3100, 4800, 3900, 3400, 4600, 3200, 4000 };
+  static const int lengths[] = { 3000, 4100, 3300, 5000, 3600, 4400, 3100,
+                                 4800, 3900, 3400, 4600, 3200, 4000 };
   LksTrace trace = lks_trace_begin ();
   int time = 10000 + clock_offset;
 

@@ -213,14 +213,16 @@ test_earlier_digests (void)
   lks_assert_contains (describe_run ("all"), "[0, 1] ");
 
   /* Nor are other ranks that came from the same folder, ran at another time, or in another job. */
-  lks_test_run_script ("cp -r node2 reused; lockstep-cli digest reused -o again; rm reused/*; cp old/* reused;"
-                       "lockstep-cli digest reused -o again");
+  lks_test_run_script (
+      "cp -r node2 reused; lockstep-cli digest reused -o again; rm reused/*; cp old/* reused;"
+      "lockstep-cli digest reused -o again");
   lks_assert_contains (describe_run ("again"), "[0, 1] ");
   for (int i = 0; i < 2; i++)
     {
-      lks_test_run_script (print ("rm -rf other pooled; cp -r node2 other; sed -i 's/%s/' other/*;"
-                                  "lockstep-cli digest other -o pooled; lockstep-cli digest old -o pooled",
-                                  i == 0 ? "^{/{\"baseTimeNanoseconds\": 60000000000, " : "\"rank\"/\"world_size\": 4, &"));
+      lks_test_run_script (print (
+          "rm -rf other pooled; cp -r node2 other; sed -i 's/%s/' other/*;"
+          "lockstep-cli digest other -o pooled; lockstep-cli digest old -o pooled",
+          i == 0 ? "^{/{\"baseTimeNanoseconds\": 60000000000, " : "\"rank\"/\"world_size\": 4, &"));
       g_assert_cmpstr (describe_run ("pooled"), ==, describe_run ("old"));
     }
 

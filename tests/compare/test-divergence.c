@@ -4,6 +4,7 @@
 
 #include "compare/divergence/lks-masks.h"
 #include "compare/divergence/lks-stamps.h"
+#include "export/lks-source-phrases.h"
 #include "support/lks-test.h"
 
 #define SCHEMA                                                                                     \
@@ -127,7 +128,7 @@ test_random_edits (void)
       comparison = lks_test_compare (lks_test_write ("a.log", before->str),
                                      lks_test_write ("b.log", after->str));
       source = lks_comparison_get_divergence (comparison)->sources->pdata[0];
-      g_assert_cmpstr (lks_source_get_first (source)->where, ==,
+      g_assert_cmpstr (lks_test_keep (lks_phrase_place (source, lks_source_get_first (source))), ==,
                        lks_test_keep (g_strdup_printf ("line %d", first)));
       g_assert_cmpuint (source->differences->len, ==, n_edits);
     }

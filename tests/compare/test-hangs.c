@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "export/lks-source-words.h"
 #include "support/lks-test.h"
 
 #define print(...) lks_test_keep (g_strdup_printf (__VA_ARGS__))
@@ -43,14 +44,17 @@ tell (void)
 {
   g_autoptr (LksComparison) comparison = lks_comparison_new ();
   const LksSource *source;
+  g_auto (LksDifferenceWords) words = { 0 };
   const LksDifference *first;
 
   lks_comparison_open (comparison, LKS_BASELINE, lks_test_path ("run"));
   lks_comparison_wait (comparison);
   source = lks_comparison_get_divergence (comparison)->sources->pdata[0];
   first = lks_source_get_first (source);
-  return first != NULL ? print ("%s: %s [%d]", first->where, first->sentence, source->rank)
-                       : "equal";
+  if (first == NULL)
+    return "equal";
+  words = lks_word_difference (source, first);
+  return print ("%s: %s [%d]", words.where, words.sentence, source->rank);
 }
 
 static void

@@ -40,7 +40,8 @@ static void
 test_names (void)
 {
   static const char *const cases[][2] = {
-    { "void flashinfer::allreduce_fusion_kernel_oneshot_lamport<1>()", "all-reduce 0.3000|all-reduce 0.0000|" },
+    { "void flashinfer::allreduce_fusion_kernel_oneshot_lamport<1>()",
+      "all-reduce 0.3000|all-reduce 0.0000|" },
     { "void moeA2ADispatchKernel<8>()", "all-to-all 0.3000|all-to-all 0.0000|" },
     { "void deep_ep::intranode::combine<8>()", "all-to-all 0.3000|all-to-all 0.0000|" },
     { "void deep_ep::elastic::pp_send_impl<1>()", "send -|send -|" },
@@ -73,19 +74,22 @@ test_call_comes_before_name (void)
   lks_trace_kernel (&trace, "fill", 2, 30, 10);
   lks_trace_kernel (&trace, "unheard_of", 10, 40, 70);
   lks_trace_end (&trace, "barrier.json", 0, 1);
-  g_assert_cmpstr (lks_test_ask_table ("operators barrier.json", "kind baseline_elapse_ms"), ==, "barrier 0.0700|");
+  g_assert_cmpstr (lks_test_ask_table ("operators barrier.json", "kind baseline_elapse_ms"), ==,
+                   "barrier 0.0700|");
 }
 
 static void
 test_nsys_range_gives_kind (void)
 {
   for (int rank = 0; rank < 2; rank++)
-    lks_test_write_database (lks_test_print ("nsys/rank%d.sqlite", rank), lks_test_print (
-        "CREATE TABLE StringIds AS SELECT 0 id, 'ncclDevKernel_SendRecv' value;"
-        "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT %d start, 900000 \"end\", 1 correlationId, 0 demangledName;"
-        "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS SELECT 20 start, 30 \"end\", 1 correlationId;"
-        "CREATE TABLE NVTX_EVENTS AS SELECT 10 start, 40 \"end\", 'nccl:all_to_all, op_id = 1' text, NULL textId",
-        100000 + 500000 * rank));
+    lks_test_write_database (
+        lks_test_print ("nsys/rank%d.sqlite", rank),
+        lks_test_print (
+            "CREATE TABLE StringIds AS SELECT 0 id, 'ncclDevKernel_SendRecv' value;"
+            "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT %d start, 900000 \"end\", 1 correlationId, 0 demangledName;"
+            "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS SELECT 20 start, 30 \"end\", 1 correlationId;"
+            "CREATE TABLE NVTX_EVENTS AS SELECT 10 start, 40 \"end\", 'nccl:all_to_all, op_id = 1' text, NULL textId",
+            100000 + 500000 * rank));
   g_assert_cmpstr (list_waits ("nsys"), ==, "all-to-all 0.5000|all-to-all 0.0000|");
 }
 
@@ -107,32 +111,38 @@ test_other_back_ends (void)
       lks_trace_host (&trace, categories[i][1], "enqueue", 52, 1, "'correlation':0");
       lks_trace_work (&trace, categories[i][2], "k", 120, 30, "");
       lks_trace_end (&trace, "other.json", 0, 1);
-      g_assert_cmpstr (lks_test_ask_table ("kernels other.json --group-by operator --step 1", "name baseline_total_ns"), ==, "aten::mm 30000|");
+      g_assert_cmpstr (lks_test_ask_table ("kernels other.json --group-by operator --step 1",
+                                           "name baseline_total_ns"),
+                       ==, "aten::mm 30000|");
     }
 }
 
 static void
 test_launch_outlasts_operator_before (void)
 {
-  lks_test_write ("bleeding.json",
+  lks_test_write (
+      "bleeding.json",
       "[{'ph':'X','cat':'cpu_op','name':'outer','tid':1,'ts':0,'dur':50},"
       "{'ph':'X','cat':'cpu_op','name':'aten::empty','tid':1,'ts':10,'dur':5.2},"
       "{'ph':'X','cat':'cuda_runtime','name':'hipLaunchKernel','tid':1,'ts':15,'dur':6,'args':{'correlation':1}},"
       "{'ph':'X','cat':'kernel','name':'k','ts':60,'dur':9,'args':{'correlation':1}}]");
-  g_assert_cmpstr (lks_test_ask_table ("kernels bleeding.json --group-by operator", "name"), ==, "outer|");
+  g_assert_cmpstr (lks_test_ask_table ("kernels bleeding.json --group-by operator", "name"), ==,
+                   "outer|");
 }
 
 static void
 test_pieces_of_one_collective (void)
 {
-  static const char *const pieces[][2] = { { "kernel", "ncclDevKernel_AllGather" }, { "gpu_memcpy", "Memcpy PtoP" } };
+  static const char *const pieces[][2] = { { "kernel", "ncclDevKernel_AllGather" },
+                                           { "gpu_memcpy", "Memcpy PtoP" } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (pieces); i++)
     for (int rank = 0; rank < 2; rank++)
       {
         LksTrace trace = lks_trace_begin ();
 
-        add_parameters (&trace, "_allgather_base", 0, 20, "'In msg nelems':250,'Out msg nelems':500," IN_WORLD);
+        add_parameters (&trace, "_allgather_base", 0, 20,
+                        "'In msg nelems':250,'Out msg nelems':500," IN_WORLD);
         for (int k = 0; k < 2; k++)
           {
             lks_trace_launch (&trace, "launch", 1 + 5 * k);
@@ -140,8 +150,11 @@ test_pieces_of_one_collective (void)
           }
         lks_trace_end (&trace, lks_test_print ("%s/%d.json", pieces[i][0], rank), rank, 2);
       }
-  g_assert_cmpstr (lks_test_ask_table ("operators kernel gpu_memcpy --rank 1", "kind baseline_transit_ms candidate_transit_ms candidate_wait_ms candidate_size_bytes"),
-                   ==, "all-gather 1.0000 1.0000 0.0000 2000|");
+  g_assert_cmpstr (
+      lks_test_ask_table (
+          "operators kernel gpu_memcpy --rank 1",
+          "kind baseline_transit_ms candidate_transit_ms candidate_wait_ms candidate_size_bytes"),
+      ==, "all-gather 1.0000 1.0000 0.0000 2000|");
   lks_assert_contains (lks_test_ask ("diff kernel gpu_memcpy --fail-on divergence"), "exit 0");
 }
 
@@ -154,7 +167,8 @@ test_kernels_with_one_number (void)
     lks_trace_work (&trace, "kernel", "nccl", 100 + 100 * i, 100,
                     lks_test_print ("'Collective name':'allreduce','Seq':%d," IN_WORLD, 4 + i / 2));
   lks_trace_end (&trace, "numbered.json", 0, 2);
-  g_assert_cmpstr (lks_test_ask_table ("operators numbered.json", "baseline_elapse_ms"), ==, "0.2000|0.1000|");
+  g_assert_cmpstr (lks_test_ask_table ("operators numbered.json", "baseline_elapse_ms"), ==,
+                   "0.2000|0.1000|");
 }
 
 static void
@@ -164,8 +178,12 @@ test_batches (void)
     {
       LksTrace trace = lks_trace_begin ();
 
-      add_parameters (&trace, "send", 0, 2, lks_test_print ("'Rank':%d,'In msg nelems':%d," IN_WORLD, 1 - rank, 250000 << rank));
-      add_parameters (&trace, "recv", 3, 2, lks_test_print ("'Rank':%d,'In msg nelems':%d," IN_WORLD, 1 - rank, 500000 >> rank));
+      add_parameters (
+          &trace, "send", 0, 2,
+          lks_test_print ("'Rank':%d,'In msg nelems':%d," IN_WORLD, 1 - rank, 250000 << rank));
+      add_parameters (
+          &trace, "recv", 3, 2,
+          lks_test_print ("'Rank':%d,'In msg nelems':%d," IN_WORLD, 1 - rank, 500000 >> rank));
       lks_trace_host (&trace, "user_annotation", "nccl:coalesced", 6, 4, "");
       lks_trace_kernel (&trace, "ncclDevKernel_SendRecv", 7, 100, 500);
       for (int i = 0; i < 2; i++)
@@ -175,9 +193,11 @@ test_batches (void)
       lks_trace_kernel (&trace, "ncclDevKernel_Generic", 31, 600, 50);
       lks_trace_end (&trace, lks_test_print ("batched/%d.json", rank), rank, 2);
     }
-  g_assert_cmpstr (lks_test_ask_table ("operators batched --rank 0", "kind baseline_size_bytes match"), ==,
-                   "send 1000000 certain|receive 2000000 certain|all-reduce 80 certain|");
-  g_assert_cmpstr (lks_test_ask_table ("matrix batched", "source destination baseline_size_mb"), ==, "0 1 1.000000|1 0 2.000000|");
+  g_assert_cmpstr (
+      lks_test_ask_table ("operators batched --rank 0", "kind baseline_size_bytes match"), ==,
+      "send 1000000 certain|receive 2000000 certain|all-reduce 80 certain|");
+  g_assert_cmpstr (lks_test_ask_table ("matrix batched", "source destination baseline_size_mb"), ==,
+                   "0 1 1.000000|1 0 2.000000|");
 }
 
 static void
@@ -185,7 +205,8 @@ test_all_gather_is_its_result (void)
 {
   LksTrace trace = lks_trace_begin ();
 
-  lks_trace_host (&trace, "user_annotation", "gloo:all_gather", 10, 100, "'Input Dims':[[50]],'Input type':['float']");
+  lks_trace_host (&trace, "user_annotation", "gloo:all_gather", 10, 100,
+                  "'Input Dims':[[50]],'Input type':['float']");
   lks_trace_end (&trace, "gather.json", 0, 3);
   g_assert_cmpstr (lks_test_ask_table ("operators gather.json", "baseline_size_bytes"), ==, "600|");
 }
@@ -200,34 +221,41 @@ test_missing_member_is_no_transfer (void)
       lks_trace_all_reduce (&trace, "0, 1, 2", 10, 11, 400);
       lks_trace_end (&trace, lks_test_print ("partial/%d.json", rank), rank, 3);
     }
-  lks_assert_contains (lks_test_ask_table ("ledger partial", "path baseline_step_ns"), "communication > all-reduce 400000|");
+  lks_assert_contains (lks_test_ask_table ("ledger partial", "path baseline_step_ns"),
+                       "communication > all-reduce 400000|");
 }
 
 static void
 test_ascend_rows (void)
 {
-  lks_test_write ("op_summary_1.csv",
+  lks_test_write (
+      "op_summary_1.csv",
       "Op Name,Task Type,Task Start Time(us),Task Duration(us)\nMm,AI_CORE,100,100\n"
       "hcom_allReduce__7_0_1,COMMUNICATION,200,300\nallreduceAicpuKernel,AI_CPU,200,300\n"
       "hcom_allGather__7_1_1,COMMUNICATION,500,200\nhcom_allGather__7_1_1,COMMUNICATION,500,200\nAivKernel,AI_VECTOR_CORE,500,200\n"
       "broadcastAivKernel,COMMUNICATION,700,50\n");
-  g_assert_cmpstr (lks_test_ask_table ("ledger op_summary_1.csv", "path baseline_step_ns"), ==,
-                   "compute > other > Mm 100000|communication > all-reduce 300000|communication > all-gather 200000|communication > broadcast 50000|");
-  g_assert_cmpstr (lks_test_ask_table ("operators op_summary_1.csv", "baseline_elapse_ms"), ==, "0.3000|0.2000|0.0500|");
+  g_assert_cmpstr (
+      lks_test_ask_table ("ledger op_summary_1.csv", "path baseline_step_ns"), ==,
+      "compute > other > Mm 100000|communication > all-reduce 300000|communication > all-gather 200000|communication > broadcast 50000|");
+  g_assert_cmpstr (lks_test_ask_table ("operators op_summary_1.csv", "baseline_elapse_ms"), ==,
+                   "0.3000|0.2000|0.0500|");
 }
 
 static void
 test_ascend_transports (void)
 {
-  lks_test_write ("ub/communication.json",
+  lks_test_write (
+      "ub/communication.json",
       "{'step':{'collective':{'hcom_allReduce__7_0_1@7':{'Communication Time Info':{'Start Timestamp(us)':5,'Elapse Time(ms)':2},"
       "'Communication Bandwidth Info':{'UB':{'Transit Size(MB)':6,'Transit Time(ms)':2}}}}}}");
-  lks_test_write ("ub/communication_matrix.json",
+  lks_test_write (
+      "ub/communication_matrix.json",
       "{'step':{'collective':{'allreduce-total@7':{'0-1':{'Transport Type':'UB','Transit Size(MB)':6,'Transit Time(ms)':2},"
       "'0-2':{'Transport Type':'ROCE','Transit Size(MB)':1,'Transit Time(ms)':2}}}}}");
   lks_test_run_script ("lockstep-cli digest ub -o ub-digests");
   g_assert_cmpstr (lks_test_ask_table ("matrix ub-digests", "baseline_transport"), ==, "UB|RDMA|");
-  lks_assert_contains (lks_test_ask_table ("bandwidth ub", "transport baseline_bandwidth_gbps"), "UB 3.0000|");
+  lks_assert_contains (lks_test_ask_table ("bandwidth ub", "transport baseline_bandwidth_gbps"),
+                       "UB 3.0000|");
 }
 
 static void
@@ -264,12 +292,14 @@ test_siblings_with_one_name (void)
       LksTrace trace = lks_trace_begin ();
 
       for (int i = 0; i < 6; i++)
-        lks_trace_all_reduce (&trace, rank < 2 ? "0, 1" : "2, 3", 9000 * i, 9000 * i + 10, rank < 2 ? 500 : 3000);
+        lks_trace_all_reduce (&trace, rank < 2 ? "0, 1" : "2, 3", 9000 * i, 9000 * i + 10,
+                              rank < 2 ? 500 : 3000);
       lks_trace_end (&trace, lks_test_print ("split/%d.json", rank), rank, 4);
     }
   run = lks_test_load (lks_test_path ("split"));
   g_assert_cmpuint (run->groups->len, ==, 2);
-  g_assert_cmpstr (lks_test_keep (lks_group_format_name (LKS_AT (run->groups, LksGroup, 1))), ==, "2-3");
+  g_assert_cmpstr (lks_test_keep (lks_group_format_name (LKS_AT (run->groups, LksGroup, 1))), ==,
+                   "2-3");
   LKS_FOR_EACH (LksRank, rank, run->ranks)
     {
       g_assert_cmpint (rank->clock_offset, ==, 0);
@@ -290,9 +320,11 @@ test_many_groups (void)
       LksTrace trace = lks_trace_begin ();
 
       for (int i = 0; i < 200 * (1 + (int) side); i++)
-        lks_trace_work (&trace, "kernel", "nccl", 10 + 10 * i, 5,
-                        lks_test_print ("'Collective name':'allreduce','In msg nelems':%d,'dtype':'Byte',"
-                                        "'Process Group Name':'%d','Process Group Ranks':'[0]'", i % 200, i % 200 + 1000 * (int) side));
+        lks_trace_work (
+            &trace, "kernel", "nccl", 10 + 10 * i, 5,
+            lks_test_print ("'Collective name':'allreduce','In msg nelems':%d,'dtype':'Byte',"
+                            "'Process Group Name':'%d','Process Group Ranks':'[0]'",
+                            i % 200, i % 200 + 1000 * (int) side));
       lks_trace_end (&trace, lks_test_print ("many%u.json", side), 0, 1);
     }
   comparison = lks_test_compare (lks_test_path ("many0.json"), lks_test_path ("many1.json"));
@@ -310,7 +342,8 @@ main (int argc, char **argv)
   g_test_add_func ("/exchanges/call-comes-before-name", test_call_comes_before_name);
   g_test_add_func ("/exchanges/nsys-range-gives-kind", test_nsys_range_gives_kind);
   g_test_add_func ("/exchanges/other-back-ends", test_other_back_ends);
-  g_test_add_func ("/exchanges/launch-outlasts-operator-before", test_launch_outlasts_operator_before);
+  g_test_add_func ("/exchanges/launch-outlasts-operator-before",
+                   test_launch_outlasts_operator_before);
   g_test_add_func ("/exchanges/pieces-of-one-collective", test_pieces_of_one_collective);
   g_test_add_func ("/exchanges/kernels-with-one-number", test_kernels_with_one_number);
   g_test_add_func ("/exchanges/batches", test_batches);

@@ -189,7 +189,8 @@ lks_test_columns (LksTable *table, const char *columns)
   g_autoptr (GString) written = lks_table_to_csv (table);
 
   lks_table_free (table);
-  return lks_test_read_columns (lks_test_write_bytes ("table.csv", written->str, written->len), columns);
+  return lks_test_read_columns (lks_test_write_bytes ("table.csv", written->str, written->len),
+                                columns);
 }
 
 /* Likewise, from a file of CSV. */

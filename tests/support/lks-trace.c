@@ -24,35 +24,53 @@ lks_trace_begin (void)
 }
 
 static void
-add_event (LksTrace *self, const char *category, const char *name, const int numbers[4], const char *arguments)
+add_event (LksTrace *self,
+           const char *category,
+           const char *name,
+           const int numbers[4],
+           const char *arguments)
 {
-  g_string_append_printf (self->events,
+  g_string_append_printf (
+      self->events,
       "{'ph':'X','cat':'%s','name':'%s','pid':'%s%d','tid':%d,'ts':%d,'dur':%d,'args':{%s}},\n",
       category, name, self->label, numbers[0], numbers[1], numbers[2], numbers[3], arguments);
 }
 
 void
-lks_trace_host (LksTrace *self, const char *category, const char *name, int start, int duration, const char *arguments)
+lks_trace_host (LksTrace *self,
+                const char *category,
+                const char *name,
+                int start,
+                int duration,
+                const char *arguments)
 {
-  add_event (self, category, name, (const int[]){ self->thread, self->thread, start, duration }, arguments);
+  add_event (self, category, name, (const int[]){ self->thread, self->thread, start, duration },
+             arguments);
 }
 
 void
 lks_trace_step (LksTrace *self, int number, int start, int duration)
 {
-  lks_trace_host (self, "user_annotation", lks_test_print ("ProfilerStep#%d", number), start, duration, "");
+  lks_trace_host (self, "user_annotation", lks_test_print ("ProfilerStep#%d", number), start,
+                  duration, "");
 }
 
 /* It lasts 1 µs. */
 void
 lks_trace_launch (LksTrace *self, const char *name, int start)
 {
-  lks_trace_host (self, "cuda_runtime", name, start, 1, lks_test_print ("'correlation':%d", ++self->n_launches));
+  lks_trace_host (self, "cuda_runtime", name, start, 1,
+                  lks_test_print ("'correlation':%d", ++self->n_launches));
 }
 
 /* Of the latest launch. */
 void
-lks_trace_work (LksTrace *self, const char *category, const char *name, int start, int duration, const char *arguments)
+lks_trace_work (LksTrace *self,
+                const char *category,
+                const char *name,
+                int start,
+                int duration,
+                const char *arguments)
 {
   add_event (self, category, name, (const int[]){ self->device, 7, start, duration },
              lks_test_print ("'correlation':%d,%s", self->n_launches, arguments));
@@ -70,9 +88,11 @@ void
 lks_trace_all_reduce (LksTrace *self, const char *members, int issued, int start, int duration)
 {
   lks_trace_launch (self, "cudaLaunchKernel", issued);
-  lks_trace_work (self, "kernel", "ncclDevKernel_Generic", start, duration,
+  lks_trace_work (
+      self, "kernel", "ncclDevKernel_Generic", start, duration,
       lks_test_print ("'Collective name':'allreduce','In msg nelems':64,'dtype':'Float',"
-                      "'Process Group Name':'1','Process Group Ranks':'[%s]'", members));
+                      "'Process Group Name':'1','Process Group Ranks':'[%s]'",
+                      members));
 }
 
 /* With a @rank of -1 the file states none. Returns its path. */
@@ -81,8 +101,10 @@ lks_trace_end (LksTrace *self, const char *name, int rank, int world_size)
 {
   g_autoptr (GString) events = self->events;
 
-  return lks_test_write (name, lks_test_print ("{'distributedInfo':{'rank':%d,'world_size':%d},'traceEvents':[\n%s{}]}",
-                                               rank, world_size, events->str));
+  return lks_test_write (
+      name,
+      lks_test_print ("{'distributedInfo':{'rank':%d,'world_size':%d},'traceEvents':[\n%s{}]}",
+                      rank, world_size, events->str));
 }
 
 const char *
@@ -100,7 +122,9 @@ lks_test_write_database (const char *name, const char *sql)
 const char *
 lks_test_ask (const char *command)
 {
-  return lks_test_run_script (lks_test_print ("s=0; lockstep-cli %s 2>&1 || s=$?; echo exit $s", command)).out;
+  return lks_test_run_script (
+             lks_test_print ("s=0; lockstep-cli %s 2>&1 || s=$?; echo exit $s", command))
+      .out;
 }
 
 /* Like lks_test_columns(), for "lockstep-cli table". */
@@ -125,7 +149,8 @@ lks_test_describe_ranks (const char *name)
       g_string_append_printf (text, "%d:", rank->number);
       LKS_FOR_EACH (LksEvent, work, rank->device)
         {
-          g_string_append_printf (text, "%s %s %g", separator, work->type->name, (double) lks_span_get_length (work->span) / 1000);
+          g_string_append_printf (text, "%s %s %g", separator, work->type->name,
+                                  (double) lks_span_get_length (work->span) / 1000);
           separator = ",";
         }
       g_string_append_c (text, '|');

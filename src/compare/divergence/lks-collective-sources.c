@@ -6,8 +6,6 @@
 #include "base/lks-text.h"
 #include "compare/divergence/lks-sources.h"
 
-#include <glib/gi18n.h>
-
 /* What is compared. What either side does not know is left out of both. */
 typedef struct
 {
@@ -61,9 +59,9 @@ decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
       op->size != LKS_UNKNOWN ? lks_format_exact ((double) op->size, LKS_UNIT_SIZE) : NULL;
   g_autofree char *text = g_strjoin (" ", lks_kind_to_string (op->kind), op->data_type, size, NULL);
 
-  record->place =
-      lks_record_print (record, _ ("step %d, collective %u"), item->step, item->position);
-  record->text = lks_record_print (record, _ ("%s in group %s"), text, item->group);
+  record->group = item->group;
+  record->position = item->position;
+  record->text = lks_record_keep (record, lks_slice (text));
   record->is_told_whole = TRUE;
   record->step = item->step;
   record->pair = item->pair;
@@ -98,7 +96,7 @@ compare_items (LksSource *source,
       ((CollectiveCursor *) cursors[side])->items = items[side];
       lks_cursor_count_records (cursors[side], items[side]->len);
     }
-  lks_source_add_once (source, source->ignored, _ ("times, names and ids"));
+  lks_source_remark (source, LKS_IGNORED_IN_COLLECTIVES, NULL);
   lks_source_compare (source, cursors, rules, max_differences, NULL);
   LKS_FOR_EACH_SIDE (side)
     lks_cursor_free (cursors[side]);
@@ -131,8 +129,7 @@ list_rank (const LksCommDiff *diff,
 
       if (pair->status == LKS_STATUS_SAME && !lks_is_paired (pair->sides))
         {
-          lks_source_add_once (source, source->notes,
-                               _ ("Steps that only one side recorded are left out"));
+          lks_source_remark (source, LKS_NOTE_UNSHARED_STEPS, NULL);
           continue;
         }
       differs = differs || pair->status != LKS_STATUS_SAME;
@@ -183,7 +180,7 @@ lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCance
       if (!rank->is_selected || rank->n_collectives == 0 ||
           g_cancellable_is_cancelled (cancellable))
         continue;
-      source = lks_source_new (_ ("collectives of rank %d"), rank->number);
+      source = lks_source_new (LKS_SOURCE_COLLECTIVES, "");
       source->rank = rank->number;
       g_ptr_array_add (sources, source);
       if (!lks_is_paired (rank->sides))
@@ -192,8 +189,7 @@ lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCance
           continue;
         }
       if (is_narrowed)
-        lks_source_add_once (source, source->notes,
-                             _ ("Only the chosen steps, groups and collectives are compared"));
+        lks_source_remark (source, LKS_NOTE_NARROWED, NULL);
       list_rank (diff, rank, items, source);
       compare_items (source, items, &query->rules, lks_share_differences (diff->ranks->len));
     }
@@ -289,26 +285,21 @@ take_vote (const Party *party, guint32 step, GArray *const camps[LKS_N_SIDES])
       g_array_append_vals (camps[hashes[i] != commonest], LKS_AT (present, guint32, i), 1);
 }
 
-static const char *
-name_camp (LksSource *source, const LksRun *run, GArray *camp)
+static GArray *
+list_numbers (const LksRun *run, GArray *camp)
 {
-  g_autofree int *numbers = g_new (int, camp->len);
-  g_autofree char *text = NULL;
+  GArray *numbers = lks_array_new (sizeof (int));
 
-  for (guint i = 0; i < camp->len; i++)
-    numbers[i] = lks_run_get_rank (run, *LKS_AT (camp, guint32, i))->number;
-  text = lks_format_ranks (numbers, camp->len);
-  return lks_source_keep (source, text);
+  LKS_FOR_EACH (guint32, rank, camp)
+    g_array_append_val (numbers, lks_run_get_rank (run, *rank)->number);
+  return numbers;
 }
 
 static LksSource *
 compare_camps (const Party *party, guint32 step, GArray *const camps[LKS_N_SIDES])
 {
   const LksRun *run = party->diff->runs[party->side];
-  LksSource *source =
-      lks_source_new (party->side == LKS_BASELINE ? _ ("ranks of group %s in the baseline")
-                                                  : _ ("ranks of group %s in the candidate"),
-                      party->name);
+  LksSource *source = lks_source_new (LKS_SOURCE_GROUP, party->name);
   g_autoptr (GArray) usual = g_array_new (FALSE, FALSE, sizeof (Item));
   g_autoptr (GArray) odd = g_array_new (FALSE, FALSE, sizeof (Item));
   GArray *const items[] = { usual, odd };
@@ -317,20 +308,13 @@ compare_camps (const Party *party, guint32 step, GArray *const camps[LKS_N_SIDES
   source->rank = lks_run_get_rank (run, *LKS_AT (camps[1], guint32, 0))->number;
   LKS_FOR_EACH_SIDE (camp)
     {
-      source->titles[camp] = name_camp (source, run, camps[camp]);
+      source->camps[camp] = list_numbers (run, camps[camp]);
       list_member (party, *LKS_AT (camps[camp], guint32, 0), step, items[camp]);
     }
   compare_items (source, items, &party->diff->query->rules,
                  lks_share_differences (run->groups->len));
-  LKS_FOR_EACH (LksDifference, difference, source->differences)
-    /* Translators: ranks and what they issue, twice. */
-    difference->sentence = lks_source_print (
-        source, _ ("%s: %s; but %s: %s"), source->titles[1],
-        difference->texts[1] != NULL ? difference->texts[1] : _ ("nothing more"), source->titles[0],
-        difference->texts[0] != NULL ? difference->texts[0] : _ ("nothing more"));
   if (LKS_AT (run->groups, LksGroup, party->group)->id[0] == '\0')
-    lks_source_add_once (source, source->notes,
-                         _ ("The files name no group, so all ranks are taken to be in one"));
+    lks_source_remark (source, LKS_NOTE_NO_GROUP, NULL);
   return source;
 }
 
@@ -377,10 +361,9 @@ lks_sources_add_disagreements (GPtrArray *sources, const LksCommDiff *diff, LksS
     }
   if (n_groups == 0 || sources->len > n_before)
     return;
-  source = lks_source_new ("%s", side == LKS_BASELINE ? _ ("ranks of each group in the baseline")
-                                                      : _ ("ranks of each group in the candidate"));
+  source = lks_source_new (LKS_SOURCE_ALL_GROUPS, "");
   source->side = (int) side;
   lks_source_set_count (source, side, "groups", n_groups);
-  lks_source_add_once (source, source->ignored, _ ("sends and receives"));
+  lks_source_remark (source, LKS_IGNORED_TRANSFERS, NULL);
   g_ptr_array_add (sources, source);
 }

@@ -5,8 +5,6 @@
 #include "base/lks-text.h"
 #include "compare/divergence/lks-sources.h"
 
-#include <glib/gi18n.h>
-
 static GPtrArray *
 sources_new (void)
 {
@@ -26,42 +24,85 @@ compare_sources (gconstpointer a, gconstpointer b)
     return LKS_COMPARE ((guint) x_first->step, (guint) y_first->step);
   if (x_first == NULL && lks_source_is_whole (x) != lks_source_is_whole (y))
     return lks_source_is_whole (x) ? 1 : -1;
-  return lks_text_compare_naturally (x->name, y->name);
+  if (x->kind != y->kind || x->side != y->side)
+    return x->kind != y->kind ? LKS_COMPARE (x->kind, y->kind) : LKS_COMPARE (x->side, y->side);
+  return strcmp (x->subject, y->subject) != 0 ? lks_text_compare_naturally (x->subject, y->subject)
+                                              : LKS_COMPARE (x->rank, y->rank);
 }
 
-static gboolean
-disagree_alike (const LksSource *a, const LksSource *b)
+static guint64
+hash_ranks (guint64 hash, GArray *ranks)
 {
-  const LksDifference *x = lks_source_get_first (a), *y = lks_source_get_first (b);
+  LKS_FOR_EACH (int, rank, ranks)
+    hash = lks_hash_mix (hash, *rank);
+  return lks_hash_mix (hash, ranks->len);
+}
 
-  return a->side == LKS_BASELINE && b->side == LKS_CANDIDATE && x != NULL && y != NULL &&
-         strcmp (x->where, y->where) == 0 && strcmp (x->sentence, y->sentence) == 0;
+static guint64
+hash_entry (guint64 hash, const LksDumpEntry *entry)
+{
+  const char *const texts[] = { entry->group, entry->operation, entry->data_types, entry->inputs,
+                                entry->outputs };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    hash = lks_hash_mix (hash, lks_hash_text (texts[i]));
+  return lks_hash_mix (hash, entry->sequence);
+}
+
+/* Equal for two runs whose ranks first disagree in the same way. */
+static guint64
+hash_disagreement (const LksSource *source)
+{
+  const LksDifference *first = lks_source_get_first (source);
+  const LksHangFault *fault =
+      source->faults != NULL ? LKS_AT (source->faults, LksHangFault, 0) : NULL;
+  guint64 hash = lks_hash_mix (lks_hash_mix (lks_hash_text (source->subject), first->step),
+                               first->place.position);
+
+  if (fault != NULL)
+    return hash_entry (
+        hash_entry (hash_ranks (hash_ranks (fault->kind, fault->most), fault->others),
+                    fault->usual),
+        fault->odd != NULL ? fault->odd : fault->usual);
+  LKS_FOR_EACH_SIDE (camp)
+    hash =
+        hash_ranks (lks_hash_mix (hash, lks_hash_text (first->texts[camp])), source->camps[camp]);
+  return hash;
 }
 
 static void
 turn_into_note (LksSource *source)
 {
-  const LksDifference *first = lks_source_get_first (source);
-
-  g_ptr_array_add (source->notes,
-                   (gpointer) lks_source_print (source, _ ("In both runs alike, at %s: %s"),
-                                                first->where, first->sentence));
+  source->shared = *lks_source_get_first (source);
+  lks_source_remark (source, LKS_NOTE_IN_BOTH_RUNS, NULL);
   g_array_set_size (source->differences, 0);
   g_array_set_size (source->rows, 0);
   source->has_more = FALSE;
 }
 
-/* Ranks that disagree in the same way in both runs are no difference between the runs. */
+/* Ranks that disagree in the same way in both runs are no difference between the runs. The
+ * baseline's sources come first. */
 static void
 demote_shared_faults (GPtrArray *sources)
 {
-  for (guint i = 0; i < sources->len; i++)
-    for (guint j = i + 1; j < sources->len; j++)
-      if (disagree_alike (sources->pdata[i], sources->pdata[j]))
+  g_autoptr (GHashTable) before = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+
+  LKS_FOR_EACH_POINTER (LksSource, source, sources)
+    {
+      guint64 hash;
+
+      if (source->differences->len == 0)
+        continue;
+      hash = hash_disagreement (source);
+      if (source->side == LKS_BASELINE)
+        g_hash_table_insert (before, g_memdup2 (&hash, sizeof hash), source);
+      else if (g_hash_table_contains (before, &hash))
         {
-          turn_into_note (sources->pdata[i]);
-          turn_into_note (sources->pdata[j]);
+          turn_into_note (g_hash_table_lookup (before, &hash));
+          turn_into_note (source);
+          g_hash_table_remove (before, &hash);
         }
+    }
 }
 
 static GPtrArray *

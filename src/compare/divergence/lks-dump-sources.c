@@ -5,8 +5,6 @@
 
 #include "compare/divergence/lks-sources.h"
 
-#include <glib/gi18n.h>
-
 typedef struct
 {
   LksCursor parent;
@@ -45,8 +43,8 @@ decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
   const LksDumpEntry *entry = ((DumpCursor *) cursor)->entries->pdata[raw->number];
   g_autofree char *text = lks_dump_entry_describe (entry);
 
-  record->place = lks_record_print (record, _ ("group %s, sequence %lld"), entry->group,
-                                    (long long) entry->sequence);
+  record->group = entry->group;
+  record->position = entry->sequence;
   record->text = lks_record_keep (record, lks_slice (text));
   record->is_told_whole = TRUE;
   lks_record_add (record, "operation", lks_slice (entry->operation), LKS_VALUE_PLAIN);
@@ -96,8 +94,7 @@ open_dump (const LksDump *dump, const LksDump *other, LksSource *source)
       if (first == NULL || first->sequence <= entry->sequence)
         g_ptr_array_add (self->entries, entry);
       else
-        lks_source_add_once (source, source->notes,
-                             _ ("Entries that the other dump no longer holds are left out"));
+        lks_source_remark (source, LKS_NOTE_FORGOTTEN_ENTRIES, NULL);
     }
   lks_cursor_count_records (&self->parent, self->entries->len);
   return &self->parent;
@@ -129,7 +126,7 @@ lks_sources_add_dumps (GPtrArray *sources,
 
       if (latest == NULL)
         break;
-      source = lks_source_new (_ ("flight recorder of rank %d"), latest->rank);
+      source = lks_source_new (LKS_SOURCE_DUMP, "");
       source->rank = latest->rank;
       g_ptr_array_add (sources, source);
       i += order <= 0;
@@ -141,7 +138,7 @@ lks_sources_add_dumps (GPtrArray *sources,
           g_autoptr (LksCursor) before = open_dump (a, b, source);
           g_autoptr (LksCursor) after = open_dump (b, a, source);
 
-          lks_source_add_once (source, source->ignored, _ ("times, ids and stacks"));
+          lks_source_remark (source, LKS_IGNORED_IN_DUMPS, NULL);
           lks_source_compare (source, (LksCursor *const[]){ before, after }, rules,
                               lks_share_differences (n_dumps), cancellable);
         }

@@ -95,7 +95,7 @@ compare_pair (guint index, gpointer data)
   const LksSetPair *pair = job->pairs->pdata[index];
   LksSide side = pair->names[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
 
-  job->sources[index] = lks_source_new ("%s", pair->names[side]);
+  job->sources[index] = lks_source_new (LKS_SOURCE_FILE, pair->names[side]);
   if (pair->names[LKS_OTHER_SIDE (side)] == NULL)
     lks_source_mark_lone (job->sources[index], side);
   else

@@ -25,26 +25,29 @@ typedef struct
 static void
 fault_clear (gpointer data)
 {
-  g_array_unref (((LksFault *) data)->most);
-  g_array_unref (((LksFault *) data)->others);
+  g_array_unref (((LksHangFault *) data)->most);
+  g_array_unref (((LksHangFault *) data)->others);
 }
 
-static LksFault *
-add_fault (Search *self, LksFaultKind kind, const LksDumpGroup *group, const LksDumpEntry *usual)
+static LksHangFault *
+add_fault (Search *self,
+           LksHangFaultKind kind,
+           const LksDumpGroup *group,
+           const LksDumpEntry *usual)
 {
-  LksFault *fault = lks_array_grow (self->faults);
+  LksHangFault *fault = lks_array_grow (self->faults);
 
-  *fault = (LksFault){ .kind = kind,
-                       .group = group,
-                       .usual = usual,
-                       .most = lks_array_new (sizeof (int)),
-                       .others = lks_array_new (sizeof (int)),
-                       .has_timed_out = usual->has_timed_out };
+  *fault = (LksHangFault){ .kind = kind,
+                           .group = group,
+                           .usual = usual,
+                           .most = lks_array_new (sizeof (int)),
+                           .others = lks_array_new (sizeof (int)),
+                           .has_timed_out = usual->has_timed_out };
   return fault;
 }
 
 static void
-add_absent (const Search *self, LksFault *fault, int rank)
+add_absent (const Search *self, LksHangFault *fault, int rank)
 {
   g_array_append_val (fault->others, rank);
   fault->n_stalled += !g_hash_table_contains (self->waiting, GINT_TO_POINTER (rank));
@@ -139,7 +142,7 @@ static gboolean
 check_mismatch (Search *self, const LksDumpGroup *group, GArray *calls, const Call *usual)
 {
   const Call *odd = NULL;
-  LksFault *fault;
+  LksHangFault *fault;
 
   LKS_FOR_EACH (Call, call, calls)
     if (odd == NULL && !are_alike (usual, call))
@@ -168,7 +171,7 @@ check_absence (Search *self,
                GArray *calls,
                const Call *usual)
 {
-  LksFault *fault = NULL;
+  LksHangFault *fault = NULL;
 
   LKS_FOR_EACH (int, rank, group->members)
     if (!has_entered (self, latest, *rank, usual->last))
@@ -188,7 +191,7 @@ static gboolean
 check_balance (Search *self, const LksDumpGroup *group, GArray *calls, const Call *usual)
 {
   gint64 n_sent = 0, n_received = 0;
-  LksFault *fault;
+  LksHangFault *fault;
 
   if (usual->entry->kind != LKS_KIND_ALL_TO_ALL || calls->len != group->members->len ||
       (!group->is_declared && calls->len != g_hash_table_size (self->dumps)))
@@ -216,7 +219,7 @@ check_progress (Search *self, const LksDumpGroup *group, GArray *calls, const Ca
 {
   LksDumpState furthest = LKS_DUMP_STATE_UNKNOWN;
   gboolean is_any_pending = FALSE;
-  LksFault *fault;
+  LksHangFault *fault;
 
   LKS_FOR_EACH (Call, call, calls)
     {
@@ -301,7 +304,7 @@ check_collectives (Search *self, const LksDumpGroup *group)
           return;
         }
       if (self->faults->len == n_before && check_progress (self, group, calls, usual) &&
-          LKS_AT (self->faults, LksFault, n_before)->kind == LKS_FAULT_STANDSTILL)
+          LKS_AT (self->faults, LksHangFault, n_before)->kind == LKS_FAULT_STANDSTILL)
         return;
       g_array_set_size (calls, 0);
     }
@@ -329,7 +332,7 @@ check_link (Search *self, const LksDumpGroup *group, const int ranks[2], GPtrArr
       guint present = i < ends[0]->len ? 0 : 1;
       const LksDumpEntry *entry = ends[present]->pdata[i];
       const LksDumpEntry *answer = present == 0 && i < ends[1]->len ? ends[1]->pdata[i] : NULL;
-      LksFault *fault;
+      LksHangFault *fault;
 
       if (answer != NULL
               ? types_agree (entry, answer) && counts_agree (entry->n_inputs, answer->n_outputs)
@@ -387,7 +390,7 @@ check_transfers (Search *self, const LksDumpGroup *group)
 }
 
 static gboolean
-is_cause (const LksFault *fault)
+is_cause (const LksHangFault *fault)
 {
   return fault->kind < LKS_FAULT_ABSENCE ||
          (fault->kind == LKS_FAULT_ABSENCE && fault->n_stalled > 0);
@@ -398,7 +401,7 @@ is_cause (const LksFault *fault)
 static int
 compare_faults (gconstpointer a, gconstpointer b)
 {
-  const LksFault *x = a, *y = b;
+  const LksHangFault *x = a, *y = b;
 
   if (is_cause (x) != is_cause (y))
     return is_cause (x) ? -1 : 1;
@@ -413,18 +416,18 @@ compare_faults (gconstpointer a, gconstpointer b)
 static void
 drop_effects (GArray *faults)
 {
-  for (guint i = faults->len; i-- > 0 && is_cause (LKS_AT (faults, LksFault, 0));)
-    if (LKS_AT (faults, LksFault, i)->kind > LKS_FAULT_ABSENCE)
+  for (guint i = faults->len; i-- > 0 && is_cause (LKS_AT (faults, LksHangFault, 0));)
+    if (LKS_AT (faults, LksHangFault, i)->kind > LKS_FAULT_ABSENCE)
       g_array_remove_index (faults, i);
 }
 
-/* Returns LksFaults that borrow from @run and @groups, the likeliest cause first. */
+/* Returns LksHangFaults that borrow from @run and @groups, the likeliest cause first. */
 GArray *
 lks_faults_find (const LksRun *run, GPtrArray *groups)
 {
   g_autoptr (GHashTable) dumps = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) waiting = g_hash_table_new (NULL, NULL);
-  Search search = { dumps, waiting, lks_array_new (sizeof (LksFault)) };
+  Search search = { dumps, waiting, lks_array_new (sizeof (LksHangFault)) };
 
   g_array_set_clear_func (search.faults, fault_clear);
   LKS_FOR_EACH_POINTER (LksDump, dump, run->dumps)

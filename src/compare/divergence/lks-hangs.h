@@ -15,11 +15,11 @@ typedef enum
   LKS_FAULT_ABSENCE,     /* the others never entered */
   LKS_FAULT_STANDSTILL,  /* all entered and none finished; the others never started */
   LKS_FAULT_LEFT_BEHIND, /* most finished, and the others did not */
-} LksFaultKind;
+} LksHangFaultKind;
 
 typedef struct
 {
-  LksFaultKind kind;
+  LksHangFaultKind kind;
   const LksDumpGroup *group;
   const LksDumpEntry *usual;
   const LksDumpEntry *odd; /* of a mismatch */
@@ -33,6 +33,6 @@ typedef struct
   gint64 n_in_batches[2]; /* elements of the usual and the odd call, if they are batches that start
                              alike */
   gboolean has_timed_out;
-} LksFault;
+} LksHangFault;
 
 GArray *lks_faults_find (const LksRun *run, GPtrArray *groups);

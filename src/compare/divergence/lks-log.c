@@ -4,8 +4,6 @@
 
 #include "compare/divergence/lks-terminal.h"
 
-#include <glib/gi18n.h>
-
 /* A higher number is taken for no rank. */
 #define MAX_RANK 262143
 
@@ -207,19 +205,17 @@ lks_log_finish (LksLog *self, LksSource *source)
   g_ptr_array_sort (source->series, compare_series);
 
   if (tokenizer->has_timing)
-    lks_source_add_once (source, source->ignored, _ ("durations and rates"));
+    lks_source_remark (source, LKS_IGNORED_DURATIONS, NULL);
   if (self->had_bars)
-    lks_source_add_once (source, source->ignored, _ ("progress bars"));
+    lks_source_remark (source, LKS_IGNORED_PROGRESS_BARS, NULL);
   if (self->had_codes)
-    lks_source_add_once (source, source->ignored, _ ("colour codes"));
+    lks_source_remark (source, LKS_IGNORED_COLOURS, NULL);
   if (self->n_ranks > 1)
-    lks_source_add_once (source, source->ignored, _ ("the order in which ranks print"));
+    lks_source_remark (source, LKS_IGNORED_ORDER_OF_RANKS, NULL);
   LKS_FOR_EACH_POINTER (char, name, tokenizer->masked)
-    lks_source_add_once (source, source->ignored, name);
+    lks_source_remark (source, LKS_IGNORED_BY_NAME, name);
   if (self->has_too_many)
-    lks_source_add_once (
-        source, source->notes,
-        _ ("Only the first 20,000 series are followed; every line is still compared"));
+    lks_source_remark (source, LKS_NOTE_TOO_MANY_SERIES, NULL);
 }
 
 /* @text_masks are borrowed, and are used unless the log is JSON. */

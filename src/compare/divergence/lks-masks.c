@@ -5,7 +5,6 @@
 #include "compare/divergence/lks-series.h"
 #include "compare/lks-word-diff.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
 /* Stands for whatever was hidden. */
@@ -41,8 +40,7 @@ lks_masks_new (const LksRules *rules, LksSyntax syntax)
     self->scanner = lks_scanner_new (rules, syntax);
   if (rules->tolerance > 0)
     self->tolerance_name =
-        g_strdup_printf (_ ("relative differences up to %s"),
-                         g_ascii_formatd (digits, sizeof digits, "%g", rules->tolerance));
+        g_strdup (g_ascii_formatd (digits, sizeof digits, "%g", rules->tolerance));
   self->canonical = g_string_new (NULL);
   self->patterns = g_ptr_array_new_with_free_func ((GDestroyNotify) g_regex_unref);
   LKS_FOR_EACH_SIDE (side)
@@ -71,19 +69,17 @@ lks_masks_free (LksMasks *self)
   g_free (self);
 }
 
-/* Adds borrowed texts to @names. */
+/* Tells @source what is hidden. */
 void
-lks_masks_list (LksMasks *self, GPtrArray *names)
+lks_masks_list (LksMasks *self, LksSource *source)
 {
-  const char *const built_in[] = { _ ("wall-clock stamps"), _ ("process ids"), _ ("addresses"),
-                                   _ ("line ends") };
-
-  for (gsize i = 0; self->hides_stamps && i < G_N_ELEMENTS (built_in); i++)
-    g_ptr_array_add (names, (gpointer) built_in[i]);
+  for (LksRemarkKind kind = LKS_IGNORED_STAMPS; self->hides_stamps && kind <= LKS_IGNORED_LINE_ENDS;
+       kind++)
+    lks_source_remark (source, kind, NULL);
   LKS_FOR_EACH_POINTER (GRegex, regex, self->patterns)
-    g_ptr_array_add (names, (gpointer) g_regex_get_pattern (regex));
+    lks_source_remark (source, LKS_IGNORED_BY_NAME, g_regex_get_pattern (regex));
   if (self->tolerance_name != NULL)
-    g_ptr_array_add (names, self->tolerance_name);
+    lks_source_remark (source, LKS_IGNORED_TOLERANCE, self->tolerance_name);
 }
 
 static void

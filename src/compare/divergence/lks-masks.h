@@ -7,12 +7,13 @@
 #pragma once
 
 #include "compare/divergence/lks-scanner.h"
+#include "compare/divergence/lks-source.h"
 
 typedef struct _LksMasks LksMasks;
 
 LksMasks *lks_masks_new (const LksRules *rules, LksSyntax syntax);
 void lks_masks_free (LksMasks *self);
-void lks_masks_list (LksMasks *self, GPtrArray *names);
+void lks_masks_list (LksMasks *self, LksSource *source);
 guint64 lks_masks_hash (LksMasks *self, LksSlice text);
 char *lks_masks_blank (LksMasks *self, const char *text);
 gboolean lks_masks_agree (LksMasks *self, LksSlice a, LksSlice b);

@@ -5,8 +5,6 @@
 #include "base/lks-text.h"
 #include "compare/divergence/lks-labels.h"
 
-#include <glib/gi18n.h>
-
 /* In characters. A longer text is cut down to the part around its first difference. */
 #define MAX_TEXT 2000
 #define MAX_LISTED_TEXT 200
@@ -37,7 +35,7 @@ static gboolean
 is_ignored (const LksRecordDiff *self, const LksValue *value)
 {
   if (value->role == LKS_VALUE_VOLATILE && self->source->ignored->len < MAX_IGNORED)
-    lks_source_add_once (self->source, self->source->ignored, value->path);
+    lks_source_remark (self->source, LKS_IGNORED_BY_NAME, value->path);
   return value->role == LKS_VALUE_VOLATILE || value->role == LKS_VALUE_DOUBTFUL ||
          lks_rules_ignore (self->rules, value->path);
 }
@@ -95,13 +93,10 @@ add_pair (const LksRecordDiff *self, GArray *pairs, const LksValue *a, const Lks
                                             lks_slice (b->text))) };
 
   if (pair.differs && get_either (&pair)->role == LKS_VALUE_DOUBTFUL)
-    {
-      g_autofree char *note = g_strdup_printf (
-          _ ("The header’s %s differs, and may be the clock: %s, %s"), get_either (&pair)->path,
-          a != NULL ? a->text : LKS_NO_VALUE, b != NULL ? b->text : LKS_NO_VALUE);
-
-      lks_source_add_once (self->source, self->source->notes, note);
-    }
+    lks_source_add_remark (
+        self->source, (LksRemark){ .kind = LKS_NOTE_DOUBTFUL_FIELD,
+                                   .texts = { get_either (&pair)->path, a != NULL ? a->text : NULL,
+                                              b != NULL ? b->text : NULL } });
   pair.differs = pair.differs && !is_ignored (self, get_either (&pair));
   g_array_append_val (pairs, pair);
 }
@@ -221,7 +216,7 @@ add_record_row (const LksRecordDiff *self, LksRecord *const records[LKS_N_SIDES]
   LKS_FOR_EACH_SIDE (side)
     if (records[side] != NULL && status != lks_status_of_lone (LKS_OTHER_SIDE (side)))
       {
-        row->places[side] = lks_source_keep (self->source, records[side]->place);
+        row->places[side] = lks_source_keep_place (self->source, records[side]);
         row->pair = records[side]->pair;
         texts[side] = get_text (records[side]);
       }
@@ -247,22 +242,23 @@ add_difference (const LksRecordDiff *self,
 {
   LksSource *source = self->source;
   const LksRecord *record = records[side];
-  g_autoptr (GString) where = g_string_new (record->place);
   gint64 offset = raws[side]->offset;
-  LksDifference *difference;
+  LksDifference *difference = lks_source_add_difference (source);
 
   if (offset != LKS_UNKNOWN && raws[0] != NULL && raws[1] != NULL)
     offset += (gint64) lks_slice_count_common (raws[0]->bytes, raws[1]->bytes);
   if (get_flags (self) & LKS_CURSOR_FIXED)
-    g_string_printf (where, _ ("byte offset %lld"), (long long) offset);
+    difference->offset_role = LKS_OFFSET_IS_PLACE;
   else if (offset != LKS_UNKNOWN &&
            (record->is_told_by_offset || (field == NULL && is_verbatim (self, raws[side]))))
-    g_string_append_printf (where, _ (", byte offset %lld after the header"), (long long) offset);
-  if (field != NULL && field[0] != '\0')
-    g_string_append_printf (where, ", %s", field);
-  difference = lks_source_add_difference (source, lks_source_keep (source, where->str));
+    difference->offset_role = LKS_OFFSET_REFINES_PLACE;
+  difference->place = lks_source_keep_place (source, record);
+  difference->field = field;
   difference->offset = offset;
   difference->step = record->step;
+  LKS_FOR_EACH_SIDE (each)
+    difference->groups[each] =
+        records[each] != NULL ? lks_source_keep (source, records[each]->group) : NULL;
   if (field == NULL || record->is_told_whole)
     keep_texts (source, (const char *const[]){ get_text (records[0]), get_text (records[1]) },
                 difference->texts);

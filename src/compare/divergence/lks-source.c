@@ -4,34 +4,22 @@
 
 #include "base/lks-problems.h"
 
-#include <glib/gi18n.h>
-
-static const char *G_GNUC_PRINTF (2, 0)
-    print (LksSource *self, const char *format, va_list arguments)
-{
-  g_autofree char *text = g_strdup_vprintf (format, arguments);
-
-  return lks_source_keep (self, text);
-}
-
 LksSource *
-lks_source_new (const char *format, ...)
+lks_source_new (LksSourceKind kind, const char *subject)
 {
   LksSource *self = g_atomic_rc_box_new0 (LksSource);
-  va_list arguments;
 
   self->strings = g_string_chunk_new (256);
   self->rank = self->side = -1;
   self->rows = lks_array_new (sizeof (LksSourceRow));
   self->differences = lks_array_new (sizeof (LksDifference));
   self->series = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_series_free);
-  self->ignored = g_ptr_array_new ();
-  self->notes = g_ptr_array_new ();
+  self->ignored = lks_array_new (sizeof (LksRemark));
+  self->notes = lks_array_new (sizeof (LksRemark));
   LKS_FOR_EACH_SIDE (side)
     self->problems[side] = lks_problems_new ();
-  va_start (arguments, format);
-  self->name = print (self, format, arguments);
-  va_end (arguments);
+  self->kind = kind;
+  self->subject = lks_source_keep (self, subject);
   return self;
 }
 
@@ -49,11 +37,15 @@ source_clear (gpointer data)
   LKS_FOR_EACH_SIDE (side)
     {
       g_clear_pointer (&self->counts[side], g_array_unref);
+      g_clear_pointer (&self->camps[side], g_array_unref);
       g_ptr_array_unref (self->problems[side]);
     }
   g_ptr_array_unref (self->series);
-  g_ptr_array_unref (self->notes);
-  g_ptr_array_unref (self->ignored);
+  g_clear_pointer (&self->faults, g_array_unref);
+  g_clear_pointer (&self->dump_groups, g_ptr_array_unref);
+  g_clear_pointer (&self->run, lks_run_unref);
+  g_array_unref (self->notes);
+  g_array_unref (self->ignored);
   g_array_unref (self->differences);
   g_array_unref (self->rows);
   g_string_chunk_free (self->strings);
@@ -75,20 +67,50 @@ lks_source_keep (LksSource *self, const char *text)
 const char *
 lks_source_print (LksSource *self, const char *format, ...)
 {
-  const char *text;
+  g_autofree char *text = NULL;
   va_list arguments;
 
   va_start (arguments, format);
-  text = print (self, format, arguments);
+  text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  return text;
+  return lks_source_keep (self, text);
 }
 
-void
-lks_source_add_once (LksSource *self, GPtrArray *texts, const char *text)
+LksPlace
+lks_source_keep_place (LksSource *self, const LksRecord *record)
 {
-  if (!g_ptr_array_find_with_equal_func (texts, text, g_str_equal, NULL))
-    g_ptr_array_add (texts, (gpointer) lks_source_keep (self, text));
+  return (LksPlace){ lks_source_keep (self, record->place), lks_source_keep (self, record->group),
+                     record->position, record->step };
+}
+
+static gboolean
+remarks_equal (const LksRemark *a, const LksRemark *b)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (a->texts); i++)
+    if (a->kind != b->kind || g_strcmp0 (a->texts[i], b->texts[i]) != 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* Adds it to the notes or to what was ignored, unless it is there. Its texts are copied. */
+void
+lks_source_add_remark (LksSource *self, LksRemark remark)
+{
+  GArray *remarks = remark.kind < LKS_NOTE_TOO_MANY_SERIES ? self->ignored : self->notes;
+
+  LKS_FOR_EACH (LksRemark, known, remarks)
+    if (remarks_equal (known, &remark))
+      return;
+  for (gsize i = 0; i < G_N_ELEMENTS (remark.texts); i++)
+    remark.texts[i] = lks_source_keep (self, remark.texts[i]);
+  g_array_append_val (remarks, remark);
+}
+
+/* @text may be NULL. */
+void
+lks_source_remark (LksSource *self, LksRemarkKind kind, const char *text)
+{
+  lks_source_add_remark (self, (LksRemark){ .kind = kind, .texts = { text } });
 }
 
 LksSourceRow *
@@ -102,14 +124,15 @@ lks_source_add_row (LksSource *self, LksStatus status)
 
 /* At the last row, whose texts it starts with. */
 LksDifference *
-lks_source_add_difference (LksSource *self, const char *where)
+lks_source_add_difference (LksSource *self)
 {
   LksSourceRow *row = LKS_AT (self->rows, LksSourceRow, self->rows->len - 1);
   LksDifference *difference = lks_array_grow (self->differences);
 
-  *difference = (LksDifference){ where, { row->texts[LKS_BASELINE], row->texts[LKS_CANDIDATE] },
-                                 NULL,  LKS_UNKNOWN,
-                                 -1,    self->rows->len - 1 };
+  *difference = (LksDifference){ .texts = { row->texts[LKS_BASELINE], row->texts[LKS_CANDIDATE] },
+                                 .offset = LKS_UNKNOWN,
+                                 .step = -1,
+                                 .row = self->rows->len - 1 };
   row->difference = self->differences->len - 1;
   return difference;
 }
@@ -118,9 +141,8 @@ void
 lks_source_mark_lone (LksSource *self, LksSide side)
 {
   self->is_lone = TRUE;
-  lks_source_add_row (self, lks_status_of_lone (side))->texts[side] = self->name;
-  lks_source_add_difference (self, side == LKS_BASELINE ? _ ("only in the baseline")
-                                                        : _ ("only in the candidate"));
+  lks_source_add_row (self, lks_status_of_lone (side));
+  lks_source_add_difference (self);
 }
 
 /* @name is static. */

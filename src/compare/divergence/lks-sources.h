@@ -16,7 +16,7 @@ void lks_sources_add_dumps (GPtrArray *sources,
                             LksRun *const runs[LKS_N_SIDES],
                             const LksRules *rules,
                             GCancellable *cancellable);
-void lks_sources_add_hangs (GPtrArray *sources, const LksRun *run, LksSide side);
+void lks_sources_add_hangs (GPtrArray *sources, LksRun *run, LksSide side);
 void lks_sources_add_collectives (GPtrArray *sources,
                                   const LksCommDiff *diff,
                                   GCancellable *cancellable);

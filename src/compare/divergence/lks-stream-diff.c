@@ -7,8 +7,6 @@
 #include "compare/divergence/lks-log.h"
 #include "compare/divergence/lks-record-diff.h"
 
-#include <glib/gi18n.h>
-
 /* Shown before and after a difference, as diff does. */
 #define RECORDS_OF_CONTEXT 3
 
@@ -448,37 +446,33 @@ note_extent (Walk *self, Lane *lane)
   LksSource *source = self->diff.source;
   Stream *a = &self->streams[LKS_BASELINE];
   g_autoptr (LksRecord) last = NULL;
-  const char *note;
+  LksRemarkKind note;
 
   if (self->n_behind == 0 || (a->cursor->flags & LKS_CURSOR_FIXED))
     return;
   if (is_cut_short (self, lane, LKS_BASELINE) || is_cut_short (self, lane, LKS_CANDIDATE))
-    note = _ ("The rest could not be read");
+    note = LKS_NOTE_REST_UNREAD;
   else if ((peek_oldest (self, LKS_BASELINE) == NULL) !=
            (peek_oldest (self, LKS_CANDIDATE) == NULL))
-    note = a->ahead.length == 0 ? _ ("The candidate goes on") : _ ("The baseline goes on");
+    note = a->ahead.length == 0 ? LKS_NOTE_CANDIDATE_GOES_ON : LKS_NOTE_BASELINE_GOES_ON;
   else
     return;
   last = lks_record_new (a->cursor, &a->behind[(self->n_behind - 1) % RECORDS_OF_CONTEXT].raw);
-  /* Translators: a place, such as “line 12”, and a sentence. */
-  g_ptr_array_add (source->notes, (gpointer) lks_source_print (
-                                      source, _ ("They agree through %s. %s"), last->place, note));
+  lks_source_add_remark (
+      source, (LksRemark){ .kind = note, .place = lks_source_keep_place (source, last) });
 }
 
 static void
 list_ignored (Walk *self)
 {
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
   LksCursorFlags flags = self->streams[0].cursor->flags;
 
   if (!(flags & LKS_CURSOR_FIXED))
-    lks_masks_list (self->diff.masks, names);
+    lks_masks_list (self->diff.masks, self->diff.source);
   for (char **field = self->diff.rules->fields;
        !(flags & (LKS_CURSOR_FIXED | LKS_CURSOR_MASKED)) && field != NULL && *field != NULL;
        field++)
-    g_ptr_array_add (names, *field);
-  LKS_FOR_EACH_POINTER (char, name, names)
-    lks_source_add_once (self->diff.source, self->diff.source->ignored, name);
+    lks_source_remark (self->diff.source, LKS_IGNORED_BY_NAME, *field);
 }
 
 /* Series and counts cover the whole of a file, however early the comparing has stopped. */

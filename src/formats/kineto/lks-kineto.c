@@ -127,6 +127,7 @@ read_trace (LksReading *reading)
   g_auto (LksKinetoReader) reader = lks_kineto_reader_new (reading);
   GPtrArray *processes = reader.processes;
   g_autoptr (LksTree) metadata = read_document (&reader, json);
+  gboolean is_sound = reading->fragment->problems->len == 0; /* and so its header is whole */
   const LksTree *distributed = lks_tree_get (metadata, "distributedInfo");
   int rank = lks_reading_check_rank (reading, lks_tree_get_integer (distributed, "rank"));
   gint64 world_size = lks_tree_get_integer (distributed, "world_size");
@@ -169,7 +170,7 @@ read_trace (LksReading *reading)
     }
 
   abridge_groups (reading, lks_tree_get (distributed, "pg_config"));
-  if (metadata->children->len > 0 && processes->len == 1 && reading->fragment->problems->len == 0)
+  if (metadata->children->len > 0 && processes->len == 1 && is_sound)
     lks_reading_add_settings (reading, "trace metadata", g_steal_pointer (&metadata));
 }
 

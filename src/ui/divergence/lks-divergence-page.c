@@ -62,6 +62,9 @@ show_details (LksDivergencePage *self)
           : NULL;
   g_autofree char *state = NULL;
   g_autofree char *place = difference != NULL ? lks_phrase_place (source, difference) : NULL;
+  g_auto (LksRowWords) cells = row != NULL ? lks_word_row (source, row) : (LksRowWords){ 0 };
+  g_auto (LksDifferenceWords) words =
+      difference != NULL ? lks_word_difference (source, difference) : (LksDifferenceWords){ 0 };
   g_autoptr (GPtrArray) notes = NULL;
 
   if (source == NULL)
@@ -72,28 +75,35 @@ show_details (LksDivergencePage *self)
                              : g_strdup_printf (source->has_more ? _ ("Difference %u of over %u")
                                                                  : _ ("Difference %u of %u"),
                                                 row->difference + 1, source->differences->len);
-  lks_details_begin (self->details, place != NULL ? place : source->name, state,
+  place = place != NULL ? place : lks_phrase_source_name (source);
+  lks_details_begin (self->details, place, state,
                      difference != NULL ? row->status : LKS_STATUS_SAME);
-  if (difference != NULL && difference->sentence != NULL)
-    lks_details_add_note (self->details, difference->sentence);
+  if (words.sentence != NULL)
+    lks_details_add_note (self->details, words.sentence);
   else if (row != NULL && row->unmasked[LKS_BASELINE] != NULL)
-    lks_details_add_texts (self->details, row->texts, row->unmasked, row->places);
+    lks_details_add_texts (self->details, row->texts, row->unmasked,
+                           (const char *const *) cells.places);
   else if (row != NULL && !row->is_gap)
     lks_details_add_texts (
         self->details,
-        difference != NULL && row->status == LKS_STATUS_CHANGED ? difference->texts : row->texts,
-        NULL, row->places);
+        (const char *const *) (difference != NULL && row->status == LKS_STATUS_CHANGED
+                                   ? words.texts
+                                   : cells.texts),
+        NULL, (const char *const *) cells.places);
   notes = lks_phrase_source_notes (source);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_details_add_note (self->details, note);
 }
 
 static gboolean
-is_stop (const LksSourceRow *row, const char *search)
+is_stop (const LksSource *source, const LksSourceRow *row, const char *search)
 {
+  g_auto (LksRowWords) words = { 0 };
+
   if (search == NULL)
     return row->difference != LKS_NONE;
-  return lks_text_matches (row->texts[0], search) || lks_text_matches (row->texts[1], search) ||
+  words = lks_word_row (source, row);
+  return lks_text_matches (words.texts[0], search) || lks_text_matches (words.texts[1], search) ||
          lks_text_matches (row->field, search);
 }
 
@@ -118,7 +128,7 @@ select_stop (LksDivergencePage *self, int direction, const char *search)
       g_autoptr (LksItem) item = g_list_model_get_item (
           G_LIST_MODEL (self->rows), position = lks_step_around (position, direction, n_rows));
 
-      if (!is_stop (lks_source_item_get_row (item), search))
+      if (!is_stop (lks_item_get_owner (item), lks_source_item_get_row (item), search))
         continue;
       gtk_single_selection_set_selected (self->rows, position);
       scroll_to (self, position);
@@ -203,7 +213,7 @@ on_report_changed (LksDivergencePage *self)
   gboolean is_choice =
       get_source (self) != NULL && (get_source (self)->differences->len > 0 ||
                                     gtk_single_selection_get_selected (self->sources) > 0);
-  g_autofree char *chosen = is_choice ? g_strdup (get_source (self)->name) : NULL;
+  g_autofree char *chosen = is_choice ? lks_phrase_source_name (get_source (self)) : NULL;
   g_autoptr (LksList) list = lks_list_new ();
   guint n_sources = divergence != NULL ? divergence->sources->len : 0;
 
@@ -214,8 +224,12 @@ on_report_changed (LksDivergencePage *self)
                            (GDestroyNotify) lks_divergence_unref);
   gtk_single_selection_set_model (self->sources, G_LIST_MODEL (list));
   for (guint i = 0; i < n_sources; i++)
-    if (g_strcmp0 (((LksSource *) divergence->sources->pdata[i])->name, chosen) == 0)
-      gtk_single_selection_set_selected (self->sources, i);
+    {
+      g_autofree char *name = lks_phrase_source_name (divergence->sources->pdata[i]);
+
+      if (g_strcmp0 (name, chosen) == 0)
+        gtk_single_selection_set_selected (self->sources, i);
+    }
   show_source (self);
   lks_page_set_n_changes (self, divergence != NULL ? divergence->n_diverged : 0);
 }

@@ -58,7 +58,7 @@ lks_series_view_show (LksSeriesView *self, LksSource *source)
 {
   g_autoptr (LksSource) earlier = self->source;
   const LksSeries *chosen =
-      source != NULL && earlier != NULL && strcmp (source->name, earlier->name) == 0
+      source != NULL && earlier != NULL && strcmp (source->subject, earlier->subject) == 0
           ? get_series (self)
           : NULL;
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);

@@ -44,11 +44,12 @@ bind_source (GtkWidget *box, gpointer item, gpointer data)
   const LksSource *source = lks_item_get_pointer (item);
   const LksDifference *first = lks_source_get_first (source);
   GtkWidget *caption = gtk_widget_get_last_child (box);
+  g_autofree char *name = lks_phrase_source_name (source);
   g_autofree char *state = lks_phrase_source_caption (source);
 
-  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), source->name);
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (box)), name);
   gtk_label_set_text (GTK_LABEL (caption), state);
-  lks_widget_set_tooltip (box, source->name);
+  lks_widget_set_tooltip (box, name);
   lks_widget_set_tone (caption,
                        lks_status_to_string (first != NULL                  ? LKS_STATUS_CHANGED
                                              : lks_source_is_whole (source) ? LKS_STATUS_SAME
@@ -79,8 +80,9 @@ static void
 bind_place (GtkWidget *label, gpointer item, gpointer data)
 {
   const LksSourceRow *row = lks_source_item_get_row (item);
+  g_auto (LksRowWords) words = lks_word_row (lks_item_get_owner (item), row);
   const char *place =
-      row->field != NULL ? row->field : row->places[row->places[LKS_BASELINE] == NULL];
+      row->field != NULL ? row->field : words.places[words.places[LKS_BASELINE] == NULL];
   g_autofree char *name = lks_text_shorten (place != NULL ? place
                                             : row->is_gap ? "⋮"
                                                           : "",
@@ -127,7 +129,9 @@ bind_text (GtkWidget *label, gpointer item, gpointer data)
   const LksSourceRow *row = lks_source_item_get_row (item);
   LksSide side = GPOINTER_TO_UINT (data);
   gboolean differs = row->difference != LKS_NONE;
-  const char *const *compared = row->unmasked[LKS_BASELINE] != NULL ? row->unmasked : row->texts;
+  g_auto (LksRowWords) words = lks_word_row (lks_item_get_owner (item), row);
+  const char *const *compared =
+      row->unmasked[LKS_BASELINE] != NULL ? row->unmasked : (const char *const *) words.texts;
   GArray *ranges[LKS_N_SIDES];
 
   /* What differs may be at the end of a line that a narrow column would cut short. */
@@ -136,7 +140,7 @@ bind_text (GtkWidget *label, gpointer item, gpointer data)
   lks_word_diff (differs && row->status == LKS_STATUS_CHANGED ? compared
                                                               : (const char *const[]){ "", "" },
                  ranges);
-  show_marked (GTK_LABEL (label), row->texts[side] != NULL ? row->texts[side] : "", ranges[side],
+  show_marked (GTK_LABEL (label), words.texts[side] != NULL ? words.texts[side] : "", ranges[side],
                side);
   LKS_FOR_EACH_SIDE (each)
     g_array_unref (ranges[each]);
@@ -167,7 +171,8 @@ lks_source_update_columns (GtkColumnView *view, const LksSource *source)
     {
       g_autoptr (GtkColumnViewColumn) column =
           g_list_model_get_item (gtk_column_view_get_columns (view), COLUMN_BASELINE + side);
+      g_autofree char *title = lks_phrase_source_title (source, side);
 
-      gtk_column_view_column_set_title (column, lks_phrase_source_title (source, side));
+      gtk_column_view_column_set_title (column, title);
     }
 }
