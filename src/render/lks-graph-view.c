@@ -118,7 +118,8 @@ lks_graph_view_show (LksGraphView *self, LksBox box, LksBox part, double max_zoo
 
   self->zoom = LKS_READABLE_ZOOM;
   if (box.x1 - box.x0 > 2 * half_width)
-    self->x = MIN ((part.x0 + part.x1) / 2, part.x0 + half_width);
+    self->x = CLAMP (MIN ((part.x0 + part.x1) / 2, part.x0 + half_width), box.x0 + half_width,
+                     box.x1 - half_width);
   self->y = MIN (MAX (self->y, part.y1 - half_height), part.y0 + half_height);
 }
 

@@ -2,6 +2,8 @@
 
 #include "compare/graphs/lks-graph-fold.h"
 
+#include "model/lks-graph-trace.h"
+
 /* Changes beyond the first, and context beyond the second, stay in stubs until asked for. */
 #define MAX_CHANGES 400
 #define MAX_NODES 900
@@ -188,12 +190,23 @@ add_stubs (Folding *self)
   return owners;
 }
 
+/* Arrows between stubs keep the pieces of a step in order. With many pieces they make the layout
+ * slow, and in other graphs a tangle. */
+static gboolean
+joins_stubs (const LksGraphFold *fold)
+{
+  const LksGraph *graph = fold->diff->graphs[fold->diff->graphs[LKS_CANDIDATE] != NULL];
+
+  return lks_graph_get_trace (graph) != NULL && fold->nodes->len <= LKS_FOLD_THRESHOLD;
+}
+
 static void
 add_edges (Folding *self, const guint32 *owners)
 {
   LksGraphFold *fold = self->fold;
   g_autoptr (GHashTable) stub_edges =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  int min_shown = joins_stubs (fold) ? 0 : 1;
 
   LKS_FOR_EACH (LksMergedEdge, edge, fold->diff->edges)
     {
@@ -202,8 +215,8 @@ add_edges (Folding *self, const guint32 *owners)
       guint64 key = (guint64) MIN (shown.tail, shown.head) << 32 | MAX (shown.tail, shown.head);
 
       if (is_drawn (self, edge) &&
-          (n_shown == 2 ||
-           (n_shown == 1 && g_hash_table_add (stub_edges, g_memdup2 (&key, sizeof key)))))
+          (n_shown == 2 || (n_shown >= min_shown && shown.tail != shown.head &&
+                            g_hash_table_add (stub_edges, g_memdup2 (&key, sizeof key)))))
         g_array_append_val (fold->edges, shown);
     }
 }
