@@ -140,6 +140,7 @@ executable('frames', 'bench/frames.c', dependencies: test_dep)
 executable('metric-times', 'bench/metric-times.c', dependencies: core_dep)
 executable('memory-frames', 'bench/memory-frames.c', dependencies: test_dep)
 executable('step-picture', 'bench/step-picture.c', dependencies: test_dep)
+executable('open-rank', 'bench/open-rank.c', dependencies: test_dep)
 executable('mutate', 'bench/mutate.c', dependencies: test_dep)
 
 if get_option('gui')

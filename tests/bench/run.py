@@ -19,6 +19,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple, Optional, Sequence, Union
 
+import large_runs
 import long_step
 import modules
 
@@ -142,6 +143,8 @@ class Bench:
 
         plain = self.scratch / "plain.json"
         packed = next((self.samples / "pytorch/mi300_large").iterdir())
+        race("diff of mi300_large with itself", [self.cli, "diff", packed, packed],
+             {"gzip -dc": ["gzip", "-dc", packed, packed]})
         plain.write_bytes(gzip.decompress(packed.read_bytes()))
         seconds = measure(["taskset", "-c", "0", self.cli, "show", plain], 15).seconds
         rate = plain.stat().st_size / 1e6 / seconds
@@ -157,10 +160,27 @@ class Bench:
 
     def large(self) -> None:
         trace = self.make_trace(58)
-        cost = measure([self.cli, "show", trace], 0)
-        share = cost.megabytes * 1e6 / trace.stat().st_size
-        print(f"show of a 2 GB trace: {cost}; memory/file {share:.3f}")
-        trace.unlink()
+        race(f"show of a trace of {trace.stat().st_size / 1e6:.0f} MB", [self.cli, "show", trace],
+             {"an earlier release": given(self.options.release, "show", trace)}, 3)
+
+    def make_digests(self) -> Path:
+        """Of the four ranks of a real job, at 30 steps each."""
+        traces, digests = self.scratch / "traces", self.scratch / "digests"
+        traces.mkdir()
+        for sample in (self.samples / "pytorch/amd_4rank_split").iterdir():
+            large_runs.repeat_trace(sample, traces / sample.stem, 10)
+        run_once([self.cli, "digest", traces, "-o", digests])
+        sizes = [sum(file.stat().st_size for file in each.iterdir()) for each in (traces, digests)]
+        print(f"Four ranks of 30 steps: JSON/digest {sizes[0] / sizes[1]:.1f}")
+        return digests
+
+    def ranks(self) -> None:
+        digests = self.make_digests()
+        few, many = (large_runs.link_ranks(digests, self.scratch / f"{n}", n) for n in (100, 1024))
+        for side in few, many:
+            race(f"diff of {side.name} such ranks a side", [self.cli, "diff", side, side], {}, 0)
+        sys.stdout.flush()
+        subprocess.run([self.build / "tests/open-rank", few, few], check=True)
 
     def cluster(self) -> None:
         sides = self.make_cluster(4096, 500)
@@ -182,6 +202,9 @@ class Bench:
 
         grow("ranks", *(self.make_cluster(ranks, 500) for ranks in (64, 640)))
         grow("events", *([self.make_trace(copies)] * 2 for copies in (2, 20)))
+        for what, size in ("steps", 200), ("paths", 4000), ("groups", 2000):
+            grow(what, *([large_runs.write_run(self.scratch / f"{what}{n}", **{what: n})] * 2
+                         for n in (size, 10 * size)))
         for what, size in ("nodes", 5000), ("metrics", 2000):
             grow(what, *(self.make_sides(f"{what}{n}", f"--ranks 0 --{what} {n}")
                          for n in (size, 10 * size)))
@@ -311,12 +334,12 @@ class Bench:
             subprocess.run([self.build / "tests/memory-frames", path], check=True)
 
 
-PARTS = ["traces", "ascend", "large", "cluster", "scaling", "window", "timeline", "logs",
+PARTS = ["traces", "ascend", "large", "ranks", "cluster", "scaling", "window", "timeline", "logs",
          "graphs", "deltas", "metrics", "memory"]
 PEERS = {
     "hta": "two folders", "tracelens": "two traces", "msprof-analyze": "a folder",
     "simdjson": "a file, and prints MB/s", "dot-diff": "two graphs and -o",
-    "config-deltas": "two folders and an output",
+    "config-deltas": "two folders and an output", "release": "the arguments of lockstep-cli",
 }
 
 
