@@ -92,6 +92,7 @@ read_block (Round *self, Block *block, guint worker)
   json->end = memset (json->window + block->length + 1, 0, LKS_SCAN_PADDING);
   json->depth = self->json->depth;
   json->at_first = TRUE;
+  lks_json_expect_repeats (json);
   block->n_lines = lks_text_count_lines ((LksSlice){ json->window, block->length });
   block->result = self->read (json, worker, self->user_data);
   block->is_sound = block->result != NULL && json->error == NULL && json->position == json->end;
@@ -170,6 +171,7 @@ lks_json_read_blocks (LksJson *self,
        block < round.blocks + BLOCKS_PER_ROUND && block->json.window != NULL; block++)
     {
       g_string_free (block->json.unescaped, TRUE);
+      g_free (block->json.leads);
       g_free (block->json.error);
       g_free (block->json.window);
     }

@@ -11,6 +11,25 @@
 /* How far past a brace the first key of a record may lie. */
 #define LKS_JSON_LOOKAHEAD 256
 
+/* How many leads are remembered. */
+#define LKS_JSON_N_LEADS 256
+
+/* The text from the end of one value to the start of the next: a comma, spacing and a key, or a
+ * closing brace. In a trace the same ones come in the same order, and checking a guess is faster
+ * than finding where each part ends. */
+typedef struct _LksJsonLead LksJsonLead;
+
+struct _LksJsonLead
+{
+  char text[32];
+  guint32 mask; /* a bit for each byte of that which counts */
+  guint8 length;
+  guint8 key_offset; /* 0 for a closing brace */
+  guint8 key_length;
+  guint8 at_first;
+  LksJsonLead *next[2]; /* those that followed it last */
+};
+
 /* LKS_SCAN_PADDING zeros follow the data, so that scans need no bounds check and may load whole
  * words. */
 struct _LksJson
@@ -29,6 +48,9 @@ struct _LksJson
   guint depth;
   guint record_depth;
   gboolean at_first; /* no comma is due before the next member */
+
+  LksJsonLead *leads; /* NULL unless they are remembered */
+  LksJsonLead *lead;  /* the last */
 
   GString *unescaped;
   char *error;

@@ -37,8 +37,20 @@ lks_json_free (LksJson *self)
 {
   g_string_free (self->unescaped, TRUE);
   g_free (self->error);
+  g_free (self->leads);
   g_free (self->window);
   g_free (self);
+}
+
+/* Speeds up reading many objects with like keys. Not for use with lks_json_start_over(). */
+void
+lks_json_expect_repeats (LksJson *self)
+{
+  if (self->leads != NULL)
+    return;
+  self->lead = self->leads = g_new (LksJsonLead, LKS_JSON_N_LEADS);
+  for (gsize i = 0; i < LKS_JSON_N_LEADS; i++)
+    self->leads[i] = (LksJsonLead){ .at_first = G_MAXUINT8, .next = { self->leads, self->leads } };
 }
 
 /* For a reader made with no input: reads a copy of @text next. */
@@ -458,31 +470,82 @@ next_key_slowly (LksJson *self, LksSlice *key)
   return TRUE;
 }
 
-/* Returns FALSE past the last member. Each value must be read or skipped. */
-gboolean
-lks_json_next_key (LksJson *self, LksSlice *key)
+/* For a lead that was passed over within the window, from @start on. */
+static void
+remember_lead (LksJson *self, const char *start, gboolean at_first, const LksSlice *key)
 {
-  gboolean has_comma = *self->position == ',';
-  char *p = skip_indent (self->position + has_comma), *end;
+  gsize length = self->position - start;
+  LksJsonLead *lead;
 
-  if (G_UNLIKELY (self->error != NULL))
-    return FALSE;
+  if (self->leads == NULL || length > sizeof lead->text)
+    return;
+  lead = &self->leads[lks_hash_slice ((LksSlice){ start, length }) % LKS_JSON_N_LEADS];
+  memcpy (lead->text, start, sizeof lead->text);
+  lead->mask = G_MAXUINT32 >> (sizeof lead->text - length);
+  lead->length = length;
+  lead->key_offset = key != NULL ? key->data - start : 0;
+  lead->key_length = key != NULL ? key->length : 0;
+  lead->at_first = at_first;
+  self->lead->next[1] = self->lead->next[0];
+  self->lead->next[0] = lead;
+  self->lead = lead;
+}
+
+static G_GNUC_NO_INLINE gboolean
+find_key (LksJson *self, LksSlice *key)
+{
+  char *start = self->position;
+  gboolean has_comma = *start == ',', at_first = self->at_first;
+  char *p = skip_indent (start + has_comma), *end;
+
   if (*p == '}' && !has_comma)
     {
       self->position = p + 1;
       self->depth--;
       self->at_first = FALSE;
+      remember_lead (self, start, at_first, NULL);
       return FALSE;
     }
-  if (G_UNLIKELY (has_comma == self->at_first))
-    return next_key_slowly (self, key);
-  end = *p == '"' ? find_string_stop (p + 1) : NULL;
+  end = *p == '"' && has_comma != at_first ? find_string_stop (p + 1) : NULL;
   if (G_UNLIKELY (end == NULL || end[0] != '"' || end[1] != ':'))
     return next_key_slowly (self, key);
   *key = (LksSlice){ p + 1, end - p - 1 };
   self->position = end + 2;
   self->at_first = FALSE;
+  remember_lead (self, start, at_first, key);
   return TRUE;
+}
+
+static inline gboolean
+is_at_lead (const LksJson *self, const LksJsonLead *lead)
+{
+#ifdef __SSE2__
+  const __m128i *here = (const void *) self->position, *text = (const void *) lead->text;
+  guint32 same = (guint32) _mm_movemask_epi8 (_mm_cmpeq_epi8 (_mm_loadu_si128 (here), _mm_loadu_si128 (text))) |
+                 (guint32) _mm_movemask_epi8 (_mm_cmpeq_epi8 (_mm_loadu_si128 (here + 1), _mm_loadu_si128 (text + 1))) << 16;
+
+  return (lead->mask & ~same) == 0 && lead->at_first == self->at_first;
+#else
+  return memcmp (self->position, lead->text, lead->length) == 0 && lead->at_first == self->at_first;
+#endif
+}
+
+/* Returns FALSE past the last member. Each value must be read or skipped. */
+gboolean
+lks_json_next_key (LksJson *self, LksSlice *key)
+{
+  LksJsonLead *lead = self->lead;
+
+  if (G_UNLIKELY (self->error != NULL))
+    return FALSE;
+  if (lead == NULL || (!is_at_lead (self, lead = lead->next[0]) && !is_at_lead (self, lead = self->lead->next[1])))
+    return find_key (self, key);
+  *key = (LksSlice){ self->position + lead->key_offset, lead->key_length };
+  self->position += lead->length;
+  self->lead = lead;
+  self->at_first = FALSE;
+  self->depth -= lead->key_offset == 0;
+  return lead->key_offset != 0;
 }
 
 /* Leaves the present object or array at once, unless something in it needs a closer look. */

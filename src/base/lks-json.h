@@ -20,6 +20,7 @@ typedef struct _LksJson LksJson;
 LksJson *lks_json_new (LksInput *input);
 void lks_json_free (LksJson *self);
 void lks_json_start_over (LksJson *self, LksSlice text);
+void lks_json_expect_repeats (LksJson *self);
 
 char lks_json_peek (LksJson *self);
 gboolean lks_json_enter_object (LksJson *self);

@@ -73,31 +73,48 @@ find_earlier_work (LksRank *self, guint32 lowest_tag, guint32 highest_tag)
         (work->tag < lowest_tag || (work->tag > highest_tag && work->span.start < first_launched));
 }
 
+typedef struct
+{
+  guint32 tag;
+  guint32 launch;
+} Slot;
+
+/* The slot of @tag, or a free one. Tags come in long rising runs, so that neighbours stay in the
+ * processor's cache; the probes are far apart, so that two such runs do not pile up. */
+static inline Slot *
+find_slot (Slot *slots, guint32 mask, guint32 tag)
+{
+  guint32 index = tag, stride = (guint32) lks_hash_mix (0, tag) | 1;
+
+  while (slots[index & mask].tag != tag && slots[index & mask].tag != LKS_NONE)
+    index += stride;
+  return &slots[index & mask];
+}
+
 static void
 join_launches (LksRank *self)
 {
-  g_autoptr (GHashTable) launches = g_hash_table_new (NULL, NULL);
+  guint32 mask = (guint32) ((G_GUINT64_CONSTANT (2) << g_bit_storage (self->device->len)) - 1);
+  g_autofree Slot *slots = (Slot *) lks_indexes_new (2 * ((gsize) mask + 1));
   guint32 lowest_tag = LKS_NONE, highest_tag = 0;
 
   LKS_FOR_EACH (LksEvent, work, self->device)
-    if (work->tag != LKS_NONE)
-      g_hash_table_insert (launches, GUINT_TO_POINTER (work->tag), NULL);
+    find_slot (slots, mask, work->tag)->tag = work->tag;
   for (guint32 i = 0; i < self->host->len; i++)
     {
       const LksEvent *call = LKS_AT (self->host, LksEvent, i);
-      gpointer known;
+      Slot *slot;
 
       if (call->type->role != LKS_ROLE_RUNTIME || call->tag == LKS_NONE)
         continue;
       lowest_tag = MIN (lowest_tag, call->tag);
       highest_tag = MAX (highest_tag, call->tag);
-      if (g_hash_table_lookup_extended (launches, GUINT_TO_POINTER (call->tag), NULL, &known) &&
-          known == NULL)
-        g_hash_table_insert (launches, GUINT_TO_POINTER (call->tag), GUINT_TO_POINTER (i + 1));
+      slot = find_slot (slots, mask, call->tag);
+      if (slot->tag == call->tag)
+        slot->launch = MIN (slot->launch, i);
     }
   LKS_FOR_EACH (LksEvent, work, self->device)
-    work->parent =
-        GPOINTER_TO_UINT (g_hash_table_lookup (launches, GUINT_TO_POINTER (work->tag))) - 1;
+    work->parent = find_slot (slots, mask, work->tag)->launch;
   find_earlier_work (self, lowest_tag, highest_tag);
 }
 
@@ -260,9 +277,8 @@ lks_step_index_new (GArray *marks)
   return index;
 }
 
-/* The last step that began by @time, or else the first. */
-guint32
-lks_step_index_find (GArray *index, gint64 time)
+static const StepStart *
+find_start (GArray *index, gint64 time)
 {
   guint32 low = 0, high = index->len;
 
@@ -275,7 +291,14 @@ lks_step_index_find (GArray *index, gint64 time)
       else
         high = middle;
     }
-  return LKS_AT (index, StepStart, low)->step;
+  return LKS_AT (index, StepStart, low);
+}
+
+/* The last step that began by @time, or else the first. */
+guint32
+lks_step_index_find (GArray *index, gint64 time)
+{
+  return find_start (index, time)->step;
 }
 
 /* Of the capture that holds @span. */
@@ -295,11 +318,13 @@ find_first_step (const LksRank *self, GArray *index, LksSpan span)
 void
 lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
 {
+  const StepStart *start = LKS_AT (index, StepStart, 0), *last = LKS_AT (index, StepStart, index->len - 1);
   guint n_launched = 0;
   gint64 last_issue = LKS_UNKNOWN;
 
-  LKS_FOR_EACH (LksEvent, event, events)
-    n_launched += lks_role_is_device (event->type->role) && event->parent != LKS_NONE;
+  if (events == self->device)
+    LKS_FOR_EACH (LksEvent, event, events)
+      n_launched += event->parent != LKS_NONE;
   LKS_FOR_EACH (LksEvent, event, events)
     {
       gint64 issue = lks_rank_get_issue_time (self, event);
@@ -309,8 +334,10 @@ lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
       else if (2 * n_launched > events->len && last_issue != LKS_UNKNOWN &&
                lks_step_index_find (index, issue) != lks_step_index_find (index, last_issue))
         issue = event[-1].span.end + MAX_QUEUED_GAP_NS >= issue ? last_issue : issue;
+      if (issue < start->start || (start < last && issue >= start[1].start))
+        start = find_start (index, issue);
       if (event->step == LKS_NONE)
         event->step = event->is_earlier ? find_first_step (self, index, event->span)
-                                        : lks_step_index_find (index, issue);
+                                        : start->step;
     }
 }

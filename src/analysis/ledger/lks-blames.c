@@ -15,6 +15,9 @@
 #define MAX_QUEUED_GAP_NS 10000
 #define MAX_QUEUED 32
 
+/* Where the same ranks have more groups than this, a window reaches back so many meetings. */
+#define MAX_SHARED_MEETINGS 8
+
 /* Longer chains of waiting end at the rank that they have reached. */
 #define MAX_CHAIN 64
 
@@ -31,6 +34,14 @@ typedef struct
   Range portions;
   guint32 next; /* of the same rank, or LKS_NONE */
 } Window;
+
+/* Of a collective. */
+typedef struct
+{
+  gint64 time;
+  guint32 rank;
+  guint32 set;
+} End;
 
 enum
 {
@@ -51,6 +62,8 @@ struct _LksBlames
   Range *ranges;          /* of the blames, by meeting */
   GArray *blames;
   LksTally excess;
+  guint32 *sets; /* for each group, the first with the same ranks */
+  GArray *ends;  /* of End, in order; only where a set has many groups */
 };
 
 /* The end of the last collective of its group that was over when @op began. One that @op was queued
@@ -82,6 +95,76 @@ find_last_meeting (const LksBlames *self, guint32 index, const LksCollective *op
   return start != LKS_UNKNOWN ? MIN (start, since) : since;
 }
 
+static guint
+hash_members (gconstpointer data)
+{
+  const GArray *ranks = data;
+
+  return (guint) lks_hash_slice ((LksSlice){ ranks->data, ranks->len * sizeof (guint32) });
+}
+
+static gboolean
+members_equal (gconstpointer a, gconstpointer b)
+{
+  const GArray *x = a, *y = b;
+
+  return x->len == y->len && memcmp (x->data, y->data, x->len * sizeof (guint32)) == 0;
+}
+
+static int
+compare_ends (gconstpointer a, gconstpointer b)
+{
+  const End *x = a, *y = b;
+
+  return x->rank != y->rank ? LKS_COMPARE (x->rank, y->rank) : x->set != y->set ? LKS_COMPARE (x->set, y->set) : LKS_COMPARE (x->time, y->time);
+}
+
+/* Ranks that share many groups meet in all of them. */
+static void
+list_ends (LksBlames *self)
+{
+  g_autoptr (GHashTable) sets = g_hash_table_new (hash_members, members_equal);
+  g_autofree guint *n_groups = g_new0 (guint, self->run->groups->len + 1);
+
+  for (guint32 i = 0; i < self->run->groups->len; i++)
+    {
+      GArray *present = LKS_AT (self->run->groups, LksGroup, i)->present;
+
+      if (present->len == 0)
+        continue;
+      if (!g_hash_table_contains (sets, present))
+        g_hash_table_insert (sets, present, GUINT_TO_POINTER (i));
+      n_groups[self->sets[i] = GPOINTER_TO_UINT (g_hash_table_lookup (sets, present))]++;
+    }
+  for (guint32 rank = 0; rank < self->run->ranks->len; rank++)
+    LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (self->run, rank)->collectives)
+      if (op->start != LKS_UNKNOWN && n_groups[self->sets[op->group]] > MAX_SHARED_MEETINGS)
+        *(End *) lks_array_grow (self->ends) = (End){ lks_collective_get_end (op), rank, self->sets[op->group] };
+  g_array_sort (self->ends, compare_ends);
+}
+
+/* How far back a window reaches at most; LKS_UNKNOWN for no limit. */
+static gint64
+find_horizon (const LksBlames *self, LksMember member)
+{
+  const LksCollective *op = lks_run_get_collective (self->run, member);
+  End wanted = { op->start, member.rank, self->sets[op->group] };
+  guint low = 0, high = self->ends->len;
+  const End *found;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (compare_ends (LKS_AT (self->ends, End, middle), &wanted) <= 0)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  found = low >= MAX_SHARED_MEETINGS ? LKS_AT (self->ends, End, low - MAX_SHARED_MEETINGS) : NULL;
+  return found != NULL && found->rank == wanted.rank && found->set == wanted.set ? found->time : LKS_UNKNOWN;
+}
+
 /* The member that waited longest, and the time from their last meeting until the last arrived. */
 static guint32
 find_first_arrival (const LksBlames *self, guint32 index, LksSpan *window)
@@ -107,6 +190,7 @@ find_first_arrival (const LksBlames *self, guint32 index, LksSpan *window)
   if (first == NULL)
     return LKS_NONE;
   window->start = find_last_meeting (self, first->rank, lks_run_get_collective (self->run, *first));
+  window->start = MAX (window->start, find_horizon (self, *first));
   return first->rank;
 }
 
@@ -153,7 +237,8 @@ lks_blames_new (const LksLedger *ledger, LksLeaves *leaves)
                        lks_array_new (sizeof (LksPortion)),
                        (Range *) lks_indexes_new (2 * (gsize) run->meetings->len + 1),
                        lks_array_new (sizeof (LksWaitShare)),
-                       lks_tally_new () };
+                       lks_tally_new (), g_new0 (guint32, run->groups->len + 1), lks_array_new (sizeof (End)) };
+  list_ends (self);
   for (guint32 rank = 0; rank < run->ranks->len; rank++)
     for (guint32 step = 0; lks_is_swept (steps, rank) && step < steps->times->len; step++)
       self->has_segments[rank] |=
@@ -166,6 +251,8 @@ lks_blames_new (const LksLedger *ledger, LksLeaves *leaves)
 void
 lks_blames_free (LksBlames *self)
 {
+  g_array_unref (self->ends);
+  g_free (self->sets);
   lks_tally_clear (&self->excess);
   g_array_unref (self->blames);
   g_free (self->ranges);

@@ -189,6 +189,19 @@ lane_clear (gpointer data)
 
 /* The one place where the timeline comes by a rank's events. */
 static void
+open_side (guint side, gpointer data)
+{
+  LksTracks *self = data;
+  LksTrackSide *own = &self->sides[side];
+
+  if (own->stretches->len == 0)
+    return;
+  own->index = LKS_AT (self->diff->ranks, LksRankPair, self->rank)->sides[side];
+  own->ledger = lks_ledger_open_rank (self->time->ledgers[side], own->index);
+  own->rank = own->ledger->rank;
+}
+
+static void
 index_events (LksTracks *self)
 {
   LksSorter *sorter = lks_sorter_new (self);
@@ -198,13 +211,10 @@ index_events (LksTracks *self)
   self->families = lks_array_new (sizeof (LksFamily));
   self->changes = lks_array_new (sizeof (guint32));
   g_array_set_clear_func (self->lanes, lane_clear);
+  lks_parallel_for (LKS_N_SIDES, open_side, self, NULL);
   LKS_FOR_EACH_SIDE (side)
-    if (self->sides[side].stretches->len > 0)
+    if (self->sides[side].rank != NULL)
       {
-        self->sides[side].index = LKS_AT (self->diff->ranks, LksRankPair, self->rank)->sides[side];
-        self->sides[side].ledger =
-            lks_ledger_open_rank (self->time->ledgers[side], self->sides[side].index);
-        self->sides[side].rank = self->sides[side].ledger->rank;
         add_lanes (self, sorter, side, TRUE);
         add_lanes (self, sorter, side, FALSE);
       }

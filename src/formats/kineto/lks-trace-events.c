@@ -300,6 +300,7 @@ lks_trace_read_events (LksReading *reading,
 
   if (!lks_json_enter_array (json))
     return;
+  lks_json_expect_repeats (json);
 
   for (;;)
     {

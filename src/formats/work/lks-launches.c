@@ -30,6 +30,8 @@ lks_rank_list_lost_launches (const LksRank *rank)
   g_autoptr (GHashTable) meanings = g_hash_table_new (NULL, NULL);
   g_autofree guint8 *has_work = g_malloc0 (rank->host->len + 1);
   GArray *lost = lks_array_new (sizeof (LksLostLaunch));
+  const LksEventType *last = NULL;
+  LksMeaning meaning = 0;
   gboolean is_recording = FALSE;
   guint32 end = 0;
 
@@ -45,11 +47,11 @@ lks_rank_list_lost_launches (const LksRank *rank)
   for (guint32 i = 0; i < (end > 0 ? end : rank->host->len); i++)
     {
       const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
-      LksMeaning meaning;
 
       if (has_work[i] || call->type->role != LKS_ROLE_RUNTIME || is_in_runtime_call (rank, call))
         continue;
-      meaning = get_meaning (meanings, call->type);
+      if (call->type != last)
+        meaning = get_meaning (meanings, (last = call->type));
       if (meaning & (LKS_MEANS_GRAPH_CAPTURE | LKS_MEANS_END_OF_GRAPH_CAPTURE))
         is_recording = (meaning & LKS_MEANS_GRAPH_CAPTURE) != 0;
       else if (!is_recording && call->tag != LKS_NONE &&
