@@ -521,8 +521,11 @@ is_at_lead (const LksJson *self, const LksJsonLead *lead)
 {
 #ifdef __SSE2__
   const __m128i *here = (const void *) self->position, *text = (const void *) lead->text;
-  guint32 same = (guint32) _mm_movemask_epi8 (_mm_cmpeq_epi8 (_mm_loadu_si128 (here), _mm_loadu_si128 (text))) |
-                 (guint32) _mm_movemask_epi8 (_mm_cmpeq_epi8 (_mm_loadu_si128 (here + 1), _mm_loadu_si128 (text + 1))) << 16;
+  guint32 same = (guint32) _mm_movemask_epi8 (
+                     _mm_cmpeq_epi8 (_mm_loadu_si128 (here), _mm_loadu_si128 (text))) |
+                 (guint32) _mm_movemask_epi8 (
+                     _mm_cmpeq_epi8 (_mm_loadu_si128 (here + 1), _mm_loadu_si128 (text + 1)))
+                     << 16;
 
   return (lead->mask & ~same) == 0 && lead->at_first == self->at_first;
 #else
@@ -538,7 +541,8 @@ lks_json_next_key (LksJson *self, LksSlice *key)
 
   if (G_UNLIKELY (self->error != NULL))
     return FALSE;
-  if (lead == NULL || (!is_at_lead (self, lead = lead->next[0]) && !is_at_lead (self, lead = self->lead->next[1])))
+  if (lead == NULL ||
+      (!is_at_lead (self, lead = lead->next[0]) && !is_at_lead (self, lead = self->lead->next[1])))
     return find_key (self, key);
   *key = (LksSlice){ self->position + lead->key_offset, lead->key_length };
   self->position += lead->length;

@@ -318,7 +318,8 @@ find_first_step (const LksRank *self, GArray *index, LksSpan span)
 void
 lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
 {
-  const StepStart *start = LKS_AT (index, StepStart, 0), *last = LKS_AT (index, StepStart, index->len - 1);
+  const StepStart *start = LKS_AT (index, StepStart, 0),
+                  *last = LKS_AT (index, StepStart, index->len - 1);
   guint n_launched = 0;
   gint64 last_issue = LKS_UNKNOWN;
 
@@ -337,7 +338,6 @@ lks_rank_place_in_steps (LksRank *self, GArray *events, GArray *index)
       if (issue < start->start || (start < last && issue >= start[1].start))
         start = find_start (index, issue);
       if (event->step == LKS_NONE)
-        event->step = event->is_earlier ? find_first_step (self, index, event->span)
-                                        : start->step;
+        event->step = event->is_earlier ? find_first_step (self, index, event->span) : start->step;
     }
 }

@@ -21,6 +21,7 @@ main (int argc, char **argv)
   report = lks_comparison_get_report (comparison);
   start = g_get_monotonic_time ();
   lks_tracks_unref (lks_tracks_new (report, report->diff->ranks->len - 1, NULL));
-  g_print ("Opening a rank of both sides: %.0f ms\n", (double) (g_get_monotonic_time () - start) / 1000);
+  g_print ("Opening a rank of both sides: %.0f ms\n",
+           (double) (g_get_monotonic_time () - start) / 1000);
   return 0;
 }

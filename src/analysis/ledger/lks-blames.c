@@ -116,7 +116,9 @@ compare_ends (gconstpointer a, gconstpointer b)
 {
   const End *x = a, *y = b;
 
-  return x->rank != y->rank ? LKS_COMPARE (x->rank, y->rank) : x->set != y->set ? LKS_COMPARE (x->set, y->set) : LKS_COMPARE (x->time, y->time);
+  return x->rank != y->rank ? LKS_COMPARE (x->rank, y->rank)
+         : x->set != y->set ? LKS_COMPARE (x->set, y->set)
+                            : LKS_COMPARE (x->time, y->time);
 }
 
 /* Ranks that share many groups meet in all of them. */
@@ -139,7 +141,8 @@ list_ends (LksBlames *self)
   for (guint32 rank = 0; rank < self->run->ranks->len; rank++)
     LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (self->run, rank)->collectives)
       if (op->start != LKS_UNKNOWN && n_groups[self->sets[op->group]] > MAX_SHARED_MEETINGS)
-        *(End *) lks_array_grow (self->ends) = (End){ lks_collective_get_end (op), rank, self->sets[op->group] };
+        *(End *) lks_array_grow (self->ends) =
+            (End){ lks_collective_get_end (op), rank, self->sets[op->group] };
   g_array_sort (self->ends, compare_ends);
 }
 
@@ -162,7 +165,8 @@ find_horizon (const LksBlames *self, LksMember member)
         high = middle;
     }
   found = low >= MAX_SHARED_MEETINGS ? LKS_AT (self->ends, End, low - MAX_SHARED_MEETINGS) : NULL;
-  return found != NULL && found->rank == wanted.rank && found->set == wanted.set ? found->time : LKS_UNKNOWN;
+  return found != NULL && found->rank == wanted.rank && found->set == wanted.set ? found->time
+                                                                                 : LKS_UNKNOWN;
 }
 
 /* The member that waited longest, and the time from their last meeting until the last arrived. */
@@ -237,7 +241,9 @@ lks_blames_new (const LksLedger *ledger, LksLeaves *leaves)
                        lks_array_new (sizeof (LksPortion)),
                        (Range *) lks_indexes_new (2 * (gsize) run->meetings->len + 1),
                        lks_array_new (sizeof (LksWaitShare)),
-                       lks_tally_new (), g_new0 (guint32, run->groups->len + 1), lks_array_new (sizeof (End)) };
+                       lks_tally_new (),
+                       g_new0 (guint32, run->groups->len + 1),
+                       lks_array_new (sizeof (End)) };
   list_ends (self);
   for (guint32 rank = 0; rank < run->ranks->len; rank++)
     for (guint32 step = 0; lks_is_swept (steps, rank) && step < steps->times->len; step++)

@@ -16,8 +16,9 @@
 static guint32 *
 find_slot (const LksLeaves *self, const LksLeaf *leaf)
 {
-  guint64 hash = lks_hash_mix (lks_hash_mix ((guintptr) leaf->work + 31 * (guintptr) leaf->op, leaf->call),
-                               64 * (guint64) leaf->late_rank + 8 * (guint64) leaf->part + leaf->gap);
+  guint64 hash =
+      lks_hash_mix (lks_hash_mix ((guintptr) leaf->work + 31 * (guintptr) leaf->op, leaf->call),
+                    64 * (guint64) leaf->late_rank + 8 * (guint64) leaf->part + leaf->gap);
 
   for (;; hash++)
     {

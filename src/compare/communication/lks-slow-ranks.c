@@ -54,21 +54,20 @@ keep_if_worst (LksSlowRank *slow, LksSlowCollective op)
 static void
 find_worst_collectives (const LksCommDiff *diff,
                         LksSide side,
-                        guint32 group,
+                        GArray *pairs,
                         guint32 fast_rank,
                         LksSlowRank *slow)
 {
-  const LksRankPair *rank = LKS_AT (diff->ranks, LksRankPair, slow->rank);
   const LksRun *run = diff->runs[side];
   guint32 fast_index = LKS_AT (diff->ranks, LksRankPair, fast_rank)->sides[side];
 
-  for (guint32 i = rank->first_collective; i < rank->first_collective + rank->n_collectives; i++)
+  LKS_FOR_EACH (guint32, index, pairs)
     {
-      const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, i);
+      const LksCollectivePair *pair = lks_comm_diff_get_pair (diff, *index);
       const LksCollective *op = lks_comm_diff_get_collective (diff, pair, side);
       const LksMeeting *meeting;
 
-      if (pair->group != group || !counts (run, op))
+      if (pair->rank != slow->rank)
         continue;
 
       meeting = LKS_AT (run->meetings, LksMeeting, op->meeting);
@@ -79,7 +78,7 @@ find_worst_collectives (const LksCommDiff *diff,
               member.rank == fast_index ? lks_run_get_collective (run, member)->elapse : 0;
 
           if (elapse > op->elapse)
-            keep_if_worst (slow, (LksSlowCollective){ i, elapse - op->elapse, elapse });
+            keep_if_worst (slow, (LksSlowCollective){ *index, elapse - op->elapse, elapse });
         }
     }
 }
@@ -87,7 +86,7 @@ find_worst_collectives (const LksCommDiff *diff,
 static void
 judge_group (const LksCommDiff *diff,
              LksSide side,
-             guint32 group,
+             GArray *pairs,
              GArray *totals,
              LksSlowRanks *result)
 {
@@ -105,7 +104,7 @@ judge_group (const LksCommDiff *diff,
       if (slow.lag == 0 || (double) slow.lag * THRESHOLD_DIVISOR < (double) result->fast_total)
         break;
 
-      find_worst_collectives (diff, side, group, result->fast_rank, &slow);
+      find_worst_collectives (diff, side, pairs, result->fast_rank, &slow);
       result->ranks[result->n_ranks++] = slow;
     }
 }
@@ -116,6 +115,7 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
 {
   LksSlowRanks *results = g_new0 (LksSlowRanks, diff->groups->len + 1);
   g_autoptr (GPtrArray) totals = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autoptr (GPtrArray) pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
 
   for (guint32 i = 0; i < diff->groups->len; i++)
     {
@@ -123,6 +123,7 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
 
       results[i].is_judged = group != NULL && g_strcmp0 (group->role, "pp") != 0;
       g_ptr_array_add (totals, lks_array_new (sizeof (Total)));
+      g_ptr_array_add (pairs, lks_array_new (sizeof (guint32)));
     }
 
   LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
@@ -136,6 +137,7 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
       if (op == NULL || !counts (diff->runs[side], op))
         continue;
 
+      *(guint32 *) lks_array_grow (pairs->pdata[pair->group]) = lks_comm_diff_index_of (diff, pair);
       if (total == NULL || total->rank != pair->rank)
         total = lks_array_grow (ranks);
       *total = (Total){ pair->rank, lks_add_known (total->total, op->elapse) };
@@ -143,6 +145,6 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
 
   for (guint32 i = 0; i < diff->groups->len; i++)
     if (results[i].is_judged && ((GArray *) totals->pdata[i])->len > 1)
-      judge_group (diff, side, i, totals->pdata[i], &results[i]);
+      judge_group (diff, side, pairs->pdata[i], totals->pdata[i], &results[i]);
   return results;
 }
