@@ -88,8 +88,9 @@ typedef struct
   const char *texts[LKS_N_SIDES];  /* types, or what went and came */
   const char *shapes[LKS_N_SIDES]; /* of the subject's inputs */
   LksShare shares[LKS_MAX_SHARES];
-  gboolean is_host_bound; /* the device's idle time takes up what the work gains or loses */
-  guint memory;           /* of a finding on memory: its place among that page's */
+  gboolean is_all_of_subject; /* its times are those of the subject alone */
+  gboolean is_host_bound;     /* the device's idle time takes up what the work gains or loses */
+  guint memory;               /* of a finding on memory: its place among that page's */
 } LksFinding;
 
 const char *lks_finding_kind_to_string (LksFindingKind kind);

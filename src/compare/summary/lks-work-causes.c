@@ -26,6 +26,9 @@
 /* The subject of a finding has this share of it. */
 #define SUBJECT_SHARE 0.5
 
+/* A finding is about its subject alone if the rest is at most this share of it. */
+#define TRIFLE 0.04
+
 /* A device that idles for this share of a step is waiting for its host. */
 #define HOST_BOUND_SHARE 0.3
 
@@ -144,11 +147,27 @@ is_offset_by_idling (const LksSearch *self, double change)
          (times[1] - times[0]) / change <= -HOST_BOUND_SHARE;
 }
 
+/* The postings of @unit, if they are all of the claim's change but a trifle; else NULL. */
+static LksClaim *
+narrow_to_unit (const LksSearch *self, LksClaim *claim, const LksWorkUnit *unit)
+{
+  g_autoptr (LksClaim) own = lks_array_new (sizeof (guint32));
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_find_unit (self, *index) == unit)
+      g_array_append_val (own, *index);
+  return fabs (lks_search_get_change (self, own) / lks_search_get_change (self, claim) - 1) <=
+                 TRIFLE
+             ? g_steal_pointer (&own)
+             : NULL;
+}
+
 /* @witnesses are the postings that show the mechanism. Returns NULL if the claim is noise. */
 static LksFinding *
 add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *witnesses)
 {
   double change = lks_search_get_change (self, claim), of_unit;
+  g_autoptr (LksClaim) narrowed = NULL;
   const LksWorkUnit *unit;
   LksFinding *finding;
 
@@ -159,11 +178,14 @@ add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *wi
   if (witnesses->len == 0 || (!is_sure && lks_search_test (self, claim) == LKS_SIGNAL_NOISE))
     return NULL;
   unit = find_main_unit (self, witnesses, change, &of_unit);
+  if (mechanism != LKS_BY_PRECISION && (narrowed = narrow_to_unit (self, claim, unit)) != NULL)
+    claim = narrowed;
   finding = lks_search_add (
       self, of_unit / change >= SUBJECT_SHARE ? LKS_FINDING_KERNEL : LKS_FINDING_COMPUTE, mechanism,
       claim);
   describe_unit (finding, unit, mechanism);
   lks_search_list_shares (self, finding, claim);
+  finding->is_all_of_subject = narrowed != NULL;
   finding->is_host_bound = is_offset_by_idling (self, change);
   return finding;
 }

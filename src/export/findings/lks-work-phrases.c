@@ -36,7 +36,7 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
              *after = lks_as_time (self, finding->times[1]),
              *subject = lks_as_name (self, finding->subject);
   const char *what =
-      finding->shares[1].time == 0 ? subject
+      finding->is_all_of_subject && finding->shares[1].time == 0 ? subject
       : finding->shares[0].name != NULL && finding->shares[0].class != LKS_CLASS_OTHER
           ? lks_phrase_class (finding->shares[0].class)
           : C_ ("subject of a finding", "the work");
