@@ -159,7 +159,9 @@ lks_work_find_group (LksWork work, const LksTimeDiff *time, const LksKernelDiff 
   LksWork place = lks_work_locate (work, time);
   const LksPosting *posting = lks_work_is_set (place) ? find_posting (place, time) : NULL;
 
-  g_ptr_array_add (names, (char *) work.name);
+  /* A kernel has a row of its own in any grouping if some of its launches were not recorded. */
+  if (work.call == LKS_NONE || posting == NULL || g_strcmp0 (work.name, place.name) != 0)
+    g_ptr_array_add (names, (char *) work.name);
   if (place.name == NULL && place.call != LKS_NONE)
     g_ptr_array_add (
         names,

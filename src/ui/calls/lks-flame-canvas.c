@@ -15,6 +15,7 @@ struct _LksFlameCanvas
   LksCanvas parent_instance;
 
   LksFlameView view;
+  int height;
 };
 
 static guint node_chosen_signal;
@@ -159,11 +160,23 @@ describe (LksCanvas *canvas, double x, double y)
   return g_string_free (text, FALSE);
 }
 
+/* A row may have been selected before there was room to bring it into. */
+static void
+lks_flame_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  LksFlameCanvas *self = LKS_FLAME_CANVAS (widget);
+
+  if (height != self->height)
+    lks_flame_canvas_select (self, self->view.selected);
+  self->height = height;
+}
+
 static void
 lks_flame_canvas_class_init (LksFlameCanvasClass *klass)
 {
   LksCanvasClass *canvas_class = LKS_CANVAS_CLASS (klass);
 
+  GTK_WIDGET_CLASS (klass)->size_allocate = lks_flame_canvas_size_allocate;
   canvas_class->paint = paint;
   canvas_class->zoom = zoom;
   canvas_class->pan = pan;

@@ -282,7 +282,7 @@ describe (LksCanvas *canvas, double x, double y)
   guint32 pair, rank;
   LksSide side;
 
-  if (view == NULL)
+  if (view == NULL || gtk_widget_get_visible (LKS_TIMELINE_CANVAS (canvas)->menu))
     return NULL;
   if (y >= LKS_TIMELINE_OVERVIEW_HEIGHT && y < LKS_TIMELINE_HEADER_HEIGHT)
     return g_strdup (_ ("Drag along the ruler to measure"));

@@ -192,18 +192,49 @@ lks_drop_down_limit_width (GtkDropDown *drop_down, int max_characters)
   gtk_drop_down_set_list_factory (drop_down, open);
 }
 
-/* GTK 4.8 offers this only as an action of the list inside a column view. */
+typedef struct
+{
+  guint position;
+  guint n_ticks;
+} Scroll;
+
+/* The first tick comes before the rows are laid out, and the second after. */
+static gboolean
+on_scroll_tick (GtkWidget *list, GdkFrameClock *clock, gpointer data)
+{
+  Scroll *scroll = g_object_get_data (G_OBJECT (list), "scroll");
+
+  if (++scroll->n_ticks < 2)
+    return G_SOURCE_CONTINUE;
+  gtk_widget_activate_action (list, "list.scroll-to-item", "u", scroll->position);
+  g_object_set_data (G_OBJECT (list), "scroll", NULL);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK cannot scroll to rows that it has not laid out yet, so then it is asked again later. */
 void
 lks_list_scroll_to (gpointer list_or_column_view, guint position)
 {
   GtkWidget *list = GTK_IS_LIST_VIEW (list_or_column_view)
                         ? list_or_column_view
                         : gtk_widget_get_first_child (list_or_column_view);
+  GtkWidget *row;
 
   while (list != NULL && !GTK_IS_LIST_VIEW (list))
     list = gtk_widget_get_next_sibling (list);
-  if (list != NULL)
-    gtk_widget_activate_action (list, "list.scroll-to-item", "u", position);
+  if (list == NULL)
+    return;
+
+  gtk_widget_activate_action (list, "list.scroll-to-item", "u", position);
+  row = gtk_widget_get_first_child (list);
+  if (g_object_get_data (G_OBJECT (list), "scroll") == NULL)
+    {
+      if (row == NULL || gtk_widget_get_height (row) > 0)
+        return;
+      gtk_widget_add_tick_callback (list, on_scroll_tick, NULL, NULL);
+    }
+  g_object_set_data_full (G_OBJECT (list), "scroll",
+                          g_memdup2 (&(Scroll){ position, 0 }, sizeof (Scroll)), g_free);
 }
 
 /* The next or previous of @length positions, wrapping. @current may be past the end for none. */
