@@ -51,6 +51,7 @@ core_sources = files(
   'model/lks-event-sort.c',
   'model/lks-fragment.c',
   'model/lks-graph.c',
+  'model/lks-group-uses.c',
   'model/lks-inventory.c',
   'model/lks-memory.c',
   'model/lks-metric-query.c',

@@ -5,6 +5,8 @@
 
 #include "model/lks-assemble-private.h"
 
+#include "model/lks-group-uses.h"
+
 /* Collectives with equal keys are parts of one meeting. */
 typedef struct
 {
@@ -205,21 +207,21 @@ add_collectives (LksRun *run, const LksGroup *group, GArray *claims)
 void
 lks_assemble_collectives (LksRun *run)
 {
+  g_autoptr (GArray) uses = lks_run_list_group_uses (run);
   g_autoptr (GArray) claims = lks_array_new (sizeof (Claim));
   g_autoptr (GArray) sequences = lks_array_new (sizeof (LksIssueOrder));
 
   g_array_set_clear_func (sequences, sequence_clear);
 
-  for (guint32 step = 0; step < run->steps->len; step++)
-    for (guint32 index = 0; index < run->groups->len; index++)
-      {
-        const LksGroup *group = LKS_AT (run->groups, LksGroup, index);
+  LKS_FOR_EACH (LksGroupUse, use, uses)
+    {
+      const LksGroup *group = LKS_AT (run->groups, LksGroup, use->group);
 
-        g_array_set_size (claims, 0);
-        g_array_set_size (sequences, 0);
-        LKS_FOR_EACH (guint32, rank, group->present)
-          sort_out_rank (run, *rank, step, index, claims, sequences);
-        claim_by_position (claims, sequences);
-        add_collectives (run, group, claims);
-      }
+      g_array_set_size (claims, 0);
+      g_array_set_size (sequences, 0);
+      LKS_FOR_EACH (guint32, rank, group->present)
+        sort_out_rank (run, *rank, use->step, use->group, claims, sequences);
+      claim_by_position (claims, sequences);
+      add_collectives (run, group, claims);
+    }
 }

@@ -233,7 +233,7 @@ test_ascend_rows (void)
       "Op Name,Task Type,Task Start Time(us),Task Duration(us)\nMm,AI_CORE,100,100\n"
       "hcom_allReduce__7_0_1,COMMUNICATION,200,300\nallreduceAicpuKernel,AI_CPU,200,300\n"
       "hcom_allGather__7_1_1,COMMUNICATION,500,200\nhcom_allGather__7_1_1,COMMUNICATION,500,200\nAivKernel,AI_VECTOR_CORE,500,200\n"
-      "broadcastAivKernel,COMMUNICATION,700,50\n");
+      "broadcastAivKernel,COMMUNICATION,700,50\nTotal,,2700,1350\n");
   g_assert_cmpstr (
       lks_test_ask_table ("ledger op_summary_1.csv", "path baseline_step_ns"), ==,
       "compute > other > Mm 100000|communication > all-reduce 300000|communication > all-gather 200000|communication > broadcast 50000|");

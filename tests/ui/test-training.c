@@ -93,6 +93,23 @@ test_excluding (void)
   lks_ui_test_close_window (window);
 }
 
+/* Only ranks that have collectives are a source. */
+static void
+test_naming_communication (void)
+{
+  static const char trace[] = "[{'ph':'X','cat':'kernel','name':'my_all_reduce','ts':1,'dur':5}]";
+  LksWindow *window = lks_ui_test_open_pair (lks_test_write ("own-a.json", trace),
+                                             lks_test_write ("own-b.json", trace), "summary");
+
+  g_assert_cmpuint (await_divergence (window)->sources->len, ==, 0);
+  g_settings_set_strv (lks_settings_get (), "communication-kernels",
+                       (const char *const[]){ "^my_", NULL });
+  lks_test_await (await_divergence (window)->sources->len == 1);
+  g_settings_reset (lks_settings_get (), "communication-kernels");
+  lks_test_await (await_divergence (window)->sources->len == 0);
+  lks_ui_test_close_window (window);
+}
+
 static gboolean
 shows_text (GtkWidget *widget, const char *text)
 {
@@ -125,6 +142,7 @@ main (int argc, char **argv)
   lks_ui_test_init (&argc, &argv);
   g_test_add_func ("/training/series", test_series);
   g_test_add_func ("/training/excluding", test_excluding);
+  g_test_add_func ("/training/naming-communication", test_naming_communication);
   g_test_add_func ("/training/difference-is-in-view", test_difference_is_in_view);
   return g_test_run ();
 }

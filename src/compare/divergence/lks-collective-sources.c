@@ -5,6 +5,7 @@
 
 #include "base/lks-text.h"
 #include "compare/divergence/lks-sources.h"
+#include "model/lks-group-uses.h"
 
 /* What is compared. What either side does not know is left out of both. */
 typedef struct
@@ -203,6 +204,7 @@ typedef struct
   guint32 group;
   const char *name;
   gboolean knows_messages;
+  GArray *steps; /* of guint32: the chosen ones in which it was used */
 } Party;
 
 /* Appends what every member has to issue alike. Returns FALSE if the rank did not record the step.
@@ -233,20 +235,36 @@ list_member (const Party *party, guint32 rank_index, guint32 step, GArray *items
   return n_collectives > 0 || LKS_AT (rank->steps, LksSpan, step)->start != LKS_UNKNOWN;
 }
 
-static gboolean
-knows_messages (const LksRun *run, guint32 group)
+/* For each group of @run, whether any of its collectives lacks a size. */
+static gboolean *
+find_unknown_messages (const LksRun *run)
 {
-  LKS_FOR_EACH (guint32, index, LKS_AT (run->groups, LksGroup, group)->present)
-    for (guint32 step = 0, n; step < run->steps->len; step++)
-      {
-        const LksCollective *ops =
-            lks_rank_find_collectives (lks_run_get_rank (run, *index), step, group, &n);
+  gboolean *lacks = g_new0 (gboolean, run->groups->len + 1);
 
-        for (guint32 i = 0; i < n; i++)
-          if (ops[i].size == LKS_UNKNOWN && ops[i].kind != LKS_KIND_BARRIER)
-            return FALSE;
-      }
-  return TRUE;
+  LKS_FOR_EACH (LksRank, rank, run->ranks)
+    LKS_FOR_EACH (LksCollective, op, rank->collectives)
+      lacks[op->group] |= op->size == LKS_UNKNOWN && op->kind != LKS_KIND_BARRIER;
+  return lacks;
+}
+
+/* For each group of one side, the steps of its Party. */
+static GPtrArray *
+list_steps_by_group (const LksCommDiff *diff, LksSide side)
+{
+  const LksRun *run = diff->runs[side];
+  g_autoptr (GArray) uses = lks_run_list_group_uses (run);
+  g_autofree gboolean *is_chosen = g_new0 (gboolean, run->steps->len + 1);
+  GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+
+  LKS_FOR_EACH (LksPair, step, diff->steps)
+    if (step->sides[side] != LKS_NONE)
+      is_chosen[step->sides[side]] = TRUE;
+  for (guint i = 0; i < run->groups->len; i++)
+    g_ptr_array_add (lists, lks_array_new (sizeof (guint32)));
+  LKS_FOR_EACH (LksGroupUse, use, uses)
+    if (is_chosen[use->step])
+      g_array_append_val (lists->pdata[use->group], use->step);
+  return lists;
 }
 
 /* Sorts the members that recorded @step into those of the commonest sequence and the others. */
@@ -326,16 +344,15 @@ check_group (const Party *party)
   g_autoptr (GArray) usual = lks_array_new (sizeof (guint32));
   g_autoptr (GArray) odd = lks_array_new (sizeof (guint32));
 
-  LKS_FOR_EACH (LksPair, step, party->diff->steps)
+  LKS_FOR_EACH (guint32, step, party->steps)
     {
       GArray *const camps[] = { g_array_set_size (usual, 0), g_array_set_size (odd, 0) };
 
-      if (step->sides[party->side] != LKS_NONE)
-        take_vote (party, step->sides[party->side], camps);
+      take_vote (party, *step, camps);
 
       /* With no group named, camps of equal size are more likely two groups than a fault. */
       if (odd->len > 0 && (group->id[0] != '\0' || usual->len > odd->len))
-        return compare_camps (party, step->sides[party->side], camps);
+        return compare_camps (party, *step, camps);
     }
   return NULL;
 }
@@ -344,8 +361,14 @@ void
 lks_sources_add_disagreements (GPtrArray *sources, const LksCommDiff *diff, LksSide side)
 {
   guint n_groups = 0, n_before = sources->len;
+  g_autoptr (GPtrArray) steps = NULL;
+  g_autofree gboolean *lacks_messages = NULL;
   LksSource *source;
 
+  if (diff->runs[side] == NULL)
+    return;
+  steps = list_steps_by_group (diff, side);
+  lacks_messages = find_unknown_messages (diff->runs[side]);
   LKS_FOR_EACH (LksGroupPair, pair, diff->groups)
     {
       guint32 group = pair->sides[side];
@@ -355,7 +378,7 @@ lks_sources_add_disagreements (GPtrArray *sources, const LksCommDiff *diff, LksS
         continue;
       n_groups++;
       source = check_group (
-          &(Party){ diff, side, group, pair->name, knows_messages (diff->runs[side], group) });
+          &(Party){ diff, side, group, pair->name, !lacks_messages[group], steps->pdata[group] });
       if (source != NULL)
         g_ptr_array_add (sources, source);
     }

@@ -63,12 +63,15 @@ read_tasks (LksReading *reading)
 
   while (lks_csv_next_row (csv))
     {
-      LksSlice name = lks_csv_get_text (csv, names);
+      LksSlice name = lks_csv_get_text (csv, names), first = lks_csv_get_text (csv, 0);
       gint64 start = lks_csv_get_fixed (csv, starts, LKS_MICROSECONDS),
              duration = lks_csv_get_fixed (csv, durations, LKS_MICROSECONDS);
       gint64 device = lks_csv_get_fixed (csv, devices, 0);
       int step = lks_ascend_parse_step (lks_csv_get_text (csv, steps));
 
+      /* Someone may have added the columns up in a spreadsheet. */
+      if (first.length == strlen ("Total") && lks_ascend_is_total (first))
+        continue;
       if (start < 0 || duration < 0 || lks_csv_is_rounded (csv, starts))
         lks_reading_fail (reading, lks_csv_get_line (csv),
                           _ ("A task has no usable start or duration, and was left out"));
