@@ -169,8 +169,11 @@ def check_memory(page: Node) -> None:
 
 def check_kernels(page: Node) -> None:
     histogram = find(page, {"image"}, "Durations")
-    wait_for("the first kernel", lambda: "BiasAdd" in histogram.description)
-    expect(histogram, [show("Kernels"), "F8"], "Gelu")
+
+    # It opens on what was selected on the timeline.
+    wait_for("a kernel", lambda: bool(histogram.description))
+    expect(histogram, [show("Kernels"), "Home"], "BiasAdd")
+    expect(histogram, ["F8"], "Gelu")
     expect(find(page, TABLES), ["F8"], "FusedBiasGelu, added")
 
 
