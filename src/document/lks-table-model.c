@@ -104,32 +104,51 @@ can_keep_items (LksTableModel *self, const Job *job)
 }
 
 static void
+release_in_thread (GTask *task, gpointer source, gpointer done, GCancellable *cancellable)
+{
+  g_object_unref (done);
+  g_task_return_boolean (task, TRUE);
+}
+
+/* Freeing a million rows takes long enough to be felt. */
+static void
+release (GTask *done)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  g_task_set_task_data (task, done, NULL);
+  g_task_run_in_thread (task, release_in_thread);
+}
+
+static void
 on_made (GObject *source, GAsyncResult *result, gpointer data)
 {
   LksTableModel *self = data;
   const Job *job = g_task_get_task_data (G_TASK (result));
+  GTask *earlier;
 
   if (!g_task_propagate_boolean (G_TASK (result), NULL))
     return;
 
+  /* Views point into the earlier table until they have heard. */
+  earlier = self->done;
   if (can_keep_items (self, job))
     {
-      /* Views point into the earlier table until they have heard. */
-      GTask *earlier = g_steal_pointer (&self->done);
-
       self->done = g_object_ref (G_TASK (result));
       lks_list_replace_owner (self->rows, g_object_ref (result));
       g_signal_emit (self, rewritten_signal, 0);
-      g_object_unref (earlier);
+      release (earlier);
       return;
     }
 
   /* Views make their columns while there are no rows to fill them. */
   lks_list_clear (self->rows);
-  g_set_object (&self->done, G_TASK (result));
+  self->done = g_object_ref (G_TASK (result));
   g_signal_emit (self, changed_signal, 0);
   lks_list_set_indexes (self->rows, NULL, job->table->records->len, g_object_ref (result),
                         g_object_unref);
+  if (earlier != NULL)
+    release (earlier);
 }
 
 void
