@@ -252,6 +252,7 @@ core_sources = files(
   'compare/summary/lks-communication-causes.c',
   'compare/summary/lks-finding.c',
   'compare/summary/lks-host-causes.c',
+  'compare/summary/lks-host-code.c',
   'compare/summary/lks-late-ranks.c',
   'compare/summary/lks-search.c',
   'compare/summary/lks-work-units.c',

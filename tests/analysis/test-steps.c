@@ -431,6 +431,44 @@ test_work_without_launch (void)
 }
 
 static const char *
+write_layers (const char *name, int check_time)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      for (int layer = 0; layer < 30; layer++)
+        {
+          g_autofree char *module = g_strdup_printf ("nn.Module: Layer_%d", layer);
+          int layer_start = trace.host;
+
+          add (&trace, "python_function", "model.py(7): check", trace.host + 1,
+               trace.host + check_time);
+          trace.host += check_time + 1;
+          launch (&trace, "aten::mm", "gemm", 20 + step);
+          add (&trace, "python_function", module, layer_start, trace.host += 100);
+        }
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+/* No single call of it is worth a finding. */
+static void
+test_function_in_every_layer (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_layers ("quick.json", 50), write_layers ("slow.json", 150));
+
+  lks_assert_at (report, "summary/findings/0/source", "model.py(7): check");
+  assert_near (report, "summary/findings/0/time_ns", 3);
+  lks_assert_contains (lks_test_text_at (report, "summary/findings/0/text"),
+                       "from 1.470 ms to 4.470 ms");
+}
+
+static const char *
 write_program (const char *name, int set_up, int duration)
 {
   Trace trace = begin ();
@@ -533,6 +571,7 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/view-analyses-nothing", test_view_analyses_nothing);
   g_test_add_func ("/steps/first-calls", test_first_calls);
   g_test_add_func ("/steps/work-without-launch", test_work_without_launch);
+  g_test_add_func ("/steps/function-in-every-layer", test_function_in_every_layer);
   g_test_add_func ("/steps/set-up", test_set_up);
   g_test_add_func ("/steps/kernel-list", test_kernel_list);
   g_test_add_func ("/steps/shapes-outweigh-precision", test_shapes_outweigh_precision);

@@ -1,32 +1,18 @@
-/* Findings about why there was no work: input, host code, syncs and launches.
+/* Findings about why there was no work: input, syncs, launches and the host as a whole.
  *
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/summary/lks-search.h"
-
-/* Launches have changed from this share on, and syncs from this share and this many a step. */
-#define LAUNCHES_SHARE 0.2
-#define SYNCS_SHARE 0.2
-#define MIN_SYNCS 0.2
-
-/* The most that a launch plausibly costs the host, with the Python around it. */
-#define MAX_LAUNCH_COST_NS 100000
-
-/* One sync is worth this many launches when both have changed. */
-#define LAUNCHES_PER_SYNC 10
-
-/* Host code is to blame for idling if its own time changed by this share of that. */
-#define MIN_OWN_SHARE 0.5
+#include "compare/summary/lks-host-search.h"
 
 /* The host as a whole is to blame only if it held up the next launch in this share of it. */
 #define MIN_HELD_SHARE 0.3
 
-/* A call that launches work stands out from the host if it changed by this much more. */
-#define MIN_STANDING_OUT 1.3
-
 /* The host as a whole has changed from this share on. */
 #define HOST_SHARE 0.1
+
+/* Where steps are too few for a verdict, the step has to change by this share for that. */
+#define UNTESTED_STEP_SHARE 0.08
 
 /* A call explains idling elsewhere if it changed by this share of that, and launches little. */
 #define MOST 0.7
@@ -35,21 +21,6 @@
 /* In choosing the copy to name, one that both sides make counts for this much of one that is new.
  */
 #define SHARED_COPY_WEIGHT 0.01
-
-/* So many functions of the host get a finding of their own. */
-#define MAX_FUNCTIONS 3
-
-static const LksCallPair *
-get_pair (const LksSearch *self, guint32 call)
-{
-  return lks_call_pairs_get (self->time->calls, call);
-}
-
-static double
-get_own_time (const LksCallTotals *totals)
-{
-  return totals->host - totals->blocked;
-}
 
 static gboolean
 is_input (const LksSearch *self, guint32 index, gconstpointer data)
@@ -83,228 +54,6 @@ lks_search_input (LksSearch *self)
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim);
   measure_loader (self, finding->amounts);
-}
-
-static gboolean
-is_idle (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return lks_search_get (self, index)->leaf->cause == LKS_TIME_IDLE &&
-         self->reasons[index] != LKS_REASON_UNRECORDED;
-}
-
-static gboolean
-is_host_time (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_idle (self, index, NULL) && self->reasons[index] != LKS_REASON_LATENCY &&
-         self->reasons[index] != LKS_REASON_SYNC;
-}
-
-typedef struct
-{
-  guint32 call;
-  gboolean is_own; /* without the calls below it */
-  double change;
-} Suspect;
-
-static gboolean
-is_of_suspect (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  const Suspect *suspect = data;
-  guint32 call = lks_search_get (self, index)->call;
-
-  return is_host_time (self, index, NULL) &&
-         (suspect->is_own ? call == suspect->call
-                          : lks_call_pairs_is_within (self->time->calls, call, suspect->call));
-}
-
-static double
-get_host_change (const LksSearch *self, const double times[LKS_N_SIDES])
-{
-  return self->is_alone ? times[0] + times[1] : times[1] - times[0];
-}
-
-/* A call that launches or waits more often takes longer for that, and not for its code. */
-static gboolean
-does_the_same (const LksSearch *self, guint32 call, double change)
-{
-  const LksCallTotals *totals = get_pair (self, call)->totals;
-  double counts[] = { totals[0].n_launches + totals[0].n_syncs,
-                      totals[1].n_launches + totals[1].n_syncs };
-
-  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
-
-  if (!self->is_alone && lks_call_pair_get_latest (get_pair (self, call))->is_in_operator &&
-      lks_counts_differ ((const double[]){ all[0].n_syncs, all[1].n_syncs }, SYNCS_SHARE) &&
-      (lks_counts_differ (counts, LAUNCHES_SHARE) ||
-       lks_counts_differ ((const double[]){ totals[0].count, totals[1].count }, LAUNCHES_SHARE)))
-    return FALSE;
-  return self->is_alone || !lks_counts_differ (counts, LAUNCHES_SHARE) ||
-         (counts[1] - counts[0]) * MAX_LAUNCH_COST_NS / change < 1;
-}
-
-/* The call's own code, where that is what changed. */
-static Suspect
-suspect_own_code (const LksSearch *self, const double *changes, guint32 call)
-{
-  const LksCallPair *pair = get_pair (self, call);
-  Suspect suspect = { call, TRUE, changes[call] };
-  double own[LKS_N_SIDES];
-
-  for (guint32 i = pair->first_child; i != LKS_NONE; i = get_pair (self, i)->next_sibling)
-    suspect.change -= changes[i];
-  LKS_FOR_EACH_SIDE (side)
-    own[side] =
-        pair->sides[side] != NULL ? pair->sides[side]->host - pair->sides[side]->blocked : 0;
-  if (call != LKS_ROOT_CALL && !(get_host_change (self, own) / suspect.change >= MIN_OWN_SHARE))
-    suspect.change = 0;
-  return suspect;
-}
-
-/* A call that launches nothing, or one that changed much more than the rest of the host. */
-static Suspect
-suspect_whole_call (const LksSearch *self, const double *changes, guint32 call)
-{
-  const LksCallTotals *totals = get_pair (self, call)->totals,
-                      *all = get_pair (self, LKS_ROOT_CALL)->totals;
-  double own[] = { get_own_time (&totals[0]), get_own_time (&totals[1]) };
-  double rest[] = { get_own_time (&all[0]) - own[0], get_own_time (&all[1]) - own[1] };
-  double work = self->has_device ? totals[0].n_launches + totals[1].n_launches : 0,
-         all_work = all[0].n_launches + all[1].n_launches;
-  double factor = own[1] * rest[0] / (own[0] * rest[1]);
-  gboolean is_pure =
-      self->has_device
-          ? work <= all_work / 2 &&
-                work * MAX_LAUNCH_COST_NS <= (own[0] + own[1]) / LAUNCHES_PER_SYNC
-          : fabs (changes[call]) >=
-                MIN_OWN_SHARE * (self->is_alone ? own[0] + own[1] : fabs (own[1] - own[0]));
-  gboolean stands_out = !self->is_alone && self->has_device && work <= all_work / 2 &&
-                        (factor >= MIN_STANDING_OUT || factor * MIN_STANDING_OUT <= 1);
-
-  return (Suspect){ call, FALSE,
-                    call != LKS_ROOT_CALL && (is_pure || stands_out) &&
-                            get_host_change (self, own) / changes[call] >= MIN_OWN_SHARE
-                        ? changes[call]
-                        : 0 };
-}
-
-static void
-get_launches (const LksSearch *self, double counts[LKS_N_SIDES])
-{
-  LKS_FOR_EACH_SIDE (side)
-    counts[side] = get_pair (self, LKS_ROOT_CALL)->totals[side].n_launches;
-}
-
-static gboolean
-have_syncs_changed (const LksSearch *self, double counts[LKS_N_SIDES])
-{
-  LKS_FOR_EACH_SIDE (side)
-    counts[side] = get_pair (self, LKS_ROOT_CALL)->totals[side].n_syncs;
-  return lks_counts_differ (counts, SYNCS_SHARE) && fabs (counts[1] - counts[0]) >= MIN_SYNCS;
-}
-
-/* Host code that comes and goes with launches is their cost, and not a cause of its own. */
-static gboolean
-goes_with_launches (const LksSearch *self, Suspect suspect)
-{
-  double launches[LKS_N_SIDES], syncs[LKS_N_SIDES];
-
-  get_launches (self, launches);
-  if (self->is_alone)
-    return suspect.is_own &&
-           fabs (suspect.change) <= (launches[0] + launches[1]) * MAX_LAUNCH_COST_NS / 2;
-  if (suspect.call == LKS_ROOT_CALL && have_syncs_changed (self, syncs) &&
-      (syncs[1] - syncs[0]) / suspect.change > 0)
-    return TRUE;
-  return (launches[1] - launches[0]) * MAX_LAUNCH_COST_NS / suspect.change >= 1;
-}
-
-static Suspect
-find_suspect (const LksSearch *self, const double *changes, const guint8 *is_cleared)
-{
-  Suspect best = { LKS_NONE, FALSE, 0 };
-
-  for (guint32 call = 0; call < self->time->calls->pairs->len; call++)
-    for (int is_own = FALSE; is_own <= TRUE && !is_cleared[call]; is_own++)
-      {
-        Suspect suspect = (is_own ? suspect_own_code : suspect_whole_call) (self, changes, call);
-
-        if (fabs (suspect.change) >= fmax (fabs (best.change), self->least) &&
-            does_the_same (self, call, suspect.change) && !goes_with_launches (self, suspect))
-          best = suspect;
-      }
-  return best;
-}
-
-/* The call to the runtime that holds most of the claim, or else the one that unnamed code leads to.
- */
-static void
-name_main_work (const LksSearch *self, LksFinding *finding, LksClaim *claim)
-{
-  const LksLeaf *main = NULL;
-  double most = 0, times[LKS_N_SIDES] = { 0 };
-
-  LKS_FOR_EACH (guint32, index, claim)
-    if (lks_search_weigh (self, *index) / finding->time > most &&
-        lks_search_get (self, *index)->leaf->work != NULL)
-      {
-        most = lks_search_weigh (self, *index) / finding->time;
-        main = lks_search_get (self, *index)->leaf;
-      }
-  LKS_FOR_EACH (guint32, index, claim)
-    {
-      const LksPosting *posting = lks_search_get (self, *index);
-
-      if (main != NULL && posting->leaf->gap == main->gap && posting->leaf->work != NULL &&
-          strcmp (posting->leaf->work->name, main->work->name) == 0)
-        times[posting->side] += posting->leaf->time;
-    }
-  if (main == NULL || get_host_change (self, times) / finding->time < MIN_OWN_SHARE)
-    return;
-  if (main->gap != LKS_HELD_BY_HOST)
-    finding->work[0] = finding->work[1] = main->work;
-  else if (main->work->role == LKS_ROLE_RUNTIME)
-    finding->subject = main->work->name;
-  if (finding->subject != NULL && finding->call == LKS_NONE)
-    memcpy (finding->amounts, times, sizeof times);
-}
-
-static void
-search_host_code (LksSearch *self)
-{
-  g_autofree guint8 *is_cleared = g_malloc0 (self->time->calls->pairs->len);
-
-  for (int n = 0; n < MAX_FUNCTIONS; n++)
-    {
-      g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
-      g_autofree double *changes = lks_search_add_up_calls (self, all);
-      Suspect suspect = find_suspect (self, changes, is_cleared);
-      g_autoptr (LksClaim) claim = NULL;
-      LksFinding *finding;
-
-      if (suspect.call == LKS_NONE)
-        return;
-      is_cleared[suspect.call] = TRUE;
-      if (!suspect.is_own)
-        suspect.call = lks_search_descend (self, changes, suspect.call);
-      claim = lks_search_select (self, is_of_suspect, &suspect);
-      if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE ||
-          !lks_search_is_beyond_mood (self, claim))
-        continue;
-      finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
-      lks_search_set_place (self, finding, suspect.call);
-      LKS_FOR_EACH_SIDE (side)
-        {
-          const LksCallPair *pair = get_pair (self, suspect.call);
-
-          finding->counts[side] = pair->totals[side].count;
-          finding->amounts[side] = suspect.call == LKS_ROOT_CALL ? finding->times[side]
-                                   : !suspect.is_own ? get_own_time (&pair->totals[side])
-                                   : pair->sides[side] != NULL
-                                       ? pair->sides[side]->host - pair->sides[side]->blocked
-                                       : 0;
-        }
-      name_main_work (self, finding, claim);
-    }
 }
 
 static gboolean
@@ -526,7 +275,8 @@ search_whole_host (LksSearch *self)
   if (self->is_alone || self->mood.is_uniform ||
       (whole / change < MIN_OWN_SHARE &&
        !(lks_counts_differ (own, HOST_SHARE) && (own[1] - own[0]) / change >= MIN_OWN_SHARE)) ||
-      !(self->time->pace >= LKS_PACE_SLOWER || lks_counts_differ (self->time->means, HOST_SHARE)) ||
+      !(self->time->pace >= LKS_PACE_SLOWER ||
+        lks_counts_differ (self->time->means, UNTESTED_STEP_SHARE)) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE,
@@ -622,7 +372,7 @@ lks_search_bottleneck (LksSearch *self)
 void
 lks_search_host (LksSearch *self)
 {
-  search_host_code (self);
+  lks_search_host_code (self);
   if (self->has_device)
     {
       search_syncs (self);

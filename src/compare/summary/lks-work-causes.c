@@ -128,6 +128,11 @@ describe_unit (LksFinding *finding, const LksWorkUnit *unit, LksMechanism mechan
       finding->texts[side] = mechanism == LKS_BY_PRECISION ? lks_leaf_get_data_type (leaves[side])
                                                            : leaves[side]->work->name;
     }
+
+  /* The inputs of two operators are not comparable. */
+  if (leaves[0] != NULL && leaves[1] != NULL && leaves[0]->op != NULL && leaves[1]->op != NULL &&
+      strcmp (leaves[0]->op->name, leaves[1]->op->name) != 0)
+    finding->shapes[0] = finding->shapes[1] = NULL;
 }
 
 static gboolean

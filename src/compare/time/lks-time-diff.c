@@ -14,6 +14,9 @@
 /* Two short loops are the same one if their counts are within this factor. */
 #define MAX_LOOP_RATIO 1.5
 
+/* From this share of the work in graphs on, no kernel is compared by its operator. */
+#define NEARLY_ALL 0.9
+
 /* The mix of kinds counts as different from this share of the steps on. */
 #define MIN_MIX_DIFFERENCE 0.001
 
@@ -240,13 +243,17 @@ is_kernel (const LksLeaf *leaf)
   return leaf->work != NULL && lks_role_is_device (leaf->work->role);
 }
 
-static gboolean
-has_replays (const LksLedger *ledger)
+static double
+measure_replayed_share (const LksLedger *ledger)
 {
+  double all = 0, replayed = 0;
+
   LKS_FOR_EACH (LksLeaf, leaf, ledger->leaves)
-    if (leaf->is_replayed && leaf->count > 0)
-      return TRUE;
-  return FALSE;
+    {
+      all += leaf->busy;
+      replayed += leaf->is_replayed ? leaf->busy : 0;
+    }
+  return replayed > 0 ? replayed / all : 0;
 }
 
 /* Inside the replay of a graph kernels have no operator, so they lose it on the other side too. */
@@ -255,11 +262,16 @@ list_postings (LksTimeDiff *self)
 {
   g_autoptr (GHashTable) unowned = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) launched = g_hash_table_new (g_str_hash, g_str_equal);
-
   guint n_replaying = 0;
+  gboolean is_all_replayed = FALSE;
 
   LKS_FOR_EACH_SIDE (side)
-    n_replaying += self->ledgers[side] != NULL && has_replays (self->ledgers[side]);
+    {
+      double share = self->ledgers[side] != NULL ? measure_replayed_share (self->ledgers[side]) : 0;
+
+      n_replaying += share > 0;
+      is_all_replayed |= share >= NEARLY_ALL;
+    }
   LKS_FOR_EACH_SIDE (side)
     for (guint i = 0; self->ledgers[side] != NULL && i < self->ledgers[side]->leaves->len; i++)
       {
@@ -273,8 +285,9 @@ list_postings (LksTimeDiff *self)
       }
   LKS_FOR_EACH (LksPosting, posting, self->postings)
     if (self->is_comparable && is_kernel (posting->leaf) && posting->leaf->count > 0 &&
-        (posting->op == NULL || (posting->leaf->is_replayed && n_replaying < LKS_N_SIDES &&
-                                 g_hash_table_contains (launched, posting->leaf->work->name))))
+        (posting->op == NULL || (is_all_replayed && n_replaying < LKS_N_SIDES) ||
+         (posting->leaf->is_replayed && n_replaying < LKS_N_SIDES &&
+          g_hash_table_contains (launched, posting->leaf->work->name))))
       g_hash_table_insert (unowned, (gpointer) posting->leaf->work->name, (gpointer) posting->leaf);
   LKS_FOR_EACH (LksPosting, posting, self->postings)
     {

@@ -36,6 +36,8 @@ advise_on_ranks (const LksFinding *finding, gboolean is_alone)
 {
   if (lks_finding_has (finding, LKS_BY_INPUT))
     return _ ("Check that rank’s data, and how many cores its loader has.");
+  if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->call != LKS_NONE)
+    return _ ("Make that code faster, or move it out of the step.");
   if (lks_finding_has (finding, LKS_BY_HOST_CODE))
     return _ (
         "Check what else runs on that host, and move work that only one rank does out of the step.");

@@ -106,12 +106,16 @@ lks_time_diff_get_call (const LksTimeDiff *time, guint32 pair)
   return lks_call_pair_get_latest (lks_call_pairs_get (time->calls, pair));
 }
 
-/* As "file(line): function", or NULL. */
+/* As "file(line): function", or NULL. A function that was renamed goes by the side with more. */
 const char *
 lks_finding_get_source (const LksFinding *finding, const LksTimeDiff *time)
 {
-  return finding->function != LKS_NONE ? lks_time_diff_get_call (time, finding->function)->name
-                                       : NULL;
+  const LksCallPair *pair =
+      finding->function != LKS_NONE ? lks_call_pairs_get (time->calls, finding->function) : NULL;
+
+  if (pair != NULL && pair->status == LKS_STATUS_CHANGED && finding->time < 0)
+    return pair->sides[LKS_BASELINE]->name;
+  return pair != NULL ? lks_call_pair_get_latest (pair)->name : NULL;
 }
 
 /* The innermost module or range at or around the finding's place that its function does not name.

@@ -1,0 +1,289 @@
+/* Findings about a function or range of the host that keeps the device waiting.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-host-search.h"
+
+/* A call that launches work stands out from the host if it changed by this much more. */
+#define MIN_STANDING_OUT 1.3
+
+/* So many functions of the host get a finding of their own. */
+#define MAX_FUNCTIONS 3
+
+typedef struct
+{
+  guint32 call;
+  gboolean is_own; /* without the calls below it */
+  double change;
+} Suspect;
+
+/* A call that launches or waits more often takes longer for that, and not for its code. */
+static gboolean
+does_the_same (const LksSearch *self, guint32 call, double change)
+{
+  const LksCallTotals *totals = get_pair (self, call)->totals;
+  double counts[] = { totals[0].n_launches + totals[0].n_syncs,
+                      totals[1].n_launches + totals[1].n_syncs };
+
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+
+  if (!self->is_alone && lks_call_pair_get_latest (get_pair (self, call))->is_in_operator &&
+      lks_counts_differ ((const double[]){ all[0].n_syncs, all[1].n_syncs }, SYNCS_SHARE) &&
+      (lks_counts_differ (counts, LAUNCHES_SHARE) ||
+       lks_counts_differ ((const double[]){ totals[0].count, totals[1].count }, LAUNCHES_SHARE)))
+    return FALSE;
+  return self->is_alone || !lks_counts_differ (counts, LAUNCHES_SHARE) ||
+         (counts[1] - counts[0]) * MAX_LAUNCH_COST_NS / change < 1;
+}
+
+/* The call's own code, where that is what changed. */
+static Suspect
+suspect_own_code (const LksSearch *self, const double *changes, guint32 call)
+{
+  const LksCallPair *pair = get_pair (self, call);
+  Suspect suspect = { call, TRUE, changes[call] };
+  double own[LKS_N_SIDES];
+
+  for (guint32 i = pair->first_child; i != LKS_NONE; i = get_pair (self, i)->next_sibling)
+    suspect.change -= changes[i];
+  LKS_FOR_EACH_SIDE (side)
+    own[side] =
+        pair->sides[side] != NULL ? pair->sides[side]->host - pair->sides[side]->blocked : 0;
+  if (call != LKS_ROOT_CALL && !(get_host_change (self, own) / suspect.change >= MIN_OWN_SHARE))
+    suspect.change = 0;
+  return suspect;
+}
+
+/* A call that launches nothing, or one that changed much more than the rest of the host. */
+static Suspect
+suspect_whole_call (const LksSearch *self, const double *changes, guint32 call)
+{
+  const LksCallTotals *totals = get_pair (self, call)->totals,
+                      *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double own[] = { get_own_time (&totals[0]), get_own_time (&totals[1]) };
+  double rest[] = { get_own_time (&all[0]) - own[0], get_own_time (&all[1]) - own[1] };
+  double work = self->has_device ? totals[0].n_launches + totals[1].n_launches : 0,
+         all_work = all[0].n_launches + all[1].n_launches;
+  double factor = own[1] * rest[0] / (own[0] * rest[1]);
+  gboolean is_pure =
+      self->has_device
+          ? work <= all_work / 2 &&
+                work * MAX_LAUNCH_COST_NS <= (own[0] + own[1]) / LAUNCHES_PER_SYNC
+          : fabs (changes[call]) >=
+                MIN_OWN_SHARE * (self->is_alone ? own[0] + own[1] : fabs (own[1] - own[0]));
+  gboolean stands_out = !self->is_alone && self->has_device && work <= all_work / 2 &&
+                        (factor >= MIN_STANDING_OUT || factor * MIN_STANDING_OUT <= 1);
+
+  return (Suspect){ call, FALSE,
+                    call != LKS_ROOT_CALL && (is_pure || stands_out) &&
+                            get_host_change (self, own) / changes[call] >= MIN_OWN_SHARE
+                        ? changes[call]
+                        : 0 };
+}
+
+/* Host code that comes and goes with launches is their cost, and not a cause of its own. */
+static gboolean
+goes_with_launches (const LksSearch *self, Suspect suspect)
+{
+  double launches[LKS_N_SIDES], syncs[LKS_N_SIDES];
+
+  get_launches (self, launches);
+  if (self->is_alone)
+    return suspect.is_own &&
+           fabs (suspect.change) <= (launches[0] + launches[1]) * MAX_LAUNCH_COST_NS / 2;
+  if (suspect.call == LKS_ROOT_CALL && have_syncs_changed (self, syncs) &&
+      (syncs[1] - syncs[0]) / suspect.change > 0)
+    return TRUE;
+  return (launches[1] - launches[0]) * MAX_LAUNCH_COST_NS / suspect.change >= 1;
+}
+
+/* On a host that is faster or slower all over, a function that changed alike is one of many. */
+static gboolean
+goes_with_host (const LksSearch *self, Suspect suspect, const double held[LKS_N_SIDES])
+{
+  const LksCallTotals *own = get_pair (self, suspect.call)->totals;
+  double share = suspect.change / (held[1] - held[0]);
+
+  return !self->is_alone && self->has_device && suspect.call != LKS_ROOT_CALL && share > 0 &&
+         share < MIN_OWN_SHARE &&
+         fabs (log (get_own_time (&own[1]) / get_own_time (&own[0]) * held[0] / held[1])) <
+             log (MIN_STANDING_OUT);
+}
+
+/* For each pair of calls, the first with its name, if it is a function or range. */
+static guint32 *
+find_namesakes (const LksSearch *self)
+{
+  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
+  guint32 *namesakes = lks_indexes_new (self->time->calls->pairs->len);
+
+  for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
+    {
+      const LksCall *call = lks_call_pair_get_latest (get_pair (self, i));
+
+      if (!g_hash_table_contains (firsts, call->name))
+        g_hash_table_insert (firsts, (gpointer) call->name, GUINT_TO_POINTER (i));
+      namesakes[i] = call->is_in_operator || (call->meaning & LKS_MEANS_BACKWARD)
+                         ? i
+                         : GPOINTER_TO_UINT (g_hash_table_lookup (firsts, call->name));
+    }
+  return namesakes;
+}
+
+static gboolean
+is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call)
+{
+  for (guint32 outer = call; (outer = get_pair (self, outer)->parent) != LKS_NONE;)
+    if (namesakes[outer] == namesakes[call])
+      return TRUE;
+  return FALSE;
+}
+
+/* A function counts with all its calls, such as one in each layer. The largest stands for them. */
+static Suspect
+find_suspect (const LksSearch *self,
+              const double *changes,
+              const guint32 *namesakes,
+              const guint8 *is_cleared)
+{
+  guint n_calls = self->time->calls->pairs->len;
+  g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
+  Suspect best = { LKS_NONE, FALSE, 0 };
+  double held[LKS_N_SIDES];
+
+  lks_search_add_up (self, all, held);
+  for (int is_own = FALSE; is_own <= TRUE; is_own++)
+    {
+      g_autofree Suspect *largest = g_new0 (Suspect, n_calls);
+      g_autofree double *sums = g_new0 (double, n_calls);
+
+      for (guint32 call = 0; call < n_calls; call++)
+        {
+          Suspect suspect = (is_own ? suspect_own_code : suspect_whole_call) (self, changes, call);
+
+          if (suspect.change == 0 || is_cleared[namesakes[call]] ||
+              !does_the_same (self, call, suspect.change) ||
+              (!is_own && is_recursive (self, namesakes, call)))
+            continue;
+          sums[namesakes[call]] += suspect.change;
+          if (fabs (suspect.change) > fabs (largest[namesakes[call]].change))
+            largest[namesakes[call]] = suspect;
+        }
+      for (guint32 call = 0; call < n_calls; call++)
+        {
+          Suspect suspect = { largest[call].call, is_own, sums[call] };
+
+          if (fabs (suspect.change) >= fmax (fabs (best.change), self->least) &&
+              !goes_with_launches (self, suspect) && !goes_with_host (self, suspect, held))
+            best = suspect;
+        }
+    }
+  return best;
+}
+
+static gboolean
+is_of_calls (const LksSearch *self, guint32 index, gconstpointer is_member)
+{
+  return is_host_time (self, index, NULL) &&
+         ((const guint8 *) is_member)[lks_search_get (self, index)->call];
+}
+
+static LksClaim *
+select_suspect (const LksSearch *self, Suspect suspect, const guint32 *namesakes)
+{
+  g_autofree guint8 *is_member = g_malloc0 (self->time->calls->pairs->len);
+
+  for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
+    is_member[i] = namesakes[i] == namesakes[suspect.call] ||
+                   (!suspect.is_own && i != LKS_ROOT_CALL && is_member[get_pair (self, i)->parent]);
+  return lks_search_select (self, is_of_calls, is_member);
+}
+
+static void
+measure_suspect (const LksSearch *self,
+                 LksFinding *finding,
+                 Suspect suspect,
+                 const guint32 *namesakes)
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      finding->counts[side] = finding->amounts[side] = 0;
+      for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
+        {
+          const LksCallPair *pair = get_pair (self, i);
+
+          if (namesakes[i] != namesakes[suspect.call] || pair->sides[side] == NULL ||
+              (!suspect.is_own && is_recursive (self, namesakes, i)))
+            continue;
+          finding->counts[side] += pair->totals[side].count;
+          finding->amounts[side] += i == LKS_ROOT_CALL ? finding->times[side]
+                                    : !suspect.is_own
+                                        ? get_own_time (&pair->totals[side])
+                                        : pair->sides[side]->host - pair->sides[side]->blocked;
+        }
+    }
+}
+
+/* The call to the runtime that holds most of the claim, or else the one that unnamed code leads to.
+ */
+static void
+name_main_work (const LksSearch *self, LksFinding *finding, LksClaim *claim)
+{
+  const LksLeaf *main = NULL;
+  double most = 0, times[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_weigh (self, *index) / finding->time > most &&
+        lks_search_get (self, *index)->leaf->work != NULL)
+      {
+        most = lks_search_weigh (self, *index) / finding->time;
+        main = lks_search_get (self, *index)->leaf;
+      }
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+
+      if (main != NULL && posting->leaf->gap == main->gap && posting->leaf->work != NULL &&
+          strcmp (posting->leaf->work->name, main->work->name) == 0)
+        times[posting->side] += posting->leaf->time;
+    }
+  if (main == NULL || get_host_change (self, times) / finding->time < MIN_OWN_SHARE)
+    return;
+  if (main->gap != LKS_HELD_BY_HOST)
+    finding->work[0] = finding->work[1] = main->work;
+  else if (main->work->role == LKS_ROLE_RUNTIME)
+    finding->subject = main->work->name;
+  if (finding->subject != NULL && finding->call == LKS_NONE)
+    memcpy (finding->amounts, times, sizeof times);
+}
+
+void
+lks_search_host_code (LksSearch *self)
+{
+  g_autofree guint8 *is_cleared = g_malloc0 (self->time->calls->pairs->len);
+  g_autofree guint32 *namesakes = find_namesakes (self);
+
+  for (int n = 0; n < MAX_FUNCTIONS; n++)
+    {
+      g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
+      g_autofree double *changes = lks_search_add_up_calls (self, all);
+      Suspect suspect = find_suspect (self, changes, namesakes, is_cleared);
+      g_autoptr (LksClaim) claim = NULL;
+      LksFinding *finding;
+
+      if (suspect.call == LKS_NONE)
+        return;
+      is_cleared[namesakes[suspect.call]] = TRUE;
+      if (!suspect.is_own)
+        suspect.call = lks_search_descend (self, changes, suspect.call);
+      claim = select_suspect (self, suspect, namesakes);
+      if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE ||
+          !lks_search_is_beyond_mood (self, claim))
+        continue;
+      finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
+      lks_search_set_place (self, finding, suspect.call);
+      measure_suspect (self, finding, suspect, namesakes);
+      name_main_work (self, finding, claim);
+    }
+}

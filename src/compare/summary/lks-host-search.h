@@ -1,0 +1,71 @@
+/* What the searches for causes on the host share.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "compare/summary/lks-search.h"
+
+/* Launches have changed from this share on, and syncs from this share and this many a step. */
+#define LAUNCHES_SHARE 0.2
+#define SYNCS_SHARE 0.2
+#define MIN_SYNCS 0.2
+
+/* The most that a launch plausibly costs the host, with the Python around it. */
+#define MAX_LAUNCH_COST_NS 100000
+
+/* One sync is worth this many launches when both have changed. */
+#define LAUNCHES_PER_SYNC 10
+
+/* Host code is to blame for idling if its own time changed by this share of that. */
+#define MIN_OWN_SHARE 0.5
+
+void lks_search_host_code (LksSearch *self);
+
+static inline const LksCallPair *
+get_pair (const LksSearch *self, guint32 call)
+{
+  return lks_call_pairs_get (self->time->calls, call);
+}
+
+static inline double
+get_own_time (const LksCallTotals *totals)
+{
+  return totals->host - totals->blocked;
+}
+
+static inline gboolean
+is_idle (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->cause == LKS_TIME_IDLE &&
+         self->reasons[index] != LKS_REASON_UNRECORDED;
+}
+
+static inline gboolean
+is_host_time (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && self->reasons[index] != LKS_REASON_LATENCY &&
+         self->reasons[index] != LKS_REASON_SYNC;
+}
+
+static inline double
+get_host_change (const LksSearch *self, const double times[LKS_N_SIDES])
+{
+  return self->is_alone ? times[0] + times[1] : times[1] - times[0];
+}
+
+static inline void
+get_launches (const LksSearch *self, double counts[LKS_N_SIDES])
+{
+  LKS_FOR_EACH_SIDE (side)
+    counts[side] = get_pair (self, LKS_ROOT_CALL)->totals[side].n_launches;
+}
+
+static inline gboolean
+have_syncs_changed (const LksSearch *self, double counts[LKS_N_SIDES])
+{
+  LKS_FOR_EACH_SIDE (side)
+    counts[side] = get_pair (self, LKS_ROOT_CALL)->totals[side].n_syncs;
+  return lks_counts_differ (counts, SYNCS_SHARE) && fabs (counts[1] - counts[0]) >= MIN_SYNCS;
+}
