@@ -6,7 +6,7 @@
 
 #define MAX_LENGTH 80
 
-/* A C++ name is left as it is up to this length. */
+/* A C++ name without pointers in it is left as it is up to this length. */
 #define PLAIN_LENGTH 48
 
 #define MAX_WORDS 3
@@ -102,7 +102,10 @@ lks_symbol_get_gist (const char *symbol)
       g_str_has_prefix (plain, "void ") ||
       ((strstr (plain, "::") != NULL || strchr ("(<", plain[measure_word (plain)]) != NULL) &&
        g_str_has_suffix (plain, ")"));
-  g_autofree char *gist = is_function && strlen (plain) > PLAIN_LENGTH ? abridge (plain) : NULL;
+  g_autofree char *gist =
+      is_function && (strlen (plain) > PLAIN_LENGTH || strpbrk (plain, "*&") != NULL)
+          ? abridge (plain)
+          : NULL;
 
   return lks_text_shorten (
       gist != NULL ? gist : plain + (g_str_has_prefix (plain, "void ") ? strlen ("void ") : 0),

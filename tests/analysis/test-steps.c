@@ -520,6 +520,42 @@ test_kernel_list (void)
   lks_assert_at (report, "summary/findings/0/mechanisms/0", "kernel-speed");
 }
 
+/* As in an elimination, whose matrix shrinks. */
+static void
+test_shrinking_steps (void)
+{
+  int durations[201] = { 0 };
+  g_autoptr (LksTree) report = NULL;
+  const char *path;
+
+  for (int i = 0; i < 200; i++)
+    durations[i] = 100 + (200 - i) * (200 - i);
+  path = write_steps ("shrinking.json", durations);
+  report = lks_test_diff_json (path, path);
+  lks_assert_at (report, "summary/steps/baseline/warmup", "0");
+}
+
+static const char *
+write_loop (const char *name, const char *kernel, int count, int duration)
+{
+  Trace trace = begin ();
+
+  for (int i = 0; i < count; i++)
+    add (&trace, "kernel", kernel, 1000 + i * duration, 999 + (i + 1) * duration);
+  return finish (&trace, name);
+}
+
+static void
+test_layers_against_passes (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (write_loop ("layers.json", "layer", 160, 1000),
+                                                   write_loop ("passes.json", "fused", 5, 29000));
+
+  lks_assert_at (report, "summary/steps/baseline/source", "whole");
+  assert_near (report, "summary/findings/0/time_ns", -15);
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "replaced");
+}
+
 static const char *
 write_matmuls (const char *name, int rows, const char *type, int duration)
 {
@@ -572,6 +608,8 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/first-calls", test_first_calls);
   g_test_add_func ("/steps/work-without-launch", test_work_without_launch);
   g_test_add_func ("/steps/function-in-every-layer", test_function_in_every_layer);
+  g_test_add_func ("/steps/shrinking", test_shrinking_steps);
+  g_test_add_func ("/steps/layers-against-passes", test_layers_against_passes);
   g_test_add_func ("/steps/set-up", test_set_up);
   g_test_add_func ("/steps/kernel-list", test_kernel_list);
   g_test_add_func ("/steps/shapes-outweigh-precision", test_shapes_outweigh_precision);

@@ -99,7 +99,10 @@ lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksM
   LKS_FOR_EACH (LksPiece, piece, self->pieces)
     {
       piece->busy_before = busy;
-      busy = lks_add_known (busy, lks_span_get_length (piece->event->span));
+
+      /* Uploading a program's data can take longer than all its steps. */
+      if (self->has_operators || piece->event->type->role != LKS_ROLE_COPY)
+        busy = lks_add_known (busy, lks_span_get_length (piece->event->span));
     }
 }
 

@@ -11,6 +11,9 @@
 /* Leading steps are warm-up while they take this many times the median of the rest. */
 #define WARMUP_RATIO 1.5
 
+/* Beyond so many steps, warm-up is at most a quarter of the run. */
+#define MAX_SURE_WARMUP 20
+
 /* So is all up to a step that takes this many times as long, within the first twenty-fifth. */
 #define LATE_WARMUP_RATIO 30
 #define EARLY_STEPS_IN 25
@@ -185,6 +188,19 @@ find_late_warmup (const LksSteps *self, guint32 first, guint32 end)
   return last;
 }
 
+/* Steps that get shorter for much of a long run are its nature, and not warm-up. */
+static void
+keep_trend (LksSteps *self, guint32 first, guint32 stalled, guint32 end)
+{
+  guint32 n_warmup = 0;
+
+  for (guint32 i = first; i < end; i++)
+    n_warmup += lks_steps_get (self, i)->state == LKS_STEP_WARMUP;
+  for (guint32 i = stalled; n_warmup > MAX (MAX_SURE_WARMUP, (end - first) / 4) && i < end; i++)
+    if (lks_steps_get (self, i)->state == LKS_STEP_WARMUP)
+      lks_steps_get (self, i)->state = LKS_STEP_STEADY;
+}
+
 /* Each repeat has its own. @n_given is -1 if it is to be found. */
 void
 lks_steps_find_warmup (LksSteps *self, int n_given)
@@ -205,5 +221,7 @@ lks_steps_find_warmup (LksSteps *self, int n_given)
             break;
           lks_steps_get (self, i)->state = LKS_STEP_WARMUP;
         }
+      if (n_given < 0)
+        keep_trend (self, first, stalled, end);
     }
 }

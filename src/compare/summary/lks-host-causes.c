@@ -22,6 +22,9 @@
  */
 #define SHARED_COPY_WEIGHT 0.01
 
+/* Copies are the cause, whatever the syncs, from this share of the change on. */
+#define NEARLY_ALL 0.9
+
 static gboolean
 is_input (const LksSearch *self, guint32 index, gconstpointer data)
 {
@@ -176,6 +179,21 @@ is_filled_by_work (const LksSearch *self, double idle_change)
   return !self->is_alone && lks_search_get_change (self, work) / idle_change <= -MOST;
 }
 
+static gboolean
+is_copy (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->cause == LKS_TIME_COPIES;
+}
+
+/* A sync costs idle time. Where the copies themselves take longer, they are the cause. */
+static gboolean
+is_mostly_copying (const LksSearch *self, double change)
+{
+  g_autoptr (LksClaim) copies = lks_search_select (self, is_copy, NULL);
+
+  return !self->is_alone && lks_search_get_change (self, copies) / change >= NEARLY_ALL;
+}
+
 /* A sync drains the queue, after which the device waits for all that the host does. */
 static void
 search_syncs (LksSearch *self)
@@ -187,7 +205,7 @@ search_syncs (LksSearch *self)
 
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || get_host_change (self, syncs) / change <= 0 ||
-      is_filled_by_work (self, change) ||
+      is_filled_by_work (self, change) || is_mostly_copying (self, change) ||
       (lks_counts_differ (launches, LAUNCHES_SHARE) &&
        get_host_change (self, launches) / get_host_change (self, syncs) > LAUNCHES_PER_SYNC) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
@@ -234,6 +252,8 @@ search_launches (LksSearch *self)
         }
   is_by_graphs = !self->is_alone && lks_counts_differ (graphs, LAUNCHES_SHARE) &&
                  (graphs[1] - graphs[0]) / change < 0;
+  if (!is_by_graphs && is_filled_by_work (self, change))
+    return;
   finding = lks_search_add (self, LKS_FINDING_IDLE,
                             is_by_graphs ? LKS_BY_GRAPH_LAUNCH : LKS_BY_LAUNCHES, claim);
   lks_finding_add_mechanism (finding, LKS_BY_LAUNCHES);

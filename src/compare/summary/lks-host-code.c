@@ -132,6 +132,33 @@ find_namesakes (const LksSearch *self)
 }
 
 static gboolean
+is_lone_range (const LksCallPair *pair)
+{
+  return pair->parent == LKS_ROOT_CALL && (pair->sides[0] == NULL || pair->sides[1] == NULL) &&
+         lks_call_pair_get_latest (pair)->role == LKS_ROLE_RANGE;
+}
+
+/* Ranges that one side put around code that the other leaves unnamed are that same code. */
+static void
+see_through_ranges (const LksSearch *self, guint32 *namesakes)
+{
+  g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
+  double unnamed = 0, ranged = 0;
+
+  LKS_FOR_EACH (guint32, index, all)
+    {
+      guint32 call = lks_search_get (self, *index)->call;
+
+      unnamed += call == LKS_ROOT_CALL ? lks_search_weigh (self, *index) : 0;
+      ranged += is_lone_range (get_pair (self, call)) ? lks_search_weigh (self, *index) : 0;
+    }
+  for (guint32 i = 0;
+       ranged != 0 && unnamed / ranged <= -MIN_OWN_SHARE && i < self->time->calls->pairs->len; i++)
+    if (is_lone_range (get_pair (self, i)))
+      namesakes[i] = LKS_ROOT_CALL;
+}
+
+static gboolean
 is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call)
 {
   for (guint32 outer = call; (outer = get_pair (self, outer)->parent) != LKS_NONE;)
@@ -172,7 +199,8 @@ find_suspect (const LksSearch *self,
         }
       for (guint32 call = 0; call < n_calls; call++)
         {
-          Suspect suspect = { largest[call].call, is_own, sums[call] };
+          Suspect suspect = { call != LKS_ROOT_CALL ? largest[call].call : call, is_own,
+                              sums[call] };
 
           if (fabs (suspect.change) >= fmax (fabs (best.change), self->least) &&
               !goes_with_launches (self, suspect) && !goes_with_host (self, suspect, held))
@@ -214,6 +242,7 @@ measure_suspect (const LksSearch *self,
           const LksCallPair *pair = get_pair (self, i);
 
           if (namesakes[i] != namesakes[suspect.call] || pair->sides[side] == NULL ||
+              (suspect.call == LKS_ROOT_CALL && i != LKS_ROOT_CALL) ||
               (!suspect.is_own && is_recursive (self, namesakes, i)))
             continue;
           finding->counts[side] += pair->totals[side].count;
@@ -264,6 +293,7 @@ lks_search_host_code (LksSearch *self)
   g_autofree guint8 *is_cleared = g_malloc0 (self->time->calls->pairs->len);
   g_autofree guint32 *namesakes = find_namesakes (self);
 
+  see_through_ranges (self, namesakes);
   for (int n = 0; n < MAX_FUNCTIONS; n++)
     {
       g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);

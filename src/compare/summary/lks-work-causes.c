@@ -177,7 +177,10 @@ add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *wi
   LksFinding *finding;
 
   /* Other work is no chance, however much its time scatters. */
-  gboolean is_sure = mechanism != LKS_BY_KERNEL_SPEED && self->time->pace >= LKS_PACE_SLOWER &&
+  gboolean is_sure = mechanism != LKS_BY_KERNEL_SPEED &&
+                     (self->time->pace >= LKS_PACE_SLOWER ||
+                      (self->time->pace == LKS_PACE_UNKNOWN &&
+                       change / lks_time_diff_get_change (self->time) >= SUBJECT_SHARE)) &&
                      fabs (change) >= self->least;
 
   if (witnesses->len == 0 || (!is_sure && lks_search_test (self, claim) == LKS_SIGNAL_NOISE))
@@ -190,7 +193,10 @@ add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *wi
       claim);
   describe_unit (finding, unit, mechanism);
   lks_search_list_shares (self, finding, claim);
-  finding->is_all_of_subject = narrowed != NULL;
+  finding->is_all_of_subject =
+      narrowed != NULL &&
+      (unit->is_operator || finding->work[0] == NULL || finding->work[1] == NULL ||
+       strcmp (finding->work[0]->name, finding->work[1]->name) == 0);
   finding->is_host_bound = is_offset_by_idling (self, change);
   return finding;
 }

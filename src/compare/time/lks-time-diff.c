@@ -17,6 +17,9 @@
 /* From this share of the work in graphs on, no kernel is compared by its operator. */
 #define NEARLY_ALL 0.9
 
+/* A model has at least so many layers. */
+#define MIN_LAYERS 4
+
 /* The mix of kinds counts as different from this share of the steps on. */
 #define MIN_MIX_DIFFERENCE 0.001
 
@@ -96,17 +99,33 @@ agree_on_unit (Cutting *cutting)
       }
 }
 
+static double
+measure_capture (const LksCut *cut)
+{
+  return (double) lks_span_get_length (lks_rank_measure (lks_run_get_rank (cut->run, 0)));
+}
+
 /* A short loop that runs another number of times most likely splits the same work in another way.
- */
+ * And where one side has many times as many steps, of another marker, in about the same time, it
+ * was cut into layers and the other into passes. */
+static gboolean
+have_other_units (LksCut *const cuts[LKS_N_SIDES])
+{
+  double counts = log ((double) cuts[1]->run->steps->len / cuts[0]->run->steps->len);
+
+  if (lks_cut_is_fine (cuts[0]) || lks_cut_is_fine (cuts[1]))
+    return fabs (counts) >= log (MAX_LOOP_RATIO);
+  return strcmp (cuts[0]->marker, cuts[1]->marker) != 0 && fabs (counts) >= log (MIN_LAYERS) &&
+         2 * log (measure_capture (cuts[1]) / measure_capture (cuts[0])) / counts < 1;
+}
+
 static void
 distrust_loops (Cutting *cutting)
 {
   LksCut **cuts = cutting->cuts;
 
   if (!is_from (cuts[0], LKS_STEPS_INFERRED) || !is_from (cuts[1], LKS_STEPS_INFERRED) ||
-      !(lks_cut_is_fine (cuts[0]) || lks_cut_is_fine (cuts[1])) ||
-      MAX (cuts[0]->run->steps->len, cuts[1]->run->steps->len) <
-          MAX_LOOP_RATIO * MIN (cuts[0]->run->steps->len, cuts[1]->run->steps->len))
+      !have_other_units (cuts))
     return;
   LKS_FOR_EACH_SIDE (side)
     {
@@ -256,6 +275,14 @@ measure_replayed_share (const LksLedger *ledger)
   return replayed > 0 ? replayed / all : 0;
 }
 
+/* The operator around a graph says something about its kernels only by its inputs. */
+static gboolean
+is_opaque_replay (const LksLeaf *leaf)
+{
+  return leaf->is_replayed && leaf->work->owner == NULL &&
+         (leaf->op == NULL || leaf->op->shapes == NULL);
+}
+
 /* Inside the replay of a graph kernels have no operator, so they lose it on the other side too. */
 static void
 list_postings (LksTimeDiff *self)
@@ -285,7 +312,8 @@ list_postings (LksTimeDiff *self)
       }
   LKS_FOR_EACH (LksPosting, posting, self->postings)
     if (self->is_comparable && is_kernel (posting->leaf) && posting->leaf->count > 0 &&
-        (posting->op == NULL || (is_all_replayed && n_replaying < LKS_N_SIDES) ||
+        (posting->op == NULL || is_opaque_replay (posting->leaf) ||
+         (is_all_replayed && n_replaying < LKS_N_SIDES) ||
          (posting->leaf->is_replayed && n_replaying < LKS_N_SIDES &&
           g_hash_table_contains (launched, posting->leaf->work->name))))
       g_hash_table_insert (unowned, (gpointer) posting->leaf->work->name, (gpointer) posting->leaf);

@@ -86,6 +86,10 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism)
       return _ (
           "Check what chooses the kernel: library versions, back-end switches, memory layout and alignment.");
     default:
+      if (finding->work[0] != NULL && finding->work[1] != NULL &&
+          memcmp (finding->work[0]->block, finding->work[1]->block,
+                  sizeof finding->work[0]->block) != 0)
+        return _ ("Try it with the earlier size of block.");
       return _ (
           "Check the device’s clocks and what runs beside it, then compare the kernel’s hardware metrics.");
     }
