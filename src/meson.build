@@ -305,6 +305,7 @@ core_sources = files(
   'export/lks-compilation-report.c',
   'export/lks-csv-writer.c',
   'export/lks-delta-files.c',
+  'export/lks-advice-phrases.c',
   'export/lks-finding-phrases.c',
   'export/findings/lks-host-phrases.c',
   'export/findings/lks-rank-phrases.c',

@@ -5,6 +5,7 @@
 #include "base/lks-number.h"
 
 #include "base/lks-text.h"
+#include "export/lks-advice-phrases.h"
 
 #include <glib/gi18n.h>
 

@@ -166,6 +166,14 @@ write_plain_cell (LksProse *self, guint index, guint n_columns)
                             (index + 1) % n_columns == 0 ? "\n" : "");
 }
 
+/* Of the table whose cells have been given. */
+void
+lks_prose_drop_column (LksProse *self, guint n_columns, guint column)
+{
+  for (guint row = self->cells->len / n_columns; row-- > 0;)
+    g_ptr_array_remove_index (self->cells, row * n_columns + column);
+}
+
 /* The first column holds names, and the others figures. */
 void
 lks_prose_table (LksProse *self, guint n_columns)

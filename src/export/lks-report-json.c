@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "export/lks-advice-phrases.h"
 #include "export/lks-compilation-report.h"
 #include "export/lks-file-report.h"
 #include "export/lks-json-writer.h"

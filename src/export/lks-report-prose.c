@@ -56,6 +56,20 @@ add_times (LksProse *page, char *name, double before, double after)
   lks_prose_take_cell (page, lks_format_change (after - before, LKS_UNIT_TIME));
 }
 
+/* One run alone has no other side, and no change. */
+static void
+finish_table (LksProse *page, const LksCommDiff *diff, guint n_columns)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (diff->runs[side] == NULL)
+      {
+        lks_prose_drop_column (page, n_columns--, 1 + LKS_N_SIDES);
+        lks_prose_drop_column (page, n_columns--, 1 + side);
+        break;
+      }
+  lks_prose_table (page, n_columns);
+}
+
 static void
 add_line (LksProse *page, const LksQueryReport *report, guint32 index, const char *indent)
 {
@@ -88,7 +102,7 @@ print_account (LksProse *page, const LksQueryReport *report)
         }
     }
   add_line (page, report, LKS_ROOT_LINE, "");
-  lks_prose_table (page, 4);
+  finish_table (page, report->diff, 4);
 }
 
 static void
@@ -176,7 +190,7 @@ print_ranks (LksProse *page, const LksQueryReport *report)
         }
       add_times (page, g_strdup_printf ("%d", rank->number), times[0], times[1]);
     }
-  lks_prose_table (page, 4);
+  finish_table (page, diff, 4);
   print_omission (page, 1, ranks->len, MAX_RANKS);
 }
 
@@ -234,7 +248,7 @@ print_kernels (LksProse *page, const LksKernelDiff *kernels)
                                      ? g_strdup (sides[0].count > 0 ? before : after)
                                      : g_strdup_printf ("%s → %s", before, after));
     }
-  lks_prose_table (page, 5);
+  finish_table (page, kernels->diff, 5);
   print_omission (page, 1, kernels->groups->len, MAX_KERNELS);
 }
 

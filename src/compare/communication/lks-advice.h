@@ -49,9 +49,3 @@ typedef struct
 
 LksAdvice *lks_advice_new (const LksCommDiff *diff);
 void lks_advice_free (LksAdvice *self);
-
-const char *lks_advice_rule_to_string (LksAdviceRule rule);
-const char *lks_advice_rule_get_condition (LksAdviceRule rule);
-const char *lks_advice_rule_get_remedy (LksAdviceRule rule);
-const char *lks_advice_rule_get_need (LksAdviceRule rule);
-const char *lks_verdicts_to_string (LksVerdict before, LksVerdict after);

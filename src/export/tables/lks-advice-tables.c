@@ -6,6 +6,7 @@
 #include "export/tables/lks-comm-tables.h"
 
 #include "base/lks-number.h"
+#include "export/lks-advice-phrases.h"
 
 #include <glib/gi18n.h>
 
