@@ -10,9 +10,11 @@
 #include "base/lks-parallel.h"
 #include "base/lks-text.h"
 
-/* A block stays in a core's own cache. The cores wait for each other after each round. */
-#define BLOCK_SIZE ((gsize) 384 * 1024)
-#define BLOCKS_PER_ROUND 48
+/* A block stays in a core's own cache. */
+#define BLOCK_SIZE ((gsize) 256 * 1024)
+
+/* So many blocks may wait for an earlier one. */
+#define MAX_PENDING 64
 
 /* The input gives no less at a time. */
 #define MIN_READ 4
@@ -23,6 +25,7 @@ typedef struct
   gsize length;
   gint64 n_lines;
   gpointer result;
+  gboolean is_read;
   gboolean is_sound;
 } Block;
 
@@ -31,18 +34,19 @@ typedef struct
   LksJson *json;
   const char *const *first_keys;
   LksJsonBlockFunc read;
+  LksJsonMergeFunc merge;
   gpointer user_data;
 
   GMutex lock;    /* of the input, and of these */
   GString *carry; /* what has been read past the last block */
-  guint n_blocks;
   gboolean has_stopped;
-  Block blocks[BLOCKS_PER_ROUND];
-} Round;
+  GQueue pending; /* in the order of the file */
+  GQueue spare;
+} Reading;
 
 /* Where the last item in @text seems to begin, or 0. */
 static gsize
-find_cut (const Round *self, const char *text, gsize length)
+find_cut (const Reading *self, const char *text, gsize length)
 {
   for (const char *p = text + length - MIN (length, LKS_JSON_LOOKAHEAD);
        (p = memrchr (text, '{', p - text)) != NULL;)
@@ -58,17 +62,40 @@ find_cut (const Round *self, const char *text, gsize length)
 }
 
 static Block *
-take_block (Round *self)
+block_new (void)
 {
-  Block *block = &self->blocks[self->n_blocks];
+  Block *block = g_new0 (Block, 1);
+
+  block->json.window = g_malloc (BLOCK_SIZE + 1 + LKS_SCAN_PADDING);
+  block->json.unescaped = g_string_new (NULL);
+  lks_json_expect_repeats (&block->json);
+  return block;
+}
+
+static void
+block_free (gpointer data)
+{
+  Block *block = data;
+
+  g_string_free (block->json.unescaped, TRUE);
+  g_free (block->json.leads);
+  g_free (block->json.error);
+  g_free (block->json.window);
+  g_free (block);
+}
+
+static Block *
+take_block (Reading *self)
+{
   gsize length = self->carry->len;
+  Block *block;
   char *text;
 
-  if (self->has_stopped || length > BLOCK_SIZE)
+  self->has_stopped |= length > BLOCK_SIZE;
+  if (self->has_stopped || self->pending.length >= MAX_PENDING)
     return NULL;
-  if (block->json.window == NULL)
-    block->json = (LksJson){ .window = g_malloc (BLOCK_SIZE + 1 + LKS_SCAN_PADDING),
-                             .unescaped = g_string_new (NULL) };
+  block = self->spare.length > 0 ? g_queue_pop_tail (&self->spare) : block_new ();
+  block->is_read = FALSE;
   text = memcpy (block->json.window, self->carry->str, length);
   for (gsize n = 1; n > 0 && length + MIN_READ <= BLOCK_SIZE; length += n)
     n = lks_input_read (self->json->input, text + length, BLOCK_SIZE - length);
@@ -78,12 +105,12 @@ take_block (Round *self)
   g_string_append_len (g_string_truncate (self->carry, 0), text + block->length,
                        (gssize) (length - block->length));
   self->has_stopped = block->length == 0;
-  self->n_blocks += !self->has_stopped;
+  g_queue_push_tail (self->has_stopped ? &self->spare : &self->pending, block);
   return self->has_stopped ? NULL : block;
 }
 
 static void
-read_block (Round *self, Block *block, guint worker)
+read_block (Reading *self, Block *block, guint worker)
 {
   LksJson *json = &block->json;
 
@@ -92,35 +119,52 @@ read_block (Round *self, Block *block, guint worker)
   json->end = memset (json->window + block->length + 1, 0, LKS_SCAN_PADDING);
   json->depth = self->json->depth;
   json->at_first = TRUE;
-  lks_json_expect_repeats (json);
   block->n_lines = lks_text_count_lines ((LksSlice){ json->window, block->length });
   block->result = self->read (json, worker, self->user_data);
   block->is_sound = block->result != NULL && json->error == NULL && json->position == json->end;
 }
 
-static gpointer
-work (guint index, guint worker, gpointer data)
+static void
+hand_in (Reading *self, Block *block)
 {
-  Round *self = data;
-  Block *block;
-
-  g_mutex_lock (&self->lock);
-  block = take_block (self);
-  g_mutex_unlock (&self->lock);
-  if (block != NULL)
-    read_block (self, block, worker);
-  return NULL;
+  block->is_read = TRUE;
+  self->has_stopped |= !block->is_sound;
+  while ((block = g_queue_peek_head (&self->pending)) != NULL && block->is_read && block->is_sound)
+    {
+      self->merge (block->result, TRUE, self->user_data);
+      self->json->line += block->n_lines;
+      self->json->window_offset += block->length;
+      g_queue_push_tail (&self->spare, g_queue_pop_head (&self->pending));
+    }
 }
 
-/* Makes the blocks from @first on, and the carry, the unread text of the reader. */
 static void
-give_back (Round *self, guint first)
+work (guint worker, gpointer data)
+{
+  Reading *self = data;
+
+  g_mutex_lock (&self->lock);
+  for (Block *block; (block = take_block (self)) != NULL; hand_in (self, block))
+    {
+      g_mutex_unlock (&self->lock);
+      read_block (self, block, worker);
+      g_mutex_lock (&self->lock);
+    }
+  g_mutex_unlock (&self->lock);
+}
+
+/* Makes the blocks that are pending, and the carry, the unread text of the reader. */
+static void
+give_back (Reading *self)
 {
   LksJson *json = self->json;
 
-  for (guint i = self->n_blocks; i-- > first;)
-    g_string_prepend_len (self->carry, self->blocks[i].json.window,
-                          (gssize) self->blocks[i].length);
+  for (Block *block; (block = g_queue_pop_tail (&self->pending)) != NULL; block_free (block))
+    {
+      g_string_prepend_len (self->carry, block->json.window, (gssize) block->length);
+      if (block->result != NULL)
+        self->merge (block->result, FALSE, self->user_data);
+    }
   json->capacity = MAX (json->capacity, self->carry->len);
   json->window = g_realloc (json->window, json->capacity + LKS_SCAN_PADDING);
   json->position = json->counted = memcpy (json->window, self->carry->str, self->carry->len);
@@ -139,40 +183,18 @@ lks_json_read_blocks (LksJson *self,
                       gpointer user_data)
 {
   g_autoptr (GString) carry = g_string_new_len (self->position, self->end - self->position);
-  Round round = {
-    .json = self, .first_keys = first_keys, .read = read, .user_data = user_data, .carry = carry
-  };
-  guint n_kept;
+  Reading reading = { .json = self,
+                      .first_keys = first_keys,
+                      .read = read,
+                      .merge = merge,
+                      .user_data = user_data,
+                      .carry = carry };
 
   lks_json_get_line (self);
   self->window_offset = lks_json_get_offset (self);
-  g_mutex_init (&round.lock);
-  do
-    {
-      n_kept = round.n_blocks = 0;
-      lks_parallel_reduce (BLOCKS_PER_ROUND, work, NULL, &round, NULL);
-      for (guint i = 0; i < round.n_blocks; i++)
-        {
-          const Block *block = &round.blocks[i];
-          gboolean keeps = n_kept == i && block->is_sound;
-
-          if (block->result != NULL)
-            merge (block->result, keeps, user_data);
-          n_kept += keeps;
-          self->line += keeps ? block->n_lines : 0;
-          self->window_offset += keeps ? block->length : 0;
-        }
-    }
-  while (n_kept == BLOCKS_PER_ROUND);
-
-  give_back (&round, n_kept);
-  g_mutex_clear (&round.lock);
-  for (const Block *block = round.blocks;
-       block < round.blocks + BLOCKS_PER_ROUND && block->json.window != NULL; block++)
-    {
-      g_string_free (block->json.unescaped, TRUE);
-      g_free (block->json.leads);
-      g_free (block->json.error);
-      g_free (block->json.window);
-    }
+  g_mutex_init (&reading.lock);
+  lks_parallel_for (LKS_MAX_WORKERS, work, &reading, NULL);
+  give_back (&reading);
+  g_queue_clear_full (&reading.spare, block_free);
+  g_mutex_clear (&reading.lock);
 }

@@ -42,7 +42,8 @@ gboolean lks_json_resume (LksJson *self, const char *const *first_keys);
  * NULL if they had better be read in order. */
 typedef gpointer (*LksJsonBlockFunc) (LksJson *block, guint worker, gpointer user_data);
 
-/* Takes what that returned, in the order of the file; or, unless @keeps, only frees it. */
+/* Takes what that returned, one at a time and in the order of the file; or, unless @keeps, only
+ * frees it. */
 typedef void (*LksJsonMergeFunc) (gpointer result, gboolean keeps, gpointer user_data);
 
 void lks_json_read_blocks (LksJson *self,

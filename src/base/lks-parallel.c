@@ -41,8 +41,6 @@ work (gpointer data)
         break;
       if (queue->job != NULL)
         queue->job (index, queue->user_data);
-      else if (queue->merge == NULL)
-        queue->map (index, worker, queue->user_data);
       else
         hand_in (queue, index, queue->map (index, worker, queue->user_data));
     }
@@ -73,7 +71,7 @@ lks_parallel_for (guint n_jobs, LksJobFunc job, gpointer user_data, GCancellable
 }
 
 /* Likewise. @merge takes the result of each job, which is not NULL, one at a time and in order, so
- * that the outcome does not depend on the number of cores. It may be NULL. */
+ * that the outcome does not depend on the number of cores. */
 void
 lks_parallel_reduce (guint n_jobs,
                      LksMapFunc map,
