@@ -13,6 +13,7 @@
 
 #define SEEDS_OF_A_SHORT_RUN 3
 #define ACTIONS_A_PAGE 20
+#define SPRING_BACK_MS 60
 
 #define PICK(array) ((array)[below (G_N_ELEMENTS (array))])
 
@@ -199,6 +200,10 @@ scroll (LksWindow *window)
                                            modifier, n_turns, button, modifier);
 
   point (window, FALSE, turn);
+
+  /* GTK 4.8 logs a critical if a window closes before its own timer for springing back has run. */
+  lks_ui_test_await_frame (window);
+  lks_ui_test_spin (SPRING_BACK_MS);
 }
 
 /* A key may come in the middle of it. */

@@ -12,7 +12,7 @@
 #define MAX_TEXT_LENGTH 36
 
 /* GTK keeps 200 rows ready, and laying out all their text at once stalls the window. */
-#define CELLS_A_FRAME 80
+#define CELLS_A_FRAME 48
 
 typedef struct
 {

@@ -5,7 +5,7 @@
 #include "ui/widgets/lks-widgets.h"
 
 /* Few enough that their widgets take some milliseconds to make. */
-#define ROWS_A_FRAME 5
+#define ROWS_A_FRAME 3
 
 /* Beyond these GTK makes no more widgets, so the rest can come at once. */
 #define ROWS_WITH_WIDGETS 210
