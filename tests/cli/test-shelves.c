@@ -87,7 +87,7 @@ test_open_rank (void)
   g_autoptr (LksRankLedger) opened = lks_ledger_open_rank (report->time->ledgers[1], 1);
   guint n_events = expected->rank->host->len;
 
-  g_assert_cmpuint (10 * lks_run_get_rank (shelved, 1)->host->len, <, n_events);
+  g_assert_cmpuint (lks_run_get_rank (shelved, 1)->host->len, <, n_events / 10);
   g_assert_cmpmem (opened->places, opened->rank->host->len * sizeof (guint32), expected->places,
                    n_events * sizeof (guint32));
   g_assert_cmpmem (opened->segments->data, opened->segments->len * sizeof (LksSegment),

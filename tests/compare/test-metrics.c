@@ -354,7 +354,7 @@ static void
 test_many_kernels (void)
 {
   g_autoptr (LksComparison) comparison = NULL;
-  const char *files[LKS_N_SIDES];
+  const char *files[LKS_N_SIDES] = { NULL };
 
   LKS_FOR_EACH_SIDE (side)
     {
