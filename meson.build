@@ -21,6 +21,7 @@ cc = meson.get_compiler('c')
 i18n = import('i18n')
 
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
+gmodule_dep = dependency('gmodule-no-export-2.0')
 cgraph_dep = dependency('libcgraph', version: '>= 2.42', include_type: 'system')
 layout_deps = [
   dependency('libgvc', include_type: 'system'),
@@ -40,7 +41,11 @@ foreach name : ['capnp', 'capnpc']
 endforeach
 have_capnp = capnp_deps[1].found() and add_languages('cpp', native: false, required: get_option('capnp'))
 
-demangle_dep = cc.find_library('stdc++', required: false)
+# The small static library has the demangler too, and spares each start the loading of C++.
+demangle_dep = cc.find_library('supc++', static: true, required: false)
+if not demangle_dep.found()
+  demangle_dep = cc.find_library('stdc++', required: false)
+endif
 
 config = configuration_data()
 config.set10('HAVE_DEMANGLE', demangle_dep.found())

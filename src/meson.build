@@ -344,11 +344,8 @@ core_sources = files(
   'export/tables/lks-time-tables.c',
   'export/tables/lks-traffic-tables.c',
 )
-core_deps = [gio_dep, cgraph_dep, yaml_dep, sqlite_dep, inflate_dep, drawing_deps, math_dep, demangle_dep]
-if have_capnp
-  core_sources += files('formats/recordings/lks-capnp.cc')
-  core_deps += capnp_deps
-endif
+core_deps = [gio_dep, cgraph_dep, yaml_dep, sqlite_dep, inflate_dep, drawing_deps, math_dep, demangle_dep,
+  gmodule_dep]
 includes = include_directories('.', '..')
 
 core_dep = declare_dependency(
@@ -378,7 +375,7 @@ cli_sources = files(
   'cli/main.c',
 )
 lockstep_cli = executable('lockstep-cli', cli_sources,
-  dependencies: [core_dep, dependency('gmodule-no-export-2.0')],
+  dependencies: core_dep,
   install: true,
 )
 
@@ -386,6 +383,14 @@ figures_module = shared_module('lockstep-figures', 'export/lks-report-figures.c'
   name_prefix: '',
   link_args: '-Wl,--exclude-libs,ALL',
   dependencies: core_dep,
+  install: true,
+  install_dir: libexecdir,
+)
+
+capnp_module = not have_capnp ? [] : shared_module('lockstep-capnp', 'formats/recordings/lks-capnp.cc',
+  name_prefix: '',
+  dependencies: [gio_dep, capnp_deps],
+  include_directories: includes,
   install: true,
   install_dir: libexecdir,
 )
@@ -400,7 +405,7 @@ layout_helper = executable('lockstep-layout', 'layout/lks-layout-helper.c',
 unpack_helper = executable('lockstep-unpack', 'formats/archive/lks-unpack-helper.c',
   'base/lks-locale.c',
   'base/lks-locate.c',
-  dependencies: [gio_dep, archive_dep],
+  dependencies: [gio_dep, gmodule_dep, archive_dep],
   include_directories: includes,
   install: true,
   install_dir: libexecdir,

@@ -27,19 +27,22 @@ test_env = {
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
 }
 
-# A program looks for this helper beside itself.
-unpack_link = custom_target('unpack-link',
-  input: unpack_helper,
-  output: 'lockstep-unpack',
-  command: ['ln', '-srf', '@INPUT@', '@OUTPUT@'],
-)
+# A program looks for these beside itself.
+links = []
+foreach target : [unpack_helper, capnp_module]
+  links += custom_target(
+    input: target,
+    output: '@PLAINNAME@',
+    command: ['ln', '-srf', '@INPUT@', '@OUTPUT@'],
+  )
+endforeach
 ascend_pair = custom_target('ascend-pair',
   output: 'ascend-pair',
   command: [make_profile, '--ascend-pair', '@OUTPUT@'],
   depend_files: madeup_sources,
   build_by_default: true,
 )
-test_depends = [lockstep_cli, figures_module, layout_helper, unpack_link, example, ascend_pair]
+test_depends = [lockstep_cli, figures_module, layout_helper, links, example, ascend_pair]
 
 # The linker sends these calls to the test.
 wraps = {
@@ -119,7 +122,7 @@ if get_option('b_sanitize') == 'thread'
       dependencies: test_dep,
       link_args: '-Wl,--wrap=g_mutex_lock,--wrap=g_mutex_unlock,--wrap=g_once_init_leave',
     ),
-    depends: unpack_link,
+    depends: links,
     env: test_env,
     protocol: 'tap',
     timeout: 900,

@@ -262,6 +262,7 @@ add_up_events (Sums *sums, const Adding *adding, guint32 index, LksMeanings *mea
       LksKernelSum *sum;
       Tally *tally;
 
+      lks_rank_expect_launches (rank, work);
       if (!lks_steps_get (adding->steps, work->step)->is_chosen ||
           !is_listed (adding->grouping, rank, work))
         continue;

@@ -155,6 +155,13 @@ lks_hash_slice (LksSlice bytes)
   return lks_hash_mix (hash, word);
 }
 
+/* For tables of kernels' names, which are too long for g_str_hash(). */
+static inline guint
+lks_hash_name (gconstpointer name)
+{
+  return (guint) lks_hash_slice (lks_slice (name));
+}
+
 /* FNV-1a. NULL hashes like the empty string. */
 static inline guint64
 lks_hash_text (const char *text)

@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "config.h"
+
 #include "base/lks-locate.h"
+
+#include <gmodule.h>
 
 /* In a build tree, everything lies beside the running program. With no @install_folder, anything
  * else is NULL. */
@@ -14,4 +18,16 @@ lks_locate (const char *name, const char *install_folder)
   if (beside != NULL && g_file_test (beside, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&beside);
   return install_folder != NULL ? g_build_filename (install_folder, name, NULL) : NULL;
+}
+
+/* Returns @symbol of one of our own modules, which is never closed; or NULL, and then
+ * g_module_error() says why. */
+gconstpointer
+lks_load_module (const char *name, const char *symbol)
+{
+  g_autofree char *path = lks_locate (name, LIBEXECDIR);
+  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL);
+  gpointer found = NULL;
+
+  return module != NULL && g_module_symbol (module, symbol, &found) ? found : NULL;
 }

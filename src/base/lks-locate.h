@@ -8,3 +8,4 @@
 #include "base/lks-base.h"
 
 char *lks_locate (const char *name, const char *install_folder);
+gconstpointer lks_load_module (const char *name, const char *symbol);

@@ -3,8 +3,6 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "config.h"
-
 #include "base/lks-locale.h"
 #include "base/lks-locate.h"
 #include "cli/lks-cli.h"
@@ -24,15 +22,13 @@ enum
 
 static const char *const formats[] = { "text", "json", "markdown", "html", NULL };
 
-/* NULL if the module cannot be loaded. It is never closed. */
+/* NULL if the module cannot be loaded. */
 static const LksFigures *
 load_figures (void)
 {
-  g_autofree char *path = lks_locate (LKS_FIGURES_MODULE, LIBEXECDIR);
-  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL);
-  gpointer figures = NULL;
+  const LksFigures *figures = lks_load_module (LKS_FIGURES_MODULE, "lks_figures");
 
-  if (module == NULL || !g_module_symbol (module, "lks_figures", &figures))
+  if (figures == NULL)
     lks_cli_print_message (_ ("The report has no pictures: %s"), g_module_error ());
   return figures;
 }

@@ -194,6 +194,24 @@ lks_rank_get_parent (const LksRank *self, const LksEvent *event)
   return event->parent != LKS_NONE ? LKS_AT (self->host, LksEvent, event->parent) : NULL;
 }
 
+/* For a loop over the device's work that looks at each launch and its operator. In a long trace
+ * those are far apart in memory, so the processor is asked for them some turns ahead. */
+static inline void
+lks_rank_expect_launches (const LksRank *self, const LksEvent *work)
+{
+  enum
+  {
+    TURNS_AHEAD = 8,
+    EVENTS_BACK = 4
+  };
+
+  if (lks_role_is_device (work->type->role) &&
+      LKS_AT (self->device, LksEvent, self->device->len) - work > TURNS_AHEAD &&
+      work[TURNS_AHEAD].parent != LKS_NONE)
+    for (guint32 i = 0; i <= MIN (EVENTS_BACK, work[TURNS_AHEAD].parent); i++)
+      __builtin_prefetch (LKS_AT (self->host, LksEvent, work[TURNS_AHEAD].parent - i));
+}
+
 /* When the host asked for it, or else when it began. */
 static inline gint64
 lks_rank_get_issue_time (const LksRank *self, const LksEvent *event)

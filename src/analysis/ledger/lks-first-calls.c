@@ -25,6 +25,7 @@ mark_launches (const LksRank *rank, guint8 *marks)
     {
       const LksEvent *launch = lks_rank_get_parent (rank, work);
 
+      lks_rank_expect_launches (rank, work);
       if (launch == NULL || work->type->role == LKS_ROLE_COPY)
         continue;
       if (g_hash_table_add (names, (gpointer) work->type->name) &&

@@ -11,6 +11,10 @@
 /* A power of two, as are all later numbers of slots. */
 #define FIRST_N_SLOTS 256
 
+/* Calls are numbered as they come, so slots in that order are in the processor's cache. Each call
+ * has so many, and its further leaves go anywhere. */
+#define N_NEAR_SLOTS 4
+
 /* The slot that has a leaf like this, or else the free one where it belongs. Each gap between two
  * kernels asks several times, which makes a GHashTable the slowest part of the ledger. */
 static guint32 *
@@ -20,9 +24,12 @@ find_slot (const LksLeaves *self, const LksLeaf *leaf)
       lks_hash_mix (lks_hash_mix ((guintptr) leaf->work + 31 * (guintptr) leaf->op, leaf->call),
                     64 * (guint64) leaf->late_rank + 8 * (guint64) leaf->part + leaf->gap);
 
-  for (;; hash++)
+  for (guint64 i = 0;; i++)
     {
-      guint32 *slot = &self->slots[hash & (self->n_slots - 1)];
+      guint64 index = i < N_NEAR_SLOTS
+                          ? (guint64) leaf->call * N_NEAR_SLOTS + (hash + i) % N_NEAR_SLOTS
+                          : hash + i * (hash >> 32 | 1);
+      guint32 *slot = &self->slots[index & (self->n_slots - 1)];
 
       if (*slot == LKS_NONE || memcmp (LKS_AT (self->list, LksLeaf, *slot), leaf, KEY_SIZE) == 0)
         return slot;

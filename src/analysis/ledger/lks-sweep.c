@@ -102,6 +102,8 @@ list_device_work (Sweep *self)
       LksLeaf leaf = describe_work (self, work, work->parent);
       guint32 index;
 
+      lks_rank_expect_launches (self->rank, work);
+
       /* Their collectives know more, and own the time. */
       if (work->type->role == LKS_ROLE_COLLECTIVE)
         leaf.part = leaf.cause = LKS_TIME_UNSPLIT;

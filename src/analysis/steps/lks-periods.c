@@ -218,6 +218,8 @@ tally_rank (LksSteps *self,
       gint64 issued = event->is_earlier ? LKS_UNKNOWN : lks_rank_get_issue_time (rank, event);
       gboolean is_device = lks_role_is_device (event->type->role);
 
+      lks_rank_expect_launches (rank, event);
+
       /* Without its launch, nothing says that a kernel after the last mark is not of that step. */
       if (is_device && is_marked && event->parent == LKS_NONE)
         issued = MIN (issued, steps[event->step].issues.end);

@@ -122,7 +122,7 @@ find_sync_maker (const LksSearch *self)
 static GHashTable *
 list_copies (const LksSearch *self, LksClaim *claim, LksSide side)
 {
-  GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *names = g_hash_table_new (lks_hash_name, g_str_equal);
 
   LKS_FOR_EACH (guint32, index, claim)
     if (lks_search_get (self, *index)->side == side &&

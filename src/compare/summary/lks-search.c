@@ -209,7 +209,7 @@ void
 lks_search_list_shares (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 {
   g_autoptr (GArray) shares = g_array_set_size (lks_array_new (sizeof (LksShare)), LKS_N_CLASSES);
-  g_autoptr (GHashTable) indexes = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) indexes = g_hash_table_new (lks_hash_name, g_str_equal);
   double gross = 0;
 
   LKS_FOR_EACH (guint32, index, claim)

@@ -117,11 +117,12 @@ ensure_unit (LksSearch *self, const Survey *survey, const LksPosting *posting)
   if (unit != NULL)
     return unit;
   unit = g_new (LksWorkUnit, 1);
-  *unit = (LksWorkUnit){ .name = name,
-                         .is_operator = posting->op != NULL,
-                         .forms = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free),
-                         .ordered = g_ptr_array_new (),
-                         .postings = lks_array_new (sizeof (guint32)) };
+  *unit =
+      (LksWorkUnit){ .name = name,
+                     .is_operator = posting->op != NULL,
+                     .forms = g_hash_table_new_full (lks_hash_name, g_str_equal, g_free, g_free),
+                     .ordered = g_ptr_array_new (),
+                     .postings = lks_array_new (sizeof (guint32)) };
   g_hash_table_insert (self->units, (gpointer) name, unit);
   return unit;
 }
@@ -147,8 +148,9 @@ ensure_form (LksWorkUnit *unit, const Survey *survey, const LksLeaf *leaf)
   g_autofree char *key =
       is_by_shapes
           ? g_strconcat (lks_leaf_get_shapes (leaf), type, NULL)
-          : g_strdup_printf ("%" G_GINT64_MODIFIER "x %d %d %d", lks_hash_text (leaf->work->name),
-                             leaf->work->grid[0], leaf->work->grid[1], leaf->work->grid[2]);
+          : g_strdup_printf ("%" G_GINT64_MODIFIER "x %d %d %d",
+                             lks_hash_slice (lks_slice (leaf->work->name)), leaf->work->grid[0],
+                             leaf->work->grid[1], leaf->work->grid[2]);
   LksForm *form = g_hash_table_lookup (unit->forms, key);
 
   if (form != NULL)
@@ -340,14 +342,14 @@ is_same_device (const LksCommDiff *diff)
 void
 lks_search_diagnose_work (LksSearch *self)
 {
-  g_autoptr (GHashTable) before = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) after = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) before = g_hash_table_new (lks_hash_name, g_str_equal);
+  g_autoptr (GHashTable) after = g_hash_table_new (lks_hash_name, g_str_equal);
   g_autoptr (GPtrArray) units = g_ptr_array_new ();
   g_autofree LksForm **forms = g_new0 (LksForm *, self->time->postings->len + 1);
   Survey survey = { { before, after }, FALSE, is_same_device (self->diff) };
   gboolean has_shapes[LKS_N_SIDES] = { FALSE };
 
-  self->units = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, unit_free);
+  self->units = g_hash_table_new_full (lks_hash_name, g_str_equal, NULL, unit_free);
   LKS_FOR_EACH (LksPosting, posting, self->time->postings)
     if (lks_posting_is_work (posting) && posting->leaf->count > 0)
       {

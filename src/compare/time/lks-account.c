@@ -35,7 +35,7 @@ typedef struct
 static guint
 hash_edge (gconstpointer edge)
 {
-  return g_str_hash (((const Edge *) edge)->name) + 31 * ((const Edge *) edge)->parent;
+  return lks_hash_name (((const Edge *) edge)->name) + 31 * ((const Edge *) edge)->parent;
 }
 
 static gboolean

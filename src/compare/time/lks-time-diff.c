@@ -287,8 +287,8 @@ is_opaque_replay (const LksLeaf *leaf)
 static void
 list_postings (LksTimeDiff *self)
 {
-  g_autoptr (GHashTable) unowned = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) launched = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) unowned = g_hash_table_new (lks_hash_name, g_str_equal);
+  g_autoptr (GHashTable) launched = g_hash_table_new (lks_hash_name, g_str_equal);
   guint n_replaying = 0;
   gboolean is_all_replayed = FALSE;
 

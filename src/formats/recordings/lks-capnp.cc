@@ -345,14 +345,12 @@ public:
   capnp::FlatArrayMessageReader reader;
 };
 
-}
-
 LksSchema *
-lks_schema_load (const char *path,
-                 const char *const *import_folders,
-                 const char *header,
-                 const char *body,
-                 LksSchemaError *error)
+load_schema (const char *path,
+             const char *const *import_folders,
+             const char *header,
+             const char *body,
+             LksSchemaError *error)
 {
   auto *self = new LksSchema;
   bool is_parsed = false;
@@ -382,13 +380,13 @@ lks_schema_load (const char *path,
 }
 
 void
-lks_schema_free (LksSchema *self)
+free_schema (LksSchema *self)
 {
   delete self;
 }
 
 const char *
-lks_schema_get_root_name (LksSchema *self, int root)
+get_root_name (LksSchema *self, int root)
 {
   return self->roots[root].getShortDisplayName ().cStr ();
 }
@@ -396,7 +394,7 @@ lks_schema_get_root_name (LksSchema *self, int root)
 // Messages carry no type. The body's shape decides for it; another root's only if no other shares
 // it.
 int
-lks_schema_find_root (LksSchema *self, const char *data, gsize length)
+find_root (LksSchema *self, const char *data, gsize length)
 try
   {
     Message message (data, length);
@@ -421,13 +419,8 @@ catch (const kj::Exception &)
     return LKS_ROOT_UNKNOWN;
   }
 
-// Returns NULL, or why the message is not of that type.
 char *
-lks_capnp_visit (LksSchema *schema,
-                 int root,
-                 const char *data,
-                 gsize length,
-                 const LksCapnpVisitor *visitor)
+visit (LksSchema *schema, int root, const char *data, gsize length, const LksCapnpVisitor *visitor)
 try
   {
     Message message (data, length);
@@ -443,3 +436,7 @@ catch (const kj::Exception &exception)
   {
     return g_strdup (exception.getDescription ().cStr ());
   }
+
+}
+
+const LksCapnp lks_capnp = { load_schema, free_schema, get_root_name, find_root, visit };

@@ -1,4 +1,5 @@
-/* All that is used of libcapnp, which is C++.
+/* All that is used of libcapnp, which is C++. It is a module, since loading C++ would make every
+ * start of the command line take twice as long.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -8,6 +9,8 @@
 #include <glib.h>
 
 G_BEGIN_DECLS
+
+#define LKS_CAPNP_MODULE "lockstep-capnp.so"
 
 typedef struct _LksSchema LksSchema;
 
@@ -46,18 +49,25 @@ typedef struct
   guint line;
 } LksSchemaError;
 
-LksSchema *lks_schema_load (const char *path,
-                            const char *const *import_folders,
-                            const char *header,
-                            const char *body,
-                            LksSchemaError *error);
-void lks_schema_free (LksSchema *self);
-const char *lks_schema_get_root_name (LksSchema *self, int root);
-int lks_schema_find_root (LksSchema *self, const char *message, gsize length);
-char *lks_capnp_visit (LksSchema *schema,
-                       int root,
-                       const char *message,
-                       gsize length,
-                       const LksCapnpVisitor *visitor);
+typedef struct
+{
+  LksSchema *(*load_schema) (const char *path,
+                             const char *const *import_folders,
+                             const char *header,
+                             const char *body,
+                             LksSchemaError *error);
+  void (*free_schema) (LksSchema *schema);
+  const char *(*get_root_name) (LksSchema *schema, int root);
+  int (*find_root) (LksSchema *schema, const char *message, gsize length);
+
+  /* Returns NULL, or why the message is not of that type. */
+  char *(*visit) (LksSchema *schema,
+                  int root,
+                  const char *message,
+                  gsize length,
+                  const LksCapnpVisitor *visitor);
+} LksCapnp;
+
+extern const LksCapnp lks_capnp;
 
 G_END_DECLS

@@ -3,14 +3,11 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "config.h"
-
+#include "base/lks-locate.h"
 #include "formats/recordings/lks-capnp.h"
 #include "formats/recordings/lks-file-cursor.h"
 
 #include <glib/gi18n.h>
-
-#if HAVE_CAPNP
 
 #define DEFAULT_ROOTS "ReplayHeader,ReplaySession"
 #define WALL_CLOCK_FIELD "recordingStartWall"
@@ -20,6 +17,7 @@
 typedef struct
 {
   LksFileCursor parent;
+  const LksCapnp *capnp;
   LksSchema *schema; /* or NULL */
   char *body_name;   /* "session" for ReplaySession */
   char *body_counter;
@@ -74,18 +72,19 @@ identify (ReplayCursor *self, LksSlice message)
   int root = self->schema == NULL ? LKS_ROOT_UNKNOWN
              : self->n_messages == 0
                  ? LKS_ROOT_HEADER
-                 : lks_schema_find_root (self->schema, message.data, message.length);
+                 : self->capnp->find_root (self->schema, message.data, message.length);
   g_autofree char *misfit =
-      lks_capnp_visit (self->schema, root, message.data, message.length, &trial);
-  g_autofree char *damage = misfit != NULL ? lks_capnp_visit (NULL, LKS_ROOT_UNKNOWN, message.data,
-                                                              message.length, &trial)
-                                           : NULL;
+      self->capnp->visit (self->schema, root, message.data, message.length, &trial);
+  g_autofree char *damage =
+      misfit != NULL
+          ? self->capnp->visit (NULL, LKS_ROOT_UNKNOWN, message.data, message.length, &trial)
+          : NULL;
 
   if (damage != NULL)
     lks_file_cursor_fail (&self->parent, 0, _ ("Message %lld is damaged: %s"),
                           (long long) self->n_messages, damage);
   if (misfit == NULL && root == LKS_ROOT_BODY)
-    g_free (lks_capnp_visit (self->schema, root, message.data, message.length, &counter));
+    g_free (self->capnp->visit (self->schema, root, message.data, message.length, &counter));
   return misfit == NULL ? root : LKS_ROOT_UNKNOWN;
 }
 
@@ -145,7 +144,7 @@ decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
   Decoding decoding = { record, raw->number == 0, root != LKS_ROOT_UNKNOWN };
   const LksCapnpVisitor visitor = { .value = on_value, .user_data = &decoding };
   g_autofree char *damage =
-      lks_capnp_visit (self->schema, root, raw->bytes.data, raw->bytes.length, &visitor);
+      self->capnp->visit (self->schema, root, raw->bytes.data, raw->bytes.length, &visitor);
 
   if (damage != NULL)
     g_array_set_size (record->values, 0);
@@ -157,7 +156,7 @@ decode (LksCursor *cursor, const LksRawRecord *raw, LksRecord *record)
         lks_record_print (record, "%s %" G_GINT64_FORMAT, self->body_name, raw->ordinal);
   else if (decoding.is_typed)
     record->place = lks_record_print (record, _ ("message %lld (%s)"), (long long) raw->number,
-                                      lks_schema_get_root_name (self->schema, root));
+                                      self->capnp->get_root_name (self->schema, root));
   else
     record->place = lks_record_print (record, _ ("message %lld"), (long long) raw->number);
   if (root != LKS_ROOT_BODY && raw->ordinal > 0)
@@ -170,7 +169,7 @@ clear (LksCursor *cursor)
 {
   ReplayCursor *self = (ReplayCursor *) cursor;
 
-  g_clear_pointer (&self->schema, lks_schema_free);
+  self->capnp->free_schema (self->schema);
   g_free (self->body_name);
   g_free (self->body_counter);
   lks_file_cursor_clear (cursor);
@@ -199,8 +198,8 @@ load_schema (ReplayCursor *self, const LksOpening *opening)
     {
       LksSchemaError error = { 0 };
 
-      self->schema = lks_schema_load (path, (const char *const *) rules->import_folders, roots[0],
-                                      roots[1], &error);
+      self->schema = self->capnp->load_schema (path, (const char *const *) rules->import_folders,
+                                               roots[0], roots[1], &error);
       if (self->schema != NULL)
         {
           self->body_name = name_body (roots[1]);
@@ -229,24 +228,20 @@ LksCursor *
 lks_replay_cursor_new (const LksRecording *recording, const LksOpening *opening)
 {
   static const LksCursorClass class = { next, decode, NULL, clear };
-  ReplayCursor *self =
-      lks_file_cursor_new (&class, sizeof (ReplayCursor), "records", recording, opening);
+  const LksCapnp *capnp = lks_load_module (LKS_CAPNP_MODULE, "lks_capnp");
+  ReplayCursor *self;
 
+  if (capnp == NULL)
+    {
+      LksCursor *cursor = lks_byte_cursor_new (recording, opening);
+
+      lks_problems_add (cursor->problems, LKS_SEVERITY_WARNING, recording->file, 0,
+                        _ ("Compared as bytes: this build of Lockstep lacks Cap’n Proto"));
+      return cursor;
+    }
+  self = lks_file_cursor_new (&class, sizeof (ReplayCursor), "records", recording, opening);
+  self->capnp = capnp;
   self->parent.parent.flags = LKS_CURSOR_COUNTS | LKS_CURSOR_VERBATIM;
   load_schema (self, opening);
   return &self->parent.parent;
 }
-
-#else
-
-LksCursor *
-lks_replay_cursor_new (const LksRecording *recording, const LksOpening *opening)
-{
-  LksCursor *cursor = lks_byte_cursor_new (recording, opening);
-
-  lks_problems_add (cursor->problems, LKS_SEVERITY_WARNING, recording->file, 0,
-                    _ ("Compared as bytes: this build of Lockstep lacks Cap’n Proto"));
-  return cursor;
-}
-
-#endif

@@ -98,6 +98,7 @@ lks_reading_find_exchanges (LksReading *reading, LksRank *rank)
 
         if (work->is_earlier || (work->type->role == LKS_ROLE_COPY) != are_copies)
           continue;
+        lks_rank_expect_launches (rank, work);
         calls = find_calls (&search, work);
         if (calls.innermost == NULL && work->type->role != LKS_ROLE_COLLECTIVE)
           continue;

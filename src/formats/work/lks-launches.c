@@ -38,6 +38,8 @@ lks_rank_list_lost_launches (const LksRank *rank)
   LKS_FOR_EACH (LksEvent, work, rank->device)
     if (work->parent != LKS_NONE)
       {
+        lks_rank_expect_launches (rank, work);
+
         /* The runtime passes a launch on to the driver. */
         if (is_in_runtime_call (rank, lks_rank_get_parent (rank, work)))
           has_work[lks_rank_get_parent (rank, work)->parent] = TRUE;
