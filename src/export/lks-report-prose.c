@@ -105,11 +105,21 @@ print_account (LksProse *page, const LksQueryReport *report)
   finish_table (page, report->diff, 4);
 }
 
+/* In a terminal the times make a column. */
+static void
+print_timed (LksProse *page, double change, const char *text)
+{
+  g_autofree char *time = lks_format_change (change, LKS_UNIT_TIME);
+  gboolean is_plain = page->format == LKS_PROSE_TEXT || page->format == LKS_PROSE_COLORED_TEXT;
+  glong room = is_plain ? g_utf8_strlen ("+1.234 ms", -1) - g_utf8_strlen (time, -1) : 0;
+
+  lks_prose_line (page, 1, NULL, "%*s%s  %s", (int) MAX (room, 0), "", time, text);
+}
+
 static void
 print_findings (LksProse *page, const LksResults *results)
 {
   const LksSummary *summary = results->summary;
-  g_autofree char *other = lks_format_change (summary->other, LKS_UNIT_TIME);
   gboolean needs_other = FALSE;
 
   if (summary->findings->len > 0)
@@ -120,13 +130,14 @@ print_findings (LksProse *page, const LksResults *results)
           i < summary->findings->len ? LKS_AT (summary->findings, LksFinding, i) : NULL;
       gboolean is_timed = finding != NULL && !isnan (finding->time + summary->other);
       g_autofree char *text = finding != NULL ? lks_phrase_finding (results, finding) : NULL;
-      g_autofree char *time = is_timed ? lks_format_change (finding->time, LKS_UNIT_TIME) : NULL;
 
       if (needs_other && !is_timed)
-        lks_prose_line (page, 1, NULL, "%s  %s", other, _ ("Everything else."));
+        print_timed (page, summary->other, _ ("Everything else."));
       needs_other = is_timed;
-      if (finding != NULL)
-        lks_prose_line (page, 1, NULL, "%s%s%s", is_timed ? time : "", is_timed ? "  " : "", text);
+      if (is_timed)
+        print_timed (page, finding->time, text);
+      else if (finding != NULL)
+        lks_prose_line (page, 1, NULL, "%s", text);
     }
 }
 

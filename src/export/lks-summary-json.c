@@ -48,6 +48,7 @@ write_steps (LksJsonWriter *json, const char *key, const LksSteps *steps)
   lks_json_write_integer (json, "runs", steps->run->n_repeats);
   lks_json_write_integer (json, "warmup", lks_steps_count (steps, LKS_STEP_WARMUP, NULL));
   lks_json_write_integer (json, "partial", lks_steps_count (steps, LKS_STEP_PARTIAL, NULL));
+  lks_json_write_integer (json, "strays", lks_steps_count (steps, LKS_STEP_STRAY, NULL));
   lks_json_begin (json, "times_ns", '[');
   for (int is_steady = FALSE; is_steady <= TRUE; is_steady++)
     LKS_FOR_EACH (LksStepTime, step, steps->times)

@@ -145,12 +145,15 @@ phrase_side (const LksSteps *steps, const LksSteps *other)
 {
   guint n_warmup = lks_steps_count (steps, LKS_STEP_WARMUP, NULL),
         n_partial = lks_steps_count (steps, LKS_STEP_PARTIAL, NULL),
-        n_recording = lks_steps_count (steps, LKS_STEP_RECORDING, NULL);
+        n_recording = lks_steps_count (steps, LKS_STEP_RECORDING, NULL),
+        n_strays = lks_steps_count (steps, LKS_STEP_STRAY, NULL);
   g_autofree char *source = phrase_source (other != NULL && other->cut->source == LKS_STEPS_NAMED &&
                                                    steps->cut->source == LKS_STEPS_NAMED
                                                ? other
                                                : steps);
   g_autofree char *set_up = lks_format_quantity ((double) steps->set_up, LKS_UNIT_TIME);
+  g_autofree char *stray =
+      lks_format_quantity (lks_steps_get_mean (steps, LKS_STEP_STRAY, NULL), LKS_UNIT_TIME);
   GString *text = g_string_new (source);
 
   if (steps->run->n_repeats > 1)
@@ -177,6 +180,12 @@ phrase_side (const LksSteps *steps, const LksSteps *other)
                             ngettext (" %u step that records a graph is left out.",
                                       " %u steps that record a graph are left out.", n_recording),
                             n_recording);
+  if (n_strays > 0)
+    g_string_append_printf (
+        text,
+        ngettext (" %u stray step of %s is left out, as on the other side.",
+                  " %u stray steps of %s each are left out, as on the other side.", n_strays),
+        n_strays, stray);
   return g_string_free (text, FALSE);
 }
 

@@ -48,6 +48,7 @@ static const Rule kernel_classes[] = {
                            "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
                            "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
                            "*nhwctonchw*" },
+  { LKS_CLASS_REDUCTION, "*xmma_pooling*" },
   { LKS_CLASS_MATMUL, "*gemm*|*gemv*|*matmul*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
                       "*matrix_mul*|*matrixmul*|*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
   { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast" },
@@ -170,7 +171,7 @@ static const Rule step_kinds[] = {
 /* In lower case. The first name a process or a machine, and so differ between any two runs. */
 static const Rule setting_weights[] = {
   { -1, "*host*name*|*thread*id*|*pid|* tid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
-        "*uname*node*|*uname*version" },
+        "*uname*node*|*uname*version|*bdfid" },
   { 7, "*torch?version" },
   { 6, "*runtime?version|*ccl?version" },
   { 5, "*version*" },
@@ -183,14 +184,15 @@ static const Rule setting_weights[] = {
 static const char *const data_types[] = { NULL,   "float8",  "bfloat16", "float16",
                                           "tf32", "float32", "float64",  "int8" };
 
-/* In lower case; the values index the list above. */
+/* In lower case; the values index the list above. “batchedgemm” is no “dgemm”. */
 static const Rule kernel_data_types[] = {
   { 1, "*e4m3*|*e5m2*|*fp8*|*float8*" },
   { 2, "*bf16*|*bfloat16*|nvjet_t*|cijk_*_bbs_*" },
-  { 3, "*fp16*|*f16*|*half*|*hgemm*|*h884*|*h1688*|*h16816*|nvjet_h*|cijk_*_hhs_*" },
+  { 3,
+    "*fp16*|*f16*|*float16*|*half*|hgemm*|*_hgemm*|* hgemm*|*h884*|*h1688*|*h16816*|nvjet_h*|cijk_*_hhs_*" },
   { 4, "*tf32*|*s1688gemm*" },
-  { 5, "*sgemm*|*scudnn*|*f32f32*|*<float*|cijk_*_s_b*|cijk_*_sb_*" },
-  { 6, "*dgemm*|*<double*" },
+  { 5, "sgemm*|*_sgemm*|* sgemm*|*scudnn*|*f32f32*|*<float*|cijk_*_s_b*|cijk_*_sb_*" },
+  { 6, "dgemm*|*_dgemm*|* dgemm*|*<double*" },
   { 7, "*int8*|*i8i8*|*_i8*" },
 };
 

@@ -168,6 +168,34 @@ test_strays_and_patterns (void)
 }
 
 static const char *
+write_with_pause (const char *name, int usual, int pause)
+{
+  int durations[101] = { 0 };
+
+  for (int i = 0; i < 100; i++)
+    durations[i] = i == 60 ? pause : usual + i % 3;
+  return write_steps (name, durations);
+}
+
+static void
+test_pause_on_both_sides (void)
+{
+  const char *before = write_with_pause ("a.json", 100, 5000);
+  g_autoptr (LksTree) faster = lks_test_diff_json (before, write_with_pause ("b.json", 80, 5200));
+  g_autoptr (LksTree) longer = lks_test_diff_json (before, write_with_pause ("c.json", 100, 7000));
+  g_autoptr (LksTree) gone = lks_test_diff_json (before, write_with_pause ("d.json", 100, 100));
+
+  lks_assert_at (faster, "summary/verdict", "faster");
+  lks_assert_at (faster, "summary/steps/candidate/strays", "1");
+  assert_near (faster, "summary/findings/0/time_ns", -0.02);
+  lks_assert_at (longer, "summary/steps/candidate/strays", "0");
+  lks_assert_at (longer, "summary/conclusive", "false");
+  lks_assert_at (longer, "summary/findings", "[]");
+  lks_assert_at (gone, "summary/steps/baseline/strays", "0");
+  lks_assert_at (gone, "summary/findings/0/mechanisms/0", "stall");
+}
+
+static const char *
 write_unmarked (const char *name, int n_iterations, gboolean is_one_pass)
 {
   Trace trace = begin ();
@@ -589,6 +617,52 @@ test_shapes_outweigh_precision (void)
   lks_assert_at (cached, "summary/findings/0/mechanisms/1", "precision");
 }
 
+typedef struct
+{
+  const char *name;
+  int duration;
+} Kernel;
+
+static const char *
+write_engine (const char *name, const Kernel *kernels)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      trace.host = trace.device;
+      for (const Kernel *kernel = kernels; kernel->name != NULL; kernel++, trace.correlation++)
+        {
+          add (&trace, "kernel", kernel->name, trace.device,
+               trace.device + kernel->duration + step);
+          trace.device += kernel->duration + step;
+        }
+      add (&trace, "user_annotation", lks_test_keep (g_strdup_printf ("ProfilerStep#%d", step)),
+           trace.host, trace.device);
+    }
+  return finish (&trace, name);
+}
+
+#define KERNELS(...) ((const Kernel[]){ __VA_ARGS__, { NULL, 0 } })
+
+static void
+test_types_in_names (void)
+{
+  const char *half =
+      write_engine ("half.json", KERNELS ({ "fprop_f16f16", 7000 }, { "gemm_f16f16", 8000 },
+                                          { "copy<double, __half>", 90 }));
+  const char *int8 =
+      write_engine ("int8.json", KERNELS ({ "fprop_i8i8", 9000 }, { "copy<double, char>", 60 }));
+  const char *batched =
+      write_engine ("batched.json", KERNELS ({ "fprop_f16f16", 7000 }, { "BatchedGemm", 4000 },
+                                             { "copy<double, __half>", 90 }));
+  g_autoptr (LksTree) replaced = lks_test_diff_json (half, batched);
+
+  lks_assert_contains (lks_test_run_cli ("diff", half, int8, NULL).out,
+                       "fprop_i8i8 went from float16 to int8");
+  lks_assert_at (replaced, "summary/findings/0/mechanisms/0", "replaced");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -598,6 +672,8 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/work-from-before", test_work_from_before);
   g_test_add_func ("/steps/warm-up", test_warm_up);
   g_test_add_func ("/steps/strays-and-patterns", test_strays_and_patterns);
+  g_test_add_func ("/steps/pause-on-both-sides", test_pause_on_both_sides);
+  g_test_add_func ("/steps/types-in-names", test_types_in_names);
   g_test_add_func ("/steps/inference", test_inference);
   g_test_add_func ("/steps/kinds", test_kinds);
   g_test_add_func ("/steps/repeats", test_repeats);

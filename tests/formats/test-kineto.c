@@ -202,6 +202,30 @@ test_long_trace (void)
     }
 }
 
+static void
+test_first_rocprof (void)
+{
+  g_autoptr (LksRun) run = lks_test_load (lks_test_write (
+      "results.json",
+      "{'traceEvents':[{},"
+      "{'args':{'name':'CPU HIP API'},'ph':'M','pid':2,'name':'process_name'},"
+      "{'args':{'name':'CPU HSA API'},'ph':'M','pid':3,'name':'process_name'},"
+      "{'args':{'name':'COPY'},'ph':'M','pid':1,'name':'process_name'},"
+      "{'args':{'name':'GPU2'},'ph':'M','pid':8,'name':'process_name'},"
+      "{'ph':'X','name':'hipMemcpy','pid':'2','tid':'7','ts':'100','dur':'30','args':{}},"
+      "{'ph':'X','name':'hsa_signal_wait','pid':'3','tid':'7','ts':'105','dur':'20','args':{}},"
+      "{'ph':'X','name':'CopyHostToDevice','pid':'1','tid':'0','ts':'110','dur':'10','args':{}},"
+      "{'ph':'X','name':'scale','pid':'8','tid':'1','ts':'140','dur':'50','args':{}}]}"));
+  const LksRank *rank = lks_run_get_rank (run, 0);
+
+  g_assert_cmpuint (run->ranks->len, ==, 1);
+  g_assert_cmpuint (rank->host->len, ==, 1);
+  g_assert_cmpint (LKS_AT (rank->host, LksEvent, 0)->type->role, ==, LKS_ROLE_RUNTIME);
+  g_assert_cmpuint (rank->device->len, ==, 2);
+  g_assert_cmpint (LKS_AT (rank->device, LksEvent, 0)->type->role, ==, LKS_ROLE_COPY);
+  g_assert_cmpint (LKS_AT (rank->device, LksEvent, 1)->type->role, ==, LKS_ROLE_KERNEL);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -214,7 +238,7 @@ main (int argc, char **argv)
   g_test_add_func ("/kineto/cut-at-any-byte", test_cut_at_any_byte);
   g_test_add_func ("/kineto/ranks-and-captures", test_ranks_and_captures);
   g_test_add_func ("/kineto/merged-file-counts-once", test_merged_file_counts_once);
-
+  g_test_add_func ("/kineto/first-rocprof", test_first_rocprof);
   g_test_add_func ("/kineto/long-trace", test_long_trace);
   return g_test_run ();
 }

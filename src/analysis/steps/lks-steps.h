@@ -15,6 +15,7 @@ typedef enum
   LKS_STEP_WARMUP,
   LKS_STEP_PARTIAL,   /* cut by the edge of the capture, or not recorded by every rank */
   LKS_STEP_RECORDING, /* of a graph, to be replayed later */
+  LKS_STEP_STRAY,     /* a rare and very long one, of which the other side has as much */
   LKS_STEP_UNCHOSEN,
 } LksStepState;
 

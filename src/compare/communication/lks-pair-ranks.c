@@ -201,8 +201,10 @@ lks_comm_diff_pair_steps (LksCommDiff *self, GError **error)
         (LksPair){ { i < before->len ? *LKS_AT (before, guint32, i) : LKS_NONE,
                      i < after->len ? *LKS_AT (after, guint32, i) : LKS_NONE } };
 
+  /* Only collectives are paired step by step. All else is compared in the mean step. */
   if (before->len != after->len && self->runs[LKS_BASELINE] != NULL &&
-      self->runs[LKS_CANDIDATE] != NULL)
+      self->runs[LKS_CANDIDATE] != NULL &&
+      self->runs[LKS_BASELINE]->meetings->len + self->runs[LKS_CANDIDATE]->meetings->len > 0)
     lks_problems_add (
         self->problems, LKS_SEVERITY_WARNING, NULL, 0,
         _ ("Only %u of %u steps are paired; totals cover %u in the baseline and %u in the candidate"),

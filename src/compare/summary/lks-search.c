@@ -76,28 +76,42 @@ add_up_steps (const LksSearch *self, LksClaim *claim, LksSide side)
   return values;
 }
 
-/* The one step that holds nearly all of @change, on the side that has more; or LKS_NONE. */
+/* By how much the claim's worst step of @side exceeds the mean of the others. */
+static double
+measure_excess (const LksSearch *self, LksClaim *claim, LksSide side, guint32 *worst)
+{
+  const LksSteps *steps = self->time->steps[side];
+  g_autofree double *values = NULL;
+  double mean = 0;
+
+  *worst = LKS_NONE;
+  if (lks_steps_count (steps, LKS_STEP_STEADY, NULL) < LKS_MIN_STEPS_FOR_STALL)
+    return 0;
+  values = add_up_steps (self, claim, side);
+  for (guint32 i = 0; i < steps->times->len; i++)
+    if (lks_steps_get (steps, i)->weight > 0)
+      {
+        mean += lks_steps_get (steps, i)->weight * values[i];
+        *worst = *worst == LKS_NONE || values[i] > values[*worst] ? i : *worst;
+      }
+  return (values[*worst] - mean) / (1 - lks_steps_get (steps, *worst)->weight);
+}
+
+/* The one step that holds nearly all of @change, on the side that has more; or LKS_NONE. It is
+ * none if the other side has a step like it. */
 static guint32
 find_stall (const LksSearch *self, LksClaim *claim, double change)
 {
   LksSide side = change > 0 ? LKS_CANDIDATE : LKS_BASELINE;
   const LksSteps *steps = self->time->steps[side];
-  g_autofree double *values = NULL;
   guint32 worst = LKS_NONE;
-  double others = 0, excess;
+  double excess = self->is_alone ? 0 : measure_excess (self, claim, side, &worst);
 
-  if (self->is_alone || lks_steps_count (steps, LKS_STEP_STEADY, NULL) < LKS_MIN_STEPS_FOR_STALL)
-    return LKS_NONE;
-  values = add_up_steps (self, claim, side);
-  for (guint32 i = 0; i < steps->times->len; i++)
-    if (lks_steps_get (steps, i)->weight > 0)
-      {
-        others += lks_steps_get (steps, i)->weight * values[i];
-        worst = worst == LKS_NONE || values[i] > values[worst] ? i : worst;
-      }
-  excess = (values[worst] - others) / (1 - lks_steps_get (steps, worst)->weight);
-  return excess * lks_steps_get (steps, worst)->weight >= STALL_SHARE * fabs (change) &&
-                 excess >= STALL_STEPS * (double) lks_steps_get_median (steps)
+  return worst != LKS_NONE &&
+                 excess * lks_steps_get (steps, worst)->weight >= STALL_SHARE * fabs (change) &&
+                 excess >= STALL_STEPS * (double) lks_steps_get_median (steps) &&
+                 excess >= STALL_STEPS *
+                               measure_excess (self, claim, LKS_OTHER_SIDE (side), &(guint32){ 0 })
              ? worst
              : LKS_NONE;
 }

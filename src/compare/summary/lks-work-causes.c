@@ -29,8 +29,9 @@
 /* A finding is about its subject alone if the rest is at most this share of it. */
 #define TRIFLE 0.04
 
-/* A device that idles for this share of a step is waiting for its host. */
+/* A device that idles for this share of a step of so many launches is waiting for them. */
 #define HOST_BOUND_SHARE 0.3
+#define MIN_BOUNDING_LAUNCHES 10
 
 /* For a run alone, so many of its largest classes of kernel get a finding. */
 #define MAX_CLASSES_ALONE 3
@@ -148,7 +149,10 @@ is_offset_by_idling (const LksSearch *self, double change)
   double times[LKS_N_SIDES];
 
   lks_search_add_up (self, idle, times);
-  return self->has_device && fmax (times[0], times[1]) >= HOST_BOUND_SHARE * self->step &&
+  return self->has_device &&
+         lks_call_pairs_get (self->time->calls, LKS_ROOT_CALL)->totals[0].n_launches >=
+             MIN_BOUNDING_LAUNCHES &&
+         fmax (times[0], times[1]) >= HOST_BOUND_SHARE * self->step &&
          (times[1] - times[0]) / change <= -HOST_BOUND_SHARE;
 }
 
@@ -186,6 +190,10 @@ add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *wi
   if (witnesses->len == 0 || (!is_sure && lks_search_test (self, claim) == LKS_SIGNAL_NOISE))
     return NULL;
   unit = find_main_unit (self, witnesses, change, &of_unit);
+
+  /* The work that shows a new type best may have grown, by taking over that of other kernels. */
+  if (mechanism == LKS_BY_PRECISION && of_unit / change < TRIFLE)
+    unit = find_main_unit (self, witnesses, -change, &of_unit);
   if (mechanism != LKS_BY_PRECISION && (narrowed = narrow_to_unit (self, claim, unit)) != NULL)
     claim = narrowed;
   finding = lks_search_add (

@@ -17,6 +17,9 @@
 /* A problem has another size if its threads and its time both changed by this factor. */
 #define OTHER_SIZE_FACTOR 3
 
+/* Kernels of one class do not do the same work if their times differ by this factor. */
+#define UNRELATED_FACTOR 50
+
 /* A call is much faster or slower from this share on. */
 #define OTHER_SPEED 0.2
 
@@ -239,7 +242,9 @@ diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
           lone_calls[side] += form->calls[side];
           lone.is_by_shapes |= form->is_by_shapes;
         }
-  if (have_other_types (lone.costliest[0], lone.costliest[1]))
+  if (have_other_types (lone.costliest[0], lone.costliest[1]) &&
+      (unit->is_operator || fmax (unit->all.busy[0], unit->all.busy[1]) <
+                                UNRELATED_FACTOR * fmin (unit->all.busy[0], unit->all.busy[1])))
     return LKS_BY_PRECISION;
   if (!is_shared (&unit->all) ||
       lks_counts_differ (unit->all.calls, unit->is_operator || is_on_both_sides (survey, unit->name)

@@ -23,6 +23,10 @@
 /* The mix of kinds counts as different from this share of the steps on. */
 #define MIN_MIX_DIFFERENCE 0.001
 
+/* A stray step takes this many usual steps, and at most one step in so many is one. */
+#define STRAY_FACTOR 10
+#define MIN_STEPS_A_STRAY 50
+
 typedef struct
 {
   LksRun *const *runs;
@@ -198,6 +202,49 @@ account_side (guint side, gpointer data)
   if (analysis->self->steps[side] != NULL)
     analysis->self->ledgers[side] = lks_ledger_new (
         analysis->self->steps[side], analysis->self->omits_frames, analysis->cancellable);
+}
+
+static gboolean
+is_stray (const LksStepTime *step, double median)
+{
+  return step->state == LKS_STEP_STEADY && step->kind == NULL &&
+         step->length >= STRAY_FACTOR * median;
+}
+
+/* A pause that comes once in each run, as when the profiler empties its buffer, would widen the
+ * interval past any change. Such steps are left out only where that hides nothing: each side has
+ * some, and they cost both sides about the same. */
+static void
+set_strays_aside (LksTimeDiff *self)
+{
+  double medians[LKS_N_SIDES], costs[LKS_N_SIDES] = { 0 }, means[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      guint n_strays = 0;
+
+      medians[side] = (double) lks_steps_get_median (self->steps[side]);
+      LKS_FOR_EACH (LksStepTime, step, self->steps[side]->times)
+        {
+          double time = step->weight > 0 ? step->weight * step->length : 0;
+
+          n_strays += is_stray (step, medians[side]);
+          costs[side] += is_stray (step, medians[side]) ? time : 0;
+          means[side] += time;
+        }
+      if (n_strays == 0 ||
+          n_strays > lks_steps_count (self->steps[side], LKS_STEP_STEADY, NULL) / MIN_STEPS_A_STRAY)
+        return;
+    }
+  if (fabs (costs[1] - costs[0]) > LKS_CONCLUSIVE_SHARE * fmin (means[0], means[1]))
+    return;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      LKS_FOR_EACH (LksStepTime, step, self->steps[side]->times)
+        if (is_stray (step, medians[side]))
+          step->state = LKS_STEP_STRAY;
+      lks_steps_weigh (self->steps[side], NULL, NULL);
+    }
 }
 
 /* Like is compared with like: each kind that both sides have weighs what it does in the two
@@ -439,7 +486,10 @@ lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
       !steps[1]->lost_kernels &&
       (steps[0]->has_device == steps[1]->has_device || !steps[steps[0]->has_device]->has_work);
   if (self->is_comparable)
-    weigh_kinds (self);
+    {
+      set_strays_aside (self);
+      weigh_kinds (self);
+    }
   LKS_FOR_EACH_SIDE (side)
     {
       self->means[side] = find_mean (steps[side]);

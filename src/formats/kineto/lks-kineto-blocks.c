@@ -7,13 +7,14 @@
 
 #include "model/lks-event-links.h"
 
-/* JAX's events mean what earlier ones have said about their threads. */
+/* Events without a category mean what earlier ones have said about their threads. */
 static gboolean
 stands_alone (gconstpointer data)
 {
   const LksKinetoReader *reader = data;
 
-  return g_hash_table_size (reader->device_processes) + g_hash_table_size (reader->streams) == 0 &&
+  return g_hash_table_size (reader->classes_by_process) + g_hash_table_size (reader->streams) ==
+             0 &&
          (reader->block == NULL || reader->block->problems->len == 0);
 }
 

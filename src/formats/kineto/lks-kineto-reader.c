@@ -17,6 +17,7 @@ typedef enum
   EVENT_WAIT,
   EVENT_MEMORY,
   EVENT_OTHER,
+  EVENT_BY_THREAD, /* of a process that is a device */
 } EventClass;
 
 static void
@@ -37,7 +38,7 @@ lks_kineto_reader_new (LksReading *reading)
   return (LksKinetoReader){ .reading = reading,
                             .processes = g_ptr_array_new_with_free_func (process_free),
                             .processes_by_rank = g_hash_table_new (NULL, NULL),
-                            .device_processes = g_hash_table_new (NULL, NULL),
+                            .classes_by_process = g_hash_table_new (NULL, NULL),
                             .streams = g_hash_table_new (NULL, NULL) };
 }
 
@@ -52,7 +53,7 @@ lks_kineto_reader_clear (LksKinetoReader *self)
     }
   g_ptr_array_unref (self->processes);
   g_hash_table_unref (self->processes_by_rank);
-  g_hash_table_unref (self->device_processes);
+  g_hash_table_unref (self->classes_by_process);
   g_hash_table_unref (self->streams);
   lks_fragment_free (self->block);
 }
@@ -433,17 +434,42 @@ get_thread_key (const LksTraceEvent *event)
 static void
 note_label (LksKinetoReader *reader, const LksTraceEvent *event)
 {
-  if (reader->label != NULL && g_str_has_prefix (reader->label, "/device:"))
-    g_hash_table_add (reader->device_processes, GSIZE_TO_POINTER (event->process));
-  else if (reader->label != NULL && g_str_has_prefix (reader->label, "Stream #"))
+  /* The first is JAX's, and the rest are rocprof's. HIP's calls contain those to HSA. */
+  static const struct
+  {
+    const char *pattern;
+    int class;
+  } processes[] = {
+    { "/device:*", EVENT_BY_THREAD }, { "GPU?", EVENT_COMPUTE },
+    { "GPU1?", EVENT_COMPUTE },       { "COPY", EVENT_COPY },
+    { "CPU HIP API", EVENT_LAUNCH },  { "CPU HSA API", EVENT_OTHER },
+
+  };
+
+  if (reader->label == NULL)
+    return;
+  if (g_str_has_prefix (reader->label, "Stream #"))
     g_hash_table_add (reader->streams, get_thread_key (event));
+  for (gsize i = 0; i < G_N_ELEMENTS (processes); i++)
+    if (strcmp (event->name->str, "process_name") == 0 &&
+        g_pattern_match_simple (processes[i].pattern, reader->label))
+      g_hash_table_insert (reader->classes_by_process, GSIZE_TO_POINTER (event->process),
+                           GINT_TO_POINTER (processes[i].class + 1));
 }
 
 /* The other threads of a device only restate its streams. */
 static int
 classify_uncategorized (const LksKinetoReader *reader, const LksTraceEvent *event)
 {
-  if (!g_hash_table_contains (reader->device_processes, GSIZE_TO_POINTER (event->process)))
+  int class = GPOINTER_TO_INT (g_hash_table_lookup (reader->classes_by_process,
+                                                    GSIZE_TO_POINTER (event->process))) -
+              1;
+
+  if (class >= 0 && class != EVENT_BY_THREAD)
+    return class;
+  if (g_hash_table_size (reader->streams) == 0)
+    return reader->class;
+  if (class < 0)
     return reader->correlation >= 0 && reader->class == EVENT_OPERATOR ? EVENT_LAUNCH
                                                                        : reader->class;
   if (!g_hash_table_contains (reader->streams, get_thread_key (event)))
@@ -494,7 +520,7 @@ end_event (const LksTraceEvent *event, gpointer data)
     }
   if (event->phase == 'M')
     note_label (reader, event);
-  if (event->category->len == 0 && g_hash_table_size (reader->streams) > 0)
+  if (event->category->len == 0)
     reader->class = classify_uncategorized (reader, event);
   if (reader->class == EVENT_MEMORY && event->name->len > 0 && event->start != LKS_UNKNOWN)
     add_memory_event (reader, event);

@@ -24,8 +24,9 @@ typedef struct
   gboolean has_places; /* and so the ranks of its processes are places as yet */
   gboolean is_known_unmerged;
 
-  /* JAX's events have no category: only the names of processes and threads tell what they are. */
-  GHashTable *device_processes;
+  /* The events of JAX and of rocprof have no category: only the names of processes and threads tell
+   * what they are. */
+  GHashTable *classes_by_process; /* plus 1 */
   GHashTable *streams;
 
   /* The event being read. */

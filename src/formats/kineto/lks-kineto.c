@@ -1,4 +1,4 @@
-/* Traces of the PyTorch profiler and of JAX.
+/* Traces of the PyTorch profiler, of JAX and of the first rocprof.
  *
  * SPDX-License-Identifier: MIT
  */
