@@ -72,6 +72,8 @@ def check_potfiles() -> Iterator[str]:
         name = str(path.relative_to(ROOT))
         if re.search(marks, path.read_text(), re.MULTILINE) and name not in listed:
             yield f"po/POTFILES lacks {name}"
+    yield from (f"po/POTFILES names the missing {name}" for name in sorted(listed)
+                if not (ROOT / name).exists())
 
 
 if __name__ == "__main__":

@@ -663,6 +663,42 @@ test_types_in_names (void)
   lks_assert_at (replaced, "summary/findings/0/mechanisms/0", "replaced");
 }
 
+/* Five operators on a processor that runs at @pace, and then maybe one more. */
+static const char *
+write_on_host (const char *name, int pace, gboolean sorts)
+{
+  static const char *const ops[] = { "aten::mm",  "aten::bmm", "aten::add",
+                                     "aten::mul", "aten::div", "aten::sort" };
+  Trace trace = begin ();
+
+  for (int step = 0; step < 6; step++)
+    {
+      int start = trace.host;
+
+      for (int i = 0; i < 5 + sorts; i++)
+        {
+          int length = i < 5 ? pace + step : 600;
+
+          add (&trace, "cpu_op", ops[i], trace.host, trace.host + length);
+          trace.host += length;
+        }
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_edit_before_drift (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (write_on_host ("a.json", 1000, FALSE),
+                                                   write_on_host ("b.json", 1500, TRUE));
+
+  lks_assert_at (report, "summary/findings/0/mechanisms/0", "calls");
+  assert_near (report, "summary/findings/0/time_ns", 0.6);
+  lks_assert_at (report, "summary/findings/1/mechanisms/0", "uniform");
+  assert_near (report, "summary/findings/1/time_ns", 2.5);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -674,6 +710,7 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/strays-and-patterns", test_strays_and_patterns);
   g_test_add_func ("/steps/pause-on-both-sides", test_pause_on_both_sides);
   g_test_add_func ("/steps/types-in-names", test_types_in_names);
+  g_test_add_func ("/steps/edit-before-drift", test_edit_before_drift);
   g_test_add_func ("/steps/inference", test_inference);
   g_test_add_func ("/steps/kinds", test_kinds);
   g_test_add_func ("/steps/repeats", test_repeats);

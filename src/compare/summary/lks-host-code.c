@@ -254,8 +254,8 @@ measure_suspect (const LksSearch *self,
     }
 }
 
-/* The call to the runtime that holds most of the claim, or else the one that unnamed code leads to.
- */
+/* The built-in function or call to the runtime that holds most of the claim, or else the call that
+ * unnamed code leads to. */
 static void
 name_main_work (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 {
@@ -281,7 +281,10 @@ name_main_work (const LksSearch *self, LksFinding *finding, LksClaim *claim)
     return;
   if (main->gap != LKS_HELD_BY_HOST)
     finding->work[0] = finding->work[1] = main->work;
-  else if (main->work->role == LKS_ROLE_RUNTIME)
+  else if (main->work->role == LKS_ROLE_RUNTIME ||
+           (finding->call != LKS_NONE &&
+            strcmp (main->work->name,
+                    lks_call_pair_get_latest (get_pair (self, finding->call))->name) != 0))
     finding->subject = main->work->name;
   if (finding->subject != NULL && finding->call == LKS_NONE)
     memcpy (finding->amounts, times, sizeof times);

@@ -325,12 +325,20 @@ search_uniform (LksSearch *self)
   finding->call = finding->function = LKS_NONE;
 }
 
-static int
-compare_findings (gconstpointer a, gconstpointer b)
+/* A shared processor changes speed by itself far more than most edits change it, so there what the
+ * job does differently comes first, however small. */
+static double
+get_weight (const LksSearch *self, const LksFinding *finding)
 {
-  const LksFinding *x = a, *y = b;
+  return !self->has_device && lks_finding_has (finding, LKS_BY_UNIFORM)
+             ? 0
+             : fmax (fabs (finding->time), -1);
+}
 
-  return LKS_COMPARE (fmax (fabs (y->time), -1), fmax (fabs (x->time), -1));
+static int
+compare_findings (gconstpointer a, gconstpointer b, gpointer self)
+{
+  return LKS_COMPARE (get_weight (self, b), get_weight (self, a));
 }
 
 static void
@@ -378,8 +386,8 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
   /* In a run alone, a late rank is the one thing that is surely wrong. */
   if (self->findings->len > n_late)
     g_qsort_with_data (LKS_AT (self->findings, LksFinding, n_late),
-                       (int) (self->findings->len - n_late), sizeof (LksFinding),
-                       (GCompareDataFunc) (GCallback) compare_findings, NULL);
+                       (int) (self->findings->len - n_late), sizeof (LksFinding), compare_findings,
+                       self);
 }
 
 /* Also fills in @is_late, which has an entry for each pair of ranks. */

@@ -51,6 +51,14 @@ lks_summary_new (const LksDiff *diff, const LksQueryReport *report, const LksDiv
   LKS_FOR_EACH (LksFinding, finding, self->findings)
     self->other -= isnan (finding->time) ? 0 : finding->time;
 
+  /* Each finding is rounded to a nanosecond, and what that leaves over is no part of its own. */
+  if (fabs (self->other) <= self->findings->len && self->findings->len > 0 &&
+      !isnan (LKS_AT (self->findings, LksFinding, 0)->time))
+    {
+      LKS_AT (self->findings, LksFinding, 0)->time += self->other;
+      self->other = 0;
+    }
+
   for (guint i = 0; i < report->memory->findings->len; i++)
     {
       add_if (self, TRUE, LKS_FINDING_MEMORY);
