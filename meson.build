@@ -41,9 +41,10 @@ foreach name : ['capnp', 'capnpc']
 endforeach
 have_capnp = capnp_deps[1].found() and add_languages('cpp', native: false, required: get_option('capnp'))
 
-# The small static library has the demangler too, and spares each start the loading of C++.
+# The small static library has the demangler too, and spares each start the loading of C++. A
+# sanitizer would take its operator delete from it as well.
 demangle_dep = cc.find_library('supc++', static: true, required: false)
-if not demangle_dep.found()
+if not demangle_dep.found() or get_option('b_sanitize') != 'none'
   demangle_dep = cc.find_library('stdc++', required: false)
 endif
 

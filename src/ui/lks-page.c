@@ -228,7 +228,10 @@ focus_content (GtkWidget *widget)
 void
 lks_page_take_focus (LksPage *self)
 {
-  focus_content (GTK_WIDGET (self));
+  LksPageClass *klass = LKS_PAGE_GET_CLASS (self);
+
+  if (klass->take_focus == NULL || !klass->take_focus (self))
+    focus_content (GTK_WIDGET (self));
 }
 
 static void

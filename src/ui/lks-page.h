@@ -31,6 +31,10 @@ struct _LksPageClass
    * in view, and @work was selected elsewhere; @is_asked if the viewer came here by "Show In". */
   void (*follow) (LksPage *self, LksWork work, gboolean is_asked);
 
+  /* Optional: gives the keys to something other than the first canvas or table, or returns FALSE.
+   */
+  gboolean (*take_focus) (LksPage *self);
+
   /* The text for the clipboard. By default it is that of the details pane. */
   char *(*copy) (LksPage *self);
 

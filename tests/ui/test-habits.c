@@ -381,6 +381,24 @@ starts_with_kernel (GtkColumnView *view, const char *name)
 }
 
 static void
+test_page_keys (void)
+{
+  LksWindow *window = lks_ui_test_open_for_page ("kernels");
+  GtkListBox *findings;
+
+  /* These runs have no record of memory. */
+  lks_ui_test_press (window, "alt+6");
+  lks_test_await (lks_ui_test_find (window, "LksNotice") != NULL);
+  g_assert_nonnull (lks_ui_test_find (window, "LksKernelPage"));
+
+  lks_ui_test_press (window, "alt+1");
+  lks_test_await ((findings = lks_ui_test_find (window, "findings")) != NULL);
+  lks_test_await (gtk_window_get_focus (GTK_WINDOW (window)) ==
+                  GTK_WIDGET (gtk_list_box_get_row_at_index (findings, 0)));
+  lks_ui_test_close_window (window);
+}
+
+static void
 test_keys (void)
 {
   LksWindow *window = lks_ui_test_open_for_page ("summary");
@@ -431,6 +449,7 @@ main (int argc, char **argv)
   g_test_add_func ("/habits/watch", test_watch);
   g_test_add_func ("/habits/styles", test_styles);
   g_test_add_func ("/habits/keys", test_keys);
+  g_test_add_func ("/habits/page-keys", test_page_keys);
   for (int i = 0; i < LKS_N_PAGES; i++)
     g_test_add_data_func (
         lks_test_keep (g_strconcat ("/habits/page/", lks_page_kinds[i].name, NULL)),

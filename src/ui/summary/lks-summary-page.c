@@ -381,6 +381,15 @@ step (LksPage *page, int direction)
   return FALSE;
 }
 
+/* The chart comes after the findings, and would scroll the verdict out of view. */
+static gboolean
+take_focus (LksPage *page)
+{
+  GtkListBoxRow *first = gtk_list_box_get_row_at_index (LKS_SUMMARY_PAGE (page)->findings, 0);
+
+  return first != NULL && gtk_widget_grab_focus (GTK_WIDGET (first));
+}
+
 static char *
 copy (LksPage *page)
 {
@@ -424,6 +433,7 @@ lks_summary_page_class_init (LksSummaryPageClass *klass)
   G_OBJECT_CLASS (klass)->finalize = lks_summary_page_finalize;
   page_class->attach = attach;
   page_class->step = step;
+  page_class->take_focus = take_focus;
   page_class->copy = copy;
   page_class->get_export_suffixes = get_export_suffixes;
   page_class->export = export_view;

@@ -157,7 +157,18 @@ on_cancel (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_show_page (GtkWidget *widget, const char *action, GVariant *name)
 {
+  const LksPageKind *kind = lks_page_kind_find (g_variant_get_string (name, NULL));
+
   lks_notice_dismiss (LKS_WINDOW (widget)->notice);
+  if (kind != NULL && get_page (widget) != NULL &&
+      !lks_page_stack_has_data (LKS_WINDOW (widget)->pages, kind))
+    {
+      g_autofree char *message =
+          g_strdup_printf (_ ("There is no data for the %s page"), _ (kind->title));
+
+      lks_window_toast (LKS_WINDOW (widget), message);
+      return;
+    }
   lks_window_show_page (LKS_WINDOW (widget), g_variant_get_string (name, NULL));
   if (get_page (widget) != NULL)
     lks_page_take_focus (get_page (widget));
