@@ -315,6 +315,38 @@ test_markers (void)
   g_assert_cmpstr (lks_test_keep (lks_event_type_to_marker (&kernel)), ==, "^gemm_128\\.x$");
 }
 
+static LksRun *
+make_whole_capture (const char *name, const char *function, int length)
+{
+  g_autoptr (GString) text = g_string_new ("{\"traceEvents\":[");
+
+  add_event (text, "python_function", function, 990, length + 100, 0);
+  add_event (text, "cpu_op", "aten::mm", 1000, length, 0);
+  add_event (text, "cuda_runtime", "cudaLaunchKernel", 1010, 8, 1);
+  add_event (text, "kernel", "gemm", 1020, 10, 1);
+  return lks_test_load (lks_test_write (name, g_string_append (text, "]}")->str));
+}
+
+static void
+test_renamed_call (void)
+{
+  g_autoptr (LksRun) before = make_whole_capture ("old.json", "sum.py(4): slow_sum", 9000);
+  g_autoptr (LksRun) after = make_whole_capture ("new.json", "sum.py(4): fast_sum", 100);
+  g_autoptr (LksTracks) tracks = open_rank (before, after, LKS_ALIGN_STEP_START);
+  LksSpot spot =
+      lks_tracks_find_example (tracks, lks_tracks_find_family (tracks, LKS_CANDIDATE, FALSE, 0),
+                               NULL, (const guint32[]){ 0, 0 });
+  LksSpot partner = lks_tracks_find_partner (tracks, spot);
+
+  g_assert_cmpstr (
+      lks_tracks_get_variant (tracks, lks_tracks_get_bar (tracks, spot)->variant)->type->name, ==,
+      "sum.py(4): slow_sum");
+  g_assert_cmpint (partner.kind, ==, LKS_SPOT_BAR);
+  g_assert_cmpstr (
+      lks_tracks_get_variant (tracks, lks_tracks_get_bar (tracks, partner)->variant)->type->name,
+      ==, "sum.py(4): fast_sum");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -326,6 +358,7 @@ main (int argc, char **argv)
   g_test_add_func ("/timeline/coarse-row", test_coarse_row);
   g_test_add_func ("/timeline/same-run", test_same_run);
   g_test_add_func ("/timeline/other-vendor", test_other_vendor);
+  g_test_add_func ("/timeline/renamed-call", test_renamed_call);
   g_test_add_func ("/timeline/work", test_work);
   g_test_add_func ("/timeline/bar-names", test_bar_names);
   g_test_add_func ("/timeline/markers", test_markers);

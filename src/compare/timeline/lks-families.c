@@ -27,8 +27,9 @@
 typedef struct
 {
   guint32 call;
-  const char *name; /* NULL where the call says it all */
-  const char *op;   /* of a kernel; "" for a call to the runtime; else NULL */
+  const char *name;     /* NULL where the call says it all */
+  const char *op;       /* of a kernel; "" for a call to the runtime; else NULL */
+  const char *spelling; /* tells variants apart, since calls of other names can pair; or NULL */
 } Key;
 
 typedef struct
@@ -56,7 +57,8 @@ hash_text (gconstpointer data)
 {
   const Key *key = data;
 
-  return (guint) lks_hash_mix (lks_hash_mix (lks_hash_text (key->name), lks_hash_text (key->op)),
+  return (guint) lks_hash_mix (lks_hash_mix (lks_hash_text (key->name), lks_hash_text (key->op)) +
+                                   lks_hash_text (key->spelling),
                                key->call);
 }
 
@@ -65,7 +67,8 @@ texts_equal (gconstpointer a, gconstpointer b)
 {
   const Key *x = a, *y = b;
 
-  return x->call == y->call && g_strcmp0 (x->name, y->name) == 0 && g_strcmp0 (x->op, y->op) == 0;
+  return x->call == y->call && g_strcmp0 (x->name, y->name) == 0 && g_strcmp0 (x->op, y->op) == 0 &&
+         g_strcmp0 (x->spelling, y->spelling) == 0;
 }
 
 static guint
@@ -73,7 +76,9 @@ hash_address (gconstpointer data)
 {
   const Key *key = data;
 
-  return (guint) lks_hash_mix (lks_hash_mix ((guintptr) key->name, (guintptr) key->op), key->call);
+  return (guint) lks_hash_mix (
+      lks_hash_mix ((guintptr) key->name + (guintptr) key->spelling, (guintptr) key->op),
+      key->call);
 }
 
 static gboolean
@@ -81,7 +86,7 @@ addresses_equal (gconstpointer a, gconstpointer b)
 {
   const Key *x = a, *y = b;
 
-  return x->call == y->call && x->name == y->name && x->op == y->op;
+  return x->call == y->call && x->name == y->name && x->op == y->op && x->spelling == y->spelling;
 }
 
 static GHashTable *
@@ -172,7 +177,8 @@ lks_sorter_add_work (LksSorter *self, LksSide side, const LksEvent *work)
   const LksEvent *op = lks_rank_find_operator (self->tracks->sides[side].rank, work);
 
   return add_event (
-      self, (Key){ LKS_NONE, work->type->name, op != NULL ? op->type->name : work->type->owner },
+      self,
+      (Key){ LKS_NONE, work->type->name, op != NULL ? op->type->name : work->type->owner, NULL },
       side, work);
 }
 
@@ -186,28 +192,29 @@ lks_sorter_add_call (LksSorter *self, LksSide side, guint32 index)
 
   return add_event (self,
                     (Key){ call, is_folded ? event->type->name : NULL,
-                           event->type->role == LKS_ROLE_RUNTIME ? "" : NULL },
+                           event->type->role == LKS_ROLE_RUNTIME ? "" : NULL,
+                           is_folded ? NULL : event->type->name },
                     side, event);
 }
 
 static gboolean
 get_name_key (const LksSorter *self, const Tally *tally, Key *key)
 {
-  *key = (Key){ tally->key.call, tally->key.name, NULL };
+  *key = (Key){ tally->key.call, tally->key.name, NULL, NULL };
   return TRUE;
 }
 
 static gboolean
 get_operator_key (const LksSorter *self, const Tally *tally, Key *key)
 {
-  *key = (Key){ tally->key.call, tally->is_copy ? "" : NULL, tally->key.op };
+  *key = (Key){ tally->key.call, tally->is_copy ? "" : NULL, tally->key.op, NULL };
   return tally->key.op != NULL;
 }
 
 static gboolean
 get_class_key (const LksSorter *self, const Tally *tally, Key *key)
 {
-  *key = (Key){ LKS_NONE, lks_class_to_string (tally->sum.class), NULL };
+  *key = (Key){ LKS_NONE, lks_class_to_string (tally->sum.class), NULL, NULL };
   return tally->key.call == LKS_NONE && !self->trusts_names && tally->sum.class != LKS_CLASS_OTHER;
 }
 
@@ -329,7 +336,7 @@ list_namesakes (const LksSorter *self)
     for (guint32 i = 0; i < self->tallies->len; i++)
       {
         const LksVariant *variant = lks_tracks_get_variant (self->tracks, i);
-        Key key = { hash_without_digits (variant->type->name), NULL, NULL };
+        Key key = { hash_without_digits (variant->type->name), NULL, NULL, NULL };
 
         if (pass == 0)
           store (seen, key, look_up (seen, key, 0) | LKS_AT (self->tallies, Tally, i)->sum.sides);

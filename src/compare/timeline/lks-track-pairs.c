@@ -5,6 +5,9 @@
 
 #include "compare/timeline/lks-tracks.h"
 
+/* One event is far longer than another from this factor on. */
+#define FAR_LONGER 4
+
 /* Which events of a family are wanted. */
 typedef struct
 {
@@ -38,12 +41,20 @@ locate (const LksTracks *self, LksSide side, gboolean of_device, guint32 index)
   return LKS_NO_SPOT;
 }
 
+/* A function around a whole capture begins before any step. */
 static guint32
 find_step (const LksTracks *self, LksSide side, const LksEvent *event)
 {
-  return lks_role_is_device (event->type->role)
-             ? event->step
-             : lks_steps_find (self->time->steps[side], self->sides[side].index, event->span.start);
+  const LksSteps *steps = self->time->steps[side];
+  guint32 rank = self->sides[side].index;
+  guint32 step = lks_role_is_device (event->type->role)
+                     ? event->step
+                     : lks_steps_find (steps, rank, event->span.start);
+
+  return step != LKS_NONE || steps->times->len > 1
+             ? step
+             : lks_steps_find (steps, rank,
+                               event->span.start + lks_span_get_length (event->span) / 2);
 }
 
 /* Whether one of two events of a side is work that was launched in the other. */
@@ -193,31 +204,50 @@ lks_tracks_find_partner (const LksTracks *self, LksSpot spot)
              : LKS_NO_SPOT;
 }
 
-/* In one of @steps, the candidate's for choice; or else in any step. */
+/* Returns its length, or -1 if @step has none. */
+static gint64
+find_longest_of_side (const LksTracks *self,
+                      Kind kind,
+                      LksSide side,
+                      guint32 step,
+                      guint32 *longest)
+{
+  g_autoptr (GArray) members = list_members (self, side, kind, step);
+  gint64 most = -1;
+
+  LKS_FOR_EACH (guint32, member, members)
+    {
+      gint64 length = lks_span_get_length (
+          LKS_AT (lks_track_side_get_events (&self->sides[side], is_of_device (self, kind.family)),
+                  LksEvent, *member)
+              ->span);
+
+      *longest = length > most ? *member : *longest;
+      most = MAX (most, length);
+    }
+  return most;
+}
+
+/* In one of @steps, or else in any step. It is the candidate's, unless the baseline's is far
+ * longer: time that was saved can only be seen there. */
 static LksSpot
 find_longest (const LksTracks *self, Kind kind, const guint32 steps[LKS_N_SIDES])
 {
-  gboolean of_device = is_of_device (self, kind.family);
-
-  for (int attempt = 0; attempt < 2 * LKS_N_SIDES; attempt++)
+  for (int is_anywhere = FALSE; is_anywhere <= TRUE; is_anywhere++)
     {
-      LksSide side = attempt % 2 == 0 ? LKS_CANDIDATE : LKS_BASELINE;
-      g_autoptr (GArray) members =
-          list_members (self, side, kind, attempt < LKS_N_SIDES ? steps[side] : LKS_NONE);
-      guint32 longest = LKS_NONE;
-      gint64 most = -1;
+      guint32 events[LKS_N_SIDES] = { LKS_NONE, LKS_NONE };
+      gint64 lengths[LKS_N_SIDES];
+      LksSide best;
 
-      LKS_FOR_EACH (guint32, member, members)
-        {
-          gint64 length = lks_span_get_length (
-              LKS_AT (lks_track_side_get_events (&self->sides[side], of_device), LksEvent, *member)
-                  ->span);
-
-          longest = length > most ? *member : longest;
-          most = MAX (most, length);
-        }
-      if (longest != LKS_NONE)
-        return locate (self, side, of_device, longest);
+      LKS_FOR_EACH_SIDE (side)
+        lengths[side] = find_longest_of_side (self, kind, side,
+                                              is_anywhere ? LKS_NONE : steps[side], &events[side]);
+      best = events[LKS_CANDIDATE] == LKS_NONE ||
+                     lengths[LKS_BASELINE] / FAR_LONGER > lengths[LKS_CANDIDATE]
+                 ? LKS_BASELINE
+                 : LKS_CANDIDATE;
+      if (events[best] != LKS_NONE)
+        return locate (self, best, is_of_device (self, kind.family), events[best]);
     }
   return LKS_NO_SPOT;
 }

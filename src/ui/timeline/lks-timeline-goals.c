@@ -97,9 +97,13 @@ reach_finding (LksTimelineCanvas *self, const LksTracks *tracks, const LksGoal *
 {
   LksSpot spot =
       tracks != NULL ? lks_tracks_find_work (tracks, goal->work, goal->steps) : LKS_NO_SPOT;
+  gboolean is_before = spot.kind != LKS_SPOT_NONE && goal->steps[LKS_BASELINE] != LKS_NONE &&
+                       lks_tracks_get_lane (tracks, spot.lane)->side == LKS_BASELINE;
 
   if (tracks != NULL)
-    show_step (self, tracks, goal->steps);
+    show_step (self, tracks,
+               (const guint32[]){ goal->steps[LKS_BASELINE],
+                                  is_before ? LKS_NONE : goal->steps[LKS_CANDIDATE] });
   if (spot.kind != LKS_SPOT_NONE)
     select_within_step (self, spot);
   else if (goal->pair != LKS_NONE)
