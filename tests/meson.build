@@ -171,7 +171,7 @@ if get_option('gui')
     'test-window',
   ]
     # On X11, GTK leaks the stream that it reads each drop from, and its file chooser leaks too.
-    leaks = name in ['test-drop', 'test-random-input'] ? {'ASAN_OPTIONS': 'detect_leaks=0'} : {}
+    leaks = name in ['test-drop', 'test-random-input'] ? {'ASAN_OPTIONS': 'detect_leaks=0:handle_sigtrap=1'} : {}
     test('ui' / name, find_program('../build-aux/headless'),
       args: executable(name, 'ui' / name + '.c', dependencies: ui_test_dep, link_args: wraps.get('ui' / name, [])),
       depends: [test_depends, compiled_schema, drag_source],
