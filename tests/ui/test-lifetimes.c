@@ -81,10 +81,27 @@ test_notices (void)
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, NULL);
 }
 
+/* A tooltip is looked for half a second after the pointer last moved. */
+static void
+test_closing_under_a_menu (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  GtkWidget *item;
+
+  lks_ui_test_press (window, "F10");
+  lks_test_await ((item = lks_ui_test_find (window, "GtkModelButton")) != NULL);
+  lks_ui_test_await_frame (item);
+  lks_ui_test_point_at (item, 20, 10, "mousemove_relative 1 0");
+  lks_ui_test_await_frame (item);
+  lks_ui_test_close_window (window);
+  lks_ui_test_spin (700);
+}
+
 int
 main (int argc, char **argv)
 {
   lks_ui_test_init (&argc, &argv);
+  g_test_add_func ("/lifetimes/closing-under-a-menu", test_closing_under_a_menu);
   g_test_add_func ("/lifetimes/focused-details", test_focused_details);
   g_test_add_func ("/lifetimes/notices", test_notices);
   return g_test_run ();

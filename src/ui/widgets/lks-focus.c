@@ -24,6 +24,17 @@ on_leaving (GtkWidget *focus, GtkWindow *window)
   gtk_window_set_focus (window, heir);
 }
 
+/* GTK 4.8 keeps a menu that is open when its window closes, and then asks it for a tooltip. */
+static void
+close_menus (GtkWidget *widget)
+{
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    close_menus (child);
+  if (GTK_IS_POPOVER (widget))
+    gtk_popover_popdown (GTK_POPOVER (widget));
+}
+
 /* Once, and it covers every widget that @window will ever hold. */
 void
 lks_focus_guard (GtkWindow *window)
@@ -31,6 +42,7 @@ lks_focus_guard (GtkWindow *window)
   GSignalGroup *signals = g_signal_group_new (GTK_TYPE_WIDGET);
 
   g_signal_group_connect_object (signals, "unrealize", G_CALLBACK (on_leaving), window, 0);
+  g_signal_connect (window, "unmap", G_CALLBACK (close_menus), NULL);
   g_object_bind_property (window, "focus-widget", signals, "target", G_BINDING_SYNC_CREATE);
   g_object_set_data_full (G_OBJECT (window), "focus-guard", signals, g_object_unref);
 }
