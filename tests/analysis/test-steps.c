@@ -617,6 +617,49 @@ test_shapes_outweigh_precision (void)
   lks_assert_at (cached, "summary/findings/0/mechanisms/1", "precision");
 }
 
+/* Each step multiplies a short and a tall matrix, and a small one 60 times. */
+static const char *
+write_uses (const char *name, const char *type, int short_time, int tall_time, int n_tall)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      for (int i = 0; i < 61 + n_tall; i++)
+        {
+          g_string_append_printf (
+              trace.text,
+              ",\n{'ph':'X','cat':'cpu_op','name':'aten::mm','pid':1,'tid':1,'ts':%d,'dur':10,'args':{'Input Dims':[[%d,64],[64,64]],'Input type':['%s']}}",
+              trace.host,
+              i == 0        ? 32
+              : i <= n_tall ? 4096
+                            : 2,
+              type);
+          launch (&trace, "aten::mm", "gemm",
+                  i == 0        ? short_time + step
+                  : i <= n_tall ? tall_time
+                                : 10);
+        }
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_uses_of_one_operator (void)
+{
+  const char *before = write_uses ("single.json", "float", 3100, 3000, 1);
+  g_autoptr (LksTree) wider =
+      lks_test_diff_json (before, write_uses ("double.json", "double", 6000, 6100, 1));
+  g_autoptr (LksTree) twice =
+      lks_test_diff_json (before, write_uses ("twice.json", "float", 3100, 3000, 2));
+
+  lks_assert_at (wider, "summary/findings/0/mechanisms/0", "precision");
+  lks_assert_at (twice, "summary/findings/0/mechanisms/0", "calls");
+}
+
 typedef struct
 {
   const char *name;
@@ -711,6 +754,7 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/pause-on-both-sides", test_pause_on_both_sides);
   g_test_add_func ("/steps/types-in-names", test_types_in_names);
   g_test_add_func ("/steps/edit-before-drift", test_edit_before_drift);
+  g_test_add_func ("/steps/uses-of-one-operator", test_uses_of_one_operator);
   g_test_add_func ("/steps/inference", test_inference);
   g_test_add_func ("/steps/kinds", test_kinds);
   g_test_add_func ("/steps/repeats", test_repeats);

@@ -87,6 +87,36 @@ find_main_unit (const LksSearch *self, LksClaim *claim, double sign, double *cha
   return main;
 }
 
+/* How many sizes two lists of shapes have in the same places. */
+static int
+count_equal_sizes (const char *a, const char *b)
+{
+  int n_equal = 0;
+
+  while ((a = strpbrk (a, "0123456789")) != NULL && (b = strpbrk (b, "0123456789")) != NULL)
+    n_equal += lks_parse_digits (a, &a) == lks_parse_digits (b, &b);
+  return n_equal;
+}
+
+/* An operator has many uses, and each side's costliest may be another one. So the cheaper example
+ * gives way to the form whose shapes are most like those of the other. */
+static void
+match_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *leaves[LKS_N_SIDES])
+{
+  LksSide side =
+      leaves[LKS_CANDIDATE]->busy < leaves[LKS_BASELINE]->busy ? LKS_CANDIDATE : LKS_BASELINE;
+  const char *wanted = lks_leaf_get_shapes (leaves[LKS_OTHER_SIDE (side)]);
+
+  if (wanted == NULL || lks_leaf_get_shapes (leaves[side]) == NULL)
+    return;
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    if (form->mechanism == mechanism && form->is_by_shapes && form->costliest[side] != NULL &&
+        form->costliest[LKS_OTHER_SIDE (side)] == NULL &&
+        count_equal_sizes (wanted, lks_leaf_get_shapes (form->costliest[side])) >
+            count_equal_sizes (wanted, lks_leaf_get_shapes (leaves[side])))
+      leaves[side] = form->costliest[side];
+}
+
 /* Each side's costliest leaf among the forms of @unit that changed by @mechanism. */
 static void
 find_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *leaves[LKS_N_SIDES])
@@ -107,6 +137,9 @@ find_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *l
             leaves[side] = form->costliest[side];
           }
       }
+  if (leaves[0] != NULL && leaves[1] != NULL &&
+      (mechanism == LKS_BY_SHAPES || mechanism == LKS_BY_PRECISION))
+    match_examples (unit, mechanism, leaves);
 }
 
 static void

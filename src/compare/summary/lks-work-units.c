@@ -232,15 +232,21 @@ static LksMechanism
 diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
 {
   LksForm lone = { 0 };
-  double lone_calls[LKS_N_SIDES] = { 0 };
+  double surplus[LKS_N_SIDES] = { 0 }; /* of calls, over the other side's of the same form */
 
   LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
     LKS_FOR_EACH_SIDE (side)
       if (!is_shared (form) && form->costliest[side] != NULL)
         {
           add_leaf (&lone, form->costliest[side], side, unit->is_operator);
-          lone_calls[side] += form->calls[side];
+          surplus[side] += form->calls[side];
           lone.is_by_shapes |= form->is_by_shapes;
+        }
+      else if (form->is_by_shapes && form->calls[side] > form->calls[LKS_OTHER_SIDE (side)] &&
+               lks_counts_differ (form->calls, SAME_COUNT))
+        {
+          surplus[side] += form->calls[side] - form->calls[LKS_OTHER_SIDE (side)];
+          lone.is_by_shapes = TRUE;
         }
   if (have_other_types (lone.costliest[0], lone.costliest[1]) &&
       (unit->is_operator || fmax (unit->all.busy[0], unit->all.busy[1]) <
@@ -252,7 +258,7 @@ diagnose_lone_forms (const LksWorkUnit *unit, const Survey *survey)
                                               : SAME_COUNT_OF_OTHER_KERNELS))
     return LKS_BY_CALLS;
   if (lone.is_by_shapes &&
-      fabs (unit->all.calls[1] - unit->all.calls[0]) > fmax (lone_calls[0], lone_calls[1]) / 2)
+      fabs (unit->all.calls[1] - unit->all.calls[0]) > fmax (surplus[0], surplus[1]) / 2)
     return LKS_BY_CALLS;
   LKS_FOR_EACH_SIDE (side)
     if (!lone.is_by_shapes && lone.costliest[side] != NULL &&
