@@ -7,6 +7,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#define MAX_NAME_WIDTH 34
+
 /* A label lays its whole text out at once. Copying gives all of it. */
 #define MAX_TEXT_LENGTH 20000
 
@@ -133,8 +135,13 @@ lks_details_add_names (LksDetails *self, const char *const names[LKS_N_SIDES])
       GtkWidget *label = attach_cell (self, 1 + (int) side,
                                       names[side] != NULL ? names[side] : LKS_NO_VALUE, "numeric");
 
-      g_object_set (label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 34,
-                    "width-chars", 14, "tooltip-text", names[side], "single-line-mode", TRUE, NULL);
+      /* Two names must not shorten to one text. */
+      gboolean differ_early = names[0] != NULL && names[1] != NULL &&
+                              strncmp (names[0], names[1], MAX_NAME_WIDTH - 4) != 0;
+
+      g_object_set (label, "ellipsize", differ_early ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE,
+                    "max-width-chars", MAX_NAME_WIDTH, "width-chars", 14, "tooltip-text",
+                    names[side], "single-line-mode", TRUE, NULL);
       g_string_append_printf (self->text, "%s: %s\n", lks_side_get_label (side),
                               gtk_label_get_text (GTK_LABEL (label)));
     }
