@@ -118,11 +118,13 @@ def expect(node: Node, keys: list[str], text: str) -> None:
 
 
 def check_summary(page: Node) -> None:
-    charts = find(page, {"image"})
+    charts, findings = find(page, {"image"}), find(page, {"list"}, "Findings")
+    expect(findings, ["Home"], "Rank 5 has become late")
+    press("End", "Tab")
     expect(charts, ["Right", "Right"], "Step 11")
     expect(charts, ["Escape", "Up"], "Candidate: ")
     expect(charts, ["Up"], "Idle: ")
-    expect(find(page, {"list"}, "Findings"), ["F8"], "Rank 5 has become late")
+    expect(findings, ["F8"], "Rank 5 has become late")
 
 
 def select_kernel(timeline: Node) -> None:
