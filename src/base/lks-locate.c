@@ -25,9 +25,16 @@ lks_locate (const char *name, const char *install_folder)
 gconstpointer
 lks_load_module (const char *name, const char *symbol)
 {
+  /* GModule sets its own lock up in a way that ThreadSanitizer takes for a race. */
+  static GMutex lock;
   g_autofree char *path = lks_locate (name, LIBEXECDIR);
-  GModule *module = g_module_open (path, G_MODULE_BIND_LOCAL);
   gpointer found = NULL;
+  GModule *module;
 
-  return module != NULL && g_module_symbol (module, symbol, &found) ? found : NULL;
+  g_mutex_lock (&lock);
+  module = g_module_open (path, G_MODULE_BIND_LOCAL);
+  if (module != NULL)
+    g_module_symbol (module, symbol, &found);
+  g_mutex_unlock (&lock);
+  return found;
 }
