@@ -69,8 +69,9 @@ make_part (guint part, gpointer data)
   switch ((Part) part)
     {
     case PART_KERNELS:
-      self->kernels =
-          lks_kernel_diff_new (self->diff, self->time, self->query->grouping, making->cancellable);
+      if (self->kernels == NULL)
+        self->kernels = lks_kernel_diff_new (self->diff, self->time, self->query->grouping,
+                                             making->cancellable);
       break;
     case PART_FINDINGS:
       self->findings = lks_find_causes (self->time, self->diff, self->is_late);
@@ -87,6 +88,17 @@ make_part (guint part, gpointer data)
       self->changes = list_changes (self->diff);
       self->advice = lks_advice_new (self->diff);
     }
+}
+
+static void
+make_early_part (guint job, gpointer data)
+{
+  const Making *making = data;
+
+  if (job == 0)
+    lks_time_diff_account (making->report->time, making->cancellable);
+  else
+    make_part (PART_KERNELS, data);
 }
 
 /* A snapshot of memory has a rank, with or without a trace. */
@@ -125,6 +137,12 @@ analyse (LksQueryReport *self,
   LKS_FOR_EACH_SIDE (side)
     g_clear_pointer (&cuts[side], lks_cut_free);
   if (self->diff == NULL || self->time == NULL)
+    return FALSE;
+
+  /* The ledger of one run leaves a core free for the kernels, which need only the steps. */
+  lks_parallel_for (runs[0] == NULL || runs[1] == NULL ? 2 : 1, make_early_part,
+                    &(Making){ self, runs, cancellable }, cancellable);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
   LKS_FOR_EACH_SIDE (side)

@@ -168,6 +168,9 @@ main (int argc, char **argv)
     }
   adw_init ();
   lks_style_install ();
+
+  /* A cursor that blinks keeps the process from ever being quiet. */
+  g_object_set (gtk_settings_get_default (), "gtk-cursor-blink", FALSE, NULL);
   window = lks_ui_test_open_window ();
   comparison = lks_window_get_comparison (window);
   lks_ui_test_spin (500);

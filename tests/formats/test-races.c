@@ -74,6 +74,7 @@ check (const char *path)
   gpointer runs[N_THREADS], results[N_THREADS];
 
   run_together (load, path, runs);
+  lks_results_unref (compare ((gpointer[]){ runs[0], NULL }));
   run_together (compare, runs, results);
   for (guint i = 0; i < N_THREADS; i++)
     {

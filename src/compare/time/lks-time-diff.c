@@ -462,7 +462,7 @@ check_kind (const LksTimeDiff *self, const char *kind, GError **error)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (LksTimeDiff, lks_time_diff_free)
 
-/* Takes @cuts, whose runs are those of @diff. */
+/* Takes @cuts, whose runs are those of @diff. Call lks_time_diff_account() next. */
 LksTimeDiff *
 lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
                    const LksCommDiff *diff,
@@ -497,14 +497,20 @@ lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
     }
   self->omits_frames = n_with_frames == 1 && steps[0] != NULL && steps[1] != NULL;
   self->has_frames = n_with_frames > 0 && !self->omits_frames;
-
-  lks_parallel_for (LKS_N_SIDES, account_side, &analysis, cancellable);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
-  self->calls = lks_call_pairs_new (self->ledgers);
-  list_postings (self);
   judge (self, diff->query->noise);
   return g_steal_pointer (&self);
+}
+
+/* Makes the ledgers and pairs them, unless cancelled. It only reads the steps. */
+void
+lks_time_diff_account (LksTimeDiff *self, GCancellable *cancellable)
+{
+  lks_parallel_for (LKS_N_SIDES, account_side,
+                    &(Analysis){ .self = self, .cancellable = cancellable }, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
+  self->calls = lks_call_pairs_new (self->ledgers);
+  list_postings (self);
 }
 
 void

@@ -59,6 +59,7 @@ LksTimeDiff *lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
                                 const LksCommDiff *diff,
                                 GCancellable *cancellable,
                                 GError **error);
+void lks_time_diff_account (LksTimeDiff *self, GCancellable *cancellable);
 void lks_time_diff_free (LksTimeDiff *self);
 double lks_time_diff_get_change (const LksTimeDiff *self);
 double lks_time_diff_get_margin (const LksTimeDiff *self,
