@@ -63,6 +63,7 @@ foreach name : [
   'formats/test-kineto',
   'formats/test-load',
   'formats/test-ranks',
+  'analysis/test-findings',
   'analysis/test-formulas',
   'analysis/test-gaps',
   'analysis/test-steps',

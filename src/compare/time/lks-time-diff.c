@@ -204,6 +204,18 @@ account_side (guint side, gpointer data)
         analysis->self->steps[side], analysis->self->omits_frames, analysis->cancellable);
 }
 
+static double
+find_mean (const LksSteps *steps)
+{
+  double mean = 0;
+
+  if (steps == NULL || lks_steps_count (steps, LKS_STEP_STEADY, NULL) == 0)
+    return NAN;
+  LKS_FOR_EACH (LksStepTime, step, steps->times)
+    mean += step->weight > 0 ? step->weight * step->length : 0;
+  return mean;
+}
+
 static gboolean
 is_stray (const LksStepTime *step, double median)
 {
@@ -217,7 +229,7 @@ is_stray (const LksStepTime *step, double median)
 static void
 set_strays_aside (LksTimeDiff *self)
 {
-  double medians[LKS_N_SIDES], costs[LKS_N_SIDES] = { 0 }, means[LKS_N_SIDES] = { 0 };
+  double medians[LKS_N_SIDES], costs[LKS_N_SIDES] = { 0 };
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -225,18 +237,17 @@ set_strays_aside (LksTimeDiff *self)
 
       medians[side] = (double) lks_steps_get_median (self->steps[side]);
       LKS_FOR_EACH (LksStepTime, step, self->steps[side]->times)
-        {
-          double time = step->weight > 0 ? step->weight * step->length : 0;
-
-          n_strays += is_stray (step, medians[side]);
-          costs[side] += is_stray (step, medians[side]) ? time : 0;
-          means[side] += time;
-        }
+        if (is_stray (step, medians[side]))
+          {
+            n_strays++;
+            costs[side] += step->weight * step->length;
+          }
       if (n_strays == 0 ||
           n_strays > lks_steps_count (self->steps[side], LKS_STEP_STEADY, NULL) / MIN_STEPS_A_STRAY)
         return;
     }
-  if (fabs (costs[1] - costs[0]) > LKS_CONCLUSIVE_SHARE * fmin (means[0], means[1]))
+  if (fabs (costs[1] - costs[0]) >
+      LKS_CONCLUSIVE_SHARE * fmin (find_mean (self->steps[0]), find_mean (self->steps[1])))
     return;
   LKS_FOR_EACH_SIDE (side)
     {
@@ -432,18 +443,6 @@ judge (LksTimeDiff *self, double noise)
     self->pace = change > 0 ? LKS_PACE_SLOWER : LKS_PACE_FASTER;
   self->is_conclusive = self->pace != LKS_PACE_SAME ||
                         fabs (change) + self->margin <= MAX (LKS_CONCLUSIVE_SHARE, noise) * before;
-}
-
-static double
-find_mean (const LksSteps *steps)
-{
-  double mean = 0;
-
-  if (steps == NULL || lks_steps_count (steps, LKS_STEP_STEADY, NULL) == 0)
-    return NAN;
-  LKS_FOR_EACH (LksStepTime, step, steps->times)
-    mean += step->weight > 0 ? step->weight * step->length : 0;
-  return mean;
 }
 
 static gboolean

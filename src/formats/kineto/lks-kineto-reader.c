@@ -443,7 +443,6 @@ note_label (LksKinetoReader *reader, const LksTraceEvent *event)
     { "/device:*", EVENT_BY_THREAD }, { "GPU?", EVENT_COMPUTE },
     { "GPU1?", EVENT_COMPUTE },       { "COPY", EVENT_COPY },
     { "CPU HIP API", EVENT_LAUNCH },  { "CPU HSA API", EVENT_OTHER },
-
   };
 
   if (reader->label == NULL)

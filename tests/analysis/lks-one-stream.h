@@ -1,0 +1,96 @@
+/* Made-up traces of one host thread and one stream, whose clocks advance by themselves.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#pragma once
+
+#include "support/lks-test.h"
+
+#include <math.h>
+
+/* A host that launches into one stream. Times are microseconds. */
+typedef struct
+{
+  GString *text;
+  int host;
+  int device;
+  int correlation;
+} Trace;
+
+static inline Trace
+begin (void)
+{
+  return (Trace){ g_string_new ("{\"traceEvents\":[{}"), 1000, 1000, 100 };
+}
+
+static inline const char *
+finish (Trace *trace, const char *name)
+{
+  g_autoptr (GString) text = g_string_append (trace->text, "]}");
+
+  return lks_test_write (name, text->str);
+}
+
+static inline void
+add (Trace *trace, const char *category, const char *name, int start, int end)
+{
+  g_string_append_printf (
+      trace->text,
+      ",\n{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"%s\",\"pid\":1,\"tid\":1,\"ts\":%d,\"dur\":%d,\"args\":{\"correlation\":%d}}",
+      category, name, start, end - start, trace->correlation);
+}
+
+static inline void
+launch (Trace *trace, const char *op, const char *kernel, int duration)
+{
+  trace->correlation++;
+  add (trace, "cpu_op", op, trace->host, trace->host + 10);
+  add (trace, "cuda_runtime", "cudaLaunchKernel", trace->host + 2, trace->host + 8);
+  trace->host += 10;
+  trace->device = MAX (trace->device, trace->host);
+  add (trace, "kernel", kernel, trace->device, trace->device + duration);
+  trace->device += duration;
+}
+
+static inline void
+synchronize (Trace *trace)
+{
+  trace->correlation++;
+  add (trace, "cuda_runtime", "cudaStreamSynchronize", trace->host,
+       MAX (trace->device, trace->host));
+  trace->host = MAX (trace->device, trace->host);
+}
+
+static inline void
+mark (Trace *trace, const char *prefix, int number, int start)
+{
+  g_autofree char *name = g_strdup_printf ("%s%d", prefix, number);
+
+  add (trace, "user_annotation", name, start, trace->host);
+}
+
+/* @durations has one for each step, and ends with 0. */
+static inline const char *
+write_steps (const char *name, const int *durations)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; durations[step] > 0; step++)
+    {
+      int start = trace.host;
+
+      launch (&trace, "aten::mm", "gemm", durations[step]);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+#define STEPS(...) ((const int[]){ __VA_ARGS__, 0 })
+
+static inline void
+assert_near (const LksTree *report, const char *path, double milliseconds)
+{
+  g_assert_cmpfloat_with_epsilon (g_ascii_strtod (lks_test_text_at (report, path), NULL) / 1e6,
+                                  milliseconds, fabs (milliseconds) / 50);
+}
