@@ -69,7 +69,7 @@ lks_slice_has_prefix (LksSlice slice, const char *prefix)
 static inline gboolean
 lks_slice_contains (LksSlice slice, const char *text)
 {
-  return memmem (slice.data, slice.length, text, strlen (text)) != NULL;
+  return slice.data != NULL && memmem (slice.data, slice.length, text, strlen (text)) != NULL;
 }
 
 static inline gboolean

@@ -127,6 +127,7 @@ test_layers_move_between_stages (void)
   lks_assert_at (three, FIRST ("rank"), "1");
   lks_assert_contains (lks_test_text_at (three, FIRST ("text")),
                        "Operators there went from 32 to 64 a step.");
+  lks_assert_contains (lks_test_text_at (three, FIRST ("remedy")), "in a pipeline");
 }
 
 /* The first of three stages loads four batches, and every send stays open until the step ends. */
@@ -449,6 +450,46 @@ test_stages_that_take_turns (void)
   lks_assert_contains (lks_test_text_at (faster, FIRST ("text")), "side by side");
 }
 
+/* Each rank makes so many @products and some small work. The first one's core takes @percent. */
+static const char *
+write_products (const char *folder, const int *products, int percent)
+{
+  Trace ranks[] = { begin_rank (0, 2), begin_rank (1, 2) };
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = ranks[0].host;
+
+      for (int rank = 0; rank < 2; rank++)
+        {
+          for (int i = 0; i < 12; i++)
+            operate (&ranks[rank], lks_test_keep (g_strdup_printf ("aten::small%c", 'a' + i)),
+                     2000 + step);
+          for (int i = 0; i < products[rank]; i++)
+            operate (&ranks[rank], "aten::mm", 20 * (rank == 0 ? percent : 100));
+        }
+      reduce (&ranks[0], &ranks[1], "float", 100);
+      for (int rank = 0; rank < 2; rank++)
+        mark (&ranks[rank], "ProfilerStep#", step, start);
+    }
+  return finish_ranks (ranks, 2, folder);
+}
+
+static void
+test_work_of_one_rank_or_of_all (void)
+{
+  const char *light = write_products ("light", STEPS (20, 20), 100);
+  g_autoptr (LksTree) all =
+      lks_test_diff_json (write_products ("heavy", STEPS (40, 40), 115), light);
+  g_autoptr (LksTree) one =
+      lks_test_diff_json (light, write_products ("uneven", STEPS (20, 30), 100));
+
+  lks_assert_at (all, FIRST ("mechanisms"), "[calls]");
+  assert_near (all, FIRST ("time_ns"), -52);
+  lks_assert_at (one, FIRST ("mechanisms"), "[imbalance, calls]");
+  lks_assert_contains (lks_test_text_at (one, FIRST ("remedy")), "why the ranks do other work");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -467,5 +508,6 @@ main (int argc, char **argv)
   g_test_add_func ("/rank-findings/stall-reaches-into-next-step",
                    test_stall_reaches_into_next_step);
   g_test_add_func ("/rank-findings/stages-that-take-turns", test_stages_that_take_turns);
+  g_test_add_func ("/rank-findings/work-of-one-rank-or-of-all", test_work_of_one_rank_or_of_all);
   return g_test_run ();
 }

@@ -386,17 +386,27 @@ select_starvation (const LksSearch *self, double change)
              : NULL;
 }
 
-/* One core can be slower for a whole run, but it does not do other work for that. */
 static gboolean
-is_for_other_work (const LksSearch *self, LksClaim *waiting)
+is_other_work (const LksSearch *self, guint32 index)
 {
-  double other = 0;
+  return self->mechanisms[index] != LKS_BY_NOTHING &&
+         self->mechanisms[index] != LKS_BY_KERNEL_SPEED;
+}
+
+/* One core can be slower for a whole run, but it does not do other work for that. Work that changed
+ * by far more than the waiting for it changed on all ranks. */
+static gboolean
+is_for_other_work (const LksSearch *self, LksClaim *waiting, double scale)
+{
+  g_autoptr (LksClaim) work = lks_search_select (self, lks_search_is_compute, NULL);
+  double waited = 0, own = 0;
 
   LKS_FOR_EACH (guint32, index, waiting)
-    if (self->mechanisms[*index] != LKS_BY_NOTHING &&
-        self->mechanisms[*index] != LKS_BY_KERNEL_SPEED)
-      other += lks_search_weigh (self, *index);
-  return other / lks_search_get_change (self, waiting) >= ALIKE_SHARE;
+    waited += is_other_work (self, *index) ? lks_search_weigh (self, *index) : 0;
+  LKS_FOR_EACH (guint32, index, work)
+    own += is_other_work (self, *index) ? lks_search_weigh (self, *index) : 0;
+  return waited / lks_search_get_change (self, waiting) >= ALIKE_SHARE &&
+         own / waited <= SAME_ORDER * (scale - 1);
 }
 
 /* Whether the late ranks have more of the work on @side than on the other, as when layers move from
@@ -476,7 +486,7 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
   if ((self->is_alone ? !is_usually_late && signal != LKS_SIGNAL_STALL
                       : signal == LKS_SIGNAL_NOISE) ||
       !(has_moved || lks_search_is_beyond_mood (self, claim) ||
-        is_much_later (self, times, scale) || is_for_other_work (self, waiting)))
+        is_much_later (self, times, scale) || is_for_other_work (self, waiting, scale)))
     return;
 
   finding = lks_search_add (

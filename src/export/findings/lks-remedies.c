@@ -33,8 +33,21 @@ advise_on_host (const LksFinding *finding)
     }
 }
 
+/* Every stage of a pipeline sends or receives. */
+static gboolean
+may_be_pipeline (const LksTimeDiff *time)
+{
+  const LksSteps *steps = time->steps[time->steps[LKS_CANDIDATE] != NULL];
+
+  for (guint32 rank = 0; rank < steps->run->ranks->len; rank++)
+    LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (steps->run, rank)->collectives)
+      if (lks_kind_is_point_to_point (op->kind))
+        return TRUE;
+  return FALSE;
+}
+
 static const char *
-advise_on_ranks (const LksFinding *finding, gboolean is_alone)
+advise_on_ranks (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
   if (lks_finding_has (finding, LKS_BY_INPUT))
     return _ ("Check that rank’s data, and how many cores its loader has.");
@@ -44,9 +57,10 @@ advise_on_ranks (const LksFinding *finding, gboolean is_alone)
     return _ (
         "Check what else runs on that host, and move work that only one rank does out of the step.");
   if (!isnan (finding->counts[0]))
-    return _ (
-        "Even out the work between the ranks; in a pipeline, move layers to the other stages.");
-  if (is_alone && finding->ranks->len > 1 && finding->shares[0].time != 0)
+    return may_be_pipeline (time)
+               ? _ ("Even out the work between the ranks; in a pipeline, move layers to the other stages.")
+               : _ ("Check why the ranks do other work, such as for a branch, a setting or longer samples.");
+  if (is_alone && finding->ranks->len > 1 && finding->shares[0].time != 0 && may_be_pipeline (time))
     return _ ("If they are a stage of a pipeline, move layers to the other stages.");
   return _ ("Even out the work between the ranks. If it is even, check that device’s clocks.");
 }
@@ -213,7 +227,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       return _ (
           "Put independent work on streams of its own, and look for a sync or an event between them.");
     case LKS_BY_IMBALANCE:
-      return advise_on_ranks (finding, is_alone);
+      return advise_on_ranks (finding, time, is_alone);
     default:
       return !is_alone ? advise_on_work (finding, mechanism, time) : NULL;
     }
