@@ -407,6 +407,34 @@ test_calls (void)
   lks_ui_test_close_window (window);
 }
 
+static void
+test_flame_starts_at_fork (void)
+{
+  LksWindow *window = lks_ui_test_open_window ();
+  LksComparison *comparison = lks_window_get_comparison (window);
+  g_autoptr (GString) trace = g_string_new ("[");
+
+  for (int i = 0; i < 40; i++)
+    g_string_append_printf (
+        trace, "{'ph':'X','cat':'user_annotation','name':'%c%c','tid':1,'ts':%d,'dur':%d},",
+        'a' + i / 10, 'a' + i % 10, i, 90000 - 2 * i);
+  g_string_append (trace,
+                   "{'ph':'X','cat':'cpu_op','name':'aten::mm','tid':1,'ts':50,'dur':80000}]");
+  lks_window_show_page (window, "calls");
+  lks_comparison_open (comparison, LKS_BASELINE,
+                       lks_test_write ("deep.json", g_strdelimit (trace->str, "'", '"')));
+  lks_comparison_wait (comparison);
+  lks_test_await (lks_ui_test_find (window, "LksFlameCanvas") != NULL &&
+                  strstr (get_details (window), "with_stack") != NULL);
+
+  /* Fewer than 20 rows fit, and the last are shown. */
+  point_at (lks_ui_test_find (window, "LksFlameCanvas"), 30, 1.5 * LKS_FLAME_ROW_HEIGHT, "click 1");
+  lks_test_await (lks_selection_get_work (lks_comparison_get_selection (comparison)).call !=
+                  LKS_NONE);
+  g_assert_cmpuint (lks_selection_get_work (lks_comparison_get_selection (comparison)).call, >, 20);
+  lks_ui_test_close_window (window);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -417,6 +445,7 @@ main (int argc, char **argv)
   g_test_add_func ("/window/open-rank", test_open_rank);
   g_test_add_func ("/window/tables", test_tables);
   g_test_add_func ("/window/calls", test_calls);
+  g_test_add_func ("/window/flame-starts-at-fork", test_flame_starts_at_fork);
   g_test_add_func ("/window/memory", test_memory);
   g_test_add_func ("/window/graphs", test_graphs);
   g_test_add_func ("/window/show-in-graphs", test_show_in_graphs);

@@ -28,6 +28,7 @@ struct _LksCallsPage
   LksFlameCanvas *canvas;
   GtkColumnView *calls;
   GtkSingleSelection *call_selection;
+  GtkPaned *paned;
   LksDetails *details;
 
   LksQueryReport *report;
@@ -340,6 +341,7 @@ lks_calls_page_class_init (LksCallsPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksCallsPage, calls);
   gtk_widget_class_bind_template_child (widget_class, LksCallsPage, call_selection);
   gtk_widget_class_bind_template_child (widget_class, LksCallsPage, details);
+  gtk_widget_class_bind_template_child (widget_class, LksCallsPage, paned);
   gtk_widget_class_bind_template_callback (widget_class, fold);
   gtk_widget_class_bind_template_callback (widget_class, lks_tree_toggle_row);
   gtk_widget_class_bind_template_callback (widget_class, on_copy_location);
@@ -354,5 +356,6 @@ static void
 lks_calls_page_init (LksCallsPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  lks_paned_start_at (self->paned, 53);
   lks_call_columns_add (self->calls);
 }

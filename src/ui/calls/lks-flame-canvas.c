@@ -5,11 +5,16 @@
 #include "render/lks-image.h"
 #include "render/lks-labels.h"
 
+#include <math.h>
+
 #define EXPORT_WIDTH 1400
 #define MIN_LENGTH 1e-7
 
 /* A selected row that is narrower than this share of the view is zoomed in on. */
 #define LEAST_SELECTED_SHARE 0.004
+
+/* A bar with this share of the width only leads to the program. */
+#define TRUNK_SHARE 0.98
 
 struct _LksFlameCanvas
 {
@@ -44,9 +49,11 @@ get_full_height (const LksFlameView *view)
 static void
 move_view (LksFlameCanvas *self, double start, double length, double top)
 {
+  double n_hidden = ceil ((get_full_height (&self->view) - get_room (self)) / LKS_FLAME_ROW_HEIGHT);
+
   self->view.length = CLAMP (length, MIN_LENGTH, 1);
   self->view.start = CLAMP (start, 0, 1 - self->view.length);
-  self->view.top = MAX (MIN (top, get_full_height (&self->view) - get_room (self)), 0);
+  self->view.top = MAX (MIN (top, n_hidden * LKS_FLAME_ROW_HEIGHT), 0);
 }
 
 static void
@@ -98,7 +105,7 @@ click (LksCanvas *canvas, double x, double y, guint button)
   LksFlameCanvas *self = LKS_FLAME_CANVAS (canvas);
   const LksCallNode *node = find_node (canvas, x, y);
 
-  if (node != NULL && (node == self->view.selected || node->parent == NULL))
+  if (node != NULL && (node == self->view.selected || node->width >= TRUNK_SHARE))
     move_view (self, node->start, node->width, self->view.top);
   g_signal_emit (self, node_chosen_signal, 0, node);
 }
@@ -161,13 +168,33 @@ describe (LksCanvas *canvas, double x, double y)
   return g_string_free (text, FALSE);
 }
 
+/* Where not all rows fit, those that go are the ones above the first fork. */
+static void
+scroll_past_trunk (LksFlameCanvas *self)
+{
+  const LksCallNode *last = NULL;
+
+  for (const LksCallNode *next = self->view.tree != NULL ? self->view.tree->root : NULL;
+       next != last;)
+    {
+      last = next;
+      LKS_FOR_EACH_POINTER (LksCallNode, child, last->children)
+        next = child->width >= TRUNK_SHARE && child->children->len > 0 ? child : next;
+    }
+  if (last != NULL && get_room (self) > 0)
+    move_view (self, self->view.start, self->view.length,
+               (double) last->depth * LKS_FLAME_ROW_HEIGHT);
+}
+
 /* A row may have been selected before there was room to bring it into. */
 static void
 lks_flame_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   LksFlameCanvas *self = LKS_FLAME_CANVAS (widget);
 
-  if (height != self->height)
+  if (height != self->height && self->view.selected == NULL)
+    scroll_past_trunk (self);
+  else if (height != self->height)
     lks_flame_canvas_select (self, self->view.selected);
   self->height = height;
 }
@@ -201,6 +228,7 @@ void
 lks_flame_canvas_show (LksFlameCanvas *self, const LksCallTree *tree)
 {
   self->view = (LksFlameView){ .tree = tree, .length = 1 };
+  scroll_past_trunk (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -25,6 +25,7 @@ struct _LksKernelPage
   GtkDropDown *grouping;
   GtkToggleButton *changes_only;
   LksTableView *table;
+  GtkPaned *paned;
   LksDetails *details;
   LksPlot *plot;
 
@@ -197,6 +198,7 @@ lks_kernel_page_class_init (LksKernelPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, changes_only);
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, table);
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, details);
+  gtk_widget_class_bind_template_child (widget_class, LksKernelPage, paned);
   gtk_widget_class_bind_template_child (widget_class, LksKernelPage, plot);
   gtk_widget_class_bind_template_callback (widget_class, lks_page_follow);
   gtk_widget_class_bind_template_callback (widget_class, on_grouping_chosen);
@@ -208,5 +210,6 @@ static void
 lks_kernel_page_init (LksKernelPage *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  lks_paned_start_at (self->paned, 62);
   lks_query_bar_omit_communication (self->query_bar);
 }

@@ -139,9 +139,7 @@ on_table_changed (LksTableView *self)
       lks_handlers_unblock (self, blocked);
     }
   if (self->column_kind != self->kind)
-    gtk_paned_set_position (
-        self->paned, gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))) *
-                         (self->kind->chart == LKS_CHART_MATRIX ? 48 : 32) / 100);
+    lks_paned_place (self->paned, self->kind->chart == LKS_CHART_MATRIX ? 48 : 32);
   self->column_kind = self->kind;
   self->column_fields = fields;
 

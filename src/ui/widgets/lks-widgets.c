@@ -271,3 +271,27 @@ lks_handlers_unblock (gpointer owner, GPtrArray *blocked)
     g_signal_handlers_unblock_matched (control, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, owner);
   g_ptr_array_unref (blocked);
 }
+
+/* Gives the upper child @percent of the window's height. */
+void
+lks_paned_place (GtkPaned *paned, int percent)
+{
+  int height = gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (paned))));
+
+  if (height > 0)
+    gtk_paned_set_position (paned, height * percent / 100);
+}
+
+static void
+on_paned_mapped (GtkPaned *paned, gpointer percent)
+{
+  lks_paned_place (paned, GPOINTER_TO_INT (percent));
+  g_signal_handlers_disconnect_by_func (paned, on_paned_mapped, percent);
+}
+
+/* Places it when it is first shown. From then on, both children grow with the window. */
+void
+lks_paned_start_at (GtkPaned *paned, int percent)
+{
+  g_signal_connect (paned, "map", G_CALLBACK (on_paned_mapped), GINT_TO_POINTER (percent));
+}

@@ -25,6 +25,8 @@ void lks_widget_set_tone (gpointer widget, const char *tone);
 const char *lks_tone_of_trend (int trend);
 GPtrArray *lks_handlers_block (gpointer owner, ...) G_GNUC_NULL_TERMINATED;
 void lks_handlers_unblock (gpointer owner, GPtrArray *blocked);
+void lks_paned_place (GtkPaned *paned, int percent);
+void lks_paned_start_at (GtkPaned *paned, int percent);
 void lks_drop_down_fill (GtkDropDown *drop_down, GPtrArray *labels, guint selected);
 void lks_drop_down_limit_width (GtkDropDown *drop_down, int max_characters);
 GtkListItemFactory *
