@@ -70,6 +70,7 @@ core_sources = files(
   'formats/ascend/lks-ascend-event-db.c',
   'formats/ascend/lks-ascend-matrix.c',
   'formats/ascend/lks-ascend-metadata.c',
+  'formats/ascend/lks-ascend-runtime.c',
   'formats/ascend/lks-ascend-trace.c',
   'formats/ascend/lks-ascend-walk.c',
   'formats/ascend/lks-ascend.c',

@@ -16,7 +16,7 @@ typedef enum
 /* Keys are matched in snake case. What a text's rule has before \K stays readable. */
 static const char *const patterns[N_RULES] = {
   "(^|_)(timestamp|date|p?pid|uuid|cntvct|monotonic|(start|end|begin|base|collection|created?)_time)(_|$)"
-  "|^(time|trace_(name|id)|(start|end)_info|cur_[sm]clk|slurm_job_?id|torchelastic_run_id)$"
+  "|^(time|up_?time|trace_(name|id)|(start|end)_info|cur_[sm]clk|slurm_job_?id|torchelastic_run_id)$"
   "|^(train|eval|test|predict)_(runtime|(samples|steps|tokens)_per_second)$",
 
   SECRET_WORD "$|(^|_)(secret|password|credentials?)_|(^|_)(pass|auth)$",

@@ -147,13 +147,13 @@ static const Rule runtime_meanings[] = {
                     "cuMemcpy?to?_v2" },
   { LKS_MEANS_ALLOCATION,
     "*Malloc|*MallocManaged|cuMemAlloc*|cuMemFree*|*Free|*HostAlloc|*MallocHost|*FreeHost|cuMemCreate|cuMemMap|"
-    "cuMemUnmap|cuMemRelease|*HostRegister" },
+    "cuMemUnmap|cuMemRelease|*HostRegister|aclrtMalloc*|aclrtFree*|aclrtMapMem|aclrtUnmapMem" },
   { LKS_MEANS_COPYING, "*Memcpy*" },
   { LKS_MEANS_GRAPH_LAUNCH, "*GraphLaunch*" },
   { LKS_MEANS_KERNEL_LAUNCH, "*LaunchKernel*|*KernelLaunch*|*LaunchCooperativeKernel*" },
   { LKS_MEANS_GRAPH_CAPTURE, "*StreamBeginCapture*" },
   { LKS_MEANS_END_OF_GRAPH_CAPTURE, "*StreamEndCapture*" },
-  { LKS_MEANS_LOADING, "*ModuleLoad*|*LibraryLoad*" },
+  { LKS_MEANS_LOADING, "*ModuleLoad*|*LibraryLoad*|aclrtBinaryLoad*" },
 };
 
 /* The profiler drops the folder that a package was found in, but not always. */
@@ -208,7 +208,7 @@ static const Rule step_kinds[] = {
 /* In lower case. The first name a process or a machine, and so differ between any two runs. */
 static const Rule setting_weights[] = {
   { -1, "*host*name*|*thread*id*|*pid|* tid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
-        "*uname*node*|*uname*version|*bdfid" },
+        "*uname*node*|*uname*version|*bdfid|*result_dir" },
   { 7, "*torch?version" },
   { 6, "*runtime?version|*ccl?version" },
   { 5, "*version*" },

@@ -70,6 +70,41 @@ test_first_calls (void)
   lks_assert_contains (lks_test_text_at (report, "summary/findings/0/remedy"), "before recording");
 }
 
+static void
+test_start_of_profiler_is_no_warm_up (void)
+{
+  write_cold_pass ("buffers.json", 1500);
+  write_cold_pass ("cold.json", 15000);
+  g_assert_null (strstr (lks_test_ask ("table ledger buffers.json"), "first-call"));
+  lks_assert_contains (lks_test_ask ("table ledger cold.json"), "first-call");
+}
+
+/* A plain program's launch takes @launching, and its own code @between. */
+static const char *
+write_bare_loop (const char *name, int launching, int between)
+{
+  Trace trace = begin ();
+
+  for (int i = 0; i < 50; i++, trace.host += launching + between + i % 2)
+    {
+      trace.correlation++;
+      add (&trace, "cuda_runtime", "cudaLaunchKernel", trace.host, trace.host + launching);
+      add (&trace, "kernel", "axpy", trace.host + launching, trace.host + launching + 5);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_launches_measure_the_host (void)
+{
+  const char *before = write_bare_loop ("before.json", 40, 60);
+  g_autoptr (LksTree) host = lks_test_diff_json (before, write_bare_loop ("host.json", 48, 70));
+  g_autoptr (LksTree) code = lks_test_diff_json (before, write_bare_loop ("code.json", 40, 78));
+
+  lks_assert_at (host, FIRST ("mechanisms/0"), "uniform");
+  lks_assert_at (code, FIRST ("mechanisms/0"), "host-code");
+}
+
 /* A scripted function is silent for @silence microseconds, and then launches @kernel. */
 static const char *
 write_scripted (const char *name, const char *kernel, int silence)
@@ -505,6 +540,9 @@ main (int argc, char **argv)
 
   g_test_add_func ("/host-findings/host-code", test_host_code);
   g_test_add_func ("/host-findings/first-calls", test_first_calls);
+  g_test_add_func ("/host-findings/start-of-profiler-is-no-warm-up",
+                   test_start_of_profiler_is_no_warm_up);
+  g_test_add_func ("/host-findings/launches-measure-the-host", test_launches_measure_the_host);
   g_test_add_func ("/host-findings/unseen-compiler", test_unseen_compiler);
   g_test_add_func ("/host-findings/loading-holds-up-earlier-work",
                    test_loading_holds_up_earlier_work);

@@ -36,6 +36,68 @@ test_migrations (void)
   lks_assert_at (both, "summary/findings/0/mechanisms/0", "kernel-speed");
 }
 
+/* The result comes back in one copy, or in 50 pages that the host faults on. */
+static const char *
+write_read_back (const char *name, gboolean is_managed)
+{
+  Trace trace = begin ();
+
+  run_kernel (&trace, "inc", 64, is_managed ? 10000 : 1000);
+  synchronize (&trace);
+  trace.correlation = 0;
+  if (is_managed)
+    add (&trace, "gpu_memcpy", "Unified memory HtoD", 1010, 7000);
+  for (int i = 1; i <= (is_managed ? 50 : 1); i++)
+    add (&trace, "gpu_memcpy",
+         is_managed ? "Unified memory DtoH" : "Memcpy DtoH (Device -> Pageable)",
+         trace.host + 200 * i - 20, trace.host + 200 * i + (is_managed ? 0 : 2000));
+  return finish (&trace, name);
+}
+
+static void
+test_host_faults_on_pages (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (write_read_back ("copied.json", FALSE),
+                                                   write_read_back ("managed.json", TRUE));
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "copy");
+  assert_near (report, FIRST ("time_ns"), 16.8);
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "probably waits for pages too");
+}
+
+static LksTree *
+compare_grids (int grid, int duration)
+{
+  Trace before = begin (), after = begin ();
+
+  run_kernel (&before, "rotate", 65536, 700);
+  run_kernel (&after, "rotate", grid, duration);
+  return lks_test_diff_json (finish (&before, "before.json"), finish (&after, "after.json"));
+}
+
+static void
+test_more_blocks_on_a_full_device (void)
+{
+  g_autoptr (LksTree) finer = compare_grids (16 * 65536, 2200);
+  g_autoptr (LksTree) larger = compare_grids (16 * 65536, 11000);
+
+  lks_assert_at (finer, FIRST ("mechanisms/0"), "kernel-speed");
+  lks_assert_contains (lks_test_text_at (finer, FIRST ("remedy")), "each block more work");
+  lks_assert_at (larger, FIRST ("mechanisms/0"), "shapes");
+}
+
+static void
+test_speed_without_sizes (void)
+{
+  g_autoptr (LksTree) unknown =
+      lks_test_diff_json (write_steps ("a.json", STEPS (900, 901, 902, 903)),
+                          write_steps ("b.json", STEPS (2900, 2901, 2902, 2903)));
+  g_autoptr (LksTree) known = compare_grids (65536, 2200);
+
+  lks_assert_contains (lks_test_text_at (unknown, FIRST ("text")), "may have another size");
+  g_assert_null (strstr (lks_test_text_at (known, FIRST ("text")), "another size"));
+}
+
 /* A launch takes the host 10 µs, so kernels of 2 µs leave the device idle. */
 static const char *
 write_short_kernels (const char *name, int duration)
@@ -442,6 +504,10 @@ main (int argc, char **argv)
   lks_test_init (&argc, &argv);
 
   g_test_add_func ("/work-findings/migrations", test_migrations);
+  g_test_add_func ("/work-findings/host-faults-on-pages", test_host_faults_on_pages);
+  g_test_add_func ("/work-findings/more-blocks-on-a-full-device",
+                   test_more_blocks_on_a_full_device);
+  g_test_add_func ("/work-findings/speed-without-sizes", test_speed_without_sizes);
   g_test_add_func ("/work-findings/gain-meets-host", test_gain_meets_host);
   g_test_add_func ("/work-findings/shapes-outweigh-precision", test_shapes_outweigh_precision);
   g_test_add_func ("/work-findings/uses-of-one-operator", test_uses_of_one_operator);

@@ -69,6 +69,18 @@ test_ranks_fold (void)
 }
 
 static void
+test_folders_named_after_the_time (void)
+{
+  lks_test_write ("a/PROF_0900/host/config.json", "{'device': 64, 'mode': 1, 'upTime': 5}");
+  lks_test_write ("a/PROF_0900/npu/config.json", "{'device': 0, 'mode': 2, 'upTime': 5}");
+  lks_test_write ("b/PROF_1000/host/config.json", "{'device': 64, 'mode': 2, 'upTime': 9}");
+  lks_test_write ("b/PROF_1000/npu/config.json", "{'device': 0, 'mode': 1, 'upTime': 9}");
+
+  g_assert_cmpstr (list_changes ("a", "b"), ==,
+                   "mode changed 2 (PROF_1000/host/config.json); 1 (PROF_1000/npu/config.json)|");
+}
+
+static void
 test_sysinfo_and_ini (void)
 {
   lks_test_write ("a/sysinfo.csv", "gpu_arch,cu_per_gpu,timestamp,vbios\ngfx942,304,Monday,\n");
@@ -287,6 +299,7 @@ main (int argc, char **argv)
   lks_test_init (&argc, &argv);
   g_test_add_func ("/config/panels", test_panels);
   g_test_add_func ("/config/ranks-fold", test_ranks_fold);
+  g_test_add_func ("/config/folders-named-after-the-time", test_folders_named_after_the_time);
   g_test_add_func ("/config/sysinfo-and-ini", test_sysinfo_and_ini);
   g_test_add_func ("/config/secrets", test_secrets);
   g_test_add_func ("/config/delta", test_delta);

@@ -274,6 +274,87 @@ test_graph_mode (void)
   lks_assert_contains (lks_test_ask ("show PROF_1"), "Steps are the profiler’s own");
 }
 
+static void
+add_event (GString *trace, const char *name, int process, int start, int duration, const char *more)
+{
+  g_string_append_printf (trace, ",\n{'ph':'X','name':'%s','pid':%d,'tid':5,'ts':'%d','dur':%d%s}",
+                          name, process, start, duration, more);
+}
+
+/* Each step launches four kernels and then prepares the next ones, or waits for each first. */
+static const char *
+write_framework (const char *name, gboolean waits, gboolean has_runtime)
+{
+  g_autoptr (GString) trace =
+      g_string_new ("[{'ph':'M','name':'process_name','pid':3,'args':{'name':'Ascend Hardware'}}");
+  int period = waits ? 1700 : 1000;
+
+  for (int i = 0, start = 1000; i < 20; i++, start += period)
+    {
+      if (i % 4 == 0)
+        add_event (trace, lks_test_keep (g_strdup_printf ("ProfilerStep#%d", i / 4)), 5, start,
+                   4 * period, ",'cat':'cpu_op'");
+      add_event (trace, "aten::mm", 5, start, 20, ",'cat':'cpu_op'");
+      add_event (trace, "MatMul", 3, start + 20, 900, ",'args':{'Task Type':'AI_CORE'}");
+      g_string_append_printf (
+          trace,
+          ",{'ph':'s','cat':'async_npu','name':'torch_to_npu','id':%d,'pid':5,'tid':5,'ts':'%d'}"
+          ",{'ph':'f','cat':'async_npu','name':'torch_to_npu','id':%d,'pid':3,'tid':5,'ts':'%d'}",
+          i + 1, start, i + 1, start + 20);
+      if (has_runtime)
+        add_event (trace, "AscendCL@aclrtMemcpyAsync", 5120, start + 5, 2, "");
+      if (waits)
+        add_event (trace, "aten::item", 5, start + 30, 900, ",'cat':'cpu_op'");
+      if (waits && has_runtime)
+        add_event (trace, "AscendCL@aclrtSynchronizeStreamWithTimeout", 5120, start + 35, 890, "");
+    }
+  return lks_test_write (name, g_string_append (trace, "]")->str);
+}
+
+static void
+test_syncs (void)
+{
+  const char *waiting = write_framework ("waiting/trace_view.json", TRUE, TRUE);
+  g_autoptr (LksTree) added =
+      lks_test_diff_json (write_framework ("queued/trace_view.json", FALSE, TRUE), waiting);
+  g_autoptr (LksTree) unknown =
+      lks_test_diff_json (write_framework ("level0/trace_view.json", FALSE, FALSE), waiting);
+
+  lks_assert_at (added, "summary/findings/0/mechanisms/0", "sync");
+  lks_assert_contains (lks_test_text_at (added, "summary/findings/0/text"), "from 0 to 4 a step");
+  lks_assert_contains (lks_test_text_at (added, "summary/findings/0/text"), "made by aten::item");
+  lks_assert_at (unknown, "summary/findings/0/mechanisms/0", "host-code");
+}
+
+/* Without a framework, the host allocates for 400 µs between two launches, which begin a step each.
+ */
+static void
+test_runtime_alone (void)
+{
+  const char *expected =
+      "compute > other > Bend 100000|idle > allocation > (no call) 200000|idle > launching > (no call) 10000|";
+
+  lks_test_write (
+      "text/msprof_1.json",
+      "[{'ph':'X','name':'Node@launch','pid':9,'tid':5,'ts':'1000','dur':10,'args':{'connection_id':1}},"
+      "{'ph':'X','name':'Bend','pid':3,'tid':2,'ts':'1010','dur':100,'args':{'Task Type':'AI_CORE','connection_id':1}},"
+      "{'ph':'X','name':'AscendCL@aclrtMalloc','pid':9,'tid':5,'ts':'1110','dur':400,'args':{'connection_id':2}},"
+      "{'ph':'X','name':'Node@launch','pid':9,'tid':5,'ts':'1510','dur':10,'args':{'connection_id':3}},"
+      "{'ph':'X','name':'Bend','pid':3,'tid':2,'ts':'1520','dur':100,'args':{'Task Type':'AI_CORE','connection_id':3}}]");
+  write_database (
+      "db/msprof_1.db",
+      "CREATE TABLE STRING_IDS (id, value); INSERT INTO STRING_IDS VALUES (1, 'Bend'), (2, 'launch'), (3, 'aclrtMalloc');"
+      "CREATE TABLE COMPUTE_TASK_INFO AS SELECT 1 name, 1 globalTaskId, NULL opType, NULL inputShapes;"
+      "CREATE TABLE TASK (startNs, endNs, connectionId, globalTaskId);"
+      "INSERT INTO TASK VALUES (1010000, 1110000, 1, 1), (1520000, 1620000, 3, 1);"
+      "CREATE TABLE CANN_API (startNs, endNs, type, globalTid, connectionId, name);"
+      "INSERT INTO CANN_API VALUES (1000000, 1010000, 10000, 5, 1, 2), (1110000, 1510000, 20000, 5, 2, 3), (1510000, 1520000, 10000, 5, 3, 2)");
+  g_assert_cmpstr (lks_test_ask_table ("ledger text --step-marker launch", "path baseline_step_ns"),
+                   ==, expected);
+  g_assert_cmpstr (lks_test_ask_table ("ledger db --step-marker launch", "path baseline_step_ns"),
+                   ==, expected);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -288,5 +369,7 @@ main (int argc, char **argv)
   g_test_add_func ("/ascend/damaged-tables", test_damaged_tables);
 
   g_test_add_func ("/ascend/graph-mode", test_graph_mode);
+  g_test_add_func ("/ascend/syncs", test_syncs);
+  g_test_add_func ("/ascend/runtime-alone", test_runtime_alone);
   return g_test_run ();
 }

@@ -291,7 +291,9 @@ test_calls_in_ascend_database (void)
       const char *run =
           lks_test_sample (i == 0 ? "ascend/cnn-ddp-db-level1" : "ascend/cnn-ddp-text-level1");
 
-      lks_assert_contains (lks_test_run_cli ("show", run, NULL).out, "for main.py(375): train");
+      lks_assert_contains (lks_test_run_cli ("table", "calls", run, NULL).out,
+                           "main.py(375): train");
+      lks_assert_contains (lks_test_run_cli ("show", run, NULL).out, "After a sync");
       lks_assert_contains (
           lks_test_run_cli ("table", "kernels", run, "--group-by", "operator", NULL).out,
           "\nMatMulV2,,,16,");

@@ -275,6 +275,7 @@ count_event (Builder *self, guint32 index, LksMeaning meaning, const Stretch *st
     call->count += stretch->weight;
   if (event->type->role != LKS_ROLE_RUNTIME || (call->context & LKS_MEANS_PROFILER))
     return;
+  self->calls->has_runtime |= meaning != 0;
   call->n_graph_launches += meaning & LKS_MEANS_GRAPH_LAUNCH ? stretch->weight : 0;
   call->n_syncs += meaning & LKS_MEANS_SYNC ? stretch->weight : 0;
   call->blocked += meaning & LKS_MEANS_SYNC ? time : 0;
@@ -331,7 +332,7 @@ lks_calls_new (void)
   LksCalls *self = g_new (LksCalls, 1);
 
   *self = (LksCalls){ lks_array_new (sizeof (LksCall)),
-                      g_hash_table_new_full (hash_edge, edges_equal, g_free, NULL) };
+                      g_hash_table_new_full (hash_edge, edges_equal, g_free, NULL), FALSE };
   *(LksCall *) lks_array_grow (self->calls) =
       (LksCall){ .parent = LKS_NONE, .name = "", .label = "", .role = LKS_ROLE_MARK };
   return self;
@@ -404,6 +405,7 @@ lks_calls_merge (LksCalls *self, const LksCalls *other)
 {
   guint32 *indexes = g_new0 (guint32, other->calls->len);
 
+  self->has_runtime |= other->has_runtime;
   add_figures (lks_calls_get (self, LKS_ROOT_CALL), lks_calls_get (other, LKS_ROOT_CALL));
   for (guint32 i = 1; i < other->calls->len; i++)
     {

@@ -35,8 +35,9 @@ typedef struct
 
 typedef struct
 {
-  GArray *calls;     /* of LksCall */
-  GHashTable *edges; /* finds each by its parent and label */
+  GArray *calls;        /* of LksCall */
+  GHashTable *edges;    /* finds each by its parent and label */
+  gboolean has_runtime; /* calls to it were recorded, so that no syncs means none */
 } LksCalls;
 
 /* What the trees of a run's ranks have in common. */

@@ -10,6 +10,9 @@
 #define MIN_STALL_NS 1000000
 #define MIN_FACTOR 20
 
+/* The profiler sets up its buffers at a capture's first call to the runtime, in less than this. */
+#define MAX_PROFILER_START_NS 5000000
+
 /* No compiler makes a kernel in less. */
 #define MIN_COMPILING_NS 20000000
 
@@ -73,6 +76,20 @@ mark_launches (const LksRank *rank, guint8 *marks)
     }
 }
 
+static void
+excuse_start_of_profiler (const LksRank *rank, guint8 *marks)
+{
+  const LksEvent *events = LKS_AT (rank->host, LksEvent, 0);
+  guint32 first = 0;
+
+  while (first < rank->host->len && events[first].type->role != LKS_ROLE_RUNTIME)
+    first++;
+  for (guint32 i = first < rank->host->len ? events[first].parent : LKS_NONE; i != LKS_NONE;
+       i = events[i].parent)
+    if (lks_span_get_length (events[i].span) < MAX_PROFILER_START_NS)
+      marks[i] = marks[first] = 0;
+}
+
 /* For each host event, whether it is such a call, or a call to the runtime within one. */
 guint8 *
 lks_find_first_calls (const LksRank *rank)
@@ -83,6 +100,7 @@ lks_find_first_calls (const LksRank *rank)
   LksEvent *events = LKS_AT (rank->host, LksEvent, 0);
 
   mark_launches (rank, marks);
+  excuse_start_of_profiler (rank, marks);
   for (guint32 i = 0; i < rank->host->len; i++)
     if (events[i].type->role == LKS_ROLE_OPERATOR && (marks[i] & LAUNCHES))
       {

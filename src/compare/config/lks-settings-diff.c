@@ -130,12 +130,28 @@ holders_equal (const LksHolder *a, const LksHolder *b)
          a->first_rank == b->first_rank && a->last_rank == b->last_rank;
 }
 
+/* A profiler may name its folders after the time, so the files go by their order. */
+static gboolean
+agree_file_by_file (const GArray *before, const GArray *after)
+{
+  gboolean agree = before->len == after->len;
+
+  for (guint i = 0; agree && i < before->len; i++)
+    agree = LKS_AT (before, Copy, i)->origin->rank == LKS_AT (after, Copy, i)->origin->rank &&
+            are_alike (LKS_AT (before, Copy, i), LKS_AT (after, Copy, i));
+  return agree;
+}
+
 static gboolean
 has_changed (const Setting *setting)
 {
-  g_autoptr (GArray) before = list_holders (setting, LKS_BASELINE, FALSE);
-  g_autoptr (GArray) after = list_holders (setting, LKS_CANDIDATE, FALSE);
+  g_autoptr (GArray) before = NULL;
+  g_autoptr (GArray) after = NULL;
 
+  if (agree_file_by_file (setting->sides[LKS_BASELINE], setting->sides[LKS_CANDIDATE]))
+    return FALSE;
+  before = list_holders (setting, LKS_BASELINE, FALSE);
+  after = list_holders (setting, LKS_CANDIDATE, FALSE);
   if (before == NULL && after == NULL)
     return !are_alike (find_first (setting->sides[LKS_BASELINE]),
                        find_first (setting->sides[LKS_CANDIDATE]));

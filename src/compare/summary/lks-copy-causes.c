@@ -12,6 +12,9 @@
 /* The other side does without that if its migrations are shorter by this share. */
 #define OTHER_MIGRATIONS 0.8
 
+/* The host waits for less than this for each page that it faults on. */
+#define MAX_FAULT_NS 250000
+
 /* Unless their running time explains this share of their change, more or less of them is hidden. */
 #define MIN_RUNNING_SHARE 0.5
 
@@ -154,14 +157,44 @@ is_same_work (const LksSearch *self, guint32 index, gconstpointer data)
          self->mechanisms[index] == LKS_BY_KERNEL_SPEED;
 }
 
+static gboolean
+is_host_code (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE &&
+         self->reasons[index] == LKS_REASON_HOST_CODE;
+}
+
+/* The host stalls too when it touches pages that are on the device. Adds its code to @claim if it
+ * changed with the number of migrations back, and gives the @times of that. */
+static void
+add_host_faults (const LksSearch *self,
+                 LksClaim *migrations,
+                 LksClaim *claim,
+                 double times[LKS_N_SIDES])
+{
+  g_autoptr (LksClaim) code = lks_search_select (self, is_host_code, NULL);
+  double counts[LKS_N_SIDES] = { 0 }, each;
+
+  LKS_FOR_EACH (guint32, index, migrations)
+    if (g_str_has_suffix (lks_search_get (self, *index)->leaf->work->name, "DtoH"))
+      counts[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->count;
+  each = lks_search_get_change (self, code) / (counts[1] - counts[0]);
+  if (!lks_counts_differ (counts, OTHER_MIGRATIONS) || each <= 0 || each > MAX_FAULT_NS)
+    return;
+  lks_search_add_up (self, code, times);
+  g_array_append_vals (claim, code->data, code->len);
+}
+
 /* A kernel that touches unified memory stalls until its pages have come. Prefetching moves that
- * time out of the kernel and into copies, so both are one finding. */
+ * time out of the kernel and into copies, as does copying by hand, so all are one finding. */
 void
 lks_search_migrations (LksSearch *self)
 {
   g_autoptr (LksClaim) migrations = lks_search_select (self, is_migration, NULL);
   g_autoptr (LksClaim) claim = lks_search_select (self, is_same_work, NULL);
-  double hidden[LKS_N_SIDES] = { 0 }, change = lks_search_get_change (self, claim), most = 0;
+  g_autoptr (LksClaim) copies = lks_search_select (self, lks_search_is_copy, NULL);
+  double hidden[LKS_N_SIDES] = { 0 }, faults[LKS_N_SIDES] = { 0 },
+         change = lks_search_get_change (self, claim), most = 0;
   const char *kernel = NULL;
   LksFinding *finding;
 
@@ -177,13 +210,15 @@ lks_search_migrations (LksSearch *self)
         most = lks_search_weigh (self, *index) / change;
         kernel = lks_search_get (self, *index)->leaf->work->name;
       }
-  g_array_append_vals (claim, migrations->data, migrations->len);
+  g_array_append_vals (claim, copies->data, copies->len);
+  add_host_faults (self, migrations, claim, faults);
   if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE ||
       lks_search_get_change (self, claim) / change < 0)
     return;
   finding = lks_search_add (self, LKS_FINDING_KERNEL, LKS_BY_COPY, claim);
   lks_finding_add_mechanism (finding, LKS_BY_KERNEL_SPEED);
   memcpy (finding->amounts, hidden, sizeof hidden);
+  memcpy (finding->staging, faults, sizeof faults);
   finding->subject = kernel;
   finding->is_migration = TRUE;
 }

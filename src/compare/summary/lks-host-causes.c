@@ -293,9 +293,12 @@ search_whole_host (LksSearch *self)
          change = lks_search_get_change (self, claim),
          whole = lks_time_diff_get_change (self->time), net = measure_host_change (self, claim);
   LksFinding *finding;
-  double loader[LKS_N_SIDES], launches[LKS_N_SIDES];
+  double loader[LKS_N_SIDES], launches[LKS_N_SIDES], of_held[LKS_N_SIDES];
   LksShare outstanding;
 
+  lks_search_add_up (self, held, of_held);
+  if (lks_search_goes_with_bare_launches (self, of_held))
+    memcpy (own, of_held, sizeof own);
   get_launches (self, launches);
   lks_search_measure_loader (self, loader);
   LKS_FOR_EACH_SIDE (side)

@@ -138,6 +138,28 @@ goes_with_host (const LksSearch *self, Suspect suspect, const double held[LKS_N_
              log (MIN_STANDING_OUT);
 }
 
+static gboolean
+is_launching (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_host_time (self, index, NULL) && self->reasons[index] == LKS_REASON_LAUNCHING;
+}
+
+/* A program that names none of its code has its launches to measure the host by. If they changed a
+ * little, and the code between them no more, it is the host. */
+gboolean
+lks_search_goes_with_bare_launches (const LksSearch *self, const double held[LKS_N_SIDES])
+{
+  g_autoptr (LksClaim) launching = NULL;
+  double times[LKS_N_SIDES], all = log (held[1] / held[0]);
+
+  if (self->is_alone || self->time->calls->pairs->len > 1 || !self->mood.is_same_work ||
+      !(fabs (all) < log (MIN_STANDING_OUT)))
+    return FALSE;
+  launching = lks_search_select (self, is_launching, NULL);
+  lks_search_add_up (self, launching, times);
+  return fmin (times[0], times[1]) > 0 && log (times[1] / times[0]) / all >= MIN_OFFSET;
+}
+
 /* Whether the calls that only the other side makes launch as much as the suspect, and take most
  * of its time. */
 static gboolean
@@ -308,6 +330,7 @@ find_suspect (const LksSearch *self,
               (!goes_with_launches (self, suspect) ||
                unbroken[suspect.call] / suspect.change >= MIN_UNBROKEN_SHARE) &&
               !goes_with_work (self, suspect) && !goes_with_host (self, suspect, held) &&
+              !lks_search_goes_with_bare_launches (self, held) &&
               !has_only_moved (self, suspect, held))
             best = suspect;
         }

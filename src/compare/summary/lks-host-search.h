@@ -32,6 +32,7 @@ void lks_search_name_host_work (const LksSearch *self, LksFinding *finding, LksC
 guint32 lks_search_find_maker (const LksSearch *self, gboolean of_launches);
 gboolean lks_search_is_filled_by_work (const LksSearch *self, double idle_change);
 gboolean lks_search_can_dispatch_explain (const LksSearch *self, guint32 call, double change);
+gboolean lks_search_goes_with_bare_launches (const LksSearch *self, const double held[LKS_N_SIDES]);
 gboolean lks_search_can_syncs_explain (const LksSearch *self, double change);
 
 static inline const LksCallPair *
@@ -85,5 +86,8 @@ have_syncs_changed (const LksSearch *self, double counts[LKS_N_SIDES])
 {
   LKS_FOR_EACH_SIDE (side)
     counts[side] = get_pair (self, LKS_ROOT_CALL)->totals[side].n_syncs;
+  LKS_FOR_EACH_SIDE (side)
+    if (self->time->ledgers[side] != NULL && !self->time->ledgers[side]->calls->has_runtime)
+      return FALSE;
   return lks_counts_differ (counts, SYNCS_SHARE) && fabs (counts[1] - counts[0]) >= MIN_SYNCS;
 }

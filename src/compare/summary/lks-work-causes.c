@@ -516,7 +516,6 @@ lks_search_work (LksSearch *self)
 {
   double least = self->least;
 
-  lks_search_migrations (self);
   lks_search_overlap (self);
   self->least = find_least_work (self);
   search_precision (self);

@@ -19,6 +19,10 @@
 /* Time goes along with a grid if it changes by this power of the grid's factor. */
 #define MIN_GROWTH_WITH_GRID 0.6
 
+/* A kernel with so many threads, for so long, fills any device. */
+#define FILLING_THREADS 1e6
+#define FILLING_NS 100000
+
 /* Even attention takes only the square of its threads in time. */
 #define MAX_POWER_OF_SIZE 2.8
 
@@ -185,7 +189,8 @@ lks_kernel_count_threads (const LksEventType *kernel)
 }
 
 /* A larger problem takes more threads and more time. As many threads in other blocks, or more in
- * much less time, are the same problem laid out in another way. */
+ * much less time, are the same problem laid out in another way. So are far more in a little more
+ * time, where the device was full already. */
 static gboolean
 is_launched_otherwise (const LksForm *lone)
 {
@@ -200,6 +205,9 @@ is_launched_otherwise (const LksForm *lone)
       threads[side] = lks_kernel_count_threads (lone->costliest[side]->work);
     }
   power = log (each[1] / each[0]) / log (threads[1] / threads[0]);
+  if (fmin (threads[0], threads[1]) >= FILLING_THREADS && fmin (each[0], each[1]) >= FILLING_NS &&
+      lks_counts_differ (threads, 1 - 1.0 / OTHER_SIZE_FACTOR) && power < MIN_GROWTH_WITH_GRID)
+    return TRUE;
   return !lks_counts_differ (threads, SAME_COUNT) ||
          (lks_counts_differ (each, OTHER_SPEED) && (power < 0 || power > MAX_POWER_OF_SIZE));
 }

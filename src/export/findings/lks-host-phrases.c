@@ -203,6 +203,9 @@ lks_say_host_code (LksWording *self)
   if (finding->call != LKS_NONE)
     lks_say_caller (self);
   lks_say_host_work (self);
+  if (finding->call == LKS_NONE && finding->subject != NULL &&
+      finding->reason == LKS_REASON_ALLOCATION)
+    return;
   if (finding->reason == LKS_REASON_ALLOCATION)
     lks_say (self, _ ("Most of the time goes to allocating and freeing memory."));
   else if (finding->reason == LKS_REASON_COMPILATION)
@@ -423,9 +426,13 @@ say_migration (LksWording *self)
       lks_as_name (self, finding->subject));
   lks_say (
       self,
-      _ ("Migrations during a kernel went from %s to %s{ a step}, and kernels and migrations together from %s to %s."),
+      _ ("Migrations during a kernel went from %s to %s{ a step}, and kernels and all copies together from %s to %s."),
       lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]),
-      lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
+      lks_as_time (self, finding->times[0] - finding->staging[0]),
+      lks_as_time (self, finding->times[1] - finding->staging[1]));
+  if (lks_get_sole (finding->staging) > 0)
+    lks_say (self, _ ("The host’s code, which probably waits for pages too, went from %s to %s."),
+             lks_as_time (self, finding->staging[0]), lks_as_time (self, finding->staging[1]));
 }
 
 void

@@ -92,6 +92,28 @@ advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
     }
 }
 
+/* For the same calls at another speed. Either example may be NULL. */
+static const char *
+advise_on_kernel (const LksEventType *before, const LksEventType *after)
+{
+  if (before != NULL && after != NULL)
+    {
+      double growth = lks_kernel_count_threads (after) / lks_kernel_count_threads (before);
+
+      if (memcmp (before->block, after->block, sizeof before->block) != 0)
+        return _ ("Try it with the earlier size of block.");
+      if (2 * growth <= 1)
+        return _ ("Try it with the earlier grid, which keeps more of the device at work.");
+      if (growth >= 2 && before->grid[0] > 0)
+        return _ ("Try it with the earlier grid, which gives each block more work.");
+      if (MIN (before->registers, after->registers) >= 0 && before->registers != after->registers)
+        return _ (
+            "It is another build of the kernel, so compare its source and its compiler’s options.");
+    }
+  return _ (
+      "Check the device’s clocks and what runs beside it, then compare the kernel’s hardware metrics.");
+}
+
 static const char *
 advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTimeDiff *time)
 {
@@ -127,23 +149,9 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
       return _ (
           "Check what chooses the kernel: library versions, back-end switches, memory layout and alignment.");
     default:
-      if (!time->steps[LKS_BASELINE]->has_device)
-        return _ ("Check the layout and order of its data, and the number of threads.");
-      if (finding->work[0] != NULL && finding->work[1] != NULL &&
-          memcmp (finding->work[0]->block, finding->work[1]->block,
-                  sizeof finding->work[0]->block) != 0)
-        return _ ("Try it with the earlier size of block.");
-      if (finding->work[0] != NULL && finding->work[1] != NULL &&
-          2 * lks_kernel_count_threads (finding->work[1]) <=
-              lks_kernel_count_threads (finding->work[0]))
-        return _ ("Try it with the earlier grid, which keeps more of the device at work.");
-      if (finding->work[0] != NULL && finding->work[1] != NULL &&
-          MIN (finding->work[0]->registers, finding->work[1]->registers) >= 0 &&
-          finding->work[0]->registers != finding->work[1]->registers)
-        return _ (
-            "It is another build of the kernel, so compare its source and its compiler’s options.");
-      return _ (
-          "Check the device’s clocks and what runs beside it, then compare the kernel’s hardware metrics.");
+      return time->steps[LKS_BASELINE]->has_device
+                 ? advise_on_kernel (finding->work[0], finding->work[1])
+                 : _ ("Check the layout and order of its data, and the number of threads.");
     }
 }
 

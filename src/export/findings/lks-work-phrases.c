@@ -15,6 +15,9 @@
 /* A smaller input does not tell which call is meant. */
 #define MIN_TELLING_ELEMENTS 1000
 
+/* A kernel whose time changed by less than this share is not suspected of another size. */
+#define MIN_RESIZED_SHARE (1.0 / 3)
+
 static void
 say_launch_parameters (LksWording *self)
 {
@@ -187,6 +190,16 @@ lks_say_generated (LksWording *self)
              lks_as_count (self, counts[0]), lks_as_count (self, counts[1]));
 }
 
+static gboolean
+may_have_other_size (const LksFinding *finding)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (finding->work[side] == NULL || finding->work[side]->grid[0] > 0 ||
+        finding->shapes[side] != NULL)
+      return FALSE;
+  return lks_counts_differ (finding->own_times, MIN_RESIZED_SHARE);
+}
+
 void
 lks_say_work (LksWording *self, LksMechanism mechanism)
 {
@@ -291,6 +304,15 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
     say_views_are_spared (self);
   if (mechanism == LKS_BY_KERNEL_SPEED && finding->may_hide_sizes)
     lks_say (self, _ ("Record with record_shapes=True to see whether the sizes changed."));
+  else if (mechanism == LKS_BY_KERNEL_SPEED && self->has_device &&
+           finding->scope >= LKS_SCOPE_SUBJECT && may_have_other_size (finding))
+    lks_say (
+        self,
+        _ ("Neither its shapes nor its grid were recorded, so its input may have another size."));
+  if (mechanism == LKS_BY_REPLACED && lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH))
+    lks_say (
+        self,
+        _ ("The kernels in the graph were not recorded; with Nsight Systems, use --cuda-graph-trace=node."));
   lks_say_place (self);
   if (finding->is_host_bound)
     lks_say (

@@ -145,16 +145,17 @@ read_kernels_and_steps (LksReading *reading, LksDatabase *database, LksCapture *
 /* A table of calls with other columns is no fault of the file, whose kernels are read all the same.
  */
 static gboolean
-has_calls (LksReading *reading, LksDatabase *database)
+has_columns (LksReading *reading,
+             LksDatabase *database,
+             const char *table,
+             const char *const *columns)
 {
-  static const char *const columns[] = { "type",           "globaltid",   "connectionid",
-                                         "sequencenumber", "inputshapes", "inputdtypes" };
-  g_autoptr (LksRows) rows =
-      query (reading, database, "PYTORCH_API", NULL, "SELECT * FROM PYTORCH_API LIMIT 1");
+  g_autofree char *sql = g_strdup_printf ("SELECT * FROM %s LIMIT 1", table);
+  g_autoptr (LksRows) rows = query (reading, database, table, NULL, sql);
   gboolean has_all = lks_rows_next (rows);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
-    has_all = has_all && lks_rows_has_column (rows, columns[i]);
+  for (; *columns != NULL; columns++)
+    has_all = has_all && lks_rows_has_column (rows, *columns);
   return has_all;
 }
 
@@ -205,6 +206,35 @@ read_launches (LksReading *reading, LksDatabase *database, LksCapture *capture)
           ->tag = lks_event_tag (lks_rows_get_fixed (rows, "tag", 0));
 }
 
+#define NODE_API "10000"
+#define ACL_API "20000"
+
+static void
+read_runtime_calls (LksReading *reading, LksDatabase *database, LksCapture *capture)
+{
+  static const char *const columns[] = { "startns",      "endns", "type", "globaltid",
+                                         "connectionid", "name",  NULL };
+  g_autoptr (GArray) calls = lks_array_new (sizeof (LksAscendRuntimeCall));
+  g_autoptr (LksRows) rows = query (
+      reading, database, "CANN_API", NULL,
+      has_columns (reading, database, "CANN_API", columns)
+          ? "SELECT startNs, endNs, globalTid >> 32 AS process, globalTid & 0xffffffff AS thread, connectionId,"
+            " CASE type WHEN " NODE_API " THEN '" LKS_ASCEND_LAUNCH "' ELSE value END AS call"
+            " FROM CANN_API JOIN STRING_IDS ON id = name WHERE type = " ACL_API
+            " OR (type = " NODE_API " AND value = 'launch')"
+          : NULL);
+
+  while (lks_rows_next (rows))
+    if (get_span (rows).start != LKS_UNKNOWN)
+      *(LksAscendRuntimeCall *) lks_array_grow (calls) =
+          (LksAscendRuntimeCall){ lks_reading_intern (reading, lks_rows_get_text (rows, "call")),
+                                  get_span (rows),
+                                  (guint32) lks_rows_get_fixed (rows, "process", 0),
+                                  (guint32) lks_rows_get_fixed (rows, "thread", 0),
+                                  lks_rows_get_fixed (rows, "connectionid", 0) };
+  lks_ascend_add_runtime_calls (reading, capture, calls);
+}
+
 static void
 read_database (LksReading *reading)
 {
@@ -223,11 +253,14 @@ read_database (LksReading *reading)
   capture = lks_fragment_ensure_capture (reading->fragment, rank);
   read_collectives (reading, database, capture, collective_devices);
   read_kernels_and_steps (reading, database, capture);
-  if (has_calls (reading, database))
+  if (has_columns (reading, database, "PYTORCH_API",
+                   (const char *const[]){ "type", "globaltid", "connectionid", "sequencenumber",
+                                          "inputshapes", "inputdtypes", NULL }))
     {
       read_calls (reading, database, capture);
       read_launches (reading, database, capture);
     }
+  read_runtime_calls (reading, database, capture);
   lks_ascend_read_memory_tables (reading, database);
 
   lks_ascend_finish (reading, capture, collective_devices, FALSE);

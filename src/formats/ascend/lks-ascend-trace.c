@@ -27,8 +27,10 @@ typedef struct
   LksCapture *capture;
   GArray *collectives; /* of Event, like the next three */
   GArray *misaligned_tasks;
-  GArray *iterations; /* of a whole graph on the device, with their numbers as counts */
-  GArray *labels;     /* a process's name has no thread */
+  GArray *iterations;    /* of a whole graph on the device, with their numbers as counts */
+  GArray *labels;        /* a process's name has no thread */
+  GArray *runtime_calls; /* of LksAscendRuntimeCall */
+  guint32 framework;     /* the process of its calls */
   gboolean has_tasks;
 
   /* A launch is a flow, which ends where its kernel starts. Both give a tag. */
@@ -44,12 +46,15 @@ typedef struct
     gint64 size;
     gint64 sequence;
     gint64 iteration;
+    gint64 connection;
     const char *shapes;
     gboolean is_kernel;
     gboolean uses_sdma;
     gboolean leaves_chip;
   } now;
 } Reader;
+
+#define RUNTIME_PREFIX "AscendCL@"
 
 #define NO_THREAD G_MAXUINT64
 
@@ -63,6 +68,7 @@ begin_event (gpointer data)
 
   memset (&reader->now, 0, sizeof reader->now);
   reader->now.count = reader->now.size = reader->now.sequence = reader->now.iteration = LKS_UNKNOWN;
+  reader->now.connection = LKS_UNKNOWN;
 }
 
 static gboolean
@@ -114,6 +120,8 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
     reader->now.is_kernel = is_type_of_kernel (lks_json_read_text (json));
   else if (lks_slice_is (key, "Iteration ID"))
     reader->now.iteration = lks_json_read_fixed (json, 0);
+  else if (lks_slice_is (key, "connection_id"))
+    reader->now.connection = lks_json_read_fixed (json, 0);
   else
     lks_json_skip (json);
 }
@@ -146,7 +154,20 @@ add_kernel (Reader *reader, const LksTraceEvent *event, LksSpan span)
   LksEventType type = lks_event_type_blank (name, lks_reading_find_role (reader->reading, name));
 
   lks_reading_add_event (reader->reading, reader->capture, &type, span,
-                         (guint32) (event->process & DEVICE_BITS), (guint32) event->thread);
+                         (guint32) (event->process & DEVICE_BITS), (guint32) event->thread)
+      ->tag = lks_event_tag (reader->now.connection);
+}
+
+static void
+keep_runtime_call (Reader *reader, const LksTraceEvent *event, LksSpan span)
+{
+  const char *name = event->name->str;
+
+  name += g_str_has_prefix (name, RUNTIME_PREFIX) ? strlen (RUNTIME_PREFIX) : 0;
+  *(LksAscendRuntimeCall *) lks_array_grow (reader->runtime_calls) =
+      (LksAscendRuntimeCall){ lks_reading_intern (reader->reading, lks_slice (name)), span,
+                              (guint32) event->process, (guint32) event->thread,
+                              reader->now.connection };
 }
 
 /* MindSpore names it after its node, as in "Default/AllReduce-op534_0". Its process decides. */
@@ -181,10 +202,15 @@ end_event (const LksTraceEvent *event, gpointer data)
   if (event->phase != 'X' || event->start < 0)
     return;
   if (is_in (event, "cpu_op") || is_in (event, "python_function"))
-    lks_ascend_add_call (reader->reading, reader->capture,
-                         &(LksAscendCall){ name, is_in (event, "python_function"), kept.span,
-                                           (guint32) event->process, (guint32) event->thread,
-                                           reader->now.shapes, reader->now.sequence });
+    {
+      reader->framework = (guint32) event->process;
+      lks_ascend_add_call (reader->reading, reader->capture,
+                           &(LksAscendCall){ name, is_in (event, "python_function"), kept.span,
+                                             reader->framework, (guint32) event->thread,
+                                             reader->now.shapes, reader->now.sequence });
+    }
+  else if (lks_slice_has_prefix (name, RUNTIME_PREFIX) || lks_slice_is (name, LKS_ASCEND_LAUNCH))
+    keep_runtime_call (reader, event, kept.span);
 
   reader->has_tasks = reader->has_tasks || reader->now.size != LKS_UNKNOWN;
 
@@ -309,6 +335,20 @@ add_collectives (Reader *reader)
   return devices;
 }
 
+/* The trace shows CANN as a process of its own, although its calls are on the framework's threads.
+ */
+static void
+join_framework (Reader *reader)
+{
+  LKS_FOR_EACH (LksAscendRuntimeCall, call, reader->runtime_calls)
+    call->process = reader->framework;
+  LKS_FOR_EACH (LksEvent, kernel, reader->capture->rank.device)
+    kernel->tag =
+        g_hash_table_contains (reader->tags_by_start, &kernel->span.start)
+            ? GPOINTER_TO_UINT (g_hash_table_lookup (reader->tags_by_start, &kernel->span.start))
+            : LKS_NONE;
+}
+
 static void
 read_trace (LksReading *reading)
 {
@@ -317,6 +357,7 @@ read_trace (LksReading *reading)
   g_autoptr (GArray) tasks = lks_array_new (sizeof (Event));
   g_autoptr (GArray) labels = lks_array_new (sizeof (Event));
   g_autoptr (GArray) iterations = lks_array_new (sizeof (Event));
+  g_autoptr (GArray) runtime_calls = lks_array_new (sizeof (LksAscendRuntimeCall));
   g_autoptr (GArray) collective_devices = NULL;
   g_autoptr (GHashTable) tags_by_flow =
       g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
@@ -329,6 +370,7 @@ read_trace (LksReading *reading)
                     .collectives = collectives,
                     .misaligned_tasks = tasks,
                     .iterations = iterations,
+                    .runtime_calls = runtime_calls,
                     .labels = labels };
 
   lks_trace_read_events (reading, json, &handler, &reader);
@@ -338,10 +380,10 @@ read_trace (LksReading *reading)
   if (reader.capture->rank.steps->len == 0)
     LKS_FOR_EACH (Event, iteration, iterations)
       lks_capture_mark_step (reader.capture, (int) iteration->count, iteration->span);
+  if (!lks_ascend_is_bare (reader.capture))
+    join_framework (&reader);
+  lks_ascend_add_runtime_calls (reading, reader.capture, runtime_calls);
   collective_devices = add_collectives (&reader);
-  LKS_FOR_EACH (LksEvent, kernel, reader.capture->rank.device)
-    if (g_hash_table_contains (tags_by_start, &kernel->span.start))
-      kernel->tag = GPOINTER_TO_UINT (g_hash_table_lookup (tags_by_start, &kernel->span.start));
   lks_ascend_finish (reading, reader.capture, collective_devices, FALSE);
   lks_ascend_claim_folder (reading, LKS_NO_RANK);
   reading->fragment->detail = LKS_DETAIL_TRACE;

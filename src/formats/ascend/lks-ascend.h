@@ -19,6 +19,18 @@ typedef struct
   gint64 sequence;
 } LksAscendCall;
 
+/* The name of the call to CANN that starts an operator's kernel. */
+#define LKS_ASCEND_LAUNCH "Node@launch"
+
+typedef struct
+{
+  const char *name; /* interned */
+  LksSpan span;
+  guint32 process;
+  guint32 thread;
+  gint64 connection; /* which its kernel has too */
+} LksAscendRuntimeCall;
+
 /* Where lks_ascend_walk() has got to. */
 typedef struct
 {
@@ -45,6 +57,8 @@ LksCollective *lks_ascend_add_event (LksReading *reading,
                                      const char *group_id,
                                      LksSpan span);
 void lks_ascend_add_call (LksReading *reading, LksCapture *capture, const LksAscendCall *call);
+gboolean lks_ascend_is_bare (const LksCapture *capture);
+void lks_ascend_add_runtime_calls (LksReading *reading, LksCapture *capture, GArray *calls);
 const char *lks_ascend_intern_owner (LksReading *reading, LksSlice text);
 void lks_ascend_finish (LksReading *reading,
                         LksCapture *process,
