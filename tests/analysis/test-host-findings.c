@@ -70,9 +70,29 @@ test_first_calls (void)
   lks_assert_contains (lks_test_text_at (report, "summary/findings/0/remedy"), "before recording");
 }
 
+/* The capture's first operator allocates for @start. */
+static const char *
+write_first_allocation (const char *name, int start)
+{
+  Trace trace = begin ();
+
+  operate (&trace, "aten::empty", start);
+  launch (&trace, "aten::mm", "gemm", 2000);
+  return finish (&trace, name);
+}
+
 static void
 test_start_of_profiler_is_no_warm_up (void)
 {
+  const char *usual = write_first_allocation ("usual.json", 700);
+  g_autoptr (LksTree) rerun =
+      lks_test_diff_json (usual, write_first_allocation ("slow.json", 2500));
+  g_autoptr (LksTree) stalled =
+      lks_test_diff_json (usual, write_first_allocation ("stalled.json", 25000));
+
+  lks_assert_at (rerun, "summary/findings", "[]");
+  lks_assert_at (stalled, FIRST ("path/0"), "aten::empty");
+  lks_assert_contains (lks_test_ask ("table ledger slow.json"), "idle > profiler > aten::empty,");
   write_cold_pass ("buffers.json", 1500);
   write_cold_pass ("cold.json", 15000);
   g_assert_null (strstr (lks_test_ask ("table ledger buffers.json"), "first-call"));
@@ -103,6 +123,31 @@ test_launches_measure_the_host (void)
 
   lks_assert_at (host, FIRST ("mechanisms/0"), "uniform");
   lks_assert_at (code, FIRST ("mechanisms/0"), "host-code");
+}
+
+static void
+test_one_run_with_little_idling (void)
+{
+  Trace trace = begin ();
+
+  for (int i = 0; i < 50; i++)
+    {
+      launch (&trace, "aten::mul", "mul", 80);
+      trace.host += 85;
+    }
+  finish (&trace, "busy.json");
+  write_bare_loop ("bare.json", 4, 6);
+  trace = begin ();
+  for (int i = 0; i < 50; i++, trace.host += 30)
+    {
+      trace.correlation++;
+      add (&trace, "cuda_runtime", "cudaGraphLaunch", trace.host, trace.host + 10);
+      add (&trace, "kernel", "axpy", trace.host + 10, trace.host + 15);
+    }
+  finish (&trace, "graph.json");
+  lks_assert_contains (lks_test_ask ("show busy.json"), "Launches: the device idles for");
+  lks_assert_contains (lks_test_ask ("show bare.json"), "Launch-bound: the device idles for");
+  lks_assert_contains (lks_test_ask ("show graph.json"), "has not yet launched");
 }
 
 /* A scripted function is silent for @silence microseconds, and then launches @kernel. */
@@ -540,6 +585,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/host-findings/host-code", test_host_code);
   g_test_add_func ("/host-findings/first-calls", test_first_calls);
+  g_test_add_func ("/host-findings/one-run-with-little-idling", test_one_run_with_little_idling);
   g_test_add_func ("/host-findings/start-of-profiler-is-no-warm-up",
                    test_start_of_profiler_is_no_warm_up);
   g_test_add_func ("/host-findings/launches-measure-the-host", test_launches_measure_the_host);

@@ -63,6 +63,8 @@ test_host_faults_on_pages (void)
   lks_assert_at (report, FIRST ("mechanisms/0"), "copy");
   assert_near (report, FIRST ("time_ns"), 16.8);
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "probably waits for pages too");
+  lks_assert_contains (lks_test_ask ("show managed.json"), "kernels such as inc wait for pages");
+  lks_assert_contains (lks_test_ask ("show copied.json"), "Compute: inc takes 1.000 ms");
 }
 
 static LksTree *

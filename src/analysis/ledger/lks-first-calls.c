@@ -10,7 +10,9 @@
 #define MIN_STALL_NS 1000000
 #define MIN_FACTOR 20
 
-/* The profiler sets up its buffers at a capture's first call to the runtime, in less than this. */
+/* The profiler sets up its buffers at a capture's first call to the runtime, which takes so long.
+ */
+#define MIN_PROFILER_START_NS 200000
 #define MAX_PROFILER_START_NS 5000000
 
 /* No compiler makes a kernel in less. */
@@ -76,21 +78,48 @@ mark_launches (const LksRank *rank, guint8 *marks)
     }
 }
 
+/* The time of @call by itself, up to the start of the event @first. */
+static gint64
+measure_own_time (const LksEvent *events, guint32 call, guint32 first)
+{
+  gint64 end = MIN (events[call].span.end, events[first].span.start),
+         own = end - events[call].span.start;
+
+  for (guint32 i = call + 1; i < first && events[i].span.start < end; i++)
+    own -= events[i].parent == call ? MIN (events[i].span.end, end) - events[i].span.start : 0;
+  return own;
+}
+
+/* The profiler starts in an operator around the first call to the runtime, or in one before it that
+ * allocates, whose calls are not recorded. */
 static void
-excuse_start_of_profiler (const LksRank *rank, guint8 *marks)
+mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
 {
   const LksEvent *events = LKS_AT (rank->host, LksEvent, 0);
-  guint32 first = 0;
+  guint32 first = 0, starter = LKS_NONE;
+  gint64 most = MIN_PROFILER_START_NS;
 
   while (first < rank->host->len && events[first].type->role != LKS_ROLE_RUNTIME)
     first++;
-  for (guint32 i = first < rank->host->len ? events[first].parent : LKS_NONE; i != LKS_NONE;
-       i = events[i].parent)
-    if (lks_span_get_length (events[i].span) < MAX_PROFILER_START_NS)
-      marks[i] = marks[first] = 0;
+  for (guint32 i = 0; i < first && first < rank->host->len; i++)
+    {
+      gboolean is_around =
+          events[i].track == events[first].track && events[i].span.end >= events[first].span.end;
+
+      if (events[i].type->role != LKS_ROLE_OPERATOR ||
+          lks_span_get_length (events[i].span) >= MAX_PROFILER_START_NS ||
+          !(is_around || g_str_has_prefix (events[i].type->name, "aten::empty")))
+        continue;
+      holdups[i] = LKS_HELD_BY_HOST;
+      holdups[first] = is_around ? LKS_HELD_BY_HOST : holdups[first];
+      if (measure_own_time (events, i, first) > most)
+        most = measure_own_time (events, (starter = i), first);
+    }
+  if (starter != LKS_NONE)
+    holdups[starter] = LKS_HELD_BY_PROFILER;
 }
 
-/* For each host event, whether it is such a call, or a call to the runtime within one. */
+/* For each host event, its LksHoldUp. A call to the runtime within a first call is one too. */
 guint8 *
 lks_find_first_calls (const LksRank *rank)
 {
@@ -100,7 +129,6 @@ lks_find_first_calls (const LksRank *rank)
   LksEvent *events = LKS_AT (rank->host, LksEvent, 0);
 
   mark_launches (rank, marks);
-  excuse_start_of_profiler (rank, marks);
   for (guint32 i = 0; i < rank->host->len; i++)
     if (events[i].type->role == LKS_ROLE_OPERATOR && (marks[i] & LAUNCHES))
       {
@@ -127,5 +155,8 @@ lks_find_first_calls (const LksRank *rank)
                        lks_span_get_length (
                            ((LksEvent *) g_hash_table_lookup (shortest, event->type->name))->span);
     }
+  for (guint32 i = 0; i < rank->host->len; i++)
+    marks[i] = marks[i] ? LKS_HELD_BY_FIRST_CALL : LKS_HELD_BY_HOST;
+  mark_start_of_profiler (rank, marks);
   return marks;
 }

@@ -266,9 +266,8 @@ describe_gap (Sweep *self, guint32 track, guint32 holder)
                  *next = get_host_event (self, lks_stacks_get_next (&self->stacks, track));
   LksLeaf leaf = lks_leaf_blank (LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, holder));
 
-  leaf.gap = event != NULL && self->first_calls != NULL && self->first_calls[holder]
-                 ? LKS_HELD_BY_FIRST_CALL
-                 : LKS_HELD_BY_HOST;
+  leaf.gap =
+      event != NULL && self->first_calls != NULL ? self->first_calls[holder] : LKS_HELD_BY_HOST;
   if (event != NULL && (event->type->role == LKS_ROLE_RUNTIME || event->type->name[0] == '<'))
     leaf.work = event->type;
   else if (event == NULL || (event->type->role == LKS_ROLE_RANGE &&
@@ -400,14 +399,14 @@ sweep_latency (Sweep *self, LksSpan gap, const Interval *next)
       until = gap.end;
       if (self->first_calls != NULL && launch != NULL)
         holder = find_holder (self, launch->track, time, &until);
-      add_segment (
-          self, time,
-          lks_leaves_ensure (self->leaves,
-                             holder != LKS_NONE && self->first_calls[holder] &&
-                                     get_host_event (self, holder)->type->role == LKS_ROLE_RUNTIME
-                                 ? describe_gap (self, launch->track, holder)
-                                 : latency),
-          LKS_NONE);
+      add_segment (self, time,
+                   lks_leaves_ensure (
+                       self->leaves,
+                       holder != LKS_NONE && self->first_calls[holder] == LKS_HELD_BY_FIRST_CALL &&
+                               get_host_event (self, holder)->type->role == LKS_ROLE_RUNTIME
+                           ? describe_gap (self, launch->track, holder)
+                           : latency),
+                   LKS_NONE);
     }
 }
 

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "compare/summary/lks-host-search.h"
 #include "compare/summary/lks-work-units.h"
 
 /* Kernels wait for pages if this share of their change is spent moving them; most of the rest goes
@@ -154,7 +155,7 @@ static gboolean
 is_same_work (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return lks_posting_is_work (lks_search_get (self, index)) &&
-         self->mechanisms[index] == LKS_BY_KERNEL_SPEED;
+         (self->is_alone || self->mechanisms[index] == LKS_BY_KERNEL_SPEED);
 }
 
 static gboolean
@@ -178,7 +179,7 @@ add_host_faults (const LksSearch *self,
   LKS_FOR_EACH (guint32, index, migrations)
     if (g_str_has_suffix (lks_search_get (self, *index)->leaf->work->name, "DtoH"))
       counts[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->count;
-  each = lks_search_get_change (self, code) / (counts[1] - counts[0]);
+  each = lks_search_get_change (self, code) / get_host_change (self, counts);
   if (!lks_counts_differ (counts, OTHER_MIGRATIONS) || each <= 0 || each > MAX_FAULT_NS)
     return;
   lks_search_add_up (self, code, times);
@@ -202,7 +203,7 @@ lks_search_migrations (LksSearch *self)
     hidden[lks_search_get (self, *index)->side] +=
         lks_search_get (self, *index)->leaf->busy - lks_search_get (self, *index)->leaf->time;
   if (!lks_counts_differ (hidden, OTHER_MIGRATIONS) ||
-      !((hidden[1] - hidden[0]) / change >= MIN_MIGRATING_SHARE))
+      !(get_host_change (self, hidden) / change >= MIN_MIGRATING_SHARE))
     return;
   LKS_FOR_EACH (guint32, index, claim)
     if (lks_search_weigh (self, *index) / change > most)

@@ -109,6 +109,19 @@ have_graphs_taken_launches (const LksSearch *self, const double launches[LKS_N_S
   return (replayed[0] - replayed[1]) / (launches[1] - launches[0]) >= MIN_REPLAYED_SHARE;
 }
 
+/* One launch a step can bound a run only if it is a kernel's, and @idle is as short as a launch. */
+static gboolean
+is_one_other_launch (const LksSearch *self, double idle)
+{
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double n_graphs = 0;
+
+  LKS_FOR_EACH (LksCallPair, pair, self->time->calls->pairs)
+    n_graphs += lks_call_pair_get_latest (pair)->n_graph_launches;
+  return round (all[0].n_launches + all[1].n_launches) <= 1 &&
+         (n_graphs > 0 || idle > MAX_LAUNCH_COST_NS);
+}
+
 static void
 search_launches (LksSearch *self)
 {
@@ -121,7 +134,7 @@ search_launches (LksSearch *self)
 
   get_launches (self, launches);
   if (!lks_counts_differ (launches, LAUNCHES_SHARE) ||
-      (self->is_alone && (launches[0] + launches[1] <= 1 ||
+      (self->is_alone && (is_one_other_launch (self, change) ||
                           lks_search_get_change (self, held) < MIN_HELD_SHARE * change)) ||
       get_host_change (self, launches) / change <= 0 ||
       (!lks_search_is_most_of_change (self, claim) &&
@@ -281,12 +294,18 @@ find_standing_out (const LksSearch *self, LksClaim *claim)
   return most;
 }
 
+static gboolean
+is_idle_for_program (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && !is_start_of_profiler (self, index);
+}
+
 /* Idle time also changes when the device's work does and the host's does not; the findings about
  * that work say so. Here it is the host that takes another time over the same launches. */
 static void
 search_whole_host (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim = lks_search_select (self, is_idle, NULL);
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_idle_for_program, NULL);
   g_autoptr (LksClaim) held = lks_search_select (self, is_host_time, NULL);
   const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
   double own[] = { get_own_time (&all[0]), get_own_time (&all[1]) },
@@ -339,6 +358,7 @@ static gboolean
 is_unrecorded (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE &&
+         !is_start_of_profiler (self, index) &&
          (self->reasons[index] == LKS_REASON_UNRECORDED || self->is_alone);
 }
 
@@ -350,12 +370,7 @@ search_unrecorded (LksSearch *self)
 
   if (self->has_device && lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       lks_search_is_beyond_mood (self, claim))
-    {
-      LksFinding *finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
-
-      if (finding->reason != LKS_REASON_LATENCY)
-        finding->reason = LKS_REASON_UNRECORDED;
-    }
+    lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
 }
 
 /* A host that ran ahead loses its lead in one call, and the device then runs dry during others. The

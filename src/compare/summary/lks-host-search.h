@@ -61,11 +61,18 @@ is_idle (const LksSearch *self, guint32 index, gconstpointer data)
          self->reasons[index] != LKS_REASON_UNRECORDED;
 }
 
+/* It varies from run to run, and nobody can mend it. */
+static inline gboolean
+is_start_of_profiler (const LksSearch *self, guint32 index)
+{
+  return lks_search_get (self, index)->leaf->gap == LKS_HELD_BY_PROFILER;
+}
+
 static inline gboolean
 is_host_time (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return is_idle (self, index, NULL) && self->reasons[index] != LKS_REASON_LATENCY &&
-         self->reasons[index] != LKS_REASON_SYNC;
+         self->reasons[index] != LKS_REASON_SYNC && !is_start_of_profiler (self, index);
 }
 
 static inline double

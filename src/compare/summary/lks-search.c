@@ -326,8 +326,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
     }
   lks_search_late_ranks (self, is_late);
   n_late = self->is_alone && self->findings->len > n_first ? self->findings->len : 0;
-  if (!self->is_alone)
-    lks_search_migrations (self);
+  lks_search_migrations (self);
   lks_search_bottleneck (self);
   lks_search_input (self);
   lks_search_staged_copies (self);

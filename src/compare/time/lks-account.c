@@ -99,7 +99,7 @@ lks_posting_get_reason (const LksPosting *self, const LksTimeDiff *time)
     return LKS_REASON_FIRST_CALL;
   if (meaning & (LKS_MEANS_COMPILATION | LKS_MEANS_LOADING))
     return LKS_REASON_COMPILATION;
-  if (meaning & LKS_MEANS_PROFILER)
+  if ((meaning & LKS_MEANS_PROFILER) || leaf->gap == LKS_HELD_BY_PROFILER)
     return LKS_REASON_PROFILER;
   if (meaning & LKS_MEANS_SYNC)
     return LKS_REASON_SYNC;

@@ -14,6 +14,9 @@
 /* One call stands for a finding if it has this share of its syncs or its time. */
 #define NEARLY_ALL 0.9
 
+/* Launching bounds a run whose device idles for this share of a step. */
+#define MIN_BOUNDING_SHARE 0.3
+
 static void
 say_unnamed_loader (LksWording *self)
 {
@@ -83,6 +86,9 @@ say_gaps (LksWording *self)
     lks_say (
         self,
         _ ("Its work had been launched, so it waited for another stream or for the launch to arrive."));
+  else if (self->is_alone &&
+           (finding->reason == LKS_REASON_LAUNCHING || finding->reason == LKS_REASON_HOST_CODE))
+    lks_say (self, _ ("In that time the host has not yet launched the next work."));
 
   if (finding->shares[0].time == 0 && finding->subject != NULL && finding->call == LKS_NONE)
     lks_say (self, _ ("The largest part is in %s, with %s."), lks_as_name (self, finding->subject),
@@ -161,7 +167,7 @@ lks_say_host_code (LksWording *self)
                lks_as_time (self, lks_get_sole (finding->amounts)));
       return;
     }
-  if (place == NULL && !self->is_alone &&
+  if (place == NULL &&
       (finding->subject != NULL
            ? (finding->amounts[1] - finding->amounts[0]) / finding->time < NEARLY_ALL
            : finding->reason == LKS_REASON_ALLOCATION))
@@ -267,7 +273,15 @@ lks_say_launches (LksWording *self, gboolean is_by_graphs)
              *after = lks_as_count (self, finding->counts[1]),
              *time = lks_as_time (self, finding->time);
 
-  if (self->is_alone)
+  if (self->is_alone && finding->time < MIN_BOUNDING_SHARE * lks_get_sole (self->time->means))
+    lks_say (
+        self,
+        ngettext (
+            "Launches: the device idles for %s, which is %s of {a step|the capture}, while the host makes %s launch.",
+            "Launches: the device idles for %s, which is %s of {a step|the capture}, while the host makes %s launches.",
+            lks_get_plural (lks_get_sole (finding->counts))),
+        time, lks_as_share_of_step (self), lks_as_count (self, lks_get_sole (finding->counts)));
+  else if (self->is_alone)
     lks_say (
         self,
         ngettext (
@@ -418,6 +432,16 @@ say_migration (LksWording *self)
 {
   const LksFinding *finding = self->finding;
 
+  if (self->is_alone)
+    {
+      lks_say (self, _ ("Unified memory: kernels such as %s wait for pages to come on demand."),
+               lks_as_name (self, finding->subject));
+      lks_say (
+          self,
+          _ ("Migrations during a kernel take %s{ a step}, and kernels, copies and the host’s waits for pages together %s."),
+          lks_as_time (self, lks_get_sole (finding->amounts)), lks_as_time (self, finding->time));
+      return;
+    }
   lks_say (
       self,
       self->grew

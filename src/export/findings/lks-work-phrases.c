@@ -331,12 +331,16 @@ void
 lks_say_largest_work (LksWording *self)
 {
   const LksShare *share = &self->finding->shares[0];
+  gboolean is_all =
+      share->name != NULL && share->time >= (1 - LKS_SAME_FIGURES) * self->finding->time;
 
   lks_say (self, _ ("Compute: %s takes %s, which is %s of {a step|the capture}."),
-           lks_phrase_class (share->class), lks_as_time (self, self->finding->time),
-           lks_as_share_of_step (self));
-  if (share->name != NULL)
-    lks_say (self, _ ("The largest parts are %s."), lks_as_shares (self));
+           is_all ? lks_as_name (self, share->name) : lks_phrase_class (share->class),
+           lks_as_time (self, self->finding->time), lks_as_share_of_step (self));
+  if (share->name != NULL && !is_all)
+    lks_say (self,
+             share[1].time != 0 ? _ ("The largest parts are %s.") : _ ("The largest part is %s."),
+             lks_as_shares (self));
 }
 
 void
