@@ -81,9 +81,11 @@ static void
 test_more_blocks_on_a_full_device (void)
 {
   g_autoptr (LksTree) finer = compare_grids (16 * 65536, 2200);
+  g_autoptr (LksTree) looping = compare_grids (16, 600);
   g_autoptr (LksTree) larger = compare_grids (16 * 65536, 11000);
 
   lks_assert_at (finer, FIRST ("mechanisms/0"), "kernel-speed");
+  lks_assert_at (looping, FIRST ("mechanisms/0"), "kernel-speed");
   lks_assert_contains (lks_test_text_at (finer, FIRST ("remedy")), "each block more work");
   lks_assert_at (larger, FIRST ("mechanisms/0"), "shapes");
 }

@@ -90,8 +90,8 @@ measure_own_time (const LksEvent *events, guint32 call, guint32 first)
   return own;
 }
 
-/* The profiler starts in an operator around the first call to the runtime, or in one before it that
- * allocates, whose calls are not recorded. */
+/* The profiler starts in the first call to the runtime, in an operator around it, or in one before
+ * it that allocates, whose calls are not recorded. */
 static void
 mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
 {
@@ -101,7 +101,13 @@ mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
 
   while (first < rank->host->len && events[first].type->role != LKS_ROLE_RUNTIME)
     first++;
-  for (guint32 i = 0; i < first && first < rank->host->len; i++)
+  if (first == rank->host->len)
+    return;
+  if (holdups[first] == LKS_HELD_BY_FIRST_CALL &&
+      lks_span_get_length (events[first].span) < MAX_PROFILER_START_NS)
+    holdups[first] =
+        lks_span_get_length (events[first].span) > most ? LKS_HELD_BY_PROFILER : LKS_HELD_BY_HOST;
+  for (guint32 i = 0; i < first; i++)
     {
       gboolean is_around =
           events[i].track == events[first].track && events[i].span.end >= events[first].span.end;
@@ -111,7 +117,6 @@ mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
           !(is_around || g_str_has_prefix (events[i].type->name, "aten::empty")))
         continue;
       holdups[i] = LKS_HELD_BY_HOST;
-      holdups[first] = is_around ? LKS_HELD_BY_HOST : holdups[first];
       if (measure_own_time (events, i, first) > most)
         most = measure_own_time (events, (starter = i), first);
     }

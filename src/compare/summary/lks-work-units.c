@@ -23,6 +23,9 @@
 #define FILLING_THREADS 1e6
 #define FILLING_NS 100000
 
+/* One that takes as long with so many times fewer threads loops over its data. */
+#define LOOPING_FACTOR 100
+
 /* Even attention takes only the square of its threads in time. */
 #define MAX_POWER_OF_SIZE 2.8
 
@@ -205,8 +208,10 @@ is_launched_otherwise (const LksForm *lone)
       threads[side] = lks_kernel_count_threads (lone->costliest[side]->work);
     }
   power = log (each[1] / each[0]) / log (threads[1] / threads[0]);
-  if (fmin (threads[0], threads[1]) >= FILLING_THREADS && fmin (each[0], each[1]) >= FILLING_NS &&
-      lks_counts_differ (threads, 1 - 1.0 / OTHER_SIZE_FACTOR) && power < MIN_GROWTH_WITH_GRID)
+  if (fmin (each[0], each[1]) >= FILLING_NS && power < MIN_GROWTH_WITH_GRID &&
+      lks_counts_differ (threads, 1 - 1.0 / (fmin (threads[0], threads[1]) >= FILLING_THREADS
+                                                 ? OTHER_SIZE_FACTOR
+                                                 : LOOPING_FACTOR)))
     return TRUE;
   return !lks_counts_differ (threads, SAME_COUNT) ||
          (lks_counts_differ (each, OTHER_SPEED) && (power < 0 || power > MAX_POWER_OF_SIZE));

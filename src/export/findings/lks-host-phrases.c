@@ -71,7 +71,11 @@ say_gaps (LksWording *self)
              *of_part = lks_as_time (self, finding->shares[0].time);
 
   if (self->is_alone)
-    lks_say (self, _ ("Gaps: the device idles for %s{ a step}."), time);
+    lks_say (self,
+             finding->is_rest_of_idling
+                 ? _ ("Other gaps: in them the device idles for %s{ a step}.")
+                 : _ ("Gaps: the device idles for %s{ a step}."),
+             time);
   else if (finding->is_rest_of_idling)
     lks_say (self,
              self->grew ? _ ("Other gaps: in them the device idles %s longer{ a step}.")
@@ -86,8 +90,8 @@ say_gaps (LksWording *self)
     lks_say (
         self,
         _ ("Its work had been launched, so it waited for another stream or for the launch to arrive."));
-  else if (self->is_alone &&
-           (finding->reason == LKS_REASON_LAUNCHING || finding->reason == LKS_REASON_HOST_CODE))
+  else if (self->is_alone && finding->reason != LKS_REASON_UNRECORDED &&
+           finding->reason != LKS_REASON_ALLOCATION)
     lks_say (self, _ ("In that time the host has not yet launched the next work."));
 
   if (finding->shares[0].time == 0 && finding->subject != NULL && finding->call == LKS_NONE)
