@@ -91,6 +91,7 @@ test_start_of_profiler_is_no_warm_up (void)
       lks_test_diff_json (usual, write_first_allocation ("stalled.json", 25000));
 
   lks_assert_at (rerun, "summary/findings", "[]");
+  lks_assert_contains (lks_test_ask ("show slow.json"), "probably the profiler’s own work");
   lks_assert_at (stalled, FIRST ("path/0"), "aten::empty");
   lks_assert_contains (lks_test_ask ("table ledger slow.json"), "idle > profiler > aten::empty,");
   write_cold_pass ("buffers.json", 1500);

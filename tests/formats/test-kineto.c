@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "support/lks-test.h"
+#include "support/lks-trace.h"
 
 #define EVENT(category, name, start, duration, arguments)                                          \
   "  {\n    'ph': 'X', 'cat': '" category "', 'name': '" name                                      \
@@ -226,6 +226,22 @@ test_first_rocprof (void)
   g_assert_cmpint (LKS_AT (rank->device, LksEvent, 1)->type->role, ==, LKS_ROLE_KERNEL);
 }
 
+static void
+test_launches_without_correlation (void)
+{
+  lks_test_write (
+      "rocm.json",
+      "{'traceEvents':[{'ph':'X','cat':'cpu_op','name':'aten::mm','pid':1,'tid':1,'ts':100,'dur':20,'args':{'External id':2}},"
+      "{'ph':'X','cat':'cuda_runtime','name':'hipLaunchKernel','pid':1,'tid':1,'ts':105,'dur':5,'args':{'External id':1}},"
+      "{'ph':'X','cat':'cpu_op','name':'aten::sum','pid':1,'tid':1,'ts':130,'dur':20,'args':{'External id':1}},"
+      "{'ph':'X','cat':'cuda_runtime','name':'hipLaunchKernel','pid':1,'tid':1,'ts':135,'dur':5,'args':{'External id':1,'correlation':7}},"
+      "{'ph':'X','cat':'kernel','name':'first','pid':2,'tid':0,'ts':110,'dur':50,'args':{'External id':1}},"
+      "{'ph':'X','cat':'kernel','name':'second','pid':2,'tid':0,'ts':160,'dur':30,'args':{'correlation':7,'External id':1}}]}");
+  g_assert_cmpstr (
+      lks_test_ask_table ("kernels rocm.json --group-by operator", "name baseline_total_ns"), ==,
+      "aten::mm 50000|aten::sum 30000|");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -240,5 +256,6 @@ main (int argc, char **argv)
   g_test_add_func ("/kineto/merged-file-counts-once", test_merged_file_counts_once);
   g_test_add_func ("/kineto/first-rocprof", test_first_rocprof);
   g_test_add_func ("/kineto/long-trace", test_long_trace);
+  g_test_add_func ("/kineto/launches-without-correlation", test_launches_without_correlation);
   return g_test_run ();
 }

@@ -373,6 +373,22 @@ search_unrecorded (LksSearch *self)
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
 }
 
+static gboolean
+is_profilers (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_start_of_profiler (self, index);
+}
+
+/* A very short capture can be mostly that. */
+static void
+search_start_of_profiler (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_profilers, NULL);
+
+  if (self->is_alone && lks_search_get_change (self, claim) >= MIN_OWN_SHARE * self->step)
+    lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
+}
+
 /* A host that ran ahead loses its lead in one call, and the device then runs dry during others. The
  * call that changed is the cause of all that idling. */
 void
@@ -429,6 +445,7 @@ lks_search_bottleneck (LksSearch *self)
 void
 lks_search_host (LksSearch *self)
 {
+  search_start_of_profiler (self);
   lks_search_host_code (self);
   if (self->has_device)
     {

@@ -90,6 +90,8 @@ say_gaps (LksWording *self)
     lks_say (
         self,
         _ ("Its work had been launched, so it waited for another stream or for the launch to arrive."));
+  else if (finding->reason == LKS_REASON_PROFILER)
+    lks_say (self, _ ("That is probably the profiler’s own work."));
   else if (self->is_alone && finding->reason != LKS_REASON_UNRECORDED &&
            finding->reason != LKS_REASON_ALLOCATION)
     lks_say (self, _ ("In that time the host has not yet launched the next work."));

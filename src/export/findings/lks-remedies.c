@@ -11,7 +11,7 @@
 #include <math.h>
 
 static const char *
-advise_on_host (const LksFinding *finding)
+advise_on_host (const LksFinding *finding, gboolean is_alone)
 {
   switch (finding->reason)
     {
@@ -21,7 +21,8 @@ advise_on_host (const LksFinding *finding)
       return _ (
           "Look for what makes it compile again, such as a new shape; TORCH_LOGS=recompiles says.");
     case LKS_REASON_PROFILER:
-      return _ ("Record with the same profiler options on both sides.");
+      return is_alone ? _ ("Record more steps, and let the profiler warm up in one of them.")
+                      : _ ("Record with the same profiler options on both sides.");
     case LKS_REASON_LATENCY:
       return _ ("Look on the timeline for the stream that it waits for.");
     case LKS_REASON_UNRECORDED:
@@ -211,7 +212,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
     case LKS_BY_INPUT:
       return _ ("Give the loader more workers, or prepare the data ahead of time.");
     case LKS_BY_HOST_CODE:
-      return advise_on_host (finding);
+      return advise_on_host (finding, is_alone);
     case LKS_BY_LAUNCHES:
       if (finding->n_generated[LKS_BASELINE] > finding->n_generated[LKS_CANDIDATE])
         return _ (

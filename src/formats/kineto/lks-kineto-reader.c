@@ -309,6 +309,14 @@ read_device_argument (LksKinetoReader *reader, LksJson *json, LksSlice key)
     read_collective_argument (reader, json, key);
 }
 
+/* Some builds for ROCm give a launch and its work only their "External id" in common. */
+static gboolean
+may_lack_correlation (const LksKinetoReader *reader)
+{
+  return reader->class == EVENT_LAUNCH || reader->class == EVENT_COMPUTE ||
+         reader->class == EVENT_COPY;
+}
+
 static void
 read_argument (LksJson *json, LksSlice key, gpointer data)
 {
@@ -318,6 +326,9 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
   if (reader->class >= EVENT_MEMORY && lks_memory_event_read_argument (&reader->memory, json, key))
     return;
   if (lks_slice_is (key, "correlation") || lks_slice_is (key, "correlation_id"))
+    reader->correlation = lks_json_read_fixed (json, 0);
+  else if (reader->correlation == LKS_UNKNOWN && may_lack_correlation (reader) &&
+           lks_slice_is (key, "External id"))
     reader->correlation = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "rank"))
     reader->rank = lks_json_read_fixed (json, 0);
