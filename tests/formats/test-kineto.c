@@ -235,7 +235,7 @@ test_launches_without_correlation (void)
       "{'ph':'X','cat':'cuda_runtime','name':'hipLaunchKernel','pid':1,'tid':1,'ts':105,'dur':5,'args':{'External id':1}},"
       "{'ph':'X','cat':'cpu_op','name':'aten::sum','pid':1,'tid':1,'ts':130,'dur':20,'args':{'External id':1}},"
       "{'ph':'X','cat':'cuda_runtime','name':'hipLaunchKernel','pid':1,'tid':1,'ts':135,'dur':5,'args':{'External id':1,'correlation':7}},"
-      "{'ph':'X','cat':'kernel','name':'first','pid':2,'tid':0,'ts':110,'dur':50,'args':{'External id':1}},"
+      "{'args':{'External id':1},'cat':'kernel','dur':50,'name':'first','ph':'X','pid':2,'tid':0,'ts':110},"
       "{'ph':'X','cat':'kernel','name':'second','pid':2,'tid':0,'ts':160,'dur':30,'args':{'correlation':7,'External id':1}}]}");
   g_assert_cmpstr (
       lks_test_ask_table ("kernels rocm.json --group-by operator", "name baseline_total_ns"), ==,

@@ -156,6 +156,7 @@ begin_event (gpointer data)
   reader->class = EVENT_OTHER;
   reader->rank = reader->correlation = reader->step = reader->sequence = reader->stream =
       LKS_UNKNOWN;
+  reader->external_id = LKS_UNKNOWN;
   reader->label = reader->shapes = reader->strides = reader->shaped_type = NULL;
   reader->type.name = NULL;
   reader->memory = LKS_MEMORY_EVENT_BLANK;
@@ -309,14 +310,6 @@ read_device_argument (LksKinetoReader *reader, LksJson *json, LksSlice key)
     read_collective_argument (reader, json, key);
 }
 
-/* Some builds for ROCm give a launch and its work only their "External id" in common. */
-static gboolean
-may_lack_correlation (const LksKinetoReader *reader)
-{
-  return reader->class == EVENT_LAUNCH || reader->class == EVENT_COMPUTE ||
-         reader->class == EVENT_COPY;
-}
-
 static void
 read_argument (LksJson *json, LksSlice key, gpointer data)
 {
@@ -327,9 +320,8 @@ read_argument (LksJson *json, LksSlice key, gpointer data)
     return;
   if (lks_slice_is (key, "correlation") || lks_slice_is (key, "correlation_id"))
     reader->correlation = lks_json_read_fixed (json, 0);
-  else if (reader->correlation == LKS_UNKNOWN && may_lack_correlation (reader) &&
-           lks_slice_is (key, "External id"))
-    reader->correlation = lks_json_read_fixed (json, 0);
+  else if (reader->class != EVENT_OPERATOR && lks_slice_is (key, "External id"))
+    reader->external_id = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "rank"))
     reader->rank = lks_json_read_fixed (json, 0);
   else if (lks_slice_is (key, "step_num"))
@@ -559,6 +551,10 @@ end_event (const LksTraceEvent *event, gpointer data)
     return;
   if (reader->step >= 0)
     reader->class = EVENT_STEP;
+
+  /* Some builds for ROCm give a launch and its work only this in common. */
+  if (reader->correlation == LKS_UNKNOWN)
+    reader->correlation = reader->external_id;
 
   reader->is_known_unmerged = reader->rank == LKS_UNKNOWN && reader->processes->len <= 1;
   process =

@@ -33,6 +33,7 @@ typedef struct
   int class;
   gint64 rank;
   gint64 correlation;
+  gint64 external_id;
   gint64 step;
   gint64 sequence;
   gint64 stream;
