@@ -449,6 +449,18 @@ lks_vocabulary_is_migration (const char *copy)
 }
 
 gboolean
+lks_vocabulary_is_migration_to_host (const char *copy)
+{
+  return lks_vocabulary_is_migration (copy) && g_str_has_suffix (copy, "DtoH");
+}
+
+gboolean
+lks_vocabulary_only_allocates (const char *op)
+{
+  return g_str_has_prefix (op, "aten::empty");
+}
+
+gboolean
 lks_vocabulary_is_generated (const char *kernel)
 {
   return apply (RULES (generated_kernels), kernel, FALSE);

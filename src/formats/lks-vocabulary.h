@@ -69,6 +69,8 @@ gboolean lks_vocabulary_is_pinned (const char *copy);
 gboolean lks_vocabulary_is_upload (const char *copy);
 gboolean lks_vocabulary_is_pageable (const char *copy);
 gboolean lks_vocabulary_is_migration (const char *copy);
+gboolean lks_vocabulary_is_migration_to_host (const char *copy);
+gboolean lks_vocabulary_only_allocates (const char *op);
 gboolean lks_vocabulary_is_generated (const char *kernel);
 gboolean lks_vocabulary_names_runtime_library (const char *words);
 const char *lks_class_to_string (LksClass class);

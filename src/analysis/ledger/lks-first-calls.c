@@ -114,7 +114,7 @@ mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
 
       if (events[i].type->role != LKS_ROLE_OPERATOR ||
           lks_span_get_length (events[i].span) >= MAX_PROFILER_START_NS ||
-          !(is_around || g_str_has_prefix (events[i].type->name, "aten::empty")))
+          !(is_around || lks_vocabulary_only_allocates (events[i].type->name)))
         continue;
       holdups[i] = LKS_HELD_BY_HOST;
       if (measure_own_time (events, i, first) > most)

@@ -177,7 +177,7 @@ add_host_faults (const LksSearch *self,
   double counts[LKS_N_SIDES] = { 0 }, each;
 
   LKS_FOR_EACH (guint32, index, migrations)
-    if (g_str_has_suffix (lks_search_get (self, *index)->leaf->work->name, "DtoH"))
+    if (lks_vocabulary_is_migration_to_host (lks_search_get (self, *index)->leaf->work->name))
       counts[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->count;
   each = lks_search_get_change (self, code) / get_host_change (self, counts);
   if (!lks_counts_differ (counts, OTHER_MIGRATIONS) || each <= 0 || each > MAX_FAULT_NS)

@@ -11,6 +11,9 @@
 #define LKS_MAX_MECHANISMS 3
 #define LKS_MAX_SHARES 3
 
+/* Launching bounds a run whose device idles for this share of a step. */
+#define LKS_HOST_BOUND_SHARE 0.3
+
 /* Where its evidence is. */
 typedef enum
 {

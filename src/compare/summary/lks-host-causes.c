@@ -297,7 +297,7 @@ find_standing_out (const LksSearch *self, LksClaim *claim)
 static gboolean
 is_idle_for_program (const LksSearch *self, guint32 index, gconstpointer data)
 {
-  return is_idle (self, index, NULL) && !is_start_of_profiler (self, index);
+  return is_idle (self, index, NULL) && !is_start_of_profiler (self, index, NULL);
 }
 
 /* Idle time also changes when the device's work does and the host's does not; the findings about
@@ -358,7 +358,7 @@ static gboolean
 is_unrecorded (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE &&
-         !is_start_of_profiler (self, index) &&
+         !is_start_of_profiler (self, index, NULL) &&
          (self->reasons[index] == LKS_REASON_UNRECORDED || self->is_alone);
 }
 
@@ -373,17 +373,11 @@ search_unrecorded (LksSearch *self)
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
 }
 
-static gboolean
-is_profilers (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_start_of_profiler (self, index);
-}
-
-/* A very short capture can be mostly that. */
+/* A very short capture can be mostly the profiler's start. */
 static void
 search_start_of_profiler (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim = lks_search_select (self, is_profilers, NULL);
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_start_of_profiler, NULL);
 
   if (self->is_alone && lks_search_get_change (self, claim) >= MIN_OWN_SHARE * self->step)
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);

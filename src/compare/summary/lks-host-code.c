@@ -303,6 +303,8 @@ find_suspect (const LksSearch *self,
   double held[LKS_N_SIDES];
 
   lks_search_add_up (self, all, held);
+  if (lks_search_goes_with_bare_launches (self, held))
+    return best;
   for (int is_own = FALSE; is_own <= TRUE; is_own++)
     {
       g_autofree Suspect *largest = g_new0 (Suspect, n_calls);
@@ -330,7 +332,6 @@ find_suspect (const LksSearch *self,
               (!goes_with_launches (self, suspect) ||
                unbroken[suspect.call] / suspect.change >= MIN_UNBROKEN_SHARE) &&
               !goes_with_work (self, suspect) && !goes_with_host (self, suspect, held) &&
-              !lks_search_goes_with_bare_launches (self, held) &&
               !has_only_moved (self, suspect, held))
             best = suspect;
         }

@@ -45,8 +45,7 @@
 /* Two sums of the same times differ by no more than this share. */
 #define ROUNDING 1e-6
 
-/* A device that idles for this share of a step of so many launches is waiting for them. */
-#define HOST_BOUND_SHARE 0.3
+/* It takes so many launches a step for them to make up for a change in work. */
 #define MIN_BOUNDING_LAUNCHES 10
 
 /* For a run alone, so many of its largest classes of kernel get a finding. */
@@ -116,8 +115,8 @@ is_offset_by_idling (const LksSearch *self, double change)
   double times[LKS_N_SIDES];
 
   lks_search_add_up (self, idle, times);
-  return self->has_device && fmax (times[0], times[1]) >= HOST_BOUND_SHARE * self->step &&
-         (times[1] - times[0]) / change <= -HOST_BOUND_SHARE;
+  return self->has_device && fmax (times[0], times[1]) >= LKS_HOST_BOUND_SHARE * self->step &&
+         (times[1] - times[0]) / change <= -LKS_HOST_BOUND_SHARE;
 }
 
 /* Whether the faster run mostly idles, and clearly more than the other. */

@@ -14,9 +14,6 @@
 /* One call stands for a finding if it has this share of its syncs or its time. */
 #define NEARLY_ALL 0.9
 
-/* Launching bounds a run whose device idles for this share of a step. */
-#define MIN_BOUNDING_SHARE 0.3
-
 static void
 say_unnamed_loader (LksWording *self)
 {
@@ -279,7 +276,7 @@ lks_say_launches (LksWording *self, gboolean is_by_graphs)
              *after = lks_as_count (self, finding->counts[1]),
              *time = lks_as_time (self, finding->time);
 
-  if (self->is_alone && finding->time < MIN_BOUNDING_SHARE * lks_get_sole (self->time->means))
+  if (self->is_alone && finding->time < LKS_HOST_BOUND_SHARE * lks_get_sole (self->time->means))
     lks_say (
         self,
         ngettext (
