@@ -292,6 +292,7 @@ core_sources = files(
   'compare/summary/lks-work-examples.c',
   'compare/time/lks-account.c',
   'compare/time/lks-call-pairs.c',
+  'compare/time/lks-step-units.c',
   'compare/time/lks-time-diff.c',
   'document/lks-call-folder.c',
   'document/lks-comparison.c',

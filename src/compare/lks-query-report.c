@@ -4,6 +4,7 @@
 
 #include "base/lks-number.h"
 #include "base/lks-parallel.h"
+#include "compare/time/lks-step-units.h"
 #include "model/lks-shelf.h"
 
 #include <glib/gi18n.h>

@@ -141,6 +141,11 @@ static const Rule runtime_libraries[] = {
 
 #define LAZY_LOADING "Runtime Triggered Module Loading|Lazy Function Loading"
 
+static const Rule kernel_meanings[] = {
+  { LKS_MEANS_NUMBERED, NUMBERED_KERNELS },
+  { LKS_MEANS_BOUNDARY, "*::ArgMaxOps<*" },
+};
+
 /* Of ranges and operators. Every rule that matches counts, here and in the next two. */
 static const Rule call_meanings[] = {
   { LKS_MEANS_INPUT | LKS_MEANS_BOUNDARY, "enumerate(DataLoader)*|*train_dataloader_next*" },
@@ -437,7 +442,7 @@ lks_vocabulary_find_meaning (const LksEventType *type)
   switch (type->role)
     {
     case LKS_ROLE_KERNEL:
-      return apply (&(Rule){ LKS_MEANS_NUMBERED, NUMBERED_KERNELS }, 1, type->name, FALSE);
+      return apply (RULES (kernel_meanings), type->name, TRUE);
     case LKS_ROLE_RUNTIME:
       return apply (RULES (runtime_meanings), type->name, TRUE);
     case LKS_ROLE_FUNCTION:

@@ -516,6 +516,87 @@ test_classifier_ends_one_pass (void)
   lks_assert_at (report, "summary/steps/baseline/source", "whole");
 }
 
+static const char *
+write_passes (const char *name, int passes_a_mark)
+{
+  Trace trace = begin ();
+
+  for (int pass = 1, start = trace.host; pass <= 12; pass++)
+    {
+      launch (&trace, "aten::mm", "gemm", 3000);
+      launch (&trace, "aten::argmax", "reduce", 1000);
+      synchronize (&trace);
+      if (passes_a_mark > 0 && pass % passes_a_mark == 0)
+        {
+          mark (&trace, "ProfilerStep#", pass / passes_a_mark, start);
+          start = trace.host;
+        }
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_marks_on_one_side (void)
+{
+  const char *unmarked = write_passes ("unmarked.json", 0);
+  g_autoptr (LksTree) alike = lks_test_diff_json (write_passes ("each.json", 1), unmarked);
+  g_autoptr (LksTree) coarse = lks_test_diff_json (unmarked, write_passes ("once.json", 12));
+
+  lks_assert_at (alike, "summary/steps/baseline/source", "marks");
+  lks_assert_at (alike, "summary/verdict", "same");
+  lks_assert_at (coarse, "summary/steps/candidate/source", "inferred");
+  lks_assert_at (coarse, "summary/verdict", "same");
+  assert_near (coarse, "summary/mean_step_ns/candidate", 4.01);
+}
+
+/* Other kernels come before and after the loop, as they do around layers. */
+static void
+test_kernel_picks_token (void)
+{
+  Trace trace = begin ();
+  g_autoptr (LksTree) report = NULL;
+
+  run_kernel (&trace, "gather", 1, 10);
+  for (int token = 0; token < 8; token++)
+    {
+      for (int i = 0; i < 20; i++)
+        run_kernel (&trace, "gemv", 1, 100);
+      run_kernel (&trace, "reduce_kernel<at::native::ArgMaxOps<float>>", 1, 10);
+    }
+  run_kernel (&trace, "concatenate", 1, 10);
+  report = finish_and_report (&trace, "decoding.json");
+  lks_assert_at (report, "summary/steps/baseline/source", "inferred");
+  assert_near (report, "summary/mean_step_ns/baseline", 2.01);
+}
+
+static const char *
+write_loop_and_copies (const char *name, int n_copies)
+{
+  Trace trace = begin ();
+
+  for (int i = 0; i < 200; i++)
+    run_kernel (&trace, i % 2 == 0 ? "gemm" : "scale", 1, 100);
+  for (int i = 0; i < n_copies; i++, trace.device += 40000 / n_copies)
+    {
+      trace.correlation++;
+      add (&trace, "gpu_memcpy", "Memcpy DtoH (Device -> Pageable)", trace.device,
+           trace.device + 40000 / n_copies);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_second_loop_of_copies (void)
+{
+  const char *result = write_loop_and_copies ("result.json", 2),
+             *loop = write_loop_and_copies ("loop.json", 100);
+  g_autoptr (LksTree) fetched = lks_test_diff_json (result, result);
+  g_autoptr (LksTree) looped = lks_test_diff_json (loop, loop);
+
+  lks_assert_at (fetched, "summary/steps/baseline/source", "inferred");
+  lks_assert_at (looped, "summary/steps/baseline/source", "whole");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -536,6 +617,9 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/marker-within-other-operators", test_marker_within_other_operators);
   g_test_add_func ("/steps/stem-is-no-step", test_stem_is_no_step);
   g_test_add_func ("/steps/layers-against-passes", test_layers_against_passes);
+  g_test_add_func ("/steps/marks-on-one-side", test_marks_on_one_side);
+  g_test_add_func ("/steps/kernel-picks-token", test_kernel_picks_token);
+  g_test_add_func ("/steps/second-loop-of-copies", test_second_loop_of_copies);
   g_test_add_func ("/steps/set-up", test_set_up);
   g_test_add_func ("/steps/kernel-list", test_kernel_list);
   g_test_add_func ("/steps/damaged-header", test_damaged_header);

@@ -24,6 +24,7 @@ typedef struct
   GArray *pieces; /* of LksPiece, in order of issue */
   LksMeanings *meanings;
   gboolean has_operators;
+  gint64 busy; /* the time of all pieces */
 } LksSequence;
 
 /* What happens once a step. */

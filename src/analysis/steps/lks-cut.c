@@ -314,10 +314,11 @@ lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable)
   if (options.marker != NULL)
     return try_marker (self, run, &marker, cancellable) ? g_steal_pointer (&self) : NULL;
 
-  self->source = has_marks (run) ? LKS_STEPS_BY_MARKS : LKS_STEPS_WHOLE;
+  self->source =
+      options.preferred == NULL && has_marks (run) ? LKS_STEPS_BY_MARKS : LKS_STEPS_WHOLE;
   marker.source = LKS_STEPS_NAMED;
   if (self->source == LKS_STEPS_WHOLE && !options.takes_whole &&
-      !try_marker (self, run, &marker, cancellable))
+      (options.preferred != NULL || !try_marker (self, run, &marker, cancellable)))
     {
       LksRepeated repeated = infer (run, options.preferred, meanings, cancellable);
 

@@ -23,8 +23,9 @@ typedef enum
 typedef struct
 {
   GRegex *marker;
-  const char *preferred; /* a marker that was inferred for another run, to be tried first */
-  gboolean takes_whole;  /* unless the profiler marked steps */
+  const char
+      *preferred;       /* a marker that was inferred for another run, and the only source to try */
+  gboolean takes_whole; /* unless the profiler marked steps */
 } LksCutOptions;
 
 typedef struct

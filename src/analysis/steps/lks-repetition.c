@@ -76,11 +76,7 @@ count_within (const LksSequence *self, LksSpan span)
 static double
 get_busy_before (const LksSequence *self, guint index)
 {
-  const LksPiece *last = get_piece (self, self->pieces->len - 1);
-
-  return index < self->pieces->len
-             ? (double) get_piece (self, index)->busy_before
-             : (double) last->busy_before + (double) lks_span_get_length (last->event->span);
+  return (double) (index < self->pieces->len ? get_piece (self, index)->busy_before : self->busy);
 }
 
 static gint64

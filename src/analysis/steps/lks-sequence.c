@@ -8,6 +8,9 @@
 #include "base/lks-number.h"
 #include "model/lks-shelf.h"
 
+/* Fewer copies than this only fetch a program's results. */
+#define MIN_COPIES_OF_LOOP 32
+
 static int
 compare_pieces (gconstpointer a, gconstpointer b)
 {
@@ -33,14 +36,27 @@ lks_rank_runs_operators (const LksRank *rank)
   return FALSE;
 }
 
+/* Where a loop of nothing but copies begins that ends the capture; or else its end. */
+static guint
+find_closing_copies (const LksSequence *self)
+{
+  guint first = self->pieces->len;
+
+  while (first > 0 &&
+         LKS_AT (self->pieces, LksPiece, first - 1)->event->type->role == LKS_ROLE_COPY)
+    first--;
+  return self->pieces->len - first >= MIN_COPIES_OF_LOOP ? first : self->pieces->len;
+}
+
 void
 lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksMeanings *meanings)
 {
   GArray *work = lks_rank_get_work (rank);
-  gint64 busy = 0;
+  guint closing_copies;
 
-  *self = (LksSequence){ rank, capture, lks_array_new (sizeof (LksPiece)), meanings,
-                         lks_rank_runs_operators (rank) };
+  *self = (LksSequence){
+    rank, capture, lks_array_new (sizeof (LksPiece)), meanings, lks_rank_runs_operators (rank), 0
+  };
   for (guint32 i = lks_events_count_before (work, capture.start),
                end = lks_events_count_before (work, capture.end + 1);
        i < end; i++)
@@ -52,13 +68,15 @@ lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksM
             (LksPiece){ lks_rank_get_issue_time (rank, event), 0, event };
     }
   lks_array_sort (self->pieces, compare_pieces);
+  closing_copies = find_closing_copies (self);
   LKS_FOR_EACH (LksPiece, piece, self->pieces)
     {
-      piece->busy_before = busy;
+      piece->busy_before = self->busy;
 
-      /* Uploading a program's data can take longer than all its steps. */
-      if (self->has_operators || piece->event->type->role != LKS_ROLE_COPY)
-        busy = lks_add_known (busy, lks_span_get_length (piece->event->span));
+      /* Moving a program's data can take longer than all its steps. */
+      if (self->has_operators || piece->event->type->role != LKS_ROLE_COPY ||
+          piece - LKS_AT (self->pieces, LksPiece, 0) >= closing_copies)
+        self->busy = lks_add_known (self->busy, lks_span_get_length (piece->event->span));
     }
 }
 

@@ -276,8 +276,8 @@ get_share_of_work (const LksSearch *self, LksClaim *claim, double (*choose) (dou
   return choose (part[0] / whole[0], part[1] / whole[1]);
 }
 
-/* Without shapes: the outweighing factor or its inverse, if the threads of most operators changed
- * by that much. Else 1. */
+/* Without shapes: the outweighing factor or its inverse, if the threads of most operators, or
+ * of the kernels that both sides run, changed by that much. Else 1. */
 static double
 guess_growth (const LksSearch *self, LksClaim *claim)
 {
@@ -290,7 +290,8 @@ guess_growth (const LksSearch *self, LksClaim *claim)
       const LksLeaf *const *leaves = unit->all.costliest;
       double factor;
 
-      if (!unit->is_operator || leaves[0] == NULL || leaves[1] == NULL ||
+      if (leaves[0] == NULL || leaves[1] == NULL ||
+          (!unit->is_operator && strcmp (leaves[0]->work->name, leaves[1]->work->name) != 0) ||
           !g_hash_table_add (units, (gpointer) unit))
         continue;
       factor =

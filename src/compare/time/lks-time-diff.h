@@ -51,12 +51,6 @@ typedef struct
   double margin; /* of the change, at 95%; NAN if the steps are too few */
 } LksTimeDiff;
 
-gboolean lks_cut_runs (LksRun *const runs[LKS_N_SIDES],
-                       const LksQuery *query,
-                       LksCut *cuts[LKS_N_SIDES],
-                       GCancellable *cancellable,
-                       GError **error);
-
 LksTimeDiff *lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
                                 const LksCommDiff *diff,
                                 GCancellable *cancellable,

@@ -44,6 +44,8 @@ say_launch_parameters (LksWording *self)
                  lks_as_count (self, lks_kernel_count_threads (b)));
       return;
     }
+  if (strcmp (lks_as_name (self, a->name), lks_as_name (self, b->name)) != 0)
+    return;
   if (a->grid[0] >= 0 && b->grid[0] >= 0 && memcmp (a->grid, b->grid, sizeof a->grid) != 0)
     lks_say (self, _ ("The grid of %s went from %s to %s."), lks_as_name (self, b->name),
              lks_as_grid (self, a->grid), lks_as_grid (self, b->grid));
