@@ -4,6 +4,7 @@
 
 #include "base/lks-number.h"
 #include "base/lks-parallel.h"
+#include "compare/time/lks-rank-communication.h"
 #include "compare/time/lks-step-units.h"
 #include "model/lks-shelf.h"
 
@@ -86,7 +87,10 @@ make_part (guint part, gpointer data)
       break;
     default:
       LKS_FOR_EACH_SIDE (side)
-        self->slow_ranks[side] = lks_find_slow_ranks (self->diff, side);
+        {
+          self->slow_ranks[side] = lks_find_slow_ranks (self->diff, side);
+          self->communication[side] = lks_measure_communication (self->diff, self->time, side);
+        }
       self->changes = list_changes (self->diff);
       self->advice = lks_advice_new (self->diff);
     }
@@ -197,23 +201,11 @@ lks_query_report_get_totals (const LksQueryReport *self, guint32 pair, LksSide s
   return index != LKS_NONE ? &self->time->ledgers[side]->totals[index] : &none;
 }
 
-/* A rank's time in the chosen collectives, over all steps. Those that run side by side count once.
- */
-double
-lks_query_report_get_communication (const LksQueryReport *self, guint32 pair, LksSide side)
-{
-  const LksShares *shares = &lks_query_report_get_totals (self, pair, side)->shares;
-
-  return fmin (shares->span != LKS_UNKNOWN ? (double) shares->communication : NAN,
-               lks_to_real (LKS_AT (self->diff->ranks, LksRankPair, pair)->totals[side].elapse));
-}
-
-/* The change in that. */
+/* In its time in communication. */
 double
 lks_query_report_get_rank_change (const LksQueryReport *self, guint32 pair)
 {
-  return lks_query_report_get_communication (self, pair, LKS_CANDIDATE) -
-         lks_query_report_get_communication (self, pair, LKS_BASELINE);
+  return self->communication[LKS_CANDIDATE][pair] - self->communication[LKS_BASELINE][pair];
 }
 
 LksQueryReport *
@@ -239,6 +231,7 @@ report_clear (gpointer data)
   LKS_FOR_EACH_SIDE (side)
     {
       g_free (self->slow_ranks[side]);
+      g_free (self->communication[side]);
       g_free (self->is_late[side]);
     }
   g_clear_pointer (&self->changes, g_array_unref);

@@ -31,6 +31,7 @@ struct _LksQueryReport
   LksAdvice *advice;
   LksMemoryDiff *memory;
   LksSlowRanks *slow_ranks[LKS_N_SIDES]; /* one for each pair of groups */
+  double *communication[LKS_N_SIDES];    /* for each pair of ranks, in the mean step */
   gboolean *is_late[LKS_N_SIDES]; /* for each pair of ranks: as lks-late-ranks.c defines it */
   GArray *changes; /* of guint32: pairs of collectives that clearly differ, largest change first */
 };
@@ -42,7 +43,6 @@ LksQueryReport *lks_query_report_new (LksRun *const runs[LKS_N_SIDES],
                                       GError **error);
 const LksRankTime *
 lks_query_report_get_totals (const LksQueryReport *self, guint32 pair, LksSide side);
-double lks_query_report_get_communication (const LksQueryReport *self, guint32 pair, LksSide side);
 double lks_query_report_get_rank_change (const LksQueryReport *self, guint32 pair);
 LksQueryReport *lks_query_report_ref (LksQueryReport *self);
 void lks_query_report_unref (LksQueryReport *self);

@@ -303,6 +303,8 @@ lks_phrase_rest (const LksSummary *summary)
   if (summary->rest.is_mood)
     return g_strdup (
         _ ("Everything else, which is mostly the same work at another speed all over."));
+  if (summary->rest.is_input)
+    return g_strdup (_ ("Everything else, which is mostly waiting for input."));
   return work != NULL ? g_strdup_printf (_ ("Everything else, which is mostly in %s."), work)
                       : g_strdup (phrase_part_of_rest (summary));
 }

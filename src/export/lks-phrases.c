@@ -10,8 +10,6 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_GROUP_NOTES 12
-
 /* Adds an item to a list, unless the count is 0. @format holds one %u. */
 static void
 add_count (GString *list, const char *format, guint count)
@@ -130,44 +128,6 @@ lks_phrase_collective_counts (const LksCommDiff *diff)
   return finish_list (list, _ ("No collectives were recorded"));
 }
 
-static char *
-list_slow_ranks (const LksQueryReport *report, guint32 group, LksSide side)
-{
-  const LksSlowRanks *slow = &report->slow_ranks[side][group];
-  GString *list = g_string_new (NULL);
-
-  for (guint i = 0; i < slow->n_ranks; i++)
-    g_string_append_printf (
-        list, i > 0 ? ", %d" : "%d",
-        lks_comm_diff_get_rank (report->diff, slow->ranks[i].rank, side)->number);
-  if (slow->n_ranks > 0)
-    {
-      g_autofree char *numbers = g_strdup (list->str);
-
-      g_string_printf (list, ngettext ("rank %s", "ranks %s", slow->n_ranks), numbers);
-    }
-  return finish_list (list, _ ("none"));
-}
-
-/* NULL if the group has no slow rank on either side. */
-static char *
-phrase_slow_ranks (const LksQueryReport *report, guint32 group)
-{
-  const LksGroupPair *pair = LKS_AT (report->diff->groups, LksGroupPair, group);
-  g_autofree char *before = list_slow_ranks (report, group, LKS_BASELINE);
-  g_autofree char *after = list_slow_ranks (report, group, LKS_CANDIDATE);
-
-  if (report->slow_ranks[LKS_BASELINE][group].n_ranks +
-          report->slow_ranks[LKS_CANDIDATE][group].n_ranks ==
-      0)
-    return NULL;
-  if (!lks_is_paired (pair->sides))
-    return g_strdup_printf (_ ("Slow in group %s: %s"), pair->name,
-                            lks_latest_side (pair->sides) == LKS_CANDIDATE ? after : before);
-  return g_strdup_printf (_ ("Slow in group %s: %s in the baseline; %s in the candidate"),
-                          pair->name, before, after);
-}
-
 typedef gboolean (*RankTest) (const LksQueryReport *report, guint32 rank, LksSide side);
 
 static gboolean
@@ -235,15 +195,6 @@ lks_phrase_communication (const LksQueryReport *report)
                                           lks_side_get_label (side), late));
     }
 
-  for (guint32 group = 0; group < report->diff->groups->len && notes->len < MAX_GROUP_NOTES;
-       group++)
-    {
-      char *slow = phrase_slow_ranks (report, group);
-
-      if (slow != NULL)
-        g_ptr_array_add (notes, slow);
-    }
-
   for (LksAdviceRule rule = 0; rule < LKS_N_ADVICE_RULES; rule++)
     {
       const LksVerdict *verdicts = report->advice->verdicts[rule];
@@ -291,10 +242,9 @@ lks_phrase_rank (const LksQueryReport *report, guint32 rank)
   const LksRankPair *pair = LKS_AT (report->diff->ranks, LksRankPair, rank);
   GString *text = g_string_new (NULL);
 
-  g_string_printf (text, _ ("Rank %d, time in communication"), pair->number);
-  append_sides (
-      text, (const double[]){ lks_query_report_get_communication (report, rank, LKS_BASELINE),
-                              lks_query_report_get_communication (report, rank, LKS_CANDIDATE) });
+  g_string_printf (text, _ ("Rank %d, time in communication in the mean step"), pair->number);
+  append_sides (text, (const double[]){ report->communication[LKS_BASELINE][rank],
+                                        report->communication[LKS_CANDIDATE][rank] });
 
   LKS_FOR_EACH_SIDE (side)
     {

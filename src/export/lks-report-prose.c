@@ -205,14 +205,15 @@ print_ranks (LksProse *page, const LksQueryReport *report)
       g_array_append_val (ranks, i);
   if (ranks->len > MAX_RANKS)
     g_array_sort_with_data (ranks, compare_changes, (gpointer) report);
-  add_headings (page, _ ("Rank, over all steps"));
+  add_headings (page, lks_time_diff_is_whole (report->time) ? _ ("Rank, in the capture")
+                                                            : _ ("Rank, in the mean step"));
   for (guint i = 0; i < MIN (ranks->len, MAX_RANKS); i++)
     {
       guint32 rank = *LKS_AT (ranks, guint32, i);
 
       add_times (page, g_strdup_printf ("%d", LKS_AT (diff->ranks, LksRankPair, rank)->number),
-                 lks_query_report_get_communication (report, rank, LKS_BASELINE),
-                 lks_query_report_get_communication (report, rank, LKS_CANDIDATE));
+                 report->communication[LKS_BASELINE][rank],
+                 report->communication[LKS_CANDIDATE][rank]);
     }
   finish_table (page, diff, 4);
   print_omission (page, 1, ranks->len, MAX_RANKS);

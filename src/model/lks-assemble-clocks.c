@@ -6,6 +6,7 @@
 #include "model/lks-assemble-private.h"
 
 #include "base/lks-number.h"
+#include "model/lks-meetings.h"
 
 #include <glib/gi18n.h>
 
@@ -168,6 +169,24 @@ split_waits (const LksRun *run, const LksMember *members, guint32 n_members)
     }
 }
 
+/* Where members need not end together, only the clocks tell who waited. */
+static void
+split_waits_by_arrival (const LksRun *run, const LksMeeting *meeting)
+{
+  LksMember last = lks_run_find_last_arrival (run, meeting);
+
+  for (guint32 i = 0; last.rank != LKS_NONE && i < meeting->n_members; i++)
+    {
+      LksMember member = *LKS_AT (run->members, LksMember, meeting->first_member + i);
+      LksCollective *op = lks_run_get_collective (run, member);
+
+      if (!(op->flags & LKS_COLLECTIVE_SPINS) || lks_collective_synchronizes (op))
+        continue;
+      op->wait = op->synchronization = MAX (lks_run_measure_wait (run, last, member.rank, op), 0);
+      op->transit = op->elapse - op->wait;
+    }
+}
+
 /* Durations need no common clock: the last to arrive is the one that spent the least time. */
 static void
 find_last_arrival (const LksRun *run, LksMeeting *meeting, const LksMember *members)
@@ -285,6 +304,9 @@ lks_assemble_waits (LksRun *run)
       for (guint32 i = 0; i < meeting->n_members; i++)
         lks_run_get_collective (run, members[i])->flags |= LKS_COLLECTIVE_DOUBTFUL;
     }
+
+  LKS_FOR_EACH (LksMeeting, meeting, run->meetings)
+    split_waits_by_arrival (run, meeting);
 
   if (n_doubtful > 0)
     lks_problems_add (

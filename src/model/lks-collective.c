@@ -215,7 +215,9 @@ lks_collective_set_message (LksCollective *self, const char *data_type, gint64 n
 double
 lks_collective_get_moving_time (const LksCollective *self)
 {
-  return self->flags & LKS_COLLECTIVE_SPINS ? lks_to_real (self->transit) : NAN;
+  return (self->flags & LKS_COLLECTIVE_SPINS) && lks_collective_synchronizes (self)
+             ? lks_to_real (self->transit)
+             : NAN;
 }
 
 /* One static name for each type, whichever tool spelt it; NULL for an unknown type. */

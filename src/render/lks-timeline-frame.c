@@ -171,7 +171,7 @@ paint_rank_name (LksPainter *painter, const LksTimelineView *self, guint row, do
   double change = diff->collectives->len > 0 && !self->report->is_late[LKS_CANDIDATE][index]
                       ? lks_query_report_get_rank_change (self->report, index)
                       : NAN;
-  double before = lks_query_report_get_communication (self->report, index, LKS_BASELINE);
+  double before = self->report->communication[LKS_BASELINE][index];
   int trend = isnan (change) ? 0 : lks_trend ((gint64) before, (gint64) (before + change));
 
   lks_painter_take_text (painter, palette->text, 12, middle - (isnan (change) ? 0 : 8),

@@ -12,6 +12,9 @@
 /* Parts are alike if they differ in no more than this share of their pieces. */
 #define TOLERANCE 0.15
 
+/* What follows a loop and is this share of a step only closes it, so the capture cut no step. */
+#define CLOSING_SHARE 0.03
+
 /* This share of the parts has to be alike; warm-up and logging make the rest differ. */
 #define MIN_ALIKE_SHARE 0.7
 
@@ -112,7 +115,8 @@ cut (const LksSequence *self, GPtrArray *markers, gboolean at_end, guint *n_left
 
   /* A first iteration can be a little smaller, having no gradients to clear. */
   if (n_head > 0 &&
-      (marks->len == 0 ? at_end : n_head >= least * (n_tail == 0 ? 1 - TOLERANCE : 1)))
+      (marks->len == 0 ? at_end
+                       : n_head >= least * (n_tail <= least * CLOSING_SHARE ? 1 - TOLERANCE : 1)))
     {
       g_array_prepend_val (marks, head);
       *n_left_over -= n_head;

@@ -116,6 +116,7 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
   LksSlowRanks *results = g_new0 (LksSlowRanks, diff->groups->len + 1);
   g_autoptr (GPtrArray) totals = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   g_autoptr (GPtrArray) pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autofree double *even_surplus = g_new0 (double, diff->groups->len + 1);
 
   for (guint32 i = 0; i < diff->groups->len; i++)
     {
@@ -134,6 +135,9 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
 
       if (op != NULL && disqualifies_group (op))
         results[pair->group].is_judged = FALSE;
+      if (op != NULL && !lks_kind_is_point_to_point (op->kind))
+        even_surplus[pair->group] +=
+            (op->flags & LKS_COLLECTIVE_UNEVEN ? -1 : 1) * (double) MAX (op->elapse, 0);
       if (op == NULL || !counts (diff->runs[side], op))
         continue;
 
@@ -144,7 +148,11 @@ lks_find_slow_ranks (const LksCommDiff *diff, LksSide side)
     }
 
   for (guint32 i = 0; i < diff->groups->len; i++)
-    if (results[i].is_judged && ((GArray *) totals->pdata[i])->len > 1)
-      judge_group (diff, side, pairs->pdata[i], totals->pdata[i], &results[i]);
+    {
+      /* Where the ranks mostly meet in uneven exchanges, the rest says nothing about them. */
+      results[i].is_judged = results[i].is_judged && even_surplus[i] >= 0;
+      if (results[i].is_judged && ((GArray *) totals->pdata[i])->len > 1)
+        judge_group (diff, side, pairs->pdata[i], totals->pdata[i], &results[i]);
+    }
   return results;
 }

@@ -144,6 +144,7 @@ typedef struct
   LksTime part;     /* or LKS_N_TIMES */
   const char *work; /* an operator or kernel, or NULL */
   gboolean is_mood; /* it is what the same work gained or lost all over */
+  gboolean is_input;
 } LksRest;
 
 const char *lks_finding_kind_to_string (LksFindingKind kind);

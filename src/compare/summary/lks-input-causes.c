@@ -10,6 +10,9 @@
 /* Unnamed code is a loader if this share of its change is in gaps that end with an upload. */
 #define MIN_SHARE_BEFORE_UPLOAD 0.7
 
+/* One that changed by this share of its longer time has doubled or halved. */
+#define OTHER_LOADER 0.5
+
 /* A smaller upload is a constant or an index, and no batch. */
 #define MIN_BATCH_BYTES 4096
 
@@ -131,6 +134,25 @@ lks_search_input (LksSearch *self)
   add_unnamed_loader (self, claim, loader);
   if (lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))
+    memcpy (lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim)->amounts, loader,
+            sizeof loader);
+}
+
+/* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But where other
+ * findings show other work, a wait that doubled or halved and is most of the change comes with it.
+ */
+void
+lks_search_uneven_input (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_input, NULL);
+  double loader[LKS_N_SIDES];
+  gboolean has_edit = FALSE;
+
+  LKS_FOR_EACH (LksFinding, finding, self->findings)
+    has_edit |= lks_finding_has (finding, LKS_BY_SHAPES) || lks_finding_has (finding, LKS_BY_CALLS);
+  lks_search_measure_loader (self, loader);
+  if (has_edit && lks_counts_differ (loader, OTHER_LOADER) &&
+      lks_search_is_most_of_change (self, claim))
     memcpy (lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim)->amounts, loader,
             sizeof loader);
 }

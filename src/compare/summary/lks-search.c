@@ -287,6 +287,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
   lks_search_communication (self);
   if (!self->is_alone)
     {
+      lks_search_uneven_input (self);
       lks_search_turns (self);
       search_uniform (self);
       lks_search_warm_up (self);
@@ -333,12 +334,18 @@ static LksRest
 describe_rest (const LksSearch *self)
 {
   g_autoptr (LksClaim) rest = lks_search_select (self, NULL, NULL);
-  double change = lks_search_get_change (self, rest), parts[LKS_N_TIMES] = { 0 };
+  double change = lks_search_get_change (self, rest), parts[LKS_N_TIMES] = { 0 }, input = 0;
   LksRest described = { .part = LKS_N_TIMES };
   LksTime most = 0;
 
   LKS_FOR_EACH (guint32, index, rest)
-    parts[lks_search_get (self, *index)->leaf->part] += lks_search_weigh (self, *index) / change;
+    {
+      parts[lks_search_get (self, *index)->leaf->part] += lks_search_weigh (self, *index) / change;
+      input += lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE &&
+                       self->reasons[*index] == LKS_REASON_INPUT
+                   ? lks_search_weigh (self, *index) / change
+                   : 0;
+    }
   for (LksTime part = 1; part < LKS_N_TIMES; part++)
     most = parts[part] > parts[most] ? part : most;
   if (!(fabs (change) >= self->least))
@@ -346,6 +353,7 @@ describe_rest (const LksSearch *self)
   described.is_mood = goes_with_mood (self, rest);
   if (parts[most] >= LKS_HELD_SHARE)
     described.part = most;
+  described.is_input = input >= LKS_HELD_SHARE;
   if (described.part == LKS_TIME_COMPUTE && !self->is_alone)
     described.work = find_work_of_rest (self, change);
   return described;

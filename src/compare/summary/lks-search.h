@@ -93,6 +93,7 @@ void lks_search_other_collectives (LksSearch *self);
 void lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES]);
 void lks_search_bottleneck (LksSearch *self);
 void lks_search_input (LksSearch *self);
+void lks_search_uneven_input (LksSearch *self);
 void lks_search_host (LksSearch *self);
 void lks_search_work (LksSearch *self);
 void lks_search_migrations (LksSearch *self);

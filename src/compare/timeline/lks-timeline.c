@@ -23,6 +23,7 @@ struct _LksStepPlace
 {
   LksSpan collectives[LKS_N_SIDES];
   gint64 starts[LKS_N_SIDES]; /* as marked, or else the first collective's */
+  gint64 ends[LKS_N_SIDES];   /* of the last collective; a host can linger after that */
   gint64 shifts[LKS_N_SIDES];
 };
 
@@ -93,7 +94,7 @@ measure_steps (const LksTimeline *self)
     LKS_FOR_EACH_SIDE (side)
       {
         places[i].collectives[side] = LKS_SPAN_UNKNOWN;
-        places[i].starts[side] = LKS_UNKNOWN;
+        places[i].starts[side] = places[i].ends[side] = LKS_UNKNOWN;
       }
 
   LKS_FOR_EACH (LksCollectivePair, pair, diff->collectives)
@@ -112,6 +113,7 @@ measure_steps (const LksTimeline *self)
         lks_span_include (&place->collectives[side],
                           (LksSpan){ op->start - offset, lks_collective_get_end (op) - offset });
         place->starts[side] = lks_min_known (place->starts[side], start - offset);
+        place->ends[side] = place->collectives[side].end;
       }
   for (guint32 i = 0; lks_timeline_holds_work (self) && i < diff->steps->len; i++)
     LKS_FOR_EACH_SIDE (side)
@@ -144,11 +146,14 @@ place_slot (LksAlignment alignment, LksStepPlace *places, guint n_steps, gint64 
 {
   LksSpan spans[LKS_N_SIDES] = { LKS_SPAN_UNKNOWN, LKS_SPAN_UNKNOWN };
   LksSpan whole = LKS_SPAN_UNKNOWN;
-  gint64 shifts[LKS_N_SIDES] = { 0, 0 };
+  gint64 shifts[LKS_N_SIDES] = { 0, 0 }, ends[] = { LKS_UNKNOWN, LKS_UNKNOWN };
 
   for (guint i = 0; i < n_steps; i++)
     LKS_FOR_EACH_SIDE (side)
-      lks_span_include (&spans[side], places[i].collectives[side]);
+      {
+        lks_span_include (&spans[side], places[i].collectives[side]);
+        ends[side] = MAX (ends[side], places[i].ends[side]);
+      }
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -162,7 +167,7 @@ place_slot (LksAlignment alignment, LksStepPlace *places, guint n_steps, gint64 
         }
       else if (alignment != LKS_ALIGN_RAW &&
                !lks_span_overlaps (spans[LKS_BASELINE], spans[LKS_CANDIDATE]))
-        shifts[side] = -spans[side].end;
+        shifts[side] = MIN (ends[0], ends[1]) != LKS_UNKNOWN ? -ends[side] : -spans[side].end;
       lks_span_include (
           &whole, (LksSpan){ spans[side].start + shifts[side], spans[side].end + shifts[side] });
     }

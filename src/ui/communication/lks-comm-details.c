@@ -96,6 +96,10 @@ lks_comm_details_show (LksDetails *details, const LksQueryReport *report, guint3
                      LKS_STATUS_SAME);
   LKS_FOR_EACH_POINTER (char, note, notes)
     lks_details_add_note (details, note);
+  if (report->diff->collectives->len > 0 && report->time->is_comparable)
+    lks_details_add_note (
+        details,
+        _ ("The figure under a rank is for the mean step, and counts overlapping collectives once. The tables add up every collective of every step."));
 }
 
 /* Its keys make the title. Sentences are shown in place of figures, which the table has too. */
