@@ -86,6 +86,7 @@ foreach name : [
   'analysis/test-start-findings',
   'analysis/test-steps',
   'analysis/test-true-figures',
+  'compare/test-agreement',
   'compare/test-calls',
   'compare/test-communication',
   'compare/test-config',

@@ -61,8 +61,9 @@ lks_phrase_memory_moment (const LksMemoryUse *use, gint64 time)
     if (step->span.start <= time && time <= step->span.end)
       {
         offset = lks_format_quantity ((double) (time - step->span.start), LKS_UNIT_TIME);
-        return is_timed ? g_strdup_printf (_ ("%s into step %d"), offset, step->number)
-                        : g_strdup_printf (_ ("in step %d"), step->number);
+        return is_timed
+                   ? g_strdup_printf (_ ("%s after the host began step %d"), offset, step->number)
+                   : g_strdup_printf (_ ("in step %d"), step->number);
       }
   if (!is_timed)
     return g_strdup_printf (_ ("event %u of %u"), lks_memory_count_levels_until (use->memory, time),
@@ -80,7 +81,7 @@ lks_phrase_memory_level (const LksMemoryPair *pair, LksSide side, gint64 time)
   g_autofree char *allocated = format_size (level->allocated);
   g_autofree char *reserved = format_size (level->reserved);
 
-  /* Translators: a side, a moment such as “12 ms into step 3”, and sizes. */
+  /* Translators: a side, a moment such as “12 ms into the recording”, and sizes. */
   return level->reserved != LKS_UNKNOWN
              ? g_strdup_printf (_ ("%s, %s: %s allocated, %s reserved"), lks_side_get_label (side),
                                 moment, allocated, reserved)

@@ -27,7 +27,7 @@ GPtrArray *
 lks_phrase_step_graph (const LksGraphPair *pair)
 {
   GPtrArray *lines = g_ptr_array_new_with_free_func (g_free);
-  gboolean is_cut = FALSE;
+  gboolean is_cut = FALSE, shapes_vary = FALSE;
 
   g_ptr_array_add (
       lines,
@@ -43,7 +43,13 @@ lks_phrase_step_graph (const LksGraphPair *pair)
                                     lks_side_get_label (side), trace->rank, trace->step,
                                     trace->n_alike, trace->n_examined));
         is_cut |= trace->is_cut;
+        shapes_vary |= trace->shapes_vary;
       }
+  if (shapes_vary)
+    g_ptr_array_insert (
+        lines, 0,
+        g_strdup (_ (
+            "Shapes that vary from step to step are not compared here. The findings cover them.")));
   if (is_cut)
     g_ptr_array_add (
         lines, g_strdup_printf (_ ("Only the first %d operators or kernels of the step are shown."),

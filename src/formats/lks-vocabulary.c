@@ -252,9 +252,11 @@ static const Rule step_kinds[] = {
 
 /* In lower case. The first name a process or a machine, and so differ between any two runs. */
 static const Rule setting_weights[] = {
-  { -1, "*host*name*|*thread*id*|*pid|* tid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
-        "*uname*node*|*uname*version|*bdfid|*result_dir|*cycletotime*|*poolinfo*" },
-  { 7, "*torch?version" },
+  { -1, "*host*name*|*thread*id*|*pid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
+        "*uname*node*|*uname*version|*poolinfo*" },
+  { 8, "*torch?version" },
+  { 7, "*deviceproperties › 0 › name" },
+  { 1, "*cmake?version|*clang?version|*gcc?version|*pip?version|*deviceproperties*name" },
   { 6, "*runtime?version|*ccl?version" },
   { 5, "*version*" },
   { 4, "*name" },

@@ -37,7 +37,8 @@ typedef struct
   guint n_alike;    /* the steps that have this graph, and whose times it averages */
   guint n_examined; /* the steps that it was chosen from */
   gboolean is_of_kernels;
-  gboolean is_cut; /* the step goes on past the last node */
+  gboolean shapes_vary; /* some do from step to step, and were not compared */
+  gboolean is_cut;      /* the step goes on past the last node */
 } LksGraphTrace;
 
 LksGraph *lks_graph_new_of_trace (void);

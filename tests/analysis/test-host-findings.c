@@ -599,6 +599,39 @@ test_graph_takes_more_work (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "more of the work is replayed");
 }
 
+/* Its loader takes @burst in the second and the fifth step, and next to nothing in the others. */
+static const char *
+write_bursts (const char *name, int burst, int n_layers)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      trace.host += step % 3 == 1 ? burst : 100;
+      add (&trace, "user_annotation",
+           "enumerate(DataLoader)#_MultiProcessingDataLoaderIter.__next__", start, trace.host);
+      for (int layer = 0; layer < n_layers; layer++)
+        launch (&trace, "aten::mm", "gemm", 300);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_loader_in_bursts (void)
+{
+  const char *before = write_bursts ("before.json", 1000, 2);
+  g_autoptr (LksTree) edited = lks_test_diff_json (before, write_bursts ("edited.json", 9000, 4));
+  g_autoptr (LksTree) rerun = lks_test_diff_json (before, write_bursts ("rerun.json", 9000, 2));
+
+  lks_assert_at (edited, FIRST ("mechanisms"), "[input]");
+  assert_near (edited, FIRST ("time_ns"), 3.2);
+  lks_assert_at (rerun, "summary/findings", "[]");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -629,5 +662,6 @@ main (int argc, char **argv)
   g_test_add_func ("/host-findings/preparing-data-is-set-up", test_preparing_data_is_set_up);
   g_test_add_func ("/host-findings/graph-takes-more-work", test_graph_takes_more_work);
   g_test_add_func ("/host-findings/only-call", test_only_call_sets_up_its_library);
+  g_test_add_func ("/host-findings/loader-in-bursts", test_loader_in_bursts);
   return g_test_run ();
 }

@@ -597,6 +597,23 @@ test_second_loop_of_copies (void)
   lks_assert_at (looped, "summary/steps/baseline/source", "whole");
 }
 
+/* The first pass has no cache to extend, and a copy fetches the result of the last. */
+static void
+test_first_pass_is_warm_up (void)
+{
+  Trace trace = begin ();
+
+  for (int token = 0; token < 8; token++)
+    {
+      for (int i = token == 0 ? 2 : 0; i < 60; i++)
+        launch (&trace, "aten::mm", "gemm", token == 0 ? 1000 : 100);
+      launch (&trace, "aten::argmax", "reduce", 10);
+    }
+  launch (&trace, "aten::cat", "concatenate", 10);
+  lks_assert_contains (lks_test_run_cli ("show", finish (&trace, "tokens.json"), NULL).out,
+                       "1 step of warm-up is left out");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -620,6 +637,7 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/marks-on-one-side", test_marks_on_one_side);
   g_test_add_func ("/steps/kernel-picks-token", test_kernel_picks_token);
   g_test_add_func ("/steps/second-loop-of-copies", test_second_loop_of_copies);
+  g_test_add_func ("/steps/first-pass-is-warm-up", test_first_pass_is_warm_up);
   g_test_add_func ("/steps/set-up", test_set_up);
   g_test_add_func ("/steps/kernel-list", test_kernel_list);
   g_test_add_func ("/steps/damaged-header", test_damaged_header);

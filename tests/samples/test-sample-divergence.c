@@ -62,8 +62,8 @@ test_collectives (void)
   if (lks_test_skips_for_lack_of_samples ())
     return;
   lks_tree_free (first_diff ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/base_repeat", 0));
-  check ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/extra_op", "step 5, collective 4",
-         "all-reduce float32 1.052672 MB in group 0-3", "broadcast float32 16.384 kB in group 0-3");
+  check ("pytorch/gloo_4rank/base", "pytorch/gloo_4rank/extra_op", "step 5, collective 4", "null",
+         "broadcast float32 16.384 kB in group 0-3");
 }
 
 static void

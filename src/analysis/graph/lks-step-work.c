@@ -448,6 +448,7 @@ absorb_steps (LksStepForm *form, GArray *items, guint n_steps)
       kept->kernels_vary |= item->kernel_hash != kept->kernel_hash;
       if (item->input_hash != kept->input_hash)
         {
+          form->shapes_vary |= kept->shapes != NULL;
           kept->shapes = NULL;
           kept->input_hash = hash_inputs (kept);
         }

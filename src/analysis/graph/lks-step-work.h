@@ -57,6 +57,7 @@ typedef struct
   guint n_steps;
   guint n_outlined; /* the steps with this outline */
   gboolean is_cut;
+  gboolean shapes_vary; /* from step to step, so that some items have none */
 } LksStepForm;
 
 typedef struct

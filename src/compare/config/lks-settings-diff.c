@@ -303,7 +303,8 @@ void
 lks_settings_diff_add (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES])
 {
   g_autoptr (GHashTable) sources =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_setting);
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_setting);
+  g_autoptr (GRegex) stamp = g_regex_new ("[0-9]{14,}", G_REGEX_RAW, 0, NULL);
   g_autoptr (GList) names = NULL;
   const char *only_name = NULL;
   LksConfigNode *branch;
@@ -312,8 +313,11 @@ lks_settings_diff_add (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES
     for (guint i = 0; runs[side] != NULL && i < runs[side]->settings->len; i++)
       {
         const LksSettings *settings = runs[side]->settings->pdata[i];
-        const char *name =
+        const char *file =
             runs[side]->is_single_file && only_name != NULL ? only_name : settings->source;
+
+        /* A file that is named after the second in which it was written is the same file. */
+        g_autofree char *name = g_regex_replace_literal (stamp, file, -1, 0, "*", 0, NULL);
         Setting *source = g_hash_table_lookup (sources, name);
 
         if (is_unknown_in (runs[LKS_OTHER_SIDE (side)], settings->file))
@@ -321,13 +325,13 @@ lks_settings_diff_add (LksConfigNode *root, const LksRun *const runs[LKS_N_SIDES
 
         /* Two files given by themselves are a pair, whatever their names. */
         if (runs[side]->is_single_file)
-          only_name = name;
+          only_name = file;
         if (source == NULL)
           {
             source = g_new0 (Setting, 1);
             LKS_FOR_EACH_SIDE (other)
               source->sides[other] = lks_array_new (sizeof (Copy));
-            g_hash_table_insert (sources, (gpointer) name, source);
+            g_hash_table_insert (sources, g_steal_pointer (&name), source);
           }
         *(Copy *) lks_array_grow (source->sides[side]) = (Copy){ settings, settings->values };
       }

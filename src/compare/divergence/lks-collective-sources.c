@@ -79,7 +79,11 @@ compare_order (gconstpointer a, gconstpointer b)
   const Item *x = a, *y = b;
   guint32 x_step = x->decision.place >> 32, y_step = y->decision.place >> 32;
 
-  return x_step != y_step ? LKS_COMPARE (x_step, y_step) : LKS_COMPARE (x->order, y->order);
+  if (x_step != y_step)
+    return LKS_COMPARE (x_step, y_step);
+  return x->order != LKS_UNKNOWN || y->order != LKS_UNKNOWN
+             ? LKS_COMPARE (x->order, y->order)
+             : LKS_COMPARE (x->op->issued, y->op->issued);
 }
 
 static void
@@ -164,6 +168,27 @@ list_rank (const LksCommDiff *diff,
       g_array_sort (items[side], compare_order);
 }
 
+/* Where one side's step has ended, the first collective of its next is not what it has there. */
+static void
+drop_later_steps (const LksCommDiff *diff, GArray *const items[LKS_N_SIDES], LksSource *source)
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      g_autofree guint *counts = g_new0 (guint, diff->steps->len + 1);
+
+      LKS_FOR_EACH (Item, item, items[side])
+        counts[lks_comm_diff_get_pair (diff, item->pair)->step]++;
+      LKS_FOR_EACH (LksDifference, difference, source->differences)
+        {
+          const LksSourceRow *row = LKS_AT (source->rows, LksSourceRow, difference->row);
+
+          if (row->status == lks_status_of_lone (LKS_OTHER_SIDE (side)) &&
+              counts[lks_comm_diff_get_pair (diff, row->pair)->step] < difference->place.position)
+            difference->texts[side] = difference->groups[side] = NULL;
+        }
+    }
+}
+
 void
 lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCancellable *cancellable)
 {
@@ -193,6 +218,7 @@ lks_sources_add_collectives (GPtrArray *sources, const LksCommDiff *diff, GCance
         lks_source_remark (source, LKS_NOTE_NARROWED, NULL);
       list_rank (diff, rank, items, source);
       compare_items (source, items, &query->rules, lks_share_differences (diff->ranks->len));
+      drop_later_steps (diff, items, source);
     }
 }
 

@@ -205,6 +205,7 @@ draw_side (const LksTimeDiff *time,
   lks_graph_get_trace (graph)->step = LKS_AT (run->steps, LksStep, chosen->form->step)->number;
   lks_graph_get_trace (graph)->n_alike = chosen->form->n_steps;
   lks_graph_get_trace (graph)->n_examined = chosen->work->n_examined;
+  lks_graph_get_trace (graph)->shapes_vary = chosen->form->shapes_vary;
   lks_graph_get_trace (graph)->is_cut = chosen->form->is_cut;
   return graph;
 }

@@ -6,12 +6,15 @@
 #include "base/lks-align.h"
 #include "compare/step-graph/lks-step-outline.h"
 
+#include <math.h>
+
 typedef enum
 {
   BY_SCOPE = 1 << 0,
   BY_NAME = 1 << 1,
   BY_INPUTS = 1 << 2,
   BY_KERNELS = 1 << 3,
+  BY_MAGNITUDE = 1 << 4,
 } Key;
 
 /* The most that a plan has. */
@@ -25,6 +28,10 @@ static const Key plans[][N_ROUNDS] = {
   { BY_NAME | BY_INPUTS | BY_KERNELS, BY_NAME, BY_KERNELS },
   { BY_KERNELS, BY_NAME },
 };
+
+/* Where a side has more of one name, nothing but their times tells which of them are gone. */
+static const Key timed_plan[N_ROUNDS] = { BY_NAME | BY_INPUTS | BY_MAGNITUDE, BY_SCOPE | BY_NAME,
+                                          BY_NAME, BY_KERNELS };
 
 enum
 {
@@ -91,6 +98,8 @@ list_keys (const Pairing *self, LksSide side, Key key)
                               key & BY_NAME ? item->name_hash : 0);
       keys[i] = lks_hash_mix (keys[i], key & BY_INPUTS ? item->input_hash : 0);
       keys[i] = lks_hash_mix (keys[i], key & BY_KERNELS ? kernels : 0);
+      keys[i] =
+          lks_hash_mix (keys[i], key & BY_MAGNITUDE ? (guint64) log10 (fmax (item->time, 1)) : 0);
     }
   return keys;
 }
@@ -120,6 +129,32 @@ follow_plan (const Pairing *self, const Key *plan, guint *score)
   return partners;
 }
 
+/* The pairs whose times are orders of magnitude apart. */
+static guint
+count_unlikely (const Pairing *self, const guint32 *partners)
+{
+  guint n_unlikely = 0;
+
+  for (guint32 i = 0; i < self->items[LKS_BASELINE]->len; i++)
+    if (partners[i] != LKS_NONE)
+      n_unlikely += fabs (log10 (get_item (self, LKS_BASELINE, i)->time /
+                                 get_item (self, LKS_CANDIDATE, partners[i])->time)) >= 2;
+  return n_unlikely;
+}
+
+/* Takes @best. Times only choose among pairings that are otherwise as good. */
+static guint32 *
+break_tie (const Pairing *self, guint32 *best, guint best_score)
+{
+  guint n_unlikely = count_unlikely (self, best), score = 0;
+  g_autofree guint32 *timed = n_unlikely > 0 ? follow_plan (self, timed_plan, &score) : NULL;
+
+  if (timed == NULL || score != best_score || count_unlikely (self, timed) >= n_unlikely)
+    return best;
+  g_free (best);
+  return g_steal_pointer (&timed);
+}
+
 static guint32 *
 find_partners (const Pairing *self, GCancellable *cancellable)
 {
@@ -141,7 +176,7 @@ find_partners (const Pairing *self, GCancellable *cancellable)
           best_score = score;
         }
     }
-  return best;
+  return break_tie (self, best, best_score);
 }
 
 /* The innermost call around both. Callers come before their calls. */

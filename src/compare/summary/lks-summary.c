@@ -31,9 +31,11 @@ lks_summary_list_settings (const LksDiff *diff)
       g_auto (GStrv) path =
           node->kind == LKS_CONFIG_SETTING ? lks_config_node_get_path (node) : NULL;
       g_autofree char *place = path != NULL ? g_strjoinv (" › ", path) : NULL;
+      int weight = place != NULL ? lks_vocabulary_weigh_setting (place) : 0;
 
+      /* What only one side has may just not have been recorded by the other. */
       *(Setting *) lks_array_grow (weighed) =
-          (Setting){ node, place != NULL ? lks_vocabulary_weigh_setting (place) : 0 };
+          (Setting){ node, node->status == LKS_STATUS_CHANGED ? 2 * weight : weight };
     }
   lks_array_sort (weighed, compare_weights);
   LKS_FOR_EACH (Setting, setting, weighed)

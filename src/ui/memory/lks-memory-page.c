@@ -200,7 +200,7 @@ find_owners (LksMemoryPage *self)
       LksSide side = question.times[LKS_CANDIDATE] != LKS_UNKNOWN ? LKS_CANDIDATE : LKS_BASELINE;
 
       moment = lks_phrase_memory_moment (self->pair->sides[side], question.times[side]);
-      /* Translators: %s is a moment, such as “12 ms into step 3”. */
+      /* Translators: %s is a moment, such as “12 ms into the recording”. */
       title = g_strdup_printf (_ ("Live: %s"), moment);
     }
   gtk_label_set_text (self->moment, title != NULL ? title
