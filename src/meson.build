@@ -352,6 +352,7 @@ core_sources = files(
   'export/lks-file-report.c',
   'export/lks-graph-prose.c',
   'export/lks-json-writer.c',
+  'export/lks-kernel-labels.c',
   'export/lks-memory-phrases.c',
   'export/lks-memory-report.c',
   'export/lks-step-graph-report.c',

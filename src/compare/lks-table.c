@@ -30,13 +30,14 @@ lks_table_new (const LksField *fields,
 
   *self =
       (LksTable){ fields, n_fields, lks_array_new (record_size), fill, source, lks_strings_new (),
-                  NULL };
+                  NULL,   NULL };
   return self;
 }
 
 void
 lks_table_free (LksTable *self)
 {
+  g_clear_pointer (&self->labels, g_hash_table_unref);
   lks_strings_free (self->strings);
   g_array_unref (self->records);
   g_free (self);

@@ -43,6 +43,7 @@ typedef struct
 {
   double numbers[LKS_N_SIDES];
   const char *texts[LKS_N_SIDES];
+  const char *label; /* to show in place of a symbol's gist, or NULL */
 } LksCell;
 
 typedef struct
@@ -67,6 +68,7 @@ struct _LksTable
   gconstpointer source; /* borrowed */
   LksStrings *strings;
   const char *empty_reason; /* why it is empty, translated */
+  GHashTable *labels;       /* for its fill function, by subject; or NULL */
 };
 
 LksTable *lks_table_new (const LksField *fields,

@@ -11,6 +11,7 @@
 #include "export/lks-file-report.h"
 #include "export/lks-finding-phrases.h"
 #include "export/lks-graph-prose.h"
+#include "export/lks-kernel-labels.h"
 #include "export/lks-memory-report.h"
 #include "export/lks-metric-report.h"
 #include "export/lks-phrases.h"
@@ -250,6 +251,7 @@ static void
 print_kernels (LksProse *page, const LksKernelDiff *kernels, const LksTimeDiff *time)
 {
   g_autofree char *counts = lks_phrase_kernel_counts (kernels);
+  g_autoptr (GHashTable) labels = lks_label_kernels (kernels, MAX_KERNELS);
 
   lks_prose_heading (page, _ ("Kernels"));
   lks_prose_line (page, 1, NULL, "%s", counts);
@@ -259,7 +261,9 @@ print_kernels (LksProse *page, const LksKernelDiff *kernels, const LksTimeDiff *
     {
       const LksKernelGroup *group = kernels->groups->pdata[i];
       const LksKernelSum *sides = group->sides;
-      g_autofree char *name = lks_symbol_get_gist (group->name);
+      g_autofree char *name = g_hash_table_contains (labels, group)
+                                  ? g_strdup (g_hash_table_lookup (labels, group))
+                                  : lks_symbol_get_gist (group->name);
       g_autofree char *before = lks_format_quantity (sides[0].step_count, LKS_UNIT_RATE);
       g_autofree char *after = lks_format_quantity (sides[1].step_count, LKS_UNIT_RATE);
       g_autofree char *shapes =

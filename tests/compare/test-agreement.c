@@ -225,6 +225,64 @@ test_device_leads_the_settings (void)
   lks_assert_contains (lks_test_text_at (report, "summary/findings/0/text"), "from Large to Small");
 }
 
+static void
+test_kernels_of_one_short_name (void)
+{
+  LksTrace trace = lks_trace_begin ();
+  const char *text;
+
+  for (int width = 2; width <= 4; width += 2)
+    lks_trace_kernel (
+        &trace,
+        lks_test_print ("void at::native::elementwise_kernel<%d, Add<float> >(float*)", width),
+        width, 100 * width, 50);
+  lks_trace_kernel (&trace, "gemm", 9, 900, 50);
+  text = lks_test_run_cli ("show", lks_trace_end (&trace, "twins.json", 0, 1), NULL).out;
+  lks_assert_contains (text, "elementwise_kernel<Add, float> · 2 ");
+  lks_assert_contains (text, "elementwise_kernel<Add, float> · 4 ");
+  g_assert_null (strstr (text, "gemm ·"));
+}
+
+/* Each letter of @operators is a block with a layer that runs it. PyTorch numbers layers as they
+ * are called. */
+static const char *
+write_layers (const char *name, const char *operators)
+{
+  LksTrace trace = lks_trace_begin ();
+
+  for (int step = 0; step < 4; step++)
+    {
+      lks_trace_step (&trace, step, step * STEP, STEP);
+      for (int i = 0; operators[i] != '\0'; i++)
+        {
+          int start = step * STEP + 1000 * i + 10;
+          const char *op = lks_test_print ("aten::%c", operators[i]);
+
+          lks_trace_host (&trace, "python_function",
+                          lks_test_print ("nn.Module: Block%c_0", operators[i]), start - 1, 910,
+                          "");
+          lks_trace_host (&trace, "python_function", lks_test_print ("nn.Module: Layer_%d", i),
+                          start, 900, "");
+          lks_trace_host (&trace, "cpu_op", op, start + 1, 20, "");
+          lks_trace_kernel (&trace, op + strlen ("aten::"), start + 5, start + 30,
+                            100 * (operators[i] - 'a' + 1));
+        }
+    }
+  return lks_trace_end (&trace, name, 0, 1);
+}
+
+static void
+test_renumbered_modules (void)
+{
+  write_layers ("three.json", "abc");
+  write_layers ("two.json", "ac");
+  g_assert_cmpstr (lks_test_ask_table ("kernels three.json two.json --group-by module",
+                                       "name status diff_step_ns"),
+                   ==, "Layer_1 removed -200000|Layer_1 - 0|Layer_0 - 0|");
+  lks_assert_contains (lks_test_ask ("diff three.json two.json --group-by module"),
+                       "Layer_1 (was Layer_2)");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -237,5 +295,7 @@ main (int argc, char **argv)
   g_test_add_func ("/agreement/varying-shapes-are-said", test_varying_shapes_are_said);
   g_test_add_func ("/agreement/settings-of-a-rerun", test_settings_of_a_rerun);
   g_test_add_func ("/agreement/device-leads-the-settings", test_device_leads_the_settings);
+  g_test_add_func ("/agreement/kernels-of-one-short-name", test_kernels_of_one_short_name);
+  g_test_add_func ("/agreement/renumbered-modules", test_renumbered_modules);
   return g_test_run ();
 }

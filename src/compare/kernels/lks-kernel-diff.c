@@ -40,21 +40,57 @@ groups_equal (gconstpointer a, gconstpointer b)
   return strcmp (x->name, y->name) == 0 && g_strcmp0 (x->shapes, y->shapes) == 0;
 }
 
-/* Takes the sums of one side. */
-static void
-add_side (LksKernelDiff *self, GHashTable *groups, GArray *sums, LksSide side)
+static int
+compare_host_times (gconstpointer a, gconstpointer b)
 {
+  return LKS_COMPARE ((*(LksCallPair *const *) b)->totals[0].host,
+                      (*(LksCallPair *const *) a)->totals[0].host);
+}
+
+/* The candidate's name for each of the baseline's modules and ranges, as the calls pair them. One
+ * that is called in several places goes by the costliest. */
+static GHashTable *
+map_modules (const LksCallPairs *calls)
+{
+  GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GPtrArray) pairs = g_ptr_array_new ();
+
+  LKS_FOR_EACH (LksCallPair, pair, calls->pairs)
+    if (pair->sides[0] != NULL && pair->sides[1] != NULL &&
+        (pair->sides[0]->role == LKS_ROLE_MODULE || pair->sides[0]->role == LKS_ROLE_RANGE))
+      g_ptr_array_add (pairs, pair);
+  g_ptr_array_sort (pairs, compare_host_times);
+  LKS_FOR_EACH_POINTER (LksCallPair, pair, pairs)
+    if (!g_hash_table_contains (names, pair->sides[0]->name) &&
+        g_hash_table_add (taken, (gpointer) pair->sides[1]->name))
+      g_hash_table_insert (names, (gpointer) pair->sides[0]->name, (gpointer) pair->sides[1]->name);
+  return names;
+}
+
+/* Takes the sums of one side. Those in @names join the group of the name that it gives them. */
+static void
+add_side (LksKernelDiff *self, GHashTable *groups, GArray *sums, LksSide side, GHashTable *names)
+{
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+
+  LKS_FOR_EACH (LksKernelSum, sum, sums)
+    if (names != NULL && g_hash_table_contains (names, sum->name))
+      g_hash_table_add (taken, g_hash_table_lookup (names, sum->name));
   LKS_FOR_EACH (LksKernelSum, sum, sums)
     {
-      LksKernelGroup wanted = { .name = sum->name,
+      const char *name = names != NULL ? g_hash_table_lookup (names, sum->name) : NULL;
+      gboolean is_displaced = name == NULL && g_hash_table_contains (taken, sum->name);
+      LksKernelGroup wanted = { .name = name != NULL ? name : sum->name,
                                 .shapes = sum->shapes,
                                 .sides = { { .total = LKS_UNKNOWN }, { .total = LKS_UNKNOWN } } };
-      LksKernelGroup *group = g_hash_table_lookup (groups, &wanted);
+      LksKernelGroup *group = is_displaced ? NULL : g_hash_table_lookup (groups, &wanted);
 
       if (group == NULL)
         {
-          g_hash_table_add (groups, group = g_memdup2 (&wanted, sizeof wanted));
-          g_ptr_array_add (self->groups, group);
+          g_ptr_array_add (self->groups, group = g_memdup2 (&wanted, sizeof wanted));
+          if (!is_displaced)
+            g_hash_table_add (groups, group);
         }
       group->sides[side] = *sum;
     }
@@ -129,6 +165,10 @@ lks_kernel_diff_new (const LksCommDiff *diff,
   LksKernelDiff *self = g_atomic_rc_box_new0 (LksKernelDiff);
   g_autoptr (GHashTable) groups = g_hash_table_new (hash_group, groups_equal);
   Adding adding = { .time = time, .grouping = grouping, .cancellable = cancellable };
+  g_autoptr (GHashTable) names =
+      grouping == LKS_GROUP_BY_MODULE && time->steps[0] != NULL && time->steps[1] != NULL
+          ? map_modules (time->calls)
+          : NULL;
   guint n_sides = 0;
 
   *self = (LksKernelDiff){ .diff = diff,
@@ -138,7 +178,7 @@ lks_kernel_diff_new (const LksCommDiff *diff,
   LKS_FOR_EACH_SIDE (side)
     if (adding.sums[side] != NULL)
       {
-        add_side (self, groups, adding.sums[side], side);
+        add_side (self, groups, adding.sums[side], side, side == LKS_BASELINE ? names : NULL);
         n_sides++;
       }
   self->has_work = n_sides > 0;

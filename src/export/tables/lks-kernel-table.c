@@ -3,10 +3,14 @@
 #include "export/tables/lks-kernel-table.h"
 
 #include "base/lks-number.h"
+#include "export/lks-kernel-labels.h"
 
 #include <glib/gi18n.h>
 
 #define GIGA_IN_TERA 1000
+
+/* Only the rows that changed most are told apart, since that demangles every name. */
+#define MAX_LABELLED 500
 
 enum
 {
@@ -74,6 +78,7 @@ fill_shown (const LksTable *table, gconstpointer record, LksRow *row)
   LksRow plain = *row;
 
   fill (table, record, &plain);
+  plain.cells[NAME].label = g_hash_table_lookup (table->labels, plain.subject);
   *row = plain;
   for (guint i = 0; i < N_FIELDS; i++)
     row->cells[i] = plain.cells[shown_order[i]];
@@ -96,6 +101,7 @@ shown_table_new (const LksQueryReport *report)
   static LksField shown[2][N_FIELDS];
   static gsize is_made;
   gboolean is_fast = FALSE;
+  LksTable *table;
 
   if (g_once_init_enter (&is_made))
     {
@@ -110,8 +116,10 @@ shown_table_new (const LksQueryReport *report)
   LKS_FOR_EACH_POINTER (LksKernelGroup, group, report->kernels->groups)
     LKS_FOR_EACH_SIDE (side)
       is_fast |= lks_kernel_sum_get_gflops (&group->sides[side]) >= GIGA_IN_TERA;
-  return lks_table_new (shown[is_fast], N_FIELDS, sizeof (gpointer),
-                        is_fast ? fill_shown_in_teraflops : fill_shown, report);
+  table = lks_table_new (shown[is_fast], N_FIELDS, sizeof (gpointer),
+                         is_fast ? fill_shown_in_teraflops : fill_shown, report);
+  table->labels = lks_label_kernels (report->kernels, MAX_LABELLED);
+  return table;
 }
 
 static LksTable *

@@ -188,26 +188,18 @@ static void
 find_owners (LksMemoryPage *self)
 {
   LksLiveMemory question = { .diff = self->diff, .pair = self->pair };
-  g_autofree char *moment = NULL;
-  g_autofree char *title = NULL;
+  gboolean is_chosen;
 
   cancel (self);
   if (self->pair == NULL)
     return;
   question.grouping = gtk_drop_down_get_selected (self->grouping);
-  if (lks_memory_canvas_get_times (self->canvas, question.times))
-    {
-      LksSide side = question.times[LKS_CANDIDATE] != LKS_UNKNOWN ? LKS_CANDIDATE : LKS_BASELINE;
-
-      moment = lks_phrase_memory_moment (self->pair->sides[side], question.times[side]);
-      /* Translators: %s is a moment, such as “12 ms into the recording”. */
-      title = g_strdup_printf (_ ("Live: %s"), moment);
-    }
-  gtk_label_set_text (self->moment, title != NULL ? title
+  is_chosen = lks_memory_canvas_get_times (self->canvas, question.times);
+  gtk_label_set_text (self->moment, is_chosen ? _ ("Live at this moment")
                                     : lks_memory_diff_has_both_sides (self->diff)
                                         ? _ ("Live at each run’s peak")
                                         : _ ("Live at the peak"));
-  gtk_widget_set_visible (self->to_peaks, title != NULL);
+  gtk_widget_set_visible (self->to_peaks, is_chosen);
   gtk_widget_set_visible (self->to_timeline, find_traced_moment (self, &(LksMoment){ 0 }));
   self->cancellable = g_cancellable_new ();
   lks_live_memory_find_async (&question, self->cancellable, on_found, self);

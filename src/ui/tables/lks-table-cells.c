@@ -49,7 +49,7 @@ format_side (const LksField *field, const LksCell *cell, LksSide side)
   if (field->flags & LKS_FIELD_PROSE)
     return g_strdup (cell->texts[side]);
   if (field->flags & LKS_FIELD_SYMBOL)
-    return lks_symbol_get_gist (cell->texts[side]);
+    return cell->label != NULL ? g_strdup (cell->label) : lks_symbol_get_gist (cell->texts[side]);
   return lks_text_shorten (field->flags & LKS_FIELD_KEYWORD ? _ (cell->texts[side])
                                                             : cell->texts[side],
                            MAX_TEXT_LENGTH);
