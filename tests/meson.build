@@ -77,6 +77,7 @@ foreach name : [
   'analysis/test-noise-findings',
   'analysis/test-processor-findings',
   'analysis/test-rank-findings',
+  'analysis/test-machine-findings',
   'analysis/test-model-findings',
   'analysis/test-same-calls',
   'analysis/test-size-findings',

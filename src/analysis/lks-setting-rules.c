@@ -17,7 +17,7 @@ typedef enum
 static const char *const patterns[N_RULES] = {
   "(^|_)(timestamp|date|p?pid|uuid|cntvct|monotonic|(start|end|begin|base|collection|created?)_time)(_|$)"
   "|^(time|up_?time|trace_(name|id)|(start|end)_info|cur_[sm]clk|slurm_job_?id|torchelastic_run_id)$"
-  "|^(tid|thread_id|cycle_to_time|result_dir)$|_bdfid$"
+  "|^(tid|thread_id|cycle_to_time|result_dir|storage_limit)$|_bdfid$"
   "|^(train|eval|test|predict)_(runtime|(samples|steps|tokens)_per_second)$",
 
   SECRET_WORD "$|(^|_)(secret|password|credentials?)_|(^|_)(pass|auth)$",

@@ -180,6 +180,8 @@ phrase_omissions (const LksSteps *steps)
   if (steps->set_up > 0)
     g_string_append_printf (text, _ (" The first %s, which set up the program, are left out."),
                             set_up);
+  if (steps->cut->skips_warm_up)
+    g_string_append (text, _ (" What the program calls its warm-up is left out."));
   if (n_prefills > 0)
     g_string_append_printf (
         text,

@@ -71,11 +71,12 @@ static const Rule kernel_classes[] = {
   { LKS_CLASS_REDUCTION, "triton_per*|triton_red*" },
   { LKS_CLASS_COPY, "*multi_tensor_apply*::copy<*|*multi_tensor_apply*copyfunctor*" },
   { LKS_CLASS_ATTENTION, "*flash*|*fmha*|*attention*|*attn*|*sdpa*|*batchdecode*|*batchprefill*|"
-                         "*mla_*|*mlakernel*|*withkvcache*|*mergestate*|bwd_kernel_*|sage_fwd*" },
+                         "*mla_*|*mlakernel*|*withkvcache*|*mergestate*|bwd_kernel_*|sage_fwd*|"
+                         "rpa-*|rpa?-*" },
   { LKS_CLASS_OPTIMIZER, "*multi_tensor_apply*|*adam*|*fused_sgd*|*fusedsgd*|*lamb_*" },
   { LKS_CLASS_NORMALISATION, "*layer_norm*|*layernorm*|*rms_norm*|*rmsnorm*|*batch_norm*|"
                              "*batchnorm*|*bn_fw*|*bn_bw*|*groupnorm*|*group_norm*|*gammabeta*|"
-                             "*rowwisemoments*|*bntraining*|*qknorm*" },
+                             "*rowwisemoments*|*bntraining*|*qknorm*|*l2_norm_f*" },
   { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*miopenconv*|*fprop*|"
                            "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
                            "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
@@ -84,14 +85,16 @@ static const Rule kernel_classes[] = {
   { LKS_CLASS_MATMUL,
     "*gemm*|*gemv*|*matmul*|bmm_*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
     "*matrix_mul*|*matrixmul*|*mul_mat*|*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
-  { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast" },
+  { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast|"
+                    "*dynamic?update?slice*|*dynamic?slice*|reshape|reshape.*|k_get_rows*" },
   { LKS_CLASS_REDUCTION, "*reduce*|*softmax*|*sort*|*topk*|*scan*|*pool*|"
                          "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
   { LKS_CLASS_ELEMENTWISE,
     "*elementwise*|*dropout*|*gelu*|*silu*|*swiglu*|*relu*|"
     "*act_and_mul*|*rotary*|*rope*|*_add*|*_mul|*_mul_*|*_mul(*|*_mul<*|*_muls*|*_multiply*|"
     "*_sub*|*div*|*fill*|"
-    "*zeroslike*|*_neg|*_neg_*" },
+    "*zeroslike*|*_neg|*_neg_*|*unary_*op_kernel*|loop_*fusion*|multiply_*fusion*|subtract_*fusion*|"
+    "add_*fusion*|broadcast_*fusion*" },
 };
 
 /* In lower case. */
@@ -107,19 +110,22 @@ static const Rule operator_classes[] = {
     "aten::dot|*matmul*|aten::linear|aten::_scaled_mm|aten::_int_mm|*gemm*|"
     "quantized::linear*|aten::_weight_int?pack_mm*|aten::_grouped_mm|aten::_addmm_activation|"
     "*fused_moe*|*ck_moe_stage*|triton_tem*|dot|dot_general" },
-  { LKS_CLASS_COPY, "aten::copy_|aten::_to_copy|aten::to|aten::clone|aten::contiguous|aten::cat|"
-                    "aten::stack|aten::_foreach_copy*|cast" },
+  { LKS_CLASS_COPY,
+    "aten::copy_|aten::_to_copy|aten::to|aten::clone|aten::contiguous|aten::cat|"
+    "aten::stack|aten::_foreach_copy*|cast|slice|stridedslice*|tensormove|transpose" },
   { LKS_CLASS_REDUCTION,
     "aten::sum|aten::mean|aten::max|aten::min|aten::amax|aten::var*|aten::std*|"
     "aten::argm*|*softmax*|aten::sort|aten::topk|aten::cumsum|*_norm|*pool*|"
-    "aten::nll_loss*|aten::any|aten::all|reduce*|triton_per*|triton_red*" },
+    "aten::nll_loss*|aten::any|aten::all|reduce*|biasaddgrad|triton_per*|triton_red*" },
   { LKS_CLASS_ELEMENTWISE,
     "aten::add*|aten::sub*|aten::mul|aten::mul_|aten::div*|aten::pow*|"
     "aten::neg*|aten::exp|aten::log|aten::sqrt*|aten::rsqrt*|*gelu*|*silu*|"
     "*relu*|aten::tanh*|aten::sigmoid*|aten::threshold*|aten::clamp*|"
     "aten::where|aten::lerp*|*dropout*|aten::bernoulli*|aten::*fill_|"
     "aten::zero_|aten::sin|aten::cos|aten::erf|aten::_foreach*|aten::mish*|aten::elu*|"
-    "aten::hard*|aten::softplus*|aten::abs*|aten::reciprocal*|aten::rsub|triton_poi*" },
+    "aten::hard*|aten::softplus*|aten::abs*|aten::reciprocal*|aten::rsub|triton_poi*|"
+    "add|addv2|biasadd|sub|mul|realdiv|exp|log|sin|cos|tanh|sigmoid|sqrt|rsqrt|square|pow|"
+    "maximum|minimum|select|selectv2|isfinite|assign???variableop" },
 };
 
 /* Inductor's and XLA's. */
@@ -253,7 +259,7 @@ static const Rule step_kinds[] = {
 /* In lower case. The first name a process or a machine, and so differ between any two runs. */
 static const Rule setting_weights[] = {
   { -1, "*host*name*|*thread*id*|*pid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
-        "*uname*node*|*uname*version|*poolinfo*" },
+        "*uname*node*|*uname*version|*poolinfo*|*prof_rule_*" },
   { 8, "*torch?version" },
   { 7, "*deviceproperties › 0 › name" },
   { 1, "*cmake?version|*clang?version|*gcc?version|*pip?version|*deviceproperties*name" },
@@ -486,6 +492,28 @@ lks_vocabulary_find_data_type (const char *kernel)
   return data_types[apply_in_lower_case (RULES (kernel_data_types), kernel)];
 }
 
+/* A launch that hands its work to another thread of the host, and not to the device. */
+gboolean
+lks_vocabulary_only_queues (const char *launch)
+{
+  return strcmp (launch, "torch_to_npu") == 0;
+}
+
+/* A range around one pass through a model. */
+gboolean
+lks_vocabulary_is_one_pass (const char *range)
+{
+  return apply_in_lower_case (&(Rule){ TRUE, "forward|forward?pass|fwd|backward|backward?pass" }, 1,
+                              range);
+}
+
+gboolean
+lks_vocabulary_is_warm_up (const char *range)
+{
+  return g_ascii_strncasecmp (range, "warm", 4) == 0 &&
+         apply_in_lower_case (&(Rule){ TRUE, "warmup*|warm?up*" }, 1, range);
+}
+
 /* "prefill" or "decode", or NULL if the name of a step's range does not say. */
 const char *
 lks_vocabulary_find_step_kind (const char *range)
@@ -534,7 +562,8 @@ lks_vocabulary_is_migration_to_host (const char *copy)
 gboolean
 lks_vocabulary_is_of_pytorch (const char *call)
 {
-  return g_str_has_prefix (call, "aten::") || g_str_has_prefix (call, "Torch-Compiled");
+  return g_str_has_prefix (call, "aten::") || g_str_has_prefix (call, "Torch-Compiled") ||
+         strstr (call, "at::native::") != NULL;
 }
 
 gboolean

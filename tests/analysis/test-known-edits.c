@@ -233,7 +233,7 @@ test_anomaly_detection (void)
 
 /* The host waits for the kernel before or after it prepares the next request. */
 static const char *
-write_server (const char *name, gboolean waits_first)
+write_server (const char *name, gboolean waits_first, gboolean records_waits)
 {
   Trace trace = begin ();
 
@@ -251,17 +251,24 @@ write_server (const char *name, gboolean waits_first)
       trace.host++;
       mark (&trace, "ProfilerStep#", step, start);
     }
+  if (!records_waits)
+    g_string_replace (trace.text, "cudaStreamSynchronize", "cudaEventQuery", 0);
   return finish (&trace, name);
 }
 
 static void
 test_moved_sync (void)
 {
-  g_autoptr (LksTree) report =
-      lks_test_diff_json (write_server ("late.json", FALSE), write_server ("early.json", TRUE));
+  g_autoptr (LksTree) report = lks_test_diff_json (write_server ("late.json", FALSE, TRUE),
+                                                   write_server ("early.json", TRUE, TRUE));
+  g_autoptr (LksTree) polled = lks_test_diff_json (write_server ("a.json", FALSE, FALSE),
+                                                   write_server ("b.json", TRUE, FALSE));
 
   lks_assert_at (report, FIRST ("mechanisms/0"), "sync");
-  lks_assert_contains (lks_test_text_at (report, FIRST ("text")),
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "from 0 to 4.003 ms");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "Most of it is in parse_request");
+  lks_assert_at (polled, FIRST ("mechanisms/0"), "sync");
+  lks_assert_contains (lks_test_text_at (polled, FIRST ("text")),
                        "parse_request takes about as long as before, 6.000 ms → 6.000 ms");
 }
 

@@ -614,6 +614,68 @@ test_first_pass_is_warm_up (void)
                        "1 step of warm-up is left out");
 }
 
+static void
+run_pass (Trace *trace, int duration, gboolean trains)
+{
+  launch (trace, "aten::embedding", "gather", 10);
+  for (int i = 0; i < (trains ? 6 : 2); i++)
+    launch (trace, "aten::mm", "gemm", duration);
+  if (trains)
+    launch (trace, "aten::_fused_adam_", "adam", duration);
+  synchronize (trace);
+}
+
+/* The program warms up by training, and then times its forward pass. */
+static void
+test_named_warm_up (void)
+{
+  Trace trace = begin ();
+  g_autoptr (LksTree) report = NULL;
+
+  for (int i = 0; i < 8; i++)
+    {
+      int start = trace.host;
+
+      run_pass (&trace, 1000, TRUE);
+      mark (&trace, "Warm-up ", i, start);
+    }
+  trace.host++;
+  for (int i = 0; i < 6; i++)
+    run_pass (&trace, 1000, FALSE);
+  report = finish_and_report (&trace, "benchmark.json");
+  assert_near (report, "summary/mean_step_ns/baseline", 2.02);
+  lks_assert_contains (lks_test_run_cli ("show", lks_test_path ("benchmark.json"), NULL).out,
+                       "calls its warm-up is left out");
+  g_assert_null (strstr (lks_test_run_cli ("show", lks_test_path ("benchmark.json"), NULL).out,
+                         "of the kind"));
+}
+
+static const char *
+write_layers_in (const char *name, const char *range)
+{
+  Trace trace = begin ();
+
+  for (int layer = 0; layer < 12; layer++)
+    {
+      launch (&trace, "aten::arange", "arange", 10);
+      launch (&trace, "aten::mm", "gemm", 1000);
+    }
+  add (&trace, "user_annotation", range, 999, trace.host + 1);
+  return finish (&trace, name);
+}
+
+static void
+test_layers_in_a_forward_pass (void)
+{
+  const char *pass = write_layers_in ("pass.json", "forward pass"),
+             *loop = write_layers_in ("loop.json", "benchmark");
+  g_autoptr (LksTree) layers = lks_test_diff_json (pass, pass);
+  g_autoptr (LksTree) steps = lks_test_diff_json (loop, loop);
+
+  lks_assert_at (layers, "summary/steps/baseline/source", "whole");
+  lks_assert_at (steps, "summary/steps/baseline/source", "inferred");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -638,6 +700,8 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/kernel-picks-token", test_kernel_picks_token);
   g_test_add_func ("/steps/second-loop-of-copies", test_second_loop_of_copies);
   g_test_add_func ("/steps/first-pass-is-warm-up", test_first_pass_is_warm_up);
+  g_test_add_func ("/steps/named-warm-up", test_named_warm_up);
+  g_test_add_func ("/steps/layers-in-a-forward-pass", test_layers_in_a_forward_pass);
   g_test_add_func ("/steps/set-up", test_set_up);
   g_test_add_func ("/steps/kernel-list", test_kernel_list);
   g_test_add_func ("/steps/damaged-header", test_damaged_header);

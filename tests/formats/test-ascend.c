@@ -324,6 +324,10 @@ test_syncs (void)
   lks_assert_contains (lks_test_text_at (added, "summary/findings/0/text"), "from 0 to 4 a step");
   lks_assert_contains (lks_test_text_at (added, "summary/findings/0/text"), "made by aten::item");
   lks_assert_at (unknown, "summary/findings/0/mechanisms/0", "host-code");
+
+  /* An operator only queues its kernel, so the wait after it is still the host's launching. */
+  lks_assert_contains (lks_test_ask ("table ledger queued"), "idle > launching > aten::mm");
+  g_assert_null (strstr (lks_test_ask ("table ledger queued"), "latency"));
 }
 
 /* Without a framework, the host allocates for 400 µs between two launches, which begin a step each.

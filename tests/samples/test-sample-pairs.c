@@ -53,7 +53,7 @@ static const Answer answers[] = {
   { "pytorch/gloo_4rank/base", "pytorch/gloo_4rank/buckets", 0, 0, LKS_PACE_SLOWER, LKS_BY_BUCKETS,
     "*9 collectives*instead of 3*" },
   { "pytorch/gloo_4rank/base", "pytorch/gloo_4rank/extra_op", 0, 0, LKS_PACE_SAME, LKS_BY_CALLS,
-    "*mostly in broadcast, whose transfer went from 0 *" },
+    "*above all in broadcast, whose transfer went from 0 *" },
   { "pytorch/b200_tp8", NULL, 0, 0, LKS_PACE_UNKNOWN, LKS_BY_LAUNCHES, "*86.?? %*" },
   { "ascend/qwen3-4rank-pp2dp2", NULL, 0, 0, LKS_PACE_UNKNOWN, LKS_BY_IMBALANCE,
     "Ranks 2-3 are late*" },

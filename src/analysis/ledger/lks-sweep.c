@@ -398,7 +398,10 @@ sweep_latency (Sweep *self, LksSpan gap, const Interval *next)
   LksLeaf latency =
       lks_leaf_blank (LKS_TIME_IDLE, lks_rank_ledger_find_call (self->full, next->launch));
 
-  latency.gap = LKS_HELD_BY_LATENCY;
+  /* Ascend's operators only queue their work, and another thread of the host then launches it. */
+  latency.gap = launch != NULL && lks_vocabulary_only_queues (launch->type->name)
+                    ? LKS_HELD_BY_HOST
+                    : LKS_HELD_BY_LATENCY;
   for (gint64 time = gap.start, until; time < gap.end; time = until)
     {
       guint32 holder = LKS_NONE;

@@ -7,6 +7,9 @@
 /* Ranges are the steps themselves if this share of the work is issued from the first on. */
 #define MIN_NAMED_SHARE 0.5
 
+/* Two ranges are one warm-up if the pause between them is at most this share of the first. */
+#define MAX_PAUSE_IN_WARM_UP 0.1
+
 /* How to tell the events that mark steps. */
 typedef struct
 {
@@ -16,6 +19,7 @@ typedef struct
   const char *name;           /* that was inferred, or that matched first */
   const LksEventType *launch; /* as LksRepeated has it */
   LksMeanings *meanings;
+  gboolean skips_warm_up; /* that the program has put ranges around */
 } Marker;
 
 typedef struct
@@ -128,6 +132,30 @@ add_marks (Marker *marker, const LksSequence *sequence, GArray *marks)
     LKS_AT (marks, Mark, first)->starts_capture = TRUE;
 }
 
+/* What is left of @capture after the first ranges that the program calls its warm-up. Later ones
+ * belong to other phases of a benchmark. */
+static LksSpan
+skip_warm_up (const LksRank *rank, LksSpan capture)
+{
+  LksSpan last = LKS_SPAN_UNKNOWN;
+
+  for (guint32 i = lks_events_count_before (rank->host, capture.start),
+               end = lks_events_count_before (rank->host, capture.end);
+       i < end; i++)
+    {
+      const LksEvent *event = LKS_AT (rank->host, LksEvent, i);
+
+      if (last.start != LKS_UNKNOWN &&
+          (double) (event->span.start - last.end) >
+              MAX_PAUSE_IN_WARM_UP * (double) lks_span_get_length (last))
+        break;
+      if (event->type->role == LKS_ROLE_RANGE && event->span.end > last.end &&
+          lks_vocabulary_is_warm_up (event->type->name))
+        last = event->span;
+    }
+  return (LksSpan){ CLAMP (last.end, capture.start, capture.end), capture.end };
+}
+
 static GArray *
 list_marks (Marker *marker, const LksRun *run, guint32 index)
 {
@@ -138,7 +166,9 @@ list_marks (Marker *marker, const LksRun *run, guint32 index)
     {
       g_auto (LksSequence) sequence = { 0 };
 
-      lks_sequence_init (&sequence, rank, *capture, marker->meanings);
+      lks_sequence_init (&sequence, rank,
+                         marker->skips_warm_up ? skip_warm_up (rank, *capture) : *capture,
+                         marker->meanings);
       add_marks (marker, &sequence, marks);
     }
   return marks;
@@ -263,6 +293,7 @@ try_marker (LksCut *self, LksRun *run, Marker *marker, GCancellable *cancellable
     return FALSE;
   self->source = marker->source;
   self->marker = marker->name;
+  self->skips_warm_up = marker->skips_warm_up;
   apply_marks (self, run, marks_by_rank, reference);
   return TRUE;
 }
@@ -285,11 +316,12 @@ count_kernels (const LksRank *rank)
 }
 
 static LksRepeated
-infer (const LksRun *run, const char *preferred, LksMeanings *meanings, GCancellable *cancellable)
+infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *cancellable)
 {
   const LksRank *busiest = lks_run_get_rank (run, 0);
   g_autoptr (LksRank) opened = NULL;
   g_auto (LksSequence) sequence = { 0 };
+  LksSpan capture;
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
     if (count_kernels (rank) > 2 * count_kernels (busiest) || busiest->captures->len == 0)
@@ -297,7 +329,19 @@ infer (const LksRun *run, const char *preferred, LksMeanings *meanings, GCancell
   if (busiest->captures->len == 0)
     return (LksRepeated){ 0 };
   opened = lks_rank_open (busiest);
-  lks_sequence_init (&sequence, opened, *LKS_AT (busiest->captures, LksSpan, 0), meanings);
+  capture = *LKS_AT (busiest->captures, LksSpan, 0);
+  if (skip_warm_up (opened, capture).start > capture.start)
+    {
+      g_auto (LksSequence) timed = { 0 };
+      LksRepeated repeated;
+
+      lks_sequence_init (&timed, opened, skip_warm_up (opened, capture), marker->meanings);
+      repeated = lks_sequence_infer_marker (&timed, preferred, cancellable);
+      marker->skips_warm_up = repeated.name != NULL;
+      if (marker->skips_warm_up)
+        return repeated;
+    }
+  lks_sequence_init (&sequence, opened, capture, marker->meanings);
   return lks_sequence_infer_marker (&sequence, preferred, cancellable);
 }
 
@@ -308,7 +352,7 @@ lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable)
   g_autoptr (LksCut) self = g_new0 (LksCut, 1);
   g_autoptr (LksMeanings) meanings = lks_meanings_new ();
   g_autoptr (GHashTable) verdicts = g_hash_table_new (NULL, NULL);
-  Marker marker = { LKS_STEPS_BY_MARKER, options.marker, verdicts, NULL, NULL, meanings };
+  Marker marker = { LKS_STEPS_BY_MARKER, options.marker, verdicts, NULL, NULL, meanings, FALSE };
 
   self->labels = g_ptr_array_new ();
   if (options.marker != NULL)
@@ -320,7 +364,7 @@ lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable)
   if (self->source == LKS_STEPS_WHOLE && !options.takes_whole &&
       (options.preferred != NULL || !try_marker (self, run, &marker, cancellable)))
     {
-      LksRepeated repeated = infer (run, options.preferred, meanings, cancellable);
+      LksRepeated repeated = infer (run, options.preferred, &marker, cancellable);
 
       marker.source = LKS_STEPS_INFERRED;
       marker.name = repeated.name;

@@ -313,7 +313,8 @@ tally_rank (LksSteps *self,
         continue;
       if (is_device || issued >= steps[event->step].issues.start)
         add_work (self, tallies, steps, event->step, issued, event->span);
-      if (!tallies[event->step].runs_optimizer)
+      if (!tallies[event->step].runs_optimizer &&
+          (is_marked || issued >= steps[event->step].issues.start))
         tallies[event->step].runs_optimizer =
             lks_meanings_classify (meanings, event->type) == LKS_CLASS_OPTIMIZER;
     }

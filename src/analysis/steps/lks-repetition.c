@@ -300,9 +300,9 @@ is_within (const LksSequence *self, const LksEvent *event, LksMeaning meaning)
   return event != NULL;
 }
 
-/* The layers of one pass repeat too. But they lie in one call of a module, or end in a classifier,
- * or have other work both before and after them; a capture that was cut out of a longer run has
- * neither. */
+/* The layers of one pass repeat too. But they lie in one call of a module or pass, or end in a
+ * classifier, or have other work both before and after them; a capture that was cut out of a longer
+ * run has neither. */
 static gboolean
 are_layers (const LksSequence *self, GPtrArray *markers)
 {
@@ -319,7 +319,9 @@ are_layers (const LksSequence *self, GPtrArray *markers)
     if (is_within (self, get_piece (self, i)->event, LKS_MEANS_FIRST_LAYER | LKS_MEANS_BOUNDARY))
       return FALSE;
   for (const LksEvent *call = first; (call = lks_rank_get_parent (self->rank, call)) != NULL;)
-    if (call->type->role == LKS_ROLE_MODULE && call->span.end > get_cut (self, last, FALSE))
+    if (call->span.end > get_cut (self, last, FALSE) &&
+        (call->type->role == LKS_ROLE_MODULE ||
+         (call->type->role == LKS_ROLE_RANGE && lks_vocabulary_is_one_pass (call->type->name))))
       return TRUE;
 
   for (guint i = begin; i < end; i++)

@@ -108,6 +108,7 @@ typedef struct
   double bytes[LKS_N_SIDES];
   double threads[LKS_N_SIDES]; /* that all its kernels launch, or 0 */
   double staging[LKS_N_SIDES]; /* idle time within the host's calls that copy, or its page faults */
+  double waits[LKS_N_SIDES];   /* of the host for the device, if they are the evidence; else 0 */
   double in_host_code;         /* the part of its time in which the device waits for plain code */
   double factor;               /* by which most operators or kernels are called more often, or 0 */
   double n_generated[LKS_N_SIDES];  /* kernels that a compiler made, in the whole step */

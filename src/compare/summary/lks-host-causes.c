@@ -136,6 +136,8 @@ search_whole_host (LksSearch *self)
                       claim);
   memcpy (finding->amounts, lks_finding_has (finding, LKS_BY_UNIFORM) ? own : finding->times,
           sizeof own);
+  if (!lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]))
+    lks_finding_add_mechanism (finding, LKS_BY_HOST_CODE);
   finding->shares[0] = outstanding;
   finding->is_host_bound = net / change < MOST;
 }
@@ -227,6 +229,7 @@ lks_search_host (LksSearch *self)
 {
   search_start_of_profiler (self);
   lks_search_size_of_graphs (self);
+  lks_search_moved_wait (self);
   lks_search_host_code (self);
   if (self->has_device)
     {

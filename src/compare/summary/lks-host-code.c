@@ -140,17 +140,28 @@ goes_with_work (const LksSearch *self, Suspect suspect)
          (lks_search_get_change (self, work) - awaited) / suspect.change <= -MIN_OFFSET;
 }
 
+static gboolean
+is_unnamed (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_host_time (self, index, NULL) && lks_search_get (self, index)->call == LKS_ROOT_CALL;
+}
+
 /* On a host that is faster or slower all over, a function that changed alike is one of many. */
 static gboolean
 goes_with_host (const LksSearch *self, Suspect suspect, const double held[LKS_N_SIDES])
 {
   const LksCallTotals *own = get_pair (self, suspect.call)->totals;
-  double share = suspect.change / (held[1] - held[0]);
+  double share = suspect.change / (held[1] - held[0]),
+         times[] = { get_own_time (&own[0]), get_own_time (&own[1]) };
 
-  return !self->is_alone && self->has_device && suspect.call != LKS_ROOT_CALL && share > 0 &&
-         share < MIN_OWN_SHARE &&
-         fabs (log (get_own_time (&own[1]) / get_own_time (&own[0]) * held[0] / held[1])) <
-             log (MIN_STANDING_OUT);
+  if (suspect.call == LKS_ROOT_CALL)
+    {
+      g_autoptr (LksClaim) unnamed = lks_search_select (self, is_unnamed, NULL);
+
+      lks_search_add_up (self, unnamed, times);
+    }
+  return !self->is_alone && self->has_device && share > 0 && share < MIN_OWN_SHARE &&
+         fabs (log (times[1] / times[0] * held[0] / held[1])) < log (MIN_STANDING_OUT);
 }
 
 static gboolean

@@ -41,6 +41,7 @@ void lks_search_compiled_code (LksSearch *self);
 void lks_search_dispatch (LksSearch *self);
 void lks_search_syncs (LksSearch *self);
 void lks_search_exposed_code (LksSearch *self);
+void lks_search_moved_wait (LksSearch *self);
 void lks_search_name_host_work (const LksSearch *self, LksFinding *finding, LksClaim *claim);
 void lks_search_locate_maker (const LksSearch *self, LksFinding *finding, gboolean of_launches);
 gboolean lks_search_is_filled_by_work (const LksSearch *self, double idle_change);

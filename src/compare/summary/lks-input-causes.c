@@ -138,15 +138,15 @@ lks_search_input (LksSearch *self)
             sizeof loader);
 }
 
-/* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But where other
- * findings show other work, a wait that doubled or halved and is most of the change comes with it.
+/* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But beside other
+ * work or another device, a wait that doubled or halved and is most of the change comes with it.
  */
 void
 lks_search_uneven_input (LksSearch *self)
 {
   g_autoptr (LksClaim) claim = lks_search_select (self, is_input, NULL);
   double loader[LKS_N_SIDES];
-  gboolean has_edit = FALSE;
+  gboolean has_edit = !lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]);
 
   LKS_FOR_EACH (LksFinding, finding, self->findings)
     has_edit |= lks_finding_has (finding, LKS_BY_SHAPES) || lks_finding_has (finding, LKS_BY_CALLS);

@@ -141,6 +141,16 @@ have_graphs_taken_launches (const LksSearch *self, const double launches[LKS_N_S
   return (replayed[0] - replayed[1]) / (launches[1] - launches[0]) >= MIN_REPLAYED_SHARE;
 }
 
+gboolean
+lks_search_has_other_graphs (const LksSearch *self)
+{
+  double launches[LKS_N_SIDES];
+
+  get_launches (self, launches);
+  return lks_counts_differ (launches, LAUNCHES_SHARE) &&
+         have_graphs_taken_launches (self, launches);
+}
+
 /* One launch a step can bound a run only if it is a kernel's, and @idle is as short as a launch. */
 static gboolean
 is_one_other_launch (const LksSearch *self, double idle)

@@ -350,7 +350,8 @@ describe_rest (const LksSearch *self)
     most = parts[part] > parts[most] ? part : most;
   if (!(fabs (change) >= self->least))
     return described;
-  described.is_mood = goes_with_mood (self, rest);
+  described.is_mood =
+      goes_with_mood (self, rest) && (self->is_processor || parts[LKS_TIME_IDLE] < LKS_HELD_SHARE);
   if (parts[most] >= LKS_HELD_SHARE)
     described.part = most;
   described.is_input = input >= LKS_HELD_SHARE;

@@ -81,6 +81,7 @@ void lks_search_find_newcomer (const LksSearch *self, LksFinding *finding, const
 void lks_search_find_new_communicator (const LksSearch *self, LksFinding *finding);
 void lks_search_list_shares (const LksSearch *self, LksFinding *finding, LksClaim *claim);
 gboolean lks_search_count_generated (const LksSearch *self, double generated[LKS_N_SIDES]);
+gboolean lks_search_has_other_graphs (const LksSearch *self);
 gboolean lks_search_count_graphs (const LksSearch *self, double n_graphs[LKS_N_SIDES]);
 gboolean lks_counts_differ (const double counts[LKS_N_SIDES], double share);
 

@@ -18,6 +18,11 @@
 /* Copies are the cause, whatever the syncs, from this share of the change on. */
 #define MOSTLY_COPYING 0.7
 
+/* The host's wait for the device has changed from this share on. It explains idling if it changed
+ * by this share of that. */
+#define OTHER_WAIT 0.5
+#define MIN_SHARE_OF_WAIT 0.6
+
 static gboolean
 is_idle_or_copy (const LksSearch *self, guint32 index, gconstpointer data)
 {
@@ -195,6 +200,15 @@ are_only_closing (const LksSearch *self, const double syncs[LKS_N_SIDES])
          self->time->steps[lks_search_get_longer_side (self, 0)]->cut->source == LKS_STEPS_WHOLE;
 }
 
+/* A host that waits longer than its device idles launches fast enough, if it may run ahead. */
+static gboolean
+has_time_to_spare (const LksSearch *self, double idle)
+{
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+
+  return self->is_alone && all[0].blocked + all[1].blocked >= idle;
+}
+
 /* A sync drains the queue, after which the device waits for all that the host does. */
 void
 lks_search_syncs (LksSearch *self)
@@ -209,7 +223,7 @@ lks_search_syncs (LksSearch *self)
   if (!have_syncs_changed (self, syncs) || are_only_closing (self, syncs) ||
       !lks_search_can_syncs_explain (self, leave_out_latency (self, claim)) ||
       lks_search_is_filled_by_work (self, change) || is_mostly_copying (self, change) ||
-      (lks_counts_differ (launches, LAUNCHES_SHARE) &&
+      (lks_counts_differ (launches, LAUNCHES_SHARE) && !has_time_to_spare (self, change) &&
        get_host_change (self, launches) / get_host_change (self, syncs) > LAUNCHES_PER_SYNC) ||
       (!lks_search_is_most_of_change (self, claim) &&
        lks_search_test (self, claim) == LKS_SIGNAL_NOISE))
@@ -249,4 +263,31 @@ lks_search_exposed_code (LksSearch *self)
   lks_finding_add_mechanism (finding, LKS_BY_OVERLAP);
   lks_search_set_place (self, finding, call);
   memcpy (finding->amounts, own, sizeof own);
+}
+
+/* Where as many syncs were recorded, their time shows that they moved, whatever the code is called:
+ * the host waits longer or less for the same work, and the device as much for the host. */
+void
+lks_search_moved_wait (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_host_time, NULL);
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double blocked[] = { all[0].blocked, all[1].blocked }, wait = blocked[1] - blocked[0],
+         change = lks_search_get_change (self, claim), launches[LKS_N_SIDES], syncs[LKS_N_SIDES];
+  LksFinding *finding;
+
+  get_launches (self, launches);
+  if (self->is_alone || !self->has_device || !self->time->ledgers[0]->calls->has_runtime ||
+      !self->time->ledgers[1]->calls->has_runtime || have_syncs_changed (self, syncs) ||
+      !self->mood.is_same_work || lks_counts_differ (launches, LAUNCHES_SHARE) ||
+      !lks_counts_differ (blocked, OTHER_WAIT) || !(wait / change >= MIN_SHARE_OF_WAIT) ||
+      (all[1].device - all[0].device) / wait > 1 - MOST ||
+      !lks_search_is_most_of_change (self, claim))
+    return;
+  finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
+  lks_finding_add_mechanism (finding, LKS_BY_OVERLAP);
+  finding->newcomer = LKS_NONE;
+  memcpy (finding->waits, blocked, sizeof blocked);
+  LKS_FOR_EACH_SIDE (side)
+    finding->amounts[side] = get_own_time (&all[side]);
 }

@@ -87,7 +87,8 @@ lks_search_compilation (LksSearch *self)
   finding->is_compilation = TRUE;
 }
 
-/* Where first calls are most of the change in idling, the rest is the many shorter ones. */
+/* Where first calls are most of the change in idling, the rest is the many shorter ones, unless
+ * graphs explain it. */
 void
 lks_search_first_calls (LksSearch *self)
 {
@@ -102,7 +103,8 @@ lks_search_first_calls (LksSearch *self)
   lks_search_add_up (self, stalls, times);
   lks_search_add_up (self, idle, all);
   is_cold = !(fmax (times[0] / all[0], times[1] / all[1]) < MIN_SHARE_OF_IDLING);
-  takes_all = !self->is_alone && is_cold && share >= COLD_SHARE && share <= 1;
+  takes_all = !self->is_alone && is_cold && share >= COLD_SHARE && share <= 1 &&
+              !lks_search_has_other_graphs (self);
   if ((!is_cold &&
        !(changes[LKS_ROOT_CALL] / lks_time_diff_get_change (self->time) >= MIN_SHARE_OF_CHANGE)) ||
       lks_search_test (self, stalls) == LKS_SIGNAL_NOISE)

@@ -457,6 +457,31 @@ diagnose (LksWorkUnit *unit, const Survey *survey)
       }
 }
 
+static gboolean
+is_bare_product (const LksWorkUnit *unit)
+{
+  const LksLeaf *leaf = unit->all.costliest[unit->all.costliest[LKS_BASELINE] == NULL];
+
+  return !unit->is_operator && leaf != NULL && leaf->class == LKS_CLASS_MATMUL;
+}
+
+/* Without operators, a library that picks other tiles for as many products seems to call some
+ * kernels more often and others less. */
+static void
+notice_other_tiles (GPtrArray *units)
+{
+  double launches[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
+    LKS_FOR_EACH_SIDE (side)
+      launches[side] += is_bare_product (unit) ? unit->all.launches[side] : 0;
+  LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
+    LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+      if (form->mechanism == LKS_BY_CALLS && is_bare_product (unit) &&
+          !lks_counts_differ (launches, SAME_COUNT))
+        form->mechanism = LKS_BY_REPLACED;
+}
+
 void
 lks_search_diagnose_work (LksSearch *self)
 {
@@ -502,6 +527,7 @@ lks_search_diagnose_work (LksSearch *self)
     diagnose (unit, &survey);
   if (self->has_device)
     {
+      notice_other_tiles (units);
       lks_search_infer_sizes_from_grids (self);
       lks_search_infer_sizes_from_copies (self);
     }

@@ -14,6 +14,9 @@
 /* Another cause within a finding is worth a word from this share of it. */
 #define MIN_SHARE_OF_OTHER_CAUSE 0.25
 
+/* A device with a full queue idles for up to this long between two kernels. */
+#define MAX_KERNEL_GAP_NS 5000
+
 /* Two figures agree if they differ by less than this share. */
 #define TRIFLE 0.02
 
@@ -66,6 +69,29 @@ lks_say_input (LksWording *self)
     lks_say_place (self);
 }
 
+/* Whether its idling is no more than a device takes to start each kernel of a full queue. */
+gboolean
+lks_finding_is_between_kernels (const LksFinding *finding, const LksTimeDiff *time)
+{
+  double n_kernels = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    n_kernels += posting->leaf->part != LKS_TIME_IDLE ? posting->leaf->count : 0;
+  return finding->reason == LKS_REASON_LATENCY &&
+         (time->steps[0] == NULL || time->steps[1] == NULL) &&
+         finding->time <= n_kernels * MAX_KERNEL_GAP_NS;
+}
+
+/* PyTorch's profiler can be told to record only the device. */
+static gboolean
+runs_kernels_of_pytorch (const LksTimeDiff *time)
+{
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    if (posting->leaf->work != NULL && lks_vocabulary_is_of_pytorch (posting->leaf->work->name))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 say_gaps (LksWording *self)
 {
@@ -89,7 +115,10 @@ say_gaps (LksWording *self)
              self->grew ? _ ("Gaps: the device idles %s longer{ a step}.")
                         : _ ("Gaps: the device idles %s less{ a step}."),
              time);
-  if (finding->reason == LKS_REASON_LATENCY)
+  if (lks_finding_is_between_kernels (finding, self->time))
+    lks_say (self,
+             _ ("Those are the few microseconds that a device takes from one kernel to the next."));
+  else if (finding->reason == LKS_REASON_LATENCY)
     lks_say (
         self,
         _ ("Its work had been launched, so it waited for another stream or for the launch to arrive."));
@@ -261,14 +290,38 @@ lks_say_host_code (LksWording *self)
   else if (!lks_time_diff_has_operators (self->time) && place == NULL)
     lks_say (
         self,
-        _ ("To see which part it is, put NVTX or roctx ranges around the code; with PyTorch’s profiler, record the CPU too."));
+        runs_kernels_of_pytorch (self->time)
+            ? _ ("To see which part it is, put NVTX or roctx ranges around the code; with PyTorch’s profiler, record the CPU too.")
+            : _ ("To see which part it is, put NVTX or roctx ranges around the code."));
   else
     lks_say_missing_stacks (self);
+}
+
+static void
+say_moved_wait (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+
+  lks_say (
+      self,
+      self->grew
+          ? _ ("Syncs: the host’s wait for the same work went from %s to %s{ a step}, so less of its own code runs beside the device’s work.")
+          : _ ("Syncs: the host’s wait for the same work went from %s to %s{ a step}, so more of its own code runs beside the device’s work."),
+      lks_as_time (self, finding->waits[0]), lks_as_time (self, finding->waits[1]));
+  lks_say (self, _ ("That code went from %s to %s."), lks_as_time (self, finding->amounts[0]),
+           lks_as_time (self, finding->amounts[1]));
+  if (finding->call != LKS_NONE)
+    lks_say (self, _ ("Most of it is in %s."), name_call (self, finding->call));
 }
 
 void
 lks_say_exposed_code (LksWording *self)
 {
+  if (self->finding->waits[0] + self->finding->waits[1] > 0)
+    {
+      say_moved_wait (self);
+      return;
+    }
   lks_say (
       self,
       self->grew

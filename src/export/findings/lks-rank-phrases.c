@@ -45,7 +45,7 @@ lks_say_imbalance (LksWording *self)
     {
       lks_say (self,
                finding->shares[0].name != NULL ? _ ("The difference is in %s.")
-                                               : _ ("The difference is in compute, mostly %s."),
+                                               : _ ("The difference is in compute, above all %s."),
                finding->shares[0].name != NULL ? lks_as_name (self, finding->shares[0].name)
                                                : lks_phrase_class (finding->shares[0].class));
       if (lks_finding_has (finding, LKS_BY_SHAPES))
@@ -91,8 +91,8 @@ say_bandwidth (LksWording *self, const char *before, const char *after)
   lks_say (
       self,
       has_sizes
-          ? _ ("Bandwidth: moving the same messages went from %s to %s{ a step}, mostly in %s.")
-          : _ ("Bandwidth: the time of the same number of collectives went from %s to %s{ a step}, mostly in %s."),
+          ? _ ("Bandwidth: moving the same messages went from %s to %s{ a step}, above all in %s.")
+          : _ ("Bandwidth: the time of the same number of collectives went from %s to %s{ a step}, above all in %s."),
       all[0], all[1], finding->subject);
   if (strcmp (all[0], before) != 0 || strcmp (all[1], after) != 0)
     lks_say (self, _ ("The part that compute does not hide went from %s to %s."), before, after);
@@ -113,7 +113,7 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
   if (self->is_alone)
     lks_say (
         self,
-        _ ("Communication that compute does not hide takes %s, which is %s of {a step|the capture}; most of it is %s."),
+        _ ("Communication that compute does not hide takes %s, which is %s of {a step|the capture}; the largest part is %s."),
         lks_as_time (self, finding->time), lks_as_share_of_step (self), finding->subject);
   else if (mechanism == LKS_BY_BUCKETS && isnan (finding->bytes[0] + finding->bytes[1]))
     lks_say (
@@ -139,8 +139,8 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
     lks_say (
         self,
         finding->scope == LKS_SCOPE_SUBJECT
-            ? _ ("Collectives went from %s to %s{ a step}, mostly in %s, whose transfer went from %s to %s.")
-            : _ ("Collectives went from %s to %s{ a step}, mostly in %s, and communication from %s to %s."),
+            ? _ ("Collectives went from %s to %s{ a step}, above all in %s, whose transfer went from %s to %s.")
+            : _ ("Collectives went from %s to %s{ a step}, above all in %s, and communication from %s to %s."),
         counts[0], counts[1], finding->subject, before, after);
   else if (mechanism == LKS_BY_SHAPES || mechanism == LKS_BY_PRECISION)
     lks_say (
@@ -151,7 +151,7 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
   else if (mechanism == LKS_BY_BANDWIDTH && finding->may_be_waiting)
     lks_say (
         self,
-        _ ("Communication: the same collectives went from %s to %s{ a step}, mostly in %s, of which compute does not hide %s → %s. The trace does not tell a slower transfer from a later peer."),
+        _ ("Communication: the same collectives went from %s to %s{ a step}, above all in %s, of which compute does not hide %s → %s. The trace does not tell a slower transfer from a later peer."),
         lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]),
         finding->subject, before, after);
   else if (mechanism == LKS_BY_BANDWIDTH)
@@ -166,7 +166,7 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
   else
     lks_say (
         self,
-        _ ("Overlap: the communication that compute does not hide went from %s to %s{ a step}, mostly in %s."),
+        _ ("Overlap: the communication that compute does not hide went from %s to %s{ a step}, above all in %s."),
         before, after, finding->subject);
   if (self->is_alone && 2 * finding->waiting > finding->time)
     lks_say (self, _ ("Of that, %s is waiting for other ranks to arrive."),

@@ -17,7 +17,7 @@
 #define MIN_LAUNCHES_TO_FUSE 3
 
 static const char *
-advise_on_host (const LksFinding *finding, gboolean is_alone)
+advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
   switch (finding->reason)
     {
@@ -30,6 +30,8 @@ advise_on_host (const LksFinding *finding, gboolean is_alone)
       return is_alone ? _ ("Record more steps, and let the profiler warm up in one of them.")
                       : _ ("Record with the same profiler options on both sides.");
     case LKS_REASON_LATENCY:
+      if (lks_finding_is_between_kernels (finding, time))
+        return _ ("Fuse small kernels, so that there are fewer gaps.");
       return _ (
           "Look on the timeline for a stream that it waits for; if there is none, another process may share the device.");
     case LKS_REASON_UNRECORDED:
@@ -163,8 +165,11 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
   switch (finding->swapped[0] != NULL ? LKS_BY_REPLACED : mechanism)
     {
     case LKS_BY_PRECISION:
+      if (!lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
+        return _ (
+            "The device is another one; check whether it has the earlier type, and whether that is switched on.");
       return _ (
-          "If that was not meant, check autocast, the types of the weights and the TF32 switches.");
+          "If that was not meant, check autocast or the policy for mixed precision, the types of the weights and the TF32 switches.");
     case LKS_BY_SHAPES:
       return _ (
           "If the new sizes are meant, compare the time per sample; if not, check batch size, lengths and padding.");
@@ -261,7 +266,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
                ? _ ("That looks like the machine and not the job; record several runs a side to be sure.")
                : _ ("Compare the machines: their clocks, power limits and other load.");
   if (finding->is_compilation && finding->mechanisms[0] == LKS_BY_STALL)
-    return finding->time > 0 ? advise_on_host (finding, is_alone) : NULL;
+    return finding->time > 0 ? advise_on_host (finding, time, is_alone) : NULL;
   if (mechanism == LKS_BY_WARM_UP && !isnan (finding->time))
     return _ ("That happens once, so run a few steps before recording.");
   if (mechanism == LKS_BY_WARM_UP && starts_with_prefill (time))
@@ -293,7 +298,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
     case LKS_BY_HOST_CODE:
       if (2 * finding->waiting > finding->time && is_in_collective (finding, time))
         return _ ("That call waits for other ranks, so look for the one that comes to it last.");
-      return advise_on_host (finding, is_alone);
+      return advise_on_host (finding, time, is_alone);
     case LKS_BY_LAUNCHES:
       if (finding->n_generated[LKS_BASELINE] > finding->n_generated[LKS_CANDIDATE])
         return _ (
@@ -302,6 +307,8 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
         return _ ("Copy less often and in larger pieces, or keep the data on the device.");
       if (is_alone && lks_get_sole (finding->counts) < MIN_LAUNCHES_TO_FUSE)
         return NULL;
+      if (lks_time_diff_has_processor_as_device (time))
+        return _ ("Put more of the work into one call of jit, and a loop into scan.");
       if (finding->counts_replayed)
         return _ ("Fuse small kernels, or roll an unrolled loop up again.");
       return _ ("Fuse small kernels, batch the work, or capture it in a graph.");
@@ -324,7 +331,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
         return _ ("Copy less often and in larger pieces, or keep the data on the device.");
       return finding->texts[side] != NULL && lks_vocabulary_is_pageable (finding->texts[side])
                  ? _ ("Use pinned memory, so that copies are faster and can overlap with compute.")
-                 : _ ("Copy less, or copy on a stream of its own, beside compute.");
+                 : _ ("Copy less, or let more of it run beside compute, on other streams.");
     case LKS_BY_OVERLAP:
       return _ (
           "Put independent work on streams of its own, and look for a sync or an event between them.");

@@ -292,7 +292,8 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
                         "Calls: %s is gone, from %s calls{ a step}; such work went from %s to %s.",
                         lks_get_plural (finding->counts[0])),
         subject, lks_as_count (self, lks_get_sole (finding->counts)), before, after);
-  else if (mechanism == LKS_BY_CALLS && finding->counts[0] == finding->counts[1])
+  else if (mechanism == LKS_BY_CALLS && strcmp (lks_as_count (self, finding->counts[0]),
+                                                lks_as_count (self, finding->counts[1])) == 0)
     lks_say (
         self,
         _ ("Calls: %s runs as often as before, but for other callers; such work went from %s to %s{ a step}."),

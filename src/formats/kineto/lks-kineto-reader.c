@@ -411,6 +411,12 @@ add_work (LksKinetoReader *reader,
                : reader->arguments.collective != NULL
                    ? LKS_ROLE_COLLECTIVE
                    : lks_reading_find_role (reader->reading, type->name);
+  if (get_process_class (reader, event) == EVENT_BY_OPERATION && type->role == LKS_ROLE_KERNEL)
+    {
+      g_autofree char *operation = g_strndup (type->name, strcspn (type->name, "."));
+
+      type->role = lks_vocabulary_find_xla_role (operation);
+    }
   if (type->role == LKS_ROLE_COLLECTIVE)
     reader->class = LKS_KINETO_KERNEL;
   work = lks_reading_add_event (reader->reading, process->capture, type,
