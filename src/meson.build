@@ -132,6 +132,8 @@ core_sources = files(
   'formats/work/lks-exchanges.c',
   'formats/work/lks-launches.c',
   'formats/lks-load.c',
+  'formats/lks-name-rules.c',
+  'formats/lks-vocabulary-classes.c',
   'formats/lks-vocabulary.c',
   'formats/metrics/lks-analysis-db.c',
   'formats/metrics/lks-ascend-counters.c',

@@ -2,18 +2,12 @@
 
 #include "formats/lks-vocabulary.h"
 
-/* Patterns are globs with "|" between them, and the first rule that matches decides. Globs are
- * enough here, and need no compiling at each start. */
-typedef struct
-{
-  int value;
-  const char *patterns;
-} Rule;
+#include "formats/lks-name-rules.h"
 
 /* In lower case; a value is a role plus 1. A bare "reduce" or "gather" would match compute kernels
  * too. Libraries that exchange experts' tokens also have kernels that only arrange them, and a
  * fused kernel is named after a collective near it. ROCm files some copies as kernels. */
-static const Rule roles[] = {
+static const LksNameRule roles[] = {
   { LKS_ROLE_KERNEL + 1,
     "*deep_ep::*layout*|*deep_ep::*epilogue*|*deep_ep::*prologue*|triton_???_fused*" },
   { LKS_ROLE_COLLECTIVE + 1,
@@ -26,7 +20,7 @@ static const Rule roles[] = {
 };
 
 /* Operators and ranges that launch a collective, and nothing else but through other operators. */
-static const Rule collective_calls[] = {
+static const LksNameRule collective_calls[] = {
   { TRUE, "record_param_comms|c10d::*|?ccl:*|cncl:*|ucc:*|ncclAll*|ncclReduce*|ncclBroadcast|"
           "ncclSend|ncclRecv|symm_mem::*all_reduce*|symm_mem::*all_to_all*|"
           "symm_mem::multimem_all_gather*|*::all_reduce|*::all_gather|*::reduce_scatter|"
@@ -34,126 +28,61 @@ static const Rule collective_calls[] = {
 };
 
 /* The copies that can carry a collective, when copy engines do the work of its kernel. */
-static const Rule device_copies[] = {
+static const LksNameRule device_copies[] = {
   { TRUE, "*PtoP*|*DtoD*|*DEVICE_TO_DEVICE*" },
 };
 
 /* The operations of XLA that communicate, by its names and by JAX's. */
-static const Rule xla_collectives[] = {
+static const LksNameRule xla_collectives[] = {
   { TRUE, "all?reduce|all?gather*|reduce?scatter|all?to?all|collective-permute|psum*|pmax|pmin|"
           "ppermute" },
 };
 
 /* These only enclose the operations of their bodies. */
-static const Rule xla_control_flow[] = {
+static const LksNameRule xla_control_flow[] = {
   { TRUE, "while*|cond*|call|call.*|closed_call*" },
 };
 
-static const Rule xla_launches[] = {
+static const LksNameRule xla_launches[] = {
   { TRUE, "*Executable::Execute|*Executable::Execute (*|*Executable::ExecuteSharded" },
 };
 
 /* What its worker threads record around and between operations. */
-static const Rule xla_bookkeeping[] = {
+static const LksNameRule xla_bookkeeping[] = {
   { TRUE, "ThreadpoolListener::*|ThunkExecutor::*|SlinkyThreadPool::*|*Rendezvous|"
           "Wait: pending_threads*|Wait for rendezvous*|Wait for * holds" },
 };
 
-static const Rule uploads[] = {
+static const LksNameRule uploads[] = {
   { TRUE, "Memcpy HtoD*|MemcpyH2D|*HOST_TO_DEVICE*|*HostToDevice*" },
-};
-
-/* In lower case. A fused kernel is named after every operator near it, so its prefix comes first.
- * Attention and convolution are next, since their kernels mention gemms too. */
-static const Rule kernel_classes[] = {
-  { LKS_CLASS_NORMALISATION, "triton_poi*_norm*|triton_per*_norm*|triton_red*_norm*" },
-  { LKS_CLASS_ELEMENTWISE, "triton_poi*" },
-  { LKS_CLASS_REDUCTION, "triton_per*|triton_red*" },
-  { LKS_CLASS_COPY, "*multi_tensor_apply*::copy<*|*multi_tensor_apply*copyfunctor*" },
-  { LKS_CLASS_ATTENTION, "*flash*|*fmha*|*attention*|*attn*|*sdpa*|*batchdecode*|*batchprefill*|"
-                         "*mla_*|*mlakernel*|*withkvcache*|*mergestate*|bwd_kernel_*|sage_fwd*|"
-                         "rpa-*|rpa?-*" },
-  { LKS_CLASS_OPTIMIZER, "*multi_tensor_apply*|*adam*|*fused_sgd*|*fusedsgd*|*lamb_*" },
-  { LKS_CLASS_NORMALISATION, "*layer_norm*|*layernorm*|*rms_norm*|*rmsnorm*|*batch_norm*|"
-                             "*batchnorm*|*bn_fw*|*bn_bw*|*groupnorm*|*group_norm*|*gammabeta*|"
-                             "*rowwisemoments*|*bntraining*|*qknorm*|*l2_norm_f*" },
-  { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*miopenconv*|*fprop*|"
-                           "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
-                           "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
-                           "*nhwctonchw*" },
-  { LKS_CLASS_REDUCTION, "*xmma_pooling*" },
-  { LKS_CLASS_MATMUL,
-    "*gemm*|*gemv*|*matmul*|bmm_*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
-    "*matrix_mul*|*matrixmul*|*mul_mat*|*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
-  { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast|"
-                    "*dynamic?update?slice*|*dynamic?slice*|reshape|reshape.*|k_get_rows*" },
-  { LKS_CLASS_REDUCTION, "*reduce*|*softmax*|*sort*|*topk*|*scan*|*pool*|"
-                         "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
-  { LKS_CLASS_ELEMENTWISE,
-    "*elementwise*|*dropout*|*gelu*|*silu*|*swiglu*|*relu*|"
-    "*act_and_mul*|*rotary*|*rope*|*_add*|*_mul|*_mul_*|*_mul(*|*_mul<*|*_muls*|*_multiply*|"
-    "*_sub*|*div*|*fill*|"
-    "*zeroslike*|*_neg|*_neg_*|*unary_*op_kernel*|loop_*fusion*|multiply_*fusion*|subtract_*fusion*|"
-    "add_*fusion*|broadcast_*fusion*" },
-};
-
-/* In lower case. */
-static const Rule operator_classes[] = {
-  { LKS_CLASS_ATTENTION, "*attention*|*flashattn*|*flash_attn*|*fusedattn*" },
-  { LKS_CLASS_OPTIMIZER, "aten::_fused_adam*|aten::_fused_sgd*|*applyadam*" },
-  { LKS_CLASS_CONVOLUTION,
-    "*convolution*|*conv1d*|*conv2d*|*conv3d*|*conv_transpose*|conv_general*" },
-  { LKS_CLASS_NORMALISATION, "*layer_norm*|*layernorm*|*batch_norm*|*batchnorm*|*group_norm*|"
-                             "*rms_norm*|*rmsnorm*|*instance_norm*" },
-  { LKS_CLASS_MATMUL,
-    "aten::mm|aten::addmm*|aten::bmm|aten::baddbmm|aten::mv|aten::addmv*|"
-    "aten::dot|*matmul*|aten::linear|aten::_scaled_mm|aten::_int_mm|*gemm*|"
-    "quantized::linear*|aten::_weight_int?pack_mm*|aten::_grouped_mm|aten::_addmm_activation|"
-    "*fused_moe*|*ck_moe_stage*|triton_tem*|dot|dot_general" },
-  { LKS_CLASS_COPY,
-    "aten::copy_|aten::_to_copy|aten::to|aten::clone|aten::contiguous|aten::cat|"
-    "aten::stack|aten::_foreach_copy*|cast|slice|stridedslice*|tensormove|transpose" },
-  { LKS_CLASS_REDUCTION,
-    "aten::sum|aten::mean|aten::max|aten::min|aten::amax|aten::var*|aten::std*|"
-    "aten::argm*|*softmax*|aten::sort|aten::topk|aten::cumsum|*_norm|*pool*|"
-    "aten::nll_loss*|aten::any|aten::all|reduce*|biasaddgrad|triton_per*|triton_red*" },
-  { LKS_CLASS_ELEMENTWISE,
-    "aten::add*|aten::sub*|aten::mul|aten::mul_|aten::div*|aten::pow*|"
-    "aten::neg*|aten::exp|aten::log|aten::sqrt*|aten::rsqrt*|*gelu*|*silu*|"
-    "*relu*|aten::tanh*|aten::sigmoid*|aten::threshold*|aten::clamp*|"
-    "aten::where|aten::lerp*|*dropout*|aten::bernoulli*|aten::*fill_|"
-    "aten::zero_|aten::sin|aten::cos|aten::erf|aten::_foreach*|aten::mish*|aten::elu*|"
-    "aten::hard*|aten::softplus*|aten::abs*|aten::reciprocal*|aten::rsub|triton_poi*|"
-    "add|addv2|biasadd|sub|mul|realdiv|exp|log|sin|cos|tanh|sigmoid|sqrt|rsqrt|square|pow|"
-    "maximum|minimum|select|selectv2|isfinite|assign???variableop" },
 };
 
 /* Inductor's and XLA's. */
 #define NUMBERED_KERNELS "triton_*|*fusion_*|*fusion.*|*fusion"
 
-static const Rule graph_handlers[] = {
+static const LksNameRule graph_handlers[] = {
   { TRUE, "*GraphLaunch*|*GraphExecUpdate*|*Graph*SetParams*|command_buffer::*" },
 };
 
 /* Kernels that Inductor, TorchScript and nvFuser compile when they are first needed. */
-static const Rule generated_kernels[] = {
+static const LksNameRule generated_kernels[] = {
   { TRUE, "triton_*|fused_*_*|nvfuser_*|*CudaCodeGen::kernel*" },
 };
 
 /* In lower case, with a blank around each word. The number after one is a version, and no time. */
-static const Rule runtime_libraries[] = {
+static const LksNameRule runtime_libraries[] = {
   { TRUE, "* cuda runtime *|* hip runtime *|* rocm runtime *|* onnx runtime *" },
 };
 
 #define LAZY_LOADING "Runtime Triggered Module Loading|Lazy Function Loading"
 
-static const Rule kernel_meanings[] = {
+static const LksNameRule kernel_meanings[] = {
   { LKS_MEANS_NUMBERED, NUMBERED_KERNELS },
   { LKS_MEANS_BOUNDARY, "*::ArgMaxOps<*" },
 };
 
 /* Of ranges and operators. Every rule that matches counts, here and in the next two. */
-static const Rule call_meanings[] = {
+static const LksNameRule call_meanings[] = {
   { LKS_MEANS_INPUT | LKS_MEANS_BOUNDARY, "enumerate(DataLoader)*|*train_dataloader_next*" },
   { LKS_MEANS_INPUT, "*dataload*|*DataLoad*|*data_load*|*data load*|*load_batch*|*load_data*|"
                      "*get_batch*|*next_batch*|*batch-generator*|IteratorGetNext*" },
@@ -185,7 +114,7 @@ static const Rule call_meanings[] = {
                         "ExecutorState::Process|Eager*Execute*|TFE_Py_*" },
 };
 
-static const Rule runtime_meanings[] = {
+static const LksNameRule runtime_meanings[] = {
   { LKS_MEANS_SYNC, "*Synchronize*|cudaMemcpy|hipMemcpy|hipMemcpyWithStream|hipMemcpy?to?|"
                     "cuMemcpy?to?_v2" },
   { LKS_MEANS_ALLOCATION,
@@ -201,7 +130,7 @@ static const Rule runtime_meanings[] = {
 };
 
 /* The profiler drops the folder that a package was found in, but not always. */
-static const Rule function_meanings[] = {
+static const LksNameRule function_meanings[] = {
   { LKS_MEANS_INPUT, "torch/utils/data/*|accelerate/data_loader.py*|nvidia/dali/*|webdataset/*" },
   { LKS_MEANS_BATCH, "*: next_batch|*: get_next_batch|*: get_batch|*: load_batch|*: fetch_batch" },
   { LKS_MEANS_COMPILATION, "torch/_dynamo/convert_frame.py*|torch/_inductor/compile_fx.py*compile*|"
@@ -237,7 +166,7 @@ static const Rule function_meanings[] = {
 };
 
 /* In lower case, and with each run of digits as "0". */
-static const Rule step_ranges[] = {
+static const LksNameRule step_ranges[] = {
   { TRUE, "execute_new_0_cached_0|execute_*context_0*|step[*|*_forward_step 0*|"
           "*]run_training_batch|train_step|training_step|iteration|train_iteration" },
   { TRUE, "step?0|step0|step: 0|iter?0|iter0|iteration?0|iteration0|iteration: 0|batch?0|"
@@ -250,14 +179,14 @@ enum
   DECODE
 };
 
-static const Rule step_kinds[] = {
+static const LksNameRule step_kinds[] = {
   { DECODE,
     "execute_new_0_*|execute_*context_0(*|step[DECODE*|step[TARGET_VERIFY*|*: 0 ctx reqs*" },
   { PREFILL, "execute_new_*|execute_*context_*|step[EXTEND*|step[MIXED*|* ctx reqs*" },
 };
 
 /* In lower case. The first name a process or a machine, and so differ between any two runs. */
-static const Rule setting_weights[] = {
+static const LksNameRule setting_weights[] = {
   { -1, "*host*name*|*thread*id*|*pid|*trace_id*|*tracename*|*uuid*|*timestamp*|*basetime*|"
         "*uname*node*|*uname*version|*poolinfo*|*prof_rule_*" },
   { 8, "*torch?version" },
@@ -271,126 +200,10 @@ static const Rule setting_weights[] = {
   { 1, "*world*size*" },
 };
 
-static const char *const data_types[] = { NULL,   "float8",  "bfloat16", "float16",
-                                          "tf32", "float32", "float64",  "int8" };
-
-/* In lower case; the values index the list above. “batchedgemm” is no “dgemm”. */
-static const Rule kernel_data_types[] = {
-  { 1, "*e4m3*|*e5m2*|*fp8*|*float8*" },
-  { 2, "*bf16*|*bfloat16*|nvjet_t*|cijk_*_bbs_*" },
-  { 3,
-    "*fp16*|*f16*|*float16*|*half*|hgemm*|*_hgemm*|* hgemm*|*h884*|*h1688*|*h16816*|*hmma_fp32_traits*|nvjet_h*|cijk_*_hhs_*" },
-  { 4, "*tf32*|*s1688gemm*" },
-  { 5, "sgemm*|*_sgemm*|* sgemm*|*scudnn*|*f32f32*|fmha_*_f32_*|*<float*|cijk_*_s_b*|cijk_*_sb_*" },
-  { 6, "dgemm*|*_dgemm*|* dgemm*|*<double*" },
-  { 7, "*int8*|*i8i8*|*_i8*" },
-};
-
-/* @pattern ends at a "|" or at the end of the text. */
-static gboolean
-matches (const char *pattern, const char *text)
-{
-  const char *star = NULL, *retry = NULL;
-
-  for (;;)
-    {
-      gboolean is_spent = *pattern == '|' || *pattern == '\0';
-
-      if (*pattern == '*')
-        {
-          star = ++pattern;
-          retry = text;
-          if (*star == '|' || *star == '\0')
-            return TRUE;
-        }
-      else if (*text == '\0')
-        return is_spent;
-      else if (!is_spent && (*pattern == *text || *pattern == '?'))
-        {
-          pattern++;
-          text++;
-        }
-      else if (star == NULL)
-        return FALSE;
-      else
-        {
-          /* Most patterns fail, and strchr() finds that out much sooner. */
-          retry = *star == '?' ? retry + 1 : strchr (retry + 1, *star);
-          if (retry == NULL)
-            return FALSE;
-          pattern = star;
-          text = retry;
-        }
-    }
-}
-
-/* Which pairs of neighbouring characters a text has, give or take. */
-typedef struct
-{
-  guint64 bits[64];
-} Pairs;
-
-static inline gboolean
-has_pair (const Pairs *pairs, const char *p)
-{
-  return pairs->bits[p[0] & 63] >> (p[1] & 63) & 1;
-}
-
-/* Most patterns fail, and those that would search the whole text show it by their first letters. */
-static gboolean
-may_match (const char *pattern, const Pairs *pairs)
-{
-  for (const char *p = pattern + (*pattern == '*');
-       p[0] >= '_' && p[0] <= 'z' && p[1] >= '_' && p[1] <= 'z'; p++)
-    if (!has_pair (pairs, p))
-      return FALSE;
-  return TRUE;
-}
-
-/* With @adds_up, the values of all rules that match are joined. */
-static int
-apply (const Rule *rules, gsize n_rules, const char *text, gboolean adds_up)
-{
-  Pairs pairs = { 0 };
-  int value = 0;
-
-  for (const char *p = text; *p != '\0'; p++)
-    pairs.bits[p[0] & 63] |= (guint64) 1 << (p[1] & 63);
-  for (const Rule *rule = rules; rule < rules + n_rules && (adds_up || value == 0); rule++)
-    for (const char *pattern = rule->patterns; pattern != NULL; pattern = strchr (pattern, '|'))
-      if (may_match (pattern += *pattern == '|', &pairs) && matches (pattern, text))
-        {
-          value |= rule->value;
-          break;
-        }
-  return value;
-}
-
-/* The start of a kernel's name says what it is, and the rest can be thousands of characters. */
-static int
-apply_in_lower_case (const Rule *rules, gsize n_rules, const char *text)
-{
-  char lowered[256];
-  gsize length = 0;
-
-  for (; text[length] != '\0' && length + 1 < sizeof lowered; length++)
-    lowered[length] = (char) (text[length] + (g_ascii_isupper (text[length]) ? 'a' - 'A' : 0));
-  lowered[length] = '\0';
-
-  /* The names of these libraries say nothing about what their work does. */
-  for (const char *const *library = (const char *const[]){ "fbgemm", "flashinfer", NULL };
-       *library != NULL; library++)
-    for (char *found = lowered; (found = strstr (found, *library)) != NULL;)
-      memset (found, '-', strlen (*library));
-  return apply (rules, n_rules, lowered, FALSE);
-}
-
-#define RULES(rules) rules, G_N_ELEMENTS (rules)
-
 LksRole
 lks_vocabulary_find_role (const char *kernel)
 {
-  int value = apply_in_lower_case (RULES (roles), kernel);
+  int value = lks_name_rules_apply_in_lower_case (LKS_RULES (roles), kernel);
 
   return value > 0 ? value - 1 : LKS_ROLE_KERNEL;
 }
@@ -398,37 +211,39 @@ lks_vocabulary_find_role (const char *kernel)
 gboolean
 lks_vocabulary_is_collective_call (const char *name)
 {
-  return apply (RULES (collective_calls), name, FALSE);
+  return lks_name_rules_apply (LKS_RULES (collective_calls), name, FALSE);
 }
 
 gboolean
 lks_vocabulary_is_between_devices (const char *copy)
 {
-  return apply (RULES (device_copies), copy, FALSE);
+  return lks_name_rules_apply (LKS_RULES (device_copies), copy, FALSE);
 }
 
 LksRole
 lks_vocabulary_find_xla_role (const char *operation)
 {
-  return apply (RULES (xla_collectives), operation, FALSE) ? LKS_ROLE_COLLECTIVE : LKS_ROLE_KERNEL;
+  return lks_name_rules_apply (LKS_RULES (xla_collectives), operation, FALSE) ? LKS_ROLE_COLLECTIVE
+                                                                              : LKS_ROLE_KERNEL;
 }
 
 gboolean
 lks_vocabulary_encloses_operations (const char *operation)
 {
-  return apply (RULES (xla_control_flow), operation, FALSE);
+  return lks_name_rules_apply (LKS_RULES (xla_control_flow), operation, FALSE);
 }
 
 gboolean
 lks_vocabulary_is_xla_launch (const char *call)
 {
-  return strstr (call, "::Execute") != NULL && apply (RULES (xla_launches), call, FALSE);
+  return strstr (call, "::Execute") != NULL &&
+         lks_name_rules_apply (LKS_RULES (xla_launches), call, FALSE);
 }
 
 gboolean
 lks_vocabulary_is_xla_bookkeeping (const char *call)
 {
-  return call[0] != '$' && apply (RULES (xla_bookkeeping), call, FALSE);
+  return call[0] != '$' && lks_name_rules_apply (LKS_RULES (xla_bookkeeping), call, FALSE);
 }
 
 static gboolean
@@ -439,7 +254,7 @@ is_step_range (const char *name)
   for (const char *p = name; *p != '\0'; p++)
     if (!g_ascii_isdigit (*p) || !g_ascii_isdigit (p[1]))
       g_string_append_c (plain, g_ascii_isdigit (*p) ? '0' : *p);
-  return apply_in_lower_case (RULES (step_ranges), plain->str);
+  return lks_name_rules_apply_in_lower_case (LKS_RULES (step_ranges), plain->str);
 }
 
 LksMeaning
@@ -450,46 +265,22 @@ lks_vocabulary_find_meaning (const LksEventType *type)
   switch (type->role)
     {
     case LKS_ROLE_KERNEL:
-      return apply (RULES (kernel_meanings), type->name, TRUE);
+      return lks_name_rules_apply (LKS_RULES (kernel_meanings), type->name, TRUE);
     case LKS_ROLE_RUNTIME:
-      return apply (RULES (runtime_meanings), type->name, TRUE);
+      return lks_name_rules_apply (LKS_RULES (runtime_meanings), type->name, TRUE);
     case LKS_ROLE_FUNCTION:
-      return package != NULL ? LKS_MEANS_LIBRARY | apply (RULES (function_meanings),
-                                                          strchr (package, '/') + 1, TRUE)
-                             : apply (RULES (function_meanings), type->name, TRUE);
+      return package != NULL
+                 ? LKS_MEANS_LIBRARY | lks_name_rules_apply (LKS_RULES (function_meanings),
+                                                             strchr (package, '/') + 1, TRUE)
+                 : lks_name_rules_apply (LKS_RULES (function_meanings), type->name, TRUE);
     case LKS_ROLE_RANGE:
-      return apply (RULES (call_meanings), type->name, TRUE) |
+      return lks_name_rules_apply (LKS_RULES (call_meanings), type->name, TRUE) |
              (is_step_range (type->name) ? LKS_MEANS_STEP : 0);
     case LKS_ROLE_OPERATOR:
-      return apply (RULES (call_meanings), type->name, TRUE);
+      return lks_name_rules_apply (LKS_RULES (call_meanings), type->name, TRUE);
     default:
       return 0;
     }
-}
-
-LksClass
-lks_vocabulary_classify_kernel (const char *name)
-{
-  return apply_in_lower_case (RULES (kernel_classes), name);
-}
-
-LksClass
-lks_vocabulary_classify_operator (const char *name)
-{
-  /* JAX names a whole program after the user's function, which may be a "conv2d_net". */
-  if (g_str_has_prefix (name, "PjitFunction(") || g_str_has_prefix (name, "jit_"))
-    return LKS_CLASS_OTHER;
-  return apply_in_lower_case (RULES (operator_classes), name);
-}
-
-/* The type that a kernel's name says it computes in, or NULL. */
-const char *
-lks_vocabulary_find_data_type (const char *kernel)
-{
-  /* These say “f16” for bfloat16 too. */
-  if (g_str_has_prefix (kernel, "cudnn_generated_"))
-    return NULL;
-  return data_types[apply_in_lower_case (RULES (kernel_data_types), kernel)];
 }
 
 /* A launch that hands its work to another thread of the host, and not to the device. */
@@ -503,30 +294,31 @@ lks_vocabulary_only_queues (const char *launch)
 gboolean
 lks_vocabulary_is_one_pass (const char *range)
 {
-  return apply_in_lower_case (&(Rule){ TRUE, "forward|forward?pass|fwd|backward|backward?pass" }, 1,
-                              range);
+  return lks_name_rules_apply_in_lower_case (
+      &(LksNameRule){ TRUE, "forward|forward?pass|fwd|backward|backward?pass" }, 1, range);
 }
 
 gboolean
 lks_vocabulary_is_warm_up (const char *range)
 {
   return g_ascii_strncasecmp (range, "warm", 4) == 0 &&
-         apply_in_lower_case (&(Rule){ TRUE, "warmup*|warm?up*" }, 1, range);
+         lks_name_rules_apply_in_lower_case (&(LksNameRule){ TRUE, "warmup*|warm?up*" }, 1, range);
 }
 
 /* "prefill" or "decode", or NULL if the name of a step's range does not say. */
 const char *
 lks_vocabulary_find_step_kind (const char *range)
 {
-  return (const char *const[]){ NULL, "prefill",
-                                "decode" }[apply (RULES (step_kinds), range, FALSE)];
+  return (const char *const[]){
+    NULL, "prefill", "decode"
+  }[lks_name_rules_apply (LKS_RULES (step_kinds), range, FALSE)];
 }
 
 /* How likely a setting is to explain a change; below 0 if it cannot. */
 int
 lks_vocabulary_weigh_setting (const char *place)
 {
-  return apply_in_lower_case (RULES (setting_weights), place);
+  return lks_name_rules_apply_in_lower_case (LKS_RULES (setting_weights), place);
 }
 
 gboolean
@@ -544,7 +336,7 @@ lks_vocabulary_is_pinned (const char *copy)
 gboolean
 lks_vocabulary_is_upload (const char *copy)
 {
-  return apply (RULES (uploads), copy, FALSE);
+  return lks_name_rules_apply (LKS_RULES (uploads), copy, FALSE);
 }
 
 gboolean
@@ -581,13 +373,14 @@ lks_vocabulary_only_allocates (const char *op)
 gboolean
 lks_vocabulary_is_generated (const char *kernel)
 {
-  return apply (RULES (generated_kernels), kernel, FALSE);
+  return lks_name_rules_apply (LKS_RULES (generated_kernels), kernel, FALSE);
 }
 
 gboolean
 lks_vocabulary_names_runtime_library (const char *words)
 {
-  return strstr (words, " runtime ") != NULL && apply (RULES (runtime_libraries), words, FALSE);
+  return strstr (words, " runtime ") != NULL &&
+         lks_name_rules_apply (LKS_RULES (runtime_libraries), words, FALSE);
 }
 
 const char *
@@ -612,7 +405,7 @@ lks_vocabulary_loads_module (const char *call)
 gboolean
 lks_vocabulary_handles_graph (const char *call)
 {
-  return apply (RULES (graph_handlers), call, FALSE);
+  return lks_name_rules_apply (LKS_RULES (graph_handlers), call, FALSE);
 }
 
 /* FSDP does so in both passes, if it frees the parameters in between. */
