@@ -237,6 +237,8 @@ test_operations_of_a_tpu (void)
   g_assert_cmpstr (
       lks_test_ask_table ("kernels tpu.trace.json --group-by class", "name baseline_step_ns"), ==,
       "attention 50000|communication 30000|copy 20000|");
+  g_assert_cmpstr (lks_test_ask_table ("kernels tpu.trace.json --group-by operator", "name"), ==,
+                   "RPA-bq_32|psum|reshape|");
 }
 
 int

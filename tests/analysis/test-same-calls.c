@@ -114,6 +114,35 @@ test_operator_moves_to_the_device (void)
                        "aten::add_ now runs on the device and not on the host");
 }
 
+static const char *
+write_training (const char *name, gboolean is_frozen)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 6; step++)
+    {
+      int start = trace.host++;
+
+      add_tagged (&trace, "aten::mm", 1, step + 1, 1000 + step);
+      add (&trace, "user_annotation", "backbone", start, trace.host);
+      operate (&trace, "aten::addmm", 3000);
+      if (!is_frozen)
+        add_tagged (&trace, "autograd::engine::evaluate_function: MmBackward0", 1, step + 1, 2000);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_place_in_the_backward_pass (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_training ("all.json", FALSE), write_training ("frozen.json", TRUE));
+
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")),
+                       "in the backward pass of backbone");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -123,5 +152,6 @@ main (int argc, char **argv)
   g_test_add_func ("/same-calls/regions", test_regions_pair_by_their_work);
   g_test_add_func ("/same-calls/stray-launch", test_stray_launch);
   g_test_add_func ("/same-calls/operator-moves-to-the-device", test_operator_moves_to_the_device);
+  g_test_add_func ("/same-calls/place-in-the-backward-pass", test_place_in_the_backward_pass);
   return g_test_run ();
 }

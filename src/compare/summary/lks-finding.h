@@ -128,6 +128,7 @@ typedef struct
   gboolean may_hide_sizes;    /* neither shapes nor grids were recorded */
   gboolean spares_views;      /* which take no longer for more data, and kept their speed */
   gboolean is_own_code;       /* its amounts leave out what its call calls */
+  gboolean is_backward;       /* most of it is in the backward pass of its place */
   gboolean is_compilation;    /* it claims all that happens within a compiler */
   gboolean may_be_waiting;    /* most of its communication is not known to be transfer */
   gboolean is_also_on_host;   /* the side without its subject's kernels calls that on the host */

@@ -64,6 +64,7 @@ lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call)
 
   finding->call = call != LKS_ROOT_CALL ? call : LKS_NONE;
   finding->common = LKS_NONE;
+  finding->is_backward = FALSE;
   finding->function = own != LKS_NONE && !does_much ? own
                       : other != LKS_NONE           ? other
                                                     : lks_call_pairs_find_function (calls, call, 0);
@@ -141,11 +142,29 @@ find_common_call (const LksSearch *self, const double *changes)
   return best != NULL ? best->largest : LKS_NONE;
 }
 
+/* The calls have the backward work of a layer or range within it. */
+static gboolean
+is_mostly_backward (const LksSearch *self, const double *changes)
+{
+  g_autofree guint8 *is_within = g_malloc0 (self->time->calls->pairs->len);
+  double backward = 0;
+
+  for (guint32 i = 1; i < self->time->calls->pairs->len; i++)
+    {
+      gboolean is_pass = lks_call_is_backward_pass (lks_call_pair_get_latest (get_pair (self, i)));
+
+      is_within[i] = is_pass || is_within[get_pair (self, i)->parent];
+      backward += is_pass && !is_within[get_pair (self, i)->parent] ? changes[i] : 0;
+    }
+  return holds (backward, changes[LKS_ROOT_CALL]);
+}
+
 /* @changes has the finding's part of each pair of calls, with those below it. */
 void
 lks_search_locate (const LksSearch *self, LksFinding *finding, const double *changes)
 {
   lks_search_set_place (self, finding, lks_search_descend (self, changes, LKS_ROOT_CALL));
+  finding->is_backward = is_mostly_backward (self, changes);
   if (!self->is_alone)
     finding->common = find_common_call (self, changes);
 }

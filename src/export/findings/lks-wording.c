@@ -234,6 +234,15 @@ lks_say_newcomer (LksWording *self)
         lks_as_name (self, lks_time_diff_get_call (self->time, self->finding->newcomer)->name));
 }
 
+static const char *
+name_place (LksWording *self, const char *name)
+{
+  return self->finding->is_backward && strcasestr (name, "backward") == NULL
+             ? lks_wording_keep (
+                   self, g_strdup_printf (_ ("the backward pass of %s"), lks_as_name (self, name)))
+             : lks_as_name (self, name);
+}
+
 void
 lks_say_place (LksWording *self)
 {
@@ -242,20 +251,19 @@ lks_say_place (LksWording *self)
 
   if (self->finding->common != LKS_NONE && !has_newcomer (self))
     {
-      lks_say (
-          self, _ ("Most of it is in %s, which is called in several places."),
-          lks_as_name (self, lks_time_diff_get_call (self->time, self->finding->common)->name));
+      lks_say (self, _ ("Most of it is in %s, which is called in several places."),
+               name_place (self, lks_time_diff_get_call (self->time, self->finding->common)->name));
       return;
     }
   if (self->finding->call == LKS_NONE || has_newcomer (self) ||
       (self->finding->kind != LKS_FINDING_IDLE && holds_most_work (self)))
     return;
   if (source != NULL && layer != NULL)
-    lks_say (self, _ ("Most of it is in %s, at %s."), lks_as_name (self, layer),
+    lks_say (self, _ ("Most of it is in %s, at %s."), name_place (self, layer),
              lks_as_name (self, source));
   else if (source != NULL ||
            (layer != NULL && g_strcmp0 (layer, self->finding->texts[self->grew]) != 0))
-    lks_say (self, _ ("Most of it is in %s."), lks_as_name (self, source != NULL ? source : layer));
+    lks_say (self, _ ("Most of it is in %s."), name_place (self, source != NULL ? source : layer));
 }
 
 const char *

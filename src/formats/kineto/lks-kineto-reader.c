@@ -413,9 +413,9 @@ add_work (LksKinetoReader *reader,
                    : lks_reading_find_role (reader->reading, type->name);
   if (get_process_class (reader, event) == EVENT_BY_OPERATION && type->role == LKS_ROLE_KERNEL)
     {
-      g_autofree char *operation = g_strndup (type->name, strcspn (type->name, "."));
-
-      type->role = lks_vocabulary_find_xla_role (operation);
+      type->owner =
+          lks_reading_intern (reader->reading, (LksSlice){ type->name, strcspn (type->name, ".") });
+      type->role = lks_vocabulary_find_xla_role (type->owner);
     }
   if (type->role == LKS_ROLE_COLLECTIVE)
     reader->class = LKS_KINETO_KERNEL;
