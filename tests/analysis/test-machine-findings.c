@@ -239,6 +239,9 @@ test_operations_of_a_tpu (void)
       "attention 50000|communication 30000|copy 20000|");
   g_assert_cmpstr (lks_test_ask_table ("kernels tpu.trace.json --group-by operator", "name"), ==,
                    "RPA-bq_32|psum|reshape|");
+  lks_test_run_script ("sed s/reshape.2/reshape.9/ tpu.trace.json > renumbered.trace.json");
+  lks_assert_contains (
+      lks_test_ask ("diff tpu.trace.json renumbered.trace.json --fail-on step-graph"), "exit 0");
 }
 
 int
