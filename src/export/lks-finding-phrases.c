@@ -286,7 +286,7 @@ phrase_part_of_rest (const LksSummary *summary)
     case LKS_TIME_COPIES:
       return _ ("Everything else, which is mostly copies.");
     case LKS_TIME_IDLE:
-      return summary->time->steps[LKS_BASELINE]->has_device
+      return summary->time->steps[summary->time->steps[LKS_BASELINE] == NULL]->has_device
                  ? _ ("Everything else, which is mostly idle time.")
                  : _ ("Everything else, which is mostly time between operators.");
     default:

@@ -82,7 +82,9 @@ lks_label_kernels (const LksKernelDiff *kernels, guint n_first)
                              i + 1 < names->len ? count_shared (name, name + 1) : -1);
       g_autofree char *word = n_shared >= 0 ? find_word (name->whole, n_shared) : NULL;
       g_autofree char *was =
-          old != NULL && strcmp (old, name->group->name) != 0 ? lks_symbol_get_gist (old) : NULL;
+          old != NULL && name->group->own_name == NULL && strcmp (old, name->group->name) != 0
+              ? lks_symbol_get_gist (old)
+              : NULL;
 
       if (was != NULL)
         g_hash_table_insert (labels, (gpointer) name->group,

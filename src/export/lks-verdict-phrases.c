@@ -132,7 +132,10 @@ phrase_source (const LksSteps *steps)
       return g_strdup_printf (_ ("Steps are the ranges named like %s."), marker);
     case LKS_STEPS_INFERRED:
       return g_strdup_printf (
-          _ ("No steps are marked; they were inferred from the repetition of %s."), marker);
+          steps->cut->overrules_marks
+              ? _ ("Its marks are of another unit than the other side’s steps, so steps were inferred from the repetition of %s.")
+              : _ ("No steps are marked; they were inferred from the repetition of %s."),
+          marker);
     default:
       return g_strdup (
           _ ("No steps are marked and none were found, so the whole capture is one step."));

@@ -86,6 +86,32 @@ test_other_tiles (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "The device is another one");
 }
 
+static const char *
+write_products (const char *name, int n_large)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host;
+
+      for (int i = 0; i < 200 + n_large; i++)
+        run_kernel (&trace, i < 200 ? "gemv" : "volta_sgemm_128x64_tn", 64, i < 200 ? 10 : 2000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_more_products_are_no_other_tiles (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_products ("a.json", 2), write_products ("b.json", 6));
+
+  lks_assert_at (report, FIRST ("mechanisms"), "[calls]");
+}
+
 /* A launch-bound step on a host that takes @pace times as long for everything. */
 static const char *
 write_host (const char *name, const char *device, int pace)
@@ -257,5 +283,7 @@ main (int argc, char **argv)
   g_test_add_func ("/machine-findings/host-with-time-to-spare", test_host_with_time_to_spare);
   g_test_add_func ("/machine-findings/gaps-in-a-full-queue", test_gaps_in_a_full_queue);
   g_test_add_func ("/machine-findings/operations-of-a-tpu", test_operations_of_a_tpu);
+  g_test_add_func ("/machine-findings/more-products-are-no-other-tiles",
+                   test_more_products_are_no_other_tiles);
   return g_test_run ();
 }

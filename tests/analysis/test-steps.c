@@ -676,6 +676,60 @@ test_layers_in_a_forward_pass (void)
   lks_assert_at (steps, "summary/steps/baseline/source", "inferred");
 }
 
+/* A range that is called a warm-up comes only after the training. */
+static void
+test_evaluation_after_training (void)
+{
+  Trace trace = begin ();
+  g_autoptr (LksTree) report = NULL;
+
+  for (int i = 0; i < 46; i++)
+    {
+      int start = trace.host;
+
+      run_pass (&trace, 1000, i < 40);
+      if (i < 40)
+        add (&trace, "user_annotation", "Optimizer.step#Adam.step", trace.host - 20, trace.host);
+      else
+        launch (&trace, "aten::argmax", "reduce", 10);
+      if (i == 40)
+        mark (&trace, "warmup_", 0, start);
+    }
+  report = finish_and_report (&trace, "both.json");
+  assert_near (report, "summary/mean_step_ns/baseline", 7.02);
+}
+
+static const char *
+write_short_loop (const char *name, int n_passes, gboolean is_marked)
+{
+  Trace trace = begin ();
+
+  for (int pass = 1, start = trace.host; pass <= n_passes; pass++)
+    {
+      run_kernel (&trace, "stencil", 1, 40);
+      run_kernel (&trace, "swap", 1, 40);
+      if (is_marked && pass % 20 == 0)
+        {
+          mark (&trace, "ProfilerStep#", 100 + pass / 20, start);
+          start = trace.host;
+        }
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_overruled_marks (void)
+{
+  write_short_loop ("marked.json", 100, TRUE);
+  write_short_loop ("plain.json", 200, FALSE);
+  lks_assert_contains (lks_test_ask ("diff marked.json plain.json"), "The same, within noise");
+  lks_assert_contains (lks_test_ask ("diff marked.json plain.json"),
+                       "Its marks are of another unit");
+  lks_assert_contains (
+      lks_test_ask ("diff plain.json marked.json --step 102-104 --baseline-step 5-9"),
+      "Candidate: Steps are the profiler’s own");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -702,6 +756,8 @@ main (int argc, char **argv)
   g_test_add_func ("/steps/first-pass-is-warm-up", test_first_pass_is_warm_up);
   g_test_add_func ("/steps/named-warm-up", test_named_warm_up);
   g_test_add_func ("/steps/layers-in-a-forward-pass", test_layers_in_a_forward_pass);
+  g_test_add_func ("/steps/evaluation-after-training", test_evaluation_after_training);
+  g_test_add_func ("/steps/overruled-marks", test_overruled_marks);
   g_test_add_func ("/steps/set-up", test_set_up);
   g_test_add_func ("/steps/kernel-list", test_kernel_list);
   g_test_add_func ("/steps/damaged-header", test_damaged_header);

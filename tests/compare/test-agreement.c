@@ -140,6 +140,42 @@ test_step_that_has_ended (void)
   lks_assert_contains (lks_test_text_at (report, "divergences/0/candidate"), "all-reduce");
 }
 
+static void
+test_collective_after_the_last_step (void)
+{
+  LksTrace trace = lks_trace_begin ();
+  g_autoptr (LksQueryReport) report = NULL;
+
+  for (int step = 0; step < 4; step++)
+    {
+      lks_trace_step (&trace, step, step * STEP, STEP);
+      add_collective (&trace, "allreduce", step * STEP + 1000, 500);
+    }
+  add_collective (&trace, "allgather", 6 * STEP, 20 * STEP);
+  report = report_on (write_collectives ("plain.json", 1),
+                      lks_trace_end (&trace, "tail.json", 0, 2), -1);
+  g_assert_cmpfloat_with_epsilon (report->communication[LKS_CANDIDATE][0], 500000, 1);
+}
+
+/* Most of its idling is too little of any one thing to be a finding. */
+static void
+test_only_the_candidate_has_ranks (void)
+{
+  LksTrace trace = lks_trace_begin ();
+
+  for (int step = 0; step < 4; step++)
+    {
+      lks_trace_step (&trace, step, step * STEP, STEP);
+      for (int i = 0; i < 30; i++)
+        lks_trace_host (&trace, "user_annotation", lks_test_print ("part %c", 'A' + i),
+                        step * STEP + 300 * i, 300, "");
+      lks_trace_host (&trace, "cpu_op", "aten::mm", step * STEP + 9100, 800, "");
+    }
+  lks_trace_end (&trace, "after/trace.json", 0, 1);
+  lks_test_write ("before/notes.txt", "Nothing was recorded.\n");
+  lks_assert_contains (lks_test_ask ("diff before after"), "exit 0");
+}
+
 /* @durations end with 0. */
 static const char *
 write_kernels (const char *name, const int *durations)
@@ -278,7 +314,7 @@ test_renumbered_modules (void)
   write_layers ("two.json", "ac");
   g_assert_cmpstr (lks_test_ask_table ("kernels three.json two.json --group-by module",
                                        "name status diff_step_ns"),
-                   ==, "Layer_1 removed -200000|Layer_1 - 0|Layer_0 - 0|");
+                   ==, "Layer_1 (baseline) removed -200000|Layer_1 - 0|Layer_0 - 0|");
   lks_assert_contains (lks_test_ask ("diff three.json two.json --group-by module"),
                        "Layer_1 (was Layer_2)");
 }
@@ -297,5 +333,8 @@ main (int argc, char **argv)
   g_test_add_func ("/agreement/device-leads-the-settings", test_device_leads_the_settings);
   g_test_add_func ("/agreement/kernels-of-one-short-name", test_kernels_of_one_short_name);
   g_test_add_func ("/agreement/renumbered-modules", test_renumbered_modules);
+  g_test_add_func ("/agreement/collective-after-the-last-step",
+                   test_collective_after_the_last_step);
+  g_test_add_func ("/agreement/only-the-candidate-has-ranks", test_only_the_candidate_has_ranks);
   return g_test_run ();
 }

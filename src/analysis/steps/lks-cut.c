@@ -132,12 +132,12 @@ add_marks (Marker *marker, const LksSequence *sequence, GArray *marks)
     LKS_AT (marks, Mark, first)->starts_capture = TRUE;
 }
 
-/* What is left of @capture after the first ranges that the program calls its warm-up. Later ones
- * belong to other phases of a benchmark. */
+/* The first ranges that the program calls its warm-up, or unknown. Later ones belong to other
+ * phases of a benchmark. */
 static LksSpan
-skip_warm_up (const LksRank *rank, LksSpan capture)
+find_warm_up (const LksRank *rank, LksSpan capture)
 {
-  LksSpan last = LKS_SPAN_UNKNOWN;
+  LksSpan all = LKS_SPAN_UNKNOWN, last = LKS_SPAN_UNKNOWN;
 
   for (guint32 i = lks_events_count_before (rank->host, capture.start),
                end = lks_events_count_before (rank->host, capture.end);
@@ -151,9 +151,17 @@ skip_warm_up (const LksRank *rank, LksSpan capture)
         break;
       if (event->type->role == LKS_ROLE_RANGE && event->span.end > last.end &&
           lks_vocabulary_is_warm_up (event->type->name))
-        last = event->span;
+        lks_span_include (&all, (last = event->span));
     }
-  return (LksSpan){ CLAMP (last.end, capture.start, capture.end), capture.end };
+  return all;
+}
+
+static LksSpan
+skip_warm_up (const LksRank *rank, LksSpan capture)
+{
+  gint64 end = find_warm_up (rank, capture).end;
+
+  return (LksSpan){ CLAMP (end, capture.start, capture.end), capture.end };
 }
 
 static GArray *
@@ -315,13 +323,31 @@ count_kernels (const LksRank *rank)
   return rank->device->len > 0 ? lks_rank_count_work (rank) : 0;
 }
 
+/* Whether the program begins with @warm_up, and what was found to repeat ends with that. */
+static gboolean
+hides_loop (const LksSequence *sequence, LksSpan warm_up, LksRepeated repeated)
+{
+  Marker marker = { .source = LKS_STEPS_INFERRED,
+                    .name = repeated.name,
+                    .launch = repeated.launch };
+  g_autoptr (GPtrArray) markers = NULL;
+
+  if (warm_up.start == LKS_UNKNOWN || 2 * lks_sequence_count_before (sequence, warm_up.start) >=
+                                          lks_sequence_count_before (sequence, warm_up.end))
+    return FALSE;
+  markers = list_markers (&marker, sequence);
+  return markers->len == 0 ||
+         lks_rank_get_issue_time (sequence->rank, markers->pdata[markers->len - 1]) <= warm_up.end;
+}
+
 static LksRepeated
 infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *cancellable)
 {
   const LksRank *busiest = lks_run_get_rank (run, 0);
   g_autoptr (LksRank) opened = NULL;
   g_auto (LksSequence) sequence = { 0 };
-  LksSpan capture;
+  LksRepeated repeated;
+  LksSpan warm_up;
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
     if (count_kernels (rank) > 2 * count_kernels (busiest) || busiest->captures->len == 0)
@@ -329,20 +355,20 @@ infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *c
   if (busiest->captures->len == 0)
     return (LksRepeated){ 0 };
   opened = lks_rank_open (busiest);
-  capture = *LKS_AT (busiest->captures, LksSpan, 0);
-  if (skip_warm_up (opened, capture).start > capture.start)
+  lks_sequence_init (&sequence, opened, *LKS_AT (busiest->captures, LksSpan, 0), marker->meanings);
+  repeated = lks_sequence_infer_marker (&sequence, preferred, cancellable);
+  warm_up = find_warm_up (opened, sequence.span);
+  if (hides_loop (&sequence, warm_up, repeated))
     {
       g_auto (LksSequence) timed = { 0 };
-      LksRepeated repeated;
+      LksRepeated later;
 
-      lks_sequence_init (&timed, opened, skip_warm_up (opened, capture), marker->meanings);
-      repeated = lks_sequence_infer_marker (&timed, preferred, cancellable);
-      marker->skips_warm_up = repeated.name != NULL;
-      if (marker->skips_warm_up)
-        return repeated;
+      lks_sequence_init (&timed, opened, skip_warm_up (opened, sequence.span), marker->meanings);
+      later = lks_sequence_infer_marker (&timed, preferred, cancellable);
+      marker->skips_warm_up = later.name != NULL;
+      repeated = marker->skips_warm_up ? later : repeated;
     }
-  lks_sequence_init (&sequence, opened, capture, marker->meanings);
-  return lks_sequence_infer_marker (&sequence, preferred, cancellable);
+  return repeated;
 }
 
 /* @run has ranks. NULL if the marker of @options matches nothing. */

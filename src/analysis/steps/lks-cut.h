@@ -32,10 +32,11 @@ typedef struct
 {
   LksRun *run;
   LksStepSource source;
-  const char *marker;     /* the name of the first event that marks a step, or NULL */
-  GPtrArray *labels;      /* for named steps, the name of each one's range or NULL; else empty */
-  gboolean is_pipelined;  /* it is whole, although it has a loop */
-  gboolean skips_warm_up; /* its steps begin after the ranges that the program calls so */
+  const char *marker;       /* the name of the first event that marks a step, or NULL */
+  GPtrArray *labels;        /* for named steps, the name of each one's range or NULL; else empty */
+  gboolean is_pipelined;    /* it is whole, although it has a loop */
+  gboolean overrules_marks; /* which are of another unit than the other run's steps */
+  gboolean skips_warm_up;   /* its steps begin after the ranges that the program calls so */
 } LksCut;
 
 LksCut *lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable);

@@ -443,6 +443,31 @@ choose (const LksSequence *self, GPtrArray *lists, const char *preferred, GCance
   return best;
 }
 
+/* A short loop can follow the main one, as evaluation follows training, and has the rarer marker.
+ * Takes the marks of @best, and returns the main loop if its first part is one. */
+static Proposal
+prefer_main_loop (const LksSequence *self,
+                  GPtrArray *lists,
+                  Proposal best,
+                  GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) known = g_ptr_array_new ();
+  Proposal main;
+
+  if (best.marks == NULL ||
+      count_within (self, *LKS_AT (best.marks, LksSpan, 0)) < MIN_COVERAGE * self->pieces->len)
+    return best;
+  LKS_FOR_EACH_POINTER (GPtrArray, markers, lists)
+    if (markers->len > best.markers->len + 1 &&
+        (lks_meanings_get (self->meanings, get_type (markers)) & LKS_MEANS_BOUNDARY))
+      g_ptr_array_add (known, markers);
+  main = choose (self, known, NULL, cancellable);
+  if (main.marks == NULL)
+    return best;
+  g_array_unref (best.marks);
+  return main;
+}
+
 /* A model's first and last layers may run only kernels that the others run too, at another size.
  * Those make some of @parts larger. For each such size, its launches; the rarest come first. */
 static GPtrArray *
@@ -501,7 +526,8 @@ lks_sequence_infer_marker (const LksSequence *self,
                            GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) lists = self->pieces->len > 0 ? list_markers (self) : g_ptr_array_new ();
-  Proposal best = choose (self, lists, preferred, cancellable);
+  Proposal rarest = choose (self, lists, preferred, cancellable),
+           best = preferred == NULL ? prefer_main_loop (self, lists, rarest, cancellable) : rarest;
   g_autoptr (GArray) parts = best.marks;
 
   if (parts == NULL || run_side_by_side (self, parts))

@@ -22,6 +22,7 @@ group_free (gpointer data)
 {
   LKS_FOR_EACH_SIDE (side)
     g_clear_pointer (&((LksKernelGroup *) data)->sides[side].durations, g_array_unref);
+  g_free (((LksKernelGroup *) data)->own_name);
   g_free (data);
 }
 
@@ -89,8 +90,9 @@ add_side (LksKernelDiff *self, GHashTable *groups, GArray *sums, LksSide side, G
       if (group == NULL)
         {
           g_ptr_array_add (self->groups, group = g_memdup2 (&wanted, sizeof wanted));
-          if (!is_displaced)
-            g_hash_table_add (groups, group);
+          if (is_displaced)
+            group->name = group->own_name = g_strconcat (sum->name, " (baseline)", NULL);
+          g_hash_table_add (groups, group);
         }
       group->sides[side] = *sum;
     }

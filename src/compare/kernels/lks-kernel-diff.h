@@ -11,6 +11,7 @@
 typedef struct
 {
   const char *name;
+  char *own_name; /* its name, if a module of the candidate has taken the recorded one; or NULL */
   const char *shapes; /* or NULL */
   LksStatus status;
   gboolean is_change;

@@ -35,6 +35,9 @@
 #define MIN_DEVICE_SHIFT 0.02
 #define MIN_HOST_SHIFT 0.55
 
+/* No wait for other threads changes an operation's time by this share of the longer. */
+#define FAR_OTHER_SPEED 0.9
+
 /* Work itself changed by this share of its finding, of which the rest is waiting for it. */
 #define MIN_OWN_SHARE 0.1
 
@@ -481,13 +484,17 @@ note_other_library (const LksSearch *self, LksFinding *finding, LksClass class)
 static gboolean
 is_slight_aside (const LksSearch *self, LksClaim *claim)
 {
-  double times[LKS_N_SIDES];
+  double times[LKS_N_SIDES], busy[LKS_N_SIDES] = { 0 };
 
+  LKS_FOR_EACH (guint32, index, claim)
+    busy[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->busy;
   lks_search_add_up (self, claim, times);
   if (self->has_device)
     return self->time->pace == LKS_PACE_SAME ||
            !((times[1] - times[0]) / lks_time_diff_get_change (self->time) >=
-             (self->mood.is_same_work ? LKS_HELD_SHARE : SUBJECT_SHARE));
+             (lks_counts_differ (busy, FAR_OTHER_SPEED) ? SUBJECT_SHARE / 2
+              : self->mood.is_same_work                 ? LKS_HELD_SHARE
+                                                        : SUBJECT_SHARE));
   return !self->mood.is_known && fabs (log (times[1] / times[0])) < MIN_HOST_SHIFT &&
          (times[1] - times[0]) / lks_time_diff_get_change (self->time) < SUBJECT_SHARE;
 }

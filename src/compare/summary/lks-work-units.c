@@ -470,15 +470,18 @@ is_bare_product (const LksWorkUnit *unit)
 static void
 notice_other_tiles (GPtrArray *units)
 {
-  double launches[LKS_N_SIDES] = { 0 };
+  double surplus[LKS_N_SIDES] = { 0 };
 
   LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
     LKS_FOR_EACH_SIDE (side)
-      launches[side] += is_bare_product (unit) ? unit->all.launches[side] : 0;
+      if (is_bare_product (unit))
+        surplus[side] +=
+            fmax (unit->all.launches[side] - unit->all.launches[LKS_OTHER_SIDE (side)], 0);
+  if (surplus[0] == 0 || lks_counts_differ (surplus, SAME_COUNT_OF_OTHER_KERNELS))
+    return;
   LKS_FOR_EACH_POINTER (LksWorkUnit, unit, units)
     LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
-      if (form->mechanism == LKS_BY_CALLS && is_bare_product (unit) &&
-          !lks_counts_differ (launches, SAME_COUNT))
+      if (form->mechanism == LKS_BY_CALLS && is_bare_product (unit))
         form->mechanism = LKS_BY_REPLACED;
 }
 

@@ -24,6 +24,20 @@ weigh (const LksTimeDiff *time, LksSide side, guint32 step)
                                    : lks_steps_get (time->steps[side], step)->weight;
 }
 
+/* What lies before the first step of a capture or after its last has the number of that step. */
+static LksSpan
+clip (const LksSteps *steps, guint32 rank, guint32 index, LksSpan span)
+{
+  const LksStep *step = LKS_AT (steps->run->steps, LksStep, index);
+  LksSpan period = lks_steps_get_rank_step (steps, rank, index)->period;
+  gboolean is_first = index == 0 || step->starts_capture || step->repeat != step[-1].repeat;
+
+  if (period.start == LKS_UNKNOWN)
+    return span;
+  return (LksSpan){ is_first ? MAX (span.start, period.start) : span.start,
+                    MIN (span.end, period.end) };
+}
+
 static double
 measure_rank (const LksCommDiff *diff,
               const LksTimeDiff *time,
@@ -49,11 +63,7 @@ measure_rank (const LksCommDiff *diff,
           continue;
         }
 
-      /* What was launched before the capture has drained when the first step begins. */
-      if (op->step == 0)
-        part.span.start =
-            MAX (part.span.start,
-                 lks_steps_get_rank_step (time->steps[side], rank->sides[side], 0)->period.start);
+      part.span = clip (time->steps[side], rank->sides[side], op->step, part.span);
       g_array_append_val (parts, part);
     }
   lks_array_sort (parts, compare_parts);

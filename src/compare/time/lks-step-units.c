@@ -100,8 +100,8 @@ have_other_counts (const LksCut *a, const LksCut *b)
 
 /* One mark can hold a whole loop, and what repeats can span several marks. So where only one side
  * has marks, they give way to the other's marker if that cuts their run into other steps. */
-static void
-check_marks_against_marker (Cutting *cutting)
+static gboolean
+overrule_marks (Cutting *cutting)
 {
   LksCut **cuts = cutting->cuts;
 
@@ -117,8 +117,9 @@ check_marks_against_marker (Cutting *cutting)
         continue;
       lks_cut_free (cuts[side]);
       cuts[side] = g_steal_pointer (&cut);
-      return;
+      return cuts[side]->overrules_marks = TRUE;
     }
+  return FALSE;
 }
 
 /* A loop that could not be cut is many steps, and is not held against one. */
@@ -191,8 +192,10 @@ lks_cut_runs (LksRun *const runs[LKS_N_SIDES],
         return FALSE;
       }
   agree_on_unit (&cutting);
-  check_marks_against_marker (&cutting);
   follow_pipeline (&cutting);
-  distrust_loops (&cutting);
+
+  /* Steps that were chosen by number are meant as the files number them. */
+  if (MAX (query->steps[0].first, query->steps[1].first) >= 0 || !overrule_marks (&cutting))
+    distrust_loops (&cutting);
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -237,6 +237,8 @@ lks_say_newcomer (LksWording *self)
 static const char *
 name_place (LksWording *self, const char *name)
 {
+  if (self->finding->is_backward && lks_vocabulary_is_one_pass (name))
+    return _ ("the backward pass");
   return self->finding->is_backward && strcasestr (name, "backward") == NULL
              ? lks_wording_keep (
                    self, g_strdup_printf (_ ("the backward pass of %s"), lks_as_name (self, name)))
