@@ -19,6 +19,7 @@ typedef struct
   const LksEventType *op;
   guint32 group;
   gint64 total;
+  double step_time;
 } Tally;
 
 /* Of one rank, whose durations are plain gint64s, or of all so far. */
@@ -111,6 +112,7 @@ ensure_tally (Sums *self, Tally wanted)
   g_ptr_array_add (self->tallies, tally = g_memdup2 (&wanted, sizeof wanted));
   g_hash_table_add (self->known_tallies, tally);
   tally->total = 0;
+  tally->step_time = 0;
   tally->group = GPOINTER_TO_UINT (g_hash_table_lookup (self->group_places, tally)) - 1;
   if (tally->group == LKS_NONE)
     {
@@ -314,6 +316,7 @@ add_up_events (Sums *sums, const Adding *adding, guint32 index, LksMeanings *mea
       tally->total = lks_add_known (tally->total, length);
       sum = LKS_AT (sums->groups, LksKernelSum, tally->group);
       weight = lks_steps_weigh_work (adding->steps, index, rank, work);
+      tally->step_time += weight * (double) MAX (length, 0);
       if (pieces == NULL || (pieces[i].call == i && pieces[i].class != LKS_CLASS_OTHER))
         {
           sum->flops += weight * flops[i].count;
@@ -365,6 +368,7 @@ merge_rank (guint index, gpointer result, gpointer data)
       Tally *pooled = ensure_tally (all, *tally);
 
       pooled->total = lks_add_known (pooled->total, tally->total);
+      pooled->step_time += tally->step_time;
       if (!is_added[tally->group])
         add_sum (LKS_AT (all->groups, LksKernelSum, pooled->group),
                  LKS_AT (own->groups, LksKernelSum, tally->group));
@@ -376,15 +380,16 @@ merge_rank (guint index, gpointer result, gpointer data)
 static void
 choose_types (Sums *all)
 {
-  g_autofree gint64 *most = g_new0 (gint64, all->groups->len + 1);
+  g_autofree double *most = g_new0 (double, all->groups->len + 1);
 
   LKS_FOR_EACH_POINTER (Tally, tally, all->tallies)
     {
       LksKernelSum *sum = LKS_AT (all->groups, LksKernelSum, tally->group);
+      double time = sum->step_time > 0 ? tally->step_time : (double) tally->total;
 
-      if (sum->type != NULL && tally->total <= most[tally->group])
+      if (sum->type != NULL && time <= most[tally->group])
         continue;
-      most[tally->group] = tally->total;
+      most[tally->group] = time;
       sum->type = tally->type;
       sum->op = tally->op;
     }

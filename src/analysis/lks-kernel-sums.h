@@ -20,7 +20,7 @@ typedef struct
   double step_time;
   double flops; /* in that step, and the part of its time that they are known for */
   double flops_time;
-  const LksEventType *type; /* the one with the most time */
+  const LksEventType *type; /* the one with the most time in that step, or else in all */
   const LksEventType *op;   /* the operator that launched it, or NULL */
   GArray *durations;        /* of LksFrequency; NULL unless timed */
 } LksKernelSum;

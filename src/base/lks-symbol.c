@@ -46,7 +46,8 @@ static gboolean
 is_filler (const char *word)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (filler); i++)
-    if (g_pattern_match_simple (filler[i], word))
+    if ((filler[i][0] == word[0] || !g_ascii_isalpha (filler[i][0])) &&
+        g_pattern_match_simple (filler[i], word))
       return TRUE;
   return FALSE;
 }

@@ -127,7 +127,8 @@ lks_gate_check (const LksGate *self, LksComparison *comparison, GError **error)
   const LksResults *results = lks_comparison_get_results (comparison);
   const LksTimeDiff *time = results->report->time;
   g_autoptr (LksGraphPair) steps =
-      self->on_step_graph ? lks_step_graph_new (time, results->report->query->graphs_kernels, NULL)
+      self->on_step_graph ? lks_step_graph_new (time, results->report->findings,
+                                                results->report->query->graphs_kernels, NULL)
                           : NULL;
   gboolean holds =
       report (self->on_slower && is_slower (self, time), _ ("The candidate is slower"));

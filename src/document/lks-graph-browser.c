@@ -83,7 +83,8 @@ compare_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *ca
 
   if (job->report != NULL)
     {
-      LksGraphPair *pair = lks_step_graph_new (job->report->time, job->of_kernels, cancellable);
+      LksGraphPair *pair = lks_step_graph_new (job->report->time, job->report->findings,
+                                               job->of_kernels, cancellable);
 
       pairs = g_ptr_array_new_with_free_func ((GDestroyNotify) lks_graph_pair_free);
       if (pair != NULL)

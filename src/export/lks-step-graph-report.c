@@ -18,7 +18,8 @@ make_graph (const LksResults *results)
 {
   const LksQueryReport *report = lks_results_get_ranks (results);
 
-  return report != NULL ? lks_step_graph_new (report->time, report->query->graphs_kernels, NULL)
+  return report != NULL ? lks_step_graph_new (report->time, report->findings,
+                                              report->query->graphs_kernels, NULL)
                         : NULL;
 }
 

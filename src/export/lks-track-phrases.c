@@ -2,6 +2,7 @@
 
 #include "export/lks-track-phrases.h"
 
+#include "base/lks-symbol.h"
 #include "base/lks-text.h"
 #include "export/lks-verdict-phrases.h"
 
@@ -83,7 +84,7 @@ lks_phrase_spot_name (const LksTracks *tracks, LksSpot spot)
 
   if (event == NULL)
     return g_strdup (_ ("Gap"));
-  return lks_role_is_device (event->type->role) ? lks_text_shorten_symbol (event->type->name)
+  return lks_role_is_device (event->type->role) ? lks_symbol_get_gist (event->type->name)
                                                 : g_strdup (event->type->name);
 }
 

@@ -119,7 +119,7 @@ static char *
 phrase_source (const LksSteps *steps)
 {
   g_autofree char *name =
-      steps->cut->marker != NULL ? lks_text_shorten_symbol (steps->cut->marker) : NULL;
+      steps->cut->marker != NULL ? lks_symbol_get_gist (steps->cut->marker) : NULL;
   g_autofree char *marker = name != NULL ? lks_text_shorten (name, MAX_MARKER_LENGTH) : NULL;
 
   switch (steps->cut->source)

@@ -23,7 +23,7 @@ static const LksNameRule kernel_classes[] = {
   { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*miopenconv*|*fprop*|"
                            "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
                            "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
-                           "*nhwctonchw*" },
+                           "*nhwctonchw*|*fft2d_*" },
   { LKS_CLASS_REDUCTION, "*xmma_pooling*" },
   { LKS_CLASS_MATMUL,
     "*gemm*|*gemv*|*matmul*|bmm_*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"

@@ -99,7 +99,7 @@ paint_title (LksPainter *painter, double x, double width, const char *title)
 }
 
 /* The baseline has squares and the candidate dots, each about a line at its mean. Warm-up is
- * hollow, and stays at the top if it is off the scale. */
+ * hollow, and stays at the top, under an arrow, if it is off the scale. */
 static void
 paint_side (const Plot *plot, LksSide side)
 {
@@ -120,8 +120,7 @@ paint_side (const Plot *plot, LksSide side)
     {
       const LksStepTime *step = get_step (plot->charts, side, i);
       double x = LEFT + (i + 0.35 + 0.3 * side) * plot->pitch,
-             y = step != NULL ? fmax (plot->bottom - step->length * plot->scale, STEPS_TOP + radius)
-                              : 0;
+             y = step != NULL ? fmax (plot->bottom - step->length * plot->scale, TOP) : 0;
 
       if (step == NULL)
         continue;
@@ -130,6 +129,13 @@ paint_side (const Plot *plot, LksSide side)
       else
         cairo_arc (painter->cr, x, y, radius, 0, 2 * G_PI);
       (step->state == LKS_STEP_WARMUP ? cairo_stroke : cairo_fill) (painter->cr);
+      if (plot->bottom - step->length * plot->scale < y - 1)
+        {
+          cairo_move_to (painter->cr, x - radius, y - radius - 2);
+          cairo_rel_line_to (painter->cr, radius, -radius);
+          cairo_rel_line_to (painter->cr, radius, radius);
+          cairo_stroke (painter->cr);
+        }
     }
 }
 

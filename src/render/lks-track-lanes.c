@@ -6,6 +6,7 @@
 
 #include "render/lks-timeline-view.h"
 
+#include "base/lks-symbol.h"
 #include "render/lks-bar-names.h"
 
 #include <glib/gi18n.h>
@@ -131,7 +132,7 @@ paint_label (const Drawing *drawing, const LksTrackBar *bar, int left, int right
                                ? strstr (type->name, ": ")
                                : NULL;
   g_autofree char *name = after_file != NULL                ? g_strdup (after_file + 2)
-                          : lks_role_is_device (type->role) ? lks_text_shorten_symbol (type->name)
+                          : lks_role_is_device (type->role) ? lks_symbol_get_gist (type->name)
                                                             : g_strdup (type->name);
 
   lks_paint_bar_name (

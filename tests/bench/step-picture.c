@@ -31,7 +31,8 @@ main (int argc, char **argv)
 
   g_setenv ("LOCKSTEP_LAYOUT_HELPER", TEST_PROGRAMS "/lockstep-layout", FALSE);
   if (comparison != NULL)
-    pair = lks_step_graph_new (lks_comparison_get_report (comparison)->time, TRUE, NULL);
+    pair = lks_step_graph_new (lks_comparison_get_report (comparison)->time,
+                               lks_comparison_get_report (comparison)->findings, TRUE, NULL);
   if (pair != NULL)
     scene = lks_layout (lks_comparison_get_diff (comparison), pair->diff,
                         &(LksFoldOptions){ .context = 2 }, LKS_LAYOUT_TIMEOUT_MS, NULL, NULL);

@@ -16,7 +16,8 @@ typedef struct
   int n_steps;
   int late;
   int origin;
-  int lingering; /* of the second rank's host, after its last step's work */
+  gboolean sorts; /* the second rank is late for a kernel of its own */
+  int lingering;  /* of the second rank's host, after its last step's work */
 } Job;
 
 static void
@@ -32,17 +33,21 @@ add_collective (LksTrace *trace, const char *kind, int start, int duration)
 static const char *
 write_job (const char *name, Job job)
 {
+  int period = MAX (STEP, job.late + 2000);
+
   for (int rank = 0; rank < 2; rank++)
     {
       LksTrace trace = lks_trace_begin ();
 
       for (int step = 0; step < job.n_steps; step++)
         {
-          int start = job.origin + step * STEP, delay = rank * job.late;
+          int start = job.origin + step * period, delay = rank * job.late;
 
           lks_trace_step (&trace, step, start,
-                          STEP + (step == job.n_steps - 1) * rank * job.lingering);
-          lks_trace_kernel (&trace, "gemm", start + 1, start + 10, 1000 + delay);
+                          period + (step == job.n_steps - 1) * rank * job.lingering);
+          lks_trace_kernel (&trace, "gemm", start + 1, start + 10, 1000 + (job.sorts ? 0 : delay));
+          if (job.sorts && delay > 0)
+            lks_trace_kernel (&trace, "sort", start + 3, start + 1010, delay);
           add_collective (&trace, job.kind, start + 1100 + delay, 500 + job.late - delay);
         }
       lks_trace_end (&trace, lks_test_print ("%s/rank%d.json", name, rank), rank, 2);
@@ -92,6 +97,39 @@ test_captures_of_other_lengths (void)
   g_assert_cmpfloat_with_epsilon (lks_query_report_get_rank_change (report, 1), 0, 1);
   lks_assert_contains (text, "the others wait for rank 1");
   g_assert_null (strstr (text, "Slow in group"));
+}
+
+static void
+test_graph_of_the_blamed_rank (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (
+      write_job ("before", (Job){ .kind = "allreduce", .n_steps = 6 }),
+      write_job ("after",
+                 (Job){ .kind = "allreduce", .n_steps = 6, .late = 12000, .sorts = TRUE }));
+
+  lks_assert_at (report, "step_graph/candidate/rank", "1");
+  lks_assert_at (report, "step_graph/nodes/added", "1");
+}
+
+/* The first step is long, on another size, and is left out as warm-up. */
+static void
+test_details_are_of_steady_steps (void)
+{
+  LksTrace trace = lks_trace_begin ();
+  g_autoptr (LksQueryReport) report = NULL;
+  const char *path;
+
+  for (int step = 0, start = 0; step < 6; start += (step++ == 0 ? 9 : 1) * STEP)
+    {
+      lks_trace_step (&trace, step, start, (step == 0 ? 9 : 1) * STEP);
+      lks_trace_launch (&trace, "cudaLaunchKernel", start + 5);
+      lks_trace_work (&trace, "kernel", "gemm", start + 10, step == 0 ? 8 * STEP : 1000,
+                      step == 0 ? "'grid':[64,1,1]" : "'grid':[2,1,1]");
+    }
+  path = lks_trace_end (&trace, "prefill.json", 0, 1);
+  report = report_on (path, path, -1);
+  g_assert_cmpint (((LksKernelGroup *) report->kernels->groups->pdata[0])->sides[0].type->grid[0],
+                   ==, 2);
 }
 
 static gint64
@@ -336,5 +374,7 @@ main (int argc, char **argv)
   g_test_add_func ("/agreement/collective-after-the-last-step",
                    test_collective_after_the_last_step);
   g_test_add_func ("/agreement/only-the-candidate-has-ranks", test_only_the_candidate_has_ranks);
+  g_test_add_func ("/agreement/graph-of-the-blamed-rank", test_graph_of_the_blamed_rank);
+  g_test_add_func ("/agreement/details-are-of-steady-steps", test_details_are_of_steady_steps);
   return g_test_run ();
 }

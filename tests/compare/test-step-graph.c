@@ -160,7 +160,8 @@ list_waits (const char *baseline, const char *candidate)
 {
   g_autoptr (LksComparison) comparison = lks_test_compare (baseline, candidate);
   g_autoptr (LksGraphPair) pair =
-      lks_step_graph_new (lks_comparison_get_report (comparison)->time, FALSE, NULL);
+      lks_step_graph_new (lks_comparison_get_report (comparison)->time,
+                          lks_comparison_get_report (comparison)->findings, FALSE, NULL);
   const LksGraph *graph = pair->graphs[LKS_CANDIDATE];
   GArray *work = lks_graph_get_trace (graph)->work;
   GString *text = g_string_new (NULL);
@@ -201,7 +202,8 @@ test_links (void)
 
   for (int of_kernels = FALSE; of_kernels <= TRUE; of_kernels++)
     {
-      g_autoptr (LksGraphPair) pair = lks_step_graph_new (time, of_kernels, NULL);
+      g_autoptr (LksGraphPair) pair = lks_step_graph_new (
+          time, lks_comparison_get_report (comparison)->findings, of_kernels, NULL);
       const LksGraphDiff *diff = pair->diff;
       guint32 sort = lks_step_graph_find_start (diff), folded;
 

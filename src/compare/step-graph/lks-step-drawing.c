@@ -2,6 +2,7 @@
 
 #include "compare/step-graph/lks-step-drawing.h"
 
+#include "base/lks-symbol.h"
 #include "base/lks-text.h"
 
 /* Of a line in a node. The details have it whole. */
@@ -117,32 +118,6 @@ join_kernels (const LksStepItem *item, char *(*spell) (const char *) )
   return g_string_free (lines, lines->len == 0);
 }
 
-/* Without its namespaces, which would fill the line. */
-static char *
-spell_briefly (const char *symbol)
-{
-  g_autoptr (GString) name = g_string_new (NULL);
-  g_autofree char *whole = lks_text_demangle (symbol);
-  g_autofree char *shorter = NULL;
-  gsize word = 0;
-
-  for (const char *p = whole; *p != '\0'; p++)
-    if (g_str_has_prefix (p, "(anonymous namespace)::") || g_str_has_prefix (p, "<unnamed>::"))
-      p = strstr (p, "::") + 1;
-    else if (p[0] == ':' && p[1] == ':' && word < name->len)
-      {
-        g_string_truncate (name, word);
-        p++;
-      }
-    else
-      {
-        g_string_append_c (name, *p);
-        word = g_ascii_isalnum (*p) || *p == '_' ? word : name->len;
-      }
-  shorter = lks_text_shorten_symbol (name->str);
-  return lks_text_shorten (shorter, MAX_LINE_LENGTH);
-}
-
 /* Profilers list an empty shape for each input that is no tensor. */
 static char *
 spell_inputs (const char *inputs)
@@ -170,7 +145,7 @@ describe (Drawing *self, const LksPart *part, guint repeats)
 
   append_place (self, place, part->pair.scope);
   return (LksNodeWork){
-    .name = take (self, is_named_by_kernel (self, item) ? lks_text_shorten_symbol (item->kernels[0])
+    .name = take (self, is_named_by_kernel (self, item) ? lks_symbol_get_gist (item->kernels[0])
                                                         : g_strdup (item->op)),
     .place = take (self, g_string_free (place, FALSE)),
     .inputs = item->shapes != NULL
@@ -190,7 +165,7 @@ write_text (const Drawing *self, const LksPart *part, const LksNodeWork *work)
   const LksStepItem *item = part->pair.sides[self->side];
   const LksStepItem *other = part->pair.sides[LKS_OTHER_SIDE (self->side)];
   g_autofree char *name = is_named_by_kernel (self, item)
-                              ? spell_briefly (item->kernels[0])
+                              ? lks_symbol_get_gist (item->kernels[0])
                               : lks_text_shorten (work->name, MAX_LINE_LENGTH);
   GString *text = g_string_new (name);
 
@@ -211,7 +186,7 @@ write_text (const Drawing *self, const LksPart *part, const LksNodeWork *work)
   if (other != NULL && other->kernel_hash != item->kernel_hash && item->n_kernels > 0 &&
       !lks_step_items_agree (item, other) && !is_named_by_kernel (self, item))
     {
-      g_autofree char *kernels = join_kernels (item, spell_briefly);
+      g_autofree char *kernels = join_kernels (item, lks_symbol_get_gist);
 
       g_string_append_printf (text, "\n%s", kernels);
     }

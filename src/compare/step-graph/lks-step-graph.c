@@ -4,6 +4,7 @@
 
 #include "base/lks-text.h"
 #include "compare/step-graph/lks-step-drawing.h"
+#include "compare/summary/lks-finding.h"
 
 #include <math.h>
 
@@ -240,9 +241,36 @@ compare_sides (const LksTimeDiff *time,
   return pair;
 }
 
+/* A rank that is late for doing other work is the one whose graph shows that. */
+static void
+prefer_blamed_rank (Side sides[LKS_N_SIDES], const LksTimeDiff *time, GArray *findings)
+{
+  LKS_FOR_EACH (LksFinding, finding, findings)
+    if (finding->ranks != NULL && time->is_comparable &&
+        (lks_finding_has (finding, LKS_BY_CALLS) || lks_finding_has (finding, LKS_BY_REPLACED) ||
+         lks_finding_has (finding, LKS_BY_SHAPES)))
+      {
+        guint32 ranks[LKS_N_SIDES];
+
+        LKS_FOR_EACH_SIDE (side)
+          {
+            ranks[side] =
+                lks_run_find_rank (time->steps[side]->run, lks_finding_get_rank (finding));
+            if (ranks[side] == LKS_NONE || !has_work (time->steps[side], ranks[side]))
+              return;
+          }
+        LKS_FOR_EACH_SIDE (side)
+          sides[side].rank = ranks[side];
+        return;
+      }
+}
+
 /* NULL if no step has any work. The result borrows nothing. */
 LksGraphPair *
-lks_step_graph_new (const LksTimeDiff *time, gboolean of_kernels, GCancellable *cancellable)
+lks_step_graph_new (const LksTimeDiff *time,
+                    GArray *findings,
+                    gboolean of_kernels,
+                    GCancellable *cancellable)
 {
   LksGrain grain = !lks_step_graph_has_kernels (time) ? LKS_GRAIN_HOST
                    : of_kernels                       ? LKS_GRAIN_KERNELS
@@ -252,6 +280,7 @@ lks_step_graph_new (const LksTimeDiff *time, gboolean of_kernels, GCancellable *
 
   LKS_FOR_EACH_SIDE (side)
     sides[side].rank = choose_rank (time->steps[side], time->steps[LKS_OTHER_SIDE (side)]);
+  prefer_blamed_rank (sides, time, findings);
   list_work (sides, time, grain, cancellable);
   if (grain == LKS_GRAIN_OPERATORS && lost_operators (sides))
     list_work (sides, time, grain = LKS_GRAIN_KERNELS, cancellable);

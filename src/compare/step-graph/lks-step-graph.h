@@ -11,8 +11,10 @@
 
 gboolean lks_step_graph_is_possible (const LksTimeDiff *time);
 gboolean lks_step_graph_has_kernels (const LksTimeDiff *time);
-LksGraphPair *
-lks_step_graph_new (const LksTimeDiff *time, gboolean of_kernels, GCancellable *cancellable);
+LksGraphPair *lks_step_graph_new (const LksTimeDiff *time,
+                                  GArray *findings,
+                                  gboolean of_kernels,
+                                  GCancellable *cancellable);
 GArray *lks_step_graph_list_changes (const LksGraphDiff *diff);
 guint32 lks_step_graph_find_start (const LksGraphDiff *diff);
 

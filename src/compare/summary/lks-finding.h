@@ -109,6 +109,7 @@ typedef struct
   double threads[LKS_N_SIDES]; /* that all its kernels launch, or 0 */
   double staging[LKS_N_SIDES]; /* idle time within the host's calls that copy, or its page faults */
   double waits[LKS_N_SIDES];   /* of the host for the device, if they are the evidence; else 0 */
+  double backward_share;       /* of its time, that is in the backward pass of its place */
   double in_host_code;         /* the part of its time in which the device waits for plain code */
   double factor;               /* by which most operators or kernels are called more often, or 0 */
   double n_generated[LKS_N_SIDES];  /* kernels that a compiler made, in the whole step */
@@ -128,7 +129,6 @@ typedef struct
   gboolean may_hide_sizes;    /* neither shapes nor grids were recorded */
   gboolean spares_views;      /* which take no longer for more data, and kept their speed */
   gboolean is_own_code;       /* its amounts leave out what its call calls */
-  gboolean is_backward;       /* most of it is in the backward pass of its place */
   gboolean is_compilation;    /* it claims all that happens within a compiler */
   gboolean may_be_waiting;    /* most of its communication is not known to be transfer */
   gboolean is_also_on_host;   /* the side without its subject's kernels calls that on the host */

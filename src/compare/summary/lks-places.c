@@ -64,7 +64,7 @@ lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call)
 
   finding->call = call != LKS_ROOT_CALL ? call : LKS_NONE;
   finding->common = LKS_NONE;
-  finding->is_backward = FALSE;
+  finding->backward_share = 0;
   finding->function = own != LKS_NONE && !does_much ? own
                       : other != LKS_NONE           ? other
                                                     : lks_call_pairs_find_function (calls, call, 0);
@@ -143,8 +143,8 @@ find_common_call (const LksSearch *self, const double *changes)
 }
 
 /* The calls have the backward work of a layer or range within it. */
-static gboolean
-is_mostly_backward (const LksSearch *self, const double *changes)
+static double
+get_backward_share (const LksSearch *self, const double *changes)
 {
   g_autofree guint8 *is_within = g_malloc0 (self->time->calls->pairs->len);
   double backward = 0;
@@ -156,7 +156,7 @@ is_mostly_backward (const LksSearch *self, const double *changes)
       is_within[i] = is_pass || is_within[get_pair (self, i)->parent];
       backward += is_pass && !is_within[get_pair (self, i)->parent] ? changes[i] : 0;
     }
-  return holds (backward, changes[LKS_ROOT_CALL]);
+  return backward / changes[LKS_ROOT_CALL];
 }
 
 /* @changes has the finding's part of each pair of calls, with those below it. */
@@ -164,7 +164,7 @@ void
 lks_search_locate (const LksSearch *self, LksFinding *finding, const double *changes)
 {
   lks_search_set_place (self, finding, lks_search_descend (self, changes, LKS_ROOT_CALL));
-  finding->is_backward = is_mostly_backward (self, changes);
+  finding->backward_share = get_backward_share (self, changes);
   if (!self->is_alone)
     finding->common = find_common_call (self, changes);
 }

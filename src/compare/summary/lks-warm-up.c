@@ -185,7 +185,8 @@ lks_search_warm_up (LksSearch *self)
         if ((early->state == LKS_STEP_WARMUP || early->state == LKS_STEP_RECORDING) &&
             !isnan (early->length))
           {
-            if (finding.counts[side] == 0)
+            if (finding.counts[side] == 0 ||
+                early->length > lks_steps_get (steps, finding.steps[side])->length)
               finding.steps[side] = early - lks_steps_get (steps, 0);
             finding.counts[side] += 1.0 / steps->run->n_repeats;
             finding.amounts[side] += early->length / steps->run->n_repeats;

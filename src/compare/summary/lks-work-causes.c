@@ -323,19 +323,22 @@ have_products_other_types (const LksSearch *self)
          get_share_of_work (self, changed, fmin) >= TRIFLE;
 }
 
-/* Another type brings casts and other kernels with it. */
+/* Another type brings casts and other kernels with it. Another device does so by itself. */
+static gboolean
+is_precision_pervasive (const LksSearch *self, LksClaim *witnesses)
+{
+  return lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
+         (get_share_of_work (self, witnesses, fmin) >= PERVASIVE_PRECISION ||
+          get_share_of_work (self, witnesses, fmax) >= 1 - PERVASIVE_PRECISION ||
+          have_products_other_types (self));
+}
+
 static void
 search_precision (LksSearch *self)
 {
   g_autoptr (LksClaim) witnesses = select_work (self, BIT (PRECISION), -1);
   g_autoptr (LksClaim) claim =
-      select_work (self,
-                   get_share_of_work (self, witnesses, fmin) >= PERVASIVE_PRECISION ||
-                           get_share_of_work (self, witnesses, fmax) >= 1 - PERVASIVE_PRECISION ||
-                           have_products_other_types (self)
-                       ? ~0U
-                       : BIT (PRECISION),
-                   -1);
+      select_work (self, is_precision_pervasive (self, witnesses) ? ~0U : BIT (PRECISION), -1);
   LksFinding *finding = lks_search_add_work (self, LKS_BY_PRECISION, claim, witnesses);
   double growth;
 

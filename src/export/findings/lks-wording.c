@@ -4,6 +4,7 @@
 
 #include "base/lks-symbol.h"
 #include "base/lks-text.h"
+#include "compare/summary/lks-search.h"
 #include "export/lks-verdict-phrases.h"
 
 #include <glib/gi18n.h>
@@ -237,12 +238,16 @@ lks_say_newcomer (LksWording *self)
 static const char *
 name_place (LksWording *self, const char *name)
 {
-  if (self->finding->is_backward && lks_vocabulary_is_one_pass (name))
+  double share = strcasestr (name, "backward") == NULL ? self->finding->backward_share : 0;
+
+  if (!(share > 1 - LKS_HELD_SHARE))
+    return lks_as_name (self, name);
+  if (share >= LKS_HELD_SHARE && lks_vocabulary_is_one_pass (name))
     return _ ("the backward pass");
-  return self->finding->is_backward && strcasestr (name, "backward") == NULL
-             ? lks_wording_keep (
-                   self, g_strdup_printf (_ ("the backward pass of %s"), lks_as_name (self, name)))
-             : lks_as_name (self, name);
+  return lks_wording_keep (self, g_strdup_printf (share >= LKS_HELD_SHARE
+                                                      ? _ ("the backward pass of %s")
+                                                      : _ ("%s and its backward pass"),
+                                                  lks_as_name (self, name)));
 }
 
 void

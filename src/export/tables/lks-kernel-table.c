@@ -31,7 +31,7 @@ static const LksField fields[N_FIELDS] = {
   { "shapes", N_ ("Shapes"), LKS_UNIT_TEXT, 0 },
   { "status", N_ ("Status"), LKS_UNIT_TEXT, LKS_FIELD_KEYWORD },
   { "count", N_ ("Count"), LKS_UNIT_COUNT, LKS_FIELD_COMPARED },
-  { "total", N_ ("Total"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
+  { "total", N_ ("Total"), LKS_UNIT_TIME, LKS_FIELD_COMPARED | LKS_FIELD_EXACT },
   { "median", N_ ("Median"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },
   { "step_count", N_ ("Count per Step"), LKS_UNIT_RATE, LKS_FIELD_COMPARED },
   { "step", N_ ("Per Step"), LKS_UNIT_TIME, LKS_FIELD_COST | LKS_FIELD_EXACT },

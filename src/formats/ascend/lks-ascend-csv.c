@@ -94,6 +94,9 @@ read_tasks (LksReading *reading)
           type.owner = lks_ascend_intern_owner (reading, owner);
           type.shapes = lks_reading_intern_shapes (reading, lks_csv_get_text (csv, shapes));
           type.grid[0] = lks_kernel_number (lks_csv_get_fixed (csv, blocks, 0));
+
+          /* Level 0 writes no blocks as 0. */
+          type.grid[0] = type.grid[0] > 0 ? type.grid[0] : -1;
           type.data_type = read_first_type (reading, lks_csv_get_text (csv, data_types));
           lks_reading_add_event (reading, capture, &type, (LksSpan){ start, start + duration },
                                  MAX (device, 0), MAX (lks_csv_get_fixed (csv, streams, 0), 0))

@@ -323,16 +323,30 @@ on_reveal_metrics (LksConfigPage *self, const char *kernel)
     reveal_moves (self);
 }
 
+/* The tree with metrics has settings of its own. */
+static const LksConfigNode *
+find_twin (const LksConfigNode *root, const LksConfigNode *node)
+{
+  const LksConfigNode *parent = node->parent != NULL ? find_twin (root, node->parent) : NULL;
+
+  if (node->parent == NULL)
+    return root;
+  for (guint i = 0; parent != NULL && i < parent->children->len; i++)
+    if (g_strcmp0 (((LksConfigNode *) parent->children->pdata[i])->key, node->key) == 0)
+      return parent->children->pdata[i];
+  return NULL;
+}
+
 static void
 on_reveal_setting (LksConfigPage *self)
 {
   g_autoptr (GPtrArray) settings =
-      self->choice != NULL && self->choice->root == self->choice->diff->config
+      self->choice != NULL && self->choice->folders[LKS_BASELINE] == NULL
           ? lks_summary_list_settings (self->choice->diff)
           : NULL;
 
   if (settings != NULL && settings->len > 0)
-    reveal (self, settings->pdata[0]);
+    reveal (self, find_twin (self->choice->root, settings->pdata[0]));
 }
 
 static gboolean

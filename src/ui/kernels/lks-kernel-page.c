@@ -17,6 +17,9 @@
  */
 #define MIN_NAMED_SHARE 0.5
 
+/* So many names change only where a compiler has numbered them anew. */
+#define MAX_NAMED_CHANGES 1000
+
 struct _LksKernelPage
 {
   LksPage parent_instance;
@@ -130,7 +133,8 @@ on_runs_changed (LksKernelPage *self)
       lks_query_copy (lks_selection_get_query (lks_page_get_selection (self)));
 
   if (report != NULL && query->grouping == LKS_GROUP_BY_NAME && report->time->is_comparable &&
-      report->kernels->paired_share < MIN_NAMED_SHARE)
+      (report->kernels->paired_share < MIN_NAMED_SHARE ||
+       report->kernels->n_changes > MAX_NAMED_CHANGES))
     {
       query->grouping = LKS_GROUP_BY_OPERATOR;
       lks_selection_set_query (lks_page_get_selection (self), query);

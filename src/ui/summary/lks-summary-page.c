@@ -211,6 +211,7 @@ on_finding_activated (LksSummaryPage *self, GtkListBoxRow *row)
   else if (finding->kind == LKS_FINDING_STRAGGLER ||
            (finding->kind == LKS_FINDING_PUNCTUAL && finding->call != LKS_NONE) ||
            lks_finding_has (finding, LKS_BY_OVERLAP) ||
+           (lks_finding_has (finding, LKS_BY_STALL) && finding->kind < LKS_FINDING_COLLECTIVES) ||
            (finding->kind == LKS_FINDING_IDLE && !is_all_over_the_host (finding)))
     lks_selection_reveal_finding (get_selection (self), finding);
   else if (finding->pair != LKS_NONE)

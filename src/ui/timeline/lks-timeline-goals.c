@@ -264,12 +264,16 @@ fetch_waiting_rank (LksTimelineCanvas *self, guint32 late)
   return LKS_NONE;
 }
 
-/* The one that its sentence names. Graphs and overlap show in the step as a whole. */
+/* The one that its sentence names. Graphs and overlap show in the step as a whole, and so does a
+ * moved wait unless both runs have its call. */
 static guint32
-choose_call (const LksFinding *finding)
+choose_call (const LksFinding *finding, const LksTimeDiff *time)
 {
   if (lks_finding_has (finding, LKS_BY_SYNC) && lks_finding_has (finding, LKS_BY_OVERLAP))
-    return finding->call;
+    return finding->call != LKS_NONE &&
+                   lks_call_pairs_get (time->calls, finding->call)->status == LKS_STATUS_SAME
+               ? finding->call
+               : LKS_NONE;
   if (lks_finding_has (finding, LKS_BY_OVERLAP) || lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH))
     return LKS_NONE;
   if (finding->common != LKS_NONE)
@@ -280,12 +284,13 @@ choose_call (const LksFinding *finding)
              : finding->call;
 }
 
-/* Idle time that has no one place does, unless it is spread over all the launches. */
+/* Idle time that has no one place does, unless it is spread over all the launches or comes of a
+ * wait that moved. */
 static gboolean
-shows_in_longest_stretch (const LksFinding *finding)
+shows_in_longest_stretch (const LksFinding *finding, const LksTimeDiff *time)
 {
   return finding->kind == LKS_FINDING_IDLE && !lks_finding_has (finding, LKS_BY_LAUNCHES) &&
-         choose_call (finding) == LKS_NONE;
+         finding->waits[0] + finding->waits[1] == 0 && choose_call (finding, time) == LKS_NONE;
 }
 
 /* Opens the finding's rank, at its call in a typical step. It must be one of the present report. */
@@ -295,10 +300,11 @@ lks_timeline_canvas_show_finding (LksTimelineCanvas *self, const LksFinding *fin
   guint32 rank = find_numbered (self->report->diff, lks_finding_get_rank (finding));
 
   lks_timeline_canvas_set_goal (self, LKS_GOAL_FINDING);
-  self->goal.work.call = choose_call (finding);
+  self->goal.work.call = choose_call (finding, self->report->time);
   self->goal.rank = rank;
   self->goal.pair = finding->pair;
-  self->goal.posting = shows_in_longest_stretch (finding) ? finding->example : LKS_NONE;
+  self->goal.posting =
+      shows_in_longest_stretch (finding, self->report->time) ? finding->example : LKS_NONE;
   memcpy (self->goal.steps, finding->steps, sizeof finding->steps);
   if (rank != LKS_NONE)
     {
