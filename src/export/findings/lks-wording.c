@@ -235,42 +235,58 @@ lks_say_newcomer (LksWording *self)
         lks_as_name (self, lks_time_diff_get_call (self->time, self->finding->newcomer)->name));
 }
 
+static double
+get_backward_share (const LksWording *self, const char *place)
+{
+  return strcasestr (place, "backward") == NULL ? self->finding->backward_share : 0;
+}
+
 static const char *
 name_place (LksWording *self, const char *name)
 {
-  double share = strcasestr (name, "backward") == NULL ? self->finding->backward_share : 0;
-
-  if (!(share > 1 - LKS_HELD_SHARE))
+  if (!(get_backward_share (self, name) >= LKS_HELD_SHARE))
     return lks_as_name (self, name);
-  if (share >= LKS_HELD_SHARE && lks_vocabulary_is_one_pass (name))
-    return _ ("the backward pass");
-  return lks_wording_keep (self, g_strdup_printf (share >= LKS_HELD_SHARE
-                                                      ? _ ("the backward pass of %s")
-                                                      : _ ("%s and its backward pass"),
-                                                  lks_as_name (self, name)));
+  return lks_vocabulary_is_one_pass (name)
+             ? _ ("the backward pass")
+             : lks_wording_keep (
+                   self, g_strdup_printf (_ ("the backward pass of %s"), lks_as_name (self, name)));
+}
+
+/* Returns the place that it named, or NULL. */
+static const char *
+say_where (LksWording *self)
+{
+  const char *source = lks_finding_get_source (self->finding, self->time),
+             *layer = find_layer (self), *place = source != NULL ? source : layer;
+
+  if (self->finding->common != LKS_NONE && !has_newcomer (self))
+    {
+      place = lks_time_diff_get_call (self->time, self->finding->common)->name;
+      lks_say (self, _ ("Most of it is in %s, which is called in several places."),
+               name_place (self, place));
+      return place;
+    }
+  if (self->finding->call == LKS_NONE || has_newcomer (self) ||
+      (self->finding->kind != LKS_FINDING_IDLE && holds_most_work (self)) ||
+      (source == NULL &&
+       (layer == NULL || g_strcmp0 (layer, self->finding->texts[self->grew]) == 0)))
+    return NULL;
+  if (source != NULL && layer != NULL)
+    lks_say (self, _ ("Most of it is in %s, at %s."), name_place (self, (place = layer)),
+             lks_as_name (self, source));
+  else
+    lks_say (self, _ ("Most of it is in %s."), name_place (self, place));
+  return place;
 }
 
 void
 lks_say_place (LksWording *self)
 {
-  const char *source = lks_finding_get_source (self->finding, self->time),
-             *layer = find_layer (self);
+  const char *place = say_where (self);
+  double share = place != NULL ? get_backward_share (self, place) : 0;
 
-  if (self->finding->common != LKS_NONE && !has_newcomer (self))
-    {
-      lks_say (self, _ ("Most of it is in %s, which is called in several places."),
-               name_place (self, lks_time_diff_get_call (self->time, self->finding->common)->name));
-      return;
-    }
-  if (self->finding->call == LKS_NONE || has_newcomer (self) ||
-      (self->finding->kind != LKS_FINDING_IDLE && holds_most_work (self)))
-    return;
-  if (source != NULL && layer != NULL)
-    lks_say (self, _ ("Most of it is in %s, at %s."), name_place (self, layer),
-             lks_as_name (self, source));
-  else if (source != NULL ||
-           (layer != NULL && g_strcmp0 (layer, self->finding->texts[self->grew]) != 0))
-    lks_say (self, _ ("Most of it is in %s."), name_place (self, source != NULL ? source : layer));
+  if (share > 1 - LKS_HELD_SHARE && share < LKS_HELD_SHARE)
+    lks_say (self, _ ("That includes its backward pass."));
 }
 
 const char *
