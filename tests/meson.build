@@ -85,6 +85,7 @@ foreach name : [
   'analysis/test-formulas',
   'analysis/test-gaps',
   'analysis/test-start-findings',
+  'analysis/test-step-inference',
   'analysis/test-steps',
   'analysis/test-true-figures',
   'compare/test-agreement',

@@ -81,10 +81,10 @@ lks_label_kernels (const LksKernelDiff *kernels, guint n_first)
       gssize n_shared = MAX (i > 0 ? count_shared (name, name - 1) : -1,
                              i + 1 < names->len ? count_shared (name, name + 1) : -1);
       g_autofree char *word = n_shared >= 0 ? find_word (name->whole, n_shared) : NULL;
-      g_autofree char *was =
-          old != NULL && name->group->own_name == NULL && strcmp (old, name->group->name) != 0
-              ? lks_symbol_get_gist (old)
-              : NULL;
+      g_autofree char *was = old != NULL && name->group->status == LKS_STATUS_SAME &&
+                                     strcmp (old, name->group->name) != 0
+                                 ? lks_symbol_get_gist (old)
+                                 : NULL;
 
       if (was != NULL)
         g_hash_table_insert (labels, (gpointer) name->group,

@@ -2,6 +2,7 @@
 
 #include "export/lks-metric-phrases.h"
 
+#include "base/lks-symbol.h"
 #include "base/lks-text.h"
 
 #include <glib/gi18n.h>
@@ -198,8 +199,7 @@ char *
 lks_phrase_kernel_moves (const LksKernelMoves *moves)
 {
   g_autoptr (GString) list = g_string_new (NULL);
-  g_autofree char *name =
-      lks_text_shorten_symbol (lks_launch_pair_get_name (&moves->sheet->kernel));
+  g_autofree char *name = lks_symbol_get_gist (lks_launch_pair_get_name (&moves->sheet->kernel));
 
   for (guint i = 0; i < moves->n_moves; i++)
     append_move (list, moves->moves[i]);

@@ -83,6 +83,20 @@ lks_event_type_blank (const char *interned_name, LksRole role)
                          .role = role };
 }
 
+/* XLA numbers its operations anew after any edit, so "dot.12" is just a dot. A GPU's kernel is
+ * "fusion_12". */
+static inline const char *
+lks_event_type_get_unnumbered_name (const LksEventType *self)
+{
+  const char *rest = self->owner != NULL && g_str_has_prefix (self->name, self->owner)
+                         ? self->name + strlen (self->owner)
+                         : "";
+
+  return rest[0] == '.' || (rest[0] == '_' && rest[1 + strspn (rest + 1, "0123456789")] == '\0')
+             ? self->owner
+             : self->name;
+}
+
 static inline gboolean
 lks_role_is_device (LksRole role)
 {

@@ -93,10 +93,8 @@ name_work (const Lister *self, const LksEventType *type)
 static guint64
 hash_name (const Lister *self, const LksEvent *event, const char *text)
 {
-  const char *owner = event->type->owner;
   LksSlice name = lks_slice (
-      owner != NULL && g_str_has_prefix (text, owner) && text[strlen (owner)] == '.' ? owner
-                                                                                     : text);
+      text == event->type->name ? lks_event_type_get_unnumbered_name (event->type) : text);
 
   while (name.length > 1 && strchr ("0123456789_.", name.data[name.length - 1]) != NULL &&
          means (self, event, LKS_MEANS_NUMBERED))

@@ -323,10 +323,11 @@ count_kernels (const LksRank *rank)
   return rank->device->len > 0 ? lks_rank_count_work (rank) : 0;
 }
 
-/* Whether the program begins with @warm_up, and what was found to repeat ends with that. */
+/* Whether the program begins with a warm-up, and what was found to repeat ends with that. */
 static gboolean
-hides_loop (const LksSequence *sequence, LksSpan warm_up, LksRepeated repeated)
+hides_loop (const LksSequence *sequence, LksRepeated repeated)
 {
+  LksSpan warm_up = find_warm_up (sequence->rank, sequence->span);
   Marker marker = { .source = LKS_STEPS_INFERRED,
                     .name = repeated.name,
                     .launch = repeated.launch };
@@ -347,7 +348,6 @@ infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *c
   g_autoptr (LksRank) opened = NULL;
   g_auto (LksSequence) sequence = { 0 };
   LksRepeated repeated;
-  LksSpan warm_up;
 
   LKS_FOR_EACH (LksRank, rank, run->ranks)
     if (count_kernels (rank) > 2 * count_kernels (busiest) || busiest->captures->len == 0)
@@ -357,8 +357,7 @@ infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *c
   opened = lks_rank_open (busiest);
   lks_sequence_init (&sequence, opened, *LKS_AT (busiest->captures, LksSpan, 0), marker->meanings);
   repeated = lks_sequence_infer_marker (&sequence, preferred, cancellable);
-  warm_up = find_warm_up (opened, sequence.span);
-  if (hides_loop (&sequence, warm_up, repeated))
+  if (hides_loop (&sequence, repeated))
     {
       g_auto (LksSequence) timed = { 0 };
       LksRepeated later;

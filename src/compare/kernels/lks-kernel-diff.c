@@ -22,7 +22,6 @@ group_free (gpointer data)
 {
   LKS_FOR_EACH_SIDE (side)
     g_clear_pointer (&((LksKernelGroup *) data)->sides[side].durations, g_array_unref);
-  g_free (((LksKernelGroup *) data)->own_name);
   g_free (data);
 }
 
@@ -49,50 +48,50 @@ compare_host_times (gconstpointer a, gconstpointer b)
 }
 
 /* The candidate's name for each of the baseline's modules and ranges, as the calls pair them. One
- * that is called in several places goes by the costliest. */
+ * that is called in several places goes by the costliest. One that is gone, and whose name another
+ * has taken, gets a name of its own. */
 static GHashTable *
 map_modules (const LksCallPairs *calls)
 {
-  GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *names = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GPtrArray) pairs = g_ptr_array_new ();
 
   LKS_FOR_EACH (LksCallPair, pair, calls->pairs)
-    if (pair->sides[0] != NULL && pair->sides[1] != NULL &&
+    if (pair->sides[0] != NULL &&
         (pair->sides[0]->role == LKS_ROLE_MODULE || pair->sides[0]->role == LKS_ROLE_RANGE))
       g_ptr_array_add (pairs, pair);
   g_ptr_array_sort (pairs, compare_host_times);
   LKS_FOR_EACH_POINTER (LksCallPair, pair, pairs)
-    if (!g_hash_table_contains (names, pair->sides[0]->name) &&
+    if (pair->sides[1] != NULL && !g_hash_table_contains (names, pair->sides[0]->name) &&
         g_hash_table_add (taken, (gpointer) pair->sides[1]->name))
-      g_hash_table_insert (names, (gpointer) pair->sides[0]->name, (gpointer) pair->sides[1]->name);
+      g_hash_table_insert (names, (gpointer) pair->sides[0]->name, g_strdup (pair->sides[1]->name));
+  LKS_FOR_EACH_POINTER (LksCallPair, pair, pairs)
+    if (!g_hash_table_contains (names, pair->sides[0]->name) &&
+        g_hash_table_contains (taken, pair->sides[0]->name))
+      g_hash_table_insert (names, (gpointer) pair->sides[0]->name,
+                           g_strconcat (pair->sides[0]->name, " (baseline)", NULL));
   return names;
 }
 
-/* Takes the sums of one side. Those in @names join the group of the name that it gives them. */
+/* Takes the sums of one side. */
 static void
-add_side (LksKernelDiff *self, GHashTable *groups, GArray *sums, LksSide side, GHashTable *names)
+add_side (LksKernelDiff *self, GHashTable *groups, GArray *sums, LksSide side)
 {
-  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
-
-  LKS_FOR_EACH (LksKernelSum, sum, sums)
-    if (names != NULL && g_hash_table_contains (names, sum->name))
-      g_hash_table_add (taken, g_hash_table_lookup (names, sum->name));
   LKS_FOR_EACH (LksKernelSum, sum, sums)
     {
-      const char *name = names != NULL ? g_hash_table_lookup (names, sum->name) : NULL;
-      gboolean is_displaced = name == NULL && g_hash_table_contains (taken, sum->name);
+      const char *name = side == LKS_BASELINE && self->module_names != NULL
+                             ? g_hash_table_lookup (self->module_names, sum->name)
+                             : NULL;
       LksKernelGroup wanted = { .name = name != NULL ? name : sum->name,
                                 .shapes = sum->shapes,
                                 .sides = { { .total = LKS_UNKNOWN }, { .total = LKS_UNKNOWN } } };
-      LksKernelGroup *group = is_displaced ? NULL : g_hash_table_lookup (groups, &wanted);
+      LksKernelGroup *group = g_hash_table_lookup (groups, &wanted);
 
       if (group == NULL)
         {
-          g_ptr_array_add (self->groups, group = g_memdup2 (&wanted, sizeof wanted));
-          if (is_displaced)
-            group->name = group->own_name = g_strconcat (sum->name, " (baseline)", NULL);
-          g_hash_table_add (groups, group);
+          g_hash_table_add (groups, group = g_memdup2 (&wanted, sizeof wanted));
+          g_ptr_array_add (self->groups, group);
         }
       group->sides[side] = *sum;
     }
@@ -167,20 +166,18 @@ lks_kernel_diff_new (const LksCommDiff *diff,
   LksKernelDiff *self = g_atomic_rc_box_new0 (LksKernelDiff);
   g_autoptr (GHashTable) groups = g_hash_table_new (hash_group, groups_equal);
   Adding adding = { .time = time, .grouping = grouping, .cancellable = cancellable };
-  g_autoptr (GHashTable) names =
-      grouping == LKS_GROUP_BY_MODULE && time->steps[0] != NULL && time->steps[1] != NULL
-          ? map_modules (time->calls)
-          : NULL;
   guint n_sides = 0;
 
   *self = (LksKernelDiff){ .diff = diff,
                            .grouping = grouping,
                            .groups = g_ptr_array_new_with_free_func (group_free) };
+  if (grouping == LKS_GROUP_BY_MODULE && time->steps[0] != NULL && time->steps[1] != NULL)
+    self->module_names = map_modules (time->calls);
   lks_parallel_for (LKS_N_SIDES, add_up_side, &adding, cancellable);
   LKS_FOR_EACH_SIDE (side)
     if (adding.sums[side] != NULL)
       {
-        add_side (self, groups, adding.sums[side], side, side == LKS_BASELINE ? names : NULL);
+        add_side (self, groups, adding.sums[side], side);
         n_sides++;
       }
   self->has_work = n_sides > 0;
@@ -198,6 +195,7 @@ static void
 diff_clear (gpointer data)
 {
   g_ptr_array_unref (((LksKernelDiff *) data)->groups);
+  g_clear_pointer (&((LksKernelDiff *) data)->module_names, g_hash_table_unref);
 }
 
 void

@@ -11,7 +11,6 @@
 typedef struct
 {
   const char *name;
-  char *own_name; /* its name, if a module of the candidate has taken the recorded one; or NULL */
   const char *shapes; /* or NULL */
   LksStatus status;
   gboolean is_change;
@@ -23,7 +22,8 @@ typedef struct
   const LksCommDiff *diff;
   LksGrouping grouping;
   gboolean has_work;
-  GPtrArray *groups; /* of LksKernelGroup, largest change first */
+  GPtrArray *groups;        /* of LksKernelGroup, largest change first */
+  GHashTable *module_names; /* of groups, by the baseline's name; NULL unless modules pair */
 
   double paired_share; /* of the time on both sides */
   guint n_changes;

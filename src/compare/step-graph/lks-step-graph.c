@@ -26,39 +26,39 @@ has_work (const LksSteps *steps, guint32 rank)
   return steps->has_work && steps->counts[rank] && lks_rank_get_work (recorded)->len > 0;
 }
 
-/* The first rank with work that @other has too, or else just the first. */
+/* Of the ranks with work that @other has too, the one numbered @wanted or else the first. If there
+ * is none, just the first with work. */
 static guint32
-choose_rank (const LksSteps *steps, const LksSteps *other)
+choose_rank (const LksSteps *steps, const LksSteps *other, int wanted)
 {
-  guint32 first = LKS_NONE;
+  guint32 first = LKS_NONE, shared = LKS_NONE;
 
   for (guint32 i = 0; steps != NULL && i < steps->run->ranks->len; i++)
     if (has_work (steps, i))
       {
-        guint32 twin =
-            other != NULL ? lks_run_find_rank (other->run, lks_run_get_rank (steps->run, i)->number)
-                          : LKS_NONE;
+        int number = lks_run_get_rank (steps->run, i)->number;
+        guint32 twin = other != NULL ? lks_run_find_rank (other->run, number) : LKS_NONE;
 
-        if (twin != LKS_NONE && has_work (other, twin))
-          return i;
+        if (twin != LKS_NONE && has_work (other, twin) && (shared == LKS_NONE || number == wanted))
+          shared = i;
         first = MIN (first, i);
       }
-  return first;
+  return shared != LKS_NONE ? shared : first;
 }
 
 /* Cheap, and seldom wrong: a step may still turn out to be empty. */
 gboolean
 lks_step_graph_is_possible (const LksTimeDiff *time)
 {
-  return choose_rank (time->steps[LKS_BASELINE], NULL) != LKS_NONE ||
-         choose_rank (time->steps[LKS_CANDIDATE], NULL) != LKS_NONE;
+  return choose_rank (time->steps[LKS_BASELINE], NULL, -1) != LKS_NONE ||
+         choose_rank (time->steps[LKS_CANDIDATE], NULL, -1) != LKS_NONE;
 }
 
 gboolean
 lks_step_graph_has_kernels (const LksTimeDiff *time)
 {
   LKS_FOR_EACH_SIDE (side)
-    if (choose_rank (time->steps[side], NULL) != LKS_NONE && !time->steps[side]->has_device)
+    if (choose_rank (time->steps[side], NULL, -1) != LKS_NONE && !time->steps[side]->has_device)
       return FALSE;
   return lks_step_graph_is_possible (time);
 }
@@ -241,28 +241,16 @@ compare_sides (const LksTimeDiff *time,
   return pair;
 }
 
-/* A rank that is late for doing other work is the one whose graph shows that. */
-static void
-prefer_blamed_rank (Side sides[LKS_N_SIDES], const LksTimeDiff *time, GArray *findings)
+/* A rank that is late for doing other work is the one whose graph shows that. -1 if none is. */
+static int
+find_blamed_rank (GArray *findings)
 {
   LKS_FOR_EACH (LksFinding, finding, findings)
-    if (finding->ranks != NULL && time->is_comparable &&
+    if (finding->ranks != NULL &&
         (lks_finding_has (finding, LKS_BY_CALLS) || lks_finding_has (finding, LKS_BY_REPLACED) ||
          lks_finding_has (finding, LKS_BY_SHAPES)))
-      {
-        guint32 ranks[LKS_N_SIDES];
-
-        LKS_FOR_EACH_SIDE (side)
-          {
-            ranks[side] =
-                lks_run_find_rank (time->steps[side]->run, lks_finding_get_rank (finding));
-            if (ranks[side] == LKS_NONE || !has_work (time->steps[side], ranks[side]))
-              return;
-          }
-        LKS_FOR_EACH_SIDE (side)
-          sides[side].rank = ranks[side];
-        return;
-      }
+      return lks_finding_get_rank (finding);
+  return -1;
 }
 
 /* NULL if no step has any work. The result borrows nothing. */
@@ -279,8 +267,8 @@ lks_step_graph_new (const LksTimeDiff *time,
   LksGraphPair *pair = NULL;
 
   LKS_FOR_EACH_SIDE (side)
-    sides[side].rank = choose_rank (time->steps[side], time->steps[LKS_OTHER_SIDE (side)]);
-  prefer_blamed_rank (sides, time, findings);
+    sides[side].rank = choose_rank (time->steps[side], time->steps[LKS_OTHER_SIDE (side)],
+                                    find_blamed_rank (findings));
   list_work (sides, time, grain, cancellable);
   if (grain == LKS_GRAIN_OPERATORS && lost_operators (sides))
     list_work (sides, time, grain = LKS_GRAIN_KERNELS, cancellable);

@@ -124,6 +124,13 @@ add_unnamed_loader (const LksSearch *self, LksClaim *claim, double loader[LKS_N_
   loader[side] = time;
 }
 
+static void
+add_input (LksSearch *self, LksClaim *claim, const double loader[LKS_N_SIDES])
+{
+  memcpy (lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim)->amounts, loader,
+          LKS_N_SIDES * sizeof *loader);
+}
+
 void
 lks_search_input (LksSearch *self)
 {
@@ -134,8 +141,7 @@ lks_search_input (LksSearch *self)
   add_unnamed_loader (self, claim, loader);
   if (lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))
-    memcpy (lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim)->amounts, loader,
-            sizeof loader);
+    add_input (self, claim, loader);
 }
 
 /* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But beside other
@@ -153,6 +159,5 @@ lks_search_uneven_input (LksSearch *self)
   lks_search_measure_loader (self, loader);
   if (has_edit && lks_counts_differ (loader, OTHER_LOADER) &&
       lks_search_is_most_of_change (self, claim))
-    memcpy (lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_INPUT, claim)->amounts, loader,
-            sizeof loader);
+    add_input (self, claim, loader);
 }

@@ -53,19 +53,10 @@ lks_posting_is_work (const LksPosting *posting)
   return posting->leaf->cause == LKS_TIME_COMPUTE && !lks_leaf_is_lost_work (posting->leaf);
 }
 
-/* XLA numbers its operations anew after any edit, so "dot.12" is just a dot. A GPU's
- * kernel is "fusion_12". */
 static const char *
 get_kernel (const LksLeaf *leaf)
 {
-  const LksEventType *work = leaf->work;
-  const char *rest = work->owner != NULL && g_str_has_prefix (work->name, work->owner)
-                         ? work->name + strlen (work->owner)
-                         : "";
-
-  return rest[0] == '.' || (rest[0] == '_' && rest[1 + strspn (rest + 1, "0123456789")] == '\0')
-             ? work->owner
-             : work->name;
+  return lks_event_type_get_unnumbered_name (leaf->work);
 }
 
 const char *

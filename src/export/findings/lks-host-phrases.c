@@ -153,12 +153,8 @@ name_call (LksWording *self, guint32 pair)
 
   if (!lks_call_is_backward_pass (call))
     return lks_as_name (self, call->name);
-  return layer == LKS_ROOT_CALL
-             ? _ ("the backward pass")
-             : lks_wording_keep (
-                   self, g_strdup_printf (
-                             _ ("the backward pass of %s"),
-                             lks_as_name (self, lks_time_diff_get_call (self->time, layer)->name)));
+  return lks_as_backward_pass (
+      self, layer != LKS_ROOT_CALL ? lks_time_diff_get_call (self->time, layer)->name : NULL);
 }
 
 static gboolean

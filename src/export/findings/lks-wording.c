@@ -241,15 +241,20 @@ get_backward_share (const LksWording *self, const char *place)
   return strcasestr (place, "backward") == NULL ? self->finding->backward_share : 0;
 }
 
+const char *
+lks_as_backward_pass (LksWording *self, const char *place)
+{
+  return place == NULL || lks_vocabulary_is_one_pass (place)
+             ? _ ("the backward pass")
+             : lks_wording_keep (self, g_strdup_printf (_ ("the backward pass of %s"),
+                                                        lks_as_name (self, place)));
+}
+
 static const char *
 name_place (LksWording *self, const char *name)
 {
-  if (!(get_backward_share (self, name) >= LKS_HELD_SHARE))
-    return lks_as_name (self, name);
-  return lks_vocabulary_is_one_pass (name)
-             ? _ ("the backward pass")
-             : lks_wording_keep (
-                   self, g_strdup_printf (_ ("the backward pass of %s"), lks_as_name (self, name)));
+  return (get_backward_share (self, name) >= LKS_HELD_SHARE ? lks_as_backward_pass
+                                                            : lks_as_name) (self, name);
 }
 
 /* Returns the place that it named, or NULL. */

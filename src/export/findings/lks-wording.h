@@ -39,6 +39,7 @@ gboolean lks_time_diff_has_operators (const LksTimeDiff *time);
 void lks_say_missing_stacks (LksWording *self);
 void lks_say_newcomer (LksWording *self);
 void lks_say_place (LksWording *self);
+const char *lks_as_backward_pass (LksWording *self, const char *place);
 const char *lks_as_shares (LksWording *self);
 void lks_say_shares (LksWording *self);
 void lks_say_caller (LksWording *self);

@@ -264,6 +264,12 @@ fetch_waiting_rank (LksTimelineCanvas *self, guint32 late)
   return LKS_NONE;
 }
 
+static gboolean
+is_in_both_runs (const LksCallPair *pair)
+{
+  return pair->status == LKS_STATUS_SAME || pair->status == LKS_STATUS_CHANGED;
+}
+
 /* The one that its sentence names. Graphs and overlap show in the step as a whole, and so does a
  * moved wait unless both runs have its call. */
 static guint32
@@ -271,7 +277,7 @@ choose_call (const LksFinding *finding, const LksTimeDiff *time)
 {
   if (lks_finding_has (finding, LKS_BY_SYNC) && lks_finding_has (finding, LKS_BY_OVERLAP))
     return finding->call != LKS_NONE &&
-                   lks_call_pairs_get (time->calls, finding->call)->status == LKS_STATUS_SAME
+                   is_in_both_runs (lks_call_pairs_get (time->calls, finding->call))
                ? finding->call
                : LKS_NONE;
   if (lks_finding_has (finding, LKS_BY_OVERLAP) || lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH))
