@@ -72,8 +72,8 @@ classify (const LksEventType *type)
     case LKS_ROLE_OPERATOR:
       return lks_vocabulary_classify_operator (type->name);
     default:
-      return lks_vocabulary_find_meaning (type) & LKS_MEANS_OPTIMIZER ? LKS_CLASS_OPTIMIZER
-                                                                      : LKS_CLASS_OTHER;
+      return type->role == LKS_ROLE_RANGE ? lks_vocabulary_classify_range (type->name)
+                                          : LKS_CLASS_OTHER;
     }
 }
 

@@ -71,6 +71,12 @@ static const LksNameRule operator_classes[] = {
     "maximum|minimum|select|selectv2|isfinite|assign???variableop" },
 };
 
+/* In lower case. */
+static const LksNameRule range_classes[] = {
+  { LKS_CLASS_OPTIMIZER,
+    "optimizer.step#*|optimizer|optimizer?step|optimizer.step()|optim?step|opt?step" },
+};
+
 static const char *const data_types[] = { NULL,   "float8",  "bfloat16", "float16",
                                           "tf32", "float32", "float64",  "int8" };
 
@@ -99,6 +105,13 @@ lks_vocabulary_classify_operator (const char *name)
   if (g_str_has_prefix (name, "PjitFunction(") || g_str_has_prefix (name, "jit_"))
     return LKS_CLASS_OTHER;
   return lks_name_rules_apply_in_lower_case (LKS_RULES (operator_classes), name);
+}
+
+/* Most names of a program's own ranges say little: "attention" holds its projections too. */
+LksClass
+lks_vocabulary_classify_range (const char *name)
+{
+  return lks_name_rules_apply_in_lower_case (LKS_RULES (range_classes), name);
 }
 
 /* The type that a kernel's name says it computes in, or NULL. */

@@ -604,13 +604,13 @@ test_graph_takes_more_work (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "more of the work is replayed");
 }
 
-/* Its loader takes @burst in the second and the fifth step, and next to nothing in the others. */
+/* Its loader takes @burst in every third step from the second on, and next to nothing otherwise. */
 static const char *
-write_bursts (const char *name, int burst, int n_layers)
+write_bursts (const char *name, int burst, int n_layers, int n_steps)
 {
   Trace trace = begin ();
 
-  for (int step = 0; step < 5; step++)
+  for (int step = 0; step < n_steps; step++)
     {
       int start = trace.host;
 
@@ -628,15 +628,30 @@ write_bursts (const char *name, int burst, int n_layers)
 static void
 test_loader_in_bursts (void)
 {
-  const char *before = write_bursts ("before.json", 1000, 2);
-  g_autoptr (LksTree) edited = lks_test_diff_json (before, write_bursts ("edited.json", 9000, 4));
-  g_autoptr (LksTree) rerun = lks_test_diff_json (before, write_bursts ("rerun.json", 9000, 2));
+  const char *before = write_bursts ("before.json", 1000, 2, 5);
+  g_autoptr (LksTree) edited =
+      lks_test_diff_json (before, write_bursts ("edited.json", 9000, 4, 5));
+  g_autoptr (LksTree) rerun = lks_test_diff_json (before, write_bursts ("rerun.json", 9000, 2, 5));
 
   lks_assert_at (edited, FIRST ("mechanisms"), "[input]");
   assert_near (edited, FIRST ("time_ns"), 3.2);
   lks_assert_at (rerun, FIRST ("time_ns"), "null");
   lks_assert_contains (lks_test_text_at (rerun, FIRST ("text")),
                        "460.0 µs to 3.660 ms a step. That may be chance");
+}
+
+static void
+test_long_waits_are_counted (void)
+{
+  const char *even = write_bursts ("even.json", 100, 2, 22);
+  const char *bursty = write_bursts ("bursty.json", 5000, 2, 22);
+  g_autoptr (LksTree) slower = lks_test_diff_json (even, bursty);
+  g_autoptr (LksTree) faster = lks_test_diff_json (bursty, even);
+
+  lks_assert_contains (lks_test_text_at (slower, FIRST ("text")),
+                       "long waits are in 7 of 22 steps");
+  lks_assert_contains (lks_test_text_at (faster, FIRST ("text")),
+                       "In the baseline, the long waits were in 7 of 22 steps");
 }
 
 int
@@ -670,5 +685,6 @@ main (int argc, char **argv)
   g_test_add_func ("/host-findings/graph-takes-more-work", test_graph_takes_more_work);
   g_test_add_func ("/host-findings/only-call", test_only_call_sets_up_its_library);
   g_test_add_func ("/host-findings/loader-in-bursts", test_loader_in_bursts);
+  g_test_add_func ("/host-findings/long-waits-are-counted", test_long_waits_are_counted);
   return g_test_run ();
 }

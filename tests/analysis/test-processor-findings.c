@@ -206,6 +206,20 @@ test_closure_is_not_the_optimizer (void)
   lks_assert_contains (table, "optimizer,,,1,,,200000,");
 }
 
+static void
+test_range_named_optimizer (void)
+{
+  Trace trace = begin ();
+
+  add (&trace, "user_annotation", "optimizer step", 1000, 2000);
+  add (&trace, "cpu_op", "aten::add_", 1100, 1300);
+  add (&trace, "user_annotation", "build optimizer", 2000, 3000);
+  add (&trace, "cpu_op", "aten::add_", 2100, 2400);
+  finish (&trace, "run.json");
+  lks_assert_contains (lks_test_ask ("table kernels run.json --group-by class"),
+                       "optimizer,,,1,,,200000,");
+}
+
 /* @first and @second may be NULL. */
 static const char *
 write_distances (const char *name, const char *first, const char *second)
@@ -259,5 +273,6 @@ main (int argc, char **argv)
                    test_closure_is_not_the_optimizer);
   g_test_add_func ("/processor-findings/cheap-operator-takes-a-place",
                    test_cheap_operator_takes_a_place);
+  g_test_add_func ("/processor-findings/range-named-optimizer", test_range_named_optimizer);
   return g_test_run ();
 }

@@ -237,6 +237,29 @@ test_lesser_kernel_gave_way (void)
                        "reorder gave way to pad_and_reorder");
 }
 
+/* One kernel does two products, with @rows of tiles each. */
+static const char *
+write_products (const char *name, int rows, int narrow, int wide)
+{
+  Trace trace = begin ();
+
+  for (int columns = 8; columns <= 32; columns *= 4)
+    {
+      run_kernel (&trace, "gemm", 77, columns == 8 ? narrow : wide);
+      g_string_replace (trace.text, "[77,1,1]", lks_test_print ("[%d,%d,1]", columns, rows), 1);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_grids_of_one_product (void)
+{
+  g_autoptr (LksTree) report = lks_test_diff_json (write_products ("small.json", 10, 1100, 1000),
+                                                   write_products ("large.json", 20, 1900, 2100));
+
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "from 32×10×1 to 32×20×1");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -253,5 +276,6 @@ main (int argc, char **argv)
                    test_short_kernel_in_long_program);
   g_test_add_func ("/size-findings/only-some-layers", test_only_some_layers);
   g_test_add_func ("/size-findings/lesser-kernel-gave-way", test_lesser_kernel_gave_way);
+  g_test_add_func ("/size-findings/grids-of-one-product", test_grids_of_one_product);
   return g_test_run ();
 }

@@ -18,22 +18,36 @@ count_equal_sizes (const char *a, const char *b)
   return n_equal;
 }
 
+/* By their shapes or, without those, by their kernel and the sides of its grid. */
+static int
+measure_likeness (const LksLeaf *a, const LksLeaf *b)
+{
+  int likeness = 1;
+
+  if (lks_leaf_get_shapes (a) != NULL && lks_leaf_get_shapes (b) != NULL)
+    return count_equal_sizes (lks_leaf_get_shapes (a), lks_leaf_get_shapes (b));
+  if (strcmp (a->work->name, b->work->name) != 0)
+    return 0;
+  for (int i = 0; i < 3; i++)
+    likeness += a->work->grid[i] == b->work->grid[i];
+  return likeness;
+}
+
 /* An operator has many uses, and each side's costliest may be another one. So the cheaper example
- * gives way to the form whose shapes are most like those of the other. */
+ * gives way to the form that is most like the other. */
 static void
 match_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *leaves[LKS_N_SIDES])
 {
   LksSide side =
       leaves[LKS_CANDIDATE]->busy < leaves[LKS_BASELINE]->busy ? LKS_CANDIDATE : LKS_BASELINE;
-  const char *wanted = lks_leaf_get_shapes (leaves[LKS_OTHER_SIDE (side)]);
+  const LksLeaf *wanted = leaves[LKS_OTHER_SIDE (side)];
+  gboolean has_shapes =
+      lks_leaf_get_shapes (wanted) != NULL && lks_leaf_get_shapes (leaves[side]) != NULL;
 
-  if (wanted == NULL || lks_leaf_get_shapes (leaves[side]) == NULL)
-    return;
   LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
-    if (form->mechanism == mechanism && form->is_by_shapes && form->costliest[side] != NULL &&
-        form->calls[side] > form->calls[LKS_OTHER_SIDE (side)] &&
-        count_equal_sizes (wanted, lks_leaf_get_shapes (form->costliest[side])) >
-            count_equal_sizes (wanted, lks_leaf_get_shapes (leaves[side])))
+    if (form->mechanism == mechanism && form->is_by_shapes == has_shapes &&
+        form->costliest[side] != NULL && form->calls[side] > form->calls[LKS_OTHER_SIDE (side)] &&
+        measure_likeness (wanted, form->costliest[side]) > measure_likeness (wanted, leaves[side]))
       leaves[side] = form->costliest[side];
 }
 

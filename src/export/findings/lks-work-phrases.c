@@ -18,6 +18,20 @@
 /* A kernel whose time changed by less than this share is not suspected of another size. */
 #define MIN_RESIZED_SHARE (1.0 / 3)
 
+/* Another size does not make one side of a grid longer and another shorter. */
+static gboolean
+are_of_two_uses (const LksEventType *a, const LksEventType *b)
+{
+  gboolean grew = FALSE, shrank = FALSE;
+
+  for (int i = 0; i < 3; i++)
+    {
+      grew |= b->grid[i] > a->grid[i];
+      shrank |= b->grid[i] < a->grid[i];
+    }
+  return grew && shrank;
+}
+
 static void
 say_launch_parameters (LksWording *self)
 {
@@ -44,7 +58,8 @@ say_launch_parameters (LksWording *self)
                  lks_as_count (self, lks_kernel_count_threads (b)));
       return;
     }
-  if (strcmp (lks_as_name (self, a->name), lks_as_name (self, b->name)) != 0)
+  if (strcmp (lks_as_name (self, a->name), lks_as_name (self, b->name)) != 0 ||
+      (lks_finding_has (self->finding, LKS_BY_SHAPES) && are_of_two_uses (a, b)))
     return;
   if (a->grid[0] >= 0 && b->grid[0] >= 0 && memcmp (a->grid, b->grid, sizeof a->grid) != 0)
     lks_say (self, _ ("The grid of %s went from %s to %s."), lks_as_name (self, b->name),
