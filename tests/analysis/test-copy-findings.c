@@ -123,6 +123,17 @@ test_only_the_host_faults (void)
                        "migrations back to the host went from 1 to 50");
 }
 
+/* The copy itself stays as short, so only the host's call shows the change. */
+static void
+test_slow_call_that_copies (void)
+{
+  const char *slower = explain ((Pipeline){ 1, PINNED, 2, 10, 100, 1000 },
+                                (Pipeline){ 1, PINNED, 2, 5000, 100, 1000 });
+
+  lks_assert_contains (slower, "host-code copy |");
+  lks_assert_contains (slower, "cudaMemcpyAsync");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -131,5 +142,6 @@ main (int argc, char **argv)
   g_test_add_func ("/copy-findings/bytes-show-the-size", test_bytes_show_the_size);
   g_test_add_func ("/copy-findings/small-pageable", test_small_pageable_copies);
   g_test_add_func ("/copy-findings/host-faults", test_only_the_host_faults);
+  g_test_add_func ("/copy-findings/slow-call-that-copies", test_slow_call_that_copies);
   return g_test_run ();
 }

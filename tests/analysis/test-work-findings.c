@@ -502,6 +502,38 @@ test_classes_of_fused_kernels (void)
       ==, LKS_CLASS_COPY);
 }
 
+/* The model and its optimizer both multiply. */
+static const char *
+write_two_uses (const char *name, int duration)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      launch (&trace, "aten::mm", "gemm", 3000);
+      launch (&trace, "aten::mul", "multiply", duration + step);
+      add (&trace, "user_annotation", "Optimizer.step#SGD.step", trace.host + 1, trace.host + 13);
+      trace.host += 2;
+      launch (&trace, "aten::mul", "multiply", duration + step);
+      trace.host += 2;
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_operator_of_two_classes (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_two_uses ("fast.json", 500), write_two_uses ("slow.json", 1500));
+
+  lks_assert_at (report, FIRST ("mechanisms"), "[kernel-speed]");
+  assert_near (report, FIRST ("time_ns"), 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -526,5 +558,6 @@ main (int argc, char **argv)
   g_test_add_func ("/work-findings/copies-of-one-direction", test_copies_of_one_direction);
   g_test_add_func ("/work-findings/overlap-is-no-speed", test_overlap_is_no_speed);
   g_test_add_func ("/work-findings/classes-of-fused-kernels", test_classes_of_fused_kernels);
+  g_test_add_func ("/work-findings/operator-of-two-classes", test_operator_of_two_classes);
   return g_test_run ();
 }
