@@ -20,7 +20,8 @@ static const LksNameRule kernel_classes[] = {
   { LKS_CLASS_NORMALISATION, "*layer_norm*|*layernorm*|*rms_norm*|*rmsnorm*|*batch_norm*|"
                              "*batchnorm*|*bn_fw*|*bn_bw*|*groupnorm*|*group_norm*|*gammabeta*|"
                              "*rowwisemoments*|*bntraining*|*qknorm*|*l2_norm_f*" },
-  { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*miopenconv*|*fprop*|"
+  { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*convtranspose*|"
+                           "*miopenconv*|*fprop*|"
                            "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
                            "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
                            "*nhwctonchw*|*fft2d_*|*convfwd*|*convbwd*|*nhwcaddpadding*" },

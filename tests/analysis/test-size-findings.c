@@ -260,6 +260,27 @@ test_grids_of_one_product (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "from 32×10×1 to 32×20×1");
 }
 
+/* Each layer is half as large as the one before it, so twice the batch leaves most grids in use. */
+static const char *
+write_pyramid (const char *name, int batch)
+{
+  Trace trace = begin ();
+
+  for (int size = 800 * batch; size >= 100 * batch; size /= 2)
+    run_kernel (&trace, "relu", size, size);
+  mark (&trace, "ProfilerStep#", 0, 1000);
+  return finish (&trace, name);
+}
+
+static void
+test_grids_of_one_layer (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_pyramid ("small.json", 1), write_pyramid ("large.json", 2));
+
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "from 800×1×1 to 1600×1×1");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -277,5 +298,6 @@ main (int argc, char **argv)
   g_test_add_func ("/size-findings/only-some-layers", test_only_some_layers);
   g_test_add_func ("/size-findings/lesser-kernel-gave-way", test_lesser_kernel_gave_way);
   g_test_add_func ("/size-findings/grids-of-one-product", test_grids_of_one_product);
+  g_test_add_func ("/size-findings/grids-of-one-layer", test_grids_of_one_layer);
   return g_test_run ();
 }

@@ -169,6 +169,20 @@ test_wait_for_a_request (void)
   assert_near (script, FIRST ("time_ns"), 800);
 }
 
+static void
+test_set_up_is_in_no_call (void)
+{
+  Trace trace = begin ();
+
+  add (&trace, "user_annotation", "allocate", 1000, 303000);
+  add (&trace, "cuda_runtime", "cudaMalloc", 1001, 301000);
+  trace.host = 303010;
+  run_kernel (&trace, "add", 1, 5000);
+  finish (&trace, "run.json");
+  lks_assert_contains (lks_test_ask ("table calls run.json"), ",2000000,");
+  g_assert_null (strstr (lks_test_ask ("table calls run.json"), "302000000"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -179,5 +193,6 @@ main (int argc, char **argv)
   g_test_add_func ("/start-findings/larger-graph", test_larger_graph);
   g_test_add_func ("/start-findings/wait-for-a-request", test_wait_for_a_request);
   g_test_add_func ("/start-findings/loader-is-no-server", test_loader_is_no_server);
+  g_test_add_func ("/start-findings/set-up-is-in-no-call", test_set_up_is_in_no_call);
   return g_test_run ();
 }

@@ -66,6 +66,7 @@ typedef struct
   GArray *stretches;
   Shortcut *shortcuts;
   double usual_step;
+  gint64 end_of_set_up; /* which is left out of a whole capture; or LKS_UNKNOWN */
 } Builder;
 
 static guint
@@ -266,6 +267,16 @@ integrate (const Stretch *stretch, gint64 time)
          (stretch->weight > 0 ? stretch->weight * (double) (time - stretch->start) : 0);
 }
 
+/* The part of @span that is in the mean step. */
+static double
+weigh_span (const Builder *self, const Stretch *stretch, LksSpan span)
+{
+  gint64 start = MAX (span.start, self->end_of_set_up), end = MAX (span.end, start);
+
+  return integrate (advance (self, stretch, end), end) -
+         integrate (advance (self, stretch, start), start);
+}
+
 static void
 count_event (Builder *self,
              guint32 index,
@@ -276,8 +287,7 @@ count_event (Builder *self,
   const LksEvent *event = LKS_AT (self->rank->host, LksEvent, index);
   LksCall *call = lks_calls_get (self->calls, self->places[index]);
   guint32 outer = parent != LKS_NONE ? self->places[parent] : LKS_NONE;
-  double time = integrate (advance (self, stretch, event->span.end), event->span.end) -
-                integrate (stretch, event->span.start);
+  double time = weigh_span (self, stretch, event->span);
 
   call->host += time;
   if (outer != LKS_NONE)
@@ -303,8 +313,7 @@ lend_time (Builder *self, guint32 index, guint32 latest, const Stretch *stretch)
     latest = events[latest].parent;
   if (latest != LKS_NONE)
     lks_calls_get (self->calls, self->places[latest])->lent +=
-        integrate (advance (self, stretch, event->span.end), event->span.end) -
-        integrate (stretch, event->span.start);
+        weigh_span (self, stretch, event->span);
 }
 
 /* An outermost range around several steps. */
@@ -341,6 +350,9 @@ add_rank (Builder *self, guint32 index)
   gboolean skips_phases;
 
   list_stretches (self, index);
+  self->end_of_set_up = self->steps->set_up > 0
+                            ? lks_steps_get_rank_step (self->steps, index, 0)->period.start
+                            : LKS_UNKNOWN;
   skips_phases = has_phases (self);
   stretch = LKS_AT (self->stretches, Stretch, 0);
 

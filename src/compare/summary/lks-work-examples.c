@@ -7,6 +7,9 @@
 
 #include "base/lks-number.h"
 
+/* With more grids than this, they are not those of a few layers. */
+#define MAX_GRIDS_TO_PAIR 200
+
 /* How many sizes two lists of shapes have in the same places. */
 static int
 count_equal_sizes (const char *a, const char *b)
@@ -18,19 +21,50 @@ count_equal_sizes (const char *a, const char *b)
   return n_equal;
 }
 
-/* By their shapes or, without those, by their kernel and the sides of its grid. */
-static int
-measure_likeness (const LksLeaf *a, const LksLeaf *b)
+static gboolean
+runs_kernel (const LksForm *form, LksSide side, const LksLeaf *leaf)
 {
-  int likeness = 1;
+  return form->costliest[side] != NULL &&
+         strcmp (form->costliest[side]->work->name, leaf->work->name) == 0;
+}
 
-  if (lks_leaf_get_shapes (a) != NULL && lks_leaf_get_shapes (b) != NULL)
-    return count_equal_sizes (lks_leaf_get_shapes (a), lks_leaf_get_shapes (b));
-  if (strcmp (a->work->name, b->work->name) != 0)
-    return 0;
+/* The grids on @side with which the kernel of @leaf has more than @threads. */
+static guint
+count_larger_grids (const LksWorkUnit *unit, const LksLeaf *leaf, LksSide side, double threads)
+{
+  guint count = 0;
+
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    count += runs_kernel (form, side, leaf) &&
+             lks_kernel_count_threads (form->costliest[side]->work) > threads;
+  return count;
+}
+
+static gboolean
+share_a_side (const LksEventType *a, const LksEventType *b)
+{
   for (int i = 0; i < 3; i++)
-    likeness += a->work->grid[i] == b->work->grid[i];
-  return likeness;
+    if (a->grid[i] > 1 && a->grid[i] == b->grid[i])
+      return TRUE;
+  return FALSE;
+}
+
+/* Where one kernel has as many grids on both sides, they pair in the order of their sizes. */
+static void
+match_grids (const LksWorkUnit *unit, const LksLeaf *leaves[LKS_N_SIDES], LksSide side)
+{
+  LksSide other = LKS_OTHER_SIDE (side);
+  const LksLeaf *wanted = leaves[other];
+  guint place = count_larger_grids (unit, wanted, other, lks_kernel_count_threads (wanted->work));
+
+  if (unit->ordered->len > MAX_GRIDS_TO_PAIR || share_a_side (wanted->work, leaves[side]->work) ||
+      count_larger_grids (unit, wanted, side, 0) != count_larger_grids (unit, wanted, other, 0))
+    return;
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    if (runs_kernel (form, side, wanted) &&
+        count_larger_grids (unit, wanted, side,
+                            lks_kernel_count_threads (form->costliest[side]->work)) == place)
+      leaves[side] = form->costliest[side];
 }
 
 /* An operator has many uses, and each side's costliest may be another one. So the cheaper example
@@ -40,14 +74,19 @@ match_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *
 {
   LksSide side =
       leaves[LKS_CANDIDATE]->busy < leaves[LKS_BASELINE]->busy ? LKS_CANDIDATE : LKS_BASELINE;
-  const LksLeaf *wanted = leaves[LKS_OTHER_SIDE (side)];
-  gboolean has_shapes =
-      lks_leaf_get_shapes (wanted) != NULL && lks_leaf_get_shapes (leaves[side]) != NULL;
+  const char *wanted = lks_leaf_get_shapes (leaves[LKS_OTHER_SIDE (side)]);
 
+  if (wanted == NULL || lks_leaf_get_shapes (leaves[side]) == NULL)
+    {
+      if (mechanism == LKS_BY_SHAPES && leaves[side]->work->grid[0] >= 0)
+        match_grids (unit, leaves, side);
+      return;
+    }
   LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
-    if (form->mechanism == mechanism && form->is_by_shapes == has_shapes &&
-        form->costliest[side] != NULL && form->calls[side] > form->calls[LKS_OTHER_SIDE (side)] &&
-        measure_likeness (wanted, form->costliest[side]) > measure_likeness (wanted, leaves[side]))
+    if (form->mechanism == mechanism && form->is_by_shapes && form->costliest[side] != NULL &&
+        form->calls[side] > form->calls[LKS_OTHER_SIDE (side)] &&
+        count_equal_sizes (wanted, lks_leaf_get_shapes (form->costliest[side])) >
+            count_equal_sizes (wanted, lks_leaf_get_shapes (leaves[side])))
       leaves[side] = form->costliest[side];
 }
 
