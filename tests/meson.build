@@ -85,6 +85,7 @@ foreach name : [
   'analysis/test-work-findings',
   'analysis/test-formulas',
   'analysis/test-gaps',
+  'analysis/test-lone-run',
   'analysis/test-start-findings',
   'analysis/test-step-inference',
   'analysis/test-steps',

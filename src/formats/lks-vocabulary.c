@@ -9,13 +9,14 @@
  * fused kernel is named after a collective near it. ROCm files some copies as kernels. */
 static const LksNameRule roles[] = {
   { LKS_ROLE_KERNEL + 1,
-    "*deep_ep::*layout*|*deep_ep::*epilogue*|*deep_ep::*prologue*|triton_???_fused*" },
+    "*deep_ep::*layout*|*deep_ep::*epilogue*|*deep_ep::*prologue*|*dpsk::ep::*layout*|"
+    "triton_???_fused*" },
   { LKS_ROLE_COLLECTIVE + 1,
     "*nccl*|*rcclgenerickernel*|*msccl*|*oneccl*|*nvshmem*|*cross_device_reduce_*|*quickreduce*|"
     "*multimem_all_*|*one_shot_all_reduce*|*two_shot_all_reduce*|*oneshotallreduce*|"
     "*twoshotallreduce*|*allreduce_fusion_kernel*|*all_reduce_one_shot*|*all_reduce_two_shot*|"
     "*moea2adispatch*|*moea2acombine*|"
-    "*moealltoallkernel*|*deep_ep::*|*aicpukernel*|*aivkernel*" },
+    "*moealltoallkernel*|*deep_ep::*|*dpsk::ep::*|*aicpukernel*|*aivkernel*" },
   { LKS_ROLE_COPY + 1, "memory_copy_*|__amd_rocclr_copybuffer*|__amd_rocclr_fillbuffer*" },
 };
 
@@ -134,6 +135,7 @@ static const LksNameRule function_meanings[] = {
   { LKS_MEANS_INPUT, "torch/utils/data/*|accelerate/data_loader.py*|nvidia/dali/*|webdataset/*" },
   { LKS_MEANS_BATCH, "*: next_batch|*: get_next_batch|*: get_batch|*: load_batch|*: fetch_batch" },
   { LKS_MEANS_COMPILATION, "torch/_dynamo/convert_frame.py*|torch/_inductor/compile_fx.py*compile*|"
+                           "torch/_inductor/cudagraph_trees.py*: record_function|"
                            "triton/compiler/*|triton/runtime/autotuner.py*bench*|"
                            "pjit.py*: _resolve_and_lower|pjit.py*: _pjit_lower|pxla.py*: compile|"
                            "pjit.py*: _trace_for_jit|pjit.py*: _create_pjit_jaxpr" },

@@ -31,6 +31,7 @@ static const struct
   { "ppsend", LKS_KIND_SEND },
   { "pprecv", LKS_KIND_RECEIVE },
   { "deepep", LKS_KIND_ALL_TO_ALL },
+  { "dpskep", LKS_KIND_ALL_TO_ALL },
   { "sendrecv", LKS_KIND_SEND_RECEIVE },
   { "send", LKS_KIND_SEND },
   { "recv", LKS_KIND_RECEIVE },

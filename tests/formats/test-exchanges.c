@@ -44,6 +44,7 @@ test_names (void)
       "all-reduce 0.3000|all-reduce 0.0000|" },
     { "void moeA2ADispatchKernel<8>()", "all-to-all 0.3000|all-to-all 0.0000|" },
     { "void deep_ep::intranode::combine<8>()", "all-to-all 0.3000|all-to-all 0.0000|" },
+    { "void dpsk::ep::internode::combine<8>()", "all-to-all 0.3000|all-to-all 0.0000|" },
     { "void deep_ep::elastic::pp_send_impl<1>()", "send -|send -|" },
     { "void deep_ep::elastic::pp_recv_impl<1>()", "receive -|receive -|" },
     { "void deep_ep::layout::get_dispatch_layout<8>()", "" },

@@ -16,6 +16,9 @@
 /* The size of the cache that spares most events the search for their call. */
 #define N_SHORTCUTS 4096
 
+/* A call takes the name of a function that runs so many times longer than its own. */
+#define MIN_LEAD_OF_NAME 2
+
 #define INHERITED                                                                                  \
   (LKS_MEANS_INPUT | LKS_MEANS_BATCH | LKS_MEANS_OPTIMIZER | LKS_MEANS_BACKWARD |                  \
    LKS_MEANS_COMPILATION | LKS_MEANS_PROFILER | LKS_MEANS_COMMUNICATION | LKS_MEANS_CAST |         \
@@ -58,6 +61,7 @@ typedef struct
   LksMeanings *meanings;
   GHashTable *labels; /* by name */
   GArray *depths;     /* of guint8, by call */
+  GArray *longest;    /* of double, by call: the longest function that has its name */
   const char *backward;
   const LksRank *rank;
   guint32 *places;
@@ -277,6 +281,21 @@ weigh_span (const Builder *self, const Stretch *stretch, LksSpan span)
          integrate (advance (self, stretch, start), start);
 }
 
+/* Functions of one name can be one call, as those of generated files are. It goes by the one that
+ * takes far longer than the others. */
+static void
+keep_telling_name (Builder *self, guint32 place, const LksEvent *event, double time)
+{
+  double *longest =
+      LKS_AT (g_array_set_size (self->longest, self->calls->calls->len), double, place);
+  LksCall *call = lks_calls_get (self->calls, place);
+
+  if (time > MIN_LEAD_OF_NAME * *longest)
+    call->name = event->type->name;
+  if (call->name == event->type->name)
+    *longest = MAX (*longest, time);
+}
+
 static void
 count_event (Builder *self,
              guint32 index,
@@ -294,6 +313,9 @@ count_event (Builder *self,
     lks_calls_get (self->calls, outer)->host -= time;
   if (outer != self->places[index])
     call->count += stretch->weight;
+  if (outer != self->places[index] && event->type->role == LKS_ROLE_FUNCTION &&
+      call->role == LKS_ROLE_FUNCTION)
+    keep_telling_name (self, self->places[index], event, time);
   if (event->type->role != LKS_ROLE_RUNTIME || (call->context & LKS_MEANS_PROFILER))
     return;
   self->calls->has_runtime |= meaning != 0;
@@ -431,6 +453,7 @@ lks_calls_add_rank (LksCalls *self,
   g_autoptr (GHashTable) range_counts = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) forwards = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) depths = lks_array_new (sizeof (guint8));
+  g_autoptr (GArray) longest = lks_array_new (sizeof (double));
   g_autoptr (GArray) stretches = lks_array_new (sizeof (Stretch));
   g_autofree Shortcut *shortcuts = g_new0 (Shortcut, rank->host->len > 0 ? N_SHORTCUTS : 0);
   Builder builder = { .calls = self,
@@ -439,6 +462,7 @@ lks_calls_add_rank (LksCalls *self,
                       .meanings = meanings,
                       .labels = labels,
                       .depths = depths,
+                      .longest = longest,
                       .backward = lks_strings_add (rules->labels, LKS_BACKWARD_PASS),
                       .rank = rank,
                       .places = g_new0 (guint32, rank->host->len + 1),

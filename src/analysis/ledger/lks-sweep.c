@@ -13,6 +13,10 @@
 /* No launch needs so much of the host in one piece. */
 #define MIN_UNBROKEN_NS 4000000
 
+/* A kernel that depends on a collective starts within so long of it, and ends within so long. */
+#define MAX_DEPENDENT_LEAD_NS 50000
+#define MAX_DEPENDENT_WORK_NS 100000
+
 typedef struct
 {
   LksSpan span;
@@ -97,29 +101,48 @@ count_work (Sweep *self, const LksEvent *work, guint32 leaf_index, guint8 *is_co
   return leaf;
 }
 
+/* A dependent launch starts a kernel along with the collective before it in its stream, and it then
+ * only waits for that. The bounds keep this from tools that give several queues one stream. */
+static LksSpan
+find_own_span (const LksEvent *work, const LksEvent *collective)
+{
+  LksSpan own = work->span;
+
+  if (collective != NULL && work->type->role == LKS_ROLE_KERNEL &&
+      own.start < collective->span.end && own.end >= collective->span.end &&
+      own.start - collective->span.start <= MAX_DEPENDENT_LEAD_NS &&
+      own.end - collective->span.end <= MAX_DEPENDENT_WORK_NS)
+    own.start = collective->span.end;
+  return own;
+}
+
 static void
 list_device_work (Sweep *self)
 {
   g_autofree guint8 *is_counted = g_malloc0 (self->rank->host->len + 1);
+  g_autofree const LksEvent **collectives = g_new0 (const LksEvent *, self->rank->tracks->len + 1);
 
   LKS_FOR_EACH (LksEvent, work, self->rank->device)
     {
       LksLeaf leaf = describe_work (self, work, work->parent);
+      LksSpan span = find_own_span (work, collectives[work->track]);
       guint32 index;
 
       lks_rank_expect_launches (self->rank, work);
 
       /* Their collectives know more, and own the time. */
       if (work->type->role == LKS_ROLE_COLLECTIVE)
-        leaf.part = leaf.cause = LKS_TIME_UNSPLIT;
+        {
+          leaf.part = leaf.cause = LKS_TIME_UNSPLIT;
+          collectives[work->track] = work;
+        }
       index = lks_leaves_ensure (self->leaves, leaf);
       count_work (self, work, index, is_counted)->busy +=
           lks_steps_weigh_work (self->steps, self->index, self->rank, work) *
-          (double) MAX (lks_span_get_length (work->span), 0);
-      if (work->span.end > work->span.start &&
-          (work->type->role != LKS_ROLE_COLLECTIVE || work->is_earlier))
+          (double) MAX (lks_span_get_length (span), 0);
+      if (span.end > span.start && (work->type->role != LKS_ROLE_COLLECTIVE || work->is_earlier))
         *(Interval *) lks_array_grow (self->lanes[leaf.part]) =
-            (Interval){ work->span, index, LKS_NONE, work->parent };
+            (Interval){ span, index, LKS_NONE, work->parent };
     }
 }
 

@@ -33,6 +33,9 @@
 /* An idle device takes up work, and answers a sync, in far less than this. */
 #define MIN_DRAINING_NS 5000000
 
+/* So much work only prepares a step. */
+#define MAX_TRIFLE_NS 50000
+
 typedef struct
 {
   LksSpan work;
@@ -203,19 +206,47 @@ loads_code_before (const LksRank *rank, const LksEvent *work, LksMeanings *meani
   return FALSE;
 }
 
+/* The first work from @start on, or NULL. A trifle on one stream says nothing about another, so
+ * the first work of another stream may take its place. */
+static const LksEvent *
+find_first_work (const LksRank *rank, gint64 start)
+{
+  guint32 index = lks_events_count_before (rank->device, start);
+  const LksEvent *first = index < rank->device->len ? LKS_AT (rank->device, LksEvent, index) : NULL;
+  gint64 busy = 0;
+
+  for (; index < rank->device->len && busy <= MAX_TRIFLE_NS; index++)
+    {
+      const LksEvent *work = LKS_AT (rank->device, LksEvent, index);
+
+      if (work->track != first->track)
+        return work->parent != LKS_NONE &&
+                       work->span.start - MAX (lks_rank_get_parent (rank, work)->span.end,
+                                               work[-1].span.end) >=
+                           MIN_DRAINING_NS
+                   ? work
+                   : first;
+      busy += CLAMP (lks_span_get_length (work->span), 0, MIN_DRAINING_NS);
+    }
+  return first;
+}
+
 /* A profiler may not record work that was launched before it began. Such work shows when the first
  * that is recorded has to wait, or a sync before it does. Returns where that wait ends. */
 static gint64
 find_unseen_work (const LksRank *rank, gint64 start, LksMeanings *meanings)
 {
-  guint32 first = lks_events_count_before (rank->device, start);
-  const LksEvent *work = first < rank->device->len ? LKS_AT (rank->device, LksEvent, first) : NULL;
+  const LksEvent *work = find_first_work (rank, start);
   gint64 end = LKS_UNKNOWN;
 
   if (work == NULL || work->parent == LKS_NONE ||
       work->parent < lks_events_count_before (rank->host, start) || !lks_rank_runs_operators (rank))
     return LKS_UNKNOWN;
-  for (guint32 i = lks_events_count_before (rank->host, start); i < work->parent; i++)
+  for (guint32 i = lks_events_count_before (rank->host, start);
+       i <
+       MIN (work->parent,
+            LKS_AT (rank->device, LksEvent, lks_events_count_before (rank->device, start))->parent);
+       i++)
     {
       const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
       LksMeaning meaning =

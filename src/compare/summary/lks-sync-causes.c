@@ -217,6 +217,40 @@ has_time_to_spare (const LksSearch *self, double idle)
   return self->is_alone && all[0].blocked + all[1].blocked >= idle;
 }
 
+/* The gaps between queued kernels are there without any sync. */
+static gboolean
+is_mostly_latency (const LksSearch *self, double idle, double n_syncs)
+{
+  g_autoptr (LksClaim) latency = lks_search_select (self, is_latency, NULL);
+
+  return self->is_alone && lks_search_get_change (self, latency) >
+                               fmax (MIN_OWN_SHARE * idle, n_syncs * MAX_LAUNCH_COST_NS);
+}
+
+/* The function, or else the range or operator, that has most of the host's code in @claim. */
+static LksShare
+find_exposed_function (const LksSearch *self, LksClaim *claim)
+{
+  g_autofree guint32 *namesakes = lks_search_find_namesakes (self);
+  g_autofree double *times = g_new0 (double, self->time->calls->pairs->len);
+  LksShare most = { 0 };
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
+      {
+        guint32 call = lks_search_get (self, *index)->call,
+                function =
+                    lks_call_pairs_find_function (self->time->calls, call, LKS_MEANS_FRAMEWORK),
+                place = namesakes[function != LKS_NONE ? function : call];
+
+        times[place] += lks_search_weigh (self, *index);
+        if (place != LKS_ROOT_CALL && times[place] > most.time)
+          most = (LksShare){ lks_call_pair_get_latest (get_pair (self, place))->name,
+                             LKS_CLASS_OTHER, times[place] };
+      }
+  return most;
+}
+
 /* A sync drains the queue, after which the device waits for all that the host does. */
 void
 lks_search_syncs (LksSearch *self)
@@ -229,6 +263,7 @@ lks_search_syncs (LksSearch *self)
 
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || are_only_closing (self, syncs) ||
+      is_mostly_latency (self, change, syncs[0] + syncs[1]) ||
       !lks_search_can_syncs_explain (self, leave_out_latency (self, claim)) ||
       lks_search_is_filled_by_work (self, change) || is_mostly_copying (self, change) ||
       (lks_counts_differ (launches, LAUNCHES_SHARE) && !has_time_to_spare (self, change) &&
@@ -244,6 +279,8 @@ lks_search_syncs (LksSearch *self)
   LKS_FOR_EACH (guint32, index, claim)
     if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
       finding->in_host_code += lks_search_weigh (self, *index);
+  if (self->is_alone)
+    finding->shares[0] = find_exposed_function (self, claim);
   describe_copies (self, finding, claim);
 }
 

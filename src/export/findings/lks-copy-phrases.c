@@ -14,6 +14,9 @@
 /* Kernels wait for pages on both sides if one side has this share of the other's migrations. */
 #define MIN_SHARE_ON_BOTH_SIDES 0.25
 
+/* A function is named for this share of the host's code between syncs. */
+#define MIN_SHARE_TO_NAME 0.2
+
 static void
 say_copy_kinds (LksWording *self)
 {
@@ -76,6 +79,14 @@ say_unseen_device (LksWording *self)
   lks_say_place (self);
 }
 
+/* Of a finding about syncs. */
+gboolean
+lks_finding_is_mostly_host_code (const LksFinding *finding)
+{
+  return 2 * finding->in_host_code / finding->time > 1 &&
+         finding->in_host_code / finding->time <= 1;
+}
+
 void
 lks_say_sync (LksWording *self)
 {
@@ -103,11 +114,16 @@ lks_say_sync (LksWording *self)
              time);
   say_sync_operator (self);
   lks_say_place (self);
-  if (2 * finding->in_host_code / finding->time > 1 && finding->in_host_code / finding->time <= 1)
+  if (lks_finding_is_mostly_host_code (finding))
     lks_say (
         self,
         _ ("Of that time, %s is host code between the calls, which no queued work hides after a sync."),
         lks_as_time (self, finding->in_host_code));
+  if (lks_finding_is_mostly_host_code (finding) &&
+      finding->shares[0].time >= MIN_SHARE_TO_NAME * finding->in_host_code && self->is_alone)
+    lks_say (self, _ ("The largest part is in %s, with %s."),
+             lks_as_name (self, finding->shares[0].name),
+             lks_as_time (self, finding->shares[0].time));
   if (lks_finding_has (finding, LKS_BY_COPY))
     say_copy_kinds (self);
 }

@@ -90,6 +90,25 @@ lks_finding_is_between_kernels (const LksFinding *finding, const LksTimeDiff *ti
          finding->time <= n_kernels * MAX_KERNEL_GAP_NS;
 }
 
+/* Whether most of its idling comes after a graph was launched, and before a kernel of that. */
+gboolean
+lks_finding_is_within_graphs (const LksFinding *finding, const LksTimeDiff *time)
+{
+  gboolean is_alone = time->steps[0] == NULL || time->steps[1] == NULL;
+  double within = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    {
+      const LksCall *call =
+          lks_calls_get (time->ledgers[posting->side]->calls, posting->leaf->call);
+
+      if (posting->leaf->cause == LKS_TIME_IDLE && posting->leaf->gap == LKS_HELD_BY_LATENCY &&
+          2 * call->n_graph_launches > call->n_launches)
+        within += is_alone ? posting->leaf->time : lks_posting_get_change (posting);
+    }
+  return finding->reason == LKS_REASON_LATENCY && 2 * within / finding->time > 1;
+}
+
 /* PyTorch's profiler can be told to record only the device. */
 static gboolean
 runs_kernels_of_pytorch (const LksTimeDiff *time)
@@ -126,6 +145,8 @@ say_gaps (LksWording *self)
   if (lks_finding_is_between_kernels (finding, self->time))
     lks_say (self,
              _ ("Those are the few microseconds that a device takes from one kernel to the next."));
+  else if (lks_finding_is_within_graphs (finding, self->time))
+    lks_say (self, _ ("Most of that lies within the replays of graphs."));
   else if (finding->reason == LKS_REASON_LATENCY)
     lks_say (
         self,

@@ -32,6 +32,9 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
     case LKS_REASON_LATENCY:
       if (lks_finding_is_between_kernels (finding, time))
         return _ ("Fuse small kernels, so that there are fewer gaps.");
+      if (lks_finding_is_within_graphs (finding, time))
+        return _ (
+            "Look on the timeline for holes within a replay; a profiler can miss kernels of a graph, so record once without graphs to be sure.");
       return _ (
           "Look on the timeline for a stream that it waits for; if there is none, another process may share the device.");
     case LKS_REASON_UNRECORDED:
@@ -233,6 +236,40 @@ is_in_collective (const LksFinding *finding, const LksTimeDiff *time)
          lks_vocabulary_is_collective_function (lks_time_diff_get_call (time, finding->call)->name);
 }
 
+/* Whether most of the syncs that are new, or of all, are the program's own and not an operator's.
+ */
+static gboolean
+are_syncs_explicit (const LksTimeDiff *time, gboolean is_alone)
+{
+  double all = 0, explicit = 0;
+
+  LKS_FOR_EACH (LksCallPair, pair, time->calls->pairs)
+    LKS_FOR_EACH_SIDE (side)
+      if (pair->sides[side] != NULL)
+        {
+          double count = (is_alone || side == LKS_CANDIDATE ? 1 : -1) * pair->sides[side]->n_syncs;
+
+          all += count;
+          explicit += pair->sides[side]->is_in_operator ? 0 : count;
+        }
+  return explicit / all >= LKS_HELD_SHARE;
+}
+
+static const char *
+advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
+{
+  if (lks_finding_has (finding, LKS_BY_OVERLAP))
+    return _ ("Read results back after that code, or a step later.");
+  if (is_alone && lks_finding_is_mostly_host_code (finding))
+    return _ ("Make that code faster, or launch the next work before it runs.");
+  if (!lks_time_diff_has_operators (time))
+    return _ (
+        "Keep values on the device, wait for it less often, and copy asynchronously from pinned memory.");
+  return are_syncs_explicit (time, is_alone) && !lks_finding_has (finding, LKS_BY_COPY)
+             ? _ ("Drop calls that only wait, such as torch.cuda.synchronize(), so that the host can launch ahead.")
+             : _ ("Keep values on the device, and copy with non_blocking=True from pinned memory.");
+}
+
 /* One sentence, or NULL for a gain and for what needs none. */
 const char *
 lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
@@ -312,17 +349,16 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
         return NULL;
       if (lks_time_diff_has_processor_as_device (time))
         return _ ("Put more of the work into one call of jit, and a loop into scan.");
+      if (is_alone && lks_get_sole (finding->amounts) >= 1)
+        return _ (
+            "Graphs are in use, so move more of the work into them, or let the host prepare a step ahead.");
       if (finding->counts_replayed)
         return _ ("Fuse small kernels, or roll an unrolled loop up again.");
       return _ ("Fuse small kernels, batch the work, or capture it in a graph.");
     case LKS_BY_GRAPH_LAUNCH:
       return _ ("Look for what keeps the graph from being used, such as a new shape or a sync.");
     case LKS_BY_SYNC:
-      if (lks_finding_has (finding, LKS_BY_OVERLAP))
-        return _ ("Read results back after that code, or a step later.");
-      return lks_time_diff_has_operators (time)
-                 ? _ ("Keep values on the device, and copy with non_blocking=True from pinned memory.")
-                 : _ ("Keep values on the device, wait for it less often, and copy asynchronously from pinned memory.");
+      return advise_on_syncs (finding, time, is_alone);
     case LKS_BY_COPY:
       if (lks_finding_has (finding, LKS_BY_SHAPES) || lks_finding_has (finding, LKS_BY_CALLS))
         return advise_on_work (finding, LKS_BY_SHAPES, time);

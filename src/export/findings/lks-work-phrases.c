@@ -422,12 +422,25 @@ lks_say_slight_change (LksWording *self)
            _ ("That change is too small beside the whole, or too uneven, to count as a cause."));
 }
 
+/* An operator can have kernels of several classes. */
+static gboolean
+is_whole_operator (const LksTimeDiff *time, const LksShare *share)
+{
+  double all = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    if (posting->leaf->part == LKS_TIME_COMPUTE && g_strcmp0 (posting->op, share->name) == 0)
+      all += posting->leaf->time;
+  return share->time >= (1 - LKS_SAME_FIGURES) * all;
+}
+
 void
 lks_say_largest_work (LksWording *self)
 {
   const LksShare *share = &self->finding->shares[0];
-  gboolean is_all =
-      share->name != NULL && share->time >= (1 - LKS_SAME_FIGURES) * self->finding->time;
+  gboolean is_all = share->name != NULL &&
+                    share->time >= (1 - LKS_SAME_FIGURES) * self->finding->time &&
+                    is_whole_operator (self->time, share);
 
   lks_say (self, _ ("Compute: %s takes %s, which is %s of {a step|the capture}."),
            is_all ? lks_as_name (self, share->name) : lks_phrase_class (share->class),
