@@ -170,6 +170,7 @@ core_sources = files(
   'analysis/lks-kernel-sums.c',
   'analysis/lks-meanings.c',
   'analysis/lks-setting-rules.c',
+  'analysis/steps/lks-background.c',
   'analysis/steps/lks-cut.c',
   'analysis/steps/lks-periods.c',
   'analysis/steps/lks-repetition.c',

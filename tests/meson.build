@@ -86,6 +86,7 @@ foreach name : [
   'analysis/test-formulas',
   'analysis/test-gaps',
   'analysis/test-lone-run',
+  'analysis/test-main-loop',
   'analysis/test-start-findings',
   'analysis/test-step-inference',
   'analysis/test-steps',

@@ -183,6 +183,9 @@ phrase_omissions (const LksSteps *steps)
   if (steps->set_up > 0)
     g_string_append_printf (text, _ (" The first %s, which set up the program, are left out."),
                             set_up);
+  if (steps->times_recording)
+    g_string_append (text,
+                     _ (" That time includes recording a graph, which usually happens once."));
   if (steps->cut->skips_warm_up)
     g_string_append (text, _ (" What the program calls its warm-up is left out."));
   if (n_prefills > 0)

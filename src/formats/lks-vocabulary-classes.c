@@ -23,7 +23,8 @@ static const LksNameRule kernel_classes[] = {
   { LKS_CLASS_CONVOLUTION, "*conv1d*|*conv2d*|*conv3d*|*convol*|*conv_*|*convtranspose*|"
                            "*miopenconv*|*fprop*|"
                            "*_dgrad*|*dgrad_*|*dgrad2d*|*_wgrad*|*wgrad_*|*wgrad2d*|"
-                           "*winograd*|*scudnn*|*igemm*|*im2col*|*nchwtonhwc*|"
+                           "*winograd*|*scudnn*|*_?cudnn*|*884cudnn*|*1688cudnn*|*816cudnn*|"
+                           "*igemm*|*im2col*|*nchwtonhwc*|"
                            "*nhwctonchw*|*fft2d_*|*convfwd*|*convbwd*|*nhwcaddpadding*" },
   { LKS_CLASS_REDUCTION, "*xmma_pooling*" },
   { LKS_CLASS_MATMUL,
@@ -34,7 +35,7 @@ static const LksNameRule kernel_classes[] = {
   { LKS_CLASS_REDUCTION, "*reduce*|*softmax*|*sort*|*topk*|*scan*|*pool*|"
                          "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
   { LKS_CLASS_ELEMENTWISE,
-    "*elementwise*|*dropout*|*gelu*|*silu*|*swiglu*|*relu*|"
+    "*elementwise*|*pointwise*|*dropout*|*gelu*|*silu*|*swiglu*|*relu*|"
     "*act_and_mul*|*rotary*|*rope*|*_add*|*_mul|*_mul_*|*_mul(*|*_mul<*|*_muls*|*_multiply*|"
     "*_sub*|*div*|*fill*|"
     "*zeroslike*|*_neg|*_neg_*|*unary_*op_kernel*|loop_*fusion*|multiply_*fusion*|subtract_*fusion*|"

@@ -65,6 +65,11 @@ static const LksNameRule graph_handlers[] = {
   { TRUE, "*GraphLaunch*|*GraphExecUpdate*|*Graph*SetParams*|command_buffer::*" },
 };
 
+/* The gradient of a loss, which only training computes, and once in a step. */
+static const LksNameRule loss_gradients[] = {
+  { TRUE, "*nll_loss*backward*|*NLLCriterion_updateGradInput*|*mse_backward*|*mse_loss_backward*" },
+};
+
 /* Kernels that Inductor, TorchScript and nvFuser compile when they are first needed. */
 static const LksNameRule generated_kernels[] = {
   { TRUE, "triton_*|fused_*_*|nvfuser_*|*CudaCodeGen::kernel*" },
@@ -451,4 +456,10 @@ gboolean
 lks_vocabulary_is_collective_function (const char *frame)
 {
   return strstr (frame, "distributed_c10d.py") != NULL;
+}
+
+gboolean
+lks_vocabulary_begins_backward_pass (const char *name)
+{
+  return lks_name_rules_apply (LKS_RULES (loss_gradients), name, FALSE);
 }

@@ -140,6 +140,64 @@ test_part_of_an_operator (void)
   lks_assert_contains (show (&trace), "Compute: other work takes 700.0 µs");
 }
 
+static void
+test_recording_a_graph (void)
+{
+  LksTrace trace = lks_trace_begin ();
+  const char *said;
+
+  lks_trace_kernel (&trace, "fill", 0, 10, 5);
+  lks_trace_host (&trace, "cuda_runtime", "cudaStreamBeginCapture", 20, 5, "");
+  lks_trace_host (&trace, "cpu_op", "aten::mm", 30, 5000, "");
+  lks_trace_host (&trace, "cuda_runtime", "cudaStreamEndCapture", 5100, 5, "");
+  lks_trace_kernel (&trace, "copy", 5200, 5210, 5);
+  said = show (&trace);
+  lks_assert_contains (said, "That time includes recording a graph");
+  lks_assert_contains (said, "Record later steps");
+}
+
+static void
+test_function_around_slow_launches (void)
+{
+  LksTrace trace = lks_trace_begin ();
+
+  lks_trace_step (&trace, 0, 0, 24300);
+  lks_trace_host (&trace, "python_function", "main.py(3): train", 1, 23998, "");
+  for (int i = 0; i < 20; i++)
+    {
+      lks_trace_host (&trace, "cpu_op", lks_test_print ("aten::op%d", i), 1200 * i + 2, 1190, "");
+      lks_trace_kernel (&trace, "add", 1200 * i + 1180, 1200 * i + 1185, 10);
+    }
+  for (int i = 0; i < 30; i++)
+    lks_trace_kernel (&trace, "add", 24000 + 10 * i, 24002 + 10 * i, 8);
+  lks_assert_contains (show (&trace), "Findings\n  Launch-bound: the device idles for 2");
+}
+
+/* Of 200 launches, the first @n_recorded have a kernel. */
+static const char *
+show_cut_short (int n_recorded, gboolean waits)
+{
+  LksTrace trace = lks_trace_begin ();
+
+  lks_trace_step (&trace, 0, 0, 3000);
+  for (int i = 0; i < 200; i++)
+    if (i < n_recorded)
+      lks_trace_kernel (&trace, "add", 10 * i, 10 * i + 5, 9);
+    else
+      lks_trace_launch (&trace, "cudaLaunchKernel", 10 * i);
+  if (waits)
+    lks_trace_host (&trace, "cuda_runtime", "cudaDeviceSynchronize", 2500, 10, "");
+  return show (&trace);
+}
+
+static void
+test_profiler_stopped_early (void)
+{
+  lks_assert_contains (show_cut_short (80, TRUE), "120 launches left no record");
+  g_assert_null (strstr (show_cut_short (80, FALSE), "left no record"));
+  g_assert_null (strstr (show_cut_short (190, TRUE), "left no record"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -153,5 +211,8 @@ main (int argc, char **argv)
   g_test_add_func ("/lone-run/holes-in-a-replay", test_holes_in_a_replay);
   g_test_add_func ("/lone-run/launches-beside-a-graph", test_launches_beside_a_graph);
   g_test_add_func ("/lone-run/part-of-an-operator", test_part_of_an_operator);
+  g_test_add_func ("/lone-run/recording-a-graph", test_recording_a_graph);
+  g_test_add_func ("/lone-run/function-around-slow-launches", test_function_around_slow_launches);
+  g_test_add_func ("/lone-run/profiler-stopped-early", test_profiler_stopped_early);
   return g_test_run ();
 }

@@ -6,9 +6,17 @@ typedef struct
 {
   gboolean has_marks;
   guint n_calls; /* operators, ranges and runtime calls */
+  guint n_ranges;
   guint n_backward;
   double operator_time;
 } Thread;
+
+/* Without operators, the backward pass shows only as another thread that launches as much. */
+static double
+weigh_thread (const Thread *thread, gboolean has_operators)
+{
+  return thread->n_calls + thread->has_marks * 1e15 + (has_operators ? 0 : thread->n_ranges * 1e7);
+}
 
 /* The main thread marks the steps, or else makes the most calls outside the backward pass. */
 static void
@@ -39,12 +47,13 @@ choose_threads (LksStacks *self, LksMeanings *meanings)
           if (lks_meanings_get (meanings, event->type) & LKS_MEANS_BACKWARD)
             backward_ends[event->track] = event->span.end;
         }
+      thread->n_ranges += event->type->role == LKS_ROLE_RANGE;
       ++*(event->span.start < backward_ends[event->track] ? &thread->n_backward : &thread->n_calls);
     }
   for (guint32 i = 0; i < rank->tracks->len; i++)
-    if (threads[i].n_calls + threads[i].has_marks * 1e10 > most)
+    if (weigh_thread (&threads[i], all_time > 0) > most)
       {
-        most = threads[i].n_calls + threads[i].has_marks * 1e10;
+        most = weigh_thread (&threads[i], all_time > 0);
         self->main_track = i;
       }
   for (guint32 i = 0; i < rank->tracks->len; i++)

@@ -7,6 +7,7 @@
 #include "analysis/steps/lks-steps-private.h"
 
 #include "analysis/lks-meanings.h"
+#include "analysis/steps/lks-background.h"
 #include "base/lks-number.h"
 #include "formats/work/lks-launches.h"
 #include "model/lks-shelf.h"
@@ -345,6 +346,8 @@ tally_rank (LksSteps *self,
 {
   LksRankStep *steps = (LksRankStep *) lks_steps_get_rank_step (self, index, 0);
   gboolean is_marked = self->cut->source == LKS_STEPS_BY_MARKS;
+  g_autofree guint8 *is_background =
+      self->times->len > 1 ? lks_find_background_streams (rank) : NULL;
 
   for (guint32 i = 0; i < self->times->len; i++)
     tallies[i] = (Tally){ .work = LKS_SPAN_UNKNOWN, .drained = LKS_UNKNOWN };
@@ -368,6 +371,8 @@ tally_rank (LksSteps *self,
       if (is_device && is_marked && event->parent == LKS_NONE)
         issued = MIN (issued, steps[event->step].issues.end);
       if (!is_device && event->type->role != LKS_ROLE_OPERATOR)
+        continue;
+      if (is_device && is_background != NULL && is_background[event->track])
         continue;
       if (is_device || issued >= steps[event->step].issues.start)
         add_work (self, tallies, steps, event->step, issued, event->span);

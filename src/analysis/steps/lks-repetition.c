@@ -300,6 +300,22 @@ is_within (const LksSequence *self, const LksEvent *event, LksMeaning meaning)
   return event != NULL;
 }
 
+/* An optimizer goes through the parameters one by one. */
+static gboolean
+lie_in_one_optimizer_step (const LksSequence *self, GPtrArray *markers)
+{
+  const LksEvent *call = markers->pdata[markers->len / 2];
+  guint n_within = 0;
+
+  do
+    call = lks_rank_get_parent (self->rank, call);
+  while (call != NULL && lks_vocabulary_classify_range (call->type->name) != LKS_CLASS_OPTIMIZER);
+  LKS_FOR_EACH_POINTER (LksEvent, marker, markers)
+    n_within += call != NULL && get_cut (self, marker, FALSE) >= call->span.start &&
+                get_cut (self, marker, FALSE) <= call->span.end;
+  return n_within >= MAX (MIN_ALIKE_SHARE * markers->len, 2);
+}
+
 /* The layers of one pass repeat too. But they lie in one call of a module or pass, or end in a
  * classifier, or have other work both before and after them; a capture that was cut out of a longer
  * run has neither. */
@@ -311,6 +327,9 @@ are_layers (const LksSequence *self, GPtrArray *markers)
   guint end = lks_sequence_count_before (self, get_cut (self, last, FALSE));
   g_autoptr (GHashTable) inner = g_hash_table_new (NULL, NULL);
   gboolean has_head = FALSE, has_tail = FALSE;
+
+  if (lie_in_one_optimizer_step (self, markers))
+    return TRUE;
 
   /* No layer has an embedding of its own, or picks a token. */
   for (guint i = lks_sequence_count_before (
@@ -459,7 +478,8 @@ prefer_main_loop (const LksSequence *self,
     return best;
   LKS_FOR_EACH_POINTER (GPtrArray, markers, lists)
     if (markers->len > best.markers->len + 1 &&
-        (lks_meanings_get (self->meanings, get_type (markers)) & LKS_MEANS_BOUNDARY))
+        ((lks_meanings_get (self->meanings, get_type (markers)) & LKS_MEANS_BOUNDARY) ||
+         lks_vocabulary_begins_backward_pass (get_type (markers)->name)))
       g_ptr_array_add (known, markers);
   main = choose (self, known, NULL, cancellable);
   if (main.marks == NULL)
@@ -532,7 +552,8 @@ lks_sequence_infer_marker (const LksSequence *self,
 
   if (parts == NULL || run_side_by_side (self, parts))
     return (LksRepeated){ .is_pipelined = parts != NULL };
-  if (!self->has_operators && !best.is_known)
+  if (!self->has_operators && !best.is_known &&
+      !lks_vocabulary_begins_backward_pass (get_type (best.markers)->name))
     {
       g_autoptr (GPtrArray) odd = list_odd_launches (self, parts);
       Proposal outer = choose (self, odd, NULL, cancellable);

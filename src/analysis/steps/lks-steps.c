@@ -65,7 +65,10 @@ choose_steps (LksSteps *self, LksStepOptions options)
     }
   LKS_FOR_EACH (LksStepTime, step, self->times)
     if (!has_steady && step->state != LKS_STEP_UNCHOSEN && step->length > 0)
-      step->state = LKS_STEP_STEADY;
+      {
+        self->times_recording |= step->state == LKS_STEP_RECORDING;
+        step->state = LKS_STEP_STEADY;
+      }
   if (options.steps == NULL)
     lks_steps_find_warmup (self, options.warmup);
 }

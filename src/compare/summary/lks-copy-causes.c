@@ -43,7 +43,10 @@ find_main_direction (const LksSearch *self, LksClaim *claim, double change)
         if (share == NULL)
           g_hash_table_insert (shares, g_steal_pointer (&direction), share = g_new0 (double, 1));
         if (pass == 0)
-          *share += self->is_alone ? leaf->busy : lks_search_weigh (self, *index) / change;
+          *share += self->is_alone ? leaf->busy
+                                   : (lks_search_weigh (self, *index) +
+                                      copysign (leaf->busy, lks_search_weigh (self, *index))) /
+                                         change;
         else if (*share > most)
           {
             most = *share;

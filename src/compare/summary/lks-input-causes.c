@@ -176,6 +176,7 @@ lks_search_uneven_input (LksSearch *self)
   LKS_FOR_EACH (LksFinding, finding, self->findings)
     has_edit |= lks_finding_has (finding, LKS_BY_SHAPES) || lks_finding_has (finding, LKS_BY_CALLS);
   lks_search_measure_loader (self, loader);
+  add_unnamed_loader (self, claim, loader);
   if (is_only_exposed (self, claim, loader) || !lks_search_is_most_of_change (self, claim))
     return;
   if (has_edit && lks_counts_differ (loader, OTHER_LOADER))

@@ -555,11 +555,13 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
                                  ? times[each] * get_scale (self, ranks->is_late, each)
                                  : NAN;
 
-  /* Late ranks also wait for each other, which is in the mean rank's time and not in the others'.
-   */
-  if (self->is_alone && finding->ranks->len > 1)
-    finding->amounts[side] =
-        fmin (finding->amounts[side], measure_waiting_of_others (self, ranks, side));
+  /* Late ranks also wait for each other, or for a rank that they held up. That is in the mean
+   * rank's time and not in the others'. */
+  LKS_FOR_EACH_SIDE (each)
+    if (self->time->steps[each] != NULL &&
+        ((self->is_alone && finding->ranks->len > 1) || self->diff->ranks->len <= MAX_RANKS_TIMED))
+      finding->amounts[each] =
+          fmin (finding->amounts[each], measure_waiting_of_others (self, ranks, each));
   if (self->is_alone)
     finding->time = round (finding->amounts[side]);
   finding->pair = find_example (self, ranks, side, finding->steps[side]);

@@ -251,6 +251,14 @@ search_uniform_work (LksSearch *self)
   finding->call = finding->function = finding->common = LKS_NONE;
 }
 
+/* The host of a device drifts too, and is the lesser news where the work itself is another. */
+static gboolean
+is_drift_beside_edit (const LksSearch *self, const LksFinding *finding)
+{
+  return finding->kind == LKS_FINDING_IDLE && !self->mood.is_same_work &&
+         lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]);
+}
+
 /* A shared processor changes speed by itself far more than most edits change it, so there what the
  * job does differently comes first, however small. So it does where both runs are about as cold. */
 static double
@@ -261,7 +269,8 @@ get_weight (const LksSearch *self, const LksFinding *finding)
       self->time->pace < LKS_PACE_SLOWER)
     return INFINITY;
   return lks_finding_has (finding, LKS_BY_UNIFORM) &&
-                 (self->is_processor || lks_finding_has (finding, LKS_BY_WARM_UP))
+                 (self->is_processor || lks_finding_has (finding, LKS_BY_WARM_UP) ||
+                  is_drift_beside_edit (self, finding))
              ? 0
              : fmax (fabs (finding->time), -1);
 }

@@ -25,6 +25,9 @@
 /* It takes so many launches a step for them to make up for a change in work. */
 #define MIN_BOUNDING_LAUNCHES 10
 
+/* And this share of the idle time has to be theirs. */
+#define MIN_BOUNDING_SHARE 0.2
+
 /* For a run alone, so many of its largest classes of kernel get a finding. */
 #define MAX_CLASSES_ALONE 3
 
@@ -93,6 +96,25 @@ is_offset_by_idling (const LksSearch *self, double change)
   lks_search_add_up (self, idle, times);
   return self->has_device && fmax (times[0], times[1]) >= LKS_HOST_BOUND_SHARE * self->step &&
          (times[1] - times[0]) / change <= -SUBJECT_SHARE;
+}
+
+/* The code between operators takes much of a launch-bound run too, but not nearly all. */
+static gboolean
+can_launches_bound (const LksSearch *self)
+{
+  g_autoptr (LksClaim) idle = lks_search_select (self, is_idle, NULL);
+  double all = 0, launching = 0;
+
+  LKS_FOR_EACH (guint32, index, idle)
+    {
+      all += lks_search_get (self, *index)->leaf->time;
+      if (self->reasons[*index] != LKS_REASON_HOST_CODE &&
+          self->reasons[*index] != LKS_REASON_INPUT)
+        launching += lks_search_get (self, *index)->leaf->time;
+    }
+  return lks_call_pairs_get (self->time->calls, LKS_ROOT_CALL)->totals[0].n_launches >=
+             MIN_BOUNDING_LAUNCHES &&
+         launching >= MIN_BOUNDING_SHARE * all;
 }
 
 /* Whether the faster run mostly idles, and clearly more than the other. */
@@ -270,13 +292,14 @@ lks_search_add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, L
   /* On a processor, copies are operators like any other. */
   if (self->is_processor && finding->scope != LKS_SCOPE_MIXED && finding->class == LKS_CLASS_COPY)
     lks_finding_add_mechanism (finding, LKS_BY_COPY);
-  if (lks_call_pairs_get (self->time->calls, LKS_ROOT_CALL)->totals[0].n_launches >=
-      MIN_BOUNDING_LAUNCHES)
+  if (can_launches_bound (self))
     {
       finding->is_host_bound = is_offset_by_idling (self, change);
       finding->meets_host = ends_in_idling (self, change);
     }
-  finding->is_paced = !finding->is_host_bound && self->time->pace == LKS_PACE_SAME &&
+  finding->is_paced = !finding->is_host_bound &&
+                      (self->time->pace == LKS_PACE_SAME ||
+                       !lks_counts_differ (self->time->means, self->diff->query->noise)) &&
                       is_offset_by_idling (self, change);
   return finding;
 }

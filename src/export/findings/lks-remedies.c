@@ -236,8 +236,7 @@ is_in_collective (const LksFinding *finding, const LksTimeDiff *time)
          lks_vocabulary_is_collective_function (lks_time_diff_get_call (time, finding->call)->name);
 }
 
-/* Whether most of the syncs that are new, or of all, are the program's own and not an operator's.
- */
+/* Whether the program itself, and no operator, does most of the waiting, or of what is new. */
 static gboolean
 are_syncs_explicit (const LksTimeDiff *time, gboolean is_alone)
 {
@@ -247,12 +246,12 @@ are_syncs_explicit (const LksTimeDiff *time, gboolean is_alone)
     LKS_FOR_EACH_SIDE (side)
       if (pair->sides[side] != NULL)
         {
-          double count = (is_alone || side == LKS_CANDIDATE ? 1 : -1) * pair->sides[side]->n_syncs;
+          double wait = (is_alone || side == LKS_CANDIDATE ? 1 : -1) * pair->sides[side]->blocked;
 
-          all += count;
-          explicit += pair->sides[side]->is_in_operator ? 0 : count;
+          all += wait;
+          explicit += pair->sides[side]->is_in_operator ? 0 : wait;
         }
-  return explicit / all >= LKS_HELD_SHARE;
+  return all > 0 && explicit >= LKS_HELD_SHARE * all;
 }
 
 static const char *
@@ -323,6 +322,8 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       finding->reason != LKS_REASON_COMPILATION && finding->reason != LKS_REASON_PROFILER)
     return _ (
         "If that recurs, as saving a checkpoint does, do it less often or in the background; record more steps to see.");
+  if (is_alone && finding->kind == LKS_FINDING_IDLE && time->steps[side]->times_recording)
+    return _ ("Record later steps, in which the graph is only replayed.");
   if (finding->detects_anomalies)
     return _ ("Remove torch.autograd.set_detect_anomaly(True), which is for debugging only.");
   if (finding->n_graphs[LKS_CANDIDATE] > finding->n_graphs[LKS_BASELINE])

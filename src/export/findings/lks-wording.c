@@ -11,6 +11,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* A call has next to none of its time left below this share. */
+#define MAX_SHARE_LEFT 0.1
+
 #define MAX_SHAPES_LENGTH 80
 
 #define BACKWARD_PREFIX "autograd::engine::evaluate_function: "
@@ -172,6 +175,16 @@ lks_finding_get_source (const LksFinding *finding, const LksTimeDiff *time)
   return pair != NULL ? lks_call_pair_get_latest (pair)->name : NULL;
 }
 
+/* A call that was renamed goes by its earlier name if it has next to no time under the new one. */
+static const char *
+name_holder (const LksCallPair *pair)
+{
+  return pair->sides[LKS_BASELINE] != NULL && pair->totals[LKS_CANDIDATE].ledger <
+                                                  MAX_SHARE_LEFT * pair->totals[LKS_BASELINE].ledger
+             ? pair->sides[LKS_BASELINE]->name
+             : lks_call_pair_get_latest (pair)->name;
+}
+
 /* The innermost module or range at or around the finding's place that its function does not name.
  */
 static const char *
@@ -190,7 +203,7 @@ find_layer (const LksWording *self)
           (call->role == LKS_ROLE_RANGE && !(call->meaning & LKS_MEANS_BACKWARD) &&
            !lks_vocabulary_is_collective_call (call->name) &&
            (self->finding->function == LKS_NONE || pair > self->finding->function)))
-        return call->name;
+        return name_holder (lks_call_pairs_get (self->time->calls, pair));
     }
   return NULL;
 }

@@ -22,12 +22,18 @@ enum
   DEVICE_TO_HOST
 };
 
+/* No range of a session begins so long after its end. */
+#define MAX_LATENESS_NS G_GINT64_CONSTANT (3600000000000)
+
 typedef struct
 {
   LksReading *reading;
   LksDatabase *database;
   GHashTable *processes; /* the LksCapture of each that has work on a device */
   gint64 epoch;
+  gint64 end_of_session; /* or LKS_UNKNOWN */
+  gint64 end_of_work;    /* of the last kernel, copy or call to the runtime so far */
+  guint n_outside;       /* ranges that begin long after the session */
 } Reader;
 
 static LksRows *
@@ -59,10 +65,28 @@ add_kernel (Reader *self, LksRows *rows, const LksEventType *type)
   LksCapture *capture = lks_dispatch_ensure_process (self->reading, 0, process);
 
   g_hash_table_insert (self->processes, GINT_TO_POINTER (process), capture);
+  self->end_of_work = MAX (self->end_of_work, get_span (self, rows).end);
   lks_dispatch_add (self->reading, capture, type, get_span (self, rows),
                     lks_rows_get_fixed (rows, "deviceid", 0),
                     lks_rows_get_fixed (rows, "streamid", 0))
       ->tag = lks_event_tag (lks_rows_get_fixed (rows, "correlationid", 0));
+}
+
+/* Nsight ends a range that the program never closed with the session, however much later that is
+ * than the last work. One that the program timed by another clock has no place at all. */
+static LksSpan
+mend_range (Reader *self, LksSpan span)
+{
+  if (self->end_of_session == LKS_UNKNOWN || span.start == LKS_UNKNOWN)
+    return span;
+  if (span.start - MAX (self->end_of_session, self->end_of_work) > MAX_LATENESS_NS)
+    {
+      self->n_outside++;
+      return LKS_SPAN_UNKNOWN;
+    }
+  if (span.end == self->end_of_session)
+    span.end = CLAMP (self->end_of_work, span.start, span.end);
+  return span;
 }
 
 static void
@@ -73,6 +97,10 @@ add_call (Reader *self, LksRows *rows, const LksEventType *type, gint64 tag)
   LksCapture *capture = g_hash_table_lookup (self->processes, GINT_TO_POINTER (process));
   LksSpan span = get_span (self, rows);
 
+  if (type->role == LKS_ROLE_RUNTIME)
+    self->end_of_work = MAX (self->end_of_work, span.end);
+  else if (capture != NULL)
+    span = mend_range (self, span);
   if (capture == NULL || span.start == LKS_UNKNOWN)
     return;
   lks_reading_add_event (self->reading, capture, type, span, process, thread)->tag =
@@ -281,8 +309,11 @@ read_session (Reader *self)
   g_autoptr (LksRows) start = query (self, "TARGET_INFO_SESSION_START_TIME",
                                      "SELECT * FROM TARGET_INFO_SESSION_START_TIME");
   g_autoptr (LksRows) devices = query (self, "TARGET_INFO_GPU", "SELECT * FROM TARGET_INFO_GPU");
+  g_autoptr (LksRows) details = query (self, "ANALYSIS_DETAILS", "SELECT * FROM ANALYSIS_DETAILS");
 
   self->epoch = lks_rows_next (start) ? MAX (lks_rows_get_fixed (start, "utcepochns", 0), 0) : 0;
+  if (lks_rows_next (details) && lks_rows_get_fixed (details, "duration", 0) > 0)
+    self->end_of_session = self->epoch + lks_rows_get_fixed (details, "duration", 0);
   while (lks_rows_next (devices))
     lks_reading_add_trait (self->reading, LKS_TRAIT_DEVICE,
                            lks_rows_get_text (devices, "name").data);
@@ -312,7 +343,7 @@ read_export (LksReading *reading)
 {
   g_autoptr (LksDatabase) database = lks_database_open_to_read (reading);
   g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
-  Reader self = { reading, database, processes, 0 };
+  Reader self = { reading, database, processes, 0, LKS_UNKNOWN, LKS_UNKNOWN, 0 };
 
   if (database == NULL)
     return;
@@ -324,6 +355,13 @@ read_export (LksReading *reading)
   read_launches (&self);
   read_waits (&self);
   read_ranges (&self);
+  if (self.n_outside > 0)
+    lks_reading_warn (
+        reading, 0,
+        ngettext ("%u NVTX range begins long after the recording ended, and is left out",
+                  "%u NVTX ranges begin long after the recording ended, and are left out",
+                  self.n_outside),
+        self.n_outside);
   lks_dispatch_finish (reading);
   sort_by_device (reading->fragment->captures);
   if (reading->fragment->captures->len == 0 && reading->fragment->problems->len == 0)

@@ -4,6 +4,10 @@
 
 #include "formats/lks-vocabulary.h"
 
+/* The end of a capture may cut off so many launches, or this share of the recorded ones. */
+#define MAX_CUT_OFF 20
+#define MAX_CUT_OFF_SHARE 0.25
+
 static gboolean
 is_in_runtime_call (const LksRank *rank, const LksEvent *call)
 {
@@ -20,6 +24,26 @@ get_meaning (GHashTable *known, const LksEventType *type)
     g_hash_table_insert (known, (gpointer) type->name,
                          meaning = GUINT_TO_POINTER (lks_vocabulary_find_meaning (type)));
   return GPOINTER_TO_UINT (meaning);
+}
+
+/* A profiler may stop recording kernels long before it stops. That shows in many launches after
+ * @end, for which the host then waited. Returns where those end, or else @end. */
+static guint32
+include_awaited_launches (const LksRank *rank, GHashTable *meanings, guint32 end)
+{
+  guint32 awaited = end, n_launches = 0;
+
+  for (guint32 i = end; i < rank->host->len; i++)
+    {
+      const LksEventType *type = LKS_AT (rank->host, LksEvent, i)->type;
+      LksMeaning meaning = type->role == LKS_ROLE_RUNTIME ? get_meaning (meanings, type) : 0;
+
+      n_launches += (meaning & LKS_MEANS_KERNEL_LAUNCH) != 0;
+      if ((meaning & LKS_MEANS_SYNC) &&
+          n_launches > MAX (MAX_CUT_OFF_SHARE * rank->device->len, MAX_CUT_OFF))
+        awaited = i;
+    }
+  return awaited;
 }
 
 /* Returns LksLostLaunches, in order. A launch runs nothing while a graph is being recorded, and
@@ -46,7 +70,8 @@ lks_rank_list_lost_launches (const LksRank *rank)
         has_work[work->parent] = TRUE;
         end = MAX (end, work->parent + 1);
       }
-  for (guint32 i = 0; i < (end > 0 ? end : rank->host->len); i++)
+  end = end > 0 ? include_awaited_launches (rank, meanings, end) : rank->host->len;
+  for (guint32 i = 0; i < end; i++)
     {
       const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
 
