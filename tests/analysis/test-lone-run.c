@@ -194,6 +194,7 @@ static void
 test_profiler_stopped_early (void)
 {
   lks_assert_contains (show_cut_short (80, TRUE), "120 launches left no record");
+  lks_assert_contains (show_cut_short (80, TRUE), "\nFindings");
   g_assert_null (strstr (show_cut_short (80, FALSE), "left no record"));
   g_assert_null (strstr (show_cut_short (190, TRUE), "left no record"));
 }

@@ -493,6 +493,10 @@ find_lost_work (const LksSteps *self, guint32 index, const LksRank *rank, Tally 
       if (tally == NULL)
         continue;
       tally->n_lost_launches++;
+
+      /* Where the profiler stopped within the first step, that is all there is to explain. */
+      if (launch->is_trailing && step == 0)
+        continue;
       tally->has_lost_work |=
           launch->is_of_graph ||
           tally->n_lost_launches > MAX_LOST_SHARE * (tally->n_pieces + tally->n_lost_launches);

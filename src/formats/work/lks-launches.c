@@ -47,7 +47,7 @@ include_awaited_launches (const LksRank *rank, GHashTable *meanings, guint32 end
 }
 
 /* Returns LksLostLaunches, in order. A launch runs nothing while a graph is being recorded, and
- * one after the last that has work was merely cut off by the end of the capture. */
+ * one after the last that has work was mostly just cut off by the end of the capture. */
 GArray *
 lks_rank_list_lost_launches (const LksRank *rank)
 {
@@ -70,8 +70,9 @@ lks_rank_list_lost_launches (const LksRank *rank)
         has_work[work->parent] = TRUE;
         end = MAX (end, work->parent + 1);
       }
-  end = end > 0 ? include_awaited_launches (rank, meanings, end) : rank->host->len;
-  for (guint32 i = 0; i < end; i++)
+  for (guint32 i = 0,
+               n = end > 0 ? include_awaited_launches (rank, meanings, end) : rank->host->len;
+       i < n; i++)
     {
       const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
 
@@ -84,7 +85,7 @@ lks_rank_list_lost_launches (const LksRank *rank)
       else if (!is_recording && call->tag != LKS_NONE &&
                (meaning & (LKS_MEANS_KERNEL_LAUNCH | LKS_MEANS_GRAPH_LAUNCH)))
         *(LksLostLaunch *) lks_array_grow (lost) =
-            (LksLostLaunch){ i, (meaning & LKS_MEANS_GRAPH_LAUNCH) != 0 };
+            (LksLostLaunch){ i, (meaning & LKS_MEANS_GRAPH_LAUNCH) != 0, end > 0 && i >= end };
     }
   return lost;
 }

@@ -11,6 +11,7 @@ typedef struct
 {
   guint32 call; /* among the rank's host events */
   gboolean is_of_graph;
+  gboolean is_trailing; /* after the last recorded work */
 } LksLostLaunch;
 
 GArray *lks_rank_list_lost_launches (const LksRank *rank);
