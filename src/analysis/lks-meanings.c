@@ -117,7 +117,9 @@ lks_meanings_classify_work (LksMeanings *self, const LksRank *rank, const LksEve
                            ? lks_meanings_classify (self, call->type)
                            : LKS_CLASS_OTHER;
 
-      if (outer == LKS_CLASS_OPTIMIZER && is_in_closure)
+      if (outer == LKS_CLASS_OPTIMIZER &&
+          (is_in_closure || (lks_class_is_heavy (class) && call->type->role == LKS_ROLE_RANGE &&
+                             !(lks_meanings_get (self, call->type) & LKS_MEANS_OPTIMIZER))))
         continue;
       is_in_closure |=
           call->type->role == LKS_ROLE_MODULE ||

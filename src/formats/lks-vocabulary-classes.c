@@ -125,3 +125,11 @@ lks_vocabulary_find_data_type (const char *kernel)
     return NULL;
   return data_types[lks_name_rules_apply_in_lower_case (LKS_RULES (kernel_data_types), kernel)];
 }
+
+/* A model's main work. */
+gboolean
+lks_class_is_heavy (LksClass class)
+{
+  return class == LKS_CLASS_MATMUL || class == LKS_CLASS_CONVOLUTION ||
+         class == LKS_CLASS_ATTENTION;
+}

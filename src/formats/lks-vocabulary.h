@@ -72,6 +72,7 @@ LksMeaning lks_vocabulary_find_meaning (const LksEventType *type);
 LksClass lks_vocabulary_classify_kernel (const char *name);
 LksClass lks_vocabulary_classify_operator (const char *name);
 gboolean lks_vocabulary_begins_backward_pass (const char *name);
+gboolean lks_class_is_heavy (LksClass class);
 LksClass lks_vocabulary_classify_range (const char *name);
 const char *lks_vocabulary_find_data_type (const char *kernel);
 const char *lks_vocabulary_find_step_kind (const char *range);

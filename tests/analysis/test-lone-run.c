@@ -148,29 +148,13 @@ test_recording_a_graph (void)
 
   lks_trace_kernel (&trace, "fill", 0, 10, 5);
   lks_trace_host (&trace, "cuda_runtime", "cudaStreamBeginCapture", 20, 5, "");
-  lks_trace_host (&trace, "cpu_op", "aten::mm", 30, 5000, "");
+  for (int i = 0; i < 50; i++)
+    lks_trace_host (&trace, "cpu_op", lks_test_print ("aten::op%d", i), 30 + 100 * i, 99, "");
   lks_trace_host (&trace, "cuda_runtime", "cudaStreamEndCapture", 5100, 5, "");
   lks_trace_kernel (&trace, "copy", 5200, 5210, 5);
   said = show (&trace);
   lks_assert_contains (said, "That time includes recording a graph");
   lks_assert_contains (said, "Record later steps");
-}
-
-static void
-test_function_around_slow_launches (void)
-{
-  LksTrace trace = lks_trace_begin ();
-
-  lks_trace_step (&trace, 0, 0, 24300);
-  lks_trace_host (&trace, "python_function", "main.py(3): train", 1, 23998, "");
-  for (int i = 0; i < 20; i++)
-    {
-      lks_trace_host (&trace, "cpu_op", lks_test_print ("aten::op%d", i), 1200 * i + 2, 1190, "");
-      lks_trace_kernel (&trace, "add", 1200 * i + 1180, 1200 * i + 1185, 10);
-    }
-  for (int i = 0; i < 30; i++)
-    lks_trace_kernel (&trace, "add", 24000 + 10 * i, 24002 + 10 * i, 8);
-  lks_assert_contains (show (&trace), "Findings\n  Launch-bound: the device idles for 2");
 }
 
 /* Of 200 launches, the first @n_recorded have a kernel. */
@@ -213,7 +197,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lone-run/launches-beside-a-graph", test_launches_beside_a_graph);
   g_test_add_func ("/lone-run/part-of-an-operator", test_part_of_an_operator);
   g_test_add_func ("/lone-run/recording-a-graph", test_recording_a_graph);
-  g_test_add_func ("/lone-run/function-around-slow-launches", test_function_around_slow_launches);
   g_test_add_func ("/lone-run/profiler-stopped-early", test_profiler_stopped_early);
   return g_test_run ();
 }

@@ -6,8 +6,9 @@
 #include "analysis/lks-one-stream.h"
 #include "support/lks-trace.h"
 
-static void
-test_optimizer_is_no_loop (void)
+/* One step of an optimizer, which runs @kernel and another one 30 times. */
+static const char *
+show_optimizer (const char *kernel)
 {
   Trace trace = begin ();
   int start;
@@ -16,12 +17,19 @@ test_optimizer_is_no_loop (void)
   start = trace.host++;
   for (int parameter = 0; parameter < 30; parameter++)
     {
-      launch (&trace, "aten::mul", "multiply", 200);
+      launch (&trace, "aten::mul", kernel, 200);
       launch (&trace, "aten::div", "divide", 200);
     }
   add (&trace, "user_annotation", "Optimizer.step#AdamW.step", start, trace.host + 1);
   finish (&trace, "run.json");
-  lks_assert_contains (lks_test_ask ("show run.json"), "the whole capture is one step");
+  return lks_test_ask ("show run.json");
+}
+
+static void
+test_optimizer_is_no_loop (void)
+{
+  lks_assert_contains (show_optimizer ("multiply"), "the whole capture is one step");
+  lks_assert_contains (show_optimizer ("sgemm"), "inferred from the repetition");
 }
 
 static void
@@ -46,10 +54,10 @@ test_training_before_evaluation (void)
   lks_assert_contains (lks_test_ask ("show run.json"), "repetition of nll_loss_backward");
 }
 
-/* Every step takes 1 ms. In two of them, @thread launches a kernel that reaches far into the
- * next, on a stream of its own. */
+/* Every step has a product of 1 ms from @worker. In two of them, @thread launches a kernel that
+ * reaches far into the next, on a stream of its own. */
 static const char *
-show_prefetching (int thread)
+show_prefetching (int worker, int thread)
 {
   LksTrace trace = lks_trace_begin ();
   int main_thread = trace.thread;
@@ -57,7 +65,9 @@ show_prefetching (int thread)
   for (int i = 0; i < 9; i++)
     {
       lks_trace_step (&trace, i, 1000 * i, 1000);
+      trace.thread = main_thread + worker;
       lks_trace_kernel (&trace, "gemm", 1000 * i + 1, 1000 * i + 5, 990);
+      trace.thread = main_thread;
       if (i != 2 && i != 6)
         continue;
       trace.thread = main_thread + thread;
@@ -75,8 +85,9 @@ show_prefetching (int thread)
 static void
 test_loader_thread_ends_no_step (void)
 {
-  lks_assert_contains (show_prefetching (1), "The change lies between 0 and 0");
-  g_assert_null (strstr (show_prefetching (0), "The change lies between 0 and 0"));
+  lks_assert_contains (show_prefetching (0, 1), "The change lies between 0 and 0");
+  g_assert_null (strstr (show_prefetching (0, 0), "The change lies between 0 and 0"));
+  g_assert_null (strstr (show_prefetching (1, 0), "The change lies between 0 and 0"));
 }
 
 /* The backward thread has more launches than the one with the ranges. */
@@ -87,6 +98,7 @@ test_thread_with_ranges_is_main (void)
 
   lks_trace_host (&trace, "user_annotation", "backward_pass", 0, 10100, "");
   lks_trace_kernel (&trace, "fill", 1, 5, 5);
+  lks_trace_kernel (&trace, "loss", 3, 10, 5);
   trace.thread++;
   for (int i = 1; i <= 10; i++)
     lks_trace_kernel (&trace, lks_test_print ("gradient%c", 'a' + i), 1000 * i, 1000 * i + 5, 5);

@@ -213,6 +213,7 @@ test_range_named_optimizer (void)
 
   add (&trace, "user_annotation", "optimizer step", 1000, 2000);
   add (&trace, "cpu_op", "aten::add_", 1100, 1300);
+  add (&trace, "cpu_op", "aten::mm", 1400, 1900);
   add (&trace, "user_annotation", "build optimizer", 2000, 3000);
   add (&trace, "cpu_op", "aten::add_", 2100, 2400);
   finish (&trace, "run.json");

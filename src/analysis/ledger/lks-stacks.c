@@ -2,20 +2,28 @@
 
 #include "analysis/ledger/lks-stacks.h"
 
+/* A thread drives the device from this share of the calls to the runtime on. */
+#define MIN_DRIVING_SHARE 0.1
+
 typedef struct
 {
   gboolean has_marks;
   guint n_calls; /* operators, ranges and runtime calls */
-  guint n_ranges;
+  guint n_runtime;
   guint n_backward;
   double operator_time;
+  double range_time;
 } Thread;
 
-/* Without operators, the backward pass shows only as another thread that launches as much. */
+/* Without operators, the backward pass shows only as another thread that launches as much. Of those
+ * that have a share of the @n_runtime calls, the main one is then longest in ranges. */
 static double
-weigh_thread (const Thread *thread, gboolean has_operators)
+weigh_thread (const Thread *thread, gboolean has_operators, guint n_runtime)
 {
-  return thread->n_calls + thread->has_marks * 1e15 + (has_operators ? 0 : thread->n_ranges * 1e7);
+  gboolean drives =
+      !has_operators && n_runtime > 0 && thread->n_runtime >= MIN_DRIVING_SHARE * n_runtime;
+
+  return thread->n_calls + thread->has_marks * 1e15 + (drives ? thread->range_time : 0);
 }
 
 /* The main thread marks the steps, or else makes the most calls outside the backward pass. */
@@ -26,6 +34,7 @@ choose_threads (LksStacks *self, LksMeanings *meanings)
   g_autofree Thread *threads = g_new0 (Thread, rank->tracks->len + 1);
   g_autofree gint64 *backward_ends = g_new0 (gint64, rank->tracks->len + 1);
   double all_time = 0, most = 0, most_backward = 0;
+  guint n_runtime = 0;
 
   self->main_track = self->backward_track = LKS_NONE;
   for (guint32 i = lks_events_count_before (rank->host, self->capture.start),
@@ -47,13 +56,16 @@ choose_threads (LksStacks *self, LksMeanings *meanings)
           if (lks_meanings_get (meanings, event->type) & LKS_MEANS_BACKWARD)
             backward_ends[event->track] = event->span.end;
         }
-      thread->n_ranges += event->type->role == LKS_ROLE_RANGE;
+      if (event->type->role == LKS_ROLE_RANGE && outer == NULL)
+        thread->range_time += (double) lks_span_get_length (event->span);
+      thread->n_runtime += event->type->role == LKS_ROLE_RUNTIME;
+      n_runtime += event->type->role == LKS_ROLE_RUNTIME;
       ++*(event->span.start < backward_ends[event->track] ? &thread->n_backward : &thread->n_calls);
     }
   for (guint32 i = 0; i < rank->tracks->len; i++)
-    if (weigh_thread (&threads[i], all_time > 0) > most)
+    if (weigh_thread (&threads[i], all_time > 0, n_runtime) > most)
       {
-        most = weigh_thread (&threads[i], all_time > 0);
+        most = weigh_thread (&threads[i], all_time > 0, n_runtime);
         self->main_track = i;
       }
   for (guint32 i = 0; i < rank->tracks->len; i++)

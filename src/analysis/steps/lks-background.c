@@ -8,12 +8,16 @@
 typedef struct
 {
   double busy;      /* of a stream */
-  gboolean is_main; /* a thread that launches into the busiest stream, or a stream that one fills */
+  gboolean is_main; /* a thread that begins steps or fills the busiest stream; or its streams */
 } Track;
 
 static void
 find_main_tracks (const LksRank *rank, Track *tracks, guint32 busiest)
 {
+  LKS_FOR_EACH (LksEvent, call, rank->host)
+    if (call->step < rank->steps->len &&
+        call->span.start == LKS_AT (rank->steps, LksSpan, call->step)->start)
+      tracks[call->track].is_main = TRUE;
   LKS_FOR_EACH (LksEvent, work, rank->device)
     if (work->track == busiest && work->parent != LKS_NONE)
       tracks[lks_rank_get_parent (rank, work)->track].is_main = TRUE;

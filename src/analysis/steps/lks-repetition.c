@@ -300,7 +300,19 @@ is_within (const LksSequence *self, const LksEvent *event, LksMeaning meaning)
   return event != NULL;
 }
 
-/* An optimizer goes through the parameters one by one. */
+static gboolean
+has_heavy_work (const LksSequence *self, LksSpan span)
+{
+  for (guint i = lks_sequence_count_before (self, span.start),
+             end = lks_sequence_count_before (self, span.end);
+       i < end; i++)
+    if (lks_class_is_heavy (
+            lks_meanings_classify (self->meanings, get_piece (self, i)->event->type)))
+      return TRUE;
+  return FALSE;
+}
+
+/* An optimizer goes through the parameters one by one. But one may also run the model each time. */
 static gboolean
 lie_in_one_optimizer_step (const LksSequence *self, GPtrArray *markers)
 {
@@ -313,7 +325,8 @@ lie_in_one_optimizer_step (const LksSequence *self, GPtrArray *markers)
   LKS_FOR_EACH_POINTER (LksEvent, marker, markers)
     n_within += call != NULL && get_cut (self, marker, FALSE) >= call->span.start &&
                 get_cut (self, marker, FALSE) <= call->span.end;
-  return n_within >= MAX (MIN_ALIKE_SHARE * markers->len, 2);
+  return call != NULL && n_within >= MAX (MIN_ALIKE_SHARE * markers->len, 2) &&
+         !has_heavy_work (self, call->span);
 }
 
 /* The layers of one pass repeat too. But they lie in one call of a module or pass, or end in a

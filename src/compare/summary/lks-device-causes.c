@@ -48,13 +48,6 @@ lks_search_unseen_device (LksSearch *self)
   memcpy (finding->counts, counts, sizeof counts);
 }
 
-static gboolean
-is_heavy (LksClass class)
-{
-  return class == LKS_CLASS_MATMUL || class == LKS_CLASS_CONVOLUTION ||
-         class == LKS_CLASS_ATTENTION;
-}
-
 /* The sides cannot be compared, so this finding is outside the sum. */
 void
 lks_search_move_to_device (LksSearch *self)
@@ -65,7 +58,7 @@ lks_search_move_to_device (LksSearch *self)
   gboolean is_computed[LKS_N_CLASSES] = { FALSE };
 
   LKS_FOR_EACH (LksPosting, posting, self->time->postings)
-    if (posting->leaf->part == LKS_TIME_COMPUTE && is_heavy (posting->class))
+    if (posting->leaf->part == LKS_TIME_COMPUTE && lks_class_is_heavy (posting->class))
       {
         classes[posting->class][posting->side] += posting->leaf->time;
         is_computed[posting->class] |=

@@ -446,21 +446,6 @@ find_place (const LksSearch *self, const double *changes, guint32 call)
   return inner;
 }
 
-/* In a run alone, a function around most of the idling has no slow code if that is its launches. */
-static gboolean
-is_around_launches (const LksSearch *self, LksClaim *claim, Suspect suspect)
-{
-  g_autoptr (LksClaim) idle = lks_search_select (self, is_idle, NULL);
-  double time = lks_search_get_change (self, claim), launching = 0;
-
-  LKS_FOR_EACH (guint32, index, claim)
-    launching += is_launching (self, *index, NULL) ? lks_search_weigh (self, *index) : 0;
-  return !lks_call_pair_get_latest (get_pair (self, suspect.call))->is_in_operator &&
-         get_pair (self, suspect.call)->first_child != LKS_NONE &&
-         launching >= MIN_OWN_SHARE * time &&
-         time >= MIN_OWN_SHARE * lks_search_get_change (self, idle);
-}
-
 /* Calls of one name are claimed together, so their own time has to show the change together. */
 static gboolean
 is_shown_by_calls (const LksSearch *self,
@@ -470,10 +455,8 @@ is_shown_by_calls (const LksSearch *self,
 {
   LksFinding figures = lks_finding_blank (LKS_FINDING_IDLE);
 
-  if (suspect.call == LKS_ROOT_CALL || !self->has_device)
+  if (suspect.call == LKS_ROOT_CALL || !self->has_device || self->is_alone)
     return TRUE;
-  if (self->is_alone)
-    return !is_around_launches (self, claim, suspect);
   measure_suspect (self, &figures, claim, suspect, namesakes);
   return get_host_change (self, figures.amounts) / lks_search_get_change (self, claim) >=
          MIN_SHOWN_SHARE;

@@ -32,7 +32,7 @@ typedef struct
   GHashTable *processes; /* the LksCapture of each that has work on a device */
   gint64 epoch;
   gint64 end_of_session; /* or LKS_UNKNOWN */
-  gint64 end_of_work;    /* of the last kernel, copy or call to the runtime so far */
+  gint64 end_of_work;    /* of the last kernel, copy, call or closed range so far */
   guint n_outside;       /* ranges that begin long after the session */
 } Reader;
 
@@ -295,8 +295,15 @@ add_range (Reader *self, LksRows *rows, LksSlice text)
 static void
 read_ranges (Reader *self)
 {
+  g_autofree char *sql = g_strdup_printf (
+      "SELECT max(\"end\") AS last FROM NVTX_EVENTS WHERE \"end\" < %" G_GINT64_FORMAT,
+      self->end_of_session != LKS_UNKNOWN ? self->end_of_session - self->epoch : 0);
+  g_autoptr (LksRows) closed = query (self, "NVTX_EVENTS", sql);
   g_autoptr (LksRows) rows = query (self, "NVTX_EVENTS", WITH_TEXT ("textId", "NVTX_EVENTS"));
 
+  if (lks_rows_next (closed) && lks_rows_get_fixed (closed, "last", 0) > 0)
+    self->end_of_work =
+        MAX (self->end_of_work, self->epoch + lks_rows_get_fixed (closed, "last", 0));
   while (lks_rows_next (rows))
     add_range (
         self, rows,
