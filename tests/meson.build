@@ -87,6 +87,7 @@ foreach name : [
   'analysis/test-gaps',
   'analysis/test-lone-run',
   'analysis/test-main-loop',
+  'analysis/test-mixed-edits',
   'analysis/test-start-findings',
   'analysis/test-step-inference',
   'analysis/test-steps',

@@ -54,6 +54,9 @@ lks_phrase_verdict (const LksResults *results)
                                 ? _ ("Measured %s (%s) over the whole capture")
                                 : _ ("Measured %s a step (%s), in too few steps to be sure"),
                             signed_amount, share);
+  if (time->pace == LKS_PACE_SAME && time->is_conclusive &&
+      fabs (lks_time_diff_get_change (time)) > time->margin)
+    return g_strdup_printf (_ ("About the same: %s is too little to count"), share);
   if (time->pace == LKS_PACE_SAME)
     return time->is_conclusive
                ? g_strdup (_ ("The same, within noise"))
@@ -138,7 +141,9 @@ phrase_source (const LksSteps *steps)
           marker);
     default:
       return g_strdup (
-          _ ("No steps are marked and none were found, so the whole capture is one step."));
+          steps->cut->follows_other
+              ? _ ("No steps were found that both sides share, so the whole capture is one step.")
+              : _ ("No steps are marked and none were found, so the whole capture is one step."));
     }
 }
 

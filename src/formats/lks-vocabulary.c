@@ -177,7 +177,7 @@ static const LksNameRule step_ranges[] = {
   { TRUE, "execute_new_0_cached_0|execute_*context_0*|step[*|*_forward_step 0*|"
           "*]run_training_batch|train_step|training_step|iteration|train_iteration" },
   { TRUE, "step?0|step0|step: 0|iter?0|iter0|iteration?0|iteration0|iteration: 0|batch?0|"
-          "train*step?0|train*step0|train*iter*?0|decode*step?0" },
+          "train*step?0|full?train*step?0|train*step0|train*iter*?0|decode*step?0" },
   { TRUE, "measure*step?0|bench*step?0|measure*iter*?0|bench*iter*?0" },
 };
 

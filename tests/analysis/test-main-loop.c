@@ -135,6 +135,36 @@ test_ranges_without_an_end (void)
   lks_assert_contains (elsewhere, "1 NVTX range begins long after the recording ended");
 }
 
+static void
+test_run_that_died (void)
+{
+  lks_test_write_database (
+      "run.sqlite",
+      "CREATE TABLE StringIds AS SELECT 0 id, 'gemm' value UNION SELECT 1, 'OutOfMemoryError: CUDA out of memory.';"
+      "CREATE TABLE ProcessStreams AS SELECT 1 contentId;"
+      "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT 1000 start, 9000 \"end\", 0 demangledName");
+  lks_assert_contains (lks_test_ask ("show run.sqlite"), "ran out of memory");
+}
+
+static void
+test_loop_on_one_side (void)
+{
+  for (int n_passes = 1; n_passes <= 8; n_passes *= 8)
+    {
+      Trace trace = begin ();
+
+      for (int i = 0; i < n_passes; i++)
+        {
+          run_kernel (&trace, "first", 1, 500);
+          run_kernel (&trace, "second", 1, 500);
+        }
+      finish (&trace, lks_test_print ("%d.json", n_passes));
+    }
+  lks_assert_contains (lks_test_ask ("diff 8.json 1.json"),
+                       "No steps were found that both sides share");
+  lks_assert_contains (lks_test_ask ("diff 1.json 1.json"), "none were found");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -145,5 +175,7 @@ main (int argc, char **argv)
   g_test_add_func ("/main-loop/loader-thread-ends-no-step", test_loader_thread_ends_no_step);
   g_test_add_func ("/main-loop/thread-with-ranges-is-main", test_thread_with_ranges_is_main);
   g_test_add_func ("/main-loop/ranges-without-an-end", test_ranges_without_an_end);
+  g_test_add_func ("/main-loop/run-that-died", test_run_that_died);
+  g_test_add_func ("/main-loop/loop-on-one-side", test_loop_on_one_side);
   return g_test_run ();
 }

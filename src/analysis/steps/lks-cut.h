@@ -36,6 +36,7 @@ typedef struct
   GPtrArray *labels;        /* for named steps, the name of each one's range or NULL; else empty */
   gboolean is_pipelined;    /* it is whole, although it has a loop */
   gboolean overrules_marks; /* which are of another unit than the other run's steps */
+  gboolean follows_other;   /* it is whole, since the two runs have no steps in common */
   gboolean skips_warm_up;   /* its steps begin after the ranges that the program calls so */
 } LksCut;
 

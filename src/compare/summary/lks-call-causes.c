@@ -20,8 +20,10 @@
 /* An operator has handed its work over if its own time changed by this share. */
 #define HANDED_OVER 0.8
 
-/* Time that changed by this power of the factor of the calls did not change for that alone. */
-#define MIN_POWER_OF_OTHER_SIZE 2
+/* Work has other sizes too if its time and its threads changed so many times more than its calls.
+ */
+#define MIN_TIME_BEYOND_CALLS 1.5
+#define MIN_THREADS_BEYOND_CALLS 1.25
 
 /* Mean counts that differ by less than this are the same. */
 #define LEAST_COUNT 0.01
@@ -373,9 +375,12 @@ note_factor (const LksSearch *self, LksFinding *finding, double factor)
             posting->leaf->count * lks_kernel_count_threads (posting->leaf->work);
       }
   finding->factor = factor;
-  finding->is_resized_too =
-      fmin (log (times[1] / times[0]) / log (factor),
-            log (threads[1] / threads[0]) / log (factor)) >= MIN_POWER_OF_OTHER_SIZE;
+  finding->is_resized_too = copysign (1, factor - 1) * log (times[1] / times[0] / factor) >=
+                                log (MIN_TIME_BEYOND_CALLS) &&
+                            copysign (1, factor - 1) * log (threads[1] / threads[0] / factor) >=
+                                log (MIN_THREADS_BEYOND_CALLS);
+  if (finding->is_resized_too)
+    lks_finding_add_mechanism (finding, LKS_BY_SHAPES);
 }
 
 /* What went and what came in its place is one finding, with the net time. */

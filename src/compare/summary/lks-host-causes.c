@@ -155,7 +155,8 @@ search_whole_host (LksSearch *self)
           sizeof own);
   if (!lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]))
     lks_finding_add_mechanism (finding, LKS_BY_HOST_CODE);
-  finding->shares[0] = outstanding;
+  if (outstanding.time * change > 0)
+    finding->shares[0] = outstanding;
   finding->is_host_bound = net / change < MOST;
 }
 

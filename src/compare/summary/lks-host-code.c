@@ -17,9 +17,6 @@
 /* Code is a cause of its own if this share of its change is in long stretches. */
 #define MIN_UNBROKEN_SHARE 0.6
 
-/* A function's own time has to change by this share of what its finding claims. */
-#define MIN_SHOWN_SHARE 0.3
-
 /* So many functions of the host get a finding of their own. */
 #define MAX_FUNCTIONS 3
 
@@ -459,7 +456,7 @@ is_shown_by_calls (const LksSearch *self,
     return TRUE;
   measure_suspect (self, &figures, claim, suspect, namesakes);
   return get_host_change (self, figures.amounts) / lks_search_get_change (self, claim) >=
-         MIN_SHOWN_SHARE;
+         MIN_OWN_SHARE;
 }
 
 void

@@ -97,12 +97,28 @@ drop_casts (const LksSearch *self, LksClaim *witnesses)
   return g_array_ref (others->len > 0 ? others : witnesses);
 }
 
+/* A narrower type can come with a larger model, which then costs more than the type saves. */
+static gboolean
+is_outweighed_by_sizes (const LksSearch *self, LksClaim *witnesses)
+{
+  g_autoptr (LksClaim) all = lks_search_select_work (self, ~0U, -1);
+  g_autoptr (LksClaim) resized = lks_search_select_work (self, BIT (SHAPES), -1);
+  double change = lks_search_get_change (self, all);
+
+  return lks_search_get_change (self, witnesses) / change <= -1 &&
+         lks_search_get_change (self, resized) / change >= 1;
+}
+
 void
 lks_search_precision (LksSearch *self)
 {
   g_autoptr (LksClaim) witnesses = lks_search_select_work (self, BIT (PRECISION), -1);
   g_autoptr (LksClaim) claim = lks_search_select_work (
-      self, is_precision_pervasive (self, witnesses) ? ~0U : BIT (PRECISION), -1);
+      self,
+      is_precision_pervasive (self, witnesses) && !is_outweighed_by_sizes (self, witnesses)
+          ? ~0U
+          : BIT (PRECISION),
+      -1);
   g_autoptr (LksClaim) examples = drop_casts (self, witnesses);
   LksFinding *finding = lks_search_add_work (self, LKS_BY_PRECISION, claim, examples);
   double growth;

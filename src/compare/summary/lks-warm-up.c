@@ -136,8 +136,7 @@ lks_search_first_calls (LksSearch *self)
 static double
 measure_lead_in (const LksSteps *steps)
 {
-  for (guint32 rank = 0; steps->cut->source == LKS_STEPS_INFERRED && rank < steps->run->ranks->len;
-       rank++)
+  for (guint32 rank = 0; rank < steps->run->ranks->len; rank++)
     {
       GArray *captures = lks_run_get_rank (steps->run, rank)->captures;
       gint64 start = lks_steps_get_rank_step (steps, rank, 0)->period.start;
@@ -187,6 +186,8 @@ lks_search_warm_up (LksSearch *self)
 {
   LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
   double step = fmax (self->time->means[0], self->time->means[1]), least;
+  gboolean are_both_inferred = self->time->steps[0]->cut->source == LKS_STEPS_INFERRED &&
+                               self->time->steps[1]->cut->source == LKS_STEPS_INFERRED;
 
   LKS_FOR_EACH_SIDE (side)
     {
@@ -194,7 +195,8 @@ lks_search_warm_up (LksSearch *self)
 
       finding.counts[side] = 0;
       finding.steps[side] = 0;
-      finding.amounts[side] = measure_lead_in (steps) + (double) steps->set_up;
+      finding.amounts[side] =
+          (are_both_inferred ? measure_lead_in (steps) : 0) + (double) steps->set_up;
       LKS_FOR_EACH (LksStepTime, early, steps->times)
         if ((early->state == LKS_STEP_WARMUP || early->state == LKS_STEP_RECORDING) &&
             !isnan (early->length))

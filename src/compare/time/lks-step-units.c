@@ -43,6 +43,9 @@ take_whole (Cutting *cutting, LksSide side)
 {
   cutting->options[side].takes_whole = TRUE;
   cut_side (side, cutting);
+  LKS_FOR_EACH_SIDE (each)
+    if (is_from (cutting->cuts[each], LKS_STEPS_WHOLE))
+      cutting->cuts[each]->follows_other = TRUE;
 }
 
 /* By the marker that was inferred for the other side; NULL if that does not cut this one. */

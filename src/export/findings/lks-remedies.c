@@ -297,6 +297,11 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
   if (mechanism == LKS_BY_UNIFORM && finding->may_hide_sizes)
     return _ (
         "That is the machine, or inputs of another size. To tell, record several runs a side, with record_shapes=True.");
+  if (mechanism == LKS_BY_UNIFORM && finding->kind != LKS_FINDING_IDLE && !is_alone &&
+      lks_counts_differ (finding->times, 1 - 1.0 / BEYOND_CLOCKS) &&
+      lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
+    return _ (
+        "A clock does not explain that much; check whether the slower run shared its device, or had more data than fits into its memory.");
   if (mechanism == LKS_BY_UNIFORM)
     return is_alone ||
                    ((time->steps[0]->run->n_repeats == 1 || time->steps[1]->run->n_repeats == 1) &&

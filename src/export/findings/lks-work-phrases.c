@@ -396,6 +396,19 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
              _ ("The faster run is launch-bound, so its device idles for some of that time."));
 }
 
+/* New work can take the place of work that only became less, and then overstates the change. */
+static void
+say_all_compute (LksWording *self)
+{
+  double times[LKS_N_SIDES] = { 0 }, change = self->finding->amounts[1] - self->finding->amounts[0];
+
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    times[posting->side] += posting->leaf->part == LKS_TIME_COMPUTE ? posting->leaf->time : 0;
+  if (2 * (times[1] - times[0]) / change < 1)
+    lks_say (self, _ ("All compute went from %s to %s."), lks_as_time (self, times[0]),
+             lks_as_time (self, times[1]));
+}
+
 void
 lks_say_slight_change (LksWording *self)
 {
@@ -418,6 +431,8 @@ lks_say_slight_change (LksWording *self)
     lks_say (self,
              _ ("Work such as %s gave way to work such as %s, and went from %s to %s{ a step}."),
              gone, come, before, after);
+  if (finding->kind == LKS_FINDING_KERNEL)
+    say_all_compute (self);
   lks_say (self,
            _ ("That change is too small beside the whole, or too uneven, to count as a cause."));
 }

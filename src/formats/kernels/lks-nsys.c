@@ -326,6 +326,21 @@ read_session (Reader *self)
                            lks_rows_get_text (devices, "name").data);
 }
 
+/* Nsight keeps what the program printed. A run that died is shorter, and would seem the faster. */
+static void
+read_output (Reader *self)
+{
+  g_autoptr (LksRows) rows =
+      query (self, "ProcessStreams",
+             "SELECT 1 FROM ProcessStreams JOIN StringIds ON id = contentId "
+             "WHERE value LIKE '%CUDA out of memory%' OR value LIKE '%CUDA error: out of memory%'");
+
+  if (lks_rows_next (rows))
+    lks_reading_warn (
+        self->reading, 0,
+        _ ("The program printed that its device ran out of memory, so it may have ended early"));
+}
+
 static int
 compare_devices (gconstpointer a, gconstpointer b, gpointer devices)
 {
@@ -362,6 +377,7 @@ read_export (LksReading *reading)
   read_launches (&self);
   read_waits (&self);
   read_ranges (&self);
+  read_output (&self);
   if (self.n_outside > 0)
     lks_reading_warn (
         reading, 0,
