@@ -56,7 +56,7 @@ lks_phrase_verdict (const LksResults *results)
                             signed_amount, share);
   if (time->pace == LKS_PACE_SAME && time->is_conclusive &&
       fabs (lks_time_diff_get_change (time)) > time->margin)
-    return g_strdup_printf (_ ("About the same: %s is too little to count"), share);
+    return g_strdup_printf (_ ("About the same, with a slight change of %s"), share);
   if (time->pace == LKS_PACE_SAME)
     return time->is_conclusive
                ? g_strdup (_ ("The same, within noise"))

@@ -138,6 +138,7 @@ static const LksNameRule runtime_meanings[] = {
 /* The profiler drops the folder that a package was found in, but not always. */
 static const LksNameRule function_meanings[] = {
   { LKS_MEANS_INPUT, "torch/utils/data/*|accelerate/data_loader.py*|nvidia/dali/*|webdataset/*" },
+  { LKS_MEANS_CLOSURE, "*: closure" },
   { LKS_MEANS_BATCH, "*: next_batch|*: get_next_batch|*: get_batch|*: load_batch|*: fetch_batch" },
   { LKS_MEANS_COMPILATION, "torch/_dynamo/convert_frame.py*|torch/_inductor/compile_fx.py*compile*|"
                            "torch/_inductor/cudagraph_trees.py*: record_function|"

@@ -140,21 +140,26 @@ test_part_of_an_operator (void)
   lks_assert_contains (show (&trace), "Compute: other work takes 700.0 µs");
 }
 
-static void
-test_recording_a_graph (void)
+/* An operator of 5 ms, and a recording that begins before it and lasts until @end. */
+static const char *
+show_recording (int end)
 {
   LksTrace trace = lks_trace_begin ();
-  const char *said;
 
   lks_trace_kernel (&trace, "fill", 0, 10, 5);
   lks_trace_host (&trace, "cuda_runtime", "cudaStreamBeginCapture", 20, 5, "");
-  for (int i = 0; i < 50; i++)
-    lks_trace_host (&trace, "cpu_op", lks_test_print ("aten::op%d", i), 30 + 100 * i, 99, "");
-  lks_trace_host (&trace, "cuda_runtime", "cudaStreamEndCapture", 5100, 5, "");
+  lks_trace_host (&trace, "cpu_op", "aten::mm", 40, 5000, "");
+  lks_trace_host (&trace, "cuda_runtime", "cudaStreamEndCapture", end, 5, "");
   lks_trace_kernel (&trace, "copy", 5200, 5210, 5);
-  said = show (&trace);
-  lks_assert_contains (said, "That time includes recording a graph");
-  lks_assert_contains (said, "Record later steps");
+  return show (&trace);
+}
+
+static void
+test_recording_a_graph (void)
+{
+  lks_assert_contains (show_recording (5100), "That time includes recording a graph");
+  lks_assert_contains (show_recording (5100), "Record later steps");
+  g_assert_null (strstr (show_recording (30), "Record later steps"));
 }
 
 /* Of 200 launches, the first @n_recorded have a kernel. */

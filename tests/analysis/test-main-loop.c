@@ -6,9 +6,9 @@
 #include "analysis/lks-one-stream.h"
 #include "support/lks-trace.h"
 
-/* One step of an optimizer, which runs @kernel and another one 30 times. */
+/* One range called @name, which runs @op with @kernel, and another operator, 30 times. */
 static const char *
-show_optimizer (const char *kernel)
+show_optimizer (const char *name, const char *op, const char *kernel)
 {
   Trace trace = begin ();
   int start;
@@ -17,10 +17,10 @@ show_optimizer (const char *kernel)
   start = trace.host++;
   for (int parameter = 0; parameter < 30; parameter++)
     {
-      launch (&trace, "aten::mul", kernel, 200);
+      launch (&trace, op, kernel, 200);
       launch (&trace, "aten::div", "divide", 200);
     }
-  add (&trace, "user_annotation", "Optimizer.step#AdamW.step", start, trace.host + 1);
+  add (&trace, "user_annotation", name, start, trace.host + 1);
   finish (&trace, "run.json");
   return lks_test_ask ("show run.json");
 }
@@ -28,8 +28,13 @@ show_optimizer (const char *kernel)
 static void
 test_optimizer_is_no_loop (void)
 {
-  lks_assert_contains (show_optimizer ("multiply"), "the whole capture is one step");
-  lks_assert_contains (show_optimizer ("sgemm"), "inferred from the repetition");
+  const char *own = "Optimizer.step#Muon.step", *whole = "the whole capture is one step",
+             *cut = "inferred from the repetition";
+
+  lks_assert_contains (show_optimizer (own, "aten::mm", "sgemm"), whole);
+  lks_assert_contains (show_optimizer (own, "MmBackward0", "sgemm"), cut);
+  lks_assert_contains (show_optimizer ("optimizer", "aten::mul", "multiply"), whole);
+  lks_assert_contains (show_optimizer ("optimizer", "aten::mm", "sgemm"), cut);
 }
 
 static void
@@ -140,7 +145,7 @@ test_run_that_died (void)
 {
   lks_test_write_database (
       "run.sqlite",
-      "CREATE TABLE StringIds AS SELECT 0 id, 'gemm' value UNION SELECT 1, 'OutOfMemoryError: CUDA out of memory.';"
+      "CREATE TABLE StringIds AS SELECT 0 id, 'gemm' value UNION SELECT 1, 'OutOfMemoryError: CUDA out of memory. Tried to allocate';"
       "CREATE TABLE ProcessStreams AS SELECT 1 contentId;"
       "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT 1000 start, 9000 \"end\", 0 demangledName");
   lks_assert_contains (lks_test_ask ("show run.sqlite"), "ran out of memory");

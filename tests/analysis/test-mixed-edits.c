@@ -84,7 +84,7 @@ test_sure_but_slight (void)
 {
   write_model ("a.json", 2, 100, 5000);
   write_model ("b.json", 2, 100, 5040);
-  lks_assert_contains (lks_test_ask ("diff a.json b.json"), "About the same: +0.80");
+  lks_assert_contains (lks_test_ask ("diff a.json b.json"), "a slight change of +0.80");
   lks_assert_contains (lks_test_ask ("diff a.json a.json"), "The same, within noise");
 }
 

@@ -46,6 +46,7 @@ typedef struct
   gint64 set_up;     /* the time at its start that is left out as such */
   gint64 afterwards; /* the time of the kernels that are issued after it, if it is the last */
   const char *longest_afterwards;
+  double recording; /* the time in which it records graphs */
   guint n_pieces;
   guint n_lost_launches;
   gboolean has_lost_work;
@@ -462,6 +463,8 @@ inspect_calls (const LksSteps *self,
                Tally *tallies,
                LksMeanings *meanings)
 {
+  const LksEvent *recording = NULL;
+
   LKS_FOR_EACH (LksEvent, call, rank->host)
     {
       LksMeaning meaning =
@@ -472,6 +475,11 @@ inspect_calls (const LksSteps *self,
                          ? lks_steps_find (self, index, call->span.start)
                          : LKS_NONE;
 
+      if (recording != NULL && (meaning & LKS_MEANS_END_OF_GRAPH_CAPTURE))
+        tallies[lks_steps_find (self, index, recording->span.start)].recording +=
+            (double) (call->span.end - recording->span.start);
+      if (meaning & (LKS_MEANS_GRAPH_CAPTURE | LKS_MEANS_END_OF_GRAPH_CAPTURE))
+        recording = step != LKS_NONE ? call : NULL;
       if (step != LKS_NONE && (meaning & LKS_MEANS_GRAPH_CAPTURE))
         tallies[step].state = LKS_STEP_RECORDING;
       else if (step != LKS_NONE)
@@ -604,6 +612,8 @@ add_rank (guint index, gpointer result, gpointer data)
       LksStepTime *step = lks_steps_get (self, i);
 
       self->set_up = MAX (self->set_up, tallies[i].set_up);
+      measuring->contents[i].recording =
+          MAX (measuring->contents[i].recording, tallies[i].recording);
       if (tallies[i].afterwards > self->afterwards)
         {
           self->afterwards = tallies[i].afterwards;

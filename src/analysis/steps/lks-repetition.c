@@ -312,6 +312,24 @@ has_heavy_work (const LksSequence *self, LksSpan span)
   return FALSE;
 }
 
+/* PyTorch's own optimizers may multiply matrices, but only a closure has a backward pass. */
+static gboolean
+runs_model (const LksSequence *self, const LksEvent *call)
+{
+  GArray *host = self->rank->host;
+
+  if (!(lks_meanings_get (self->meanings, call->type) & LKS_MEANS_OPTIMIZER))
+    return has_heavy_work (self, call->span);
+  for (guint32 i = lks_events_count_before (host, call->span.start),
+               end = lks_events_count_before (host, call->span.end);
+       i < end; i++)
+    if (LKS_AT (host, LksEvent, i)->type->role == LKS_ROLE_MODULE ||
+        (lks_meanings_get (self->meanings, LKS_AT (host, LksEvent, i)->type) &
+         (LKS_MEANS_BACKWARD | LKS_MEANS_CLOSURE)))
+      return TRUE;
+  return FALSE;
+}
+
 /* An optimizer goes through the parameters one by one. But one may also run the model each time. */
 static gboolean
 lie_in_one_optimizer_step (const LksSequence *self, GPtrArray *markers)
@@ -326,7 +344,7 @@ lie_in_one_optimizer_step (const LksSequence *self, GPtrArray *markers)
     n_within += call != NULL && get_cut (self, marker, FALSE) >= call->span.start &&
                 get_cut (self, marker, FALSE) <= call->span.end;
   return call != NULL && n_within >= MAX (MIN_ALIKE_SHARE * markers->len, 2) &&
-         !has_heavy_work (self, call->span);
+         !runs_model (self, call);
 }
 
 /* The layers of one pass repeat too. But they lie in one call of a module or pass, or end in a

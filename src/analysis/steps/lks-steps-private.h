@@ -13,6 +13,7 @@ typedef struct
   double n_pieces;
   gboolean runs_optimizer;
   gboolean has_lost_work;
+  double recording; /* the time in which it records graphs, on some rank */
 } LksStepContents;
 
 void lks_steps_measure (LksSteps *self, LksStepContents *contents, GCancellable *cancellable);

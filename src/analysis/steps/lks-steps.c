@@ -5,6 +5,9 @@
 #include "base/lks-number.h"
 #include "model/lks-shelf.h"
 
+/* Recording graphs is worth a word from this share of a timed step on. */
+#define MIN_RECORDING_SHARE 0.3
+
 /* The means of independent steps, two by two, keep a quarter of the squared deviations. Steps
  * offset each other if so many pairs keep less than this. */
 #define MIN_PAIRS 12
@@ -65,10 +68,7 @@ choose_steps (LksSteps *self, LksStepOptions options)
     }
   LKS_FOR_EACH (LksStepTime, step, self->times)
     if (!has_steady && step->state != LKS_STEP_UNCHOSEN && step->length > 0)
-      {
-        self->times_recording |= step->state == LKS_STEP_RECORDING;
-        step->state = LKS_STEP_STEADY;
-      }
+      step->state = LKS_STEP_STEADY;
   if (options.steps == NULL)
     lks_steps_find_warmup (self, options.warmup);
 }
@@ -94,8 +94,12 @@ lks_steps_new (LksCut *cut, LksStepOptions options, GCancellable *cancellable)
   lks_steps_find_kinds (self, contents);
   choose_steps (self, options);
   for (guint32 i = 0; i < n_steps; i++)
-    self->lost_kernels |=
-        contents[i].has_lost_work && lks_steps_get (self, i)->state == LKS_STEP_STEADY;
+    if (lks_steps_get (self, i)->state == LKS_STEP_STEADY)
+      {
+        self->lost_kernels |= contents[i].has_lost_work;
+        self->times_recording |=
+            contents[i].recording > MIN_RECORDING_SHARE * lks_steps_get (self, i)->length;
+      }
   lks_steps_weigh (self, NULL, NULL);
   return self;
 }

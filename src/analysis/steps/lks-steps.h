@@ -50,7 +50,7 @@ typedef struct
   gboolean has_device;      /* otherwise the host's operators are the work */
   gboolean has_work;        /* otherwise only communication or marks were recorded */
   gboolean lost_kernels;    /* all, or so many that no step is whole */
-  gboolean times_recording; /* of a graph, since there is no other step */
+  gboolean times_recording; /* of a graph, which is much of a timed step */
   guint n_lost_launches;
   GArray *times;           /* of LksStepTime, one for each step of the run */
   LksRankStep *rank_steps; /* by rank, and then by step */

@@ -368,7 +368,8 @@ note_factor (const LksSearch *self, LksFinding *finding, double factor)
   double times[LKS_N_SIDES] = { 0 }, threads[LKS_N_SIDES] = { 0 };
 
   LKS_FOR_EACH (LksPosting, posting, self->time->postings)
-    if (lks_posting_is_work (posting))
+    if (lks_posting_is_work (posting) &&
+        is_called_by_both (lks_search_find_unit (self, posting - lks_search_get (self, 0))))
       {
         times[posting->side] += posting->leaf->busy;
         threads[posting->side] +=

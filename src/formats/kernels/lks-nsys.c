@@ -333,7 +333,7 @@ read_output (Reader *self)
   g_autoptr (LksRows) rows =
       query (self, "ProcessStreams",
              "SELECT 1 FROM ProcessStreams JOIN StringIds ON id = contentId "
-             "WHERE value LIKE '%CUDA out of memory%' OR value LIKE '%CUDA error: out of memory%'");
+             "WHERE value LIKE '%CUDA out of memory. Tried%' OR value LIKE '%: out of memory%'");
 
   if (lks_rows_next (rows))
     lks_reading_warn (
