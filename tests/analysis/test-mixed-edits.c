@@ -33,7 +33,7 @@ write_kernels (const char *name, const Kernel *kernels)
   return finish (&trace, name);
 }
 
-#define KERNELS(...) ((const Kernel[]){ __VA_ARGS__, { NULL } })
+#define KERNELS(...) ((const Kernel[]){ __VA_ARGS__, { 0 } })
 
 static const char *
 write_model (const char *name, int n_layers, int grid, int duration)
