@@ -327,7 +327,8 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       finding->reason != LKS_REASON_COMPILATION && finding->reason != LKS_REASON_PROFILER)
     return _ (
         "If that recurs, as saving a checkpoint does, do it less often or in the background; record more steps to see.");
-  if (is_alone && finding->kind == LKS_FINDING_IDLE && time->steps[side]->times_recording)
+  if (is_alone && finding->kind == LKS_FINDING_IDLE && time->steps[side] != NULL &&
+      time->steps[side]->times_recording)
     return _ ("Record later steps, in which the graph is only replayed.");
   if (finding->detects_anomalies)
     return _ ("Remove torch.autograd.set_detect_anomaly(True), which is for debugging only.");
