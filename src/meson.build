@@ -171,6 +171,7 @@ core_sources = files(
   'analysis/lks-meanings.c',
   'analysis/lks-setting-rules.c',
   'analysis/steps/lks-background.c',
+  'analysis/steps/lks-beginnings.c',
   'analysis/steps/lks-cut.c',
   'analysis/steps/lks-periods.c',
   'analysis/steps/lks-repetition.c',

@@ -59,11 +59,8 @@ count_event (const LksRank *rank, const LksEvent *event, GHashTable *known)
 static gboolean
 does_arithmetic (LksMeanings *meanings, const LksEvent *work)
 {
-  LksClass class = lks_meanings_classify (meanings, work->type);
-
   return work->type->role == LKS_ROLE_KERNEL &&
-         (class == LKS_CLASS_MATMUL || class == LKS_CLASS_ATTENTION ||
-          class == LKS_CLASS_CONVOLUTION);
+         lks_class_is_heavy (lks_meanings_classify (meanings, work->type));
 }
 
 /* An operator's count is shared, by their times, among those of its kernels whose names say that

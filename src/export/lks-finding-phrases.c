@@ -215,13 +215,10 @@ lks_phrase_finding (const LksResults *results, const LksFinding *finding)
   const LksTimeDiff *time = results->report->time;
   const char *remedy = lks_phrase_remedy (finding, time);
   g_autoptr (GPtrArray) pieces = g_ptr_array_new_with_free_func (g_free);
-  LksWording self = { finding,
-                      time,
-                      time->steps[0] == NULL || time->steps[1] == NULL,
-                      FALSE,
-                      finding->time > 0,
-                      g_string_new (NULL),
-                      pieces };
+  LksWording self = {
+    finding, time, lks_time_diff_is_alone (time), FALSE, finding->time > 0, g_string_new (NULL),
+    pieces
+  };
   guint n_graphs =
       finding->kind == LKS_FINDING_GRAPHS ? lks_diff_count_changed_graphs (results->diff) : 0;
 

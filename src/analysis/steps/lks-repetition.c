@@ -340,11 +340,12 @@ lie_in_one_optimizer_step (const LksSequence *self, GPtrArray *markers)
   do
     call = lks_rank_get_parent (self->rank, call);
   while (call != NULL && lks_vocabulary_classify_range (call->type->name) != LKS_CLASS_OPTIMIZER);
+  if (call == NULL)
+    return FALSE;
   LKS_FOR_EACH_POINTER (LksEvent, marker, markers)
-    n_within += call != NULL && get_cut (self, marker, FALSE) >= call->span.start &&
+    n_within += get_cut (self, marker, FALSE) >= call->span.start &&
                 get_cut (self, marker, FALSE) <= call->span.end;
-  return call != NULL && n_within >= MAX (MIN_ALIKE_SHARE * markers->len, 2) &&
-         !runs_model (self, call);
+  return n_within >= MAX (MIN_ALIKE_SHARE * markers->len, 2) && !runs_model (self, call);
 }
 
 /* The layers of one pass repeat too. But they lie in one call of a module or pass, or end in a

@@ -417,7 +417,7 @@ lks_find_causes (const LksTimeDiff *time,
                      .is_claimed = flags,
                      .reasons = flags + n_postings,
                      .mechanisms = flags + 2 * (gsize) n_postings,
-                     .is_alone = time->steps[0] == NULL || time->steps[1] == NULL,
+                     .is_alone = lks_time_diff_is_alone (time),
                      .step = fmin (time->means[0], time->means[1]) };
 
   *rest = (LksRest){ .part = LKS_N_TIMES };

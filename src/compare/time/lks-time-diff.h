@@ -63,6 +63,25 @@ double lks_time_diff_get_margin (const LksTimeDiff *self,
                                  LksRisk risk);
 const char *lks_pace_to_string (LksPace pace);
 
+/* Whether there is only one run. */
+static inline gboolean
+lks_time_diff_is_alone (const LksTimeDiff *self)
+{
+  return self->steps[LKS_BASELINE] == NULL || self->steps[LKS_CANDIDATE] == NULL;
+}
+
+/* In the mean step. */
+static inline double
+lks_time_diff_add_up_compute (const LksTimeDiff *self, LksSide side)
+{
+  double sum = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, self->postings)
+    sum +=
+        posting->side == side && posting->leaf->part == LKS_TIME_COMPUTE ? posting->leaf->time : 0;
+  return sum;
+}
+
 /* Whether no side has steps, so that its whole capture stands for one. */
 static inline gboolean
 lks_time_diff_is_whole (const LksTimeDiff *self)

@@ -85,8 +85,7 @@ lks_finding_is_between_kernels (const LksFinding *finding, const LksTimeDiff *ti
 
   LKS_FOR_EACH (LksPosting, posting, time->postings)
     n_kernels += posting->leaf->part != LKS_TIME_IDLE ? posting->leaf->count : 0;
-  return finding->reason == LKS_REASON_LATENCY &&
-         (time->steps[0] == NULL || time->steps[1] == NULL) &&
+  return finding->reason == LKS_REASON_LATENCY && lks_time_diff_is_alone (time) &&
          finding->time <= n_kernels * MAX_KERNEL_GAP_NS;
 }
 
@@ -94,7 +93,7 @@ lks_finding_is_between_kernels (const LksFinding *finding, const LksTimeDiff *ti
 gboolean
 lks_finding_is_within_graphs (const LksFinding *finding, const LksTimeDiff *time)
 {
-  gboolean is_alone = time->steps[0] == NULL || time->steps[1] == NULL;
+  gboolean is_alone = lks_time_diff_is_alone (time);
   double within = 0;
 
   LKS_FOR_EACH (LksPosting, posting, time->postings)

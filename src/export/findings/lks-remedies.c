@@ -215,10 +215,8 @@ static const char *
 advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
 {
   const LksSteps *steps = time->steps[time->steps[LKS_CANDIDATE] != NULL];
-  double compute = 0;
+  double compute = lks_time_diff_add_up_compute (time, time->steps[LKS_CANDIDATE] != NULL);
 
-  LKS_FOR_EACH (LksPosting, posting, time->postings)
-    compute += posting->leaf->part == LKS_TIME_COMPUTE ? posting->leaf->time : 0;
   if (2 * finding->waiting > finding->time)
     return _ ("Even out the work between the ranks, from step to step too.");
   if (finding->may_be_waiting && steps->run->world_size > (int) steps->run->ranks->len)
@@ -274,7 +272,7 @@ const char *
 lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
 {
   LksMechanism mechanism = lks_finding_get_mechanism (finding);
-  gboolean is_alone = time->steps[0] == NULL || time->steps[1] == NULL;
+  gboolean is_alone = lks_time_diff_is_alone (time);
   LksSide side = time->steps[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
 
   if (finding->is_lead)

@@ -400,10 +400,10 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
 static void
 say_all_compute (LksWording *self)
 {
-  double times[LKS_N_SIDES] = { 0 }, change = self->finding->amounts[1] - self->finding->amounts[0];
+  double times[] = { lks_time_diff_add_up_compute (self->time, LKS_BASELINE),
+                     lks_time_diff_add_up_compute (self->time, LKS_CANDIDATE) },
+         change = self->finding->amounts[1] - self->finding->amounts[0];
 
-  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
-    times[posting->side] += posting->leaf->part == LKS_TIME_COMPUTE ? posting->leaf->time : 0;
   if (2 * (times[1] - times[0]) / change < 1)
     lks_say (self, _ ("All compute went from %s to %s."), lks_as_time (self, times[0]),
              lks_as_time (self, times[1]));
