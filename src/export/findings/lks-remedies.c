@@ -272,7 +272,8 @@ const char *
 lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
 {
   LksMechanism mechanism = lks_finding_get_mechanism (finding);
-  gboolean is_alone = lks_time_diff_is_alone (time);
+  /* Spelled out, so that the analyser sees which sides may be NULL. */
+  gboolean is_alone = time->steps[0] == NULL || time->steps[1] == NULL;
   LksSide side = time->steps[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
 
   if (finding->is_lead)
