@@ -108,6 +108,7 @@ core_sources = files(
   'formats/graphs/lks-rocroller-files.c',
   'formats/graphs/lks-rocroller.c',
   'formats/graphs/lks-rtl.c',
+  'formats/kernels/lks-device-clock.c',
   'formats/kernels/lks-dispatch.c',
   'formats/kernels/lks-nsys.c',
   'formats/kernels/lks-rocprof-calls.c',

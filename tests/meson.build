@@ -85,6 +85,7 @@ foreach name : [
   'analysis/test-work-findings',
   'analysis/test-formulas',
   'analysis/test-gaps',
+  'analysis/test-honest-findings',
   'analysis/test-lone-run',
   'analysis/test-main-loop',
   'analysis/test-mixed-edits',

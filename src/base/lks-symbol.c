@@ -78,7 +78,7 @@ abridge (const char *name)
   g_autoptr (GPtrArray) sizes = g_ptr_array_new_with_free_func (g_free);
   g_autofree char *function = NULL;
   g_autofree char *arguments = NULL;
-  int depth = 0;
+  int depth = 0, n_brackets = 0;
 
   for (const char *p = name; *p != '\0'; p += MAX (measure_word (p), 1))
     {
@@ -87,7 +87,11 @@ abridge (const char *name)
 
       if (depth == 0 && *p == '(' && function != NULL && !g_str_has_prefix (p, "(anonymous"))
         break;
-      depth += (*p == '<') - (*p == '>');
+
+      /* In "((8)>(0))" it compares, and closes nothing. */
+      n_brackets += (*p == '(') - (*p == ')');
+      if (p == name || p[-1] != ')' || p[1] != '(' || n_brackets == 0)
+        depth += (*p == '<') - (*p == '>');
       if (depth == 1 && g_ascii_isdigit (*p) && p[-1] != ')' && sizes->len < MAX_SIZES &&
           g_ascii_strtoull (p, NULL, 10) >= MIN_SIZE && length <= MAX_SIZE_LENGTH)
         g_ptr_array_add (sizes, g_strndup (p, strspn (p, "0123456789")));

@@ -85,6 +85,8 @@ say_mechanism (LksWording *self, LksMechanism mechanism)
     lks_say_communication (self, mechanism);
   else if (finding->is_compilation)
     lks_say_compilation (self);
+  else if (finding->is_autograd)
+    lks_say_autograd (self);
   else if (mechanism == LKS_BY_INPUT)
     lks_say_input (self);
   else if (mechanism == LKS_BY_HOST_CODE)
@@ -133,6 +135,13 @@ say_waiting (LksWording *self)
     lks_say (self, _ ("It reaches the {step|total} as time in which ranks wait for each other."));
   else if (finding->waiting / finding->time > 0 && finding->kind <= LKS_FINDING_IDLE)
     lks_say (self, _ ("This includes %s in which ranks wait for each other because of it."), time);
+}
+
+static void
+say_doubt (LksWording *self)
+{
+  if (self->finding->may_be_chance && !self->finding->is_lead && !self->finding->is_compilation)
+    lks_say (self, _ ("That may be chance, since the steps are few and not all agree."));
 }
 
 static void
@@ -254,6 +263,7 @@ lks_phrase_finding (const LksResults *results, const LksFinding *finding)
       say_mechanism (&self, lks_finding_get_mechanism (finding));
       lks_say_newcomer (&self);
       say_waiting (&self);
+      say_doubt (&self);
       say_anomaly_detection (&self);
     }
   if (moves != NULL)
@@ -276,6 +286,24 @@ lks_finding_get_moves (const LksFinding *finding, const LksMetricDiff *metrics)
 }
 
 static const char *
+phrase_idle_rest (LksReason reason)
+{
+  switch (reason)
+    {
+    case LKS_REASON_LAUNCHING:
+      return _ ("Everything else, which is mostly idle time while the host launches work.");
+    case LKS_REASON_HOST_CODE:
+      return _ ("Everything else, which is mostly idle time while the host runs its own code.");
+    case LKS_REASON_LATENCY:
+      return _ ("Everything else, which is mostly idle time between a launch and its work.");
+    case LKS_REASON_PROFILER:
+      return _ ("Everything else, which is mostly the profiler’s own time.");
+    default:
+      return _ ("Everything else, which is mostly idle time.");
+    }
+}
+
+static const char *
 phrase_part_of_rest (const LksSummary *summary)
 {
   switch (summary->rest.part)
@@ -291,7 +319,7 @@ phrase_part_of_rest (const LksSummary *summary)
       return _ ("Everything else, which is mostly copies.");
     case LKS_TIME_IDLE:
       return summary->time->steps[summary->time->steps[LKS_BASELINE] == NULL]->has_device
-                 ? _ ("Everything else, which is mostly idle time.")
+                 ? phrase_idle_rest (summary->rest.reason)
                  : _ ("Everything else, which is mostly time between operators.");
     default:
       return _ ("Everything else.");
@@ -307,7 +335,7 @@ lks_phrase_rest (const LksSummary *summary)
   if (summary->rest.is_mood)
     return g_strdup (
         _ ("Everything else, which is mostly the same work at another speed all over."));
-  if (summary->rest.is_input)
+  if (summary->rest.reason == LKS_REASON_INPUT)
     return g_strdup (_ ("Everything else, which is mostly waiting for input."));
   return work != NULL ? g_strdup_printf (_ ("Everything else, which is mostly in %s."), work)
                       : g_strdup (phrase_part_of_rest (summary));

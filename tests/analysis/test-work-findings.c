@@ -127,7 +127,7 @@ test_gain_meets_host (void)
   lks_assert_contains (lks_test_text_at (bound, "summary/findings/0/text"),
                        "The faster run is launch-bound");
   lks_assert_contains (lks_test_ask ("diff slow.json bound.json"),
-                       "Everything else, which is mostly idle time.");
+                       "Everything else, which is mostly idle time while the host launches work.");
   g_assert_null (strstr (lks_test_text_at (busy, "summary/findings/0/text"), "launch-bound"));
 }
 

@@ -69,6 +69,10 @@ test_names (void)
   g_assert_cmpstr (
       lks_test_keep (lks_symbol_get_gist ("void mul<(quant)12, 128, false>(char const*)")), ==,
       "mul<128, quant 12>");
+  g_assert_cmpstr (
+      lks_test_keep (lks_symbol_get_gist (
+          "std::enable_if<(((8)>(0)))&&lib::Has<lib::Half>::value, void>::type lib::norm<lib::Half, 8>(lib::Half*)")),
+      ==, "norm<Half>");
   g_assert_cmpstr (lks_test_keep (lks_symbol_get_gist ("triton_poi_gelu_3_0d1d2de")), ==,
                    "triton_poi_gelu_3");
   g_assert_cmpstr (

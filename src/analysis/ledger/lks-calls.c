@@ -367,7 +367,7 @@ add_rank (Builder *self, guint32 index)
   g_autofree guint8 *launches = g_malloc0 (rank->host->len + 1);
   g_autofree gboolean *works = g_new0 (gboolean, rank->tracks->len + 1);
   g_autofree guint32 *served = lks_find_ranges_of_deputies (rank);
-  guint32 forward_track = LKS_NONE, latest = LKS_NONE;
+  guint32 forward_track = LKS_NONE, forward_tag = LKS_NONE, latest = LKS_NONE;
   const Stretch *stretch;
   gboolean skips_phases;
 
@@ -408,7 +408,13 @@ add_rank (Builder *self, guint32 index)
       count_event (self, i, parent, meaning, stretch);
       if (event->type->role == LKS_ROLE_OPERATOR && event->tag != LKS_NONE &&
           !(lks_calls_get (self->calls, self->places[i])->context & LKS_MEANS_BACKWARD))
-        forward_track = event->track;
+        {
+          /* The number goes up only after an operator that has a gradient. */
+          lks_calls_get (self->calls, self->places[i])->n_recorded +=
+              forward_tag != LKS_NONE && event->tag == forward_tag + 1 ? stretch->weight : 0;
+          forward_tag = event->tag;
+          forward_track = event->track;
+        }
       if (event->track == forward_track)
         latest = i;
       else if ((meaning & LKS_MEANS_BACKWARD) && event->parent == LKS_NONE)
@@ -495,6 +501,7 @@ add_figures (LksCall *sum, const LksCall *call)
   sum->n_copies += call->n_copies;
   sum->n_graph_launches += call->n_graph_launches;
   sum->n_syncs += call->n_syncs;
+  sum->n_recorded += call->n_recorded;
 }
 
 /* Adds a tree that was made by the same rules. Returns where each of its calls went. */

@@ -32,6 +32,7 @@ typedef struct
   double n_copies; /* among the launches */
   double n_graph_launches;
   double n_syncs;
+  double n_recorded; /* forward operators that autograd recorded for a backward pass */
 } LksCall;
 
 typedef struct

@@ -64,7 +64,7 @@ lks_leaves_ensure (LksLeaves *self, LksLeaf leaf)
 
   if (*slot != LKS_NONE)
     return *slot;
-  leaf.time = leaf.busy = leaf.unbroken = leaf.count = leaf.n_calls = 0;
+  leaf.time = leaf.busy = leaf.longest = leaf.unbroken = leaf.count = leaf.n_calls = 0;
   *slot = g_array_append_val (self->list, leaf)->len - 1;
   if (self->list->len > self->n_slots / 2)
     {

@@ -117,6 +117,7 @@ merge_leaves (Builder *builder, GArray *own, const guint32 *calls)
       indexes[i] = lks_leaves_ensure (&builder->ledger->known, leaf);
       sum = lks_ledger_get_leaf (builder->ledger, indexes[i]);
       sum->busy += leaf.busy;
+      sum->longest = MAX (sum->longest, leaf.longest);
       sum->unbroken += leaf.unbroken;
       sum->count += leaf.count;
       sum->n_calls += leaf.n_calls;

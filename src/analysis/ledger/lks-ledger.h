@@ -41,6 +41,7 @@ typedef struct
   /* In the mean step of the mean rank. */
   double time;
   double busy;     /* how long its work ran, beside other work or not */
+  double longest;  /* of its kernels, as it ran and not in the mean */
   double unbroken; /* the part of its idle time that comes in long stretches of one call */
   double count;
   double n_calls; /* of the operator, counted at its first work */

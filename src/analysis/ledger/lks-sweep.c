@@ -126,6 +126,9 @@ list_device_work (Sweep *self)
     {
       LksLeaf leaf = describe_work (self, work, work->parent);
       LksSpan span = find_own_span (work, collectives[work->track]);
+      double weight = lks_steps_weigh_work (self->steps, self->index, self->rank, work),
+             length = (double) MAX (lks_span_get_length (span), 0);
+      LksLeaf *sum;
       guint32 index;
 
       lks_rank_expect_launches (self->rank, work);
@@ -137,9 +140,10 @@ list_device_work (Sweep *self)
           collectives[work->track] = work;
         }
       index = lks_leaves_ensure (self->leaves, leaf);
-      count_work (self, work, index, is_counted)->busy +=
-          lks_steps_weigh_work (self->steps, self->index, self->rank, work) *
-          (double) MAX (lks_span_get_length (span), 0);
+      sum = count_work (self, work, index, is_counted);
+      sum->busy += weight * length;
+      if (weight > 0)
+        sum->longest = MAX (sum->longest, length);
       if (span.end > span.start && (work->type->role != LKS_ROLE_COLLECTIVE || work->is_earlier))
         *(Interval *) lks_array_grow (self->lanes[leaf.part]) =
             (Interval){ span, index, LKS_NONE, work->parent };

@@ -267,6 +267,22 @@ is_shortened_by_backlog (const LksSteps *self, guint32 index, const Tally *talli
          (double) (own->period.end - own->issues.start) >= MIN_WHOLE_SHARE * (double) shortest;
 }
 
+/* The record of the device can end several steps before that of the host. The capture then ends
+ * with the last step that has work. */
+static void
+end_with_recorded_work (const LksSteps *self, Tally *tallies)
+{
+  for (guint32 i = 0, last = LKS_NONE; i < self->times->len; i++)
+    {
+      last = tallies[i].n_pieces > 0 ? i : tallies[i].is_first ? LKS_NONE : last;
+      if (!tallies[i].is_last || last == LKS_NONE || last + 1 >= i || tallies[last].is_first)
+        continue;
+      tallies[last].is_last = TRUE;
+      for (guint32 k = last + 1; k <= i; k++)
+        tallies[k].state = LKS_STEP_PARTIAL;
+    }
+}
+
 /* Only steps between others are sure to be whole, so those at the edges are held against them. */
 static void
 find_partial_steps (const LksSteps *self, guint32 index, Tally *tallies)
@@ -423,6 +439,8 @@ measure_rank (guint index, guint worker, gpointer data)
         tallies[i].drained = lks_find_unseen_work (rank, issues.start, meanings);
     }
   find_periods (self, index, tallies);
+  if (self->has_device)
+    end_with_recorded_work (self, tallies);
   find_partial_steps (self, index, tallies);
   inspect_calls (self, index, rank, tallies, meanings);
   if (self->has_device)

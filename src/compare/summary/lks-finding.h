@@ -109,6 +109,7 @@ typedef struct
   double threads[LKS_N_SIDES]; /* that all its kernels launch, or 0 */
   double staging[LKS_N_SIDES]; /* idle time within the host's calls that copy, or its page faults */
   double waits[LKS_N_SIDES];   /* of the host for the device, if they are the evidence; else 0 */
+  double longest[LKS_N_SIDES]; /* launch, if one holds most of a change in speed; else 0 */
   double backward_share;       /* of its time, that is in the backward pass of its place */
   double in_host_code;         /* the part of its time in which the device waits for plain code */
   double factor;               /* by which most operators or kernels are called more often, or 0 */
@@ -131,11 +132,14 @@ typedef struct
   gboolean may_hide_sizes;    /* neither shapes nor grids were recorded */
   gboolean spares_views;      /* which take no longer for more data, and kept their speed */
   gboolean is_own_code;       /* its amounts leave out what its call calls */
-  gboolean is_compilation;    /* it claims all that happens within a compiler */
-  gboolean may_be_waiting;    /* most of its communication is not known to be transfer */
-  gboolean is_also_on_host;   /* the side without its subject's kernels calls that on the host */
-  gboolean is_lone_kind;      /* only one side has the kind of collective that is its subject */
-  gboolean takes_turns;       /* the ranks wait for each other, and no one of them is late */
+  gboolean spans_layers;      /* its common call, or else its call, stands for all of its numbers */
+  gboolean is_autograd;     /* it is the cost of recording the operators in @counts for autograd */
+  gboolean may_be_chance;   /* its steps are few, and one goes against it */
+  gboolean is_compilation;  /* it claims all that happens within a compiler */
+  gboolean may_be_waiting;  /* most of its communication is not known to be transfer */
+  gboolean is_also_on_host; /* the side without its subject's kernels calls that on the host */
+  gboolean is_lone_kind;    /* only one side has the kind of collective that is its subject */
+  gboolean takes_turns;     /* the ranks wait for each other, and no one of them is late */
   gboolean detects_anomalies; /* the side that has more of it does, and the other does not */
   gboolean counts_replayed;   /* its counts are of the kernels in graphs, and not of launches */
   gboolean is_migration;      /* kernels wait for unified memory, for the time in @amounts */
@@ -151,7 +155,7 @@ typedef struct
   LksTime part;     /* or LKS_N_TIMES */
   const char *work; /* an operator or kernel, or NULL */
   gboolean is_mood; /* it is what the same work gained or lost all over */
-  gboolean is_input;
+  LksReason reason; /* of idle time, or LKS_N_REASONS */
 } LksRest;
 
 const char *lks_finding_kind_to_string (LksFindingKind kind);

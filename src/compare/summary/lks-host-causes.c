@@ -208,13 +208,16 @@ lks_search_bottleneck (LksSearch *self)
       have_syncs_changed (self, syncs) || lks_search_get_change (self, latency) / change >= MOST)
     return;
 
-  /* Launching takes longer when the queue is full, which is the device's doing. */
+  /* Launching takes longer when the queue is full, which is the device's doing. A call that
+   * waits for the backward thread launches through that. */
   for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
     {
       pair = get_pair (self, i);
       changes[i] = pair->totals[0].n_launches + pair->totals[1].n_launches <=
                                (launches[0] + launches[1]) * MAX_BOTTLENECK_LAUNCHES &&
-                           !lks_call_pair_get_latest (pair)->is_in_operator
+                           !lks_call_pair_get_latest (pair)->is_in_operator &&
+                           pair->totals[0].lent + pair->totals[1].lent <=
+                               MIN_OWN_SHARE * (pair->totals[0].host + pair->totals[1].host)
                        ? get_own_time (&pair->totals[1]) - get_own_time (&pair->totals[0])
                        : 0;
     }

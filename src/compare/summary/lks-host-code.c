@@ -217,7 +217,9 @@ has_only_moved (const LksSearch *self, Suspect suspect, const double held[LKS_N_
   const LksCallPair *pair = get_pair (self, suspect.call);
 
   return !self->is_alone &&
-         (pair->sides[0] == NULL || pair->sides[1] == NULL || self->time->pace == LKS_PACE_SAME) &&
+         (pair->sides[0] == NULL || pair->sides[1] == NULL || self->time->pace == LKS_PACE_SAME ||
+          (self->time->pace == LKS_PACE_UNKNOWN &&
+           suspect.change * lks_time_diff_get_change (self->time) < 0)) &&
          (pair->totals[0].n_launches + pair->totals[1].n_launches) > 0 &&
          ((held[1] - held[0]) / suspect.change < 1 - MIN_OFFSET || has_counterpart (self, suspect));
 }
@@ -459,12 +461,22 @@ is_shown_by_calls (const LksSearch *self,
          MIN_OWN_SHARE;
 }
 
+static void
+join_layers (const LksSearch *self, guint32 *namesakes)
+{
+  g_autoptr (LksClaim) all = lks_search_select (self, is_code, NULL);
+  g_autofree double *changes = lks_search_add_up_calls (self, all);
+
+  lks_search_join_layers (self, changes, namesakes);
+}
+
 void
 lks_search_host_code (LksSearch *self)
 {
   g_autofree guint8 *is_cleared = g_malloc0 (self->time->calls->pairs->len);
   g_autofree guint32 *namesakes = lks_search_find_namesakes (self);
 
+  join_layers (self, namesakes);
   see_through_ranges (self, namesakes);
   join_offsetting_operators (self, namesakes);
   for (int n = 0; n < MAX_FUNCTIONS; n++)
@@ -499,6 +511,7 @@ lks_search_host_code (LksSearch *self)
       if (lks_call_pair_get_latest (get_pair (self, suspect.call))->context & LKS_MEANS_BATCH)
         lks_finding_add_mechanism (finding, LKS_BY_INPUT);
       lks_search_set_place (self, finding, suspect.call);
+      finding->spans_layers = lks_search_spans_layers (self, namesakes, suspect.call);
       measure_suspect (self, finding, claim, suspect, namesakes);
       finding->is_own_code = suspect.is_own && suspect.call != LKS_ROOT_CALL &&
                              get_pair (self, suspect.call)->first_child != LKS_NONE;

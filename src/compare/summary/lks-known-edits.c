@@ -1,5 +1,5 @@
-/* Edits that the calls give away: another optimizer, activation checkpointing, graph breaks and
- * anomaly detection.
+/* Edits that the calls give away: another optimizer, activation checkpointing, graph breaks,
+ * anomaly detection, and autograd in inference.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -8,6 +8,12 @@
 
 /* An edit explains a finding if it holds this share of it. */
 #define MIN_SHARE 0.5
+
+/* Recording an operator for a backward pass costs the host no more than this. */
+#define MAX_RECORDING_COST_NS 30000
+
+/* Autograd is off where it records at most this share of what it does on the other side. */
+#define MAX_SHARE_STILL_RECORDED 0.1
 
 static const char *
 find_optimizer (const LksSearch *self, LksSide side, const char *other_than)
@@ -187,4 +193,44 @@ lks_search_note_anomaly_detection (LksSearch *self)
         finding->detects_anomalies = TRUE;
         return;
       }
+}
+
+/* Whether only one side records operators for autograd, and neither has a backward pass. */
+static gboolean
+count_recorded_in_vain (const LksSearch *self, double counts[LKS_N_SIDES])
+{
+  LKS_FOR_EACH_SIDE (side)
+    {
+      counts[side] = 0;
+      LKS_FOR_EACH (LksCall, call, self->time->ledgers[side]->calls->calls)
+        {
+          if ((call->context & LKS_MEANS_BACKWARD) && call->count > 0)
+            return FALSE;
+          counts[side] += call->n_recorded;
+        }
+    }
+  return lks_counts_differ (counts, 1 - MAX_SHARE_STILL_RECORDED);
+}
+
+/* Without no_grad, every operator takes the host a little longer. That looks like the machine. */
+void
+lks_search_note_autograd (LksSearch *self)
+{
+  double counts[LKS_N_SIDES];
+
+  if (!count_recorded_in_vain (self, counts))
+    return;
+  LKS_FOR_EACH (LksFinding, finding, self->findings)
+    {
+      double each = finding->time / (counts[1] - counts[0]);
+
+      if (lks_finding_get_mechanism (finding) != LKS_BY_UNIFORM || !(each > 0) ||
+          each > MAX_RECORDING_COST_NS || (self->has_device && finding->kind != LKS_FINDING_IDLE))
+        continue;
+      memset (finding->mechanisms, 0, sizeof finding->mechanisms);
+      lks_finding_add_mechanism (finding, LKS_BY_HOST_CODE);
+      memcpy (finding->counts, counts, sizeof counts);
+      finding->is_autograd = TRUE;
+      finding->may_hide_sizes = finding->spares_views = FALSE;
+    }
 }

@@ -5,6 +5,17 @@
 
 #include "compare/summary/lks-host-search.h"
 
+/* So many ranges whose names differ in a number are the layers of a model. */
+#define MIN_NUMBERED_RANGES 3
+
+typedef struct
+{
+  guint32 first;
+  guint n_names;
+  double change;
+  double most; /* of one name */
+} Layers;
+
 /* All the calls of one function or range. */
 typedef struct
 {
@@ -64,6 +75,7 @@ lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call)
 
   finding->call = call != LKS_ROOT_CALL ? call : LKS_NONE;
   finding->common = LKS_NONE;
+  finding->spans_layers = FALSE;
   finding->backward_share = 0;
   finding->function = own != LKS_NONE && !does_much ? own
                       : other != LKS_NONE           ? other
@@ -90,6 +102,67 @@ lks_search_find_namesakes (const LksSearch *self)
   return namesakes;
 }
 
+/* "layers.3.fc1" becomes "layers.#.fc1". NULL for a name without a number. */
+char *
+lks_mask_layer_number (const char *name)
+{
+  gsize start = strcspn (name, "0123456789"), length = strspn (name + start, "0123456789");
+
+  return length > 0 ? g_strdup_printf ("%.*s#%s", (int) start, name, name + start + length) : NULL;
+}
+
+/* Ranges that are numbered by layer are one piece of code, and become namesakes. They stay apart if
+ * one of them holds most of their @changes. */
+void
+lks_search_join_layers (const LksSearch *self, const double *changes, guint32 *namesakes)
+{
+  guint n_calls = self->time->calls->pairs->len;
+  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autofree Layers **families = g_new0 (Layers *, n_calls);
+  g_autofree double *sums = g_new0 (double, n_calls);
+
+  for (guint32 i = 1; i < n_calls; i++)
+    sums[namesakes[i]] += changes[i];
+  for (guint32 i = 1; i < n_calls; i++)
+    {
+      const LksCall *call = lks_call_pair_get_latest (get_pair (self, i));
+      g_autofree char *name = namesakes[i] == i && call->role == LKS_ROLE_RANGE &&
+                                      !call->is_in_operator && !(call->meaning & LKS_MEANS_COMPILED)
+                                  ? lks_mask_layer_number (call->name)
+                                  : NULL;
+
+      if (name == NULL)
+        continue;
+      if ((families[i] = g_hash_table_lookup (by_name, name)) == NULL)
+        g_hash_table_insert (by_name, g_steal_pointer (&name),
+                             families[i] = g_memdup2 (&(Layers){ .first = i }, sizeof (Layers)));
+      families[i]->n_names++;
+      families[i]->change += sums[i];
+      families[i]->most = fmax (families[i]->most, fabs (sums[i]));
+    }
+  for (guint32 i = 1; i < n_calls; i++)
+    {
+      const Layers *layers = families[namesakes[i]];
+
+      if (layers != NULL && layers->n_names >= MIN_NUMBERED_RANGES &&
+          layers->most < LKS_HELD_SHARE * fabs (layers->change))
+        namesakes[i] = layers->first;
+    }
+}
+
+/* Whether the namesakes of @call are numbered ranges. */
+gboolean
+lks_search_spans_layers (const LksSearch *self, const guint32 *namesakes, guint32 call)
+{
+  const char *name = lks_call_pair_get_latest (get_pair (self, call))->name;
+
+  for (guint32 i = 1; namesakes[call] != LKS_ROOT_CALL && i < self->time->calls->pairs->len; i++)
+    if (namesakes[i] == namesakes[call] &&
+        strcmp (lks_call_pair_get_latest (get_pair (self, i))->name, name) != 0)
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 lks_search_is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call)
 {
@@ -108,10 +181,10 @@ is_programs (const LksCall *call)
 }
 
 /* The innermost function or range that holds most of the change with all its calls together, as
- * when each layer calls it. One that is most of the step on both sides says nothing. Returns its
- * largest call, or LKS_NONE. */
-static guint32
-find_common_call (const LksSearch *self, const double *changes)
+ * when each layer calls it. One that is most of the step on both sides says nothing. Its largest
+ * call stands for it. */
+static void
+find_common_call (const LksSearch *self, LksFinding *finding, const double *changes)
 {
   const LksCallPairs *calls = self->time->calls;
   const LksCallTotals *all = lks_call_pairs_get (calls, LKS_ROOT_CALL)->totals;
@@ -119,6 +192,7 @@ find_common_call (const LksSearch *self, const double *changes)
   g_autofree Namesakes *groups = g_new0 (Namesakes, calls->pairs->len);
   const Namesakes *best = NULL;
 
+  lks_search_join_layers (self, changes, namesakes);
   for (guint32 i = 1; i < calls->pairs->len; i++)
     {
       Namesakes *group = &groups[namesakes[i]];
@@ -139,7 +213,8 @@ find_common_call (const LksSearch *self, const double *changes)
             LKS_HELD_SHARE &&
         (best == NULL || group->ledger[0] + group->ledger[1] <= best->ledger[0] + best->ledger[1]))
       best = group;
-  return best != NULL ? best->largest : LKS_NONE;
+  finding->common = best != NULL ? best->largest : LKS_NONE;
+  finding->spans_layers = best != NULL && lks_search_spans_layers (self, namesakes, best->largest);
 }
 
 /* The calls have the backward work of a layer or range within it. */
@@ -166,7 +241,7 @@ lks_search_locate (const LksSearch *self, LksFinding *finding, const double *cha
   lks_search_set_place (self, finding, lks_search_descend (self, changes, LKS_ROOT_CALL));
   finding->backward_share = get_backward_share (self, changes);
   if (!self->is_alone)
-    finding->common = find_common_call (self, changes);
+    find_common_call (self, finding, changes);
 }
 
 /* On the side that has more, the longest posting of the call that changed most by itself. */

@@ -202,6 +202,8 @@ lks_search_add (LksSearch *self, LksFindingKind kind, LksMechanism mechanism, Lk
   lks_finding_add_mechanism (finding, mechanism);
   if (mechanism == LKS_BY_INPUT && stall == LKS_NONE)
     note_bursts (self, finding, claim);
+  finding->may_be_chance = (mechanism == LKS_BY_INPUT || mechanism == LKS_BY_HOST_CODE) &&
+                           stall == LKS_NONE && lks_search_may_be_chance (self, claim);
   if (kind < LKS_FINDING_COLLECTIVES)
     lks_search_find_newcomer (self, finding, changes);
   LKS_FOR_EACH (guint32, index, claim)
@@ -331,6 +333,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
       lks_search_turns (self);
       search_uniform (self);
       search_uniform_work (self);
+      lks_search_note_autograd (self);
       lks_search_slight_change (self);
       lks_search_warm_up (self);
       lks_search_length_of_loop (self);
@@ -376,17 +379,16 @@ static LksRest
 describe_rest (const LksSearch *self)
 {
   g_autoptr (LksClaim) rest = lks_search_select (self, NULL, NULL);
-  double change = lks_search_get_change (self, rest), parts[LKS_N_TIMES] = { 0 }, input = 0;
-  LksRest described = { .part = LKS_N_TIMES };
+  double change = lks_search_get_change (self, rest), parts[LKS_N_TIMES] = { 0 },
+         reasons[LKS_N_REASONS] = { 0 };
+  LksRest described = { .part = LKS_N_TIMES, .reason = LKS_N_REASONS };
   LksTime most = 0;
 
   LKS_FOR_EACH (guint32, index, rest)
     {
       parts[lks_search_get (self, *index)->leaf->part] += lks_search_weigh (self, *index) / change;
-      input += lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE &&
-                       self->reasons[*index] == LKS_REASON_INPUT
-                   ? lks_search_weigh (self, *index) / change
-                   : 0;
+      if (lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE)
+        reasons[self->reasons[*index]] += lks_search_weigh (self, *index) / change;
     }
   for (LksTime part = 1; part < LKS_N_TIMES; part++)
     most = parts[part] > parts[most] ? part : most;
@@ -396,7 +398,10 @@ describe_rest (const LksSearch *self)
       goes_with_mood (self, rest) && (self->is_processor || parts[LKS_TIME_IDLE] < LKS_HELD_SHARE);
   if (parts[most] >= LKS_HELD_SHARE)
     described.part = most;
-  described.is_input = input >= LKS_HELD_SHARE;
+  for (LksReason reason = 0; reason < LKS_N_REASONS; reason++)
+    if (reasons[reason] >=
+        (described.reason < LKS_N_REASONS ? reasons[described.reason] : LKS_HELD_SHARE))
+      described.reason = reason;
   if (described.part == LKS_TIME_COMPUTE && !self->is_alone)
     described.work = find_work_of_rest (self, change);
   return described;
@@ -420,7 +425,7 @@ lks_find_causes (const LksTimeDiff *time,
                      .is_alone = lks_time_diff_is_alone (time),
                      .step = fmin (time->means[0], time->means[1]) };
 
-  *rest = (LksRest){ .part = LKS_N_TIMES };
+  *rest = (LksRest){ .part = LKS_N_TIMES, .reason = LKS_N_REASONS };
   g_array_set_clear_func (self.findings, finding_clear);
   if (!time->is_comparable && lks_time_diff_lacks_one_device (time))
     lks_search_move_to_device (&self);

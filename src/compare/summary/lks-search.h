@@ -71,6 +71,7 @@ void lks_search_move_to_telling_steps (const LksSearch *self,
                                        guint32 steps[LKS_N_SIDES]);
 guint lks_search_count_steps (const LksSearch *self, LksClaim *claim, LksSide side, double least);
 LksSignal lks_search_test (const LksSearch *self, LksClaim *claim);
+gboolean lks_search_may_be_chance (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_is_beyond_mood (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_is_beyond_jitter (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_is_most_of_change (const LksSearch *self, LksClaim *claim);
@@ -87,6 +88,7 @@ void lks_search_list_shares (const LksSearch *self, LksFinding *finding, LksClai
 gboolean lks_search_count_generated (const LksSearch *self, double generated[LKS_N_SIDES]);
 gboolean lks_search_has_other_graphs (const LksSearch *self);
 gboolean lks_search_count_graphs (const LksSearch *self, double n_graphs[LKS_N_SIDES]);
+char *lks_mask_layer_number (const char *name);
 gboolean lks_counts_differ (const double counts[LKS_N_SIDES], double share);
 
 void lks_search_compilation (LksSearch *self);
@@ -114,6 +116,7 @@ void lks_search_turns (LksSearch *self);
 void lks_search_unseen_device (LksSearch *self);
 void lks_search_move_to_device (LksSearch *self);
 void lks_search_note_anomaly_detection (LksSearch *self);
+void lks_search_note_autograd (LksSearch *self);
 void lks_search_largest_work (LksSearch *self);
 
 static inline const LksPosting *

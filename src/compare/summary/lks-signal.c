@@ -195,25 +195,51 @@ lks_search_move_to_telling_steps (const LksSearch *self,
     }
 }
 
+/* The most that a step of the shorter side has, and the least that one of the @longer has. */
+static void
+find_bounds (const LksSearch *self,
+             const double *const values[LKS_N_SIDES],
+             LksSide longer,
+             double bounds[2])
+{
+  bounds[0] = 0;
+  bounds[1] = INFINITY;
+  LKS_FOR_EACH_SIDE (side)
+    for (guint32 i = 0; i < self->time->steps[side]->times->len; i++)
+      if (lks_steps_get (self->time->steps[side], i)->weight > 0)
+        bounds[side == longer] =
+            (side == longer ? fmin : fmax) (bounds[side == longer], values[side][i]);
+}
+
 /* Whether the claim takes far longer in every step of the @longer side than in any of the other.
  * One very long step widens the interval until it admits anything, and hides no such change. */
 static gboolean
 is_apart (const LksSearch *self, const double *const values[LKS_N_SIDES], LksSide longer)
 {
-  double bounds[] = { 0, INFINITY };
+  double bounds[2];
 
   LKS_FOR_EACH_SIDE (side)
-    {
-      const LksSteps *steps = self->time->steps[side];
-
-      if (lks_steps_count (steps, LKS_STEP_STEADY, NULL) < MIN_STEPS_APART)
-        return FALSE;
-      for (guint32 i = 0; i < steps->times->len; i++)
-        if (lks_steps_get (steps, i)->weight > 0)
-          bounds[side == longer] =
-              (side == longer ? fmin : fmax) (bounds[side == longer], values[side][i]);
-    }
+    if (lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL) < MIN_STEPS_APART)
+      return FALSE;
+  find_bounds (self, values, longer, bounds);
   return bounds[1] >= fmax (MOODY_FACTOR * bounds[0], bounds[0] + self->least);
+}
+
+/* Whether there are too few steps for a test, and one of them goes against the claim's change. */
+gboolean
+lks_search_may_be_chance (const LksSearch *self, LksClaim *claim)
+{
+  g_autofree double *before = NULL;
+  g_autofree double *after = NULL;
+  double bounds[2];
+
+  if (self->is_alone || self->time->pace != LKS_PACE_UNKNOWN)
+    return FALSE;
+  before = add_up_steps (self, claim, LKS_BASELINE);
+  after = add_up_steps (self, claim, LKS_CANDIDATE);
+  find_bounds (self, (const double *const[]){ before, after },
+               lks_search_get_longer_side (self, lks_search_get_change (self, claim)), bounds);
+  return bounds[1] < bounds[0];
 }
 
 /* The step changed beyond chance, but by less than what counts as noise. */

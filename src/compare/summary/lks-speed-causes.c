@@ -19,6 +19,11 @@
 /* An operator that gave way to another is worth a word from this share of the step. */
 #define MIN_SWAPPED_SHARE 0.05
 
+/* A launch is a stray among so many of its kernel, if it takes so many times as long as any of
+ * the other side. */
+#define MIN_LAUNCHES_BESIDE_STRAY 8
+#define STRAY_FACTOR 5
+
 static gboolean
 has_own_speed (const LksSearch *self, const LksWorkUnit *unit)
 {
@@ -92,6 +97,45 @@ is_slight_aside (const LksSearch *self, LksClaim *claim)
          (times[1] - times[0]) / lks_time_diff_get_change (self->time) < SUBJECT_SHARE;
 }
 
+/* A kernel's time includes any for which another process had the device. */
+static LksFinding *
+note_stray_launch (const LksSearch *self, LksFinding *finding, LksClaim *claim)
+{
+  double longest[LKS_N_SIDES] = { 0 }, n_launches = 0, n_steps;
+  const char *kernel = NULL;
+  LksSide side;
+
+  if (finding == NULL || self->is_processor)
+    return finding;
+  side = lks_search_get_longer_side (self, finding->time);
+  n_steps = lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL) *
+            (double) self->time->steps[side]->n_counted;
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+
+      if (posting->side == side && posting->leaf->longest > longest[side])
+        {
+          longest[side] = posting->leaf->longest;
+          kernel = posting->leaf->work->name;
+        }
+    }
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+
+      if (posting->side == side || g_strcmp0 (posting->leaf->work->name, kernel) != 0)
+        continue;
+      longest[posting->side] = fmax (longest[posting->side], posting->leaf->longest);
+      n_launches += posting->leaf->count;
+    }
+  if (n_launches * n_steps >= MIN_LAUNCHES_BESIDE_STRAY &&
+      longest[side] >= STRAY_FACTOR * longest[LKS_OTHER_SIDE (side)] &&
+      fabs (longest[1] - longest[0]) / n_steps >= SUBJECT_SHARE * fabs (finding->time))
+    memcpy (finding->longest, longest, sizeof longest);
+  return finding;
+}
+
 /* Kernels of its class that kept their speed can make the one that changed look slight. */
 static LksFinding *
 add_speed (LksSearch *self, LksClaim *claim, LksClaim *sped)
@@ -132,5 +176,5 @@ lks_search_class (LksSearch *self, LksClass class)
     note_variant (lks_search_add_work (self, LKS_BY_REPLACED, claim, replaced));
   else if (!self->is_processor ||
            (lks_search_is_beyond_mood (self, claim) && !is_slight_aside (self, claim)))
-    note_other_library (self, add_speed (self, claim, sped), class);
+    note_other_library (self, note_stray_launch (self, add_speed (self, claim, sped), sped), class);
 }

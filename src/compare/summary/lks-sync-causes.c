@@ -78,6 +78,21 @@ locate_syncs (const LksSearch *self, LksFinding *finding)
     lks_search_locate_maker (self, finding, FALSE);
 }
 
+/* The outermost operator, but for those that the compiler puts around its regions. */
+static gboolean
+is_programs_operator (const LksSearch *self, const LksCallPair *pair)
+{
+  const LksCall *call = lks_call_pair_get_latest (pair), *outer;
+
+  if (call->role != LKS_ROLE_OPERATOR || (call->meaning & LKS_MEANS_COMPILED))
+    return FALSE;
+  do
+    outer = lks_call_pair_get_latest (pair = get_pair (self, pair->parent));
+  while (outer->is_in_operator &&
+         (outer->role != LKS_ROLE_OPERATOR || (outer->meaning & LKS_MEANS_COMPILED)));
+  return !outer->is_in_operator;
+}
+
 /* The outermost operator that makes the largest part of the change in syncs, wherever it is called.
  */
 static void
@@ -93,7 +108,7 @@ name_sync_operator (const LksSearch *self, LksFinding *finding)
         const char *name = lks_call_pair_get_latest (pair)->name;
         double *own;
 
-        if (!is_outermost_operator (self, pair))
+        if (!is_programs_operator (self, pair))
           continue;
         if ((own = g_hash_table_lookup (counts, name)) == NULL)
           g_hash_table_insert (counts, (gpointer) name, own = g_new0 (double, LKS_N_SIDES));
@@ -276,6 +291,7 @@ lks_search_syncs (LksSearch *self)
   locate_syncs (self, finding);
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);
+  lks_search_count_graphs (self, finding->n_graphs);
   LKS_FOR_EACH (guint32, index, claim)
     if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
       finding->in_host_code += lks_search_weigh (self, *index);

@@ -32,6 +32,9 @@
 /* Kernels of one class do not do the same work if their times differ by this factor. */
 #define UNRELATED_FACTOR 50
 
+/* A side allows tf32 if over this share of a class of kernels runs in it. */
+#define MIN_TF32_SHARE 0.2
+
 /* A call is much faster or slower from this share on. */
 #define OTHER_SPEED 0.2
 
@@ -87,24 +90,40 @@ lks_leaf_get_data_type (const LksLeaf *leaf)
   return recorded == NULL || (named != NULL && strcmp (named, "tf32") == 0) ? named : recorded;
 }
 
-static gboolean
-have_other_types (const LksLeaf *a, const LksLeaf *b)
-{
-  const char *x = a != NULL ? lks_leaf_get_data_type (a) : NULL,
-             *y = b != NULL ? lks_leaf_get_data_type (b) : NULL;
-
-  /* An input of int64 holds indexes, and says nothing about the arithmetic. */
-  return x != NULL && y != NULL && strcmp (x, y) != 0 && strcmp (x, "int64") != 0 &&
-         strcmp (y, "int64") != 0;
-}
-
 typedef struct
 {
   GHashTable *kernels[LKS_N_SIDES]; /* the names that each side ran */
   gboolean has_shapes;              /* on both sides */
   gboolean is_same_device;
   double launches[LKS_N_SIDES];
+  double busy[LKS_N_CLASSES][LKS_N_SIDES];
+  double in_tf32[LKS_N_CLASSES][LKS_N_SIDES];
 } Survey;
+
+static gboolean
+is_single_precision (const LksLeaf *leaf)
+{
+  return g_strv_contains ((const char *const[]){ "float32", "tf32", NULL },
+                          lks_leaf_get_data_type (leaf));
+}
+
+static gboolean
+have_other_types (const LksLeaf *a, const LksLeaf *b, const Survey *survey)
+{
+  const char *x = a != NULL ? lks_leaf_get_data_type (a) : NULL,
+             *y = b != NULL ? lks_leaf_get_data_type (b) : NULL;
+
+  /* An input of int64 holds indexes, and says nothing about the arithmetic. */
+  if (x == NULL || y == NULL || strcmp (x, y) == 0 || strcmp (x, "int64") == 0 ||
+      strcmp (y, "int64") == 0)
+    return FALSE;
+
+  /* Where both sides allow tf32, the library picks it for some sizes and not for others. */
+  LKS_FOR_EACH_SIDE (side)
+    if (survey->in_tf32[a->class][side] <= MIN_TF32_SHARE * survey->busy[a->class][side])
+      return TRUE;
+  return !is_single_precision (a) || !is_single_precision (b);
+}
 
 static gboolean
 is_on_both_sides (const Survey *survey, const char *kernel)
@@ -264,13 +283,6 @@ has_type_moved (const LksWorkUnit *unit, const LksLeaf *example)
   return lks_counts_differ (launches, SAME_COUNT);
 }
 
-static gboolean
-is_single_precision (const LksLeaf *leaf)
-{
-  return g_strv_contains ((const char *const[]){ "float32", "tf32", NULL },
-                          lks_leaf_get_data_type (leaf));
-}
-
 /* Whether the costliest of the @lone forms can be the same work. */
 static gboolean
 is_same_use (const LksWorkUnit *unit, const LksForm *lone, const Survey *survey)
@@ -292,7 +304,7 @@ shows_other_type (const LksWorkUnit *unit, LksForm lone, const LksForm *rarer, c
   LKS_FOR_EACH_SIDE (side)
     if (lone.costliest[side] == NULL && !lks_counts_differ (unit->all.calls, SAME_COUNT))
       lone.costliest[side] = rarer->costliest[side];
-  return have_other_types (lone.costliest[0], lone.costliest[1]) &&
+  return have_other_types (lone.costliest[0], lone.costliest[1], survey) &&
          (has_type_moved (unit, lone.costliest[0]) || has_type_moved (unit, lone.costliest[1])) &&
          is_same_use (unit, &lone, survey);
 }
@@ -416,8 +428,8 @@ diagnose_kernels (const LksForm *form, const Survey *survey)
   if (strcmp (before, after) == 0 ||
       (is_on_both_sides (survey, before) && is_on_both_sides (survey, after)))
     return LKS_BY_KERNEL_SPEED;
-  return have_other_types (form->costliest[0], form->costliest[1]) ? LKS_BY_PRECISION
-                                                                   : LKS_BY_REPLACED;
+  return have_other_types (form->costliest[0], form->costliest[1], survey) ? LKS_BY_PRECISION
+                                                                           : LKS_BY_REPLACED;
 }
 
 /* An operator can run several kernels, and the one that gave way need not be its costliest. If
@@ -529,6 +541,9 @@ lks_search_diagnose_work (LksSearch *self)
       {
         g_hash_table_add (survey.kernels[posting->side], (gpointer) get_kernel (posting->leaf));
         survey.launches[posting->side] += posting->leaf->count;
+        survey.busy[posting->leaf->class][posting->side] += posting->leaf->busy;
+        if (g_strcmp0 (lks_leaf_get_data_type (posting->leaf), "tf32") == 0)
+          survey.in_tf32[posting->leaf->class][posting->side] += posting->leaf->busy;
         has_shapes[posting->side] |= lks_leaf_get_shapes (posting->leaf) != NULL;
       }
   survey.has_shapes = self->has_shapes = has_shapes[0] && has_shapes[1];

@@ -379,6 +379,7 @@ add_up (LksCallPairs *self, const LksLedger *ledger, LksSide side)
           totals->blocked += pair->sides[side]->blocked;
           totals->n_launches += pair->sides[side]->n_launches;
           totals->n_syncs += pair->sides[side]->n_syncs;
+          totals->lent += pair->sides[side]->lent;
         }
       if (pair->parent == LKS_NONE)
         continue;
@@ -389,6 +390,7 @@ add_up (LksCallPairs *self, const LksLedger *ledger, LksSide side)
       outer->ledger += totals->ledger;
       outer->n_launches += totals->n_launches;
       outer->n_syncs += totals->n_syncs;
+      outer->lent += totals->lent;
     }
 }
 

@@ -18,6 +18,7 @@ typedef struct
   double ledger; /* the time of the step that it owns */
   double n_launches;
   double n_syncs;
+  double lent;
 } LksCallTotals;
 
 typedef struct

@@ -113,6 +113,7 @@ lks_say_sync (LksWording *self)
              lks_as_count (self, finding->counts[0]), lks_as_count (self, finding->counts[1]),
              time);
   say_sync_operator (self);
+  lks_say_generated (self);
   lks_say_place (self);
   if (lks_finding_is_mostly_host_code (finding))
     lks_say (

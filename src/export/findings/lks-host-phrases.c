@@ -180,7 +180,8 @@ name_call (LksWording *self, guint32 pair)
   guint32 layer = lks_call_pairs_get (self->time->calls, pair)->parent;
 
   if (!lks_call_is_backward_pass (call))
-    return lks_as_name (self, call->name);
+    return lks_as_name (self, self->finding->common == LKS_NONE ? lks_wording_get_place (self, pair)
+                                                                : call->name);
   return lks_as_backward_pass (
       self, layer != LKS_ROOT_CALL ? lks_time_diff_get_call (self->time, layer)->name : NULL);
 }
@@ -319,6 +320,17 @@ lks_say_host_code (LksWording *self)
             : _ ("To see which part it is, put NVTX or roctx ranges around the code."));
   else
     lks_say_missing_stacks (self);
+}
+
+void
+lks_say_autograd (LksWording *self)
+{
+  lks_say (
+      self,
+      self->grew
+          ? _ ("Host code: autograd now records operators for a backward pass that never runs, %s → %s{ a step}, and the host takes longer over all of them.")
+          : _ ("Host code: autograd no longer records operators for a backward pass that never ran, %s → %s{ a step}, and the host gets through all of them sooner."),
+      lks_as_count (self, self->finding->counts[0]), lks_as_count (self, self->finding->counts[1]));
 }
 
 static void

@@ -119,33 +119,34 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
     lks_say (
         self,
         ngettext (
-            "Buckets: the same gradients go in %s collective{ a step} instead of %s, and communication went from %s to %s.",
-            "Buckets: the same gradients go in %s collectives{ a step} instead of %s, and communication went from %s to %s.",
+            "Buckets: the same gradients go in %s collective{ a step} instead of %s, and the communication that compute does not hide went from %s to %s.",
+            "Buckets: the same gradients go in %s collectives{ a step} instead of %s, and the communication that compute does not hide went from %s to %s.",
             lks_get_plural (finding->counts[1])),
         counts[1], counts[0], before, after);
   else if (mechanism == LKS_BY_BUCKETS)
     lks_say (
         self,
         ngettext (
-            "Buckets: the same %s go in %s collective{ a step} instead of %s, and communication went from %s to %s.",
-            "Buckets: the same %s go in %s collectives{ a step} instead of %s, and communication went from %s to %s.",
+            "Buckets: the same %s go in %s collective{ a step} instead of %s, and the communication that compute does not hide went from %s to %s.",
+            "Buckets: the same %s go in %s collectives{ a step} instead of %s, and the communication that compute does not hide went from %s to %s.",
             lks_get_plural (finding->counts[1])),
         lks_as_size (self, finding->bytes[1]), counts[1], counts[0], before, after);
   else if (mechanism == LKS_BY_REPLACED)
-    lks_say (self,
-             _ ("Replaced: %s gave way to %s, and communication went from %s to %s{ a step}."),
-             finding->texts[0], finding->texts[1], before, after);
+    lks_say (
+        self,
+        _ ("Replaced: %s gave way to %s, and the communication that compute does not hide went from %s to %s{ a step}."),
+        finding->texts[0], finding->texts[1], before, after);
   else if (mechanism == LKS_BY_CALLS)
     lks_say (
         self,
         finding->scope == LKS_SCOPE_SUBJECT
             ? _ ("Collectives went from %s to %s{ a step}, above all in %s, whose transfer went from %s to %s.")
-            : _ ("Collectives went from %s to %s{ a step}, above all in %s, and communication from %s to %s."),
+            : _ ("Collectives went from %s to %s{ a step}, above all in %s, and the communication that compute does not hide from %s to %s."),
         counts[0], counts[1], finding->subject, before, after);
   else if (mechanism == LKS_BY_SHAPES || mechanism == LKS_BY_PRECISION)
     lks_say (
         self,
-        _ ("Messages: the same collectives carry %s{ a step} instead of %s, and communication went from %s to %s."),
+        _ ("Messages: the same collectives carry %s{ a step} instead of %s, and the communication that compute does not hide went from %s to %s."),
         lks_as_size (self, finding->bytes[1]), lks_as_size (self, finding->bytes[0]), before,
         after);
   else if (mechanism == LKS_BY_BANDWIDTH && finding->may_be_waiting)

@@ -40,6 +40,9 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
     case LKS_REASON_UNRECORDED:
       return _ ("Record the host’s calls too, to see what it waits for.");
     default:
+      if (lks_finding_has (finding, LKS_BY_COPY) && !lks_finding_is_called_otherwise (finding))
+        return _ (
+            "The host waits in that copy, so use pinned memory, or keep the data on the device.");
       if (lks_finding_is_called_otherwise (finding))
         return _ ("Call it less often, or for more data at a time.");
       return finding->call != LKS_NONE && !isnan (finding->counts[0])
@@ -132,6 +135,9 @@ advise_on_kernel (const LksFinding *finding)
 {
   const LksEventType *before = finding->work[LKS_BASELINE], *after = finding->work[LKS_CANDIDATE];
 
+  if (finding->longest[LKS_CANDIDATE] > 0)
+    return _ (
+        "Look at that launch on the timeline; another process may have had the device for a moment.");
   if (before != NULL && after != NULL)
     {
       double growth = lks_kernel_count_threads (after) / lks_kernel_count_threads (before);
@@ -208,6 +214,15 @@ starts_with_prefill (const LksTimeDiff *time)
     if (lks_steps_count (time->steps[side], LKS_STEP_WARMUP, "prefill") == 0)
       return FALSE;
   return TRUE;
+}
+
+static gboolean
+runs_compiled_code (const LksTimeDiff *time)
+{
+  LKS_FOR_EACH (LksCall, call, time->ledgers[LKS_CANDIDATE]->calls->calls)
+    if (call->meaning & (LKS_MEANS_COMPILATION | LKS_MEANS_COMPILED | LKS_MEANS_NUMBERED))
+      return TRUE;
+  return FALSE;
 }
 
 /* For the communication of a run alone. */
@@ -294,8 +309,9 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
     return _ (
         "If that was not meant, check that the job finds its device, and that the model is moved to it.");
   if (mechanism == LKS_BY_UNIFORM && finding->may_hide_sizes)
-    return _ (
-        "That is the machine, or inputs of another size. To tell, record several runs a side, with record_shapes=True.");
+    return lks_time_diff_is_of_pytorch (time)
+               ? _ ("That is the machine, or inputs of another size. To tell, record several runs a side, with record_shapes=True.")
+               : _ ("That is the machine, or inputs of another size. To tell, record several runs a side.");
   if (mechanism == LKS_BY_UNIFORM && finding->kind != LKS_FINDING_IDLE && !is_alone &&
       lks_counts_differ (finding->times, 1 - 1.0 / BEYOND_CLOCKS) &&
       lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
@@ -317,7 +333,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
   if (mechanism == LKS_BY_WARM_UP && finding->amounts[1] > finding->amounts[0])
     return lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH)
                ? _ ("Look for what makes it record again, such as a new shape or outputs that are still in use.")
-           : !lks_time_diff_has_operators (time)
+           : !runs_compiled_code (time)
                ? _ ("Look on the timeline for what it allocates, loads or compiles at its start.")
                : _ ("Keep the caches of the compiler and the autotuner between runs.");
   if (!(finding->time > 0))
@@ -329,6 +345,8 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
   if (is_alone && finding->kind == LKS_FINDING_IDLE && time->steps[side] != NULL &&
       time->steps[side]->times_recording)
     return _ ("Record later steps, in which the graph is only replayed.");
+  if (finding->is_autograd)
+    return _ ("Run inference under torch.inference_mode() or torch.no_grad().");
   if (finding->detects_anomalies)
     return _ ("Remove torch.autograd.set_detect_anomaly(True), which is for debugging only.");
   if (finding->n_graphs[LKS_CANDIDATE] > finding->n_graphs[LKS_BASELINE])

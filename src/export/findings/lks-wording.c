@@ -134,8 +134,8 @@ lks_time_diff_get_call (const LksTimeDiff *time, guint32 pair)
   return lks_call_pair_get_latest (lks_call_pairs_get (time->calls, pair));
 }
 
-static gboolean
-is_of_pytorch (const LksTimeDiff *time)
+gboolean
+lks_time_diff_is_of_pytorch (const LksTimeDiff *time)
 {
   LKS_FOR_EACH (LksCallPair, pair, time->calls->pairs)
     if (lks_vocabulary_is_of_pytorch (lks_call_pair_get_latest (pair)->name))
@@ -148,7 +148,7 @@ lks_say_missing_stacks (LksWording *self)
 {
   if (!self->time->has_frames && lks_time_diff_has_processor_as_device (self->time))
     lks_say (self, _ ("Record with python_tracer_level=1 to see the function."));
-  else if (!self->time->has_frames && is_of_pytorch (self->time))
+  else if (!self->time->has_frames && lks_time_diff_is_of_pytorch (self->time))
     lks_say (self, _ ("Record with with_stack=True to see the function."));
 }
 
@@ -263,6 +263,15 @@ lks_as_backward_pass (LksWording *self, const char *place)
                                                         lks_as_name (self, place)));
 }
 
+/* The name of the finding's place, without its number if it is in all layers. */
+const char *
+lks_wording_get_place (LksWording *self, guint32 pair)
+{
+  const char *name = lks_time_diff_get_call (self->time, pair)->name;
+
+  return self->finding->spans_layers ? lks_wording_keep (self, lks_mask_layer_number (name)) : name;
+}
+
 static const char *
 name_place (LksWording *self, const char *name)
 {
@@ -305,7 +314,7 @@ say_where (LksWording *self)
     {
       const char *class = find_class_of_method (self, self->finding->common);
 
-      place = lks_time_diff_get_call (self->time, self->finding->common)->name;
+      place = lks_wording_get_place (self, self->finding->common);
       if (class != NULL)
         lks_say (self, _ ("Most of it is in %s, at %s, which is called in several places."),
                  name_place (self, class), lks_as_name (self, place));

@@ -344,6 +344,12 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
   if (finding->is_resized_too)
     lks_say (self,
              _ ("That is far more than their number explains, so the sizes probably changed too."));
+  if (lks_get_sole (finding->longest) > 0)
+    lks_say (
+        self,
+        _ ("Most of that is one launch of %s; in the other run, none of that kernel takes over %s."),
+        lks_as_time (self, finding->longest[self->grew]),
+        lks_as_time (self, finding->longest[!self->grew]));
   say_row_of_subject (self);
   if (finding->swapped[0] != NULL)
     lks_say (self, _ ("With that, %s gave way to %s, which takes about as long."),
@@ -371,7 +377,8 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
              lks_as_size (self, finding->bytes[0]), lks_as_size (self, finding->bytes[1]));
   if (finding->spares_views)
     say_views_are_spared (self);
-  if (mechanism == LKS_BY_KERNEL_SPEED && finding->may_hide_sizes && !self->has_device)
+  if (mechanism == LKS_BY_KERNEL_SPEED && finding->may_hide_sizes && !self->has_device &&
+      lks_time_diff_is_of_pytorch (self->time))
     lks_say (self, _ ("Record with record_shapes=True to see whether the sizes changed."));
   else if (mechanism == LKS_BY_KERNEL_SPEED && self->has_device && !finding->may_hide_sizes &&
            finding->scope >= LKS_SCOPE_SUBJECT && may_have_other_size (finding))
@@ -409,6 +416,18 @@ say_all_compute (LksWording *self)
              lks_as_time (self, times[1]));
 }
 
+static gboolean
+is_about_whole_change (const LksWording *self)
+{
+  double change = lks_time_diff_get_change (self->time),
+         of_compute = lks_time_diff_add_up_compute (self->time, LKS_CANDIDATE) -
+                      lks_time_diff_add_up_compute (self->time, LKS_BASELINE);
+
+  return fabs (log ((self->finding->amounts[1] - self->finding->amounts[0]) / change)) <=
+             -log (LKS_HELD_SHARE) &&
+         of_compute / change >= LKS_HELD_SHARE;
+}
+
 void
 lks_say_slight_change (LksWording *self)
 {
@@ -427,14 +446,22 @@ lks_say_slight_change (LksWording *self)
     lks_say (self, _ ("Work such as %s is gone, and took %s{ a step} in all."), gone, before);
   else if (finding->texts[LKS_BASELINE] == NULL)
     lks_say (self, _ ("Work such as %s is new, and takes %s{ a step} in all."), come, after);
+  else if (strcmp (gone, come) == 0)
+    lks_say (
+        self,
+        _ ("Work such as %s gave way to another variant of it, and went from %s to %s{ a step}."),
+        gone, before, after);
   else
     lks_say (self,
              _ ("Work such as %s gave way to work such as %s, and went from %s to %s{ a step}."),
              gone, come, before, after);
   if (finding->kind == LKS_FINDING_KERNEL)
     say_all_compute (self);
-  lks_say (self,
-           _ ("That change is too small beside the whole, or too uneven, to count as a cause."));
+  lks_say (
+      self,
+      finding->kind == LKS_FINDING_KERNEL && is_about_whole_change (self)
+          ? _ ("That would explain the measured change, which is too small to be sure of.")
+          : _ ("That change is too small beside the whole, or too uneven, to count as a cause."));
 }
 
 /* An operator can have kernels of several classes. */

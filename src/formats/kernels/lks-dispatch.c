@@ -2,6 +2,7 @@
 
 #include "formats/kernels/lks-dispatch.h"
 
+#include "formats/kernels/lks-device-clock.h"
 #include "formats/kineto/lks-trace-events.h"
 #include "formats/work/lks-devices.h"
 #include "formats/work/lks-exchanges.h"
@@ -132,6 +133,7 @@ lks_dispatch_finish (LksReading *reading)
 
       LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
         {
+          lks_reading_set_device_clock (reading, &capture->rank);
           add_collectives (reading, capture);
           lks_capture_place_in_steps (capture);
         }

@@ -338,7 +338,7 @@ read_output (Reader *self)
   if (lks_rows_next (rows))
     lks_reading_warn (
         self->reading, 0,
-        _ ("The program printed that its device ran out of memory, so it may have ended early"));
+        _ ("The program printed that it ran out of memory, so it may have ended early"));
 }
 
 static int

@@ -1,0 +1,330 @@
+/* Findings that would blame the wrong thing, or be too sure, on small made-up traces.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/lks-one-stream.h"
+#include "support/lks-trace.h"
+
+#define N_STEPS 6
+#define N_LAYERS 6
+
+static const char *
+compare (const char *before, const char *after)
+{
+  return lks_test_ask (lks_test_print ("diff %s %s", before, after));
+}
+
+/* The layers whose bits are in @slow spend 2 ms more in their own code. */
+static const char *
+write_layers (const char *name, guint slow)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++;
+
+      for (int layer = 0; layer < N_LAYERS; layer++)
+        {
+          int outer = trace.host++;
+
+          operate (&trace, "aten::mm", 1000 + step);
+          trace.host += slow >> layer & 1 ? 2000 : 10;
+          add (&trace, "user_annotation", lks_test_print ("layers.%d.fc1", layer), outer,
+               trace.host);
+          trace.host++;
+        }
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_numbered_ranges (void)
+{
+  const char *plain = write_layers ("plain.json", 0);
+  g_autoptr (LksTree) all = lks_test_diff_json (plain, write_layers ("all.json", ~0U));
+  g_autoptr (LksTree) one = lks_test_diff_json (plain, write_layers ("one.json", 1 << 3));
+
+  lks_assert_contains (lks_test_text_at (all, FIRST ("text")), "Host code: layers.#.fc1 ");
+  assert_near (all, FIRST ("time_ns"), N_LAYERS * 1.99);
+  lks_assert_contains (lks_test_text_at (one, FIRST ("text")), "Host code: layers.3.fc1 ");
+}
+
+typedef enum
+{
+  NO_GRAD,
+  FROZEN,
+  RECORDED,
+  TRAINED
+} Autograd;
+
+static const char *
+write_inference (const char *name, Autograd autograd, int duration)
+{
+  static const char *const ops[] = { "aten::mm", "aten::add", "aten::relu", "aten::mul",
+                                     "aten::sum" };
+  Trace trace = begin ();
+
+  for (int step = 0, tag = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++;
+
+      for (gsize i = 0; i < 10 * G_N_ELEMENTS (ops); i++)
+        {
+          add_tagged (&trace, ops[i % G_N_ELEMENTS (ops)], 1, autograd == NO_GRAD ? -1 : tag,
+                      duration);
+          tag += autograd >= RECORDED;
+        }
+      if (autograd == TRAINED)
+        operate (&trace, "autograd::engine::evaluate_function: SumBackward0", 1);
+      trace.host += step;
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_autograd_in_inference (void)
+{
+  const char *plain = write_inference ("plain.json", NO_GRAD, 20),
+             *recorded = write_inference ("recorded.json", RECORDED, 26);
+  g_autoptr (LksTree) report = lks_test_diff_json (plain, recorded);
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "host-code");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "autograd now records");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "inference_mode");
+  lks_assert_contains (compare (recorded, plain), "autograd no longer records");
+
+  /* Nothing has a gradient, a backward pass needs it, or it costs far more than recording does. */
+  lks_assert_contains (compare (plain, write_inference ("a.json", FROZEN, 26)), "Uniform:");
+  lks_assert_contains (compare (plain, write_inference ("b.json", TRAINED, 26)), "Uniform:");
+  lks_assert_contains (
+      compare (write_inference ("c.json", NO_GRAD, 200), write_inference ("d.json", RECORDED, 260)),
+      "Uniform:");
+}
+
+static const char *
+write_convolutions (const char *name, const char *forward, const char *backward, int duration)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++;
+
+      launch (&trace, "aten::cudnn_convolution", forward, 1000 + step);
+      launch (&trace, "aten::convolution_backward", backward, duration);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_tf32_on_both_sides (void)
+{
+  const char *after = write_convolutions ("after.json", "fprop_tf32", "wgrad_tf32", 3000);
+
+  lks_assert_contains (
+      compare (write_convolutions ("some.json", "fprop_tf32", "wgrad<float>", 500), after),
+      "Other kernels:");
+  lks_assert_contains (
+      compare (write_convolutions ("none.json", "fprop<float>", "wgrad<float>", 6000), after),
+      "Precision:");
+}
+
+static const char *
+write_launches (const char *name, int usual, int one)
+{
+  Trace trace = begin ();
+
+  for (int i = 0; i < 20; i++)
+    launch (&trace, "aten::mm", "gemm", i == 7 ? one : usual);
+  mark (&trace, "ProfilerStep#", 0, 1000);
+  return finish (&trace, name);
+}
+
+static void
+test_stray_launch (void)
+{
+  const char *plain = write_launches ("plain.json", 100, 100),
+             *text = compare (plain, write_launches ("stray.json", 100, 2100));
+
+  lks_assert_contains (
+      text, "one launch of 2.100 ms; in the other run, none of that kernel takes over 100.0 µs");
+  lks_assert_contains (text, "another process");
+  g_assert_null (strstr (compare (plain, write_launches ("slow.json", 700, 700)), "one launch"));
+}
+
+static const char *
+write_loader (const char *name, const int *waits)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; waits[step] > 0; step++)
+    {
+      int start = trace.host++;
+
+      add (&trace, "user_annotation", "enumerate(DataLoader)#Iter.__next__", trace.host,
+           trace.host + waits[step]);
+      trace.host += waits[step] + 1;
+      launch (&trace, "aten::mm", "gemm", 10000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_few_uneven_steps (void)
+{
+  const char *before = write_loader ("before.json", STEPS (1000, 5000, 15000)),
+             *even = compare (before, write_loader ("even.json", STEPS (20000, 21000, 22000)));
+
+  lks_assert_contains (compare (before, write_loader ("uneven.json", STEPS (20000, 9000, 34000))),
+                       "That may be chance");
+  lks_assert_contains (even, "Input:");
+  g_assert_null (strstr (even, "That may be chance"));
+}
+
+/* The program's thread waits in backward() while another runs an operator of @duration. */
+static const char *
+write_backward (const char *name, int duration)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++, outer;
+
+      add_tagged (&trace, "aten::to", 1, step, 10);
+      launch (&trace, "aten::mm", "gemm", 100 + step);
+      outer = trace.host++;
+      add_tagged (&trace, "autograd::engine::evaluate_function: SlowBackward0", 2, 900 + step,
+                  duration);
+      add (&trace, "python_function", "torch/_tensor.py(570): backward", outer, trace.host++);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_waiting_for_backward_thread (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_backward ("before.json", 500), write_backward ("after.json", 3000));
+
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "Host code: SlowBackward0");
+}
+
+/* Each of @n_regions ends by reading a value back, if there are several. */
+static const char *
+write_regions (const char *name, int n_regions)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++;
+
+      for (int region = 0; region < n_regions; region++)
+        {
+          int outer = trace.host++, inner;
+
+          for (int i = 0; i < 4 / n_regions; i++)
+            {
+              trace.host += 40 + step;
+              launch (&trace, "triton_poi_add_0", "triton_poi_add_0", 100);
+            }
+          inner = trace.host++;
+          if (n_regions > 1)
+            {
+              synchronize (&trace);
+              add (&trace, "cpu_op", "aten::item", inner, ++trace.host);
+            }
+          add (&trace, "cpu_op", lks_test_print ("Torch-Compiled Region: %d/0", region), outer,
+               ++trace.host);
+          trace.host++;
+        }
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_sync_in_compiled_region (void)
+{
+  const char *text = compare (write_regions ("whole.json", 1), write_regions ("broken.json", 4));
+
+  lks_assert_contains (text, "They are made by aten::item.");
+  lks_assert_contains (text, "Look for new graph breaks");
+}
+
+/* Kernels of @duration are launched every 200 µs, and the device's clock is @offset ahead. */
+static const char *
+show_clock (const char *name, int offset, int duration)
+{
+  lks_test_write_database (
+      name,
+      lks_test_print (
+          "CREATE TABLE StringIds AS SELECT 0 id, 'gemm' value UNION SELECT 1, 'cudaLaunchKernel';"
+          "CREATE TABLE n AS WITH RECURSIVE c(i) AS (SELECT 1 UNION SELECT i + 1 FROM c WHERE i < 40) SELECT i, 90000000 + 200000 * i t FROM c;"
+          "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS SELECT t start, t + 4000 \"end\", 1 nameId, i correlationId, 0 globalTid FROM n;"
+          "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT t + 5000 + %d start, t + 5000 + %d \"end\", 0 demangledName, i correlationId, 0 globalPid FROM n",
+          1000 * offset, 1000 * (offset + duration)));
+  return lks_test_ask (lks_test_print ("show %s", name));
+}
+
+static void
+test_device_clock (void)
+{
+  const char *right = strstr (show_clock ("right.sqlite", 0, 100), "Summary"),
+             *ahead = show_clock ("ahead.sqlite", 30000, 100),
+             *behind = show_clock ("behind.sqlite", -30000, 100);
+
+  lks_assert_contains (ahead, "clock is 30.00 ms ahead");
+  lks_assert_contains (behind, "clock is 30.00 ms behind");
+  lks_assert_contains (ahead, right);
+  lks_assert_contains (behind, right);
+
+  /* A full queue delays every kernel alike too. */
+  g_assert_null (strstr (show_clock ("queued.sqlite", 30000, 200), "clock is"));
+}
+
+static void
+test_device_record_ends_early (void)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 20; step++)
+    {
+      int start = trace.host++;
+
+      for (int i = 0; i < 4; i++)
+        if (4 * step + i < 66)
+          launch (&trace, "aten::mm", "gemm", 100);
+        else
+          operate (&trace, "aten::mm", 8);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, "cut.json");
+  lks_assert_contains (lks_test_ask ("show cut.json"), "4 partly recorded steps are left out");
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/honest-findings/numbered-ranges", test_numbered_ranges);
+  g_test_add_func ("/honest-findings/autograd-in-inference", test_autograd_in_inference);
+  g_test_add_func ("/honest-findings/tf32-on-both-sides", test_tf32_on_both_sides);
+  g_test_add_func ("/honest-findings/stray-launch", test_stray_launch);
+  g_test_add_func ("/honest-findings/few-uneven-steps", test_few_uneven_steps);
+  g_test_add_func ("/honest-findings/waiting-for-backward-thread",
+                   test_waiting_for_backward_thread);
+  g_test_add_func ("/honest-findings/sync-in-compiled-region", test_sync_in_compiled_region);
+  g_test_add_func ("/honest-findings/device-clock", test_device_clock);
+  g_test_add_func ("/honest-findings/device-record-ends-early", test_device_record_ends_early);
+  return g_test_run ();
+}
