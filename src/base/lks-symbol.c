@@ -10,6 +10,7 @@
 #define PLAIN_LENGTH 48
 
 #define MAX_WORDS 3
+#define MAX_MANGLED_WORDS 2
 
 /* A kernel with fewer words than this is told from its like by so many sizes. Other numbers are
  * switches or codes. */
@@ -127,6 +128,49 @@ abridge (const char *name)
   return g_strdup_printf ("%s<%s>", function, arguments);
 }
 
+/* The word of a mangled name whose length stands at @p, which then moves past it; or NULL. */
+static char *
+take_mangled_word (const char **p)
+{
+  char *word;
+  guint64 length = g_ascii_strtoull (*p, &word, 10);
+
+  if (!g_ascii_isdigit (**p) || length == 0 || length > measure_word (word))
+    return NULL;
+  *p = word + length;
+  return g_strndup (word, length);
+}
+
+/* Demanglers refuse names as long as those of CUTLASS. The function and the first classes among its
+ * arguments can be read off all the same. NULL for any other name. */
+static char *
+abridge_mangled (const char *name)
+{
+  g_autoptr (GPtrArray) words = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *function = NULL;
+  g_autofree char *arguments = NULL;
+  const char *p = name + strlen (g_str_has_prefix (name, "_ZN") ? "_ZN" : "_Z");
+
+  for (char *word; (word = take_mangled_word (&p)) != NULL; function = word)
+    g_free (function);
+  if (function == NULL || *p != 'I')
+    return NULL;
+  while (*p != '\0' && words->len < MAX_MANGLED_WORDS)
+    {
+      /* A value is written like "Li128E", and a repetition like "S1_". */
+      gsize n_digits = strspn (p, "0123456789");
+      g_autofree char *word = p[-2] != 'L' && p[n_digits] != '_' ? take_mangled_word (&p) : NULL;
+
+      if (word == NULL)
+        p += MAX (n_digits, 1);
+      else if (g_ascii_isupper (word[0]) && word[1] != '\0')
+        g_ptr_array_add (words, g_steal_pointer (&word));
+    }
+  arguments = g_strjoinv (", ", (char **) words->pdata);
+  return words->len > 0 ? g_strdup_printf ("%s<%s>", function, arguments)
+                        : g_steal_pointer (&function);
+}
+
 /* Of "folder/file.py(12): name", the outer folders say least. */
 static const char *
 drop_folders (const char *name)
@@ -175,7 +219,8 @@ lks_symbol_get_gist (const char *symbol)
   g_autofree char *gist =
       is_function && (strlen (plain) > PLAIN_LENGTH || strpbrk (plain, "*&") != NULL)
           ? abridge (plain)
-          : cut_after_tile (plain);
+      : g_str_has_prefix (plain, "_Z") && strlen (plain) > MAX_LENGTH ? abridge_mangled (plain)
+                                                                      : cut_after_tile (plain);
 
   drop_specialization (plain);
   return lks_text_shorten (

@@ -312,6 +312,19 @@ test_device_record_ends_early (void)
   lks_assert_contains (lks_test_ask ("show cut.json"), "4 partly recorded steps are left out");
 }
 
+static void
+test_sync_without_work (void)
+{
+  Trace trace = begin ();
+
+  launch (&trace, "aten::mm", "gemm", 100);
+  trace.device += 50000;
+  synchronize (&trace);
+  finish (&trace, "waiting.json");
+  lks_assert_contains (lks_test_ask ("show waiting.json"),
+                       "runs nothing that was recorded. The profiler may have missed kernels");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -326,5 +339,6 @@ main (int argc, char **argv)
   g_test_add_func ("/honest-findings/sync-in-compiled-region", test_sync_in_compiled_region);
   g_test_add_func ("/honest-findings/device-clock", test_device_clock);
   g_test_add_func ("/honest-findings/device-record-ends-early", test_device_record_ends_early);
+  g_test_add_func ("/honest-findings/sync-without-work", test_sync_without_work);
   return g_test_run ();
 }

@@ -73,6 +73,10 @@ test_names (void)
       lks_test_keep (lks_symbol_get_gist (
           "std::enable_if<(((8)>(0)))&&lib::Has<lib::Half>::value, void>::type lib::norm<lib::Half, 8>(lib::Half*)")),
       ==, "norm<Half>");
+  g_assert_cmpstr (lks_test_keep (lks_symbol_get_gist (lks_test_keep (
+                       g_strconcat ("_ZN3lib6launchINS_4gemm7ProductILi128ENS1_1CENS1_4LoopI",
+                                    lks_test_keep (g_strnfill (2000, 'i')), "EEEEEvv", NULL)))),
+                   ==, "launch<Product, Loop>");
   g_assert_cmpstr (lks_test_keep (lks_symbol_get_gist ("triton_poi_gelu_3_0d1d2de")), ==,
                    "triton_poi_gelu_3");
   g_assert_cmpstr (

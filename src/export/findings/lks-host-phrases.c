@@ -17,6 +17,9 @@
 /* A device with a full queue idles for up to this long between two kernels. */
 #define MAX_KERNEL_GAP_NS 5000
 
+/* A sync returns within this time of the work that it waits for. */
+#define MAX_RETURN_NS 1000000
+
 /* Two figures agree if they differ by less than this share. */
 #define TRIFLE 0.02
 
@@ -108,6 +111,16 @@ lks_finding_is_within_graphs (const LksFinding *finding, const LksTimeDiff *time
   return finding->reason == LKS_REASON_LATENCY && 2 * within / finding->time > 1;
 }
 
+/* Whether its idling is in syncs, and far more than a sync takes to return. */
+gboolean
+lks_finding_awaits_unseen_work (const LksFinding *finding, const LksTimeDiff *time)
+{
+  const LksCallTotals *all = lks_call_pairs_get (time->calls, LKS_ROOT_CALL)->totals;
+
+  return finding->reason == LKS_REASON_SYNC &&
+         fabs (finding->time) > MAX_RETURN_NS * fmax (all[0].n_syncs, all[1].n_syncs);
+}
+
 /* PyTorch's profiler can be told to record only the device. */
 static gboolean
 runs_kernels_of_pytorch (const LksTimeDiff *time)
@@ -150,6 +163,10 @@ say_gaps (LksWording *self)
     lks_say (
         self,
         _ ("Its work had been launched, so it waited for another stream or for the launch to arrive."));
+  else if (lks_finding_awaits_unseen_work (finding, self->time))
+    lks_say (
+        self,
+        _ ("In that time the host waits for the device, which runs nothing that was recorded."));
   else if (finding->reason == LKS_REASON_PROFILER)
     lks_say (self, _ ("That is probably the profiler’s own work."));
   else if (self->is_alone && finding->reason != LKS_REASON_UNRECORDED &&

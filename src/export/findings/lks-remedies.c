@@ -40,6 +40,8 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
     case LKS_REASON_UNRECORDED:
       return _ ("Record the host’s calls too, to see what it waits for.");
     default:
+      if (lks_finding_awaits_unseen_work (finding, time))
+        return _ ("The profiler may have missed kernels, or another process may share the device.");
       if (lks_finding_has (finding, LKS_BY_COPY) && !lks_finding_is_called_otherwise (finding))
         return _ (
             "The host waits in that copy, so use pinned memory, or keep the data on the device.");
