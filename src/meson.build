@@ -300,6 +300,7 @@ core_sources = files(
   'compare/summary/lks-sync-causes.c',
   'compare/summary/lks-warm-up.c',
   'compare/summary/lks-work-causes.c',
+  'compare/summary/lks-work-diagnosis.c',
   'compare/summary/lks-work-examples.c',
   'compare/time/lks-account.c',
   'compare/time/lks-call-pairs.c',

@@ -111,14 +111,25 @@ lks_finding_is_within_graphs (const LksFinding *finding, const LksTimeDiff *time
   return finding->reason == LKS_REASON_LATENCY && 2 * within / finding->time > 1;
 }
 
-/* Whether its idling is in syncs, and far more than a sync takes to return. */
+/* Whether its idling is in syncs, and far more than a sync takes to return. A blocking copy is
+ * also the host's own work. */
 gboolean
 lks_finding_awaits_unseen_work (const LksFinding *finding, const LksTimeDiff *time)
 {
   const LksCallTotals *all = lks_call_pairs_get (time->calls, LKS_ROOT_CALL)->totals;
+  double waiting = 0;
 
-  return finding->reason == LKS_REASON_SYNC &&
-         fabs (finding->time) > MAX_RETURN_NS * fmax (all[0].n_syncs, all[1].n_syncs);
+  if (finding->reason != LKS_REASON_SYNC)
+    return FALSE;
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    if (posting->leaf->part == LKS_TIME_IDLE && posting->leaf->gap == LKS_HELD_BY_HOST &&
+        posting->leaf->work != NULL &&
+        (lks_vocabulary_find_meaning (posting->leaf->work) &
+         (LKS_MEANS_SYNC | LKS_MEANS_COPYING)) == LKS_MEANS_SYNC)
+      waiting +=
+          lks_time_diff_is_alone (time) ? posting->leaf->time : lks_posting_get_change (posting);
+  return 2 * waiting / finding->time > 1 &&
+         fabs (waiting) > MAX_RETURN_NS * fmax (fmax (all[0].n_syncs, all[1].n_syncs), 1);
 }
 
 /* PyTorch's profiler can be told to record only the device. */
