@@ -52,6 +52,120 @@ test_numbered_ranges (void)
   lks_assert_contains (lks_test_text_at (one, FIRST ("text")), "Host code: layers.3.fc1 ");
 }
 
+/* Each layer of a model on the processor calls a router, which takes @duration by itself. */
+static const char *
+write_model (const char *name, int duration)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++, model = trace.host++;
+
+      for (int layer = 0; layer < N_LAYERS; layer++)
+        {
+          int block = trace.host++, router = trace.host++;
+
+          trace.host += duration;
+          add (&trace, "python_function", "model.py(12): forward", router + 1, trace.host++);
+          add (&trace, "python_function", lks_test_print ("nn.Module: Router_%d", layer), router,
+               trace.host++);
+          operate (&trace, "aten::mm", 1000 + step);
+          add (&trace, "python_function", lks_test_print ("nn.Module: Block_%d", layer), block,
+               trace.host++);
+        }
+      add (&trace, "python_function", "nn.Module: Sequential_0", model, trace.host++);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_function_of_each_layer (void)
+{
+  lks_assert_contains (compare (write_model ("before.json", 50), write_model ("after.json", 550)),
+                       "Host code: model.py(12): forward of Router went from 300.0 µs to 3.300 ms");
+}
+
+static const char *const model_operators[] = { "aten::mm", "aten::add", "aten::relu", "aten::mul",
+                                               "aten::sum" };
+
+/* Its dataset takes 7 ms, and then transforms the sample for @transforming. */
+static const char *
+write_dataset (const char *name, int transforming)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++, loader = trace.host++, transform = trace.host += 7000;
+
+      if (transforming > 0)
+        {
+          trace.host += transforming;
+          operate (&trace, "aten::eq", 1000);
+          add (&trace, "python_function", "data.py(30): jitter", transform, trace.host++);
+        }
+      add (&trace, "python_function", "data.py(12): __getitem__", loader + 1, trace.host++);
+      add (&trace, "user_annotation", "enumerate(DataLoader)#Iter.__next__", loader, trace.host++);
+      for (gsize i = 0; i < G_N_ELEMENTS (model_operators); i++)
+        operate (&trace, model_operators[i], 3000 + step);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_new_transform (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_dataset ("before.json", 0), write_dataset ("after.json", 3000));
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "input");
+  assert_near (report, FIRST ("time_ns"), 4);
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")),
+                       "data.py(30): jitter, which is new");
+}
+
+static void
+operate_on (Trace *trace, const char *op, const char *type, int duration)
+{
+  g_string_append_printf (
+      trace->text,
+      ",\n{'ph':'X','cat':'cpu_op','name':'%s','pid':1,'tid':1,'ts':%d,'dur':%d,'args':{'Input Dims':[[64,64]],'Input type':['%s']}}",
+      op, trace->host, duration, type);
+  trace->host += duration + 1;
+}
+
+static const char *
+write_softmax (const char *name, gboolean is_double)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++;
+
+      operate_on (&trace, "aten::mm", "float", 20000 + step);
+      if (is_double)
+        operate_on (&trace, "aten::_to_copy", "float", 5000);
+      operate_on (&trace, "aten::_softmax", is_double ? "double" : "float",
+                  is_double ? 4000 : 2000);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_casts_around_one_operator (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_softmax ("before.json", FALSE), write_softmax ("after.json", TRUE));
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "precision");
+  assert_near (report, FIRST ("time_ns"), 7);
+}
+
 typedef enum
 {
   NO_GRAD,
@@ -63,18 +177,16 @@ typedef enum
 static const char *
 write_inference (const char *name, Autograd autograd, int duration)
 {
-  static const char *const ops[] = { "aten::mm", "aten::add", "aten::relu", "aten::mul",
-                                     "aten::sum" };
   Trace trace = begin ();
 
   for (int step = 0, tag = 0; step < N_STEPS; step++)
     {
       int start = trace.host++;
 
-      for (gsize i = 0; i < 10 * G_N_ELEMENTS (ops); i++)
+      for (gsize i = 0; i < 10 * G_N_ELEMENTS (model_operators); i++)
         {
-          add_tagged (&trace, ops[i % G_N_ELEMENTS (ops)], 1, autograd == NO_GRAD ? -1 : tag,
-                      duration);
+          add_tagged (&trace, model_operators[i % G_N_ELEMENTS (model_operators)], 1,
+                      autograd == NO_GRAD ? -1 : tag, duration);
           tag += autograd >= RECORDED;
         }
       if (autograd == TRAINED)
@@ -340,5 +452,8 @@ main (int argc, char **argv)
   g_test_add_func ("/honest-findings/device-clock", test_device_clock);
   g_test_add_func ("/honest-findings/device-record-ends-early", test_device_record_ends_early);
   g_test_add_func ("/honest-findings/sync-without-work", test_sync_without_work);
+  g_test_add_func ("/honest-findings/function-of-each-layer", test_function_of_each_layer);
+  g_test_add_func ("/honest-findings/new-transform", test_new_transform);
+  g_test_add_func ("/honest-findings/casts-around-one-operator", test_casts_around_one_operator);
   return g_test_run ();
 }

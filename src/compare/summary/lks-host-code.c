@@ -17,6 +17,9 @@
 /* Code is a cause of its own if this share of its change is in long stretches. */
 #define MIN_UNBROKEN_SHARE 0.6
 
+/* A function stands for one around it if it has this share of the change. */
+#define MIN_INNER_SHARE 0.8
+
 /* So many functions of the host get a finding of their own. */
 #define MAX_FUNCTIONS 3
 
@@ -25,6 +28,8 @@ typedef struct
   guint32 call;
   gboolean is_own; /* without the calls below it */
   double change;
+  double time; /* of all its calls, on both sides together */
+  guint n_calls;
 } Suspect;
 
 /* A call that launches or waits more often takes longer for that, and not for its code. */
@@ -64,7 +69,7 @@ static Suspect
 suspect_own_code (const LksSearch *self, const double *changes, guint32 call)
 {
   const LksCallPair *pair = get_pair (self, call);
-  Suspect suspect = { call, TRUE, changes[call] };
+  Suspect suspect = { .call = call, .is_own = TRUE, .change = changes[call] };
   double own[LKS_N_SIDES];
 
   for (guint32 i = pair->first_child; i != LKS_NONE; i = get_pair (self, i)->next_sibling)
@@ -73,6 +78,7 @@ suspect_own_code (const LksSearch *self, const double *changes, guint32 call)
     own[side] = pair->sides[side] != NULL ? get_time_by_itself (pair->sides[side]) : 0;
   if (call != LKS_ROOT_CALL && !(get_host_change (self, own) / suspect.change >= MIN_OWN_SHARE))
     suspect.change = 0;
+  suspect.time = own[0] + own[1];
   return suspect;
 }
 
@@ -100,7 +106,8 @@ suspect_whole_call (const LksSearch *self, const double *changes, guint32 call)
                     call != LKS_ROOT_CALL && (is_pure || stands_out) &&
                             get_host_change (self, own) / changes[call] >= MIN_OWN_SHARE
                         ? changes[call]
-                        : 0 };
+                        : 0,
+                    own[0] + own[1], 0 };
 }
 
 /* Host code that comes and goes with launches is their cost, and not a cause of its own. */
@@ -293,6 +300,20 @@ add_up_unbroken (const LksSearch *self, LksClaim *claim)
   return changes;
 }
 
+/* What each layer calls adds up to the change of the whole model, and says far more. */
+static Suspect
+prefer_inner (const LksSearch *self, GArray *suspects, Suspect outer)
+{
+  Suspect best = outer;
+
+  LKS_FOR_EACH (Suspect, suspect, suspects)
+    if (!outer.is_own && suspect->n_calls > 1 &&
+        suspect->change / outer.change >= MIN_INNER_SHARE && suspect->time < best.time * MOST &&
+        lks_call_pairs_is_within (self->time->calls, suspect->call, outer.call))
+      best = *suspect;
+  return best;
+}
+
 /* A function counts with all its calls, such as one in each layer. The largest stands for them. */
 static Suspect
 find_suspect (const LksSearch *self,
@@ -303,7 +324,8 @@ find_suspect (const LksSearch *self,
   guint n_calls = self->time->calls->pairs->len;
   g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
   g_autofree double *unbroken = add_up_unbroken (self, all);
-  Suspect best = { LKS_NONE, FALSE, 0 };
+  g_autoptr (GArray) suspects = lks_array_new (sizeof (Suspect));
+  Suspect best = { .call = LKS_NONE };
   double held[LKS_N_SIDES];
 
   lks_search_add_up (self, all, held);
@@ -312,7 +334,7 @@ find_suspect (const LksSearch *self,
   for (int is_own = FALSE; is_own <= TRUE; is_own++)
     {
       g_autofree Suspect *largest = g_new0 (Suspect, n_calls);
-      g_autofree double *sums = g_new0 (double, n_calls);
+      g_autofree Suspect *sums = g_new0 (Suspect, n_calls);
 
       for (guint32 call = 0; call < n_calls; call++)
         {
@@ -323,24 +345,29 @@ find_suspect (const LksSearch *self,
                 unbroken[call] / suspect.change >= MIN_UNBROKEN_SHARE) ||
               (!is_own && lks_search_is_recursive (self, namesakes, call)))
             continue;
-          sums[namesakes[call]] += suspect.change;
+          sums[namesakes[call]].change += suspect.change;
+          sums[namesakes[call]].time += suspect.time;
+          sums[namesakes[call]].n_calls++;
           if (fabs (suspect.change) > fabs (largest[namesakes[call]].change))
             largest[namesakes[call]] = suspect;
         }
       for (guint32 call = 0; call < n_calls; call++)
         {
           Suspect suspect = { call != LKS_ROOT_CALL ? largest[call].call : call, is_own,
-                              sums[call] };
+                              sums[call].change, sums[call].time, sums[call].n_calls };
 
-          if (fabs (suspect.change) >= fmax (fabs (best.change), self->least) &&
+          if (fabs (suspect.change) >= fmax (MIN_INNER_SHARE * fabs (best.change), self->least) &&
               (!goes_with_launches (self, suspect) ||
                unbroken[suspect.call] / suspect.change >= MIN_UNBROKEN_SHARE) &&
               !goes_with_work (self, suspect) && !goes_with_host (self, suspect, held) &&
               !has_only_moved (self, suspect, held))
-            best = suspect;
+            {
+              g_array_append_val (suspects, suspect);
+              best = fabs (suspect.change) >= fabs (best.change) ? suspect : best;
+            }
         }
     }
-  return best;
+  return prefer_inner (self, suspects, best);
 }
 
 static gboolean

@@ -150,6 +150,19 @@ is_only_exposed (const LksSearch *self, LksClaim *claim, const double loader[LKS
          (loader[1] - loader[0]) / own < 1 - LKS_HELD_SHARE;
 }
 
+/* Code that only one side's loader runs is an edit, however moody the machine is. */
+static gboolean
+has_other_code (const LksSearch *self, LksClaim *claim)
+{
+  g_autofree double *changes = lks_search_add_up_calls (self, claim);
+
+  for (guint32 i = 1; !self->is_alone && i < self->time->calls->pairs->len; i++)
+    if ((get_pair (self, i)->sides[0] == NULL || get_pair (self, i)->sides[1] == NULL) &&
+        changes[i] / changes[LKS_ROOT_CALL] >= MOST)
+      return TRUE;
+  return FALSE;
+}
+
 void
 lks_search_input (LksSearch *self)
 {
@@ -159,7 +172,8 @@ lks_search_input (LksSearch *self)
   lks_search_measure_loader (self, loader);
   add_unnamed_loader (self, claim, loader);
   if (!is_only_exposed (self, claim, loader) && lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
-      lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))
+      (has_other_code (self, claim) ||
+       (lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))))
     add_input (self, claim, loader);
 }
 

@@ -30,14 +30,25 @@ is_called_on (const LksSearch *self, LksSide side, const char *label)
   return FALSE;
 }
 
-/* Graphs hide the calls that they replay, and workers those of a loader. */
+/* Workers hide the calls of a loader, so there only its own code on both sides can show an edit. */
+static gboolean
+is_called_by_dataset (const LksSearch *self, const LksCallPair *pair)
+{
+  const LksCall *const *callers = lks_call_pairs_get (self->time->calls, pair->parent)->sides;
+
+  return callers[0] != NULL && callers[1] != NULL && (callers[0]->context & LKS_MEANS_INPUT) &&
+         !(callers[0]->meaning & (LKS_MEANS_FRAMEWORK | LKS_MEANS_INPUT));
+}
+
+/* Graphs hide the calls that they replay. */
 static gboolean
 can_be_new_code (const LksFinding *finding)
 {
   LksMechanism mechanism = lks_finding_get_mechanism (finding);
 
   return mechanism == LKS_BY_CALLS || mechanism == LKS_BY_REPLACED || mechanism == LKS_BY_SYNC ||
-         mechanism == LKS_BY_HOST_CODE || mechanism == LKS_BY_LAUNCHES || mechanism == LKS_BY_COPY;
+         mechanism == LKS_BY_HOST_CODE || mechanism == LKS_BY_LAUNCHES ||
+         mechanism == LKS_BY_COPY || mechanism == LKS_BY_INPUT;
 }
 
 /* @changes has the finding's part of each pair of calls, with those below it. */
@@ -57,6 +68,8 @@ lks_search_find_newcomer (const LksSearch *self, LksFinding *finding, const doub
 
       if (call != NULL && pair->sides[other] == NULL && is_users (call) &&
           changes[i] / changes[LKS_ROOT_CALL] >= MIN_SHARE && pair->totals[side].ledger <= most &&
+          (lks_finding_get_mechanism (finding) != LKS_BY_INPUT ||
+           is_called_by_dataset (self, pair)) &&
           !is_called_on (self, other, call->label))
         {
           finding->newcomer = i;

@@ -109,20 +109,39 @@ is_outweighed_by_sizes (const LksSearch *self, LksClaim *witnesses)
          lks_search_get_change (self, resized) / change >= 1;
 }
 
+static gboolean
+is_other_cast (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return self->mechanisms[index] == LKS_BY_CALLS &&
+         (lks_search_get_call (self, lks_search_get (self, index))->context & LKS_MEANS_CAST);
+}
+
+/* Where only some work has another type, its inputs are cast to that and its results back. */
+static void
+add_casts (const LksSearch *self, LksClaim *claim, LksClaim *examples)
+{
+  g_autoptr (LksClaim) casts = lks_search_select (self, is_other_cast, NULL);
+
+  if (lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
+      fabs (lks_search_get_change (self, examples)) >= self->least &&
+      lks_search_get_change (self, casts) / lks_search_get_change (self, claim) > TRIFLE)
+    g_array_append_vals (claim, casts->data, casts->len);
+}
+
 void
 lks_search_precision (LksSearch *self)
 {
   g_autoptr (LksClaim) witnesses = lks_search_select_work (self, BIT (PRECISION), -1);
-  g_autoptr (LksClaim) claim = lks_search_select_work (
-      self,
-      is_precision_pervasive (self, witnesses) && !is_outweighed_by_sizes (self, witnesses)
-          ? ~0U
-          : BIT (PRECISION),
-      -1);
+  gboolean takes_all =
+      is_precision_pervasive (self, witnesses) && !is_outweighed_by_sizes (self, witnesses);
+  g_autoptr (LksClaim) claim = lks_search_select_work (self, takes_all ? ~0U : BIT (PRECISION), -1);
   g_autoptr (LksClaim) examples = drop_casts (self, witnesses);
-  LksFinding *finding = lks_search_add_work (self, LKS_BY_PRECISION, claim, examples);
+  LksFinding *finding;
   double growth;
 
+  if (!takes_all)
+    add_casts (self, claim, examples);
+  finding = lks_search_add_work (self, LKS_BY_PRECISION, claim, examples);
   if (finding == NULL)
     return;
 

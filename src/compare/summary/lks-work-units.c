@@ -54,13 +54,17 @@ lks_leaf_get_data_type (const LksLeaf *leaf)
 }
 
 /* On the host, a loader calls the model's operators too. They say nothing about the model. */
+static gboolean
+is_loaders (const LksSearch *self, const LksPosting *posting)
+{
+  return !self->has_device && posting->op != NULL &&
+         (lks_search_get_call (self, posting)->context & LKS_MEANS_INPUT);
+}
+
 static const char *
 get_operator (const LksSearch *self, const LksPosting *posting)
 {
-  return !self->has_device && posting->op != NULL &&
-                 (lks_search_get_call (self, posting)->context & LKS_MEANS_INPUT)
-             ? lks_mechanism_to_string (LKS_BY_INPUT)
-             : posting->op;
+  return is_loaders (self, posting) ? lks_mechanism_to_string (LKS_BY_INPUT) : posting->op;
 }
 
 static LksWorkUnit *
@@ -219,5 +223,7 @@ lks_search_diagnose_work (LksSearch *self)
     }
   lks_search_find_mood (self, units);
   for (guint32 i = 0; i < self->time->postings->len; i++)
-    self->mechanisms[i] = forms[i] != NULL ? forms[i]->mechanism : LKS_BY_NOTHING;
+    self->mechanisms[i] = forms[i] != NULL && !is_loaders (self, lks_search_get (self, i))
+                              ? forms[i]->mechanism
+                              : LKS_BY_NOTHING;
 }

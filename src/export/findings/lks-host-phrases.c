@@ -206,7 +206,13 @@ name_call (LksWording *self, guint32 pair)
 {
   const LksCall *call = lks_time_diff_get_call (self->time, pair);
   guint32 layer = lks_call_pairs_get (self->time->calls, pair)->parent;
+  const char *class = lks_wording_find_class (self, pair);
 
+  if (class != NULL)
+    /* Translators: a method, as "model.py(12): forward", and its class. */
+    return lks_wording_keep (self, g_strdup_printf (C_ ("method", "%s of %s"),
+                                                    lks_as_name (self, call->name),
+                                                    lks_as_name (self, class)));
   if (!lks_call_is_backward_pass (call))
     return lks_as_name (self, self->finding->common == LKS_NONE ? lks_wording_get_place (self, pair)
                                                                 : call->name);

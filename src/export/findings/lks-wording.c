@@ -281,8 +281,8 @@ name_place (LksWording *self, const char *name)
 
 /* Every module has a forward(), so that goes by the class: "MLP" for a call in MLP_3. NULL for
  * another function, and for one that several classes share. */
-static const char *
-find_class_of_method (LksWording *self, guint32 function)
+const char *
+lks_wording_find_class (LksWording *self, guint32 function)
 {
   const LksCall *method = lks_time_diff_get_call (self->time, function);
   guint32 parent = lks_call_pairs_get (self->time->calls, function)->parent;
@@ -312,7 +312,7 @@ say_where (LksWording *self)
 
   if (self->finding->common != LKS_NONE && !has_newcomer (self))
     {
-      const char *class = find_class_of_method (self, self->finding->common);
+      const char *class = lks_wording_find_class (self, self->finding->common);
 
       place = lks_wording_get_place (self, self->finding->common);
       if (class != NULL)
