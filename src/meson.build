@@ -287,6 +287,7 @@ core_sources = files(
   'compare/summary/lks-layout-causes.c',
   'compare/summary/lks-migration-causes.c',
   'compare/summary/lks-mood.c',
+  'compare/summary/lks-namesakes.c',
   'compare/summary/lks-newcomers.c',
   'compare/summary/lks-overlap-causes.c',
   'compare/summary/lks-places.c',

@@ -229,3 +229,12 @@ lks_symbol_get_gist (const char *symbol)
           : drop_folders (plain + (g_str_has_prefix (plain, "void ") ? strlen ("void ") : 0)),
       MAX_LENGTH);
 }
+
+/* "layers.3.fc1" becomes "layers.#.fc1". NULL for a name without a number. */
+char *
+lks_symbol_mask_number (const char *name)
+{
+  gsize start = strcspn (name, "0123456789"), length = strspn (name + start, "0123456789");
+
+  return length > 0 ? g_strdup_printf ("%.*s#%s", (int) start, name, name + start + length) : NULL;
+}

@@ -8,3 +8,4 @@
 #include "base/lks-base.h"
 
 char *lks_symbol_get_gist (const char *symbol);
+char *lks_symbol_mask_number (const char *name);

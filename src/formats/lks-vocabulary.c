@@ -322,6 +322,12 @@ lks_vocabulary_is_one_pass (const char *range)
 }
 
 gboolean
+lks_vocabulary_wraps_checkpoint (const char *op)
+{
+  return g_str_has_prefix (op, "CheckpointFunction");
+}
+
+gboolean
 lks_vocabulary_is_warm_up (const char *range)
 {
   return g_ascii_strncasecmp (range, "warm", 4) == 0 &&

@@ -83,6 +83,7 @@ gboolean lks_vocabulary_only_fills (const char *copy);
 gboolean lks_vocabulary_only_queues (const char *launch);
 gboolean lks_vocabulary_awaits_request (const char *function);
 gboolean lks_vocabulary_is_one_pass (const char *range);
+gboolean lks_vocabulary_wraps_checkpoint (const char *op);
 gboolean lks_vocabulary_is_warm_up (const char *range);
 gboolean lks_vocabulary_is_pageable (const char *copy);
 gboolean lks_vocabulary_is_migration (const char *copy);

@@ -50,6 +50,7 @@ test_numbered_ranges (void)
   lks_assert_contains (lks_test_text_at (all, FIRST ("text")), "Host code: layers.#.fc1 ");
   assert_near (all, FIRST ("time_ns"), N_LAYERS * 1.99);
   lks_assert_contains (lks_test_text_at (one, FIRST ("text")), "Host code: layers.3.fc1 ");
+  g_assert_null (strstr (compare (plain, write_layers ("two.json", 1 << 1 | 1 << 4)), "layers.#"));
 }
 
 /* Each layer of a model on the processor calls a router, which takes @duration by itself. */
@@ -138,7 +139,7 @@ operate_on (Trace *trace, const char *op, const char *type, int duration)
 }
 
 static const char *
-write_softmax (const char *name, gboolean is_double)
+write_softmax (const char *name, gboolean casts, gboolean is_double)
 {
   Trace trace = begin ();
 
@@ -147,7 +148,7 @@ write_softmax (const char *name, gboolean is_double)
       int start = trace.host++;
 
       operate_on (&trace, "aten::mm", "float", 20000 + step);
-      if (is_double)
+      if (casts)
         operate_on (&trace, "aten::_to_copy", "float", 5000);
       operate_on (&trace, "aten::_softmax", is_double ? "double" : "float",
                   is_double ? 4000 : 2000);
@@ -159,11 +160,13 @@ write_softmax (const char *name, gboolean is_double)
 static void
 test_casts_around_one_operator (void)
 {
-  g_autoptr (LksTree) report =
-      lks_test_diff_json (write_softmax ("before.json", FALSE), write_softmax ("after.json", TRUE));
+  g_autoptr (LksTree) report = lks_test_diff_json (write_softmax ("before.json", FALSE, FALSE),
+                                                   write_softmax ("after.json", TRUE, TRUE));
 
   lks_assert_at (report, FIRST ("mechanisms/0"), "precision");
   assert_near (report, FIRST ("time_ns"), 7);
+  lks_assert_contains (compare ("before.json", write_softmax ("casts.json", TRUE, FALSE)),
+                       "convert tensors to another type");
 }
 
 typedef enum
@@ -375,37 +378,39 @@ test_sync_in_compiled_region (void)
 
 /* Kernels of @duration are launched every 200 µs, and the device's clock is @offset ahead. */
 static const char *
-show_clock (const char *name, int offset, int duration)
+show_clock (const char *name, const char *call, int offset, int duration)
 {
   lks_test_write_database (
       name,
       lks_test_print (
-          "CREATE TABLE StringIds AS SELECT 0 id, 'gemm' value UNION SELECT 1, 'cudaLaunchKernel';"
+          "CREATE TABLE StringIds AS SELECT 0 id, 'gemm' value UNION SELECT 1, '%s';"
           "CREATE TABLE n AS WITH RECURSIVE c(i) AS (SELECT 1 UNION SELECT i + 1 FROM c WHERE i < 40) SELECT i, 90000000 + 200000 * i t FROM c;"
           "CREATE TABLE CUPTI_ACTIVITY_KIND_RUNTIME AS SELECT t start, t + 4000 \"end\", 1 nameId, i correlationId, 0 globalTid FROM n;"
           "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL AS SELECT t + 5000 + %d start, t + 5000 + %d \"end\", 0 demangledName, i correlationId, 0 globalPid FROM n",
-          1000 * offset, 1000 * (offset + duration)));
+          call, 1000 * offset, 1000 * (offset + duration)));
   return lks_test_ask (lks_test_print ("show %s", name));
 }
 
 static void
 test_device_clock (void)
 {
-  const char *right = strstr (show_clock ("right.sqlite", 0, 100), "Summary"),
-             *ahead = show_clock ("ahead.sqlite", 30000, 100),
-             *behind = show_clock ("behind.sqlite", -30000, 100);
+  const char *right = strstr (show_clock ("right.sqlite", "cudaLaunchKernel", 0, 100), "Summary"),
+             *ahead = show_clock ("ahead.sqlite", "cudaLaunchKernel", 30000, 100),
+             *behind = show_clock ("behind.sqlite", "cudaLaunchKernel", -30000, 100);
 
   lks_assert_contains (ahead, "clock is 30.00 ms ahead");
   lks_assert_contains (behind, "clock is 30.00 ms behind");
   lks_assert_contains (ahead, right);
   lks_assert_contains (behind, right);
 
-  /* A full queue delays every kernel alike too. */
-  g_assert_null (strstr (show_clock ("queued.sqlite", 30000, 200), "clock is"));
+  /* A full queue delays every kernel alike too, and so does a large graph. */
+  g_assert_null (strstr (show_clock ("graph.sqlite", "cudaGraphLaunch", 1500, 100), "clock is"));
+  g_assert_null (strstr (show_clock ("queued.sqlite", "cudaLaunchKernel", 30000, 200), "clock is"));
 }
 
-static void
-test_device_record_ends_early (void)
+/* Of four operators a step, those before @end run a kernel, in one of @period steps. */
+static const char *
+show_record (const char *name, int end, int period)
 {
   Trace trace = begin ();
 
@@ -414,14 +419,20 @@ test_device_record_ends_early (void)
       int start = trace.host++;
 
       for (int i = 0; i < 4; i++)
-        if (4 * step + i < 66)
-          launch (&trace, "aten::mm", "gemm", 100);
+        if (4 * step + i < end && step % period == 0)
+          launch (&trace, "aten::mm", "gemm", 5);
         else
           operate (&trace, "aten::mm", 8);
       mark (&trace, "ProfilerStep#", step, start);
     }
-  finish (&trace, "cut.json");
-  lks_assert_contains (lks_test_ask ("show cut.json"), "4 partly recorded steps are left out");
+  return lks_test_ask (lks_test_print ("show %s", finish (&trace, name)));
+}
+
+static void
+test_device_record_ends_early (void)
+{
+  lks_assert_contains (show_record ("cut.json", 66, 1), "4 partly recorded steps are left out");
+  lks_assert_contains (show_record ("sparse.json", 80, 4), "1 partly recorded step is left out");
 }
 
 static void
@@ -435,6 +446,37 @@ test_sync_without_work (void)
   finish (&trace, "waiting.json");
   lks_assert_contains (lks_test_ask ("show waiting.json"),
                        "runs nothing that was recorded. The profiler may have missed kernels");
+}
+
+static const char *
+write_checkpoint (const char *name, gboolean saves_memory)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = trace.host++, outer;
+
+      operate (&trace, "aten::gelu", 1000 + step);
+      outer = trace.host++;
+      if (saves_memory)
+        {
+          operate (&trace, "aten::gelu", 1000);
+          add (&trace, "cpu_op", "CheckpointFunctionBackward", outer + 1, trace.host += 2000);
+        }
+      operate (&trace, "aten::gelu_backward", 5000);
+      add (&trace, "cpu_op", "autograd::engine::evaluate_function: Backward0", outer, trace.host++);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_reentrant_checkpoint (void)
+{
+  lks_assert_contains (
+      compare (write_checkpoint ("before.json", FALSE), write_checkpoint ("after.json", TRUE)),
+      "as activation checkpointing does");
 }
 
 int
@@ -455,5 +497,6 @@ main (int argc, char **argv)
   g_test_add_func ("/honest-findings/function-of-each-layer", test_function_of_each_layer);
   g_test_add_func ("/honest-findings/new-transform", test_new_transform);
   g_test_add_func ("/honest-findings/casts-around-one-operator", test_casts_around_one_operator);
+  g_test_add_func ("/honest-findings/reentrant-checkpoint", test_reentrant_checkpoint);
   return g_test_run ();
 }

@@ -38,6 +38,8 @@ make_run (const char *name, int kernel_us)
           add_event (json, "cpu_op", "aten::mm", start + 2, 30, 0);
           add_event (json, "cuda_runtime", "cudaLaunchKernel", start + 3, 5, tag);
           add_event (json, "kernel", "sgemm", start + 10, kernel_us, tag);
+          add_event (json, "user_annotation", lks_test_keep (g_strdup_printf ("layers.%d.log", i)),
+                     start + 60, 20, 0);
         }
     }
   json->str[json->len - 1] = ']';
@@ -77,6 +79,7 @@ test_top_down (void)
   g_autofree char *marker = lks_call_tree_make_marker (tree, find (tree->root, "forward (all)"));
 
   g_assert_cmpuint (layers->children->len, ==, 3);
+  g_assert_nonnull (find (tree->root, "layers.#.log × 3"));
   g_assert_cmpfloat_with_epsilon (lks_call_node_get_change (layers, LKS_CALL_DEVICE_TIME), 3e5, 1);
   g_assert_cmpstr (kernel->parent->name, ==, "aten::mm");
   g_assert_true (kernel->parent->parent->parent == layers);

@@ -268,14 +268,16 @@ is_shortened_by_backlog (const LksSteps *self, guint32 index, const Tally *talli
 }
 
 /* The record of the device can end several steps before that of the host. The capture then ends
- * with the last step that has work. */
+ * with the last step that has work, unless as many went without any before. */
 static void
 end_with_recorded_work (const LksSteps *self, Tally *tallies)
 {
-  for (guint32 i = 0, last = LKS_NONE; i < self->times->len; i++)
+  for (guint32 i = 0, last = LKS_NONE, pause = 1; i < self->times->len; i++)
     {
+      if (tallies[i].n_pieces > 0 && !tallies[i].is_first && last != LKS_NONE)
+        pause = MAX (pause, i - last - 1);
       last = tallies[i].n_pieces > 0 ? i : tallies[i].is_first ? LKS_NONE : last;
-      if (!tallies[i].is_last || last == LKS_NONE || last + 1 >= i || tallies[last].is_first)
+      if (!tallies[i].is_last || last == LKS_NONE || last + pause >= i || tallies[last].is_first)
         continue;
       tallies[last].is_last = TRUE;
       for (guint32 k = last + 1; k <= i; k++)

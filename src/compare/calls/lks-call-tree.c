@@ -2,6 +2,7 @@
 
 #include "compare/calls/lks-call-tree.h"
 
+#include "base/lks-symbol.h"
 #include "base/lks-text.h"
 
 #include <math.h>
@@ -250,12 +251,18 @@ static const char *
 get_stem (Builder *self, const LksCallNode *node)
 {
   const char *stem = g_hash_table_lookup (self->stems, node->name);
+  g_autofree char *masked = NULL;
 
   if (node->role != LKS_ROLE_MODULE && node->role != LKS_ROLE_RANGE)
     return node->name;
   if (stem != NULL)
     return stem;
-  stem = lks_strings_add_slice (self->tree->strings, lks_layer_get_stem (node->name));
+
+  /* A range may name a part of its layer after the number. */
+  masked = node->role == LKS_ROLE_RANGE ? lks_symbol_mask_number (node->name) : NULL;
+  stem = lks_strings_add_slice (self->tree->strings, masked != NULL && strstr (masked, "#.") != NULL
+                                                         ? lks_slice (masked)
+                                                         : lks_layer_get_stem (node->name));
   g_hash_table_insert (self->stems, (gpointer) node->name, (gpointer) stem);
   return stem;
 }

@@ -384,6 +384,17 @@ note_factor (const LksSearch *self, LksFinding *finding, double factor)
     lks_finding_add_mechanism (finding, LKS_BY_SHAPES);
 }
 
+static gboolean
+is_mostly_casts (const LksSearch *self, LksClaim *claim)
+{
+  double casts = 0;
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_get_call (self, lks_search_get (self, *index))->context & LKS_MEANS_CAST)
+      casts += lks_search_weigh (self, *index);
+  return casts / lks_search_get_change (self, claim) >= LKS_HELD_SHARE;
+}
+
 /* What went and what came in its place is one finding, with the net time. */
 static void
 search_calls (LksSearch *self)
@@ -428,6 +439,7 @@ search_calls (LksSearch *self)
   if (finding == NULL)
     return;
   finding->recomputed = recomputed;
+  finding->is_of_casts = !is_replaced && !is_repeated && is_mostly_casts (self, claim);
   if (is_repeated)
     note_factor (self, finding, factor);
 

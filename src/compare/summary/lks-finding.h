@@ -135,6 +135,7 @@ typedef struct
   gboolean spans_layers;      /* its common call, or else its call, stands for all of its numbers */
   gboolean is_autograd;     /* it is the cost of recording the operators in @counts for autograd */
   gboolean may_be_chance;   /* its steps are few, and one goes against it */
+  gboolean is_of_casts;     /* most of its calls convert tensors */
   gboolean is_compilation;  /* it claims all that happens within a compiler */
   gboolean may_be_waiting;  /* most of its communication is not known to be transfer */
   gboolean is_also_on_host; /* the side without its subject's kernels calls that on the host */

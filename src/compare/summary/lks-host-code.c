@@ -231,59 +231,6 @@ has_only_moved (const LksSearch *self, Suspect suspect, const double held[LKS_N_
          ((held[1] - held[0]) / suspect.change < 1 - MIN_OFFSET || has_counterpart (self, suspect));
 }
 
-/* A stall in the allocator can move from one call of an operator to another. */
-static void
-join_offsetting_operators (const LksSearch *self, guint32 *namesakes)
-{
-  g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
-  g_autofree double *changes = lks_search_add_up_calls (self, all);
-  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (guint32 i = 1; i < self->time->calls->pairs->len; i++)
-    {
-      const LksCall *call = lks_call_pair_get_latest (get_pair (self, i));
-      guint32 first;
-
-      if (!call->is_in_operator || fabs (changes[i]) < self->least)
-        continue;
-      first = GPOINTER_TO_UINT (g_hash_table_lookup (firsts, call->name));
-      if (first == LKS_ROOT_CALL)
-        g_hash_table_insert (firsts, (gpointer) call->name, GUINT_TO_POINTER (i));
-      else if (changes[first] * changes[i] < 0)
-        namesakes[i] = first;
-    }
-}
-
-static gboolean
-is_lone_range (const LksSearch *self, guint32 call)
-{
-  const LksCallPair *pair = get_pair (self, call);
-
-  return (pair->sides[0] == NULL || pair->sides[1] == NULL) &&
-         lks_call_pair_get_latest (pair)->role == LKS_ROLE_RANGE &&
-         (pair->parent == LKS_ROOT_CALL || is_lone_range (self, pair->parent));
-}
-
-/* Ranges that one side put around code that the other leaves unnamed are that same code. */
-static void
-see_through_ranges (const LksSearch *self, guint32 *namesakes)
-{
-  g_autoptr (LksClaim) all = lks_search_select (self, is_host_time, NULL);
-  double unnamed = 0, ranged = 0;
-
-  LKS_FOR_EACH (guint32, index, all)
-    {
-      guint32 call = lks_search_get (self, *index)->call;
-
-      unnamed += call == LKS_ROOT_CALL ? lks_search_weigh (self, *index) : 0;
-      ranged += is_lone_range (self, call) ? lks_search_weigh (self, *index) : 0;
-    }
-  for (guint32 i = 0;
-       ranged != 0 && unnamed / ranged <= -MIN_OWN_SHARE && i < self->time->calls->pairs->len; i++)
-    if (is_lone_range (self, i))
-      namesakes[i] = LKS_ROOT_CALL;
-}
-
 /* For each call, the change in its own code's long stretches. Those are no cost of launches or
  * syncs. */
 static double *
@@ -488,24 +435,14 @@ is_shown_by_calls (const LksSearch *self,
          MIN_OWN_SHARE;
 }
 
-static void
-join_layers (const LksSearch *self, guint32 *namesakes)
-{
-  g_autoptr (LksClaim) all = lks_search_select (self, is_code, NULL);
-  g_autofree double *changes = lks_search_add_up_calls (self, all);
-
-  lks_search_join_layers (self, changes, namesakes);
-}
-
-void
-lks_search_host_code (LksSearch *self)
+/* Returns FALSE if numbered ranges together were the suspect, and no more than noise. */
+static gboolean
+search_functions (LksSearch *self, gboolean joins_layers)
 {
   g_autofree guint8 *is_cleared = g_malloc0 (self->time->calls->pairs->len);
   g_autofree guint32 *namesakes = lks_search_find_namesakes (self);
 
-  join_layers (self, namesakes);
-  see_through_ranges (self, namesakes);
-  join_offsetting_operators (self, namesakes);
+  lks_search_join_same_code (self, joins_layers, namesakes);
   for (int n = 0; n < MAX_FUNCTIONS; n++)
     {
       g_autoptr (LksClaim) all = lks_search_select (self, is_code, NULL);
@@ -515,7 +452,7 @@ lks_search_host_code (LksSearch *self)
       LksFinding *finding;
 
       if (suspect.call == LKS_NONE)
-        return;
+        break;
       is_cleared[namesakes[suspect.call]] = TRUE;
       if (lks_search_can_dispatch_explain (self, suspect.call, suspect.change))
         continue;
@@ -527,7 +464,11 @@ lks_search_host_code (LksSearch *self)
           !lks_search_is_beyond_mood (self, claim) ||
           (get_pair (self, suspect.call)->status == LKS_STATUS_SAME &&
            !lks_search_is_beyond_jitter (self, claim)))
-        continue;
+        {
+          if (joins_layers && lks_search_spans_layers (self, namesakes, suspect.call))
+            return FALSE;
+          continue;
+        }
       finding = lks_search_add (self, LKS_FINDING_IDLE,
                                 suspect.call == LKS_ROOT_CALL &&
                                         lks_search_is_unnamed_loader (self, suspect.change)
@@ -538,10 +479,19 @@ lks_search_host_code (LksSearch *self)
       if (lks_call_pair_get_latest (get_pair (self, suspect.call))->context & LKS_MEANS_BATCH)
         lks_finding_add_mechanism (finding, LKS_BY_INPUT);
       lks_search_set_place (self, finding, suspect.call);
-      finding->spans_layers = lks_search_spans_layers (self, namesakes, suspect.call);
+      finding->spans_layers =
+          joins_layers && lks_search_spans_layers (self, namesakes, suspect.call);
       measure_suspect (self, finding, claim, suspect, namesakes);
       finding->is_own_code = suspect.is_own && suspect.call != LKS_ROOT_CALL &&
                              get_pair (self, suspect.call)->first_child != LKS_NONE;
       lks_search_name_host_work (self, finding, claim);
     }
+  return TRUE;
+}
+
+void
+lks_search_host_code (LksSearch *self)
+{
+  if (!search_functions (self, TRUE))
+    search_functions (self, FALSE);
 }

@@ -32,6 +32,7 @@
 
 guint32 *lks_search_find_namesakes (const LksSearch *self);
 void lks_search_join_layers (const LksSearch *self, const double *changes, guint32 *namesakes);
+void lks_search_join_same_code (const LksSearch *self, gboolean joins_layers, guint32 *namesakes);
 gboolean lks_search_spans_layers (const LksSearch *self, const guint32 *namesakes, guint32 call);
 gboolean lks_search_is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call);
 void lks_search_host_code (LksSearch *self);

@@ -105,6 +105,19 @@ is_recomputed (const Passes *passes, LksSide side)
          !lks_counts_differ (passes->forward, SAME_COUNT);
 }
 
+/* On the host, the operators that wrap a checkpoint have a time of their own. */
+static double
+measure_wrappers (const LksSearch *self, LksClaim *claim)
+{
+  double change = 0;
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_vocabulary_wraps_checkpoint (
+            lks_search_get_call (self, lks_search_get (self, *index))->name))
+      change += lks_search_weigh (self, *index);
+  return change;
+}
+
 /* If most of @claim is forward operators that only its longer side runs in the backward pass too,
  * returns the costliest of them. Else NULL. */
 const char *
@@ -117,7 +130,7 @@ lks_search_find_recomputation (const LksSearch *self, LksClaim *claim)
   g_autofree double *changes = lks_search_add_up_calls (self, claim);
   LksSide side = lks_search_get_longer_side (self, changes[LKS_ROOT_CALL]);
   const char *costliest = NULL;
-  double share = 0, most = 0;
+  double share = measure_wrappers (self, claim) / changes[LKS_ROOT_CALL], most = 0;
 
   for (guint32 i = 1; i < calls->pairs->len; i++)
     {

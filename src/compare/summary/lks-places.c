@@ -5,17 +5,6 @@
 
 #include "compare/summary/lks-host-search.h"
 
-/* So many ranges whose names differ in a number are the layers of a model. */
-#define MIN_NUMBERED_RANGES 3
-
-typedef struct
-{
-  guint32 first;
-  guint n_names;
-  double change;
-  double most; /* of one name */
-} Layers;
-
 /* All the calls of one function or range. */
 typedef struct
 {
@@ -80,96 +69,6 @@ lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call)
   finding->function = own != LKS_NONE && !does_much ? own
                       : other != LKS_NONE           ? other
                                                     : lks_call_pairs_find_function (calls, call, 0);
-}
-
-/* For each pair of calls, the first with its name, if it is a function or range. */
-guint32 *
-lks_search_find_namesakes (const LksSearch *self)
-{
-  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
-  guint32 *namesakes = lks_indexes_new (self->time->calls->pairs->len);
-
-  for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
-    {
-      const LksCall *call = lks_call_pair_get_latest (get_pair (self, i));
-
-      if (!g_hash_table_contains (firsts, call->name))
-        g_hash_table_insert (firsts, (gpointer) call->name, GUINT_TO_POINTER (i));
-      namesakes[i] = call->is_in_operator || (call->meaning & LKS_MEANS_BACKWARD)
-                         ? i
-                         : GPOINTER_TO_UINT (g_hash_table_lookup (firsts, call->name));
-    }
-  return namesakes;
-}
-
-/* "layers.3.fc1" becomes "layers.#.fc1". NULL for a name without a number. */
-char *
-lks_mask_layer_number (const char *name)
-{
-  gsize start = strcspn (name, "0123456789"), length = strspn (name + start, "0123456789");
-
-  return length > 0 ? g_strdup_printf ("%.*s#%s", (int) start, name, name + start + length) : NULL;
-}
-
-/* Ranges that are numbered by layer are one piece of code, and become namesakes. They stay apart if
- * one of them holds most of their @changes. */
-void
-lks_search_join_layers (const LksSearch *self, const double *changes, guint32 *namesakes)
-{
-  guint n_calls = self->time->calls->pairs->len;
-  g_autoptr (GHashTable) by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_autofree Layers **families = g_new0 (Layers *, n_calls);
-  g_autofree double *sums = g_new0 (double, n_calls);
-
-  for (guint32 i = 1; i < n_calls; i++)
-    sums[namesakes[i]] += changes[i];
-  for (guint32 i = 1; i < n_calls; i++)
-    {
-      const LksCall *call = lks_call_pair_get_latest (get_pair (self, i));
-      g_autofree char *name = namesakes[i] == i && call->role == LKS_ROLE_RANGE &&
-                                      !call->is_in_operator && !(call->meaning & LKS_MEANS_COMPILED)
-                                  ? lks_mask_layer_number (call->name)
-                                  : NULL;
-
-      if (name == NULL)
-        continue;
-      if ((families[i] = g_hash_table_lookup (by_name, name)) == NULL)
-        g_hash_table_insert (by_name, g_steal_pointer (&name),
-                             families[i] = g_memdup2 (&(Layers){ .first = i }, sizeof (Layers)));
-      families[i]->n_names++;
-      families[i]->change += sums[i];
-      families[i]->most = fmax (families[i]->most, fabs (sums[i]));
-    }
-  for (guint32 i = 1; i < n_calls; i++)
-    {
-      const Layers *layers = families[namesakes[i]];
-
-      if (layers != NULL && layers->n_names >= MIN_NUMBERED_RANGES &&
-          layers->most < LKS_HELD_SHARE * fabs (layers->change))
-        namesakes[i] = layers->first;
-    }
-}
-
-/* Whether the namesakes of @call are numbered ranges. */
-gboolean
-lks_search_spans_layers (const LksSearch *self, const guint32 *namesakes, guint32 call)
-{
-  const char *name = lks_call_pair_get_latest (get_pair (self, call))->name;
-
-  for (guint32 i = 1; namesakes[call] != LKS_ROOT_CALL && i < self->time->calls->pairs->len; i++)
-    if (namesakes[i] == namesakes[call] &&
-        strcmp (lks_call_pair_get_latest (get_pair (self, i))->name, name) != 0)
-      return TRUE;
-  return FALSE;
-}
-
-gboolean
-lks_search_is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call)
-{
-  for (guint32 outer = call; (outer = get_pair (self, outer)->parent) != LKS_NONE;)
-    if (namesakes[outer] == namesakes[call])
-      return TRUE;
-  return FALSE;
 }
 
 static gboolean

@@ -88,7 +88,6 @@ void lks_search_list_shares (const LksSearch *self, LksFinding *finding, LksClai
 gboolean lks_search_count_generated (const LksSearch *self, double generated[LKS_N_SIDES]);
 gboolean lks_search_has_other_graphs (const LksSearch *self);
 gboolean lks_search_count_graphs (const LksSearch *self, double n_graphs[LKS_N_SIDES]);
-char *lks_mask_layer_number (const char *name);
 gboolean lks_counts_differ (const double counts[LKS_N_SIDES], double share);
 
 void lks_search_compilation (LksSearch *self);

@@ -131,7 +131,8 @@ note_stray_launch (const LksSearch *self, LksFinding *finding, LksClaim *claim)
     }
   if (n_launches * n_steps >= MIN_LAUNCHES_BESIDE_STRAY &&
       longest[side] >= STRAY_FACTOR * longest[LKS_OTHER_SIDE (side)] &&
-      fabs (longest[1] - longest[0]) / n_steps >= SUBJECT_SHARE * fabs (finding->time))
+      fabs (longest[1] - longest[0]) / n_steps >=
+          (n_steps > 1 ? LKS_HELD_SHARE : SUBJECT_SHARE) * fabs (finding->time))
     memcpy (finding->longest, longest, sizeof longest);
   return finding;
 }

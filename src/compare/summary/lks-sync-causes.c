@@ -266,6 +266,15 @@ find_exposed_function (const LksSearch *self, LksClaim *claim)
   return most;
 }
 
+static gboolean
+is_in_compiled_region (const LksSearch *self, guint32 call)
+{
+  while (call != LKS_NONE &&
+         !(lks_call_pair_get_latest (get_pair (self, call))->meaning & LKS_MEANS_COMPILED))
+    call = get_pair (self, call)->parent;
+  return call != LKS_NONE;
+}
+
 /* A sync drains the queue, after which the device waits for all that the host does. */
 void
 lks_search_syncs (LksSearch *self)
@@ -291,7 +300,8 @@ lks_search_syncs (LksSearch *self)
   locate_syncs (self, finding);
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);
-  lks_search_count_graphs (self, finding->n_graphs);
+  if (is_in_compiled_region (self, finding->call))
+    lks_search_count_graphs (self, finding->n_graphs);
   LKS_FOR_EACH (guint32, index, claim)
     if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
       finding->in_host_code += lks_search_weigh (self, *index);

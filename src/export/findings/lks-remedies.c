@@ -16,6 +16,18 @@
 /* Fewer launches leave nothing to fuse. */
 #define MIN_LAUNCHES_TO_FUSE 3
 
+static gboolean
+copies_pageable_memory (const LksFinding *finding, const LksTimeDiff *time)
+{
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    if (lks_finding_has (finding, LKS_BY_COPY) && posting->leaf->part == LKS_TIME_COPIES &&
+        lks_vocabulary_is_pageable (posting->leaf->work->name) &&
+        (finding->call == LKS_NONE ||
+         lks_call_pairs_is_within (time->calls, posting->call, finding->call)))
+      return TRUE;
+  return FALSE;
+}
+
 static const char *
 advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
@@ -42,7 +54,7 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
     default:
       if (lks_finding_awaits_unseen_work (finding, time))
         return _ ("The profiler may have missed kernels, or another process may share the device.");
-      if (lks_finding_has (finding, LKS_BY_COPY) && !lks_finding_is_called_otherwise (finding))
+      if (copies_pageable_memory (finding, time) && !lks_finding_is_called_otherwise (finding))
         return _ (
             "The host waits in that copy, so use pinned memory, or keep the data on the device.");
       if (lks_finding_is_called_otherwise (finding))
@@ -191,6 +203,8 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
         return NULL;
       if (finding->recomputed != NULL)
         return _ ("That trades time for memory, so checkpoint fewer layers if memory allows.");
+      if (finding->is_of_casts)
+        return _ ("Convert each tensor once, and look for a weight or a constant of another type.");
       if (finding->factor > 0)
         return _ ("Check the number of layers, and of passes or tokens.");
       return lks_time_diff_is_whole (time)

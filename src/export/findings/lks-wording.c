@@ -269,7 +269,8 @@ lks_wording_get_place (LksWording *self, guint32 pair)
 {
   const char *name = lks_time_diff_get_call (self->time, pair)->name;
 
-  return self->finding->spans_layers ? lks_wording_keep (self, lks_mask_layer_number (name)) : name;
+  return self->finding->spans_layers ? lks_wording_keep (self, lks_symbol_mask_number (name))
+                                     : name;
 }
 
 static const char *

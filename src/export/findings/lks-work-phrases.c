@@ -15,6 +15,8 @@
 /* A smaller input does not tell which call is meant. */
 #define MIN_TELLING_ELEMENTS 1000
 
+#define MAX_LISTED_INPUTS 3
+
 /* A kernel whose time changed by less than this share is not suspected of another size. */
 #define MIN_RESIZED_SHARE (1.0 / 3)
 
@@ -71,7 +73,7 @@ say_launch_parameters (LksWording *self)
     lks_say (self, _ ("Its registers went from %d to %d a thread."), a->registers, b->registers);
 }
 
-/* Only the input that changed, if there is just one among several. */
+/* Only the first input that changed, if it is the only one or there are many. */
 static void
 say_inputs (LksWording *self, const char *subject)
 {
@@ -83,11 +85,8 @@ say_inputs (LksWording *self, const char *subject)
 
   for (guint i = 0; n_inputs == g_strv_length (new) && i < n_inputs; i++)
     if (strcmp (old[i], new[i]) != 0)
-      {
-        n_changed++;
-        changed = i;
-      }
-  if (n_changed == 1 && n_inputs > 1)
+      changed = n_changed++ == 0 ? i : changed;
+  if (n_changed == 1 ? n_inputs > 1 : n_changed > MAX_LISTED_INPUTS)
     lks_say (self, _ ("An input of %s went from %s to %s."), subject, old[changed], new[changed]);
   else
     lks_say (self, _ ("The inputs of %s went from %s to %s."), subject, before, after);
@@ -355,6 +354,8 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
     lks_say (self, _ ("With that, %s gave way to %s, which takes about as long."),
              lks_as_name (self, finding->swapped[0]), lks_as_name (self, finding->swapped[1]));
   lks_say_generated (self);
+  if (finding->is_of_casts)
+    lks_say (self, _ ("These calls mostly convert tensors to another type or layout."));
   if (mechanism == LKS_BY_CALLS)
     say_which_calls (self);
   if (!repeats_kernels (finding, mechanism))

@@ -3,6 +3,7 @@
 #include "formats/kernels/lks-device-clock.h"
 
 #include "base/lks-text.h"
+#include "formats/lks-vocabulary.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -27,6 +28,14 @@ get_latency (const LksRank *rank, const LksEvent *work)
   return work->span.start - lks_rank_get_parent (rank, work)->span.start;
 }
 
+/* A graph, or a call that blocks, takes its time before the work starts. */
+static gboolean
+is_prompt (const LksEvent *launch)
+{
+  return lks_span_get_length (launch->span) <= MAX_SCATTER_NS &&
+         !(lks_vocabulary_find_meaning (launch->type) & LKS_MEANS_GRAPH_LAUNCH);
+}
+
 /* How far the clock is ahead, or 0. Work starts within microseconds of its launch whenever the
  * device is idle, so the shortest such delay is the offset if it comes again and again. */
 static gint64
@@ -43,7 +52,8 @@ measure_offset (const LksRank *rank)
   LKS_FOR_EACH (LksEvent, work, rank->device)
     {
       n_witnesses += work->parent != LKS_NONE && work->span.start - MIN_IDLE_NS >= reach &&
-                     get_latency (rank, work) - MAX_SCATTER_NS <= least;
+                     get_latency (rank, work) - MAX_SCATTER_NS <= least &&
+                     is_prompt (lks_rank_get_parent (rank, work));
       reach = MAX (reach, work->span.end);
     }
   return n_witnesses >= MIN_WITNESSES ? least - USUAL_LATENCY_NS : 0;
