@@ -86,6 +86,8 @@ foreach name : [
   'analysis/test-formulas',
   'analysis/test-gaps',
   'analysis/test-honest-findings',
+  'analysis/test-lateness',
+  'analysis/test-layer-findings',
   'analysis/test-lone-run',
   'analysis/test-main-loop',
   'analysis/test-mixed-edits',

@@ -32,6 +32,24 @@ finish (Trace *trace, const char *name)
   return lks_test_write (name, text->str);
 }
 
+static inline Trace
+begin_rank (int rank, int n_ranks)
+{
+  Trace trace = begin ();
+
+  g_string_printf (trace.text, "{'distributedInfo':{'rank':%d,'world_size':%d},'traceEvents':[{}",
+                   rank, n_ranks);
+  return trace;
+}
+
+static inline const char *
+finish_ranks (Trace *ranks, int n_ranks, const char *folder)
+{
+  for (int rank = 0; rank < n_ranks; rank++)
+    finish (&ranks[rank], lks_test_keep (g_strdup_printf ("%s/rank%d.json", folder, rank)));
+  return lks_test_path (folder);
+}
+
 static inline void
 add (Trace *trace, const char *category, const char *name, int start, int end)
 {

@@ -8,24 +8,6 @@
 
 #define N_STEPS 6
 
-static Trace
-begin_rank (int rank, int n_ranks)
-{
-  Trace trace = begin ();
-
-  g_string_printf (trace.text, "{'distributedInfo':{'rank':%d,'world_size':%d},'traceEvents':[{}",
-                   rank, n_ranks);
-  return trace;
-}
-
-static const char *
-finish_ranks (Trace *ranks, int n_ranks, const char *folder)
-{
-  for (int rank = 0; rank < n_ranks; rank++)
-    finish (&ranks[rank], lks_test_keep (g_strdup_printf ("%s/rank%d.json", folder, rank)));
-  return lks_test_path (folder);
-}
-
 /* Each step makes eight gradients @n_passes times, and reduces after every @bucket of them. */
 static const char *
 write_buckets (const char *folder, int bucket, int n_passes)

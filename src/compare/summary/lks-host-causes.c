@@ -18,10 +18,6 @@
 /* Where steps are too few for a verdict, the step has to change by this share for that. */
 #define UNTESTED_STEP_SHARE 0.08
 
-/* A call explains idling elsewhere if it changed by most of that, and launches no more than this
- * share. */
-#define MAX_BOTTLENECK_LAUNCHES 0.1
-
 /* Another device comes with another host, so there even a small change is no chance. */
 static gboolean
 has_step_changed (const LksSearch *self)
@@ -187,62 +183,6 @@ search_start_of_profiler (LksSearch *self)
 
   if (self->is_alone && lks_search_get_change (self, claim) >= MIN_OWN_SHARE * self->step)
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
-}
-
-/* A host that ran ahead loses its lead in one call, and the device then runs dry during others. The
- * call that changed is the cause of all that idling. */
-void
-lks_search_bottleneck (LksSearch *self)
-{
-  g_autoptr (LksClaim) claim = lks_search_select (self, is_idle, NULL);
-  g_autoptr (LksClaim) latency = lks_search_select (self, is_latency, NULL);
-  g_autofree double *exposed = lks_search_add_up_calls (self, claim);
-  g_autofree double *changes = g_new (double, self->time->calls->pairs->len);
-  double launches[LKS_N_SIDES], syncs[LKS_N_SIDES], change = exposed[LKS_ROOT_CALL];
-  const LksCallPair *pair;
-  LksFinding *finding;
-  guint32 call;
-
-  get_launches (self, launches);
-  if (self->is_alone || !self->has_device || lks_counts_differ (launches, LAUNCHES_SHARE) ||
-      have_syncs_changed (self, syncs) || lks_search_get_change (self, latency) / change >= MOST)
-    return;
-
-  /* Launching takes longer when the queue is full, which is the device's doing. A call that
-   * waits for the backward thread launches through that. */
-  for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
-    {
-      pair = get_pair (self, i);
-      changes[i] = pair->totals[0].n_launches + pair->totals[1].n_launches <=
-                               (launches[0] + launches[1]) * MAX_BOTTLENECK_LAUNCHES &&
-                           !lks_call_pair_get_latest (pair)->is_in_operator &&
-                           pair->totals[0].lent + pair->totals[1].lent <=
-                               MIN_OWN_SHARE * (pair->totals[0].host + pair->totals[1].host)
-                       ? get_own_time (&pair->totals[1]) - get_own_time (&pair->totals[0])
-                       : 0;
-    }
-  call = LKS_ROOT_CALL;
-  for (guint32 i = 1; i < self->time->calls->pairs->len; i++)
-    call = changes[i] / change > changes[call] / change ? i : call;
-  call = lks_search_descend (self, changes, call);
-  if (!(changes[call] / change >= MOST) || exposed[call] / change >= MOST ||
-      lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
-    return;
-
-  pair = get_pair (self, call);
-  finding = lks_search_add (
-      self, LKS_FINDING_IDLE,
-      lks_call_pair_get_latest (pair)->context & LKS_MEANS_INPUT ? LKS_BY_INPUT : LKS_BY_HOST_CODE,
-      claim);
-  finding->reason = LKS_REASON_HOST_CODE;
-  lks_search_set_place (self, finding, call);
-  LKS_FOR_EACH_SIDE (side)
-    {
-      finding->counts[side] = pair->totals[side].count;
-      finding->amounts[side] = get_own_time (&pair->totals[side]);
-    }
-  if (lks_finding_has (finding, LKS_BY_INPUT))
-    lks_search_measure_loader (self, finding->amounts);
 }
 
 void

@@ -404,21 +404,6 @@ lks_search_name_host_work (const LksSearch *self, LksFinding *finding, LksClaim 
     memcpy (finding->amounts, times, sizeof times);
 }
 
-/* A function that is new or gone is one finding, if the rest of it would make another. */
-static guint32
-find_place (const LksSearch *self, const double *changes, guint32 call)
-{
-  guint32 inner = lks_search_descend (self, changes, call);
-  const LksCallPair *pair = get_pair (self, call);
-
-  if ((pair->sides[0] != NULL && pair->sides[1] != NULL) ||
-      lks_call_pair_get_latest (pair)->role != LKS_ROLE_FUNCTION)
-    return inner;
-  while (fabs (changes[call] - changes[inner]) >= self->least)
-    inner = get_pair (self, inner)->parent;
-  return inner;
-}
-
 /* Calls of one name are claimed together, so their own time has to show the change together. */
 static gboolean
 is_shown_by_calls (const LksSearch *self,
@@ -433,6 +418,43 @@ is_shown_by_calls (const LksSearch *self,
   measure_suspect (self, &figures, claim, suspect, namesakes);
   return get_host_change (self, figures.amounts) / lks_search_get_change (self, claim) >=
          MIN_OWN_SHARE;
+}
+
+/* Whether only one side makes the call, or runs the built-in function in it. */
+static gboolean
+is_lone_code (const LksSearch *self, const LksPosting *posting, GHashTable *built_ins)
+{
+  const LksEventType *work = posting->leaf->work;
+
+  return get_pair (self, posting->call)->sides[LKS_OTHER_SIDE (posting->side)] == NULL ||
+         (work != NULL && posting->leaf->gap == LKS_HELD_BY_HOST && work->name[0] == '<' &&
+          !g_hash_table_contains (built_ins, work->name));
+}
+
+/* Code that runs in only some steps scatters too much for any test, but if it is new or gone it is
+ * no chance. Returns the number of those steps, or 0. */
+static guint
+count_steps_with_lone_code (const LksSearch *self, LksClaim *claim)
+{
+  g_autoptr (GHashTable) built_ins = g_hash_table_new (lks_hash_name, g_str_equal);
+  double change = lks_search_get_change (self, claim), lone = 0;
+  LksSide side = lks_search_get_longer_side (self, change);
+  guint n_steps;
+
+  if (!lks_search_is_most_of_change (self, claim))
+    return 0;
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    if (posting->side != side && posting->leaf->work != NULL)
+      g_hash_table_add (built_ins, (gpointer) posting->leaf->work->name);
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_get (self, *index)->side == side &&
+        is_lone_code (self, lks_search_get (self, *index), built_ins))
+      lone += lks_search_weigh (self, *index);
+  n_steps = lks_search_count_steps (self, claim, side, fabs (change) / 2);
+  return lone / change >= MOST && n_steps > 1 &&
+                 2 * n_steps <= lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL)
+             ? n_steps
+             : 0;
 }
 
 /* Returns FALSE if numbered ranges together were the suspect, and no more than noise. */
@@ -450,6 +472,7 @@ search_functions (LksSearch *self, gboolean joins_layers)
       Suspect suspect = find_suspect (self, changes, namesakes, is_cleared);
       g_autoptr (LksClaim) claim = NULL;
       LksFinding *finding;
+      guint n_steps;
 
       if (suspect.call == LKS_NONE)
         break;
@@ -457,10 +480,11 @@ search_functions (LksSearch *self, gboolean joins_layers)
       if (lks_search_can_dispatch_explain (self, suspect.call, suspect.change))
         continue;
       if (!suspect.is_own)
-        suspect.call = find_place (self, changes, suspect.call);
+        suspect.call = lks_search_find_code (self, changes, suspect.call, suspect.change);
       claim = select_suspect (self, suspect, namesakes);
+      n_steps = count_steps_with_lone_code (self, claim);
       if (!is_shown_by_calls (self, claim, suspect, namesakes) ||
-          lks_search_test (self, claim) == LKS_SIGNAL_NOISE ||
+          (n_steps == 0 && lks_search_test (self, claim) == LKS_SIGNAL_NOISE) ||
           !lks_search_is_beyond_mood (self, claim) ||
           (get_pair (self, suspect.call)->status == LKS_STATUS_SAME &&
            !lks_search_is_beyond_jitter (self, claim)))
@@ -479,6 +503,7 @@ search_functions (LksSearch *self, gboolean joins_layers)
       if (lks_call_pair_get_latest (get_pair (self, suspect.call))->context & LKS_MEANS_BATCH)
         lks_finding_add_mechanism (finding, LKS_BY_INPUT);
       lks_search_set_place (self, finding, suspect.call);
+      finding->n_steps[lks_search_get_longer_side (self, finding->time)] = n_steps;
       finding->spans_layers =
           joins_layers && lks_search_spans_layers (self, namesakes, suspect.call);
       measure_suspect (self, finding, claim, suspect, namesakes);

@@ -35,6 +35,8 @@ void lks_search_join_layers (const LksSearch *self, const double *changes, guint
 void lks_search_join_same_code (const LksSearch *self, gboolean joins_layers, guint32 *namesakes);
 gboolean lks_search_spans_layers (const LksSearch *self, const guint32 *namesakes, guint32 call);
 gboolean lks_search_is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call);
+guint32
+lks_search_find_code (const LksSearch *self, const double *changes, guint32 call, double change);
 void lks_search_host_code (LksSearch *self);
 void lks_search_measure_loader (const LksSearch *self, double times[LKS_N_SIDES]);
 gboolean lks_search_is_unnamed_loader (const LksSearch *self, double change);

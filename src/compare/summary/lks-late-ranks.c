@@ -1,21 +1,10 @@
-/* The one definition of a late rank: the others wait for it for a good share of the step, in most
- * steps, and twice as long as for any rank that is not late.
+/* The findings about late ranks, and what they did for longer.
  *
  * SPDX-License-Identifier: MIT
  */
 
 #include "compare/summary/lks-host-search.h"
-
-/* The share of a step, the share of steps and the factor of that definition. */
-#define MIN_SHARE_OF_STEP 0.04
-#define MIN_SHARE_OF_STEPS 0.6
-#define MIN_LEAD 2
-
-/* A part is of the same order as another within this factor. */
-#define SAME_ORDER 3
-
-/* Ranks are late alike if they are waited for this share as long as the latest. */
-#define ALIKE_SHARE 0.5
+#include "compare/summary/lks-lateness.h"
 
 /* Lateness that merely grew with the step is not the cause of that. */
 #define MIN_GROWTH 1.5
@@ -46,12 +35,6 @@
 /* Waiting that changed by so many times less than that for another rank is its echo. */
 #define FAR_LATER 8
 
-typedef struct
-{
-  const gboolean *is_late;     /* for each pair of ranks */
-  guint32 *pairs[LKS_N_SIDES]; /* for each rank of a side */
-} Ranks;
-
 static guint32 *
 index_pairs (const LksSearch *self, LksSide side)
 {
@@ -64,95 +47,10 @@ index_pairs (const LksSearch *self, LksSide side)
   return pairs;
 }
 
-/* From the mean over all ranks to the mean over those that wait. */
-static double
-get_scale (const LksSearch *self, const gboolean *is_late, LksSide side)
-{
-  const LksSteps *steps = self->time->steps[side];
-  guint n_waiting = steps->n_counted;
-
-  for (guint32 i = 0; i < self->diff->ranks->len; i++)
-    if (is_late[i] && LKS_AT (self->diff->ranks, LksRankPair, i)->sides[side] != LKS_NONE)
-      n_waiting -= steps->counts[LKS_AT (self->diff->ranks, LksRankPair, i)->sides[side]];
-  return (double) steps->n_counted / MAX (n_waiting, 1);
-}
-
-static gboolean
-is_usual (const LksSearch *self, const Ranks *ranks, LksSide side, double mean)
-{
-  const LksLedger *ledger = self->time->ledgers[side];
-  g_autofree double *waits = g_new0 (double, ledger->steps->times->len + 1);
-  double share = 0;
-
-  LKS_FOR_EACH (LksEntry, entry, ledger->entries)
-    {
-      guint32 late = lks_ledger_get_leaf (ledger, entry->leaf)->late_rank;
-
-      if (late != LKS_NONE && ranks->is_late[ranks->pairs[side][late]])
-        waits[entry->step] += entry->time;
-    }
-  for (guint32 i = 0; i < ledger->steps->times->len; i++)
-    share += waits[i] >= mean / SAME_ORDER ? lks_steps_get (ledger->steps, i)->weight : 0;
-  return share >= MIN_SHARE_OF_STEPS;
-}
-
-/* A rank with no record of its work is in no ledger, but its collectives say whom it waits for. */
-static void
-add_unrecorded_waits (const LksSearch *self, const Ranks *ranks, LksSide side, double *waits)
-{
-  const LksLedger *ledger = self->time->ledgers[side];
-  const LksSteps *steps = ledger->steps;
-
-  for (guint32 rank = 0; steps->n_unrecorded > 0 && rank < steps->run->ranks->len; rank++)
-    if (!steps->counts[rank] &&
-        LKS_AT (self->diff->ranks, LksRankPair, ranks->pairs[side][rank])->is_selected)
-      LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (steps->run, rank)->collectives)
-        if (op->start != LKS_UNKNOWN && ledger->last_arrivals[op->meeting].rank != LKS_NONE)
-          waits[ranks->pairs[side][ledger->last_arrivals[op->meeting].rank]] +=
-              (double) lks_span_get_length (
-                  lks_split_collective (steps->run, ledger->last_arrivals, rank, op).for_peer) *
-              lks_steps_get (steps, op->step)->weight / steps->n_counted;
-}
-
-/* Marks the ranks that stand out, and returns whether they are late in most steps too. */
-static gboolean
-find_late (const LksSearch *self, const Ranks *ranks, LksSide side, gboolean *is_late)
-{
-  guint n_ranks = self->diff->ranks->len, n_late = 0;
-  g_autofree double *waits = g_new0 (double, n_ranks + 1);
-  double most = 0, for_late = 0, for_others = 0, in_ledger = 0;
-
-  add_unrecorded_waits (self, ranks, side, waits);
-  LKS_FOR_EACH (LksLeaf, leaf, self->time->ledgers[side]->leaves)
-    if (leaf->late_rank != LKS_NONE)
-      waits[ranks->pairs[side][leaf->late_rank]] += leaf->time;
-  for (guint32 i = 0; i < n_ranks; i++)
-    most = fmax (most, waits[i]);
-  for (guint32 i = 0; i < n_ranks; i++)
-    {
-      is_late[i] = most > 0 && waits[i] >= ALIKE_SHARE * most;
-      n_late += is_late[i];
-      *(is_late[i] ? &for_late : &for_others) += waits[i];
-    }
-  if (n_late == 0 || 2 * n_late > self->diff->runs[side]->ranks->len || for_late < for_others / 2 ||
-      for_late / n_late < MIN_LEAD * for_others / (self->diff->runs[side]->ranks->len - n_late) ||
-      for_late * get_scale (self, is_late, side) < MIN_SHARE_OF_STEP * self->time->means[side])
-    {
-      memset (is_late, 0, n_ranks * sizeof *is_late);
-      return FALSE;
-    }
-  LKS_FOR_EACH (LksLeaf, leaf, self->time->ledgers[side]->leaves)
-    in_ledger += leaf->late_rank != LKS_NONE && is_late[ranks->pairs[side][leaf->late_rank]]
-                     ? leaf->time
-                     : 0;
-  return in_ledger > 0 && is_usual (self, &(Ranks){ is_late, { ranks->pairs[0], ranks->pairs[1] } },
-                                    side, in_ledger);
-}
-
 static gboolean
 waits_for_late (const LksSearch *self, guint32 index, gconstpointer data)
 {
-  const Ranks *ranks = data;
+  const LksLateRanks *ranks = data;
   const LksPosting *posting = lks_search_get (self, index);
 
   return posting->leaf->late_rank != LKS_NONE &&
@@ -191,53 +89,6 @@ add_own_time (const LksSearch *self, LksClaim *claim, double scale, gboolean inc
         g_array_append_val (claim, *index);
     }
 #undef KEY
-}
-
-/* In a typical step, the meeting at which another rank waited longest for a late one. */
-static guint32
-find_longest_wait (const LksSearch *self, const Ranks *ranks, LksSide side, guint32 step)
-{
-  const LksLedger *ledger = self->time->ledgers[side];
-  const LksRun *run = ledger->steps->run;
-  guint32 meeting = LKS_NONE;
-  gint64 most = -1;
-
-  for (guint32 rank = 0; rank < run->ranks->len; rank++)
-    LKS_FOR_EACH (LksCollective, op, lks_run_get_rank (run, rank)->collectives)
-      {
-        guint32 last = op->step == step && op->start != LKS_UNKNOWN
-                           ? ledger->last_arrivals[op->meeting].rank
-                           : LKS_NONE;
-        gint64 wait;
-
-        if (last == LKS_NONE || !ranks->is_late[ranks->pairs[side][last]] ||
-            ranks->is_late[ranks->pairs[side][rank]])
-          continue;
-        wait = lks_span_get_length (
-            lks_split_collective (run, ledger->last_arrivals, rank, op).for_peer);
-        meeting = wait > most ? op->meeting : meeting;
-        most = MAX (most, wait);
-      }
-  return meeting;
-}
-
-/* The late rank's own part in that meeting. */
-static guint32
-find_example (const LksSearch *self, const Ranks *ranks, LksSide side, guint32 step)
-{
-  guint32 meeting = find_longest_wait (self, ranks, side, step);
-
-  LKS_FOR_EACH (LksCollectivePair, pair, self->diff->collectives)
-    {
-      const LksCollective *op =
-          ranks->is_late[pair->rank] ? lks_comm_diff_get_collective (self->diff, pair, side) : NULL;
-
-      if (op != NULL && meeting != LKS_NONE && op->meeting == meeting &&
-          self->time->ledgers[side]->last_arrivals[meeting].rank ==
-              LKS_AT (self->diff->ranks, LksRankPair, pair->rank)->sides[side])
-        return lks_comm_diff_index_of (self->diff, pair);
-    }
-  return LKS_NONE;
 }
 
 /* What the late ranks did for longer. @counts are of their work if it moved there, and else NULL.
@@ -287,7 +138,7 @@ describe_cause (const LksSearch *self,
 /* Adds the time of @call on one side to that of the mean late rank, and of the mean other one. */
 static void
 add_call_times (const LksSearch *self,
-                const Ranks *ranks,
+                const LksLateRanks *ranks,
                 LksSide side,
                 guint32 call,
                 double times[2])
@@ -313,7 +164,7 @@ add_call_times (const LksSearch *self,
 /* Hosts that never wait for their devices drift apart. The one behind then looks late in a call
  * that changed on all of them. */
 static gboolean
-changed_on_all_ranks (const LksSearch *self, const Ranks *ranks, LksClaim *waiting)
+changed_on_all_ranks (const LksSearch *self, const LksLateRanks *ranks, LksClaim *waiting)
 {
   g_autofree double *changes = lks_search_add_up_calls (self, waiting);
   guint32 call = lks_search_descend (self, changes, LKS_ROOT_CALL);
@@ -336,12 +187,12 @@ changed_on_all_ranks (const LksSearch *self, const Ranks *ranks, LksClaim *waiti
  * queues slow their own launches. The cause is a call that launches nothing and changed on the late
  * ranks alone, by about as much as the step. LKS_NONE if there is none. */
 static guint32
-find_late_call (const LksSearch *self, const Ranks *ranks, LksSide side, double *change)
+find_late_call (const LksSearch *self, const LksLateRanks *ranks, LksSide side, double *change)
 {
   guint n_calls = self->time->calls->pairs->len;
   g_autofree double *shares = g_new0 (double, n_calls);
   double whole = lks_time_diff_get_change (self->time),
-         scale = get_scale (self, ranks->is_late, side);
+         scale = lks_search_get_scale_of_waiting (self, ranks->is_late, side);
 
   if (self->is_alone || !self->has_device || (whole > 0) != (side == LKS_CANDIDATE))
     return LKS_NONE;
@@ -423,7 +274,7 @@ is_for_other_work (const LksSearch *self, LksClaim *waiting, double scale)
 
 /* Gives the calls of the mean late rank, and returns their ratio to those of the mean other one. */
 static double
-count_work (const LksSearch *self, const Ranks *ranks, LksSide side, double *of_late)
+count_work (const LksSearch *self, const LksLateRanks *ranks, LksSide side, double *of_late)
 {
   const LksLedger *ledger = self->time->ledgers[side];
   double sums[2] = { 0 }, n_ranks[2] = { 0 };
@@ -441,7 +292,7 @@ count_work (const LksSearch *self, const Ranks *ranks, LksSide side, double *of_
 
 /* Other calls that every rank makes alike are an edit to all of them, and not why one is late. */
 static gboolean
-is_in_common_edit (const LksSearch *self, const Ranks *ranks, LksClaim *waiting)
+is_in_common_edit (const LksSearch *self, const LksLateRanks *ranks, LksClaim *waiting)
 {
   double waited = 0;
 
@@ -459,7 +310,10 @@ is_in_common_edit (const LksSearch *self, const Ranks *ranks, LksClaim *waiting)
 /* Whether the late ranks have more of the work on @side than on the other, as when layers move from
  * stage to stage. That leaves the mean rank's work as it was. @counts become a late rank's. */
 static gboolean
-has_work_moved (const LksSearch *self, const Ranks *ranks, LksSide side, double counts[LKS_N_SIDES])
+has_work_moved (const LksSearch *self,
+                const LksLateRanks *ranks,
+                LksSide side,
+                double counts[LKS_N_SIDES])
 {
   double shares[LKS_N_SIDES];
 
@@ -489,7 +343,7 @@ is_much_later (const LksSearch *self, const double waits[LKS_N_SIDES], double sc
 
 /* All that the mean rank that is not late waits in a step, for whichever rank. */
 static double
-measure_waiting_of_others (const LksSearch *self, const Ranks *ranks, LksSide side)
+measure_waiting_of_others (const LksSearch *self, const LksLateRanks *ranks, LksSide side)
 {
   const LksLedger *ledger = self->time->ledgers[side];
   double sum = 0;
@@ -505,12 +359,28 @@ measure_waiting_of_others (const LksSearch *self, const Ranks *ranks, LksSide si
   return n_ranks > 0 ? sum / n_ranks : INFINITY;
 }
 
+/* Of two ranks that are about as slow, chance decides which is waited for. That adds little to all
+ * the waiting, and little to the step. */
+static gboolean
+has_only_changed_hands (const LksSearch *self, const double waits[LKS_N_SIDES])
+{
+  double all = 0;
+
+  for (guint32 i = 0; i < self->time->postings->len; i++)
+    all +=
+        lks_search_get (self, i)->leaf->part == LKS_TIME_WAITING ? lks_search_weigh (self, i) : 0;
+  return all / (waits[1] - waits[0]) < ALIKE_SHARE &&
+         (self->time->pace == LKS_PACE_SAME ||
+          all / lks_time_diff_get_change (self->time) < 1.0 / SAME_ORDER);
+}
+
 static void
-add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually_late)
+add_late (LksSearch *self, const LksLateRanks *ranks, LksSide side, gboolean is_usually_late)
 {
   g_autoptr (LksClaim) waiting = lks_search_select (self, waits_for_late, ranks);
   g_autoptr (LksClaim) claim = NULL;
-  double times[LKS_N_SIDES], of_call = 0, scale = get_scale (self, ranks->is_late, side);
+  double times[LKS_N_SIDES], of_call = 0,
+                             scale = lks_search_get_scale_of_waiting (self, ranks->is_late, side);
   double counts[LKS_N_SIDES];
   gboolean has_moved = has_work_moved (self, ranks, side, counts);
   gboolean is_common = is_in_common_edit (self, ranks, waiting);
@@ -526,7 +396,8 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
     return;
   call = find_late_call (self, ranks, side, &of_call);
   if (call == LKS_NONE && !self->is_alone && self->has_device &&
-      changed_on_all_ranks (self, ranks, waiting))
+      ((!has_moved && has_only_changed_hands (self, times)) ||
+       changed_on_all_ranks (self, ranks, waiting)))
     return;
   claim = call != LKS_NONE ? select_starvation (self, of_call) : NULL;
   if (claim == NULL || lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
@@ -551,9 +422,10 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
     if (ranks->is_late[i])
       g_array_append_val (finding->ranks, LKS_AT (self->diff->ranks, LksRankPair, i)->number);
   LKS_FOR_EACH_SIDE (each)
-    finding->amounts[each] = self->time->steps[each] != NULL
-                                 ? times[each] * get_scale (self, ranks->is_late, each)
-                                 : NAN;
+    finding->amounts[each] =
+        self->time->steps[each] != NULL
+            ? times[each] * lks_search_get_scale_of_waiting (self, ranks->is_late, each)
+            : NAN;
 
   /* Late ranks also wait for each other, or for a rank that they held up. That is in the mean
    * rank's time and not in the others'. */
@@ -564,7 +436,7 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
           fmin (finding->amounts[each], measure_waiting_of_others (self, ranks, each));
   if (self->is_alone)
     finding->time = round (finding->amounts[side]);
-  finding->pair = find_example (self, ranks, side, finding->steps[side]);
+  finding->pair = lks_search_find_late_example (self, ranks, side, finding->steps[side]);
   if (call == LKS_NONE)
     describe_cause (self, finding, waiting, has_moved ? counts : NULL, is_common);
   else
@@ -575,6 +447,8 @@ add_late (LksSearch *self, const Ranks *ranks, LksSide side, gboolean is_usually
                        : LKS_BY_HOST_CODE);
       lks_search_set_place (self, finding, call);
     }
+  if (finding->call == LKS_NONE && finding->newcomer != LKS_NONE)
+    lks_search_set_place (self, finding, finding->newcomer);
   if (finding->call != LKS_NONE && lks_finding_has (finding, LKS_BY_HOST_CODE))
     lks_search_name_host_work (self, finding, claim);
 }
@@ -584,7 +458,7 @@ lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
 {
   g_autofree guint32 *before = index_pairs (self, LKS_BASELINE);
   g_autofree guint32 *after = index_pairs (self, LKS_CANDIDATE);
-  Ranks ranks[] = { { is_late[0], { before, after } }, { is_late[1], { before, after } } };
+  LksLateRanks ranks[] = { { is_late[0], { before, after } }, { is_late[1], { before, after } } };
   gboolean is_usually_late[LKS_N_SIDES] = { FALSE };
   double waits[LKS_N_SIDES] = { 0 };
 
@@ -593,7 +467,7 @@ lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
       {
         g_autoptr (LksClaim) waiting = NULL;
 
-        is_usually_late[side] = find_late (self, &ranks[side], side, is_late[side]);
+        is_usually_late[side] = lks_search_find_late (self, &ranks[side], side, is_late[side]);
         waiting = lks_search_select (self, waits_for_late, &ranks[side]);
         waits[side] = fabs (lks_search_get_change (self, waiting));
       }

@@ -8,6 +8,9 @@
 /* Launches do not explain more idle time than this for each. */
 #define MAX_IDLE_A_LAUNCH_NS 1000000
 
+/* A smaller change in their number may be a step that was cut a call earlier. */
+#define FEW_LAUNCHES_SHARE 0.05
+
 /* Graphs explain a change in launches if they took over this share of them. */
 #define MIN_REPLAYED_SHARE 0.4
 
@@ -199,6 +202,21 @@ find_launcher (const LksSearch *self, LksFinding *finding)
       }
 }
 
+/* Where launching bounds a run, a few more launches cost their share of the @idle time. The shares
+ * have to agree more closely if most of the work changed too. */
+static gboolean
+go_along_with_idling (const LksSearch *self, LksClaim *idle, const double launches[LKS_N_SIDES])
+{
+  double times[LKS_N_SIDES];
+
+  lks_search_add_up (self, idle, times);
+  return self->time->pace >= LKS_PACE_SLOWER && lks_counts_differ (launches, FEW_LAUNCHES_SHARE) &&
+         fmin (times[0], times[1]) >= LKS_HOST_BOUND_SHARE * self->step &&
+         log (launches[1] / launches[0]) / log (times[1] / times[0]) >=
+             (self->mood.same_share >= MOST ? MIN_OWN_SHARE : MOST) &&
+         lks_search_is_most_of_change (self, idle);
+}
+
 void
 lks_search_launches (LksSearch *self)
 {
@@ -210,7 +228,8 @@ lks_search_launches (LksSearch *self)
   LksFinding *finding;
 
   get_launches (self, launches);
-  if (!lks_counts_differ (launches, LAUNCHES_SHARE) ||
+  if (!(lks_counts_differ (launches, LAUNCHES_SHARE) ||
+        go_along_with_idling (self, claim, launches)) ||
       (self->is_alone &&
        (is_one_other_launch (self, change) || is_mostly_allocating (self, change) ||
         lks_search_get_change (self, held) < MIN_HELD_SHARE * change)) ||

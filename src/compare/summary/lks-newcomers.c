@@ -20,6 +20,17 @@ is_users (const LksCall *call)
                             LKS_MEANS_COMMUNICATION | LKS_MEANS_INPUT | LKS_MEANS_OPTIMIZER));
 }
 
+/* The program's call to a library, such as to clip gradients. */
+static gboolean
+is_entry (const LksSearch *self, const LksCallPair *pair, LksSide side)
+{
+  const LksCallPair *caller = lks_call_pairs_get (self->time->calls, pair->parent);
+
+  return pair->sides[side]->role == LKS_ROLE_FUNCTION && !pair->sides[side]->is_in_operator &&
+         pair->sides[side]->context == 0 && caller->sides[0] != NULL && caller->sides[1] != NULL &&
+         caller->sides[side]->role == LKS_ROLE_FUNCTION && is_users (caller->sides[side]);
+}
+
 /* It may only have moved. */
 static gboolean
 is_called_on (const LksSearch *self, LksSide side, const char *label)
@@ -48,7 +59,7 @@ can_be_new_code (const LksFinding *finding)
 
   return mechanism == LKS_BY_CALLS || mechanism == LKS_BY_REPLACED || mechanism == LKS_BY_SYNC ||
          mechanism == LKS_BY_HOST_CODE || mechanism == LKS_BY_LAUNCHES ||
-         mechanism == LKS_BY_COPY || mechanism == LKS_BY_INPUT;
+         mechanism == LKS_BY_COPY || mechanism == LKS_BY_INPUT || mechanism == LKS_BY_IMBALANCE;
 }
 
 /* @changes has the finding's part of each pair of calls, with those below it. */
@@ -66,7 +77,9 @@ lks_search_find_newcomer (const LksSearch *self, LksFinding *finding, const doub
       const LksCallPair *pair = lks_call_pairs_get (self->time->calls, i);
       const LksCall *call = pair->sides[side];
 
-      if (call != NULL && pair->sides[other] == NULL && is_users (call) &&
+      if (call != NULL && pair->sides[other] == NULL &&
+          (is_users (call) ||
+           (!lks_finding_has (finding, LKS_BY_HOST_CODE) && is_entry (self, pair, side))) &&
           changes[i] / changes[LKS_ROOT_CALL] >= MIN_SHARE && pair->totals[side].ledger <= most &&
           (lks_finding_get_mechanism (finding) != LKS_BY_INPUT ||
            is_called_by_dataset (self, pair)) &&

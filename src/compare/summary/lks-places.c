@@ -10,6 +10,7 @@ typedef struct
 {
   guint32 largest;
   double change;
+  double direct; /* the part of it in the operators that it calls itself */
   double ledger[LKS_N_SIDES];
 } Namesakes;
 
@@ -50,6 +51,22 @@ lks_search_descend (const LksSearch *self, const double *changes, guint32 call)
   return call;
 }
 
+/* Likewise, but a function that is new or gone is one finding, if the rest of it would make
+ * another. @call stands for namesakes that have @change together. */
+guint32
+lks_search_find_code (const LksSearch *self, const double *changes, guint32 call, double change)
+{
+  guint32 inner = lks_search_descend (self, changes, call);
+  const LksCallPair *pair = get_pair (self, call);
+
+  if ((pair->sides[0] != NULL && pair->sides[1] != NULL) ||
+      lks_call_pair_get_latest (pair)->role != LKS_ROLE_FUNCTION)
+    return inner;
+  while (fabs (change * (1 - changes[inner] / changes[call])) >= self->least)
+    inner = get_pair (self, inner)->parent;
+  return inner;
+}
+
 /* The user's own function comes before a library's, unless it does much else too. */
 void
 lks_search_set_place (const LksSearch *self, LksFinding *finding, guint32 call)
@@ -80,8 +97,8 @@ is_programs (const LksCall *call)
 }
 
 /* The innermost function or range that holds most of the change with all its calls together, as
- * when each layer calls it. One that is most of the step on both sides says nothing. Its largest
- * call stands for it. */
+ * when each layer calls it. One that is most of the step on both sides says nothing, unless it runs
+ * the operators itself. Its largest call stands for it. */
 static void
 find_common_call (const LksSearch *self, LksFinding *finding, const double *changes)
 {
@@ -102,14 +119,19 @@ find_common_call (const LksSearch *self, LksFinding *finding, const double *chan
       if (group->largest == LKS_ROOT_CALL || fabs (changes[i]) > fabs (changes[group->largest]))
         group->largest = i;
       group->change += changes[i];
+      for (guint32 k = get_pair (self, i)->first_child; k != LKS_NONE;
+           k = get_pair (self, k)->next_sibling)
+        group->direct +=
+            lks_call_pair_get_latest (get_pair (self, k))->is_in_operator ? changes[k] : 0;
       LKS_FOR_EACH_SIDE (side)
         group->ledger[side] += lks_call_pairs_get (calls, i)->totals[side].ledger;
     }
   for (const Namesakes *group = groups; group < groups + calls->pairs->len; group++)
     if (holds (group->change, changes[LKS_ROOT_CALL]) &&
         !holds (changes[group->largest], changes[LKS_ROOT_CALL]) &&
-        fmin (group->ledger[0] / all[0].ledger, group->ledger[1] / all[1].ledger) <=
-            LKS_HELD_SHARE &&
+        (fmin (group->ledger[0] / all[0].ledger, group->ledger[1] / all[1].ledger) <=
+             LKS_HELD_SHARE ||
+         holds (group->direct, changes[LKS_ROOT_CALL])) &&
         (best == NULL || group->ledger[0] + group->ledger[1] <= best->ledger[0] + best->ledger[1]))
       best = group;
   finding->common = best != NULL ? best->largest : LKS_NONE;

@@ -39,6 +39,15 @@ is_idle_in_sync (const LksSearch *self, guint32 index, gconstpointer data)
   return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_SYNC;
 }
 
+static gboolean
+is_in_compiled_region (const LksSearch *self, guint32 call)
+{
+  while (call != LKS_NONE &&
+         !(lks_call_pair_get_latest (get_pair (self, call))->meaning & LKS_MEANS_COMPILED))
+    call = get_pair (self, call)->parent;
+  return call != LKS_NONE;
+}
+
 /* One function can make the syncs in many places, such as in every layer. */
 static void
 locate_syncs (const LksSearch *self, LksFinding *finding)
@@ -49,6 +58,7 @@ locate_syncs (const LksSearch *self, LksFinding *finding)
          most = 0, of_function = 0;
   g_autofree double *shares = g_new0 (double, calls->pairs->len);
   guint32 best = LKS_ROOT_CALL, function;
+  gboolean is_spread;
 
   for (guint32 i = 0; i < calls->pairs->len; i++)
     {
@@ -72,10 +82,22 @@ locate_syncs (const LksSearch *self, LksFinding *finding)
           of_function += shares[i];
           break;
         }
-  if (of_function >= MIN_MAKER_SHARE)
-    lks_search_set_place (self, finding, best);
-  else
+  is_spread =
+      get_host_change (self, (const double[]){ get_pair (self, function)->totals[0].n_syncs,
+                                               get_pair (self, function)->totals[1].n_syncs }) /
+          whole <
+      MIN_MAKER_SHARE * of_function;
+  if (of_function < MIN_MAKER_SHARE ||
+      (is_spread &&
+       lks_call_pair_get_latest (get_pair (self, function))->role != LKS_ROLE_FUNCTION))
     lks_search_locate_maker (self, finding, FALSE);
+  else
+    {
+      lks_search_set_place (self, finding, best);
+      finding->common = is_spread ? function : LKS_NONE;
+    }
+  if (is_in_compiled_region (self, best))
+    lks_search_count_graphs (self, finding->n_graphs);
 }
 
 /* The outermost operator, but for those that the compiler puts around its regions. */
@@ -266,15 +288,6 @@ find_exposed_function (const LksSearch *self, LksClaim *claim)
   return most;
 }
 
-static gboolean
-is_in_compiled_region (const LksSearch *self, guint32 call)
-{
-  while (call != LKS_NONE &&
-         !(lks_call_pair_get_latest (get_pair (self, call))->meaning & LKS_MEANS_COMPILED))
-    call = get_pair (self, call)->parent;
-  return call != LKS_NONE;
-}
-
 /* A sync drains the queue, after which the device waits for all that the host does. */
 void
 lks_search_syncs (LksSearch *self)
@@ -300,8 +313,6 @@ lks_search_syncs (LksSearch *self)
   locate_syncs (self, finding);
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);
-  if (is_in_compiled_region (self, finding->call))
-    lks_search_count_graphs (self, finding->n_graphs);
   LKS_FOR_EACH (guint32, index, claim)
     if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
       finding->in_host_code += lks_search_weigh (self, *index);

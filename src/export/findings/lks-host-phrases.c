@@ -278,6 +278,15 @@ say_unnamed_code (LksWording *self)
              lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
 }
 
+static void
+say_how_often (LksWording *self)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (self->finding->n_steps[side] > 0)
+      lks_say (self, _ ("It happens in %u of %u steps."), self->finding->n_steps[side],
+               lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL));
+}
+
 void
 lks_say_host_code (LksWording *self)
 {
@@ -335,6 +344,7 @@ lks_say_host_code (LksWording *self)
   if (finding->call != LKS_NONE)
     lks_say_caller (self);
   lks_say_host_work (self);
+  say_how_often (self);
   if (lks_finding_has (finding, LKS_BY_INPUT))
     lks_say (self, _ ("That is a part of getting the next batch of input."));
   if (finding->call == LKS_NONE && finding->subject != NULL &&
@@ -415,10 +425,7 @@ lks_say_compilation (LksWording *self)
   else
     lks_say (self, _ ("Compiling, with loading and tuning kernels, went from %s to %s{ a step}."),
              lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
-  LKS_FOR_EACH_SIDE (side)
-    if (finding->n_steps[side] > 0)
-      lks_say (self, _ ("It happens in %u of %u steps."), finding->n_steps[side],
-               lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL));
+  say_how_often (self);
   if (finding->function != LKS_NONE)
     lks_say_caller (self);
 }
