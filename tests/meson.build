@@ -89,6 +89,7 @@ foreach name : [
   'analysis/test-lateness',
   'analysis/test-layer-findings',
   'analysis/test-lone-run',
+  'analysis/test-runtime-findings',
   'analysis/test-main-loop',
   'analysis/test-mixed-edits',
   'analysis/test-start-findings',

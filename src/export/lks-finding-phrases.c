@@ -85,6 +85,8 @@ say_mechanism (LksWording *self, LksMechanism mechanism)
     lks_say_communication (self, mechanism);
   else if (finding->is_compilation)
     lks_say_compilation (self);
+  else if (finding->is_allocation)
+    lks_say_allocation (self);
   else if (finding->is_autograd)
     lks_say_autograd (self);
   else if (mechanism == LKS_BY_INPUT)

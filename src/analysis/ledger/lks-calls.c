@@ -2,10 +2,9 @@
 
 #include "analysis/ledger/lks-calls.h"
 
+#include "analysis/ledger/lks-blocking-launches.h"
+#include "analysis/ledger/lks-call-labels.h"
 #include "analysis/ledger/lks-deputies.h"
-
-/* A run of this many hexadecimal digits is an address or a hash. */
-#define MIN_HASH_LENGTH 12
 
 /* Runaway recursion is cut off here. */
 #define MAX_DEPTH 200
@@ -87,49 +86,6 @@ edges_equal (gconstpointer a, gconstpointer b)
          ((const Edge *) a)->parent == ((const Edge *) b)->parent;
 }
 
-/* "some/folder/train.py(12): main" becomes "train.py: main". */
-static char *
-mask_frame (const char *name)
-{
-  const char *end = strstr (name, "): "),
-             *line = end != NULL ? memrchr (name, '(', end - name) : NULL;
-  const char *slash = line != NULL ? memrchr (name, '/', line - name) : NULL,
-             *file = slash != NULL ? slash + 1 : name;
-
-  if (line == NULL)
-    return g_strdup (name);
-
-  /* Generated files are named by their hash. */
-  if (strspn (file, "abcdefghijklmnopqrstuvwxyz0123456789") >= 3 * (gsize) MIN_HASH_LENGTH)
-    return g_strdup (end + strlen ("): "));
-  return g_strdup_printf ("%.*s%s", (int) (line - file), file, end + 1);
-}
-
-static char *
-mask_numbers (const char *name, gboolean has_counters)
-{
-  GString *label = g_string_new (NULL);
-
-  while (*name != '\0')
-    {
-      gsize word = strspn (name, "abcdefghijklmnopqrstuvwxyz0123456789"),
-            digits = strspn (name, "0123456789");
-      gboolean is_hash =
-          word >= MIN_HASH_LENGTH && memchr (name, '\0', word) == NULL &&
-          strcspn (name, "0123456789") < word &&
-          (word >= 3 * (gsize) MIN_HASH_LENGTH || strspn (name, "0123456789abcdefx") == word);
-
-      if (is_hash || (has_counters && digits > 0))
-        {
-          g_string_append_c (label, '#');
-          name += is_hash ? word : digits;
-        }
-      else
-        g_string_append_c (label, *name++);
-    }
-  return g_string_free (label, FALSE);
-}
-
 /* The numbers in a range's name are counters if that name is missing from most steps. */
 static const char *
 get_label (Builder *self, const LksEventType *type)
@@ -143,8 +99,8 @@ get_label (Builder *self, const LksEventType *type)
                  2 * GPOINTER_TO_UINT (g_hash_table_lookup (self->range_counts, type->name)) <
                      self->steps->times->len;
   label = lks_strings_take (self->rules->labels, type->role == LKS_ROLE_FUNCTION
-                                                     ? mask_frame (type->name)
-                                                     : mask_numbers (type->name, has_counters));
+                                                     ? lks_mask_frame (type->name)
+                                                     : lks_mask_numbers (type->name, has_counters));
   g_hash_table_insert (self->labels, (gpointer) type->name, (gpointer) label);
   return label;
 }
@@ -338,6 +294,28 @@ lend_time (Builder *self, guint32 index, guint32 latest, const Stretch *stretch)
         weigh_span (self, stretch, event->span);
 }
 
+/* A blocking copy is followed by a sync of its own, so only a kernel's launch counts as one. */
+static void
+count_blocking_launches (Builder *self)
+{
+  g_autoptr (GArray) launches = lks_list_blocking_launches (self->rank);
+  const Stretch *first = LKS_AT (self->stretches, Stretch, 0), *stretch = first;
+
+  LKS_FOR_EACH (LksBlockingLaunch, blocking, launches)
+    {
+      const LksEvent *event = LKS_AT (self->rank->host, LksEvent, blocking->launch);
+      LksCall *call = lks_calls_get (self->calls, self->places[blocking->launch]);
+
+      if (lks_meanings_get (self->meanings, event->type) & LKS_MEANS_SYNC)
+        continue;
+      stretch =
+          advance (self, stretch->start <= event->span.start ? stretch : first, event->span.start);
+      call->blocked += weigh_span (self, stretch, blocking->wait);
+      call->n_syncs += blocking->is_of_kernel ? stretch->weight : 0;
+      call->n_blocking_launches += blocking->is_of_kernel ? stretch->weight : 0;
+    }
+}
+
 /* An outermost range around several steps. */
 static gboolean
 is_phase (const Builder *self, const LksEvent *event)
@@ -480,6 +458,7 @@ lks_calls_add_rank (LksCalls *self,
 
   lks_array_grow (depths);
   add_rank (&builder, index);
+  count_blocking_launches (&builder);
 
   /* A call can outlast its caller by a rounding. */
   LKS_FOR_EACH (LksCall, call, self->calls)
@@ -501,6 +480,7 @@ add_figures (LksCall *sum, const LksCall *call)
   sum->n_copies += call->n_copies;
   sum->n_graph_launches += call->n_graph_launches;
   sum->n_syncs += call->n_syncs;
+  sum->n_blocking_launches += call->n_blocking_launches;
   sum->n_recorded += call->n_recorded;
 }
 

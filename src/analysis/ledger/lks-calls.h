@@ -32,7 +32,8 @@ typedef struct
   double n_copies; /* among the launches */
   double n_graph_launches;
   double n_syncs;
-  double n_recorded; /* forward operators that autograd recorded for a backward pass */
+  double n_blocking_launches; /* of kernels; they are among the syncs too */
+  double n_recorded;          /* forward operators that autograd recorded for a backward pass */
 } LksCall;
 
 typedef struct

@@ -8,6 +8,9 @@
 /* Something was replaced if what came is at least this share of what went, or the reverse. */
 #define MIN_REPLACEMENT 0.02
 
+/* Work is as good as gone if this share of its calls is left. */
+#define NEARLY_NONE 0.15
+
 /* A call is named if its count changed by this share, and it holds this share of the finding. */
 #define MIN_REPEATED_SHARE 0.2
 
@@ -343,11 +346,13 @@ is_called_by_both (const LksWorkUnit *unit)
   return unit->all.calls[0] > 0 && unit->all.calls[1] > 0;
 }
 
-/* One of them is gone or new, and the other did not change its calls the wrong way. */
+/* One of them is gone or new, or nearly so, and the other did not change its calls the wrong way.
+ */
 static gboolean
 has_given_way (const LksWorkUnit *gone, const LksWorkUnit *come)
 {
-  return (gone->all.calls[1] == 0 || come->all.calls[0] == 0) &&
+  return (gone->all.calls[1] <= NEARLY_NONE * gone->all.calls[0] ||
+          come->all.calls[0] <= NEARLY_NONE * come->all.calls[1]) &&
          gone->all.calls[1] <= gone->all.calls[0] &&
          (!come->is_operator || come->all.calls[1] >= come->all.calls[0]);
 }

@@ -3,6 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "compare/summary/lks-host-search.h"
 #include "compare/summary/lks-work-units.h"
 
 /* Unless their running time explains this share of their change, more or less of them is hidden. */
@@ -82,6 +83,36 @@ note_other_problem (const LksSearch *self, LksFinding *finding)
     lks_finding_add_mechanism (finding, LKS_BY_CALLS);
 }
 
+/* The cheaper side's example did not become the other's if both sides still make it as often. */
+static void
+drop_lasting_example (const LksSearch *self, LksFinding *finding, LksClaim *copies)
+{
+  LksSide side = LKS_OTHER_SIDE (lks_search_get_longer_side (self, finding->time));
+  double counts[LKS_N_SIDES] = { 0 };
+
+  if (finding->texts[side] == NULL || g_strcmp0 (finding->texts[0], finding->texts[1]) == 0)
+    return;
+  LKS_FOR_EACH (guint32, index, copies)
+    if (strcmp (lks_search_get (self, *index)->leaf->work->name, finding->texts[side]) == 0)
+      counts[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->count;
+  if (!lks_counts_differ (counts, SAME_COUNT))
+    finding->texts[side] = NULL;
+}
+
+/* Whether one side makes copies on top of the other's, and its host waits for them. */
+static void
+note_syncs (const LksSearch *self, LksFinding *finding)
+{
+  double syncs[LKS_N_SIDES], more = finding->counts[1] - finding->counts[0];
+
+  if (self->is_alone || !have_syncs_changed (self, syncs) || fabs (more) < MIN_SYNCS ||
+      more * finding->time < 0 || (syncs[1] - syncs[0]) / more < MIN_OWN_SHARE ||
+      lks_finding_has (finding, LKS_BY_SHAPES) || lks_finding_has (finding, LKS_BY_CALLS))
+    return;
+  memcpy (finding->syncs, syncs, sizeof syncs);
+  lks_finding_add_mechanism (finding, LKS_BY_SYNC);
+}
+
 /* The examples are each side's costliest copy in the direction that changed most. A run alone has
  * the count and bytes of that direction only. @claim is the @copies, and perhaps their staging. */
 static void
@@ -128,6 +159,8 @@ search (LksSearch *self, LksClaim *copies, LksClaim *claim)
                              MIN_RUNNING_SHARE)
     lks_finding_add_mechanism (finding, LKS_BY_OVERLAP);
   note_other_problem (self, finding);
+  note_syncs (self, finding);
+  drop_lasting_example (self, finding, copies);
 }
 
 void

@@ -119,7 +119,9 @@ typedef struct
   const char *swapped[LKS_N_SIDES]; /* other kernels that went and came, at about the same cost */
   const char *launcher;         /* the operator or kernel that has much of a change in launches */
   double launched[LKS_N_SIDES]; /* by that */
-  const char *recomputed; /* a forward operator that one side also runs in the backward pass */
+  const char *extra_kernel;  /* that the same operators run on one side, beside their usual ones */
+  double syncs[LKS_N_SIDES]; /* that came or went with its copies or its code; else 0 */
+  const char *recomputed;    /* a forward operator that one side also runs in the backward pass */
   const char *shapes[LKS_N_SIDES];      /* of the subject's inputs */
   LksTensorLayout layouts[LKS_N_SIDES]; /* likewise, if that is what changed */
   LksShare shares[LKS_MAX_SHARES];
@@ -136,6 +138,9 @@ typedef struct
   gboolean is_autograd;     /* it is the cost of recording the operators in @counts for autograd */
   gboolean may_be_chance;   /* its steps are few, and one goes against it */
   gboolean is_of_casts;     /* most of its calls convert tensors */
+  gboolean is_unaligned;    /* on its slower side, a size that hardly changed takes other kernels */
+  gboolean is_allocation;   /* it claims all waiting for memory to be allocated and freed */
+  gboolean launches_block;  /* most of its syncs are launches that wait for their kernels */
   gboolean is_compilation;  /* it claims all that happens within a compiler */
   gboolean may_be_waiting;  /* most of its communication is not known to be transfer */
   gboolean is_also_on_host; /* the side without its subject's kernels calls that on the host */

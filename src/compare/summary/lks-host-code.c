@@ -510,6 +510,7 @@ search_functions (LksSearch *self, gboolean joins_layers)
       finding->is_own_code = suspect.is_own && suspect.call != LKS_ROOT_CALL &&
                              get_pair (self, suspect.call)->first_child != LKS_NONE;
       lks_search_name_host_work (self, finding, claim);
+      lks_search_note_syncs_of_code (self, finding, namesakes);
     }
   return TRUE;
 }

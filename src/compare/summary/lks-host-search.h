@@ -37,6 +37,7 @@ gboolean lks_search_spans_layers (const LksSearch *self, const guint32 *namesake
 gboolean lks_search_is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call);
 guint32
 lks_search_find_code (const LksSearch *self, const double *changes, guint32 call, double change);
+void lks_search_allocation (LksSearch *self);
 void lks_search_host_code (LksSearch *self);
 void lks_search_measure_loader (const LksSearch *self, double times[LKS_N_SIDES]);
 gboolean lks_search_is_unnamed_loader (const LksSearch *self, double change);
@@ -44,7 +45,11 @@ void lks_search_size_of_graphs (LksSearch *self);
 void lks_search_launches (LksSearch *self);
 void lks_search_compiled_code (LksSearch *self);
 void lks_search_dispatch (LksSearch *self);
+void lks_search_blocking_launches (LksSearch *self);
 void lks_search_syncs (LksSearch *self);
+void lks_search_note_syncs_of_code (const LksSearch *self,
+                                    LksFinding *finding,
+                                    const guint32 *namesakes);
 void lks_search_exposed_code (LksSearch *self);
 void lks_search_moved_wait (LksSearch *self);
 void lks_search_name_host_work (const LksSearch *self, LksFinding *finding, LksClaim *claim);

@@ -4,6 +4,7 @@
  */
 
 #include "compare/summary/lks-host-search.h"
+#include "compare/summary/lks-work-units.h"
 
 /* Launches do not explain more idle time than this for each. */
 #define MAX_IDLE_A_LAUNCH_NS 1000000
@@ -46,12 +47,14 @@ lks_search_is_filled_by_work (const LksSearch *self, double idle_change)
 static gboolean
 has_other_work (const LksSearch *self)
 {
-  gboolean has_lone[LKS_N_SIDES] = { FALSE };
+  gboolean has_more[LKS_N_SIDES] = { FALSE };
 
   for (guint32 i = 0; i < self->time->postings->len; i++)
-    has_lone[lks_search_get (self, i)->side] |=
-        self->mechanisms[i] == LKS_BY_CALLS && lks_search_get (self, i)->leaf->count > 0;
-  return has_lone[0] && has_lone[1];
+    if (self->mechanisms[i] == LKS_BY_CALLS)
+      LKS_FOR_EACH_SIDE (side)
+        has_more[side] |= lks_search_find_unit (self, i)->all.launches[side] >
+                          lks_search_find_unit (self, i)->all.launches[LKS_OTHER_SIDE (side)];
+  return has_more[0] && has_more[1];
 }
 
 static gboolean

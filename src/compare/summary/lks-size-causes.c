@@ -5,6 +5,12 @@
 
 #include "compare/summary/lks-work-units.h"
 
+#include "base/lks-number.h"
+
+/* A size is aligned if it is a multiple of this. Padding it adds no more than this share. */
+#define ALIGNMENT 8
+#define MAX_PADDING 0.07
+
 /* A change of types or shapes that reaches this share of the work explains the rest of it too. */
 #define PERVASIVE_PRECISION 0.3
 #define PERVASIVE_SHAPES 0.15
@@ -193,6 +199,39 @@ are_sizes_pervasive (const LksSearch *self, LksClaim *witnesses)
 
 /* Where shapes were not recorded, only some kernels show them in their grids. The others are
  * swapped for those that suit the new size, or just take longer. */
+/* Whether two lists of shapes differ a little, and in a size that only @slower has unaligned. */
+static gboolean
+differ_in_alignment (const char *slower, const char *faster)
+{
+  gboolean is_unaligned = FALSE;
+
+  while ((slower = strpbrk (slower, "0123456789")) != NULL &&
+         (faster = strpbrk (faster, "0123456789")) != NULL)
+    {
+      gint64 own = lks_parse_digits (slower, &slower), other = lks_parse_digits (faster, &faster);
+
+      if (lks_counts_differ ((const double[]){ (double) own, (double) other }, MAX_PADDING))
+        return FALSE;
+      is_unaligned |= own % ALIGNMENT != 0 && other % ALIGNMENT == 0;
+    }
+  return is_unaligned;
+}
+
+/* Tensor cores have their fast kernels only for aligned sizes. */
+static void
+note_alignment (const LksSearch *self, LksFinding *finding)
+{
+  LksSide slower = lks_search_get_longer_side (self, finding->time);
+
+  finding->is_unaligned =
+      self->has_device && finding->shapes[0] != NULL && finding->shapes[1] != NULL &&
+      strcmp (finding->work[0]->name, finding->work[1]->name) != 0 &&
+      lks_counts_differ (finding->own_times, 2 * MAX_PADDING) &&
+      differ_in_alignment (finding->shapes[slower], finding->shapes[LKS_OTHER_SIDE (slower)]);
+  if (finding->is_unaligned)
+    lks_finding_add_mechanism (finding, LKS_BY_REPLACED);
+}
+
 void
 lks_search_shapes (LksSearch *self)
 {
@@ -219,6 +258,7 @@ lks_search_shapes (LksSearch *self)
     return;
   finding->spares_views = self->mood.spares_views && !self->has_shapes;
   memcpy (finding->bytes, self->telling_bytes, sizeof finding->bytes);
+  note_alignment (self, finding);
   LKS_FOR_EACH (guint32, index, claim)
     {
       const LksPosting *posting = lks_search_get (self, *index);

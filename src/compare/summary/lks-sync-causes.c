@@ -198,11 +198,12 @@ describe_copies (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 
 /* A sync costs idle time. Where the copies themselves take longer, they are the cause. */
 static gboolean
-is_mostly_copying (const LksSearch *self, double change)
+is_mostly_copying (const LksSearch *self)
 {
   g_autoptr (LksClaim) copies = lks_search_select (self, lks_search_is_copy, NULL);
+  g_autoptr (LksClaim) all = lks_search_select (self, is_idle_or_copy, NULL);
 
-  return !self->is_alone && lks_search_get_change (self, copies) / change >= MOSTLY_COPYING;
+  return lks_search_get_change (self, copies) / lks_search_get_change (self, all) >= MOSTLY_COPYING;
 }
 
 /* Without its syncs the host could hide no more of its time than the device works, and no more than
@@ -288,28 +289,80 @@ find_exposed_function (const LksSearch *self, LksClaim *claim)
   return most;
 }
 
+static gboolean
+are_mostly_launches (const LksSearch *self, const double syncs[LKS_N_SIDES])
+{
+  double counts[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH_SIDE (side)
+    if (self->time->ledgers[side] != NULL)
+      LKS_FOR_EACH (LksCall, call, self->time->ledgers[side]->calls->calls)
+        counts[side] += call->n_blocking_launches;
+  return get_host_change (self, counts) / get_host_change (self, syncs) >= MOST;
+}
+
+static gboolean
+is_idle_for_launch (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_latency (self, index, NULL) ||
+         (is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_LAUNCHING);
+}
+
+/* Of a run alone, in which that would else look like slow operators. */
+void
+lks_search_blocking_launches (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = NULL;
+  double syncs[LKS_N_SIDES];
+  LksFinding *finding;
+
+  if (!self->is_alone || !have_syncs_changed (self, syncs) || !are_mostly_launches (self, syncs))
+    return;
+  claim = lks_search_select (self, is_idle_for_launch, NULL);
+  if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
+    return;
+  finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
+  memcpy (finding->counts, syncs, sizeof syncs);
+  finding->launches_block = TRUE;
+}
+
+/* One sync among several steps, such as that which ends a capture, has to show its cost. */
+static gboolean
+is_just_one (const LksSearch *self, const double syncs[LKS_N_SIDES])
+{
+  double change = get_host_change (self, syncs);
+  guint n_steps = lks_steps_count (self->time->steps[lks_search_get_longer_side (self, change)],
+                                   LKS_STEP_STEADY, NULL);
+
+  return n_steps > 2 && round (fabs (change) * n_steps) <= 1;
+}
+
 /* A sync drains the queue, after which the device waits for all that the host does. */
 void
 lks_search_syncs (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim =
-      lks_search_select (self, self->is_alone ? is_idle : is_idle_or_copy, NULL);
+  g_autoptr (LksClaim) claim = lks_search_select (
+      self, self->is_alone || is_mostly_copying (self) ? is_idle : is_idle_or_copy, NULL);
   g_autoptr (LksClaim) in_syncs = lks_search_select (self, is_idle_in_sync, NULL);
   double syncs[LKS_N_SIDES], launches[LKS_N_SIDES], change = lks_search_get_change (self, claim);
   LksFinding *finding;
 
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || are_only_closing (self, syncs) ||
+      (self->is_alone && are_mostly_launches (self, syncs)) ||
       is_mostly_latency (self, change, syncs[0] + syncs[1]) ||
       !lks_search_can_syncs_explain (self, leave_out_latency (self, claim)) ||
-      lks_search_is_filled_by_work (self, change) || is_mostly_copying (self, change) ||
+      lks_search_is_filled_by_work (self, change) ||
       (lks_counts_differ (launches, LAUNCHES_SHARE) && !has_time_to_spare (self, change) &&
        get_host_change (self, launches) / get_host_change (self, syncs) > LAUNCHES_PER_SYNC) ||
-      (!lks_search_is_most_of_change (self, claim) &&
+      ((!lks_search_is_most_of_change (self, claim) || is_just_one (self, syncs)) &&
        lks_search_test (self, claim) == LKS_SIGNAL_NOISE))
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
   memcpy (finding->counts, syncs, sizeof syncs);
+  finding->launches_block = are_mostly_launches (self, syncs);
+  if (finding->launches_block)
+    return;
   locate_syncs (self, finding);
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);
@@ -319,6 +372,27 @@ lks_search_syncs (LksSearch *self)
   if (self->is_alone)
     finding->shares[0] = find_exposed_function (self, claim);
   describe_copies (self, finding, claim);
+}
+
+/* Code that came with a sync is exposed by that. Without it, queued work could have hidden it. */
+void
+lks_search_note_syncs_of_code (const LksSearch *self, LksFinding *finding, const guint32 *namesakes)
+{
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double own[LKS_N_SIDES] = { 0 }, syncs[LKS_N_SIDES];
+
+  if (self->is_alone || !self->has_device || finding->call == LKS_NONE ||
+      !have_syncs_changed (self, syncs) || (syncs[1] - syncs[0]) / finding->time < 0 ||
+      fabs (finding->time) > fmin (all[0].device, all[1].device))
+    return;
+  for (guint32 i = 1; i < self->time->calls->pairs->len; i++)
+    if (namesakes[i] == namesakes[finding->call] && !lks_search_is_recursive (self, namesakes, i))
+      LKS_FOR_EACH_SIDE (side)
+        own[side] += get_pair (self, i)->totals[side].n_syncs;
+  if ((own[1] - own[0]) / (syncs[1] - syncs[0]) < MOST)
+    return;
+  memcpy (finding->syncs, syncs, sizeof syncs);
+  lks_finding_add_mechanism (finding, LKS_BY_SYNC);
 }
 
 /* A sync that moved, or that was not recorded, shows in code that takes as long as before and no

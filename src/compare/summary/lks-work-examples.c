@@ -189,6 +189,8 @@ lks_search_describe_unit (const LksSearch *self,
     finding->subject = leaves[LKS_BASELINE]->work->name;
   if (unit->is_operator)
     measure_operator (self, finding);
+  if (mechanism == LKS_BY_REPLACED)
+    finding->extra_kernel = lks_search_find_extra_kernel (self, unit);
 
   /* The inputs of two operators are not comparable. */
   if (leaves[0] != NULL && leaves[1] != NULL && leaves[0]->op != NULL && leaves[1]->op != NULL &&

@@ -218,6 +218,7 @@ lks_search_diagnose_work (LksSearch *self)
   lks_work_units_diagnose (units, &survey, self->has_device);
   if (self->has_device)
     {
+      lks_search_notice_extra_kernels (self, units);
       lks_search_infer_sizes_from_grids (self);
       lks_search_infer_sizes_from_copies (self);
     }

@@ -51,6 +51,8 @@ lks_search_find_main_unit (const LksSearch *self, LksClaim *claim, double sign, 
 LksFinding *
 lks_search_add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *witnesses);
 void lks_search_find_mood (LksSearch *self, GPtrArray *units);
+const char *lks_search_find_extra_kernel (const LksSearch *self, const LksWorkUnit *unit);
+void lks_search_notice_extra_kernels (const LksSearch *self, GPtrArray *units);
 void lks_search_infer_sizes_from_grids (LksSearch *self);
 void lks_search_infer_sizes_from_copies (LksSearch *self);
 LksClaim *lks_search_select_work (const LksSearch *self, guint mechanisms, int class);

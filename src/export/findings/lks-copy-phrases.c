@@ -32,7 +32,7 @@ say_copy_kinds (LksWording *self)
              lks_as_name (self, names[0]), lks_as_name (self, names[1]));
   else if (names[0] != NULL || names[1] != NULL)
     lks_say (self,
-             self->is_alone || lks_finding_has (self->finding, LKS_BY_SYNC)
+             self->is_alone || lks_finding_get_mechanism (self->finding) == LKS_BY_SYNC
                  ? _ ("The costliest copies are %s.")
                  : _ ("Those that changed most are %s."),
              lks_as_name (self, names[self->grew || names[0] == NULL] != NULL
@@ -112,6 +112,14 @@ lks_say_sync (LksWording *self)
                         : _ ("Syncs: blocking calls went from %s to %s{ a step}, which saves %s."),
              lks_as_count (self, finding->counts[0]), lks_as_count (self, finding->counts[1]),
              time);
+  if (finding->launches_block)
+    {
+      lks_say (self,
+               self->is_alone || self->grew
+                   ? _ ("Every launch waits for its kernel, as with CUDA_LAUNCH_BLOCKING=1.")
+                   : _ ("Every launch waited for its kernel, as with CUDA_LAUNCH_BLOCKING=1."));
+      return;
+    }
   say_sync_operator (self);
   lks_say_generated (self);
   lks_say_place (self);
@@ -127,6 +135,17 @@ lks_say_sync (LksWording *self)
              lks_as_time (self, finding->shares[0].time));
   if (lks_finding_has (finding, LKS_BY_COPY))
     say_copy_kinds (self);
+}
+
+/* Of a finding about copies or code. */
+void
+lks_say_syncs_beside (LksWording *self)
+{
+  const double *syncs = self->finding->syncs;
+
+  if (lks_get_sole (syncs) > 0)
+    lks_say (self, _ ("With that, calls that wait for the device went from %s to %s{ a step}."),
+             lks_as_count (self, syncs[0]), lks_as_count (self, syncs[1]));
 }
 
 static void
@@ -223,5 +242,6 @@ lks_say_copy (LksWording *self)
         _ ("The number of kernels changed alike, so the same work is done another number of times."));
   else if (!self->is_alone)
     say_copy_kinds (self);
+  lks_say_syncs_beside (self);
   lks_say_place (self);
 }

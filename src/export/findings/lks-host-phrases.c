@@ -278,6 +278,25 @@ say_unnamed_code (LksWording *self)
              lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
 }
 
+void
+lks_say_allocation (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+
+  lks_say (
+      self,
+      _ ("Allocation: the device’s wait for memory to be allocated and freed went from %s to %s{ a step}."),
+      lks_as_time (self, finding->own_times[0]), lks_as_time (self, finding->own_times[1]));
+  if (finding->shares[0].time == 0)
+    lks_say (self, _ ("It is spread over many calls."));
+  else
+    lks_say (self, _ ("The largest part is in %s, with %s."),
+             lks_as_name (self, finding->shares[0].name),
+             lks_as_time (self, finding->shares[0].time));
+  if (finding->shares[0].time != 0 && finding->call != LKS_NONE)
+    lks_say_caller (self);
+}
+
 static void
 say_how_often (LksWording *self)
 {
@@ -344,6 +363,7 @@ lks_say_host_code (LksWording *self)
   if (finding->call != LKS_NONE)
     lks_say_caller (self);
   lks_say_host_work (self);
+  lks_say_syncs_beside (self);
   say_how_often (self);
   if (lks_finding_has (finding, LKS_BY_INPUT))
     lks_say (self, _ ("That is a part of getting the next batch of input."));

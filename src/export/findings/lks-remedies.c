@@ -178,6 +178,8 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
 {
   if (finding->is_host_bound)
     return NULL;
+  if (finding->is_unaligned)
+    return _ ("Pad that size to a multiple of 64.");
   if (finding->layouts[0] != LKS_TENSORS_UNKNOWN)
     return _ ("Restore the earlier layout, as with memory_format or contiguous().");
   if ((mechanism == LKS_BY_KERNEL_SPEED || mechanism == LKS_BY_REPLACED) &&
@@ -286,6 +288,8 @@ are_syncs_explicit (const LksTimeDiff *time, gboolean is_alone)
 static const char *
 advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
+  if (finding->launches_block)
+    return _ ("Unset that, since it is for debugging only.");
   if (lks_finding_has (finding, LKS_BY_OVERLAP))
     return _ ("Read results back after that code, or a step later.");
   if (is_alone && lks_finding_is_mostly_host_code (finding))
@@ -404,6 +408,9 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
         return advise_on_work (finding, LKS_BY_SHAPES, time);
       if (finding->is_migration)
         return _ ("Prefetch the data, as with cudaMemPrefetchAsync, or make it on the device.");
+      if (lks_finding_has (finding, LKS_BY_SYNC))
+        return _ (
+            "Keep the data on the device, or copy it with non_blocking=True and pinned memory.");
       if (!is_alone &&
           finding->counts[1] / finding->counts[0] >= 2 * finding->bytes[1] / finding->bytes[0] &&
           finding->counts[0] > 0)

@@ -328,6 +328,13 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
         _ ("Replaced: work such as %s gave way to work such as %s, and went from %s to %s{ a step}."),
         lks_as_name (self, finding->texts[0]), lks_as_name (self, finding->texts[1]), before,
         after);
+  else if (finding->extra_kernel != NULL)
+    lks_say (
+        self,
+        self->grew
+            ? _ ("Other kernels: %s went from %s to %s{ a step}, as the same calls also run %s.")
+            : _ ("Other kernels: %s went from %s to %s{ a step}, as the same calls do without %s."),
+        what, before, after, lks_as_name (self, finding->extra_kernel));
   else if (mechanism == LKS_BY_REPLACED && strcmp (lks_as_name (self, finding->texts[0]),
                                                    lks_as_name (self, finding->texts[1])) == 0)
     lks_say (self, _ ("Other kernels: %s went from %s to %s{ a step}, with another variant of %s."),
@@ -370,6 +377,13 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
            finding->texts[1] == finding->work[1]->name)
     lks_say (self, _ ("The threads of a launch went from %s to %s."),
              lks_as_count (self, finding->threads[0]), lks_as_count (self, finding->threads[1]));
+  if (finding->is_unaligned)
+    lks_say (
+        self,
+        self->grew
+            ? _ ("That is about the same size, but no multiple of 8, so %s gave way to %s.")
+            : _ ("That is about the same size, but now a multiple of 8, so %s gave way to %s."),
+        lks_as_name (self, finding->work[0]->name), lks_as_name (self, finding->work[1]->name));
   if (mechanism == LKS_BY_SHAPES && lks_finding_has (finding, LKS_BY_PRECISION))
     lks_say (self, _ ("Its type also went from %s to %s."), lks_as_name (self, finding->texts[0]),
              lks_as_name (self, finding->texts[1]));
