@@ -85,6 +85,8 @@ say_mechanism (LksWording *self, LksMechanism mechanism)
     lks_say_communication (self, mechanism);
   else if (finding->is_compilation)
     lks_say_compilation (self);
+  else if (finding->is_of_breaks)
+    lks_say_graph_breaks (self);
   else if (finding->is_allocation)
     lks_say_allocation (self);
   else if (finding->is_autograd)

@@ -399,6 +399,13 @@ lks_vocabulary_only_allocates (const char *op)
   return g_str_has_prefix (op, "aten::empty");
 }
 
+/* One that works on tensors, and is not the framework's bookkeeping. */
+gboolean
+lks_vocabulary_is_tensor_operator (const char *op)
+{
+  return g_str_has_prefix (op, "aten::") && !lks_vocabulary_only_allocates (op);
+}
+
 gboolean
 lks_vocabulary_is_generated (const char *kernel)
 {

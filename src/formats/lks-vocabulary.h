@@ -91,6 +91,7 @@ gboolean lks_vocabulary_is_migration_to_host (const char *copy);
 gboolean lks_vocabulary_is_of_pytorch (const char *call);
 gboolean lks_vocabulary_opens_range (const char *function);
 gboolean lks_vocabulary_only_allocates (const char *op);
+gboolean lks_vocabulary_is_tensor_operator (const char *op);
 gboolean lks_vocabulary_loads_module (const char *call);
 gboolean lks_vocabulary_handles_graph (const char *call);
 gboolean lks_vocabulary_gathers_shards (const char *call);

@@ -65,11 +65,118 @@ test_new_range_of_one_rank (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "evaluate, which is new");
 }
 
+typedef struct
+{
+  int percents[2]; /* of each rank's kernels */
+  int loading;     /* on the second rank */
+  int n_buckets;
+  gboolean reduces_last;
+} Job;
+
+#define N_LAYERS 8
+#define TRANSFER 9000
+
+static void
+reduce_beside (Trace *rank, int start, int end, int elements)
+{
+  rank->correlation++;
+  add (rank, "cpu_op", "nccl:all_reduce", rank->host, rank->host + 10);
+  add (rank, "cuda_runtime", "cudaLaunchKernel", rank->host + 2, rank->host + 8);
+  rank->host += 10;
+  g_string_append_printf (
+      rank->text,
+      ",\n{'ph':'X','cat':'kernel','name':'ncclDevKernel_AllReduce','pid':1,'tid':2,'ts':%d,'dur':%d,'args':{'correlation':%d,'Collective name':'allreduce','In msg nelems':%d,'Out msg nelems':%d,'dtype':'Float'}}",
+      start, end - start, rank->correlation, elements, elements);
+}
+
+/* Gradients go in buckets on a stream of their own, which is busy for longer than the layers. */
+static const char *
+write_overlapped (const char *folder, Job job)
+{
+  static const char *const ops[] = { "aten::mm", "aten::add", "aten::mul", "aten::sum" };
+  Trace ranks[] = { begin_rank (0, 2), begin_rank (1, 2) };
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = ranks[0].host, ends[2] = { 0 };
+
+      add (&ranks[1], "user_annotation", "enumerate(DataLoader)", start,
+           ranks[1].host += job.loading + 1);
+      for (int layer = 1; layer <= N_LAYERS; layer++)
+        {
+          int n_due = job.reduces_last ? job.n_buckets * (layer == N_LAYERS)
+                                       : layer % (N_LAYERS / job.n_buckets) == 0;
+
+          for (int rank = 0; rank < 2; rank++)
+            launch (&ranks[rank], ops[layer % 4], ops[layer % 4] + strlen ("aten::"),
+                    10 * job.percents[rank] + step);
+          while (n_due-- > 0)
+            {
+              int starts[] = { MAX (ranks[0].device, ends[0]), MAX (ranks[1].device, ends[1]) };
+
+              ends[0] = ends[1] = MAX (starts[0], starts[1]) + TRANSFER / job.n_buckets;
+              for (int rank = 0; rank < 2; rank++)
+                reduce_beside (&ranks[rank], starts[rank], ends[rank], 8000 / job.n_buckets);
+            }
+        }
+      for (int rank = 0; rank < 2; rank++)
+        {
+          ranks[rank].device = ends[rank];
+          synchronize (&ranks[rank]);
+          mark (&ranks[rank], "ProfilerStep#", step, start);
+        }
+    }
+  return finish_ranks (ranks, 2, folder);
+}
+
+static LksTree *
+compare_to_even (const char *folder, Job job)
+{
+  return lks_test_diff_json (write_overlapped ("even", (Job){ { 100, 100 }, 0, 8, FALSE }),
+                             write_overlapped (folder, job));
+}
+
+static void
+test_wait_behind_compute (void)
+{
+  g_autoptr (LksTree) report = compare_to_even ("starved", (Job){ { 100, 100 }, 3000, 8, FALSE });
+
+  lks_assert_at (report, FIRST ("mechanisms"), "[imbalance, input]");
+  lks_assert_at (report, FIRST ("rank"), "1");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "Rank 1 holds up the others.");
+  assert_near (report, FIRST ("time_ns"), 3);
+  lks_assert_contains (lks_test_ask ("diff starved even"), "Rank 1 holds up the others less.");
+}
+
+static void
+test_clock_of_one_device (void)
+{
+  g_autoptr (LksTree) one = compare_to_even ("one", (Job){ { 190, 100 }, 0, 8, FALSE });
+  g_autoptr (LksTree) both = compare_to_even ("both", (Job){ { 190, 190 }, 0, 8, FALSE });
+
+  lks_assert_at (one, FIRST ("mechanisms"), "[imbalance, kernel-speed]");
+  lks_assert_at (one, FIRST ("rank"), "0");
+  lks_assert_contains (lks_test_text_at (one, FIRST ("remedy")), "power limit");
+  lks_assert_at (both, FIRST ("mechanisms"), "[uniform]");
+}
+
+static void
+test_buckets_after_the_last_layer (void)
+{
+  g_autoptr (LksTree) report = compare_to_even ("last", (Job){ { 100, 100 }, 0, 20, TRUE });
+
+  lks_assert_at (report, FIRST ("mechanisms"), "[buckets, overlap]");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "Start collectives earlier");
+}
+
 int
 main (int argc, char **argv)
 {
   lks_test_init (&argc, &argv);
   g_test_add_func ("/lateness/waiting-changes-hands", test_waiting_changes_hands);
   g_test_add_func ("/lateness/new-range-of-one-rank", test_new_range_of_one_rank);
+  g_test_add_func ("/lateness/wait-behind-compute", test_wait_behind_compute);
+  g_test_add_func ("/lateness/clock-of-one-device", test_clock_of_one_device);
+  g_test_add_func ("/lateness/buckets-after-the-last-layer", test_buckets_after_the_last_layer);
   return g_test_run ();
 }

@@ -258,6 +258,48 @@ test_code_with_its_own_sync (void)
   assert_says (report, "calls that wait for the device went from 1 to 3 a step");
 }
 
+/* With a break, each layer is a graph of its own, and the host checks its guards first. */
+static void
+write_compiled_layer (Trace *trace, int layer, int guarding)
+{
+  int start = trace->host += layer > 0 ? guarding : 1;
+
+  trace->host++;
+  launch (trace, "aten::mm", "gemm", 5);
+  if (layer == 0 || guarding > 0)
+    add (trace, "cpu_op", layer == 0 ? "Torch-Compiled Region: 0/0" : "Torch-Compiled Region: 1/0",
+         start, trace->host++);
+}
+
+static void
+test_graph_breaks (void)
+{
+  g_autoptr (LksTree) breaks = compare (write_compiled_layer, 0, 80);
+  g_autoptr (LksTree) code = compare (write_compiled_layer, 0, 2000);
+
+  assert_says (breaks, "calls of compiled graphs went from 1 to 8 a step");
+  lks_assert_contains (lks_test_text_at (breaks, FIRST ("remedy")), "graph_breaks");
+  assert_says (code, "Host code: ");
+}
+
+static void
+write_pooling_layer (Trace *trace, int layer, int on_host)
+{
+  launch (trace, "aten::mm", "gemm", 20);
+  if (on_host > 0)
+    operate (trace, "aten::avg_pool2d", on_host);
+  else
+    launch (trace, "aten::avg_pool2d", "avg_pool2d_kernel", 20);
+}
+
+static void
+test_operator_on_the_host (void)
+{
+  g_autoptr (LksTree) report = compare (write_pooling_layer, 0, 3000);
+
+  lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "computes on the host");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -271,5 +313,7 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime-findings/unaligned-size", test_unaligned_size);
   g_test_add_func ("/runtime-findings/fallback-in-some-layers", test_fallback_in_some_layers);
   g_test_add_func ("/runtime-findings/code-with-its-own-sync", test_code_with_its_own_sync);
+  g_test_add_func ("/runtime-findings/graph-breaks", test_graph_breaks);
+  g_test_add_func ("/runtime-findings/operator-on-the-host", test_operator_on_the_host);
   return g_test_run ();
 }

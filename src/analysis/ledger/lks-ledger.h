@@ -89,6 +89,8 @@ typedef struct
   LksMember *last_arrivals;
   LksRankTime *totals;   /* for each rank */
   double *work_counts;   /* likewise: its kernels, or else its operators, in the mean step */
+  double *own_times;     /* likewise: the part of the mean step that is not in collectives */
+  double *host_times;    /* likewise: what its host does not spend waiting for the device */
   LksRankLedger **ranks; /* NULL where it is shelved: see lks_ledger_open_rank() */
 } LksLedger;
 

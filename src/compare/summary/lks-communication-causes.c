@@ -165,6 +165,11 @@ add_traffic (LksSearch *self,
                    ? lks_search_weigh (self, *index)
                    : 0;
   finding->may_be_waiting = 2 * unsplit / finding->time > 1;
+  if (mechanism == LKS_BY_BUCKETS && self->has_device && !finding->may_be_waiting &&
+      (traffic->moving[1] - traffic->moving[0]) / (finding->own_times[1] - finding->own_times[0]) <
+          MIN_SPEED_SHARE &&
+      finding->waiting / finding->time < MIN_SPEED_SHARE)
+    lks_finding_add_mechanism (finding, LKS_BY_OVERLAP);
 }
 
 /* Without sizes: the collectives that came or went are those that gradients start, and all else

@@ -110,6 +110,7 @@ typedef struct
   double staging[LKS_N_SIDES]; /* idle time within the host's calls that copy, or its page faults */
   double waits[LKS_N_SIDES];   /* of the host for the device, if they are the evidence; else 0 */
   double longest[LKS_N_SIDES]; /* launch, if one holds most of a change in speed; else 0 */
+  double own_changes[2];       /* outside collectives, on the other ranks and on its own; or 0 */
   double backward_share;       /* of its time, that is in the backward pass of its place */
   double in_host_code;         /* the part of its time in which the device waits for plain code */
   double factor;               /* by which most operators or kernels are called more often, or 0 */
@@ -138,6 +139,9 @@ typedef struct
   gboolean is_autograd;     /* it is the cost of recording the operators in @counts for autograd */
   gboolean may_be_chance;   /* its steps are few, and one goes against it */
   gboolean is_of_casts;     /* most of its calls convert tensors */
+  gboolean is_wait_hidden;  /* much of the wait for its ranks shows as transfers or idling */
+  gboolean is_of_clock;     /* all kernels of its ranks changed alike */
+  gboolean is_of_breaks;    /* its counts are of the calls to compiled graphs */
   gboolean is_unaligned;    /* on its slower side, a size that hardly changed takes other kernels */
   gboolean is_allocation;   /* it claims all waiting for memory to be allocated and freed */
   gboolean launches_block;  /* most of its syncs are launches that wait for their kernels */

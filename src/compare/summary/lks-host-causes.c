@@ -75,12 +75,6 @@ find_standing_out (const LksSearch *self, LksClaim *claim)
   return most;
 }
 
-static gboolean
-is_idle_for_program (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_idle (self, index, NULL) && !is_profilers_own (self, index, NULL);
-}
-
 /* A loader without a finding of its own is a part of the host, if it changed like the rest. */
 static gboolean
 goes_with_loader (const LksSearch *self,
@@ -193,6 +187,7 @@ lks_search_host (LksSearch *self)
   lks_search_moved_wait (self);
   lks_search_blocking_launches (self);
   lks_search_allocation (self);
+  lks_search_graph_breaks (self);
   lks_search_host_code (self);
   if (self->has_device)
     {

@@ -43,6 +43,7 @@ void lks_search_measure_loader (const LksSearch *self, double times[LKS_N_SIDES]
 gboolean lks_search_is_unnamed_loader (const LksSearch *self, double change);
 void lks_search_size_of_graphs (LksSearch *self);
 void lks_search_launches (LksSearch *self);
+void lks_search_graph_breaks (LksSearch *self);
 void lks_search_compiled_code (LksSearch *self);
 void lks_search_dispatch (LksSearch *self);
 void lks_search_blocking_launches (LksSearch *self);
@@ -96,6 +97,12 @@ static inline gboolean
 is_profilers_own (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return lks_search_get (self, index)->leaf->gap == LKS_HELD_BY_PROFILER;
+}
+
+static inline gboolean
+is_idle_for_program (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && !is_profilers_own (self, index, NULL);
 }
 
 static inline gboolean

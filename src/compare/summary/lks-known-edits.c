@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: MIT
  */
 
+#include "compare/summary/lks-host-search.h"
 #include "compare/summary/lks-work-units.h"
 
 /* An edit explains a finding if it holds this share of it. */
@@ -11,6 +12,9 @@
 
 /* Recording an operator for a backward pass costs the host no more than this. */
 #define MAX_RECORDING_COST_NS 30000
+
+/* Likewise for a graph break, with its guards and the Python around it. */
+#define MAX_IDLE_A_BREAK_NS 300000
 
 /* Autograd is off where it records at most this share of what it does on the other side. */
 #define MAX_SHARE_STILL_RECORDED 0.1
@@ -246,4 +250,30 @@ lks_search_note_autograd (LksSearch *self)
       finding->is_autograd = TRUE;
       finding->may_hide_sizes = finding->spares_views = FALSE;
     }
+}
+
+/* Each graph break costs guards and Python between the same launches. Returns without a finding
+ * where launches or syncs changed too, since theirs names the graphs. */
+void
+lks_search_graph_breaks (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = NULL;
+  double n_graphs[LKS_N_SIDES], counts[LKS_N_SIDES], entries[LKS_N_SIDES] = { 0 };
+  LksFinding *finding;
+
+  get_launches (self, counts);
+  if (!self->has_device || !lks_search_count_graphs (self, n_graphs) ||
+      lks_counts_differ (counts, LAUNCHES_SHARE) || have_syncs_changed (self, counts))
+    return;
+  LKS_FOR_EACH_SIDE (side)
+    LKS_FOR_EACH (LksCall, call, self->time->ledgers[side]->calls->calls)
+      entries[side] += lks_vocabulary_is_compiled_region (call->name) ? call->count : 0;
+  claim = lks_search_select (self, is_idle_for_program, NULL);
+  if ((entries[1] - entries[0]) * MAX_IDLE_A_BREAK_NS / lks_search_get_change (self, claim) < 1 ||
+      lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
+    return;
+  finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
+  finding->is_of_breaks = TRUE;
+  memcpy (finding->n_graphs, n_graphs, sizeof n_graphs);
+  memcpy (finding->counts, entries, sizeof entries);
 }

@@ -1,4 +1,4 @@
-/* The findings about late ranks, and what they did for longer.
+/* The findings about late ranks: which there are, and what time they claim.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -8,9 +8,6 @@
 
 /* Lateness that merely grew with the step is not the cause of that. */
 #define MIN_GROWTH 1.5
-
-/* Nor is it if the other ranks changed by this share as much in the same call. */
-#define MIN_SHARED_CHANGE 0.7
 
 /* Between reruns on a processor, the wait for one rank changes by up to a quarter of the step. */
 #define MUCH_LATER 0.4
@@ -24,16 +21,14 @@
 /* The late rank's own time in a call is a part of the finding if the call has this share of it. */
 #define MIN_CALL_SHARE 0.02
 
-/* To time a call, a rank's events are opened. So many calls are tried, on so many ranks that are
- * late and as many that are not. */
-#define MAX_CALLS_TRIED 3
-#define MAX_RANKS_TIMED 8
-
 /* A call explains idling and waiting of at most so many times its own change. */
 #define MAX_STARVATION 1.5
 
 /* Waiting that changed by so many times less than that for another rank is its echo. */
 #define FAR_LATER 8
+
+/* Where the steps give no verdict, one host can by chance change the step by this share. */
+#define MAX_HOST_DRIFT 0.15
 
 static guint32 *
 index_pairs (const LksSearch *self, LksSide side)
@@ -89,143 +84,6 @@ add_own_time (const LksSearch *self, LksClaim *claim, double scale, gboolean inc
         g_array_append_val (claim, *index);
     }
 #undef KEY
-}
-
-/* What the late ranks did for longer. @counts are of their work if it moved there, and else NULL.
- */
-static void
-describe_cause (const LksSearch *self,
-                LksFinding *finding,
-                LksClaim *waiting,
-                const double *counts,
-                gboolean is_common_edit)
-{
-  double changes[LKS_N_MECHANISMS] = { 0 }, whole = lks_search_get_change (self, waiting);
-  LksMechanism main = LKS_BY_NOTHING;
-
-  LKS_FOR_EACH (guint32, index, waiting)
-    {
-      LksTime cause = lks_search_get (self, *index)->leaf->cause;
-      LksMechanism mechanism =
-          lks_leaf_is_lost_work (lks_search_get (self, *index)->leaf) ? LKS_BY_NOTHING
-          : cause == LKS_TIME_COMPUTE
-              ? (self->mechanisms[*index] != LKS_BY_NOTHING ? self->mechanisms[*index]
-                                                            : LKS_BY_KERNEL_SPEED)
-          : cause == LKS_TIME_COPIES ? LKS_BY_COPY
-          : cause != LKS_TIME_IDLE || self->reasons[*index] == LKS_REASON_UNRECORDED
-              ? LKS_BY_NOTHING
-          : self->reasons[*index] == LKS_REASON_INPUT ? LKS_BY_INPUT
-                                                      : LKS_BY_HOST_CODE;
-
-      changes[mechanism] += lks_search_weigh (self, *index) / whole;
-    }
-  changes[LKS_BY_NOTHING] /= SAME_ORDER;
-  for (LksMechanism mechanism = 0; mechanism < LKS_N_MECHANISMS; mechanism++)
-    main = changes[mechanism] > changes[main] ? mechanism : main;
-  if (counts != NULL && (main == LKS_BY_KERNEL_SPEED || main == LKS_BY_CALLS))
-    {
-      main = LKS_BY_CALLS;
-      memcpy (finding->counts, counts, sizeof finding->counts);
-    }
-  else if (is_common_edit)
-    main = LKS_BY_KERNEL_SPEED;
-  if (main != LKS_BY_NOTHING)
-    lks_finding_add_mechanism (finding, main);
-  if (main != LKS_BY_NOTHING && main != LKS_BY_INPUT && main != LKS_BY_HOST_CODE)
-    lks_search_list_shares (self, finding, waiting);
-}
-
-/* Adds the time of @call on one side to that of the mean late rank, and of the mean other one. */
-static void
-add_call_times (const LksSearch *self,
-                const LksLateRanks *ranks,
-                LksSide side,
-                guint32 call,
-                double times[2])
-{
-  const LksLedger *ledger = self->time->ledgers[side];
-  const guint32 *pairs = self->time->calls->indexes[side];
-  double sums[2] = { 0 }, n_ranks[2] = { 0 };
-
-  for (guint32 index = 0; index < ledger->steps->run->ranks->len; index++)
-    {
-      gboolean is_late = ranks->is_late[ranks->pairs[side][index]];
-
-      if (n_ranks[is_late] >= MAX_RANKS_TIMED)
-        continue;
-      n_ranks[is_late] += ledger->steps->counts[index];
-      sums[is_late] +=
-          lks_ledger_time_calls (ledger, index, pairs, call) * ledger->steps->n_counted;
-    }
-  for (int is_late = FALSE; is_late <= TRUE; is_late++)
-    times[is_late] += (side == LKS_CANDIDATE ? 1 : -1) * sums[is_late] / n_ranks[is_late];
-}
-
-/* Hosts that never wait for their devices drift apart. The one behind then looks late in a call
- * that changed on all of them. */
-static gboolean
-changed_on_all_ranks (const LksSearch *self, const LksLateRanks *ranks, LksClaim *waiting)
-{
-  g_autofree double *changes = lks_search_add_up_calls (self, waiting);
-  guint32 call = lks_search_descend (self, changes, LKS_ROOT_CALL);
-  double times[2] = { 0 }, of_host = 0;
-
-  LKS_FOR_EACH (guint32, index, waiting)
-    of_host += lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE
-                   ? lks_search_weigh (self, *index)
-                   : 0;
-  if (call == LKS_ROOT_CALL || of_host / changes[LKS_ROOT_CALL] < ALIKE_SHARE ||
-      lks_call_pairs_get (self->time->calls, call)->totals[LKS_CANDIDATE].n_syncs > 0)
-    return FALSE;
-  LKS_FOR_EACH_SIDE (side)
-    add_call_times (self, ranks, side, call, times);
-  return times[FALSE] / times[TRUE] >= MIN_SHARED_CHANGE &&
-         times[TRUE] / changes[LKS_ROOT_CALL] > 0;
-}
-
-/* A late host that has lost its lead keeps the others waiting in all that it does, and their full
- * queues slow their own launches. The cause is a call that launches nothing and changed on the late
- * ranks alone, by about as much as the step. LKS_NONE if there is none. */
-static guint32
-find_late_call (const LksSearch *self, const LksLateRanks *ranks, LksSide side, double *change)
-{
-  guint n_calls = self->time->calls->pairs->len;
-  g_autofree double *shares = g_new0 (double, n_calls);
-  double whole = lks_time_diff_get_change (self->time),
-         scale = lks_search_get_scale_of_waiting (self, ranks->is_late, side);
-
-  if (self->is_alone || !self->has_device || (whole > 0) != (side == LKS_CANDIDATE))
-    return LKS_NONE;
-  for (guint32 i = 1; i < n_calls; i++)
-    {
-      const LksCallPair *pair = get_pair (self, i);
-
-      if (pair->totals[0].n_launches + pair->totals[1].n_launches == 0 &&
-          !lks_call_pair_get_latest (pair)->is_in_operator)
-        shares[i] = (get_own_time (&pair->totals[1]) - get_own_time (&pair->totals[0])) / whole;
-    }
-  for (int n_tried = 0; n_tried < MAX_CALLS_TRIED; n_tried++)
-    {
-      guint32 call = LKS_ROOT_CALL;
-      double times[2] = { 0 };
-
-      for (guint32 i = 1; i < n_calls; i++)
-        call = shares[i] > shares[call] ? i : call;
-
-      /* The late ranks are this share of all. */
-      if (!(shares[call] > MIN_OWN_SHARE * (1 - 1 / scale)))
-        break;
-      call = lks_search_descend (self, shares, call);
-      LKS_FOR_EACH_SIDE (each)
-        add_call_times (self, ranks, each, call, times);
-      *change = times[TRUE];
-      if (times[TRUE] / whole >= MIN_OWN_SHARE &&
-          fabs (times[FALSE]) * SAME_ORDER <= fabs (times[TRUE]))
-        return call;
-      for (; call != LKS_NONE; call = get_pair (self, call)->parent)
-        shares[call] = 0;
-    }
-  return LKS_NONE;
 }
 
 static gboolean
@@ -374,45 +232,15 @@ has_only_changed_hands (const LksSearch *self, const double waits[LKS_N_SIDES])
           all / lks_time_diff_get_change (self->time) < 1.0 / SAME_ORDER);
 }
 
-static void
-add_late (LksSearch *self, const LksLateRanks *ranks, LksSide side, gboolean is_usually_late)
+/* @times are of the waiting for them. */
+static LksFinding *
+add_finding (LksSearch *self,
+             const LksLateRanks *ranks,
+             LksSide side,
+             LksClaim *claim,
+             const double times[LKS_N_SIDES])
 {
-  g_autoptr (LksClaim) waiting = lks_search_select (self, waits_for_late, ranks);
-  g_autoptr (LksClaim) claim = NULL;
-  double times[LKS_N_SIDES], of_call = 0,
-                             scale = lks_search_get_scale_of_waiting (self, ranks->is_late, side);
-  double counts[LKS_N_SIDES];
-  gboolean has_moved = has_work_moved (self, ranks, side, counts);
-  gboolean is_common = is_in_common_edit (self, ranks, waiting);
-  LksSide other = LKS_OTHER_SIDE (side);
   LksFinding *finding;
-  LksSignal signal;
-  guint32 call;
-
-  lks_search_add_up (self, waiting, times);
-  if (!self->is_alone &&
-      (times[side] <= times[other] || times[side] / self->time->means[side] <
-                                          MIN_GROWTH * times[other] / self->time->means[other]))
-    return;
-  call = find_late_call (self, ranks, side, &of_call);
-  if (call == LKS_NONE && !self->is_alone && self->has_device &&
-      ((!has_moved && has_only_changed_hands (self, times)) ||
-       changed_on_all_ranks (self, ranks, waiting)))
-    return;
-  claim = call != LKS_NONE ? select_starvation (self, of_call) : NULL;
-  if (claim == NULL || lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
-    {
-      g_clear_pointer (&claim, g_array_unref);
-      claim = g_array_copy (waiting);
-      add_own_time (self, claim, scale, has_moved ? has_work_grown (self, waiting) : !is_common);
-    }
-  signal = lks_search_test (self, claim);
-  if ((self->is_alone ? !is_usually_late && signal != LKS_SIGNAL_STALL
-                      : signal == LKS_SIGNAL_NOISE) ||
-      !(has_moved || lks_search_is_beyond_mood (self, claim) ||
-        is_much_later (self, times, scale) ||
-        (!is_common && is_for_other_work (self, waiting, scale))))
-    return;
 
   finding = lks_search_add (
       self, side == LKS_CANDIDATE || self->is_alone ? LKS_FINDING_STRAGGLER : LKS_FINDING_PUNCTUAL,
@@ -437,20 +265,168 @@ add_late (LksSearch *self, const LksLateRanks *ranks, LksSide side, gboolean is_
   if (self->is_alone)
     finding->time = round (finding->amounts[side]);
   finding->pair = lks_search_find_late_example (self, ranks, side, finding->steps[side]);
-  if (call == LKS_NONE)
-    describe_cause (self, finding, waiting, has_moved ? counts : NULL, is_common);
-  else
+  return finding;
+}
+
+/* A rank that waits for a slow link is not what keeps the next one waiting. */
+static gboolean
+is_mostly_for_transfers (const LksSearch *self, LksClaim *waiting)
+{
+  double transfers = 0;
+
+  LKS_FOR_EACH (guint32, index, waiting)
+    if (lks_search_get (self, *index)->leaf->cause == LKS_TIME_TRANSFER)
+      transfers += lks_search_weigh (self, *index);
+  return !self->is_alone && transfers / lks_search_get_change (self, waiting) >= ALIKE_SHARE;
+}
+
+static void
+add_late (LksSearch *self, const LksLateRanks *ranks, LksSide side, gboolean is_usually_late)
+{
+  g_autoptr (LksClaim) waiting = lks_search_select (self, waits_for_late, ranks);
+  g_autoptr (LksClaim) claim = NULL;
+  double times[LKS_N_SIDES], of_call = 0,
+                             scale = lks_search_get_scale_of_waiting (self, ranks->is_late, side);
+  double counts[LKS_N_SIDES];
+  gboolean has_moved = has_work_moved (self, ranks, side, counts);
+  gboolean is_common = is_in_common_edit (self, ranks, waiting);
+  LksSide other = LKS_OTHER_SIDE (side);
+  LksFinding *finding;
+  LksSignal signal;
+  guint32 call;
+
+  lks_search_add_up (self, waiting, times);
+  if (!self->is_alone && (times[side] <= times[other] ||
+                          times[side] / self->time->means[side] <
+                              MIN_GROWTH * times[other] / self->time->means[other] ||
+                          is_mostly_for_transfers (self, waiting)))
+    return;
+  call = lks_search_find_late_call (self, ranks, side, &of_call);
+  if (call == LKS_NONE && !self->is_alone && self->has_device &&
+      ((!has_moved && has_only_changed_hands (self, times)) ||
+       lks_search_has_call_changed_on_all_ranks (self, ranks, waiting)))
+    return;
+  claim = call != LKS_NONE ? select_starvation (self, of_call) : NULL;
+  if (claim == NULL || lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     {
-      lks_finding_add_mechanism (
-          finding, lks_call_pair_get_latest (get_pair (self, call))->context & LKS_MEANS_INPUT
-                       ? LKS_BY_INPUT
-                       : LKS_BY_HOST_CODE);
-      lks_search_set_place (self, finding, call);
+      g_clear_pointer (&claim, g_array_unref);
+      claim = g_array_copy (waiting);
+      add_own_time (self, claim, scale, has_moved ? has_work_grown (self, waiting) : !is_common);
     }
-  if (finding->call == LKS_NONE && finding->newcomer != LKS_NONE)
-    lks_search_set_place (self, finding, finding->newcomer);
-  if (finding->call != LKS_NONE && lks_finding_has (finding, LKS_BY_HOST_CODE))
-    lks_search_name_host_work (self, finding, claim);
+  signal = lks_search_test (self, claim);
+  if ((self->is_alone ? !is_usually_late && signal != LKS_SIGNAL_STALL
+                      : signal == LKS_SIGNAL_NOISE) ||
+      !(has_moved || lks_search_is_beyond_mood (self, claim) ||
+        is_much_later (self, times, scale) ||
+        (!is_common && is_for_other_work (self, waiting, scale))))
+    return;
+
+  finding = add_finding (self, ranks, side, claim, times);
+  if (call == LKS_NONE)
+    lks_search_describe_lateness (self, finding, waiting, has_moved ? counts : NULL, is_common);
+  else
+    lks_search_blame_late_call (self, finding, call);
+  lks_search_complete_late_place (self, finding, claim);
+}
+
+static gboolean
+is_own_time (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return !is_not_own_work (self, index, NULL) ||
+         lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE;
+}
+
+/* Hosts drift apart from run to run, far more than devices do. */
+static gboolean
+may_be_any_host (const LksSearch *self, LksClaim *own, const gboolean *is_changed)
+{
+  double idle = 0;
+
+  LKS_FOR_EACH (guint32, index, own)
+    if (lks_search_get (self, *index)->leaf->part == LKS_TIME_IDLE)
+      idle += lks_search_weigh (self, *index);
+  return idle / lks_search_get_change (self, own) > ALIKE_SHARE &&
+         ((self->time->pace < LKS_PACE_SLOWER &&
+           !lks_counts_differ (self->time->means, MAX_HOST_DRIFT)) ||
+          lks_search_have_all_hosts_changed (self, is_changed));
+}
+
+/* Idling and copies have no mechanism. */
+static gboolean
+is_own_time_by (const LksSearch *self, guint32 index, gconstpointer mechanism)
+{
+  return is_own_time (self, index, NULL) &&
+         (mechanism == NULL || self->mechanisms[index] == *(const LksMechanism *) mechanism);
+}
+
+/* If the other ranks changed by as much as @of_others, that is another edit. Then this is only the
+ * sort of time that changed most. */
+static LksClaim *
+select_own_change (const LksSearch *self, double of_others)
+{
+  g_autoptr (LksClaim) own = lks_search_select (self, is_own_time_by, NULL);
+  double shares[LKS_N_MECHANISMS] = { 0 }, whole = lks_time_diff_get_change (self->time);
+  LksMechanism main = LKS_BY_NOTHING;
+
+  if (fabs (of_others) < self->least)
+    return g_steal_pointer (&own);
+  LKS_FOR_EACH (guint32, index, own)
+    shares[self->mechanisms[*index]] += lks_search_weigh (self, *index) / whole;
+  for (LksMechanism mechanism = 0; mechanism < LKS_N_MECHANISMS; mechanism++)
+    main = shares[mechanism] > shares[main] ? mechanism : main;
+  return lks_search_select (self, is_own_time_by, &main);
+}
+
+static gboolean
+is_in_collective (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return !is_own_time (self, index, NULL);
+}
+
+/* Where only some ranks changed, all else follows from that. */
+static gboolean
+add_changed (LksSearch *self, const LksLateRanks late[LKS_N_SIDES])
+{
+  g_autofree gboolean *is_changed = g_new0 (gboolean, self->diff->ranks->len + 1);
+  LksLateRanks ranks = { is_changed, { late->pairs[0], late->pairs[1] } };
+  g_autoptr (LksClaim) claim = NULL;
+  g_autoptr (LksClaim) own = NULL;
+  g_autoptr (LksClaim) waiting = NULL;
+  g_autofree double *of_calls = NULL;
+  double changes[2], times[LKS_N_SIDES], counts[LKS_N_SIDES];
+  LksFinding *finding;
+  LksSide side;
+  guint32 call;
+
+  if (self->is_alone || self->is_processor ||
+      !lks_search_find_changed_ranks (self, is_changed, changes))
+    return FALSE;
+  side = lks_search_get_longer_side (self, changes[TRUE]);
+  own = select_own_change (self, changes[FALSE]);
+  claim =
+      g_array_append_vals (lks_search_select (self, is_in_collective, NULL), own->data, own->len);
+  if (lks_search_get_change (self, claim) / lks_time_diff_get_change (self->time) < MOST ||
+      lks_search_test (self, claim) == LKS_SIGNAL_NOISE || may_be_any_host (self, own, is_changed))
+    return FALSE;
+  waiting = lks_search_select (self, waits_for_late, &ranks);
+  lks_search_add_up (self, waiting, times);
+  finding = add_finding (self, &ranks, side, claim, times);
+  finding->is_wait_hidden =
+      (finding->amounts[1] - finding->amounts[0]) / finding->time < MOST ||
+      memcmp (is_changed, late[side].is_late, self->diff->ranks->len * sizeof *is_changed) != 0;
+  memcpy (finding->own_changes, changes, sizeof changes);
+  of_calls = lks_search_add_up_calls (self, own);
+  lks_search_locate (self, finding, of_calls);
+  lks_search_find_newcomer (self, finding, of_calls);
+  call = lks_search_find_late_call (self, &ranks, side, &(double){ 0 });
+  if (call == LKS_NONE)
+    lks_search_describe_lateness (
+        self, finding, own, has_work_moved (self, &ranks, side, counts) ? counts : NULL, FALSE);
+  else
+    lks_search_blame_late_call (self, finding, call);
+  lks_search_complete_late_place (self, finding, claim);
+  finding->is_of_clock = self->mood.is_uniform && lks_finding_has (finding, LKS_BY_KERNEL_SPEED);
+  return TRUE;
 }
 
 void
@@ -474,9 +450,11 @@ lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
 
   /* A rank that is late now and then can be the cause of a change all the same. One that is a
    * little late only while no other is very late is just the last of even ranks. */
-  LKS_FOR_EACH_SIDE (side)
-    if (self->time->steps[side] != NULL && waits[side] * FAR_LATER >= waits[LKS_OTHER_SIDE (side)])
-      add_late (self, &ranks[side], side, is_usually_late[side]);
+  if (!add_changed (self, ranks))
+    LKS_FOR_EACH_SIDE (side)
+      if (self->time->steps[side] != NULL &&
+          waits[side] * FAR_LATER >= waits[LKS_OTHER_SIDE (side)])
+        add_late (self, &ranks[side], side, is_usually_late[side]);
   LKS_FOR_EACH_SIDE (side)
     if (!is_usually_late[side])
       memset (is_late[side], 0, self->diff->ranks->len * sizeof (gboolean));

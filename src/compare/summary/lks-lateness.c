@@ -7,6 +7,12 @@
 #define MIN_SHARE_OF_STEPS 0.6
 #define MIN_LEAD 2
 
+/* Some ranks alone have changed if the others' own time changed by at most this share of theirs. */
+#define MAX_SHARE_OF_OTHERS 0.2
+
+/* That explains the step's change if the two are within this factor. */
+#define MAX_FACTOR_TO_STEP 1.6
+
 /* From the mean over all ranks to the mean over those that wait. */
 double
 lks_search_get_scale_of_waiting (const LksSearch *self, const gboolean *is_late, LksSide side)
@@ -95,6 +101,65 @@ lks_search_find_late (const LksSearch *self,
   return in_ledger > 0 &&
          is_usual (self, &(LksLateRanks){ is_late, { ranks->pairs[0], ranks->pairs[1] } }, side,
                    in_ledger);
+}
+
+/* Of the time that a pair of ranks spends outside collectives; NAN unless both have a record. */
+static double
+get_own_change (const LksSearch *self, guint32 pair)
+{
+  const guint32 *ranks = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides;
+
+  LKS_FOR_EACH_SIDE (side)
+    if (ranks[side] == LKS_NONE || !self->time->steps[side]->counts[ranks[side]] ||
+        !self->time->ledgers[side]->totals[ranks[side]].has_work)
+      return NAN;
+  return self->time->ledgers[1]->own_times[ranks[1]] - self->time->ledgers[0]->own_times[ranks[0]];
+}
+
+/* Compute can hide the wait for a rank, and then has less of itself left to hide the transfers. So
+ * this goes by each rank's own time: it marks those on which that alone changed, and by about as
+ * much as the step. @changes gets that of the mean other rank, and of the mean marked one. */
+gboolean
+lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, double changes[2])
+{
+  double whole = lks_time_diff_get_change (self->time), most = 0, counts[2] = { 0 }, scatter = 0;
+
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    {
+      if (isnan (get_own_change (self, i)))
+        return FALSE;
+      most = fmax (most, get_own_change (self, i) / whole);
+    }
+  changes[FALSE] = changes[TRUE] = 0;
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    {
+      is_changed[i] = get_own_change (self, i) / whole >= ALIKE_SHARE * most;
+      counts[is_changed[i]]++;
+      changes[is_changed[i]] += get_own_change (self, i);
+      scatter += is_changed[i] ? 0 : fabs (get_own_change (self, i));
+    }
+  changes[FALSE] /= counts[FALSE];
+  changes[TRUE] /= counts[TRUE];
+  return counts[TRUE] <= counts[FALSE] &&
+         fabs (log (changes[TRUE] / whole)) <= log (MAX_FACTOR_TO_STEP) &&
+         scatter / counts[FALSE] <= MAX_SHARE_OF_OTHERS * fabs (changes[TRUE]);
+}
+
+/* Of hosts that all take longer, the one with least lead is the first to let its device idle. */
+gboolean
+lks_search_have_all_hosts_changed (const LksSearch *self, const gboolean *is_changed)
+{
+  double changes[2] = { 0 }, counts[2] = { 0 };
+
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    {
+      const guint32 *ranks = LKS_AT (self->diff->ranks, LksRankPair, i)->sides;
+
+      counts[is_changed[i]]++;
+      changes[is_changed[i]] += self->time->ledgers[1]->host_times[ranks[1]] -
+                                self->time->ledgers[0]->host_times[ranks[0]];
+    }
+  return !(changes[FALSE] / counts[FALSE] / (changes[TRUE] / counts[TRUE]) < ALIKE_SHARE);
 }
 
 /* In a typical step, the meeting at which another rank waited longest for a late one. */

@@ -14,6 +14,10 @@
 /* Ranks are late alike if they are waited for this share as long as the latest. */
 #define ALIKE_SHARE 0.5
 
+/* To time a call, a rank's events are opened. That is done for so many ranks that are late, and as
+ * many that are not. */
+#define MAX_RANKS_TIMED 8
+
 typedef struct
 {
   const gboolean *is_late;     /* for each pair of ranks */
@@ -26,7 +30,25 @@ gboolean lks_search_find_late (const LksSearch *self,
                                const LksLateRanks *ranks,
                                LksSide side,
                                gboolean *is_late);
+gboolean
+lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, double changes[2]);
+gboolean lks_search_have_all_hosts_changed (const LksSearch *self, const gboolean *is_changed);
 guint32 lks_search_find_late_example (const LksSearch *self,
                                       const LksLateRanks *ranks,
                                       LksSide side,
                                       guint32 step);
+
+void lks_search_describe_lateness (const LksSearch *self,
+                                   LksFinding *finding,
+                                   LksClaim *waiting,
+                                   const double *counts,
+                                   gboolean is_common_edit);
+gboolean lks_search_has_call_changed_on_all_ranks (const LksSearch *self,
+                                                   const LksLateRanks *ranks,
+                                                   LksClaim *waiting);
+guint32 lks_search_find_late_call (const LksSearch *self,
+                                   const LksLateRanks *ranks,
+                                   LksSide side,
+                                   double *change);
+void lks_search_blame_late_call (const LksSearch *self, LksFinding *finding, guint32 call);
+void lks_search_complete_late_place (const LksSearch *self, LksFinding *finding, LksClaim *claim);

@@ -11,6 +11,25 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+static void
+say_pace (LksWording *self, const char *ranks)
+{
+  const LksFinding *finding = self->finding;
+  g_autofree char *of_own = lks_format_change (finding->own_changes[TRUE], LKS_UNIT_TIME);
+  g_autofree char *of_others = lks_format_change (finding->own_changes[FALSE], LKS_UNIT_TIME);
+
+  lks_say (self,
+           self->grew ? ngettext ("Rank %s holds up the others.", "Ranks %s hold up the others.",
+                                  finding->ranks->len)
+                      : ngettext ("Rank %s holds up the others less.",
+                                  "Ranks %s hold up the others less.", finding->ranks->len),
+           ranks);
+  lks_say (
+      self,
+      _ ("The time outside collectives changed by %s{ a step} there, and by %s on the other ranks, which spend the difference in collectives."),
+      of_own, of_others);
+}
+
 void
 lks_say_imbalance (LksWording *self)
 {
@@ -26,6 +45,8 @@ lks_say_imbalance (LksWording *self)
              ngettext ("Rank %s is late: the others wait %s for it{ in a step}.",
                        "Ranks %s are late: the others wait %s for them{ in a step}.", n_ranks),
              ranks, wait);
+  else if (finding->is_wait_hidden)
+    say_pace (self, ranks);
   else if (finding->kind == LKS_FINDING_STRAGGLER)
     lks_say (self,
              ngettext ("Rank %s has become late: the others wait %s longer for it{ in a step}.",
@@ -41,7 +62,9 @@ lks_say_imbalance (LksWording *self)
 
   if (self->is_alone)
     lks_say (self, _ ("The mean rank waits %s."), lks_as_time (self, finding->waiting));
-  if (finding->shares[0].time != 0)
+  if (finding->is_of_clock)
+    lks_say (self, _ ("The same kernels changed speed there, all of them alike."));
+  else if (finding->shares[0].time != 0)
     {
       lks_say (self,
                finding->shares[0].name != NULL ? _ ("The difference is in %s.")
@@ -72,6 +95,8 @@ lks_say_imbalance (LksWording *self)
     }
   else if (lks_finding_has (finding, LKS_BY_INPUT))
     lks_say (self, _ ("The difference is in loading input."));
+  else if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->reason == LKS_REASON_ALLOCATION)
+    lks_say (self, _ ("Most of the time goes to allocating and freeing memory."));
   else if (lks_finding_has (finding, LKS_BY_HOST_CODE))
     {
       lks_say (self, _ ("The difference is on the host, and in no one call that the trace names."));
@@ -172,6 +197,11 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
   if (self->is_alone && 2 * finding->waiting > finding->time)
     lks_say (self, _ ("Of that, %s is waiting for other ranks to arrive."),
              lks_as_time (self, finding->waiting));
+  if (mechanism == LKS_BY_BUCKETS && lks_finding_has (finding, LKS_BY_OVERLAP))
+    lks_say (self,
+             self->grew ? _ ("They run for %s → %s, but less of that is beside compute.")
+                        : _ ("They run for %s → %s, but more of that is beside compute."),
+             lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
   if (mechanism == LKS_BY_CALLS)
     lks_say_place (self);
   if (mechanism == LKS_BY_CALLS && isnan (finding->bytes[0] + finding->bytes[1]) &&

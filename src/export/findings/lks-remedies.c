@@ -28,6 +28,20 @@ copies_pageable_memory (const LksFinding *finding, const LksTimeDiff *time)
   return FALSE;
 }
 
+/* An operator of the framework's own that launches nothing, in a run that has a device. */
+static gboolean
+computes_on_host (const LksFinding *finding, const LksTimeDiff *time)
+{
+  LksSide side = time->steps[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
+  const LksCall *call =
+      finding->call != LKS_NONE ? lks_time_diff_get_call (time, finding->call) : NULL;
+
+  return call != NULL && finding->reason == LKS_REASON_HOST_CODE && time->steps[side]->has_device &&
+         call->role == LKS_ROLE_OPERATOR && lks_vocabulary_is_tensor_operator (call->name) &&
+         !(call->context & LKS_MEANS_CAST) &&
+         lks_call_pairs_get (time->calls, finding->call)->totals[side].n_launches == 0;
+}
+
 static const char *
 advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
@@ -57,6 +71,8 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
       if (copies_pageable_memory (finding, time) && !lks_finding_is_called_otherwise (finding))
         return _ (
             "The host waits in that copy, so use pinned memory, or keep the data on the device.");
+      if (computes_on_host (finding, time))
+        return _ ("That operator computes on the host, so move its tensors to the device.");
       if (lks_finding_is_called_otherwise (finding))
         return _ ("Call it less often, or for more data at a time.");
       return finding->call != LKS_NONE && !isnan (finding->counts[0])
@@ -81,8 +97,13 @@ may_be_pipeline (const LksTimeDiff *time)
 static const char *
 advise_on_ranks (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
+  if (finding->is_of_clock)
+    return _ (
+        "Check the clocks, power limit and temperature of that device, and what else runs on it.");
   if (lks_finding_has (finding, LKS_BY_INPUT))
     return _ ("Check that rank’s data, and how many cores its loader has.");
+  if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->reason == LKS_REASON_ALLOCATION)
+    return advise_on_host (finding, time, is_alone);
   if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->call != LKS_NONE)
     return _ ("Make that code faster, or move it out of the step.");
   if (lks_finding_has (finding, LKS_BY_HOST_CODE))
@@ -112,6 +133,9 @@ advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
   switch (mechanism)
     {
     case LKS_BY_BUCKETS:
+      if (finding->counts[1] > finding->counts[0] && lks_finding_has (finding, LKS_BY_OVERLAP))
+        return _ (
+            "Start collectives earlier and wait for them later, so that compute runs beside them.");
       if (finding->counts[1] > finding->counts[0] && !is_about (finding, LKS_KIND_ALL_REDUCE))
         return _ ("Send the data in fewer and larger collectives; with FSDP, shard whole layers.");
       return finding->counts[1] > finding->counts[0]

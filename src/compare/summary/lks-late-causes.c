@@ -1,0 +1,189 @@
+/* What late ranks did for longer.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-host-search.h"
+#include "compare/summary/lks-lateness.h"
+
+/* A call is not why ranks are late if the others changed by this share as much in it. */
+#define MIN_SHARED_CHANGE 0.7
+
+/* So many calls are timed, to find the one that made them late. */
+#define MAX_CALLS_TRIED 3
+
+/* What the late ranks did for longer. @counts are of their work if it moved there, and else NULL.
+ */
+void
+lks_search_describe_lateness (const LksSearch *self,
+                              LksFinding *finding,
+                              LksClaim *waiting,
+                              const double *counts,
+                              gboolean is_common_edit)
+{
+  double changes[LKS_N_MECHANISMS] = { 0 }, whole = lks_search_get_change (self, waiting);
+  LksMechanism main = LKS_BY_NOTHING;
+
+  LKS_FOR_EACH (guint32, index, waiting)
+    {
+      LksTime cause = lks_search_get (self, *index)->leaf->cause;
+      LksMechanism mechanism =
+          lks_leaf_is_lost_work (lks_search_get (self, *index)->leaf) ? LKS_BY_NOTHING
+          : cause == LKS_TIME_COMPUTE
+              ? (self->mechanisms[*index] != LKS_BY_NOTHING ? self->mechanisms[*index]
+                                                            : LKS_BY_KERNEL_SPEED)
+          : cause == LKS_TIME_COPIES ? LKS_BY_COPY
+          : cause != LKS_TIME_IDLE || self->reasons[*index] == LKS_REASON_UNRECORDED
+              ? LKS_BY_NOTHING
+          : self->reasons[*index] == LKS_REASON_INPUT ? LKS_BY_INPUT
+                                                      : LKS_BY_HOST_CODE;
+
+      changes[mechanism] += lks_search_weigh (self, *index) / whole;
+    }
+  changes[LKS_BY_NOTHING] /= SAME_ORDER;
+  for (LksMechanism mechanism = 0; mechanism < LKS_N_MECHANISMS; mechanism++)
+    main = changes[mechanism] > changes[main] ? mechanism : main;
+  if (counts != NULL && (main == LKS_BY_KERNEL_SPEED || main == LKS_BY_CALLS))
+    {
+      main = LKS_BY_CALLS;
+      memcpy (finding->counts, counts, sizeof finding->counts);
+    }
+  else if (is_common_edit)
+    main = LKS_BY_KERNEL_SPEED;
+  if (main != LKS_BY_NOTHING)
+    lks_finding_add_mechanism (finding, main);
+  if (main != LKS_BY_NOTHING && main != LKS_BY_INPUT && main != LKS_BY_HOST_CODE)
+    lks_search_list_shares (self, finding, waiting);
+}
+
+/* Adds the time of @call on one side to that of the mean late rank, and of the mean other one. */
+static void
+add_call_times (const LksSearch *self,
+                const LksLateRanks *ranks,
+                LksSide side,
+                guint32 call,
+                double times[2])
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  const guint32 *pairs = self->time->calls->indexes[side];
+  double sums[2] = { 0 }, n_ranks[2] = { 0 };
+
+  for (guint32 index = 0; index < ledger->steps->run->ranks->len; index++)
+    {
+      gboolean is_late = ranks->is_late[ranks->pairs[side][index]];
+
+      if (n_ranks[is_late] >= MAX_RANKS_TIMED)
+        continue;
+      n_ranks[is_late] += ledger->steps->counts[index];
+      sums[is_late] +=
+          lks_ledger_time_calls (ledger, index, pairs, call) * ledger->steps->n_counted;
+    }
+  for (int is_late = FALSE; is_late <= TRUE; is_late++)
+    times[is_late] += (side == LKS_CANDIDATE ? 1 : -1) * sums[is_late] / n_ranks[is_late];
+}
+
+/* Hosts that never wait for their devices drift apart. The one behind then looks late in a call
+ * that changed on all of them. */
+gboolean
+lks_search_has_call_changed_on_all_ranks (const LksSearch *self,
+                                          const LksLateRanks *ranks,
+                                          LksClaim *waiting)
+{
+  g_autofree double *changes = lks_search_add_up_calls (self, waiting);
+  guint32 call = lks_search_descend (self, changes, LKS_ROOT_CALL);
+  double times[2] = { 0 }, of_host = 0;
+
+  LKS_FOR_EACH (guint32, index, waiting)
+    of_host += lks_search_get (self, *index)->leaf->cause == LKS_TIME_IDLE
+                   ? lks_search_weigh (self, *index)
+                   : 0;
+  if (call == LKS_ROOT_CALL || of_host / changes[LKS_ROOT_CALL] < ALIKE_SHARE ||
+      lks_call_pairs_get (self->time->calls, call)->totals[LKS_CANDIDATE].n_syncs > 0)
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    add_call_times (self, ranks, side, call, times);
+  return times[FALSE] / times[TRUE] >= MIN_SHARED_CHANGE &&
+         times[TRUE] / changes[LKS_ROOT_CALL] > 0;
+}
+
+/* A late host that has lost its lead keeps the others waiting in all that it does, and their full
+ * queues slow their own launches. The cause is a call that launches nothing and changed on the late
+ * ranks alone, by about as much as the step. LKS_NONE if there is none. */
+guint32
+lks_search_find_late_call (const LksSearch *self,
+                           const LksLateRanks *ranks,
+                           LksSide side,
+                           double *change)
+{
+  guint n_calls = self->time->calls->pairs->len;
+  g_autofree double *shares = g_new0 (double, n_calls);
+  double whole = lks_time_diff_get_change (self->time),
+         scale = lks_search_get_scale_of_waiting (self, ranks->is_late, side);
+
+  if (self->is_alone || !self->has_device || (whole > 0) != (side == LKS_CANDIDATE))
+    return LKS_NONE;
+  for (guint32 i = 1; i < n_calls; i++)
+    {
+      const LksCallPair *pair = get_pair (self, i);
+
+      if (pair->totals[0].n_launches + pair->totals[1].n_launches == 0 &&
+          !lks_call_pair_get_latest (pair)->is_in_operator)
+        shares[i] = (get_own_time (&pair->totals[1]) - get_own_time (&pair->totals[0])) / whole;
+    }
+  for (int n_tried = 0; n_tried < MAX_CALLS_TRIED; n_tried++)
+    {
+      guint32 call = LKS_ROOT_CALL;
+      double times[2] = { 0 };
+
+      for (guint32 i = 1; i < n_calls; i++)
+        call = shares[i] > shares[call] ? i : call;
+
+      /* The late ranks are this share of all. */
+      if (!(shares[call] > MIN_OWN_SHARE * (1 - 1 / scale)))
+        break;
+      call = lks_search_descend (self, shares, call);
+      LKS_FOR_EACH_SIDE (each)
+        add_call_times (self, ranks, each, call, times);
+      *change = times[TRUE];
+      if (times[TRUE] / whole >= MIN_OWN_SHARE &&
+          fabs (times[FALSE]) * SAME_ORDER <= fabs (times[TRUE]))
+        return call;
+      for (; call != LKS_NONE; call = get_pair (self, call)->parent)
+        shares[call] = 0;
+    }
+  return LKS_NONE;
+}
+
+void
+lks_search_blame_late_call (const LksSearch *self, LksFinding *finding, guint32 call)
+{
+  lks_finding_add_mechanism (finding, lks_call_pair_get_latest (get_pair (self, call))->context &
+                                              LKS_MEANS_INPUT
+                                          ? LKS_BY_INPUT
+                                          : LKS_BY_HOST_CODE);
+  lks_search_set_place (self, finding, call);
+}
+
+/* A host that is slower all over is so in the call that launches nearly everything. */
+static gboolean
+is_whole_host (const LksSearch *self, const LksFinding *finding)
+{
+  if (self->is_alone || finding->call == LKS_NONE || !lks_finding_has (finding, LKS_BY_HOST_CODE))
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    if (!(get_pair (self, finding->call)->totals[side].n_launches >
+          MOST * get_pair (self, LKS_ROOT_CALL)->totals[side].n_launches))
+      return FALSE;
+  return finding->reason == LKS_REASON_LAUNCHING;
+}
+
+void
+lks_search_complete_late_place (const LksSearch *self, LksFinding *finding, LksClaim *claim)
+{
+  if (is_whole_host (self, finding))
+    finding->call = finding->function = finding->common = LKS_NONE;
+  if (finding->call == LKS_NONE && finding->newcomer != LKS_NONE)
+    lks_search_set_place (self, finding, finding->newcomer);
+  if (finding->call != LKS_NONE && lks_finding_has (finding, LKS_BY_HOST_CODE))
+    lks_search_name_host_work (self, finding, claim);
+}
