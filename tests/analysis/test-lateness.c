@@ -169,6 +169,41 @@ test_buckets_after_the_last_layer (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "Start collectives earlier");
 }
 
+/* The second of @n_ranks works for @working, and the all-reduce after that takes @transfer. */
+static const char *
+write_link (const char *folder, int n_ranks, int working, int transfer)
+{
+  Trace ranks[] = { begin_rank (0, 4), begin_rank (1, 4), begin_rank (2, 4), begin_rank (3, 4) };
+
+  for (int step = 0; step < N_STEPS; step++)
+    for (int rank = 0; rank < 4; rank++)
+      {
+        int start = ranks[rank].host;
+
+        launch (&ranks[rank], "aten::mm", "gemm", (rank == 1 ? working : 5000) + step);
+        launch (&ranks[rank], "nccl:all_reduce", "ncclDevKernel_AllReduce",
+                (rank == 1 ? 0 : working - 5000) + transfer);
+        synchronize (&ranks[rank]);
+        mark (&ranks[rank], "ProfilerStep#", step, start);
+      }
+  for (int rank = n_ranks; rank < 4; rank++)
+    g_string_free (ranks[rank].text, TRUE);
+  return finish_ranks (ranks, n_ranks, folder);
+}
+
+static void
+test_slower_link_beside_late_rank (void)
+{
+  const char *before = write_link ("before", 4, 5000, 1000);
+  g_autoptr (LksTree) report = lks_test_diff_json (before, write_link ("after", 4, 9000, 3200));
+  g_autoptr (LksTree) fewer = lks_test_diff_json (before, write_link ("fewer", 3, 9000, 1000));
+
+  assert_near (report, FIRST ("time_ns"), 4);
+  lks_assert_at (report, "summary/findings/1/mechanisms", "[bandwidth]");
+  lks_assert_at (fewer, FIRST ("rank"), "1");
+  assert_near (fewer, FIRST ("time_ns"), 4);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -178,5 +213,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lateness/wait-behind-compute", test_wait_behind_compute);
   g_test_add_func ("/lateness/clock-of-one-device", test_clock_of_one_device);
   g_test_add_func ("/lateness/buckets-after-the-last-layer", test_buckets_after_the_last_layer);
+  g_test_add_func ("/lateness/slower-link-beside-late-rank", test_slower_link_beside_late_rank);
   return g_test_run ();
 }

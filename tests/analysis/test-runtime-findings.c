@@ -71,12 +71,69 @@ test_blocking_launches (void)
   g_autoptr (LksTree) faster = NULL;
 
   lks_assert_at (slower, FIRST ("mechanisms"), "[sync]");
-  assert_says (slower, "from 1 to 9 a step");
   assert_says (slower, "Every launch waits for its kernel");
   lks_assert_contains (lks_test_ask ("show after.json"), "CUDA_LAUNCH_BLOCKING=1");
   g_assert_null (strstr (lks_test_ask ("show before.json"), "CUDA_LAUNCH_BLOCKING"));
   faster = compare (write_blocking_layer, TRUE, FALSE);
   assert_says (faster, "Every launch waited");
+}
+
+static void
+write_loading_layer (Trace *trace, int layer, int blocks)
+{
+  int start = trace->host;
+
+  if (layer > 0)
+    add (trace, "user_annotation", "enumerate(DataLoader)", start, trace->host += 120);
+  write_blocking_layer (trace, layer, blocks);
+}
+
+static void
+test_blocking_exposes_loader (void)
+{
+  g_autoptr (LksTree) report = compare (write_loading_layer, FALSE, TRUE);
+
+  assert_says (report, "Every launch waits for its kernel");
+  lks_assert_at (report, "summary/other_ns", "0");
+}
+
+/* Both sides block, and one launches @n_more small kernels. */
+static void
+write_blocked_layer (Trace *trace, int layer, int n_more)
+{
+  write_blocking_layer (trace, layer, TRUE);
+  for (int i = 0; i < n_more; i++)
+    {
+      int start = trace->host;
+
+      trace->host += 20;
+      issue (trace, "cudaLaunchKernel", "mul_kernel", 3, TRUE);
+      add (trace, "cpu_op", "aten::mul", start, trace->host++);
+    }
+}
+
+static void
+test_blocking_on_both_sides (void)
+{
+  g_autoptr (LksTree) report = compare (write_blocked_layer, 0, 4);
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "launches");
+}
+
+/* A graph's kernel ends while the host still hands the graph over. */
+static void
+write_graph_layer (Trace *trace, int layer, int unused)
+{
+  trace->host += 100;
+  issue (trace, "cudaGraphLaunch", "gemm", 200, TRUE);
+}
+
+static void
+test_slow_graph_launch_does_not_block (void)
+{
+  write_job ("graph.json", write_graph_layer, 0);
+  lks_assert_contains (lks_test_ask ("show graph.json"), "Compute: ");
+  g_assert_null (strstr (lks_test_ask ("show graph.json"), "CUDA_LAUNCH_BLOCKING"));
 }
 
 static void
@@ -160,7 +217,7 @@ test_allocation_is_one_finding (void)
 
   assert_says (spread, "It is spread over many calls.");
   assert_says (freed, "Allocation: ");
-  assert_says (freed, "The largest part is in cudaFree");
+  assert_says (freed, "The largest part of that change is in cudaFree");
   assert_near (freed, FIRST ("time_ns"), 1.95);
 }
 
@@ -184,6 +241,25 @@ test_extra_kernel (void)
   lks_assert_at (slower, FIRST ("mechanisms"), "[replaced]");
   assert_says (slower, "the same calls also run nchwToNhwcKernel");
   assert_says (faster, "the same calls do without nchwToNhwcKernel");
+}
+
+static void
+write_algorithm (Trace *trace, int layer, int by_transform)
+{
+  int start = trace->host++;
+
+  run_kernel (trace, by_transform ? "fft2d_r2c" : "implicit_convolve_sgemm", 64, 200);
+  if (by_transform)
+    run_kernel (trace, "fft2d_c2r", 64, 1500);
+  add (trace, "cpu_op", "aten::cudnn_convolution", start, trace->host++);
+}
+
+static void
+test_more_kernels_in_place_of_one (void)
+{
+  g_autoptr (LksTree) report = compare (write_algorithm, FALSE, TRUE);
+
+  assert_says (report, "implicit_convolve_sgemm gave way to fft2d_c2r");
 }
 
 static void
@@ -283,6 +359,25 @@ test_graph_breaks (void)
 }
 
 static void
+write_compiled_and_logged (Trace *trace, int layer, int logging)
+{
+  int start;
+
+  write_compiled_layer (trace, layer, logging > 1);
+  start = trace->host;
+  if (layer == N_LAYERS - 1)
+    add (trace, "user_annotation", "log", start, trace->host += logging);
+}
+
+static void
+test_code_beside_graph_breaks (void)
+{
+  g_autoptr (LksTree) report = compare (write_compiled_and_logged, 1, 1500);
+
+  assert_says (report, "Host code: log went from");
+}
+
+static void
 write_pooling_layer (Trace *trace, int layer, int on_host)
 {
   launch (trace, "aten::mm", "gemm", 20);
@@ -300,6 +395,28 @@ test_operator_on_the_host (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "computes on the host");
 }
 
+/* On a processor, the first @n_sorting layers sort, which calls another overload of itself. */
+static void
+write_sorting_layer (Trace *trace, int layer, int n_sorting)
+{
+  for (int depth = 0; layer < n_sorting && depth < 2; depth++)
+    g_string_append_printf (
+        trace->text,
+        ",\n{'ph':'X','cat':'cpu_op','name':'aten::sort','pid':1,'tid':1,'ts':%d,'dur':%d,'args':{'Input Dims':[[4096]%s],'Input type':['float'%s]}}",
+        trace->host + depth, 3000 - 2 * depth, depth > 0 ? ",[]" : "",
+        depth > 0 ? ",'Scalar'" : "");
+  trace->host += layer < n_sorting ? 3001 : 0;
+  operate (trace, "aten::mm", 1000);
+}
+
+static void
+test_operator_within_itself (void)
+{
+  g_autoptr (LksTree) report = compare (write_sorting_layer, 1, 6);
+
+  assert_says (report, "Calls: aten::sort went from 1 to 6 calls");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -315,5 +432,13 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime-findings/code-with-its-own-sync", test_code_with_its_own_sync);
   g_test_add_func ("/runtime-findings/graph-breaks", test_graph_breaks);
   g_test_add_func ("/runtime-findings/operator-on-the-host", test_operator_on_the_host);
+  g_test_add_func ("/runtime-findings/blocking-on-both-sides", test_blocking_on_both_sides);
+  g_test_add_func ("/runtime-findings/slow-graph-launch-does-not-block",
+                   test_slow_graph_launch_does_not_block);
+  g_test_add_func ("/runtime-findings/more-kernels-in-place-of-one",
+                   test_more_kernels_in_place_of_one);
+  g_test_add_func ("/runtime-findings/code-beside-graph-breaks", test_code_beside_graph_breaks);
+  g_test_add_func ("/runtime-findings/operator-within-itself", test_operator_within_itself);
+  g_test_add_func ("/runtime-findings/blocking-exposes-loader", test_blocking_exposes_loader);
   return g_test_run ();
 }

@@ -434,6 +434,9 @@ test_keys (void)
 
   lks_ui_test_press (window, "ctrl+question");
   lks_test_await ((shortcuts = lks_ui_test_find_window ("LksShortcuts")) != NULL);
+
+  /* GTK's cache can hand out an icon that a thread frees, if its widget went while it loaded. */
+  lks_ui_test_await_frame (shortcuts);
   gtk_window_destroy (shortcuts);
   lks_ui_test_close_window (window);
 }

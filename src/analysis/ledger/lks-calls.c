@@ -2,7 +2,6 @@
 
 #include "analysis/ledger/lks-calls.h"
 
-#include "analysis/ledger/lks-blocking-launches.h"
 #include "analysis/ledger/lks-call-labels.h"
 #include "analysis/ledger/lks-deputies.h"
 
@@ -294,11 +293,11 @@ lend_time (Builder *self, guint32 index, guint32 latest, const Stretch *stretch)
         weigh_span (self, stretch, event->span);
 }
 
-/* A blocking copy is followed by a sync of its own, so only a kernel's launch counts as one. */
 static void
 count_blocking_launches (Builder *self)
 {
-  g_autoptr (GArray) launches = lks_list_blocking_launches (self->rank);
+  g_autoptr (GArray) launches =
+      lks_list_blocking_launches (self->rank, self->calls->launching, self->meanings);
   const Stretch *first = LKS_AT (self->stretches, Stretch, 0), *stretch = first;
 
   LKS_FOR_EACH (LksBlockingLaunch, blocking, launches)
@@ -306,13 +305,9 @@ count_blocking_launches (Builder *self)
       const LksEvent *event = LKS_AT (self->rank->host, LksEvent, blocking->launch);
       LksCall *call = lks_calls_get (self->calls, self->places[blocking->launch]);
 
-      if (lks_meanings_get (self->meanings, event->type) & LKS_MEANS_SYNC)
-        continue;
       stretch =
           advance (self, stretch->start <= event->span.start ? stretch : first, event->span.start);
       call->blocked += weigh_span (self, stretch, blocking->wait);
-      call->n_syncs += blocking->is_of_kernel ? stretch->weight : 0;
-      call->n_blocking_launches += blocking->is_of_kernel ? stretch->weight : 0;
     }
 }
 
@@ -410,7 +405,8 @@ lks_calls_new (void)
   LksCalls *self = g_new (LksCalls, 1);
 
   *self = (LksCalls){ lks_array_new (sizeof (LksCall)),
-                      g_hash_table_new_full (hash_edge, edges_equal, g_free, NULL), FALSE };
+                      g_hash_table_new_full (hash_edge, edges_equal, g_free, NULL), FALSE,
+                      LKS_LAUNCHING_UNKNOWN };
   *(LksCall *) lks_array_grow (self->calls) =
       (LksCall){ .parent = LKS_NONE, .name = "", .label = "", .role = LKS_ROLE_MARK };
   return self;
@@ -458,6 +454,7 @@ lks_calls_add_rank (LksCalls *self,
 
   lks_array_grow (depths);
   add_rank (&builder, index);
+  self->launching = lks_find_launching (rank, meanings);
   count_blocking_launches (&builder);
 
   /* A call can outlast its caller by a rounding. */
@@ -480,7 +477,6 @@ add_figures (LksCall *sum, const LksCall *call)
   sum->n_copies += call->n_copies;
   sum->n_graph_launches += call->n_graph_launches;
   sum->n_syncs += call->n_syncs;
-  sum->n_blocking_launches += call->n_blocking_launches;
   sum->n_recorded += call->n_recorded;
 }
 
@@ -491,6 +487,7 @@ lks_calls_merge (LksCalls *self, const LksCalls *other)
   guint32 *indexes = g_new0 (guint32, other->calls->len);
 
   self->has_runtime |= other->has_runtime;
+  self->launching |= other->launching;
   add_figures (lks_calls_get (self, LKS_ROOT_CALL), lks_calls_get (other, LKS_ROOT_CALL));
   for (guint32 i = 1; i < other->calls->len; i++)
     {

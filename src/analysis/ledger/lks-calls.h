@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "analysis/lks-meanings.h"
+#include "analysis/ledger/lks-blocking-launches.h"
 #include "analysis/steps/lks-steps.h"
 
 #define LKS_ROOT_CALL 0
@@ -32,8 +32,7 @@ typedef struct
   double n_copies; /* among the launches */
   double n_graph_launches;
   double n_syncs;
-  double n_blocking_launches; /* of kernels; they are among the syncs too */
-  double n_recorded;          /* forward operators that autograd recorded for a backward pass */
+  double n_recorded; /* forward operators that autograd recorded for a backward pass */
 } LksCall;
 
 typedef struct
@@ -41,6 +40,7 @@ typedef struct
   GArray *calls;        /* of LksCall */
   GHashTable *edges;    /* finds each by its parent and label */
   gboolean has_runtime; /* calls to it were recorded, so that no syncs means none */
+  LksLaunching launching;
 } LksCalls;
 
 /* What the trees of a run's ranks have in common. */

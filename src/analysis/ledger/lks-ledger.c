@@ -73,21 +73,19 @@ finish_draft (LksDraft *draft, const guint32 *calls, const guint32 *leaves)
   return full;
 }
 
-/* Of the @portions from @first on. */
-static double
-add_up_own_time (const LksDraft *draft, GArray *portions, guint first)
+/* Adds the @portions from @first on, which are those of a step of this @weight. */
+static void
+add_to_load (LksRankLoad *load, const LksDraft *draft, GArray *portions, guint first, double weight)
 {
-  double time = 0;
-
   for (guint i = first; i < portions->len; i++)
     {
       const LksPortion *portion = LKS_AT (portions, LksPortion, i);
       LksTime part = LKS_AT (draft->leaves.list, LksLeaf, portion->leaf)->part;
 
-      if (part == LKS_TIME_COMPUTE || part == LKS_TIME_COPIES || part == LKS_TIME_IDLE)
-        time += portion->time;
+      load->work +=
+          part == LKS_TIME_COMPUTE || part == LKS_TIME_COPIES ? weight * portion->time : 0;
+      load->idle += part == LKS_TIME_IDLE ? weight * portion->time : 0;
     }
-  return time;
 }
 
 static double
@@ -127,11 +125,11 @@ analyse_rank (guint index, guint worker, gpointer data)
       if (lks_span_get_length (period) > 0)
         lks_segments_add_up (draft.full->segments, period, &tally, submission->portions);
       submission->step_ends[step] = submission->portions->len;
-      self->own_times[index] += lks_steps_get (self->steps, step)->weight *
-                                add_up_own_time (&draft, submission->portions,
-                                                 step > 0 ? submission->step_ends[step - 1] : 0);
+      add_to_load (&self->loads[index], &draft, submission->portions,
+                   step > 0 ? submission->step_ends[step - 1] : 0,
+                   lks_steps_get (self->steps, step)->weight);
     }
-  self->host_times[index] = measure_host (self->steps, &draft);
+  self->loads[index].host = measure_host (self->steps, &draft);
   self->totals[index] = lks_rank_add_up (self->steps, self->last_arrivals, index, draft.full->rank);
   LKS_FOR_EACH (LksLeaf, leaf, draft.leaves.list)
     self->work_counts[index] +=
@@ -271,8 +269,7 @@ lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *canc
                        .last_arrivals = lks_find_last_arrivals (steps->run),
                        .totals = g_new0 (LksRankTime, n_ranks + 1),
                        .work_counts = g_new0 (double, n_ranks + 1),
-                       .own_times = g_new0 (double, n_ranks + 1),
-                       .host_times = g_new0 (double, n_ranks + 1),
+                       .loads = g_new0 (LksRankLoad, n_ranks + 1),
                        .ranks = g_new0 (LksRankLedger *, n_ranks + 1) };
   self->leaves = self->known.list;
   builder.blames = lks_blames_new (self, &self->known);
@@ -296,8 +293,7 @@ lks_ledger_free (LksLedger *self)
   g_free (self->ranks);
   g_free (self->totals);
   g_free (self->work_counts);
-  g_free (self->own_times);
-  g_free (self->host_times);
+  g_free (self->loads);
   g_free (self->last_arrivals);
   g_array_unref (self->entries);
   lks_leaves_clear (&self->known);

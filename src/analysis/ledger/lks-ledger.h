@@ -70,6 +70,14 @@ typedef struct
   double time;
 } LksEntry;
 
+/* Of one rank's mean step. */
+typedef struct
+{
+  double work; /* compute and copies */
+  double idle;
+  double host; /* what its host does not spend waiting for the device */
+} LksRankLoad;
+
 /* One rank in full. Immutable, and shared by reference. */
 typedef struct
 {
@@ -89,8 +97,7 @@ typedef struct
   LksMember *last_arrivals;
   LksRankTime *totals;   /* for each rank */
   double *work_counts;   /* likewise: its kernels, or else its operators, in the mean step */
-  double *own_times;     /* likewise: the part of the mean step that is not in collectives */
-  double *host_times;    /* likewise: what its host does not spend waiting for the device */
+  LksRankLoad *loads;    /* likewise */
   LksRankLedger **ranks; /* NULL where it is shelved: see lks_ledger_open_rank() */
 } LksLedger;
 

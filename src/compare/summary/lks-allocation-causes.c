@@ -9,13 +9,6 @@
 /* One place that has this share of it gets a finding of the usual kind. */
 #define ONE_PLACE 0.9
 
-static gboolean
-is_allocating (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_ALLOCATION &&
-         lks_search_get (self, index)->leaf->work != NULL;
-}
-
 /* Where no call is around it, the function of the runtime that has most of it. */
 static LksShare
 find_bare_allocator (const LksSearch *self, LksClaim *claim, double change)

@@ -108,12 +108,7 @@ lks_search_bottleneck (LksSearch *self)
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
     return;
 
-  finding =
-      lks_search_add (self, LKS_FINDING_IDLE,
-                      lks_call_pair_get_latest (get_pair (self, call))->context & LKS_MEANS_INPUT
-                          ? LKS_BY_INPUT
-                          : LKS_BY_HOST_CODE,
-                      claim);
+  finding = lks_search_add (self, LKS_FINDING_IDLE, get_mechanism_of_code (self, call), claim);
   finding->reason = LKS_REASON_HOST_CODE;
   lks_search_set_place (self, finding, call);
   memcpy (finding->counts, best->counts, sizeof best->counts);

@@ -158,6 +158,8 @@ add_traffic (LksSearch *self,
     if (changes[other] >= LKS_HELD_SHARE && fabs (changes[main]) < SAME_SHARE)
       main = other;
   finding->subject = lks_kind_to_string (main);
+  if (mechanism == LKS_BY_CALLS && main == LKS_KIND_BARRIER)
+    lks_finding_add_mechanism (finding, LKS_BY_SYNC);
   finding->is_lone_kind = fmin (traffic->of_kind[main][0], traffic->of_kind[main][1]) == 0;
   finding->pair = find_example (self, main, finding->time);
   LKS_FOR_EACH (guint32, index, claim)
@@ -425,6 +427,24 @@ lks_search_slight_collectives (LksSearch *self)
   add_traffic (self, LKS_FINDING_COLLECTIVES,
                has_other_buckets (self, &traffic) ? LKS_BY_BUCKETS : LKS_BY_CALLS, claim, &traffic);
   lks_search_make_lead (self, LKS_AT (self->findings, LksFinding, self->findings->len - 1), claim);
+}
+
+static gboolean
+is_transfer (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->cause == LKS_TIME_TRANSFER;
+}
+
+/* Whether the transfers that compute does not hide changed because they all take another time. */
+gboolean
+lks_search_has_link_changed (const LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_transfer, NULL);
+  double change = lks_search_get_change (self, claim);
+  Traffic traffic = measure_traffic (self);
+
+  return fabs (change) >= self->least &&
+         (traffic.moving[1] - traffic.moving[0]) / change >= MIN_SPEED_SHARE;
 }
 
 void

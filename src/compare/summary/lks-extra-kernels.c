@@ -46,6 +46,9 @@ lks_search_find_extra_kernel (const LksSearch *self, const LksWorkUnit *unit)
       gboolean is_extra =
           form->launches[side] > 0 && form->launches[other] <= RARE * form->launches[side];
 
+      if (form->launches[side] <= RARE * form->launches[other] &&
+          form->busy[other] > MAX_SHARE_OF_OTHERS * unit->all.busy[other])
+        return NULL;
       *(is_extra ? &extra : &others) += fabs (change);
       if (is_extra && change > most)
         {

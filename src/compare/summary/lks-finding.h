@@ -144,7 +144,7 @@ typedef struct
   gboolean is_of_breaks;    /* its counts are of the calls to compiled graphs */
   gboolean is_unaligned;    /* on its slower side, a size that hardly changed takes other kernels */
   gboolean is_allocation;   /* it claims all waiting for memory to be allocated and freed */
-  gboolean launches_block;  /* most of its syncs are launches that wait for their kernels */
+  gboolean launches_block;  /* on its slower side, launches wait for their kernels */
   gboolean is_compilation;  /* it claims all that happens within a compiler */
   gboolean may_be_waiting;  /* most of its communication is not known to be transfer */
   gboolean is_also_on_host; /* the side without its subject's kernels calls that on the host */

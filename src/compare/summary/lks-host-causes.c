@@ -184,8 +184,8 @@ lks_search_host (LksSearch *self)
 {
   search_start_of_profiler (self);
   lks_search_size_of_graphs (self);
-  lks_search_moved_wait (self);
   lks_search_blocking_launches (self);
+  lks_search_moved_wait (self);
   lks_search_allocation (self);
   lks_search_graph_breaks (self);
   lks_search_host_code (self);

@@ -503,7 +503,8 @@ search_functions (LksSearch *self, gboolean joins_layers)
       if (lks_call_pair_get_latest (get_pair (self, suspect.call))->context & LKS_MEANS_BATCH)
         lks_finding_add_mechanism (finding, LKS_BY_INPUT);
       lks_search_set_place (self, finding, suspect.call);
-      finding->n_steps[lks_search_get_longer_side (self, finding->time)] = n_steps;
+      if (n_steps > 0)
+        finding->n_steps[lks_search_get_longer_side (self, finding->time)] = n_steps;
       finding->spans_layers =
           joins_layers && lks_search_spans_layers (self, namesakes, suspect.call);
       measure_suspect (self, finding, claim, suspect, namesakes);

@@ -46,6 +46,9 @@ void lks_search_launches (LksSearch *self);
 void lks_search_graph_breaks (LksSearch *self);
 void lks_search_compiled_code (LksSearch *self);
 void lks_search_dispatch (LksSearch *self);
+gboolean
+lks_search_is_idle_between_launches (const LksSearch *self, guint32 index, gconstpointer data);
+gboolean lks_search_do_launches_block (const LksSearch *self, LksSide side);
 void lks_search_blocking_launches (LksSearch *self);
 void lks_search_syncs (LksSearch *self);
 void lks_search_note_syncs_of_code (const LksSearch *self,
@@ -73,6 +76,15 @@ is_outermost_operator (const LksSearch *self, const LksCallPair *pair)
          !lks_call_pair_get_latest (get_pair (self, pair->parent))->is_in_operator;
 }
 
+/* Of a call that keeps the device waiting. */
+static inline LksMechanism
+get_mechanism_of_code (const LksSearch *self, guint32 call)
+{
+  return lks_call_pair_get_latest (get_pair (self, call))->context & LKS_MEANS_INPUT
+             ? LKS_BY_INPUT
+             : LKS_BY_HOST_CODE;
+}
+
 static inline double
 get_own_time (const LksCallTotals *totals)
 {
@@ -90,6 +102,12 @@ static inline gboolean
 is_latency (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_LATENCY;
+}
+
+static inline gboolean
+is_allocating (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_ALLOCATION;
 }
 
 /* It varies from run to run, and nobody can mend it. */

@@ -268,7 +268,7 @@ lks_search_graph_breaks (LksSearch *self)
   LKS_FOR_EACH_SIDE (side)
     LKS_FOR_EACH (LksCall, call, self->time->ledgers[side]->calls->calls)
       entries[side] += lks_vocabulary_is_compiled_region (call->name) ? call->count : 0;
-  claim = lks_search_select (self, is_idle_for_program, NULL);
+  claim = lks_search_select (self, lks_search_is_idle_between_launches, NULL);
   if ((entries[1] - entries[0]) * MAX_IDLE_A_BREAK_NS / lks_search_get_change (self, claim) < 1 ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;

@@ -157,10 +157,7 @@ lks_search_find_late_call (const LksSearch *self,
 void
 lks_search_blame_late_call (const LksSearch *self, LksFinding *finding, guint32 call)
 {
-  lks_finding_add_mechanism (finding, lks_call_pair_get_latest (get_pair (self, call))->context &
-                                              LKS_MEANS_INPUT
-                                          ? LKS_BY_INPUT
-                                          : LKS_BY_HOST_CODE);
+  lks_finding_add_mechanism (finding, get_mechanism_of_code (self, call));
   lks_search_set_place (self, finding, call);
 }
 
@@ -180,7 +177,12 @@ is_whole_host (const LksSearch *self, const LksFinding *finding)
 void
 lks_search_complete_late_place (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 {
-  if (is_whole_host (self, finding))
+  finding->launches_block =
+      lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->reason != LKS_REASON_HOST_CODE &&
+      lks_search_do_launches_block (self, lks_search_get_longer_side (self, finding->time));
+  if (finding->launches_block)
+    lks_finding_add_mechanism (finding, LKS_BY_SYNC);
+  if (finding->launches_block || is_whole_host (self, finding))
     finding->call = finding->function = finding->common = LKS_NONE;
   if (finding->call == LKS_NONE && finding->newcomer != LKS_NONE)
     lks_search_set_place (self, finding, finding->newcomer);

@@ -27,9 +27,6 @@
 /* Waiting that changed by so many times less than that for another rank is its echo. */
 #define FAR_LATER 8
 
-/* Where the steps give no verdict, one host can by chance change the step by this share. */
-#define MAX_HOST_DRIFT 0.15
-
 static guint32 *
 index_pairs (const LksSearch *self, LksSide side)
 {
@@ -336,21 +333,6 @@ is_own_time (const LksSearch *self, guint32 index, gconstpointer data)
          lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE;
 }
 
-/* Hosts drift apart from run to run, far more than devices do. */
-static gboolean
-may_be_any_host (const LksSearch *self, LksClaim *own, const gboolean *is_changed)
-{
-  double idle = 0;
-
-  LKS_FOR_EACH (guint32, index, own)
-    if (lks_search_get (self, *index)->leaf->part == LKS_TIME_IDLE)
-      idle += lks_search_weigh (self, *index);
-  return idle / lks_search_get_change (self, own) > ALIKE_SHARE &&
-         ((self->time->pace < LKS_PACE_SLOWER &&
-           !lks_counts_differ (self->time->means, MAX_HOST_DRIFT)) ||
-          lks_search_have_all_hosts_changed (self, is_changed));
-}
-
 /* Idling and copies have no mechanism. */
 static gboolean
 is_own_time_by (const LksSearch *self, guint32 index, gconstpointer mechanism)
@@ -378,9 +360,11 @@ select_own_change (const LksSearch *self, double of_others)
 }
 
 static gboolean
-is_in_collective (const LksSearch *self, guint32 index, gconstpointer data)
+follows_lateness (const LksSearch *self, guint32 index, gconstpointer has_link_changed)
 {
-  return !is_own_time (self, index, NULL);
+  return !is_own_time (self, index, NULL) &&
+         !(*(const gboolean *) has_link_changed &&
+           lks_search_get (self, index)->leaf->cause == LKS_TIME_TRANSFER);
 }
 
 /* Where only some ranks changed, all else follows from that. */
@@ -403,10 +387,11 @@ add_changed (LksSearch *self, const LksLateRanks late[LKS_N_SIDES])
     return FALSE;
   side = lks_search_get_longer_side (self, changes[TRUE]);
   own = select_own_change (self, changes[FALSE]);
-  claim =
-      g_array_append_vals (lks_search_select (self, is_in_collective, NULL), own->data, own->len);
-  if (lks_search_get_change (self, claim) / lks_time_diff_get_change (self->time) < MOST ||
-      lks_search_test (self, claim) == LKS_SIGNAL_NOISE || may_be_any_host (self, own, is_changed))
+  claim = g_array_append_vals (
+      lks_search_select (self, follows_lateness, &(gboolean){ lks_search_has_link_changed (self) }),
+      own->data, own->len);
+  if (lks_search_get_change (self, claim) / changes[TRUE] < MOST ||
+      lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return FALSE;
   waiting = lks_search_select (self, waits_for_late, &ranks);
   lks_search_add_up (self, waiting, times);

@@ -13,6 +13,9 @@
 /* That explains the step's change if the two are within this factor. */
 #define MAX_FACTOR_TO_STEP 1.6
 
+/* Where the steps give no verdict, one host can by chance change the step by this share. */
+#define MAX_HOST_DRIFT 0.15
+
 /* From the mean over all ranks to the mean over those that wait. */
 double
 lks_search_get_scale_of_waiting (const LksSearch *self, const gboolean *is_late, LksSide side)
@@ -103,63 +106,71 @@ lks_search_find_late (const LksSearch *self,
                    in_ledger);
 }
 
-/* Of the time that a pair of ranks spends outside collectives; NAN unless both have a record. */
-static double
-get_own_change (const LksSearch *self, guint32 pair)
+/* FALSE unless both of a pair of ranks have a record of their work. */
+static gboolean
+get_change_of_load (const LksSearch *self, guint32 pair, LksRankLoad *change)
 {
   const guint32 *ranks = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides;
+  const LksRankLoad *loads[LKS_N_SIDES];
 
   LKS_FOR_EACH_SIDE (side)
-    if (ranks[side] == LKS_NONE || !self->time->steps[side]->counts[ranks[side]] ||
-        !self->time->ledgers[side]->totals[ranks[side]].has_work)
-      return NAN;
-  return self->time->ledgers[1]->own_times[ranks[1]] - self->time->ledgers[0]->own_times[ranks[0]];
+    {
+      if (ranks[side] == LKS_NONE || !self->time->steps[side]->counts[ranks[side]] ||
+          !self->time->ledgers[side]->totals[ranks[side]].has_work)
+        return FALSE;
+      loads[side] = &self->time->ledgers[side]->loads[ranks[side]];
+    }
+  *change = (LksRankLoad){ loads[1]->work - loads[0]->work, loads[1]->idle - loads[0]->idle,
+                           loads[1]->host - loads[0]->host };
+  return TRUE;
+}
+
+/* Hosts drift apart from run to run, far more than devices do. And of hosts that all take longer,
+ * the one with least lead is the first to let its device idle. */
+static gboolean
+may_be_any_host (const LksSearch *self, double of_others, double of_marked)
+{
+  return (self->time->pace < LKS_PACE_SLOWER &&
+          !lks_counts_differ (self->time->means, MAX_HOST_DRIFT)) ||
+         !(of_others / of_marked < ALIKE_SHARE);
 }
 
 /* Compute can hide the wait for a rank, and then has less of itself left to hide the transfers. So
- * this goes by each rank's own time: it marks those on which that alone changed, and by about as
- * much as the step. @changes gets that of the mean other rank, and of the mean marked one. */
+ * this goes by each rank's time outside collectives: it marks those on which that alone changed, in
+ * one way, and by about as much as the step. @changes gets that of the mean other rank, and of the
+ * mean marked one. */
 gboolean
 lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, double changes[2])
 {
-  double whole = lks_time_diff_get_change (self->time), most = 0, counts[2] = { 0 }, scatter = 0;
+  double whole = lks_time_diff_get_change (self->time), most = 0, counts[2] = { 0 },
+         hosts[2] = { 0 }, scatter = 0, n_idling = 0;
+  LksRankLoad load;
 
   for (guint32 i = 0; i < self->diff->ranks->len; i++)
-    {
-      if (isnan (get_own_change (self, i)))
-        return FALSE;
-      most = fmax (most, get_own_change (self, i) / whole);
-    }
+    if (get_change_of_load (self, i, &load))
+      most = fmax (most, (load.work + load.idle) / whole);
   changes[FALSE] = changes[TRUE] = 0;
   for (guint32 i = 0; i < self->diff->ranks->len; i++)
-    {
-      is_changed[i] = get_own_change (self, i) / whole >= ALIKE_SHARE * most;
-      counts[is_changed[i]]++;
-      changes[is_changed[i]] += get_own_change (self, i);
-      scatter += is_changed[i] ? 0 : fabs (get_own_change (self, i));
-    }
+    if (get_change_of_load (self, i, &load))
+      {
+        double own = load.work + load.idle;
+
+        is_changed[i] = own / whole >= ALIKE_SHARE * most;
+        counts[is_changed[i]]++;
+        changes[is_changed[i]] += own;
+        hosts[is_changed[i]] += load.host;
+        scatter += is_changed[i] ? 0 : fabs (own);
+        n_idling += is_changed[i] && load.idle / own > ALIKE_SHARE;
+      }
+  if (counts[TRUE] == 0 || counts[TRUE] > counts[FALSE])
+    return FALSE;
   changes[FALSE] /= counts[FALSE];
   changes[TRUE] /= counts[TRUE];
-  return counts[TRUE] <= counts[FALSE] &&
-         fabs (log (changes[TRUE] / whole)) <= log (MAX_FACTOR_TO_STEP) &&
-         scatter / counts[FALSE] <= MAX_SHARE_OF_OTHERS * fabs (changes[TRUE]);
-}
-
-/* Of hosts that all take longer, the one with least lead is the first to let its device idle. */
-gboolean
-lks_search_have_all_hosts_changed (const LksSearch *self, const gboolean *is_changed)
-{
-  double changes[2] = { 0 }, counts[2] = { 0 };
-
-  for (guint32 i = 0; i < self->diff->ranks->len; i++)
-    {
-      const guint32 *ranks = LKS_AT (self->diff->ranks, LksRankPair, i)->sides;
-
-      counts[is_changed[i]]++;
-      changes[is_changed[i]] += self->time->ledgers[1]->host_times[ranks[1]] -
-                                self->time->ledgers[0]->host_times[ranks[0]];
-    }
-  return !(changes[FALSE] / counts[FALSE] / (changes[TRUE] / counts[TRUE]) < ALIKE_SHARE);
+  return fabs (log (changes[TRUE] / whole)) <= log (MAX_FACTOR_TO_STEP) &&
+         scatter / counts[FALSE] <= MAX_SHARE_OF_OTHERS * fabs (changes[TRUE]) &&
+         (n_idling == 0 ||
+          (n_idling == counts[TRUE] &&
+           !may_be_any_host (self, hosts[FALSE] / counts[FALSE], hosts[TRUE] / counts[TRUE])));
 }
 
 /* In a typical step, the meeting at which another rank waited longest for a late one. */

@@ -32,7 +32,7 @@ gboolean lks_search_find_late (const LksSearch *self,
                                gboolean *is_late);
 gboolean
 lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, double changes[2]);
-gboolean lks_search_have_all_hosts_changed (const LksSearch *self, const gboolean *is_changed);
+
 guint32 lks_search_find_late_example (const LksSearch *self,
                                       const LksLateRanks *ranks,
                                       LksSide side,

@@ -64,12 +64,6 @@ is_idle_before_launch (const LksSearch *self, guint32 index, gconstpointer data)
 }
 
 static gboolean
-is_allocating (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_ALLOCATION;
-}
-
-static gboolean
 is_mostly_allocating (const LksSearch *self, double idle)
 {
   g_autoptr (LksClaim) allocating = lks_search_select (self, is_allocating, NULL);
@@ -280,6 +274,27 @@ lks_search_launches (LksSearch *self)
   if (!is_by_graphs && !is_by_copies && !self->is_alone && !self->is_processor)
     find_launcher (self, finding);
   lks_search_locate_maker (self, finding, TRUE);
+}
+
+/* An LksPostingTest. It leaves out what is a cause of its own: long stretches of code, and the
+ * program's calls that launch nothing, unless they take as long as before. */
+gboolean
+lks_search_is_idle_between_launches (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  const LksPosting *posting = lks_search_get (self, index);
+  const LksCallPair *pair = get_pair (self, posting->call);
+  const LksCall *call = lks_call_pair_get_latest (pair);
+  double own[] = { get_own_time (&pair->totals[0]), get_own_time (&pair->totals[1]) };
+
+  if (!is_idle_for_program (self, index, NULL))
+    return FALSE;
+  if (posting->call != LKS_ROOT_CALL && !lks_counts_differ (own, 1 - MOST))
+    return TRUE;
+  return self->reasons[index] != LKS_REASON_INPUT &&
+         2 * posting->leaf->unbroken <= posting->leaf->time &&
+         (posting->call == LKS_ROOT_CALL || call->is_in_operator ||
+          (call->meaning & LKS_MEANS_FRAMEWORK) ||
+          pair->totals[0].n_launches + pair->totals[1].n_launches > 0);
 }
 
 /* Compiled code spares the host its Python and its dispatching, even with as many launches. */

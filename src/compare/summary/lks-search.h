@@ -107,6 +107,7 @@ void lks_search_layout (LksSearch *self);
 void lks_search_overlap (LksSearch *self);
 void lks_search_staged_copies (LksSearch *self);
 void lks_search_copies (LksSearch *self);
+gboolean lks_search_has_link_changed (const LksSearch *self);
 void lks_search_communication (LksSearch *self);
 void lks_search_make_lead (LksSearch *self, LksFinding *finding, LksClaim *claim);
 void lks_search_slight_collectives (LksSearch *self);

@@ -197,8 +197,15 @@ are_sizes_pervasive (const LksSearch *self, LksClaim *witnesses)
            fmax (part[0] / whole[0], part[1] / whole[1]) >= SUBJECT_SHARE));
 }
 
-/* Where shapes were not recorded, only some kernels show them in their grids. The others are
- * swapped for those that suit the new size, or just take longer. */
+/* Of the size that @rest follows. Those before a tensor's last two count its matrices. */
+static gboolean
+is_of_matrix (const char *rest)
+{
+  const char *end = strchrnul (rest, ']');
+
+  return memchr (rest, ',', end - rest) == memrchr (rest, ',', end - rest);
+}
+
 /* Whether two lists of shapes differ a little, and in a size that only @slower has unaligned. */
 static gboolean
 differ_in_alignment (const char *slower, const char *faster)
@@ -212,7 +219,7 @@ differ_in_alignment (const char *slower, const char *faster)
 
       if (lks_counts_differ ((const double[]){ (double) own, (double) other }, MAX_PADDING))
         return FALSE;
-      is_unaligned |= own % ALIGNMENT != 0 && other % ALIGNMENT == 0;
+      is_unaligned |= own % ALIGNMENT != 0 && other % ALIGNMENT == 0 && is_of_matrix (slower);
     }
   return is_unaligned;
 }
@@ -224,7 +231,9 @@ note_alignment (const LksSearch *self, LksFinding *finding)
   LksSide slower = lks_search_get_longer_side (self, finding->time);
 
   finding->is_unaligned =
-      self->has_device && finding->shapes[0] != NULL && finding->shapes[1] != NULL &&
+      self->has_device &&
+      (finding->class == LKS_CLASS_MATMUL || finding->class == LKS_CLASS_ATTENTION) &&
+      finding->shapes[0] != NULL && finding->shapes[1] != NULL &&
       strcmp (finding->work[0]->name, finding->work[1]->name) != 0 &&
       lks_counts_differ (finding->own_times, 2 * MAX_PADDING) &&
       differ_in_alignment (finding->shapes[slower], finding->shapes[LKS_OTHER_SIDE (slower)]);
@@ -232,6 +241,8 @@ note_alignment (const LksSearch *self, LksFinding *finding)
     lks_finding_add_mechanism (finding, LKS_BY_REPLACED);
 }
 
+/* Where shapes were not recorded, only some kernels show them in their grids. The others are
+ * swapped for those that suit the new size, or just take longer. */
 void
 lks_search_shapes (LksSearch *self)
 {

@@ -289,40 +289,27 @@ find_exposed_function (const LksSearch *self, LksClaim *claim)
   return most;
 }
 
-static gboolean
-are_mostly_launches (const LksSearch *self, const double syncs[LKS_N_SIDES])
+/* Whether launches on @side wait for their kernels, and those of another side surely do not. */
+gboolean
+lks_search_do_launches_block (const LksSearch *self, LksSide side)
 {
-  double counts[LKS_N_SIDES] = { 0 };
-
-  LKS_FOR_EACH_SIDE (side)
-    if (self->time->ledgers[side] != NULL)
-      LKS_FOR_EACH (LksCall, call, self->time->ledgers[side]->calls->calls)
-        counts[side] += call->n_blocking_launches;
-  return get_host_change (self, counts) / get_host_change (self, syncs) >= MOST;
+  return (self->time->ledgers[side]->calls->launching & LKS_LAUNCHING_BLOCKS) &&
+         (self->is_alone ||
+          self->time->ledgers[LKS_OTHER_SIDE (side)]->calls->launching == LKS_LAUNCHING_QUEUES);
 }
 
-static gboolean
-is_idle_for_launch (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_latency (self, index, NULL) ||
-         (is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_LAUNCHING);
-}
-
-/* Of a run alone, in which that would else look like slow operators. */
+/* That would else look like slow operators, or like a slow host. */
 void
 lks_search_blocking_launches (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim = NULL;
-  double syncs[LKS_N_SIDES];
+  g_autoptr (LksClaim) claim = lks_search_select (self, lks_search_is_idle_between_launches, NULL);
   LksFinding *finding;
 
-  if (!self->is_alone || !have_syncs_changed (self, syncs) || !are_mostly_launches (self, syncs))
-    return;
-  claim = lks_search_select (self, is_idle_for_launch, NULL);
-  if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
+  if (!lks_search_do_launches_block (
+          self, lks_search_get_longer_side (self, lks_search_get_change (self, claim))) ||
+      lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
-  memcpy (finding->counts, syncs, sizeof syncs);
   finding->launches_block = TRUE;
 }
 
@@ -349,7 +336,7 @@ lks_search_syncs (LksSearch *self)
 
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || are_only_closing (self, syncs) ||
-      (self->is_alone && are_mostly_launches (self, syncs)) ||
+
       is_mostly_latency (self, change, syncs[0] + syncs[1]) ||
       !lks_search_can_syncs_explain (self, leave_out_latency (self, claim)) ||
       lks_search_is_filled_by_work (self, change) ||
@@ -360,9 +347,7 @@ lks_search_syncs (LksSearch *self)
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
   memcpy (finding->counts, syncs, sizeof syncs);
-  finding->launches_block = are_mostly_launches (self, syncs);
-  if (finding->launches_block)
-    return;
+
   locate_syncs (self, finding);
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);
@@ -435,6 +420,8 @@ lks_search_moved_wait (LksSearch *self)
   get_launches (self, launches);
   if (self->is_alone || !self->has_device || !self->time->ledgers[0]->calls->has_runtime ||
       !self->time->ledgers[1]->calls->has_runtime || have_syncs_changed (self, syncs) ||
+      ((self->time->ledgers[0]->calls->launching | self->time->ledgers[1]->calls->launching) &
+       LKS_LAUNCHING_BLOCKS) ||
       !self->mood.is_same_work || lks_counts_differ (launches, LAUNCHES_SHARE) ||
       !lks_counts_differ (blocked, OTHER_WAIT) || !(wait / change >= MIN_SHARE_OF_WAIT) ||
       (all[1].device - all[0].device) / wait > 1 - MOST ||

@@ -292,6 +292,13 @@ compare_layouts (LksForm *form)
   form->layouts[LKS_CANDIDATE] = come;
 }
 
+/* An operator that calls another overload of itself is one call, though that has its own shapes. */
+static const double *
+get_counts (const LksForm *form)
+{
+  return form->is_by_shapes && form->calls[0] + form->calls[1] > 0 ? form->calls : form->launches;
+}
+
 static void
 diagnose (LksWorkUnit *unit, const LksSurvey *survey)
 {
@@ -302,7 +309,7 @@ diagnose (LksWorkUnit *unit, const LksSurvey *survey)
   LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
     if (!is_shared (form))
       form->mechanism = of_lone;
-    else if (lks_counts_differ (form->is_by_shapes ? form->calls : form->launches, SAME_COUNT))
+    else if (lks_counts_differ (get_counts (form), SAME_COUNT))
       form->mechanism = !lks_counts_differ (unit->all.calls, SAME_COUNT) ? of_lone
                         : has_changed_beyond_count (unit, survey)        ? LKS_BY_KERNEL_SPEED
                                                                          : LKS_BY_CALLS;

@@ -88,6 +88,14 @@ lks_finding_is_mostly_host_code (const LksFinding *finding)
 }
 
 void
+lks_say_blocking_launches (LksWording *self)
+{
+  lks_say (self, self->is_alone || self->grew
+                     ? _ ("Every launch waits for its kernel, as with CUDA_LAUNCH_BLOCKING=1.")
+                     : _ ("Every launch waited for its kernel, as with CUDA_LAUNCH_BLOCKING=1."));
+}
+
+void
 lks_say_sync (LksWording *self)
 {
   const LksFinding *finding = self->finding;
@@ -96,6 +104,17 @@ lks_say_sync (LksWording *self)
   if (!self->has_device)
     {
       say_unseen_device (self);
+      return;
+    }
+  if (finding->launches_block)
+    {
+      if (self->is_alone)
+        lks_say (self, _ ("Syncs: between launches, the device idles for %s{ a step}."), time);
+      else
+        lks_say (self,
+                 _ ("Syncs: the device’s idle time between launches went from %s to %s{ a step}."),
+                 lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
+      lks_say_blocking_launches (self);
       return;
     }
   if (self->is_alone)
@@ -112,14 +131,6 @@ lks_say_sync (LksWording *self)
                         : _ ("Syncs: blocking calls went from %s to %s{ a step}, which saves %s."),
              lks_as_count (self, finding->counts[0]), lks_as_count (self, finding->counts[1]),
              time);
-  if (finding->launches_block)
-    {
-      lks_say (self,
-               self->is_alone || self->grew
-                   ? _ ("Every launch waits for its kernel, as with CUDA_LAUNCH_BLOCKING=1.")
-                   : _ ("Every launch waited for its kernel, as with CUDA_LAUNCH_BLOCKING=1."));
-      return;
-    }
   say_sync_operator (self);
   lks_say_generated (self);
   lks_say_place (self);

@@ -287,7 +287,7 @@ lks_say_allocation (LksWording *self)
   if (finding->shares[0].time == 0)
     lks_say (self, _ ("It is spread over many calls."));
   else
-    lks_say (self, _ ("The largest part is in %s, with %s."),
+    lks_say (self, _ ("The largest part of that change is in %s, with %s."),
              lks_as_name (self, finding->shares[0].name),
              lks_as_time (self, finding->shares[0].time));
   if (finding->shares[0].time != 0 && finding->call != LKS_NONE)

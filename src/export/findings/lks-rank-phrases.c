@@ -62,7 +62,9 @@ lks_say_imbalance (LksWording *self)
 
   if (self->is_alone)
     lks_say (self, _ ("The mean rank waits %s."), lks_as_time (self, finding->waiting));
-  if (finding->is_of_clock)
+  if (finding->launches_block)
+    lks_say_blocking_launches (self);
+  else if (finding->is_of_clock)
     lks_say (self, _ ("The same kernels changed speed there, all of them alike."));
   else if (finding->shares[0].time != 0)
     {

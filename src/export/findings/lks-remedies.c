@@ -154,6 +154,9 @@ advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
     case LKS_BY_CALLS:
       if (finding->counts[1] < finding->counts[0])
         return _ ("There are fewer, so compare their sizes, and how much of them compute hides.");
+      if (is_about (finding, LKS_KIND_BARRIER))
+        return _ (
+            "Drop the barriers that are not needed, since at each all ranks wait for the slowest.");
       if (is_about (finding, LKS_KIND_ALL_GATHER) && !finding->is_lone_kind)
         return _ (
             "Drop those that are not needed in every step; with FSDP, check reshard_after_forward.");
@@ -312,8 +315,6 @@ are_syncs_explicit (const LksTimeDiff *time, gboolean is_alone)
 static const char *
 advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
-  if (finding->launches_block)
-    return _ ("Unset that, since it is for debugging only.");
   if (lks_finding_has (finding, LKS_BY_OVERLAP))
     return _ ("Read results back after that code, or a step later.");
   if (is_alone && lks_finding_is_mostly_host_code (finding))
@@ -389,6 +390,8 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
   if (is_alone && finding->kind == LKS_FINDING_IDLE && time->steps[side] != NULL &&
       time->steps[side]->times_recording)
     return _ ("Record later steps, in which the graph is only replayed.");
+  if (finding->launches_block)
+    return _ ("Unset that, since it is for debugging only.");
   if (finding->is_autograd)
     return _ ("Run inference under torch.inference_mode() or torch.no_grad().");
   if (finding->detects_anomalies)

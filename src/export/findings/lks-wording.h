@@ -62,6 +62,7 @@ void lks_say_launches (LksWording *self, gboolean is_by_graphs);
 void lks_say_graph_breaks (LksWording *self);
 void lks_say_allocation (LksWording *self);
 void lks_say_syncs_beside (LksWording *self);
+void lks_say_blocking_launches (LksWording *self);
 void lks_say_sync (LksWording *self);
 void lks_say_copy (LksWording *self);
 void lks_say_work (LksWording *self, LksMechanism mechanism);
