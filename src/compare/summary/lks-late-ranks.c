@@ -400,6 +400,9 @@ add_changed (LksSearch *self, const LksLateRanks late[LKS_N_SIDES])
       (finding->amounts[1] - finding->amounts[0]) / finding->time < MOST ||
       memcmp (is_changed, late[side].is_late, self->diff->ranks->len * sizeof *is_changed) != 0;
   memcpy (finding->own_changes, changes, sizeof changes);
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_get (self, *index)->leaf->part == LKS_TIME_TRANSFER)
+      finding->in_transfers += lks_search_weigh (self, *index);
   of_calls = lks_search_add_up_calls (self, own);
   lks_search_locate (self, finding, of_calls);
   lks_search_find_newcomer (self, finding, of_calls);

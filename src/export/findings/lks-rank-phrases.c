@@ -11,6 +11,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+/* From this share of a late rank's finding on, transfers are worth a word. */
+#define MIN_SHARE_IN_TRANSFERS 0.25
+
 static void
 say_pace (LksWording *self, const char *ranks)
 {
@@ -28,6 +31,8 @@ say_pace (LksWording *self, const char *ranks)
       self,
       _ ("The time outside collectives changed by %s{ a step} there, and by %s on the other ranks, which spend the difference in collectives."),
       of_own, of_others);
+  if (finding->in_transfers / finding->time >= MIN_SHARE_IN_TRANSFERS)
+    lks_say (self, _ ("Compute hides that wait in place of the transfers, so %s of it counts as transfer."), lks_as_time (self, finding->in_transfers));
 }
 
 void
