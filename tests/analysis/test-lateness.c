@@ -139,13 +139,15 @@ compare_to_even (const char *folder, Job job)
 static void
 test_wait_behind_compute (void)
 {
-  g_autoptr (LksTree) report = compare_to_even ("starved", (Job){ { 100, 100 }, 3000, 8, FALSE });
+  g_autoptr (LksTree) report = compare_to_even ("starved", (Job){ { 100, 100 }, 5000, 8, FALSE });
 
   lks_assert_at (report, FIRST ("mechanisms"), "[imbalance, input]");
   lks_assert_at (report, FIRST ("rank"), "1");
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "Rank 1 holds up the others.");
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "of it counts as transfer");
-  assert_near (report, FIRST ("time_ns"), 3);
+  assert_near (report, FIRST ("time_ns"), 5);
+  lks_assert_contains (lks_test_ask ("show starved"), "Rank 1 holds up the others: it spends 5.0");
+  g_assert_null (strstr (lks_test_ask ("show even"), "holds up"));
   lks_assert_contains (lks_test_ask ("diff starved even"), "Rank 1 holds up the others less.");
 }
 

@@ -3,7 +3,7 @@
  * SPDX-License-Identifier: MIT
  */
 
-#include "compare/summary/lks-search.h"
+#include "compare/summary/lks-lateness.h"
 
 /* Counts and bytes have changed from this share on. */
 #define SAME_SHARE 0.05
@@ -463,6 +463,9 @@ lks_search_communication (LksSearch *self)
     add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic);
   else
     add_traffic (self, LKS_FINDING_BANDWIDTH, LKS_BY_BANDWIDTH, claim, &traffic);
+  if (self->is_alone)
+    lks_search_note_busiest_rank (self,
+                                  LKS_AT (self->findings, LksFinding, self->findings->len - 1));
 }
 
 static gboolean

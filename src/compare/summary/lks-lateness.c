@@ -173,6 +173,55 @@ lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, doub
            !may_be_any_host (self, hosts[FALSE] / counts[FALSE], hosts[TRUE] / counts[TRUE])));
 }
 
+/* Of a run alone; NAN without a record of its work. */
+static double
+get_own_load (const LksSearch *self, guint32 pair)
+{
+  LksSide side = lks_search_get_longer_side (self, 0);
+  const LksLedger *ledger = self->time->ledgers[side];
+  guint32 rank = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides[side];
+
+  return rank != LKS_NONE && ledger->steps->counts[rank] && ledger->totals[rank].has_work
+             ? ledger->loads[rank].work + ledger->loads[rank].idle
+             : NAN;
+}
+
+/* Likewise for a run alone. If one rank's time outside collectives stands out by enough to explain
+ * the exposed communication in @finding, that names it. */
+void
+lks_search_note_busiest_rank (const LksSearch *self, LksFinding *finding)
+{
+  double most = 0, second = 0, sum = 0, n_ranks = 0, lead, share;
+  guint32 busiest = LKS_NONE;
+
+  LKS_FOR_EACH (LksFinding, earlier, self->findings)
+    if (earlier->ranks != NULL)
+      return;
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    {
+      double own = get_own_load (self, i);
+
+      if (isnan (own))
+        continue;
+      busiest = own > most ? i : busiest;
+      second = fmax (second, fmin (own, most));
+      most = fmax (most, own);
+      sum += own;
+      n_ranks++;
+    }
+  lead = most - (sum - most) / (n_ranks - 1);
+
+  /* Ranks whose lead is more than the others' time in collectives do not keep pace with them. */
+  share = lead * (n_ranks - 1) / n_ranks / finding->time;
+  if (self->is_processor || n_ranks < 2 || (most - second) / lead < LKS_HELD_SHARE ||
+      lead < MIN_SHARE_OF_STEP * self->step || share < ALIKE_SHARE || share > 1)
+    return;
+  finding->ranks = lks_array_new (sizeof (int));
+  g_array_append_val (finding->ranks, LKS_AT (self->diff->ranks, LksRankPair, busiest)->number);
+  finding->own_changes[TRUE] = lead;
+  lks_finding_add_mechanism (finding, LKS_BY_IMBALANCE);
+}
+
 /* In a typical step, the meeting at which another rank waited longest for a late one. */
 static guint32
 find_longest_wait (const LksSearch *self, const LksLateRanks *ranks, LksSide side, guint32 step)

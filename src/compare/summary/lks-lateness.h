@@ -33,6 +33,7 @@ gboolean lks_search_find_late (const LksSearch *self,
 gboolean
 lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, double changes[2]);
 
+void lks_search_note_busiest_rank (const LksSearch *self, LksFinding *finding);
 guint32 lks_search_find_late_example (const LksSearch *self,
                                       const LksLateRanks *ranks,
                                       LksSide side,

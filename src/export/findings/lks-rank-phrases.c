@@ -32,7 +32,10 @@ say_pace (LksWording *self, const char *ranks)
       _ ("The time outside collectives changed by %s{ a step} there, and by %s on the other ranks, which spend the difference in collectives."),
       of_own, of_others);
   if (finding->in_transfers / finding->time >= MIN_SHARE_IN_TRANSFERS)
-    lks_say (self, _ ("Compute hides that wait in place of the transfers, so %s of it counts as transfer."), lks_as_time (self, finding->in_transfers));
+    lks_say (
+        self,
+        _ ("Compute hides that wait in place of the transfers, so %s of it counts as transfer."),
+        lks_as_time (self, finding->in_transfers));
 }
 
 void
@@ -204,6 +207,10 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
   if (self->is_alone && 2 * finding->waiting > finding->time)
     lks_say (self, _ ("Of that, %s is waiting for other ranks to arrive."),
              lks_as_time (self, finding->waiting));
+  if (finding->ranks != NULL)
+    lks_say (self,
+             _ ("Rank %d holds up the others: it spends %s more outside collectives than they do."),
+             lks_finding_get_rank (finding), lks_as_time (self, finding->own_changes[TRUE]));
   if (mechanism == LKS_BY_BUCKETS && lks_finding_has (finding, LKS_BY_OVERLAP))
     lks_say (self,
              self->grew ? _ ("They run for %s → %s, but less of that is beside compute.")

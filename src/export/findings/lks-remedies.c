@@ -277,6 +277,8 @@ advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
   const LksSteps *steps = time->steps[time->steps[LKS_CANDIDATE] != NULL];
   double compute = lks_time_diff_add_up_compute (time, time->steps[LKS_CANDIDATE] != NULL);
 
+  if (finding->ranks != NULL)
+    return _ ("Compare that rank with another one, to see what it does for longer.");
   if (2 * finding->waiting > finding->time)
     return _ ("Even out the work between the ranks, from step to step too.");
   if (finding->may_be_waiting && steps->run->world_size > (int) steps->run->ranks->len)
