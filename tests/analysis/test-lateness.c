@@ -207,6 +207,37 @@ test_slower_link_beside_late_rank (void)
   assert_near (fewer, FIRST ("time_ns"), 4);
 }
 
+/* One rank of four. Its first all-reduce takes @first, and each of the five after it @others. */
+static const char *
+write_one_of_four (const char *folder, int first, int others)
+{
+  Trace rank = begin_rank (0, 4);
+
+  for (int step = 0; step < N_STEPS; step++)
+    {
+      int start = rank.host;
+
+      launch (&rank, "aten::mm", "gemm", 5000 + step);
+      for (int i = 0; i < 6; i++)
+        launch (&rank, "nccl:all_reduce", "ncclDevKernel_AllReduce", i == 0 ? first : others);
+      synchronize (&rank);
+      mark (&rank, "ProfilerStep#", step, start);
+    }
+  return finish_ranks (&rank, 1, folder);
+}
+
+static void
+test_peer_that_was_not_recorded (void)
+{
+  const char *before = write_one_of_four ("before", 500, 500);
+  g_autoptr (LksTree) peer = lks_test_diff_json (before, write_one_of_four ("peer", 3500, 500));
+  g_autoptr (LksTree) link = lks_test_diff_json (before, write_one_of_four ("link", 1000, 1000));
+
+  lks_assert_at (peer, FIRST ("mechanisms"), "[imbalance, bandwidth]");
+  lks_assert_contains (lks_test_text_at (peer, FIRST ("text")), "a rank that was not recorded");
+  lks_assert_at (link, FIRST ("mechanisms"), "[bandwidth]");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -217,5 +248,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lateness/clock-of-one-device", test_clock_of_one_device);
   g_test_add_func ("/lateness/buckets-after-the-last-layer", test_buckets_after_the_last_layer);
   g_test_add_func ("/lateness/slower-link-beside-late-rank", test_slower_link_beside_late_rank);
+  g_test_add_func ("/lateness/peer-that-was-not-recorded", test_peer_that_was_not_recorded);
   return g_test_run ();
 }

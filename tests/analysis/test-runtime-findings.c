@@ -417,6 +417,43 @@ test_operator_within_itself (void)
   assert_says (report, "Calls: aten::sort went from 1 to 6 calls");
 }
 
+static void
+run_operator (Trace *trace, const char *op, const char *kernel, int grid, int duration)
+{
+  int start = trace->host++;
+
+  run_kernel (trace, kernel, grid, duration);
+  add (trace, "cpu_op", op, start, trace->host++);
+}
+
+/* No shapes are recorded. Attention in plain operators has by far the largest grids. */
+static void
+write_unshaped_layer (Trace *trace, int layer, int is_fused)
+{
+  for (int i = 0; i < 4; i++)
+    {
+      run_operator (trace, "aten::mm", "gemm", 64, 50);
+      run_operator (trace, "aten::add", "elementwise_kernel", 64, 10);
+      run_operator (trace, "aten::sum", "reduce_kernel", 8, 10);
+    }
+  if (is_fused)
+    run_operator (trace, "aten::_flash_attention_forward", "flash_fwd_kernel", 64, 200);
+  else
+    {
+      run_operator (trace, "aten::bmm", "batched_gemm", 4096, 900);
+      run_operator (trace, "aten::mul", "elementwise_kernel", 9000, 400);
+      run_operator (trace, "aten::_softmax", "SoftMaxForward", 9000, 800);
+    }
+}
+
+static void
+test_fused_attention_without_shapes (void)
+{
+  g_autoptr (LksTree) report = compare (write_unshaped_layer, FALSE, TRUE);
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "replaced");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -440,5 +477,7 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime-findings/code-beside-graph-breaks", test_code_beside_graph_breaks);
   g_test_add_func ("/runtime-findings/operator-within-itself", test_operator_within_itself);
   g_test_add_func ("/runtime-findings/blocking-exposes-loader", test_blocking_exposes_loader);
+  g_test_add_func ("/runtime-findings/fused-attention-without-shapes",
+                   test_fused_attention_without_shapes);
   return g_test_run ();
 }

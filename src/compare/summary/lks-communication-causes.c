@@ -20,6 +20,9 @@
 /* The same messages move at another speed if that explains this share of what is exposed. */
 #define MIN_SPEED_SHARE 0.5
 
+/* A collective takes as long as before within this share. */
+#define SAME_SPEED 0.15
+
 /* Waiting is a cause of its own if it is this share of the change, and changed by this share. */
 #define MIN_TURNS_SHARE 0.7
 #define OTHER_WAITING 0.5
@@ -447,6 +450,37 @@ lks_search_has_link_changed (const LksSearch *self)
          (traffic.moving[1] - traffic.moving[0]) / change >= MIN_SPEED_SHARE;
 }
 
+/* A slower link slows every collective, and a late peer only the first after its delay. */
+static gboolean
+are_most_collectives_spared (const LksSearch *self)
+{
+  double all = 0, spared = 0;
+
+  LKS_FOR_EACH (LksCollectivePair, pair, self->diff->collectives)
+    {
+      double times[LKS_N_SIDES] = { 0 };
+
+      LKS_FOR_EACH_SIDE (side)
+        {
+          const LksCollective *op = lks_comm_diff_get_collective (self->diff, pair, side);
+
+          if (op != NULL && op->start != LKS_UNKNOWN &&
+              lks_steps_get (self->time->steps[side], op->step)->weight > 0)
+            times[side] = (double) op->elapse;
+        }
+      all += fmin (times[0], times[1]);
+      spared += lks_counts_differ (times, SAME_SPEED) ? 0 : fmin (times[0], times[1]);
+    }
+  return spared / all >= LKS_HELD_SHARE;
+}
+
+static gboolean
+lacks_ranks (const LksSearch *self)
+{
+  return self->diff->runs[0]->world_size > (int) self->diff->runs[0]->ranks->len &&
+         self->diff->runs[1]->world_size > (int) self->diff->runs[1]->ranks->len;
+}
+
 void
 lks_search_communication (LksSearch *self)
 {
@@ -462,7 +496,14 @@ lks_search_communication (LksSearch *self)
           MIN_SPEED_SHARE)
     add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic);
   else
-    add_traffic (self, LKS_FINDING_BANDWIDTH, LKS_BY_BANDWIDTH, claim, &traffic);
+    {
+      add_traffic (self, LKS_FINDING_BANDWIDTH,
+                   lacks_ranks (self) && are_most_collectives_spared (self) ? LKS_BY_IMBALANCE
+                                                                            : LKS_BY_BANDWIDTH,
+                   claim, &traffic);
+      lks_finding_add_mechanism (LKS_AT (self->findings, LksFinding, self->findings->len - 1),
+                                 LKS_BY_BANDWIDTH);
+    }
   if (self->is_alone)
     lks_search_note_busiest_rank (self,
                                   LKS_AT (self->findings, LksFinding, self->findings->len - 1));

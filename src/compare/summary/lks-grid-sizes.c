@@ -22,11 +22,15 @@
 #define MIN_POWER 0.6
 #define MAX_POWER 2
 
+/* A kernel takes as long as before within this share. */
+#define SAME_TIME 0.1
+
 typedef struct
 {
   double launches[LKS_N_SIDES];
   double threads[LKS_N_SIDES];
   double busy[LKS_N_SIDES];
+  double unchanged[LKS_N_SIDES]; /* the part of that with the same grid, count and time */
 } Load;
 
 static gboolean
@@ -42,14 +46,16 @@ measure_each (const Load *load, const double sums[LKS_N_SIDES])
   return log (sums[1] / load->launches[1] * load->launches[0] / sums[0]);
 }
 
-/* 1 or -1 if the time of a launch grew or shrank, and by more than their number did. Else 0. */
+/* 1 or -1 if the time of a launch grew or shrank, and by more than their number did. Else 0, as
+ * where large kernels only came on top of the same others. */
 static int
 find_trend_of_time (const Load *load, double least)
 {
   double each = measure_each (load, load->busy),
          number = log (load->launches[1] / load->launches[0]);
 
-  if (!(fabs (each) >= fmax (least, fabs (number))))
+  if (!(fabs (each) >= fmax (least, fabs (number))) ||
+      load->unchanged[each < 0] > LKS_HELD_SHARE * load->busy[each < 0])
     return 0;
   return each > 0 ? 1 : -1;
 }
@@ -86,6 +92,9 @@ lks_search_infer_sizes_from_grids (LksSearch *self)
         load->threads[posting->side] +=
             posting->leaf->count * lks_kernel_count_threads (posting->leaf->work);
         load->busy[posting->side] += posting->leaf->busy;
+        if (!lks_counts_differ (self->forms[i]->launches, SAME_COUNT) &&
+            !lks_counts_differ (self->forms[i]->busy, SAME_TIME))
+          load->unchanged[posting->side] += posting->leaf->busy;
       }
   for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
     {

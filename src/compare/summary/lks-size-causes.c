@@ -261,7 +261,7 @@ lks_search_shapes (LksSearch *self)
         if (self->mechanisms[*index] == LKS_BY_CALLS
                 ? (posting->op == NULL || posting->leaf->work->owner != NULL) &&
                       !goes_with_count (lks_search_find_unit (self, *index))
-                : posting->op == NULL || lks_leaf_get_shapes (posting->leaf) == NULL)
+                : !self->forms[*index]->is_by_shapes)
           g_array_append_val (claim, *index);
       }
   finding = lks_search_add_work (self, LKS_BY_SHAPES, claim, witnesses);

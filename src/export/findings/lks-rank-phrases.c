@@ -184,6 +184,12 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
         _ ("Messages: the same collectives carry %s{ a step} instead of %s, and the communication that compute does not hide went from %s to %s."),
         lks_as_size (self, finding->bytes[1]), lks_as_size (self, finding->bytes[0]), before,
         after);
+  else if (mechanism == LKS_BY_IMBALANCE)
+    lks_say (
+        self,
+        _ ("Communication: the same collectives went from %s to %s{ a step}, of which compute does not hide %s → %s. Those that held most of that time take as long as before, so the change is probably in waiting for a rank that was not recorded."),
+        lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]), before,
+        after);
   else if (mechanism == LKS_BY_BANDWIDTH && finding->may_be_waiting)
     lks_say (
         self,

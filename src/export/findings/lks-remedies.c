@@ -141,8 +141,9 @@ advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
       return finding->counts[1] > finding->counts[0]
                  ? _ ("Use larger buckets, as with bucket_cap_mb.")
                  : _ ("Use smaller buckets, so that the first can go while the backward pass runs.");
+    case LKS_BY_IMBALANCE:
     case LKS_BY_BANDWIDTH:
-      return finding->may_be_waiting
+      return finding->may_be_waiting || mechanism == LKS_BY_IMBALANCE
                  ? _ ("Record every rank, and look for a late one before you check the links.")
                  : _ ("Check the links, and where the ranks are placed.");
     case LKS_BY_PRECISION:
