@@ -297,6 +297,7 @@ core_sources = files(
   'compare/summary/lks-namesakes.c',
   'compare/summary/lks-newcomers.c',
   'compare/summary/lks-overlap-causes.c',
+  'compare/summary/lks-periodic-code.c',
   'compare/summary/lks-places.c',
   'compare/summary/lks-search.c',
   'compare/summary/lks-signal.c',

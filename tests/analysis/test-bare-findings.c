@@ -317,6 +317,52 @@ test_benchmark_beside_its_reference (void)
   lks_assert_at (idle, "summary/findings", "[]");
 }
 
+/* The host takes @code after its launches, and @stall more in every third step. */
+static const char *
+write_unnamed_code (const char *name, gboolean waits, int code, int stall)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 10; step++)
+    {
+      int start = trace.host;
+
+      for (int i = 0; i < 4; i++)
+        run_kernel (&trace, "solve", 64, 3000 + step);
+      if (waits)
+        synchronize (&trace);
+      trace.host += code + (step % 3 == 2 ? stall : 0);
+      run_kernel (&trace, "update", 64, 100);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  return finish (&trace, name);
+}
+
+static void
+test_sync_before_unnamed_code (void)
+{
+  const char *hidden = write_unnamed_code ("hidden.json", FALSE, 8000, 0);
+  g_autoptr (LksTree) exposed =
+      lks_test_diff_json (hidden, write_unnamed_code ("exposed.json", TRUE, 8000, 0));
+  g_autoptr (LksTree) added = lks_test_diff_json (write_unnamed_code ("none.json", FALSE, 10, 0),
+                                                  lks_test_path ("exposed.json"));
+
+  lks_assert_at (exposed, FIRST ("mechanisms/0"), "sync");
+  lks_assert_at (added, FIRST ("mechanisms/0"), "host-code");
+}
+
+static void
+test_unnamed_stalls (void)
+{
+  g_autoptr (LksTree) report =
+      lks_test_diff_json (write_unnamed_code ("even.json", TRUE, 100, 0),
+                          write_unnamed_code ("stalls.json", TRUE, 100, 60000));
+
+  lks_assert_at (report, FIRST ("mechanisms/0"), "host-code");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "It happens in 3 of 10 steps.");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -342,5 +388,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bare-findings/staging-belongs-to-its-copy", test_staging_belongs_to_its_copy);
   g_test_add_func ("/bare-findings/kernels-side-by-side", test_kernels_side_by_side_are_no_steps);
   g_test_add_func ("/bare-findings/benchmark", test_benchmark_beside_its_reference);
+  g_test_add_func ("/bare-findings/sync-before-unnamed-code", test_sync_before_unnamed_code);
+  g_test_add_func ("/bare-findings/unnamed-stalls", test_unnamed_stalls);
   return g_test_run ();
 }

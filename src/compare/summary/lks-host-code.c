@@ -307,7 +307,9 @@ find_suspect (const LksSearch *self,
               (!goes_with_launches (self, suspect) ||
                unbroken[suspect.call] / suspect.change >= MIN_UNBROKEN_SHARE) &&
               !goes_with_work (self, suspect) && !goes_with_host (self, suspect, held) &&
-              !has_only_moved (self, suspect, held))
+              !has_only_moved (self, suspect, held) &&
+              !(suspect.call == LKS_ROOT_CALL &&
+                lks_search_is_unnamed_code_exposed (self, suspect.change)))
             {
               g_array_append_val (suspects, suspect);
               best = fabs (suspect.change) >= fabs (best.change) ? suspect : best;
@@ -420,43 +422,6 @@ is_shown_by_calls (const LksSearch *self,
          MIN_OWN_SHARE;
 }
 
-/* Whether only one side makes the call, or runs the built-in function in it. */
-static gboolean
-is_lone_code (const LksSearch *self, const LksPosting *posting, GHashTable *built_ins)
-{
-  const LksEventType *work = posting->leaf->work;
-
-  return get_pair (self, posting->call)->sides[LKS_OTHER_SIDE (posting->side)] == NULL ||
-         (work != NULL && posting->leaf->gap == LKS_HELD_BY_HOST && work->name[0] == '<' &&
-          !g_hash_table_contains (built_ins, work->name));
-}
-
-/* Code that runs in only some steps scatters too much for any test, but if it is new or gone it is
- * no chance. Returns the number of those steps, or 0. */
-static guint
-count_steps_with_lone_code (const LksSearch *self, LksClaim *claim)
-{
-  g_autoptr (GHashTable) built_ins = g_hash_table_new (lks_hash_name, g_str_equal);
-  double change = lks_search_get_change (self, claim), lone = 0;
-  LksSide side = lks_search_get_longer_side (self, change);
-  guint n_steps;
-
-  if (!lks_search_is_most_of_change (self, claim))
-    return 0;
-  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
-    if (posting->side != side && posting->leaf->work != NULL)
-      g_hash_table_add (built_ins, (gpointer) posting->leaf->work->name);
-  LKS_FOR_EACH (guint32, index, claim)
-    if (lks_search_get (self, *index)->side == side &&
-        is_lone_code (self, lks_search_get (self, *index), built_ins))
-      lone += lks_search_weigh (self, *index);
-  n_steps = lks_search_count_steps (self, claim, side, fabs (change) / 2);
-  return lone / change >= MOST && n_steps > 1 &&
-                 2 * n_steps <= lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL)
-             ? n_steps
-             : 0;
-}
-
 /* Returns FALSE if numbered ranges together were the suspect, and no more than noise. */
 static gboolean
 search_functions (LksSearch *self, gboolean joins_layers)
@@ -482,7 +447,7 @@ search_functions (LksSearch *self, gboolean joins_layers)
       if (!suspect.is_own)
         suspect.call = lks_search_find_code (self, changes, suspect.call, suspect.change);
       claim = select_suspect (self, suspect, namesakes);
-      n_steps = count_steps_with_lone_code (self, claim);
+      n_steps = lks_search_count_steps_with_lone_code (self, claim);
       if (!is_shown_by_calls (self, claim, suspect, namesakes) ||
           (n_steps == 0 && lks_search_test (self, claim) == LKS_SIGNAL_NOISE) ||
           !lks_search_is_beyond_mood (self, claim) ||

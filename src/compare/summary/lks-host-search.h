@@ -37,6 +37,7 @@ gboolean lks_search_spans_layers (const LksSearch *self, const guint32 *namesake
 gboolean lks_search_is_recursive (const LksSearch *self, const guint32 *namesakes, guint32 call);
 guint32
 lks_search_find_code (const LksSearch *self, const double *changes, guint32 call, double change);
+guint lks_search_count_steps_with_lone_code (const LksSearch *self, LksClaim *claim);
 void lks_search_allocation (LksSearch *self);
 void lks_search_host_code (LksSearch *self);
 void lks_search_measure_loader (const LksSearch *self, double times[LKS_N_SIDES]);
@@ -46,8 +47,10 @@ void lks_search_launches (LksSearch *self);
 void lks_search_graph_breaks (LksSearch *self);
 void lks_search_compiled_code (LksSearch *self);
 void lks_search_dispatch (LksSearch *self);
-gboolean
-lks_search_is_idle_between_launches (const LksSearch *self, guint32 index, gconstpointer data);
+gboolean lks_search_is_idle_between_launches (const LksSearch *self,
+                                              guint32 index,
+                                              gconstpointer has_unnamed);
+gboolean lks_search_is_unnamed_code_exposed (const LksSearch *self, double change);
 gboolean lks_search_do_launches_block (const LksSearch *self, LksSide side);
 void lks_search_blocking_launches (LksSearch *self);
 void lks_search_syncs (LksSearch *self);

@@ -279,7 +279,9 @@ lks_search_launches (LksSearch *self)
 /* An LksPostingTest. It leaves out what is a cause of its own: long stretches of code, and the
  * program's calls that launch nothing, unless they take as long as before. */
 gboolean
-lks_search_is_idle_between_launches (const LksSearch *self, guint32 index, gconstpointer data)
+lks_search_is_idle_between_launches (const LksSearch *self,
+                                     guint32 index,
+                                     gconstpointer has_unnamed)
 {
   const LksPosting *posting = lks_search_get (self, index);
   const LksCallPair *pair = get_pair (self, posting->call);
@@ -288,7 +290,7 @@ lks_search_is_idle_between_launches (const LksSearch *self, guint32 index, gcons
 
   if (!is_idle_for_program (self, index, NULL))
     return FALSE;
-  if (posting->call != LKS_ROOT_CALL && !lks_counts_differ (own, 1 - MOST))
+  if (posting->call == LKS_ROOT_CALL ? has_unnamed != NULL : !lks_counts_differ (own, 1 - MOST))
     return TRUE;
   return self->reasons[index] != LKS_REASON_INPUT &&
          2 * posting->leaf->unbroken <= posting->leaf->time &&

@@ -298,11 +298,41 @@ lks_search_do_launches_block (const LksSearch *self, LksSide side)
           self->time->ledgers[LKS_OTHER_SIDE (side)]->calls->launching == LKS_LAUNCHING_QUEUES);
 }
 
+/* All the host's time outside recorded calls, whether or not the device waits for it. */
+static double
+measure_unnamed_code (const LksSearch *self, LksSide side)
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  const LksCallTotals *all = &get_pair (self, LKS_ROOT_CALL)->totals[side];
+  double host = 0;
+
+  for (guint32 rank = 0; rank < ledger->steps->run->ranks->len; rank++)
+    host += ledger->steps->counts[rank] ? ledger->loads[rank].host / ledger->steps->n_counted : 0;
+  return host - get_own_time (all);
+}
+
+/* Whether the idling in unnamed code changed by @change only because the host waits before it. */
+gboolean
+lks_search_is_unnamed_code_exposed (const LksSearch *self, double change)
+{
+  double syncs[LKS_N_SIDES];
+
+  return !self->is_alone && self->has_device &&
+         ((have_syncs_changed (self, syncs) && (syncs[1] - syncs[0]) / change > 0) ||
+          lks_search_do_launches_block (self, lks_search_get_longer_side (self, change))) &&
+         fabs (measure_unnamed_code (self, LKS_CANDIDATE) -
+               measure_unnamed_code (self, LKS_BASELINE)) < (1 - MOST) * fabs (change);
+}
+
 /* That would else look like slow operators, or like a slow host. */
 void
 lks_search_blocking_launches (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim = lks_search_select (self, lks_search_is_idle_between_launches, NULL);
+  g_autoptr (LksClaim) all = lks_search_select (self, is_idle_for_program, NULL);
+  gboolean has_unnamed =
+      lks_search_is_unnamed_code_exposed (self, lks_search_get_change (self, all));
+  g_autoptr (LksClaim) claim =
+      lks_search_select (self, lks_search_is_idle_between_launches, has_unnamed ? "" : NULL);
   LksFinding *finding;
 
   if (!lks_search_do_launches_block (

@@ -1,0 +1,61 @@
+/* Host code that runs in only some of the steps, such as for logging or saving.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-host-search.h"
+
+/* A side hardly has code if it has this share of the other's. */
+#define HARDLY 0.1
+
+/* Whether only one side makes the call, or runs the built-in function in it. */
+static gboolean
+is_lone_code (const LksSearch *self, const LksPosting *posting, GHashTable *built_ins)
+{
+  const LksEventType *work = posting->leaf->work;
+
+  return get_pair (self, posting->call)->sides[LKS_OTHER_SIDE (posting->side)] == NULL ||
+         (work != NULL && posting->leaf->gap == LKS_HELD_BY_HOST && work->name[0] == '<' &&
+          !g_hash_table_contains (built_ins, work->name));
+}
+
+/* Code that the other side hardly has is as good as new if it doubles several steps. A loader's
+ * workers do that by chance. */
+static gboolean
+doubles_several_steps (const LksSearch *self, LksClaim *claim, LksSide side)
+{
+  double times[LKS_N_SIDES];
+
+  LKS_FOR_EACH (guint32, index, claim)
+    if (self->reasons[*index] == LKS_REASON_INPUT)
+      return FALSE;
+  lks_search_add_up (self, claim, times);
+  return times[LKS_OTHER_SIDE (side)] <= HARDLY * times[side] &&
+         lks_search_count_steps (self, claim, side, self->step) > 1;
+}
+
+/* Code that runs in only some steps scatters too much for any test, but if it is new or gone it is
+ * no chance. Returns the number of those steps, or 0. */
+guint
+lks_search_count_steps_with_lone_code (const LksSearch *self, LksClaim *claim)
+{
+  g_autoptr (GHashTable) built_ins = g_hash_table_new (lks_hash_name, g_str_equal);
+  double change = lks_search_get_change (self, claim), lone = 0;
+  LksSide side = lks_search_get_longer_side (self, change);
+  guint n_steps;
+
+  if (!lks_search_is_most_of_change (self, claim))
+    return 0;
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    if (posting->side != side && posting->leaf->work != NULL)
+      g_hash_table_add (built_ins, (gpointer) posting->leaf->work->name);
+  LKS_FOR_EACH (guint32, index, claim)
+    if (lks_search_get (self, *index)->side == side &&
+        is_lone_code (self, lks_search_get (self, *index), built_ins))
+      lone += lks_search_weigh (self, *index);
+  n_steps = lks_search_count_steps (self, claim, side, fabs (change) / 2);
+  return (lone / change >= MOST || doubles_several_steps (self, claim, side)) && n_steps > 1 &&
+                 2 * n_steps <= lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL)
+             ? n_steps
+             : 0;
+}
