@@ -370,6 +370,27 @@ write_compiled_and_logged (Trace *trace, int layer, int logging)
 }
 
 static void
+write_blocked_and_logged (Trace *trace, int layer, int blocks)
+{
+  int start;
+
+  write_blocking_layer (trace, layer, blocks);
+  if (layer < N_LAYERS - 1)
+    return;
+  synchronize (trace);
+  start = trace->host++;
+  add (trace, "user_annotation", "log", start, trace->host += blocks ? 13000 : 10000);
+}
+
+static void
+test_code_beside_blocking (void)
+{
+  g_autoptr (LksTree) report = compare (write_blocked_and_logged, FALSE, TRUE);
+
+  assert_says (report, "Host code: log went from");
+}
+
+static void
 test_code_beside_graph_breaks (void)
 {
   g_autoptr (LksTree) report = compare (write_compiled_and_logged, 1, 1500);
@@ -479,5 +500,6 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime-findings/blocking-exposes-loader", test_blocking_exposes_loader);
   g_test_add_func ("/runtime-findings/fused-attention-without-shapes",
                    test_fused_attention_without_shapes);
+  g_test_add_func ("/runtime-findings/code-beside-blocking", test_code_beside_blocking);
   return g_test_run ();
 }

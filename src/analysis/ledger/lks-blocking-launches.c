@@ -5,8 +5,8 @@
 /* Shorter work can be over before a launch that does not wait for it returns. */
 #define MIN_TELLING_NS 30000
 
-/* It takes so many longer kernels to tell. They block if this share of their time is awaited, and
- * surely do not if the rest is. */
+/* It takes so many longer kernels to tell. They block if most are awaited, with this share of their
+ * time, and surely do not if this share is not. */
 #define MIN_KERNELS 5
 #define MIN_SHARE_OF_KERNELS 0.9
 
@@ -41,7 +41,7 @@ LksLaunching
 lks_find_launching (const LksRank *rank, LksMeanings *meanings)
 {
   double all = 0, awaited = 0;
-  guint n_telling = 0;
+  guint n_telling = 0, n_awaited = 0;
 
   LKS_FOR_EACH (LksEvent, work, rank->device)
     {
@@ -54,11 +54,12 @@ lks_find_launching (const LksRank *rank, LksMeanings *meanings)
         continue;
       n_telling++;
       all += (double) length;
+      n_awaited += is_awaited (work, launch);
       awaited += is_awaited (work, launch) ? (double) length : 0;
     }
-  return n_telling < MIN_KERNELS                       ? LKS_LAUNCHING_UNKNOWN
-         : awaited >= MIN_SHARE_OF_KERNELS * all       ? LKS_LAUNCHING_BLOCKS
-         : awaited <= (1 - MIN_SHARE_OF_KERNELS) * all ? LKS_LAUNCHING_QUEUES
+  return n_telling < MIN_KERNELS ? LKS_LAUNCHING_UNKNOWN
+         : awaited >= MIN_SHARE_OF_KERNELS * all && 2 * n_awaited > n_telling ? LKS_LAUNCHING_BLOCKS
+         : awaited <= (1 - MIN_SHARE_OF_KERNELS) * all                        ? LKS_LAUNCHING_QUEUES
                                                        : LKS_LAUNCHING_UNKNOWN;
 }
 

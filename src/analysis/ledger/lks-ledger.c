@@ -129,6 +129,7 @@ analyse_rank (guint index, guint worker, gpointer data)
                    step > 0 ? submission->step_ends[step - 1] : 0,
                    lks_steps_get (self->steps, step)->weight);
     }
+  self->loads[index].launching = draft.calls->launching;
   self->loads[index].host = measure_host (self->steps, &draft);
   self->totals[index] = lks_rank_add_up (self->steps, self->last_arrivals, index, draft.full->rank);
   LKS_FOR_EACH (LksLeaf, leaf, draft.leaves.list)

@@ -76,6 +76,7 @@ typedef struct
   double work; /* compute and copies */
   double idle;
   double host; /* what its host does not spend waiting for the device */
+  LksLaunching launching;
 } LksRankLoad;
 
 /* One rank in full. Immutable, and shared by reference. */

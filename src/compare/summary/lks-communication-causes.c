@@ -450,15 +450,23 @@ lks_search_has_link_changed (const LksSearch *self)
          (traffic.moving[1] - traffic.moving[0]) / change >= MIN_SPEED_SHARE;
 }
 
-/* A slower link slows every collective, and a late peer only the first after its delay. */
+/* A slower link slows every collective of a group, and a late peer only the first after its delay.
+ * This is of the group that changed most. */
 static gboolean
 are_most_collectives_spared (const LksSearch *self)
 {
-  double all = 0, spared = 0;
+  typedef struct
+  {
+    double change, all, spared;
+  } Group;
+
+  g_autofree Group *groups = g_new0 (Group, self->diff->groups->len + 1);
+  const Group *main = groups;
 
   LKS_FOR_EACH (LksCollectivePair, pair, self->diff->collectives)
     {
-      double times[LKS_N_SIDES] = { 0 };
+      double times[LKS_N_SIDES] = { 0 }, shorter;
+      Group *group = &groups[pair->group];
 
       LKS_FOR_EACH_SIDE (side)
         {
@@ -468,10 +476,14 @@ are_most_collectives_spared (const LksSearch *self)
               lks_steps_get (self->time->steps[side], op->step)->weight > 0)
             times[side] = (double) op->elapse;
         }
-      all += fmin (times[0], times[1]);
-      spared += lks_counts_differ (times, SAME_SPEED) ? 0 : fmin (times[0], times[1]);
+      shorter = fmin (times[0], times[1]);
+      group->change += shorter > 0 ? times[1] - times[0] : 0;
+      group->all += shorter;
+      group->spared += lks_counts_differ (times, SAME_SPEED) ? 0 : shorter;
     }
-  return spared / all >= LKS_HELD_SHARE;
+  for (const Group *group = groups; group < groups + self->diff->groups->len; group++)
+    main = fabs (group->change) > fabs (main->change) ? group : main;
+  return main->spared / main->all >= LKS_HELD_SHARE;
 }
 
 static gboolean

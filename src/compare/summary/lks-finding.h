@@ -111,7 +111,7 @@ typedef struct
   double waits[LKS_N_SIDES];   /* of the host for the device, if they are the evidence; else 0 */
   double longest[LKS_N_SIDES]; /* launch, if one holds most of a change in speed; else 0 */
   double own_changes[2];       /* outside collectives, on the other ranks and on its own; or 0 */
-  double in_transfers; /* the part of a late rank's time that the ledger has as transfers */
+  double in_transfers;         /* the part of a late rank's time that the ledger has as transfers */
   double backward_share;       /* of its time, that is in the backward pass of its place */
   double in_host_code;         /* the part of its time in which the device waits for plain code */
   double factor;               /* by which most operators or kernels are called more often, or 0 */

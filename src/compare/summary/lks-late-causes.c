@@ -174,12 +174,32 @@ is_whole_host (const LksSearch *self, const LksFinding *finding)
   return finding->reason == LKS_REASON_LAUNCHING;
 }
 
+static gboolean
+do_only_they_block (const LksSearch *self, const LksFinding *finding)
+{
+  LksSide side = lks_search_get_longer_side (self, finding->time);
+
+  LKS_FOR_EACH (LksRankPair, pair, self->diff->ranks)
+    {
+      gboolean is_late = FALSE;
+
+      LKS_FOR_EACH (int, number, finding->ranks)
+        is_late |= *number == pair->number;
+      if (pair->sides[side] != LKS_NONE &&
+          is_late != (self->time->ledgers[side]->loads[pair->sides[side]].launching ==
+                      LKS_LAUNCHING_BLOCKS))
+        return FALSE;
+    }
+  return lks_search_do_launches_block (self, side);
+}
+
 void
 lks_search_complete_late_place (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 {
   finding->launches_block =
-      lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->reason != LKS_REASON_HOST_CODE &&
-      lks_search_do_launches_block (self, lks_search_get_longer_side (self, finding->time));
+      lks_finding_has (finding, LKS_BY_HOST_CODE) &&
+      (finding->reason == LKS_REASON_LAUNCHING || finding->reason == LKS_REASON_LATENCY) &&
+      do_only_they_block (self, finding);
   if (finding->launches_block)
     lks_finding_add_mechanism (finding, LKS_BY_SYNC);
   if (finding->launches_block || is_whole_host (self, finding))

@@ -367,6 +367,22 @@ follows_lateness (const LksSearch *self, guint32 index, gconstpointer has_link_c
            lks_search_get (self, index)->leaf->cause == LKS_TIME_TRANSFER);
 }
 
+/* Time that only went from being of unknown sort to being transfer is not a part of that. */
+static double
+measure_uncovered_transfers (const LksSearch *self, LksClaim *claim)
+{
+  double transfer = 0, unsplit = 0;
+
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      LksTime part = lks_search_get (self, *index)->leaf->part;
+
+      transfer += part == LKS_TIME_TRANSFER ? lks_search_weigh (self, *index) : 0;
+      unsplit += part == LKS_TIME_UNSPLIT ? lks_search_weigh (self, *index) : 0;
+    }
+  return fabs (unsplit) < self->least ? transfer : 0;
+}
+
 /* Where only some ranks changed, all else follows from that. */
 static gboolean
 add_changed (LksSearch *self, const LksLateRanks late[LKS_N_SIDES])
@@ -386,6 +402,12 @@ add_changed (LksSearch *self, const LksLateRanks late[LKS_N_SIDES])
       !lks_search_find_changed_ranks (self, is_changed, changes))
     return FALSE;
   side = lks_search_get_longer_side (self, changes[TRUE]);
+
+  /* A late rank that only one side recorded has no change to compare. */
+  for (guint32 i = 0; i < self->diff->ranks->len; i++)
+    if (late[side].is_late[i] &&
+        LKS_AT (self->diff->ranks, LksRankPair, i)->sides[LKS_OTHER_SIDE (side)] == LKS_NONE)
+      return FALSE;
   own = select_own_change (self, changes[FALSE]);
   claim = g_array_append_vals (
       lks_search_select (self, follows_lateness, &(gboolean){ lks_search_has_link_changed (self) }),
@@ -400,9 +422,7 @@ add_changed (LksSearch *self, const LksLateRanks late[LKS_N_SIDES])
       (finding->amounts[1] - finding->amounts[0]) / finding->time < MOST ||
       memcmp (is_changed, late[side].is_late, self->diff->ranks->len * sizeof *is_changed) != 0;
   memcpy (finding->own_changes, changes, sizeof changes);
-  LKS_FOR_EACH (guint32, index, claim)
-    if (lks_search_get (self, *index)->leaf->part == LKS_TIME_TRANSFER)
-      finding->in_transfers += lks_search_weigh (self, *index);
+  finding->in_transfers = measure_uncovered_transfers (self, claim);
   of_calls = lks_search_add_up_calls (self, own);
   lks_search_locate (self, finding, of_calls);
   lks_search_find_newcomer (self, finding, of_calls);

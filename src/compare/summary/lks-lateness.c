@@ -120,8 +120,9 @@ get_change_of_load (const LksSearch *self, guint32 pair, LksRankLoad *change)
         return FALSE;
       loads[side] = &self->time->ledgers[side]->loads[ranks[side]];
     }
-  *change = (LksRankLoad){ loads[1]->work - loads[0]->work, loads[1]->idle - loads[0]->idle,
-                           loads[1]->host - loads[0]->host };
+  *change = (LksRankLoad){ .work = loads[1]->work - loads[0]->work,
+                           .idle = loads[1]->idle - loads[0]->idle,
+                           .host = loads[1]->host - loads[0]->host };
   return TRUE;
 }
 
@@ -186,7 +187,7 @@ get_own_load (const LksSearch *self, guint32 pair)
              : NAN;
 }
 
-/* Likewise for a run alone. If one rank's time outside collectives stands out by enough to explain
+/* Of a run alone. If one rank's time outside collectives stands out by enough to explain
  * the exposed communication in @finding, that names it. */
 void
 lks_search_note_busiest_rank (const LksSearch *self, LksFinding *finding)

@@ -290,7 +290,9 @@ lks_search_is_idle_between_launches (const LksSearch *self,
 
   if (!is_idle_for_program (self, index, NULL))
     return FALSE;
-  if (posting->call == LKS_ROOT_CALL ? has_unnamed != NULL : !lks_counts_differ (own, 1 - MOST))
+  if (posting->call == LKS_ROOT_CALL
+          ? has_unnamed != NULL
+          : !lks_counts_differ (own, 1 - MOST) && fabs (own[1] - own[0]) < self->least)
     return TRUE;
   return self->reasons[index] != LKS_REASON_INPUT &&
          2 * posting->leaf->unbroken <= posting->leaf->time &&

@@ -20,7 +20,7 @@ is_lone_code (const LksSearch *self, const LksPosting *posting, GHashTable *buil
 }
 
 /* Code that the other side hardly has is as good as new if it doubles several steps. A loader's
- * workers do that by chance. */
+ * workers do that by chance, and so do pauses that strike the other side too. */
 static gboolean
 doubles_several_steps (const LksSearch *self, LksClaim *claim, LksSide side)
 {
@@ -28,6 +28,10 @@ doubles_several_steps (const LksSearch *self, LksClaim *claim, LksSide side)
 
   LKS_FOR_EACH (guint32, index, claim)
     if (self->reasons[*index] == LKS_REASON_INPUT)
+      return FALSE;
+  LKS_FOR_EACH (LksStepTime, step, self->time->steps[LKS_OTHER_SIDE (side)]->times)
+    if (step->weight > 0 &&
+        step->length - self->time->means[LKS_OTHER_SIDE (side)] > self->step / 2)
       return FALSE;
   lks_search_add_up (self, claim, times);
   return times[LKS_OTHER_SIDE (side)] <= HARDLY * times[side] &&

@@ -333,9 +333,13 @@ lks_search_blocking_launches (LksSearch *self)
       lks_search_is_unnamed_code_exposed (self, lks_search_get_change (self, all));
   g_autoptr (LksClaim) claim =
       lks_search_select (self, lks_search_is_idle_between_launches, has_unnamed ? "" : NULL);
+  double launches[LKS_N_SIDES];
   LksFinding *finding;
 
-  if (!lks_search_do_launches_block (
+  get_launches (self, launches);
+  if ((!self->is_alone && lks_counts_differ (launches, LAUNCHES_SHARE) &&
+       (launches[1] - launches[0]) * lks_search_get_change (self, claim) > 0) ||
+      !lks_search_do_launches_block (
           self, lks_search_get_longer_side (self, lks_search_get_change (self, claim))) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
@@ -366,7 +370,6 @@ lks_search_syncs (LksSearch *self)
 
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || are_only_closing (self, syncs) ||
-
       is_mostly_latency (self, change, syncs[0] + syncs[1]) ||
       !lks_search_can_syncs_explain (self, leave_out_latency (self, claim)) ||
       lks_search_is_filled_by_work (self, change) ||

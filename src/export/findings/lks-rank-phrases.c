@@ -31,7 +31,8 @@ say_pace (LksWording *self, const char *ranks)
       self,
       _ ("The time outside collectives changed by %s{ a step} there, and by %s on the other ranks, which spend the difference in collectives."),
       of_own, of_others);
-  if (finding->in_transfers / finding->time >= MIN_SHARE_IN_TRANSFERS)
+  if (finding->in_transfers / finding->time >= MIN_SHARE_IN_TRANSFERS &&
+      finding->in_transfers / finding->time <= 1)
     lks_say (
         self,
         _ ("Compute hides that wait in place of the transfers, so %s of it counts as transfer."),
@@ -187,7 +188,7 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
   else if (mechanism == LKS_BY_IMBALANCE)
     lks_say (
         self,
-        _ ("Communication: the same collectives went from %s to %s{ a step}, of which compute does not hide %s → %s. Those that held most of that time take as long as before, so the change is probably in waiting for a rank that was not recorded."),
+        _ ("Communication: the same collectives went from %s to %s{ a step}, of which compute does not hide %s → %s. In their group, those that held most of the time take as long as before, so the change is probably in waiting for a rank that was not recorded."),
         lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]), before,
         after);
   else if (mechanism == LKS_BY_BANDWIDTH && finding->may_be_waiting)

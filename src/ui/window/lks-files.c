@@ -160,16 +160,20 @@ write_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *canc
     g_task_return_error (task, error);
 }
 
+/* The write must not keep its window: GTK 4.8 asks a closed one that lives on for a tooltip. */
 static void
-on_written (GObject *window, GAsyncResult *result, gpointer data)
+on_written (GObject *source, GAsyncResult *result, gpointer data)
 {
+  g_autofree GWeakRef *weak_window = data;
+  g_autoptr (GtkWindow) window = g_weak_ref_get (weak_window);
   g_autoptr (GError) error = NULL;
   g_autofree char *name =
       g_filename_display_basename (((Write *) g_task_get_task_data (G_TASK (result)))->path);
   g_autofree char *saved = g_strdup_printf (_ ("Saved “%s”"), name);
 
-  toast (GTK_WINDOW (window),
-         g_task_propagate_boolean (G_TASK (result), &error) ? saved : error->message);
+  g_weak_ref_clear (weak_window);
+  if (window != NULL)
+    toast (window, g_task_propagate_boolean (G_TASK (result), &error) ? saved : error->message);
 }
 
 /* The first, unless the name ends in another. */
@@ -194,6 +198,7 @@ on_target_chosen (GtkFileChooser *chooser, int response, const Request *request)
           ? request->export(request->source, find_suffix (path, request->suffixes), &error)
           : NULL;
   g_autoptr (GTask) task = NULL;
+  GWeakRef *weak_window;
   Write *write;
 
   if (error != NULL)
@@ -212,7 +217,9 @@ on_target_chosen (GtkFileChooser *chooser, int response, const Request *request)
       write->inputs[side] = profile != NULL ? g_strdup (lks_profile_get_path (profile)) : NULL;
     }
 
-  task = g_task_new (request->window, NULL, on_written, NULL);
+  weak_window = g_new (GWeakRef, 1);
+  g_weak_ref_init (weak_window, request->window);
+  task = g_task_new (NULL, NULL, on_written, weak_window);
   g_task_set_task_data (task, write, write_free);
   g_task_run_in_thread (task, write_in_thread);
 }
