@@ -350,7 +350,7 @@ describe_ranks (const LksRun *run)
 
   if (run->ranks->len == 0)
     return g_strdup (_ ("none"));
-  return run->world_size > (int) run->ranks->len
+  return lks_run_lacks_ranks (run)
              ? g_strdup_printf (ngettext ("rank %s of %d", "ranks %s of %d", run->ranks->len),
                                 ranks, run->world_size)
              : g_steal_pointer (&ranks);
@@ -370,7 +370,7 @@ add_gaps (GPtrArray *caveats, const LksResults *results, LksSide side)
                      g_strdup_printf (_ ("%s: some files could not be read whole."), label));
   if (steps == NULL)
     return;
-  if (has_both && run->world_size > (int) run->ranks->len)
+  if (has_both && lks_run_lacks_ranks (run))
     g_ptr_array_add (caveats, g_strdup_printf (_ ("%s: only %u of %d ranks are present."), label,
                                                run->ranks->len, run->world_size));
   if (run->is_mixed)

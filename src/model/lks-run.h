@@ -185,6 +185,13 @@ lks_run_get_rank (const LksRun *self, guint32 index)
   return LKS_AT (self->ranks, LksRank, index);
 }
 
+/* Whether its job had more ranks than were recorded. */
+static inline gboolean
+lks_run_lacks_ranks (const LksRun *self)
+{
+  return self->world_size > (int) self->ranks->len;
+}
+
 /* With no device, the host does the work. */
 static inline GArray *
 lks_rank_get_work (const LksRank *self)

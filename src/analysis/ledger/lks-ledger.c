@@ -133,7 +133,7 @@ analyse_rank (guint index, guint worker, gpointer data)
   self->loads[index].host = measure_host (self->steps, &draft);
   self->totals[index] = lks_rank_add_up (self->steps, self->last_arrivals, index, draft.full->rank);
   LKS_FOR_EACH (LksLeaf, leaf, draft.leaves.list)
-    self->work_counts[index] +=
+    self->loads[index].n_kernels +=
         leaf->part == LKS_TIME_COMPUTE ? leaf->count * self->steps->n_counted : 0;
   if (lks_run_get_rank (self->steps->run, index)->shelf != NULL)
     g_clear_pointer (&submission->draft.full, lks_rank_ledger_unref);
@@ -269,7 +269,6 @@ lks_ledger_new (const LksSteps *steps, gboolean omits_frames, GCancellable *canc
                        .entries = lks_array_new (sizeof (LksEntry)),
                        .last_arrivals = lks_find_last_arrivals (steps->run),
                        .totals = g_new0 (LksRankTime, n_ranks + 1),
-                       .work_counts = g_new0 (double, n_ranks + 1),
                        .loads = g_new0 (LksRankLoad, n_ranks + 1),
                        .ranks = g_new0 (LksRankLedger *, n_ranks + 1) };
   self->leaves = self->known.list;
@@ -293,7 +292,6 @@ lks_ledger_free (LksLedger *self)
     g_clear_pointer (&self->ranks[i], lks_rank_ledger_unref);
   g_free (self->ranks);
   g_free (self->totals);
-  g_free (self->work_counts);
   g_free (self->loads);
   g_free (self->last_arrivals);
   g_array_unref (self->entries);

@@ -75,7 +75,8 @@ typedef struct
 {
   double work; /* compute and copies */
   double idle;
-  double host; /* what its host does not spend waiting for the device */
+  double host;      /* what its host does not spend waiting for the device */
+  double n_kernels; /* or else operators */
   LksLaunching launching;
 } LksRankLoad;
 
@@ -97,7 +98,6 @@ typedef struct
   GArray *entries; /* of LksEntry */
   LksMember *last_arrivals;
   LksRankTime *totals;   /* for each rank */
-  double *work_counts;   /* likewise: its kernels, or else its operators, in the mean step */
   LksRankLoad *loads;    /* likewise */
   LksRankLedger **ranks; /* NULL where it is shelved: see lks_ledger_open_rank() */
 } LksLedger;

@@ -127,7 +127,7 @@ find_example (const LksSearch *self, LksKind kind, double sign)
   return best;
 }
 
-static void
+static LksFinding *
 add_traffic (LksSearch *self,
              LksFindingKind kind,
              LksMechanism mechanism,
@@ -175,6 +175,7 @@ add_traffic (LksSearch *self,
           MIN_SPEED_SHARE &&
       finding->waiting / finding->time < MIN_SPEED_SHARE)
     lks_finding_add_mechanism (finding, LKS_BY_OVERLAP);
+  return finding;
 }
 
 /* Without sizes: the collectives that came or went are those that gradients start, and all else
@@ -271,8 +272,8 @@ search_one_kind (LksSearch *self, const Traffic *traffic)
   if (lks_search_get_change (self, claim) * count_added (traffic, main) <= 0 ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
-  add_traffic (self, LKS_FINDING_COLLECTIVES, LKS_BY_CALLS, claim, traffic);
-  LKS_AT (self->findings, LksFinding, self->findings->len - 1)->scope = LKS_SCOPE_SUBJECT;
+  add_traffic (self, LKS_FINDING_COLLECTIVES, LKS_BY_CALLS, claim, traffic)->scope =
+      LKS_SCOPE_SUBJECT;
 }
 
 /* Far more collectives in a step that is clearly slower are no chance, however they scatter. */
@@ -331,8 +332,7 @@ search_other_kind (LksSearch *self, const Traffic *traffic)
   if (!is_sure (self, claim, traffic) && !lks_search_is_most_of_change (self, claim) &&
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return TRUE;
-  add_traffic (self, LKS_FINDING_COLLECTIVES, LKS_BY_REPLACED, claim, traffic);
-  finding = LKS_AT (self->findings, LksFinding, self->findings->len - 1);
+  finding = add_traffic (self, LKS_FINDING_COLLECTIVES, LKS_BY_REPLACED, claim, traffic);
   if (lks_counts_differ (traffic->counts, SAME_SHARE))
     lks_finding_add_mechanism (finding, LKS_BY_CALLS);
   LKS_FOR_EACH_SIDE (side)
@@ -486,13 +486,6 @@ are_most_collectives_spared (const LksSearch *self)
   return main->spared / main->all >= LKS_HELD_SHARE;
 }
 
-static gboolean
-lacks_ranks (const LksSearch *self)
-{
-  return self->diff->runs[0]->world_size > (int) self->diff->runs[0]->ranks->len &&
-         self->diff->runs[1]->world_size > (int) self->diff->runs[1]->ranks->len;
-}
-
 void
 lks_search_communication (LksSearch *self)
 {
@@ -503,22 +496,19 @@ lks_search_communication (LksSearch *self)
   if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
     return;
   traffic = measure_traffic (self);
-  if (self->is_alone ||
-      (traffic.moving[1] - traffic.moving[0]) / lks_search_get_change (self, claim) <
-          MIN_SPEED_SHARE)
-    add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic);
-  else
-    {
-      add_traffic (self, LKS_FINDING_BANDWIDTH,
-                   lacks_ranks (self) && are_most_collectives_spared (self) ? LKS_BY_IMBALANCE
-                                                                            : LKS_BY_BANDWIDTH,
-                   claim, &traffic);
-      lks_finding_add_mechanism (LKS_AT (self->findings, LksFinding, self->findings->len - 1),
-                                 LKS_BY_BANDWIDTH);
-    }
   if (self->is_alone)
-    lks_search_note_busiest_rank (self,
-                                  LKS_AT (self->findings, LksFinding, self->findings->len - 1));
+    lks_search_note_busiest_rank (
+        self, add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic));
+  else if ((traffic.moving[1] - traffic.moving[0]) / lks_search_get_change (self, claim) <
+           MIN_SPEED_SHARE)
+    add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic);
+  else if (lks_run_lacks_ranks (self->diff->runs[0]) && lks_run_lacks_ranks (self->diff->runs[1]) &&
+           are_most_collectives_spared (self))
+    lks_finding_add_mechanism (
+        add_traffic (self, LKS_FINDING_BANDWIDTH, LKS_BY_IMBALANCE, claim, &traffic),
+        LKS_BY_BANDWIDTH);
+  else
+    add_traffic (self, LKS_FINDING_BANDWIDTH, LKS_BY_BANDWIDTH, claim, &traffic);
 }
 
 static gboolean
@@ -542,6 +532,5 @@ lks_search_turns (LksSearch *self)
       !lks_counts_differ (times, OTHER_WAITING) || !lks_search_is_beyond_mood (self, claim))
     return;
   traffic = measure_traffic (self);
-  add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic);
-  LKS_AT (self->findings, LksFinding, self->findings->len - 1)->takes_turns = TRUE;
+  add_traffic (self, LKS_FINDING_OVERLAP, LKS_BY_OVERLAP, claim, &traffic)->takes_turns = TRUE;
 }

@@ -138,7 +138,7 @@ count_work (const LksSearch *self, const LksLateRanks *ranks, LksSide side, doub
     {
       gboolean is_late = ranks->is_late[ranks->pairs[side][index]];
 
-      sums[is_late] += ledger->work_counts[index];
+      sums[is_late] += ledger->loads[index].n_kernels;
       n_ranks[is_late] += ledger->steps->counts[index];
     }
   *of_late = sums[TRUE] / n_ranks[TRUE];
@@ -237,11 +237,10 @@ add_finding (LksSearch *self,
              LksClaim *claim,
              const double times[LKS_N_SIDES])
 {
-  LksFinding *finding;
-
-  finding = lks_search_add (
+  LksFinding *finding = lks_search_add (
       self, side == LKS_CANDIDATE || self->is_alone ? LKS_FINDING_STRAGGLER : LKS_FINDING_PUNCTUAL,
       LKS_BY_IMBALANCE, claim);
+
   finding->ranks = lks_array_new (sizeof (int));
   for (guint32 i = 0; i < self->diff->ranks->len; i++)
     if (ranks->is_late[i])
@@ -326,18 +325,12 @@ add_late (LksSearch *self, const LksLateRanks *ranks, LksSide side, gboolean is_
   lks_search_complete_late_place (self, finding, claim);
 }
 
+/* Outside collectives, and by @mechanism unless that is NULL. Idling and copies have none. */
 static gboolean
-is_own_time (const LksSearch *self, guint32 index, gconstpointer data)
+is_own_time (const LksSearch *self, guint32 index, gconstpointer mechanism)
 {
-  return !is_not_own_work (self, index, NULL) ||
-         lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE;
-}
-
-/* Idling and copies have no mechanism. */
-static gboolean
-is_own_time_by (const LksSearch *self, guint32 index, gconstpointer mechanism)
-{
-  return is_own_time (self, index, NULL) &&
+  return (!is_not_own_work (self, index, NULL) ||
+          lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE) &&
          (mechanism == NULL || self->mechanisms[index] == *(const LksMechanism *) mechanism);
 }
 
@@ -346,7 +339,7 @@ is_own_time_by (const LksSearch *self, guint32 index, gconstpointer mechanism)
 static LksClaim *
 select_own_change (const LksSearch *self, double of_others)
 {
-  g_autoptr (LksClaim) own = lks_search_select (self, is_own_time_by, NULL);
+  g_autoptr (LksClaim) own = lks_search_select (self, is_own_time, NULL);
   double shares[LKS_N_MECHANISMS] = { 0 }, whole = lks_time_diff_get_change (self->time);
   LksMechanism main = LKS_BY_NOTHING;
 
@@ -356,7 +349,7 @@ select_own_change (const LksSearch *self, double of_others)
     shares[self->mechanisms[*index]] += lks_search_weigh (self, *index) / whole;
   for (LksMechanism mechanism = 0; mechanism < LKS_N_MECHANISMS; mechanism++)
     main = shares[mechanism] > shares[main] ? mechanism : main;
-  return lks_search_select (self, is_own_time_by, &main);
+  return lks_search_select (self, is_own_time, &main);
 }
 
 static gboolean

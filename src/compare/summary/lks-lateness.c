@@ -106,23 +106,29 @@ lks_search_find_late (const LksSearch *self,
                    in_ledger);
 }
 
-/* FALSE unless both of a pair of ranks have a record of their work. */
+/* Of one of a pair of ranks; NULL without a record of its work. */
+static const LksRankLoad *
+find_load (const LksSearch *self, guint32 pair, LksSide side)
+{
+  const LksLedger *ledger = self->time->ledgers[side];
+  guint32 rank = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides[side];
+
+  return rank != LKS_NONE && ledger->steps->counts[rank] && ledger->totals[rank].has_work
+             ? &ledger->loads[rank]
+             : NULL;
+}
+
 static gboolean
 get_change_of_load (const LksSearch *self, guint32 pair, LksRankLoad *change)
 {
-  const guint32 *ranks = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides;
-  const LksRankLoad *loads[LKS_N_SIDES];
+  const LksRankLoad *before = find_load (self, pair, LKS_BASELINE),
+                    *after = find_load (self, pair, LKS_CANDIDATE);
 
-  LKS_FOR_EACH_SIDE (side)
-    {
-      if (ranks[side] == LKS_NONE || !self->time->steps[side]->counts[ranks[side]] ||
-          !self->time->ledgers[side]->totals[ranks[side]].has_work)
-        return FALSE;
-      loads[side] = &self->time->ledgers[side]->loads[ranks[side]];
-    }
-  *change = (LksRankLoad){ .work = loads[1]->work - loads[0]->work,
-                           .idle = loads[1]->idle - loads[0]->idle,
-                           .host = loads[1]->host - loads[0]->host };
+  if (before == NULL || after == NULL)
+    return FALSE;
+  *change = (LksRankLoad){ .work = after->work - before->work,
+                           .idle = after->idle - before->idle,
+                           .host = after->host - before->host };
   return TRUE;
 }
 
@@ -174,19 +180,6 @@ lks_search_find_changed_ranks (const LksSearch *self, gboolean *is_changed, doub
            !may_be_any_host (self, hosts[FALSE] / counts[FALSE], hosts[TRUE] / counts[TRUE])));
 }
 
-/* Of a run alone; NAN without a record of its work. */
-static double
-get_own_load (const LksSearch *self, guint32 pair)
-{
-  LksSide side = lks_search_get_longer_side (self, 0);
-  const LksLedger *ledger = self->time->ledgers[side];
-  guint32 rank = LKS_AT (self->diff->ranks, LksRankPair, pair)->sides[side];
-
-  return rank != LKS_NONE && ledger->steps->counts[rank] && ledger->totals[rank].has_work
-             ? ledger->loads[rank].work + ledger->loads[rank].idle
-             : NAN;
-}
-
 /* Of a run alone. If one rank's time outside collectives stands out by enough to explain
  * the exposed communication in @finding, that names it. */
 void
@@ -200,10 +193,12 @@ lks_search_note_busiest_rank (const LksSearch *self, LksFinding *finding)
       return;
   for (guint32 i = 0; i < self->diff->ranks->len; i++)
     {
-      double own = get_own_load (self, i);
+      const LksRankLoad *load = find_load (self, i, lks_search_get_longer_side (self, 0));
+      double own;
 
-      if (isnan (own))
+      if (load == NULL)
         continue;
+      own = load->work + load->idle;
       busiest = own > most ? i : busiest;
       second = fmax (second, fmin (own, most));
       most = fmax (most, own);

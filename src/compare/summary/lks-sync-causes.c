@@ -380,7 +380,6 @@ lks_search_syncs (LksSearch *self)
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_SYNC, claim);
   memcpy (finding->counts, syncs, sizeof syncs);
-
   locate_syncs (self, finding);
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);

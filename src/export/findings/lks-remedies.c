@@ -282,7 +282,7 @@ advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
     return _ ("Compare that rank with another one, to see what it does for longer.");
   if (2 * finding->waiting > finding->time)
     return _ ("Even out the work between the ranks, from step to step too.");
-  if (finding->may_be_waiting && steps->run->world_size > (int) steps->run->ranks->len)
+  if (finding->may_be_waiting && lks_run_lacks_ranks (steps->run))
     return _ (
         "Record every rank to see whether one is late; if none is, start collectives earlier, or send less.");
   if (steps->has_work && 2 * compute < finding->time)
