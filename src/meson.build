@@ -176,6 +176,7 @@ core_sources = files(
   'analysis/steps/lks-background.c',
   'analysis/steps/lks-beginnings.c',
   'analysis/steps/lks-cut.c',
+  'analysis/steps/lks-partial-steps.c',
   'analysis/steps/lks-periods.c',
   'analysis/steps/lks-repetition.c',
   'analysis/steps/lks-sequence.c',

@@ -400,6 +400,12 @@ add_gaps (GPtrArray *caveats, const LksResults *results, LksSide side)
                       "%s: %u launches left no record of their work, so the device did more than is shown.",
                       steps->n_lost_launches),
             label, steps->n_lost_launches));
+  else if (steps->lost_kernels && steps->has_device)
+    g_ptr_array_add (
+        caveats,
+        g_strdup_printf (
+            _ ("%s: the capture ended before the device had finished a step. Synchronize before the profiler stops."),
+            label));
   else if (steps->lost_kernels || (!steps->has_device && other != NULL && other->has_device))
     g_ptr_array_add (
         caveats,

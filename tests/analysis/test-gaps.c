@@ -198,6 +198,41 @@ test_shifted_windows (void)
   check_windows ((const int[]){ 0, 2 }, 1500, FALSE);
 }
 
+/* The host launches ten kernels of 100 µs in each @pace. The record ends after @n_recorded. */
+static void
+write_cut_capture (const char *name, int n_steps, int pace, int n_recorded)
+{
+  LksTrace trace = lks_trace_begin ();
+
+  for (int i = 0; i < 10 * n_steps; i++)
+    {
+      if (i % 10 == 0)
+        lks_trace_step (&trace, i / 10, pace * i / 10, pace);
+      lks_trace_launch (&trace, "cudaLaunchKernel", pace * i / 10 + 1);
+      if (i < n_recorded)
+        lks_trace_work (&trace, "kernel", "gemm", 100 * i + 10, 100, "");
+    }
+  lks_trace_end (&trace, name, 0, 0);
+}
+
+static void
+test_cut_within_a_step (void)
+{
+  const char *said;
+
+  write_cut_capture ("whole.json", 2, 500, 20);
+  write_cut_capture ("second.json", 2, 500, 15);
+  said = lks_test_ask ("diff whole.json second.json");
+  lks_assert_contains (said, "steps timed: 2 and 1");
+  lks_assert_contains (said, "Candidate: 1 partly recorded step is left out");
+  g_assert_null (strstr (said, "Calls:"));
+
+  write_cut_capture ("first.json", 3, 100, 5);
+  said = lks_test_ask ("diff whole.json first.json --fail-on slower");
+  lks_assert_contains (said, "Candidate: the capture ended before the device had finished a step");
+  lks_assert_contains (said, "exit 2");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -207,6 +242,7 @@ main (int argc, char **argv)
   g_test_add_func ("/gaps/lost-kernel-hides-no-host", test_lost_kernel_hides_no_host);
   g_test_add_func ("/gaps/launches-that-are-not-lost", test_launches_that_are_not_lost);
   g_test_add_func ("/gaps/replay-in-one-row", test_replay_in_one_row);
+  g_test_add_func ("/gaps/cut-within-a-step", test_cut_within_a_step);
   g_test_add_func ("/gaps/shifted-windows", test_shifted_windows);
 
   return g_test_run ();

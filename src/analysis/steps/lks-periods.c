@@ -10,34 +10,7 @@
 #include "analysis/steps/lks-background.h"
 #include "analysis/steps/lks-beginnings.h"
 #include "base/lks-number.h"
-#include "formats/work/lks-launches.h"
 #include "model/lks-shelf.h"
-
-/* A step at the edge of a capture was cut if it has less than this share of the smallest other. */
-#define MIN_WHOLE_SHARE 0.8
-
-/* It takes so many steps to tell how long a whole one is. */
-#define MIN_OTHER_STEPS 2
-
-/* A step that lost more than this share of its kernels, or a whole graph, has lost its work. */
-#define MAX_LOST_SHARE 0.1
-
-typedef struct
-{
-  LksSpan work;
-  gint64 drained; /* the end of the work that was issued before the step, and belongs to none */
-  gboolean is_first;
-  gboolean is_last;
-  gint64 set_up;     /* the time at its start that is left out as such */
-  gint64 afterwards; /* the time of the kernels that are issued after it, if it is the last */
-  const char *longest_afterwards;
-  double recording; /* the time in which it records graphs */
-  guint n_pieces;
-  guint n_lost_launches;
-  gboolean has_lost_work;
-  gboolean runs_optimizer;
-  LksStepState state;
-} Tally;
 
 typedef struct
 {
@@ -48,7 +21,7 @@ typedef struct
 } Measuring;
 
 static gboolean
-is_present (const LksRank *rank, const Tally *tallies, guint32 step)
+is_present (const LksRank *rank, const LksStepTally *tallies, guint32 step)
 {
   return LKS_AT (rank->steps, LksSpan, step)->start != LKS_UNKNOWN ||
          tallies[step].work.start != LKS_UNKNOWN;
@@ -105,7 +78,7 @@ measure_whole (const LksRank *rank, LksSpan work, LksMeanings *meanings)
 
 /* After its last named range, a loop still does what it does between any two. */
 static gint64
-find_usual_pause (const LksRank *rank, const Tally *tallies)
+find_usual_pause (const LksRank *rank, const LksStepTally *tallies)
 {
   g_autoptr (GArray) pauses = lks_array_new (sizeof (gint64));
 
@@ -122,7 +95,7 @@ find_usual_pause (const LksRank *rank, const Tally *tallies)
 static void
 find_issues (const LksSteps *self,
              const LksRank *rank,
-             Tally *tallies,
+             LksStepTally *tallies,
              LksRankStep *steps,
              LksMeanings *meanings)
 {
@@ -157,7 +130,7 @@ find_issues (const LksSteps *self,
 /* Work that was issued between two captures' steps has the step before it, but delays the next. */
 static void
 add_work (const LksSteps *self,
-          Tally *tallies,
+          LksStepTally *tallies,
           const LksRankStep *steps,
           guint32 step,
           gint64 issued,
@@ -180,7 +153,7 @@ static void
 tally_rank (LksSteps *self,
             guint32 index,
             const LksRank *rank,
-            Tally *tallies,
+            LksStepTally *tallies,
             LksMeanings *meanings)
 {
   LksRankStep *steps = (LksRankStep *) lks_steps_get_rank_step (self, index, 0);
@@ -189,7 +162,7 @@ tally_rank (LksSteps *self,
       self->times->len > 1 ? lks_find_background_streams (rank) : NULL;
 
   for (guint32 i = 0; i < self->times->len; i++)
-    tallies[i] = (Tally){ .work = LKS_SPAN_UNKNOWN, .drained = LKS_UNKNOWN };
+    tallies[i] = (LksStepTally){ .work = LKS_SPAN_UNKNOWN, .drained = LKS_UNKNOWN };
   LKS_FOR_EACH (LksEvent, event, lks_rank_get_work (rank))
     if (event->type->role != LKS_ROLE_FUNCTION)
       lks_span_include (&tallies[event->step].work, event->span);
@@ -228,7 +201,7 @@ tally_rank (LksSteps *self,
 }
 
 static void
-find_periods (LksSteps *self, guint32 index, const Tally *tallies)
+find_periods (LksSteps *self, guint32 index, const LksStepTally *tallies)
 {
   const LksRank *rank = lks_run_get_rank (self->run, index);
   LksRankStep *steps = (LksRankStep *) lks_steps_get_rank_step (self, index, 0);
@@ -250,73 +223,11 @@ find_periods (LksSteps *self, guint32 index, const Tally *tallies)
     }
 }
 
-/* While the device works off what came before the capture, the host gets ahead. If the host is what
- * bounds the run, what is left of the first step is then shorter than any whole one. */
-static gboolean
-is_shortened_by_backlog (const LksSteps *self, guint32 index, const Tally *tallies, guint32 step)
-{
-  const LksRankStep *own = lks_steps_get_rank_step (self, index, step);
-  gint64 shortest = G_MAXINT64;
-  guint n_others = 0;
-
-  for (guint32 i = step + 1; i < self->times->len && !tallies[i].is_first; i++, n_others++)
-    shortest =
-        MIN (shortest, lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period));
-  return n_others >= MIN_OTHER_STEPS && tallies[step].drained > own->issues.start &&
-         (double) lks_span_get_length (own->period) < MIN_WHOLE_SHARE * (double) shortest &&
-         (double) (own->period.end - own->issues.start) >= MIN_WHOLE_SHARE * (double) shortest;
-}
-
-/* The record of the device can end several steps before that of the host. The capture then ends
- * with the last step that has work, unless as many went without any before. */
-static void
-end_with_recorded_work (const LksSteps *self, Tally *tallies)
-{
-  for (guint32 i = 0, last = LKS_NONE, pause = 1; i < self->times->len; i++)
-    {
-      if (tallies[i].n_pieces > 0 && !tallies[i].is_first && last != LKS_NONE)
-        pause = MAX (pause, i - last - 1);
-      last = tallies[i].n_pieces > 0 ? i : tallies[i].is_first ? LKS_NONE : last;
-      if (!tallies[i].is_last || last == LKS_NONE || last + pause >= i || tallies[last].is_first)
-        continue;
-      tallies[last].is_last = TRUE;
-      for (guint32 k = last + 1; k <= i; k++)
-        tallies[k].state = LKS_STEP_PARTIAL;
-    }
-}
-
-/* Only steps between others are sure to be whole, so those at the edges are held against them. */
-static void
-find_partial_steps (const LksSteps *self, guint32 index, Tally *tallies)
-{
-  guint least = G_MAXUINT, most = 0;
-
-  for (guint32 i = 0; i < self->times->len; i++)
-    {
-      most = MAX (most, tallies[i].n_pieces);
-      if (!tallies[i].is_first && !tallies[i].is_last && tallies[i].n_pieces > 0)
-        least = MIN (least, tallies[i].n_pieces);
-    }
-  for (guint32 i = 0; i < self->times->len; i++)
-    {
-      double needed = least != G_MAXUINT    ? MIN_WHOLE_SHARE * least
-                      : tallies[i].is_first ? 0
-                                            : (1 - MIN_WHOLE_SHARE) * most;
-
-      if (lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period) <= 0 ||
-          (tallies[i].is_first && is_shortened_by_backlog (self, index, tallies, i)) ||
-          (tallies[i].is_first != tallies[i].is_last && tallies[i].n_pieces < needed &&
-           (tallies[i].is_last || self->cut->source != LKS_STEPS_BY_MARKS ||
-            tallies[i].n_pieces == 0)))
-        tallies[i].state = LKS_STEP_PARTIAL;
-    }
-}
-
 static void
 inspect_calls (const LksSteps *self,
                guint32 index,
                const LksRank *rank,
-               Tally *tallies,
+               LksStepTally *tallies,
                LksMeanings *meanings)
 {
   const LksEvent *recording = NULL;
@@ -343,34 +254,8 @@ inspect_calls (const LksSteps *self,
     }
 }
 
-static void
-find_lost_work (const LksSteps *self, guint32 index, const LksRank *rank, Tally *tallies)
-{
-  g_autoptr (GArray) lost = lks_rank_list_lost_launches (rank);
-
-  LKS_FOR_EACH (LksLostLaunch, launch, lost)
-    {
-      guint32 step =
-          lks_steps_find (self, index, LKS_AT (rank->host, LksEvent, launch->call)->span.start);
-      Tally *tally = step != LKS_NONE ? &tallies[step] : NULL;
-
-      if (tally == NULL)
-        continue;
-      tally->n_lost_launches++;
-
-      /* Where the profiler stopped within the first step, that is all there is to explain. */
-      if (launch->is_trailing && step == 0)
-        continue;
-      tally->has_lost_work |=
-          launch->is_of_graph ||
-          tally->n_lost_launches > MAX_LOST_SHARE * (tally->n_pieces + tally->n_lost_launches);
-      if (tally->has_lost_work)
-        tally->state = MAX (tally->state, LKS_STEP_PARTIAL);
-    }
-}
-
 static gboolean
-has_lost_every_step (const LksSteps *self, const Tally *tallies)
+has_lost_every_step (const LksSteps *self, const LksStepTally *tallies)
 {
   gboolean has_lost_any = FALSE;
 
@@ -385,7 +270,7 @@ has_lost_every_step (const LksSteps *self, const Tally *tallies)
 
 /* What a program does after its loop is in no step, and can be much of its time. */
 static void
-tally_afterwards (const LksRank *rank, LksSpan issues, Tally *last)
+tally_afterwards (const LksRank *rank, LksSpan issues, LksStepTally *last)
 {
   gint64 longest = 0;
 
@@ -403,7 +288,10 @@ tally_afterwards (const LksRank *rank, LksSpan issues, Tally *last)
 }
 
 static void
-leave_out_set_up (const LksRank *rank, LksRankStep *step, Tally *tally, LksMeanings *meanings)
+leave_out_set_up (const LksRank *rank,
+                  LksRankStep *step,
+                  LksStepTally *tally,
+                  LksMeanings *meanings)
 {
   gboolean is_bare = !lks_rank_runs_operators (rank);
   gint64 late = MAX (is_bare ? lks_find_late_set_up (rank, meanings) : LKS_UNKNOWN,
@@ -422,7 +310,7 @@ measure_rank (guint index, guint worker, gpointer data)
   LksSteps *self = measuring->steps;
   LksMeanings *meanings = lks_meanings_pool_get (&measuring->meanings, worker);
   g_autoptr (LksRank) rank = lks_run_open_rank (self->run, index);
-  Tally *tallies = g_new (Tally, self->times->len + 1);
+  LksStepTally *tallies = g_new (LksStepTally, self->times->len + 1);
 
   tally_rank (self, index, rank, tallies, meanings);
   if (self->cut->source != LKS_STEPS_BY_MARKS && self->cut->source != LKS_STEPS_WHOLE &&
@@ -441,12 +329,8 @@ measure_rank (guint index, guint worker, gpointer data)
         tallies[i].drained = lks_find_unseen_work (rank, issues.start, meanings);
     }
   find_periods (self, index, tallies);
-  if (self->has_device)
-    end_with_recorded_work (self, tallies);
-  find_partial_steps (self, index, tallies);
+  lks_steps_find_partial (self, index, rank, tallies, meanings);
   inspect_calls (self, index, rank, tallies, meanings);
-  if (self->has_device)
-    find_lost_work (self, index, rank, tallies);
   return tallies;
 }
 
@@ -455,7 +339,7 @@ add_rank (guint index, gpointer result, gpointer data)
 {
   Measuring *measuring = data;
   LksSteps *self = measuring->steps;
-  g_autofree Tally *tallies = result;
+  g_autofree LksStepTally *tallies = result;
 
   /* Like a rank with no kernels at all, unless it is the only one left. */
   if (self->counts[index] && self->n_counted > 1 && has_lost_every_step (self, tallies))
