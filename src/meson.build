@@ -121,6 +121,7 @@ core_sources = files(
   'formats/kineto/lks-kineto-overhead.c',
   'formats/kineto/lks-kineto-reader.c',
   'formats/kineto/lks-kineto.c',
+  'formats/kineto/lks-tensorflow-timeline.c',
   'formats/kineto/lks-trace-events.c',
   'formats/kineto/lks-xla-threads.c',
   'formats/kineto/lks-xprof-work.c',

@@ -79,7 +79,8 @@ lks_phrase_kernel_counts (const LksKernelDiff *kernels)
              counts[LKS_STATUS_ADDED]);
   add_count (list, ngettext ("%u removed", "%u removed", counts[LKS_STATUS_REMOVED]),
              counts[LKS_STATUS_REMOVED]);
-  if (counts[LKS_STATUS_SAME] < n_groups)
+  if (counts[LKS_STATUS_SAME] < n_groups &&
+      counts[LKS_STATUS_ADDED] + counts[LKS_STATUS_REMOVED] < n_groups)
     g_string_append_printf (list, _ ("; %s of the time is paired"), share);
   return finish_list (list, _ ("No kernels"));
 }

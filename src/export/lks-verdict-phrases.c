@@ -121,8 +121,14 @@ lks_phrase_step_kind (const char *kind)
 static char *
 phrase_source (const LksSteps *steps)
 {
-  g_autofree char *name =
-      steps->cut->marker != NULL ? lks_symbol_get_gist (steps->cut->marker) : NULL;
+  guint32 typical =
+      steps->cut->source == LKS_STEPS_NAMED ? lks_steps_find_typical (steps) : LKS_NONE;
+  const char *example = typical < steps->cut->labels->len &&
+                                steps->cut->labels->pdata[typical] != NULL &&
+                                lks_steps_get (steps, typical)->kind != NULL
+                            ? steps->cut->labels->pdata[typical]
+                            : steps->cut->marker;
+  g_autofree char *name = example != NULL ? lks_symbol_get_gist (example) : NULL;
   g_autofree char *marker = name != NULL ? lks_text_shorten (name, MAX_MARKER_LENGTH) : NULL;
 
   switch (steps->cut->source)
@@ -196,9 +202,10 @@ phrase_omissions (const LksSteps *steps)
   if (n_prefills > 0)
     g_string_append_printf (
         text,
-        ngettext (" %u prefill of %s is left out, as it cannot be told from warm-up.",
-                  " %u prefills of %s each are left out, as they cannot be told from warm-up.",
-                  n_prefills),
+        ngettext (
+            " %u prefill of %s is left out, as it cannot be told from warm-up.",
+            " %u prefills of %s on average are left out, as they cannot be told from warm-up.",
+            n_prefills),
         n_prefills, prefill);
   if (n_warmup > 0)
     g_string_append_printf (text,
@@ -219,7 +226,7 @@ phrase_omissions (const LksSteps *steps)
     g_string_append_printf (
         text,
         ngettext (" %u stray step of %s is left out, as on the other side.",
-                  " %u stray steps of %s each are left out, as on the other side.", n_strays),
+                  " %u stray steps of %s on average are left out, as on the other side.", n_strays),
         n_strays, stray);
   append_afterwards (text, steps);
   return g_string_free (text, FALSE);

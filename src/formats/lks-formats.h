@@ -37,6 +37,7 @@
   FORMAT (rocprof_csv, TRACES)          \
   FORMAT (rocprof_calls, TRACES)        \
   FORMAT (rocprof_json, TRACES)         \
+  FORMAT (tensorflow_timeline, TRACES)  \
   FORMAT (kineto, TRACES)               \
   FORMAT (damaged_database, TRACES)     \
   FORMAT (hlo, GRAPHS)                  \

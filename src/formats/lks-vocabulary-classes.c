@@ -36,7 +36,7 @@ static const LksNameRule kernel_classes[] = {
                          "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
   { LKS_CLASS_ELEMENTWISE,
     "*elementwise*|*pointwise*|*dropout*|*gelu*|*silu*|*swiglu*|*relu*|"
-    "*act_and_mul*|*rotary*|*rope*|*_add*|*_mul|*_mul_*|*_mul(*|*_mul<*|*_muls*|*_multiply*|"
+    "*dequantize*|*act_and_mul*|*rotary*|*rope*|*_add*|*_mul|*_mul_*|*_mul(*|*_mul<*|*_muls*|*_multiply*|"
     "*_sub*|*div*|*fill*|"
     "*zeroslike*|*_neg|*_neg_*|*unary_*op_kernel*|loop_*fusion*|multiply_*fusion*|subtract_*fusion*|"
     "add_*fusion*|broadcast_*fusion*" },

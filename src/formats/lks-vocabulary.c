@@ -91,7 +91,7 @@ static const LksNameRule kernel_meanings[] = {
 static const LksNameRule call_meanings[] = {
   { LKS_MEANS_INPUT | LKS_MEANS_BOUNDARY, "enumerate(DataLoader)*|*train_dataloader_next*" },
   { LKS_MEANS_INPUT, "*dataload*|*DataLoad*|*data_load*|*data load*|*load_batch*|*load_data*|"
-                     "*get_batch*|*next_batch*|*batch-generator*|IteratorGetNext*" },
+                     "*get_batch*|*next_batch*|*batch-generator*|IteratorGetNext*|QueueDequeue*" },
   { LKS_MEANS_OPTIMIZER | LKS_MEANS_BOUNDARY, "Optimizer.step#*" },
   { LKS_MEANS_BOUNDARY, "Optimizer.zero_grad#*|aten::argmax|aten::multinomial" },
   { LKS_MEANS_BACKWARD, "autograd::engine::evaluate_function:*|*Backward|*Backward?" },

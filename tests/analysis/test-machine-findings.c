@@ -223,7 +223,7 @@ find_bound (const char *name, int long_time)
 static void
 test_host_with_time_to_spare (void)
 {
-  lks_assert_contains (find_bound ("spare.json", 9000), "Syncs: the host waits");
+  lks_assert_contains (find_bound ("spare.json", 9000), "Syncs: the host makes 1 blocking call");
   lks_assert_contains (find_bound ("bound.json", 500), "Launch-bound");
 }
 

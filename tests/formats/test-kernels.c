@@ -154,6 +154,29 @@ test_rocpd_calls (void)
   lks_assert_contains (lks_test_ask ("show json"), "record with --output-format rocpd or csv");
 }
 
+static void
+test_first_rocprof (void)
+{
+  const char *trace = "Index,KernelName,gpu-id,obj,DispatchNs,BeginNs,EndNs,CompleteNs\n"
+                      "0,a,0,0x1,1,1000,2000,1\n1,b,0,0x1,1,9000,10000,1\n";
+
+  lks_test_write ("trace/results.csv", trace);
+  lks_assert_contains (lks_test_ask ("show trace"), "The capture takes 9.000 µs");
+
+  /* With counters, the time between kernels is the profiler's. */
+  lks_test_write ("counters/results.csv",
+                  "Index,KernelName,gpu-id,obj,SQ_WAVES,DispatchNs,BeginNs,EndNs,CompleteNs\n"
+                  "0,a,0,0x1,7,1,1000,2000,1\n1,b,0,0x1,7,1,9000,10000,1\n");
+  lks_assert_contains (lks_test_ask ("show counters"), "The capture takes 2.000 µs");
+
+  lks_test_write ("both/results.csv", trace);
+  lks_test_write (
+      "both/results.json",
+      "{'traceEvents':[{'ph':'M','pid':6,'name':'process_name','args':{'name':'GPU0'}},"
+      "{'ph':'X','name':'a','pid':6,'tid':1,'ts':1,'dur':1},{'ph':'X','name':'b','pid':6,'tid':1,'ts':9,'dur':1}]}");
+  lks_assert_contains (lks_test_ask ("show both"), "(1 rank, 1 step)");
+}
+
 /* The last kernel has no call, and the tracer's own work is no range of the program. */
 static void
 test_rpd (void)
@@ -282,6 +305,7 @@ main (int argc, char **argv)
   g_test_add_func ("/kernels/nsys-memory-kinds", test_nsys_memory_kinds);
   g_test_add_func ("/kernels/rpd", test_rpd);
   g_test_add_func ("/kernels/rocpd-calls", test_rocpd_calls);
+  g_test_add_func ("/kernels/first-rocprof", test_first_rocprof);
   g_test_add_func ("/kernels/rocprof-calls", test_rocprof_calls);
   g_test_add_func ("/kernels/rocprof-calls-of-two-devices", test_rocprof_calls_of_two_devices);
   g_test_add_func ("/kernels/point-that-may-group-thousands", test_point_that_may_group_thousands);

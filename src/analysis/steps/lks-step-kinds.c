@@ -16,6 +16,9 @@
 #define SLIGHT_WARMUP_RATIO 1.1
 #define FAR_APART 5
 
+/* Where the other run has warm-up, it will do before so many. */
+#define MIN_STEPS_AFTER_START 2
+
 /* Beyond so many steps, warm-up is at most the first twenty-fifth of the run. */
 #define MAX_SURE_WARMUP 20
 
@@ -268,4 +271,23 @@ lks_steps_find_warmup (LksSteps *self, int n_given)
       if (n_given < 0)
         keep_trend (self, first, stalled, end);
     }
+}
+
+/* For a run that has no warm-up by itself, but is known to start cold. */
+void
+lks_steps_leave_out_slow_start (LksSteps *self)
+{
+  LksStepTime *first = lks_steps_get (self, 0);
+  double most = 0;
+
+  if (self->run->n_repeats > 1 ||
+      lks_steps_count (self, LKS_STEP_STEADY, NULL) <= MIN_STEPS_AFTER_START || !is_whole (first) ||
+      first->kind != NULL)
+    return;
+  for (guint32 i = 1; i < self->times->len; i++)
+    most = is_whole (lks_steps_get (self, i)) ? MAX (most, lks_steps_get (self, i)->length) : most;
+  if (first->length <= SLIGHT_WARMUP_RATIO * most)
+    return;
+  first->state = LKS_STEP_WARMUP;
+  lks_steps_weigh (self, NULL, NULL);
 }

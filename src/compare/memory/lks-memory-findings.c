@@ -18,6 +18,9 @@
 #define OWNER_SHARE 0.1
 #define PLACE_SHARE 0.5
 
+/* A place with so many times the change has only taken over the memory of another. */
+#define MAX_PLACE_SHARE 4
+
 /* A module that has this share is named in place of its part that has less. */
 #define MODULE_SHARE 0.8
 
@@ -79,7 +82,8 @@ blame_place (LksMemoryFinding *finding, const LksOwner *root, guint n_steps)
       next = NULL;
       LKS_FOR_EACH_POINTER (LksOwner, child, place->children)
         if (next == NULL &&
-            lks_owner_get_change (child) / lks_owner_get_change (root) > PLACE_SHARE)
+            lks_owner_get_change (child) / lks_owner_get_change (root) > PLACE_SHARE &&
+            lks_owner_get_change (child) / lks_owner_get_change (root) <= MAX_PLACE_SHARE)
           next = child;
     }
   if (outer.frame != NULL && outer.frame->role == LKS_FRAME_MODULE &&

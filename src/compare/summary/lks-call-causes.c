@@ -327,7 +327,7 @@ static void
 name_generated_kernel (const LksSearch *self, LksFinding *finding)
 {
   LksSide side = finding->n_generated[1] > finding->n_generated[0] ? LKS_CANDIDATE : LKS_BASELINE;
-  double most = 0;
+  double most = MIN_REPLACEMENT * finding->own_times[side];
 
   if (finding->n_generated[side] == 0 || lks_vocabulary_is_generated (finding->texts[side]))
     return;
@@ -344,6 +344,47 @@ static gboolean
 is_called_by_both (const LksWorkUnit *unit)
 {
   return unit->all.calls[0] > 0 && unit->all.calls[1] > 0;
+}
+
+/* Compiled code can run the very same kernels under other operators. Returns
+ * the part of @claim whose kernels themselves run for another time. */
+static LksClaim *
+select_other_kernels (const LksSearch *self, LksClaim *claim)
+{
+  g_autoptr (GHashTable) sums = g_hash_table_new_full (lks_hash_name, g_str_equal, NULL, g_free);
+  LksClaim *others = lks_array_new (sizeof (guint32));
+
+  for (int pass = 0; pass < 2; pass++)
+    LKS_FOR_EACH (guint32, index, claim)
+      {
+        const LksPosting *posting = lks_search_get (self, *index);
+        double *busy = g_hash_table_lookup (sums, posting->leaf->work->name);
+
+        if (busy == NULL)
+          g_hash_table_insert (sums, (gpointer) posting->leaf->work->name,
+                               busy = g_new0 (double, LKS_N_SIDES));
+        if (pass == 0)
+          busy[posting->side] += posting->leaf->busy;
+        else if (lks_counts_differ (busy, NEARLY_NONE))
+          g_array_append_val (others, *index);
+      }
+  return others;
+}
+
+static void
+prefer_units_with_other_kernels (const LksSearch *self,
+                                 LksClaim *claim,
+                                 const LksWorkUnit *units[LKS_N_SIDES])
+{
+  g_autoptr (LksClaim) others = select_other_kernels (self, claim);
+  double gone, come;
+  const LksWorkUnit *before = lks_search_find_main_unit (self, others, -1, &gone),
+                    *after = lks_search_find_main_unit (self, others, 1, &come);
+
+  if (gone >= 0 || come <= 0)
+    return;
+  units[LKS_BASELINE] = before;
+  units[LKS_CANDIDATE] = after;
 }
 
 /* One of them is gone or new, or nearly so, and the other did not change its calls the wrong way.
@@ -465,6 +506,9 @@ search_calls (LksSearch *self)
   lks_finding_add_mechanism (finding, LKS_BY_CALLS);
   memcpy (finding->n_generated, generated, sizeof generated);
   memcpy (finding->n_graphs, n_graphs, sizeof n_graphs);
+
+  if (self->has_device && is_compiled)
+    prefer_units_with_other_kernels (self, claim, units);
 
   /* A replay that was recorded as a whole has no parts to compare. */
   if (is_whole_replay (self, units[0], LKS_BASELINE) ||

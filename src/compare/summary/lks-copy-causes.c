@@ -181,21 +181,31 @@ is_staging (const LksSearch *self, guint32 index, gconstpointer data)
          (lks_vocabulary_find_meaning (leaf->work) & LKS_MEANS_COPYING);
 }
 
-/* Whether most copies of @side are of pageable memory, and most of the other side's are not. */
-static gboolean
-is_only_one_to_stage (const LksSearch *self, LksClaim *copies, LksSide side)
+/* How much longer the copies of pageable memory on @side are than those of pinned memory. */
+static double
+weigh_pageable (const LksSearch *self, LksClaim *copies, LksSide side)
 {
-  double leads[LKS_N_SIDES] = { 0 };
+  double lead = 0;
 
   LKS_FOR_EACH (guint32, index, copies)
     {
       const LksLeaf *leaf = lks_search_get (self, *index)->leaf;
 
-      leads[lks_search_get (self, *index)->side] +=
-          leaf->busy * (lks_vocabulary_is_pageable (leaf->work->name) -
-                        lks_vocabulary_is_pinned (leaf->work->name));
+      if (lks_search_get (self, *index)->side == side)
+        lead += leaf->busy * (lks_vocabulary_is_pageable (leaf->work->name) -
+                              lks_vocabulary_is_pinned (leaf->work->name));
     }
-  return leads[side] > 0 && leads[LKS_OTHER_SIDE (side)] < 0;
+  return lead;
+}
+
+/* Without operators, calls to copy that hold most of the idling leave no other suspect. */
+static gboolean
+is_most_of_idling (const LksSearch *self, double staging)
+{
+  g_autoptr (LksClaim) idle = lks_search_select (self, is_idle, NULL);
+
+  return !lks_time_diff_has_operators (self->time) &&
+         staging / lks_search_get_change (self, idle) >= MIN_OWN_SHARE;
 }
 
 /* The host passes pageable memory through a buffer of its own before the device sees a copy. For
@@ -209,16 +219,21 @@ lks_search_staged_copies (LksSearch *self)
   double staging = lks_search_get_change (self, claim), n_copies = 0,
          syncs[] = { all[0].n_syncs, all[1].n_syncs };
   LksSide side = lks_search_get_longer_side (self, staging);
+  gboolean is_pageable, has_same_syncs, are_large, lost_pinning;
 
   LKS_FOR_EACH (guint32, index, copies)
     if (lks_search_get (self, *index)->side == side)
       n_copies += lks_search_get (self, *index)->leaf->count;
-  if (self->is_alone || fabs (staging) < self->least)
+  if (fabs (staging) < self->least)
     return;
-  if ((fabs (staging) < n_copies * MIN_STAGING_NS ||
-       !(lks_search_get_change (self, copies) / staging >= MIN_SHARE_OF_STAGING) ||
-       lks_counts_differ (syncs, OTHER_SYNCS)) &&
-      !(is_only_one_to_stage (self, copies, side) && syncs[side] <= syncs[LKS_OTHER_SIDE (side)]))
-    return;
-  search (self, copies, g_array_append_vals (claim, copies->data, copies->len));
+  is_pageable = weigh_pageable (self, copies, side) > 0;
+  has_same_syncs = !lks_counts_differ (syncs, OTHER_SYNCS);
+  are_large = !self->is_alone && has_same_syncs && fabs (staging) >= n_copies * MIN_STAGING_NS &&
+              lks_search_get_change (self, copies) / staging >= MIN_SHARE_OF_STAGING;
+  lost_pinning = is_pageable && weigh_pageable (self, copies, LKS_OTHER_SIDE (side)) < 0 &&
+                 syncs[side] <= syncs[LKS_OTHER_SIDE (side)];
+  if (are_large || lost_pinning ||
+      (is_pageable && is_most_of_idling (self, staging) &&
+       (has_same_syncs || fabs (get_host_change (self, syncs)) < MIN_OWN_SHARE * n_copies)))
+    search (self, copies, g_array_append_vals (claim, copies->data, copies->len));
 }

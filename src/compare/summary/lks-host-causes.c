@@ -18,6 +18,9 @@
 /* Where steps are too few for a verdict, the step has to change by this share for that. */
 #define UNTESTED_STEP_SHARE 0.08
 
+/* A host that was not recorded drifts by this share between runs, like any other. */
+#define UNSEEN_DRIFT 0.05
+
 /* Another device comes with another host, so there even a small change is no chance. */
 static gboolean
 has_step_changed (const LksSearch *self)
@@ -95,7 +98,7 @@ goes_with_loader (const LksSearch *self,
 static void
 search_whole_host (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim = lks_search_select (self, is_idle_for_program, NULL);
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_idle, NULL);
   g_autoptr (LksClaim) held = lks_search_select (self, is_host_time, NULL);
   const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
   double own[] = { get_own_time (&all[0]), get_own_time (&all[1]) },
@@ -163,8 +166,11 @@ static void
 search_unrecorded (LksSearch *self)
 {
   g_autoptr (LksClaim) claim = lks_search_select (self, is_unrecorded, NULL);
+  double times[LKS_N_SIDES];
 
-  if (self->has_device && lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
+  lks_search_add_up (self, claim, times);
+  if (self->has_device && lks_counts_differ (times, UNSEEN_DRIFT) &&
+      lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
 }

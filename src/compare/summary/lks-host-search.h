@@ -94,11 +94,18 @@ get_own_time (const LksCallTotals *totals)
   return totals->host - totals->blocked;
 }
 
+/* It varies from run to run, and nobody can mend it. */
+static inline gboolean
+is_profilers_own (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return lks_search_get (self, index)->leaf->gap == LKS_HELD_BY_PROFILER;
+}
+
 static inline gboolean
 is_idle (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return lks_search_get (self, index)->leaf->cause == LKS_TIME_IDLE &&
-         self->reasons[index] != LKS_REASON_UNRECORDED;
+         self->reasons[index] != LKS_REASON_UNRECORDED && !is_profilers_own (self, index, NULL);
 }
 
 static inline gboolean
@@ -113,24 +120,11 @@ is_allocating (const LksSearch *self, guint32 index, gconstpointer data)
   return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_ALLOCATION;
 }
 
-/* It varies from run to run, and nobody can mend it. */
-static inline gboolean
-is_profilers_own (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return lks_search_get (self, index)->leaf->gap == LKS_HELD_BY_PROFILER;
-}
-
-static inline gboolean
-is_idle_for_program (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_idle (self, index, NULL) && !is_profilers_own (self, index, NULL);
-}
-
 static inline gboolean
 is_host_time (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return is_idle (self, index, NULL) && self->reasons[index] != LKS_REASON_LATENCY &&
-         self->reasons[index] != LKS_REASON_SYNC && !is_profilers_own (self, index, NULL);
+         self->reasons[index] != LKS_REASON_SYNC;
 }
 
 static inline double

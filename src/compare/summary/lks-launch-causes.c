@@ -71,6 +71,29 @@ is_mostly_allocating (const LksSearch *self, double idle)
   return lks_search_get_change (self, allocating) / idle >= MOST;
 }
 
+static gboolean
+is_idle_for_loader (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_INPUT;
+}
+
+/* A host that launches sooner waits longer for its loader's workers, which would hide the gain. */
+static LksClaim *
+leave_out_contrary_loader (const LksSearch *self, LksClaim *claim)
+{
+  g_autoptr (LksClaim) loader = lks_search_select (self, is_idle_for_loader, NULL);
+  double of_loader = lks_search_get_change (self, loader),
+         of_rest = lks_search_get_change (self, claim) - of_loader;
+  guint n_kept = 0;
+
+  if (of_loader * of_rest >= 0 || fabs (of_loader) < self->least)
+    return claim;
+  LKS_FOR_EACH (guint32, index, claim)
+    if (!is_idle_for_loader (self, *index, NULL))
+      *LKS_AT (claim, guint32, n_kept++) = *index;
+  return g_array_set_size (claim, n_kept);
+}
+
 /* Work that waits far longer than a launch takes is held up by another stream, and not by the host.
  */
 static LksClaim *
@@ -217,7 +240,7 @@ go_along_with_idling (const LksSearch *self, LksClaim *idle, const double launch
 void
 lks_search_launches (LksSearch *self)
 {
-  g_autoptr (LksClaim) claim = select_idling_for_launches (self);
+  g_autoptr (LksClaim) claim = leave_out_contrary_loader (self, select_idling_for_launches (self));
   g_autoptr (LksClaim) held = lks_search_select (self, is_host_time, NULL);
   double launches[LKS_N_SIDES], graphs[LKS_N_SIDES] = { 0 }, copies[LKS_N_SIDES] = { 0 },
                                 change = lks_search_get_change (self, claim), kernels[LKS_N_SIDES];
@@ -288,7 +311,7 @@ lks_search_is_idle_between_launches (const LksSearch *self,
   const LksCall *call = lks_call_pair_get_latest (pair);
   double own[] = { get_own_time (&pair->totals[0]), get_own_time (&pair->totals[1]) };
 
-  if (!is_idle_for_program (self, index, NULL))
+  if (!is_idle (self, index, NULL))
     return FALSE;
   if (posting->call == LKS_ROOT_CALL
           ? has_unnamed != NULL

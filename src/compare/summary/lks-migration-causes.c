@@ -83,9 +83,12 @@ search_host_faults (LksSearch *self, LksClaim *migrations)
   LksFinding *finding;
 
   add_host_faults (self, migrations, claim, faults);
-  if (self->is_alone || !self->mood.is_same_work || faults[0] + faults[1] == 0 ||
-      fmin (count_migrations_to_host (self, migrations, LKS_BASELINE),
-            count_migrations_to_host (self, migrations, LKS_CANDIDATE)) == 0 ||
+  if (faults[0] + faults[1] == 0 ||
+      (!self->is_alone &&
+       (!self->mood.is_same_work ||
+        fmin (count_migrations_to_host (self, migrations, LKS_BASELINE),
+              count_migrations_to_host (self, migrations, LKS_CANDIDATE)) == 0)) ||
+
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
   finding = lks_search_add (self, LKS_FINDING_KERNEL, LKS_BY_COPY, claim);

@@ -28,6 +28,12 @@
 /* A device that is shared slows them much more, and less evenly. */
 #define MAX_RELATIVE_SCATTER 0.2
 
+/* Or else by this factor in all, and each class with this share of the work within this share of
+ * that. */
+#define MIN_SHARING_FACTOR 1.2
+#define MIN_CLASS_SHARE 0.05
+#define MAX_CLASS_DEVIATION 0.4
+
 /* Making a view takes no longer for a larger tensor, so it measures the machine. Between reruns the
  * other operators stay within a factor of 1.25 of it. */
 #define MIN_VIEWS 3
@@ -204,6 +210,32 @@ find_mood (GPtrArray *units, gboolean is_processor)
   return mood;
 }
 
+/* Another process takes a device in slices, which hit single kernels by chance and whole classes
+ * alike. */
+static gboolean
+have_classes_changed_alike (const LksSearch *self)
+{
+  double busy[LKS_N_CLASSES][LKS_N_SIDES] = { 0 }, all[LKS_N_SIDES] = { 0 }, shift;
+  guint n_alike = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    if (lks_posting_is_work (posting))
+      {
+        busy[posting->class][posting->side] += posting->leaf->busy;
+        all[posting->side] += posting->leaf->busy;
+      }
+  shift = log (all[1] / all[0]);
+  for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
+    {
+      if (busy[class][0] + busy[class][1] < MIN_CLASS_SHARE * (all[0] + all[1]))
+        continue;
+      if (!(fabs (log (busy[class][1] / busy[class][0]) / shift - 1) <= MAX_CLASS_DEVIATION))
+        return FALSE;
+      n_alike++;
+    }
+  return n_alike >= MIN_UNITS && fabs (shift) >= log (MIN_SHARING_FACTOR);
+}
+
 static double
 find_repetition (GPtrArray *units)
 {
@@ -228,6 +260,9 @@ void
 lks_search_find_mood (LksSearch *self, GPtrArray *units)
 {
   self->mood = find_mood (units, self->is_processor);
+  if (!self->is_processor && self->mood.is_known && self->mood.is_same_work &&
+      lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]))
+    self->mood.is_uniform |= have_classes_changed_alike (self);
   self->mood.repetition = find_repetition (units);
   infer_sizes (self, units);
   infer_size_of_some (self, units);

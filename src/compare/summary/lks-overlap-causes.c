@@ -27,10 +27,10 @@ is_same_work_or_copy (const LksSearch *self, guint32 index, gconstpointer data)
            !lks_counts_differ (lks_search_find_unit (self, index)->all.busy, SAME_TIME)));
 }
 
-void
-lks_search_overlap (LksSearch *self)
+/* Returns whether the work of @claim runs about as long as before, so that only overlap changed. */
+gboolean
+lks_search_add_overlap (LksSearch *self, LksClaim *claim)
 {
-  g_autoptr (LksClaim) claim = lks_search_select (self, is_same_work_or_copy, NULL);
   double busy[LKS_N_SIDES] = { 0 }, owned[LKS_N_SIDES], share;
   LksFinding *finding;
 
@@ -38,14 +38,22 @@ lks_search_overlap (LksSearch *self)
     busy[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->busy;
   lks_search_add_up (self, claim, owned);
   share = 1 - (busy[1] - busy[0]) / (owned[1] - owned[0]);
-  if (self->is_processor ||
-      (!self->mood.is_same_work &&
-       lks_search_get_change (self, claim) / lks_time_diff_get_change (self->time) <
-           MIN_OVERLAP_SHARE) ||
-      !(share >= MIN_OVERLAP_SHARE && share <= MAX_OVERLAP_SHARE) ||
+  if (self->is_processor || !(share >= MIN_OVERLAP_SHARE && share <= MAX_OVERLAP_SHARE) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
-    return;
+    return FALSE;
   finding = lks_search_add (self, LKS_FINDING_COMPUTE, LKS_BY_OVERLAP, claim);
   memcpy (finding->amounts, busy, sizeof busy);
   lks_search_list_shares (self, finding, claim);
+  return TRUE;
+}
+
+void
+lks_search_overlap (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_same_work_or_copy, NULL);
+
+  if (self->mood.is_same_work ||
+      lks_search_get_change (self, claim) / lks_time_diff_get_change (self->time) >=
+          MIN_OVERLAP_SHARE)
+    lks_search_add_overlap (self, claim);
 }

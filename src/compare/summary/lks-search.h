@@ -104,6 +104,7 @@ void lks_search_host (LksSearch *self);
 void lks_search_work (LksSearch *self);
 void lks_search_migrations (LksSearch *self);
 void lks_search_layout (LksSearch *self);
+gboolean lks_search_add_overlap (LksSearch *self, LksClaim *claim);
 void lks_search_overlap (LksSearch *self);
 void lks_search_staged_copies (LksSearch *self);
 void lks_search_copies (LksSearch *self);

@@ -137,6 +137,28 @@ note_stray_launch (const LksSearch *self, LksFinding *finding, LksClaim *claim)
   return finding;
 }
 
+/* A library that times its algorithms picks others for a few of an operator's calls. */
+static void
+note_other_picks (const LksSearch *self, LksFinding *finding, LksClaim *sped)
+{
+  LksSide side = lks_search_get_longer_side (self, finding->time);
+  const LksWorkUnit *unit = lks_search_find_main_unit (self, sped, finding->time, &(double){ 0 });
+  const LksLeaf *picked = NULL;
+  double change = 0;
+
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    {
+      change += form->lone_busy[1] - form->lone_busy[0];
+      if (form->lone[side] != NULL && (picked == NULL || form->lone[side]->busy > picked->busy))
+        picked = form->lone[side];
+    }
+  if (self->is_processor || !unit->is_operator || picked == NULL ||
+      change / finding->time < SUBJECT_SHARE)
+    return;
+  finding->picked_kernel = picked->work->name;
+  lks_finding_add_mechanism (finding, LKS_BY_REPLACED);
+}
+
 /* Kernels of its class that kept their speed can make the one that changed look slight. */
 static LksFinding *
 add_speed (LksSearch *self, LksClaim *claim, LksClaim *sped)
@@ -145,12 +167,24 @@ add_speed (LksSearch *self, LksClaim *claim, LksClaim *sped)
   double change = lks_search_get_change (self, claim);
   g_autoptr (LksClaim) own = NULL;
 
+  if (finding != NULL)
+    note_other_picks (self, finding, sped);
   if (finding != NULL || self->is_processor || self->time->pace != LKS_PACE_UNKNOWN ||
       sped->len == 0)
     return finding;
   own = lks_search_narrow_to_unit (self, claim,
                                    lks_search_find_main_unit (self, sped, change, &(double){ 0 }));
   return own != NULL ? lks_search_add_work (self, LKS_BY_KERNEL_SPEED, own, own) : NULL;
+}
+
+/* Kernels that own more of the step, and run no longer, are not slower. Waiting runs nothing. */
+static gboolean
+add_overlap (LksSearch *self, LksClaim *claim)
+{
+  LKS_FOR_EACH (guint32, index, claim)
+    if (!lks_search_is_compute (self, *index, NULL))
+      return FALSE;
+  return lks_search_add_overlap (self, claim);
 }
 
 void
@@ -175,7 +209,8 @@ lks_search_class (LksSearch *self, LksClass class)
   g_array_append_vals (claim, sped->data, sped->len);
   if (fabs (lks_search_get_change (self, replaced)) > fabs (lks_search_get_change (self, sped)))
     note_variant (lks_search_add_work (self, LKS_BY_REPLACED, claim, replaced));
-  else if (!self->is_processor ||
-           (lks_search_is_beyond_mood (self, claim) && !is_slight_aside (self, claim)))
+  else if (self->is_processor
+               ? lks_search_is_beyond_mood (self, claim) && !is_slight_aside (self, claim)
+               : !add_overlap (self, claim))
     note_other_library (self, note_stray_launch (self, add_speed (self, claim, sped), sped), class);
 }

@@ -265,6 +265,16 @@ is_mostly_latency (const LksSearch *self, double idle, double n_syncs)
                                fmax (MIN_OWN_SHARE * idle, n_syncs * MAX_LAUNCH_COST_NS);
 }
 
+/* A plain program whose device has next to nothing to do would idle as long without its syncs. */
+static gboolean
+would_idle_anyway (const LksSearch *self, LksClaim *in_syncs, double idle)
+{
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+
+  return self->is_alone && !lks_time_diff_has_operators (self->time) &&
+         all[0].device + all[1].device + lks_search_get_change (self, in_syncs) < (1 - MOST) * idle;
+}
+
 /* The function, or else the range or operator, that has most of the host's code in @claim. */
 static LksShare
 find_exposed_function (const LksSearch *self, LksClaim *claim)
@@ -328,7 +338,7 @@ lks_search_is_unnamed_code_exposed (const LksSearch *self, double change)
 void
 lks_search_blocking_launches (LksSearch *self)
 {
-  g_autoptr (LksClaim) all = lks_search_select (self, is_idle_for_program, NULL);
+  g_autoptr (LksClaim) all = lks_search_select (self, is_idle, NULL);
   gboolean has_unnamed =
       lks_search_is_unnamed_code_exposed (self, lks_search_get_change (self, all));
   g_autoptr (LksClaim) claim =
@@ -371,6 +381,7 @@ lks_search_syncs (LksSearch *self)
   get_launches (self, launches);
   if (!have_syncs_changed (self, syncs) || are_only_closing (self, syncs) ||
       is_mostly_latency (self, change, syncs[0] + syncs[1]) ||
+      would_idle_anyway (self, in_syncs, change) ||
       !lks_search_can_syncs_explain (self, leave_out_latency (self, claim)) ||
       lks_search_is_filled_by_work (self, change) ||
       (lks_counts_differ (launches, LAUNCHES_SHARE) && !has_time_to_spare (self, change) &&

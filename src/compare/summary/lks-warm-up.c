@@ -181,6 +181,15 @@ lks_search_length_of_loop (LksSearch *self)
     g_array_append_val (self->findings, finding);
 }
 
+static gboolean
+has_timed_warm_up (const LksSearch *self, double change)
+{
+  LKS_FOR_EACH (LksFinding, finding, self->findings)
+    if (lks_finding_has (finding, LKS_BY_WARM_UP) && finding->time / change >= 1)
+      return TRUE;
+  return FALSE;
+}
+
 void
 lks_search_warm_up (LksSearch *self)
 {
@@ -218,6 +227,7 @@ lks_search_warm_up (LksSearch *self)
               ? fmax (MIN_SET_UP_NS, step / WARM_UP_FACTOR)
               : INFINITY;
   if (lks_counts_differ (finding.times, 1 - 1.0 / WARM_UP_FACTOR) &&
-      fabs (finding.times[1] - finding.times[0]) >= least)
+      fabs (finding.times[1] - finding.times[0]) >= least &&
+      !has_timed_warm_up (self, finding.times[1] - finding.times[0]))
     g_array_append_val (self->findings, finding);
 }

@@ -297,7 +297,7 @@ lks_search_add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, L
       finding->is_host_bound = is_offset_by_idling (self, change);
       finding->meets_host = ends_in_idling (self, change);
     }
-  finding->is_paced = !finding->is_host_bound &&
+  finding->is_paced = !finding->is_host_bound && !lks_time_diff_is_whole (self->time) &&
                       (self->time->pace == LKS_PACE_SAME ||
                        !lks_counts_differ (self->time->means, self->diff->query->noise)) &&
                       is_offset_by_idling (self, change);

@@ -17,8 +17,7 @@
 /* Time goes along with a grid if it changes by this power of the grid's factor. */
 #define MIN_GROWTH_WITH_GRID 0.6
 
-/* A kernel with so many threads, for so long, fills any device. */
-#define FILLING_THREADS 1e6
+/* A kernel that fills a device does so for at least this long. */
 #define FILLING_NS 100000
 
 /* One that takes as long with so many times fewer threads loops over its data. */

@@ -10,6 +10,9 @@
 /* With more grids than this, they are not those of a few layers. */
 #define MAX_GRIDS_TO_PAIR 200
 
+/* A form with less than this share of the costliest is another use, whatever its sizes. */
+#define MIN_SHARE_OF_EXAMPLE 0.2
+
 /* How many sizes two lists of shapes have in the same places. */
 static int
 count_equal_sizes (const char *a, const char *b)
@@ -75,6 +78,7 @@ match_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *
   LksSide side =
       leaves[LKS_CANDIDATE]->busy < leaves[LKS_BASELINE]->busy ? LKS_CANDIDATE : LKS_BASELINE;
   const char *wanted = lks_leaf_get_shapes (leaves[LKS_OTHER_SIDE (side)]);
+  double least = MIN_SHARE_OF_EXAMPLE * leaves[side]->busy;
 
   if (wanted == NULL || lks_leaf_get_shapes (leaves[side]) == NULL)
     {
@@ -85,6 +89,7 @@ match_examples (const LksWorkUnit *unit, LksMechanism mechanism, const LksLeaf *
   LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
     if (form->mechanism == mechanism && form->is_by_shapes && form->costliest[side] != NULL &&
         form->calls[side] > form->calls[LKS_OTHER_SIDE (side)] &&
+        form->costliest[side]->busy >= least &&
         count_equal_sizes (wanted, lks_leaf_get_shapes (form->costliest[side])) >
             count_equal_sizes (wanted, lks_leaf_get_shapes (leaves[side])))
       leaves[side] = form->costliest[side];

@@ -16,6 +16,9 @@
 /* A finding is about its subject alone if the rest is at most this share of it. */
 #define TRIFLE 0.04
 
+/* A kernel with so many threads fills any device. */
+#define FILLING_THREADS 1e6
+
 #define BIT(mechanism) (1U << LKS_BY_##mechanism)
 
 /* The calls of one operator with one set of shapes and types, or of one kernel with one grid. */

@@ -131,6 +131,15 @@ set_strays_aside (LksTimeDiff *self)
     }
 }
 
+/* A first step that falls just short of warm-up is warm-up too, if the other side's is. */
+static void
+match_warm_up (LksTimeDiff *self)
+{
+  LKS_FOR_EACH_SIDE (side)
+    if (lks_steps_count (self->steps[LKS_OTHER_SIDE (side)], LKS_STEP_WARMUP, NULL) > 0)
+      lks_steps_leave_out_slow_start (self->steps[side]);
+}
+
 /* Like is compared with like: each kind that both sides have weighs what it does in the two
  * together. A kind that was found on one side only is a part of what that side costs, unless the
  * framework named it. */
@@ -156,7 +165,7 @@ weigh_kinds (LksTimeDiff *self)
   if (kinds->len == 0 || (!is_all && self->steps[LKS_BASELINE]->cut->labels->len == 0))
     return;
 
-  self->mix_differs = !is_all;
+  self->mix_differs = !is_all && kinds->len > 1;
   for (guint i = 0; i < kinds->len; i++)
     {
       double before = lks_steps_count (self->steps[0], LKS_STEP_STEADY, kinds->pdata[i]),
@@ -394,7 +403,11 @@ lks_time_diff_new (LksCut *cuts[LKS_N_SIDES],
       (steps[0]->has_device == steps[1]->has_device || !steps[steps[0]->has_device]->has_work);
   if (self->is_comparable)
     {
+      if (diff->query->warmup < 0 && diff->query->steps[0].first < 0 &&
+          diff->query->steps[1].first < 0)
+        match_warm_up (self);
       set_strays_aside (self);
+
       weigh_kinds (self);
     }
   LKS_FOR_EACH_SIDE (side)

@@ -8,7 +8,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-/* One operator stands for a finding if it has this share of its syncs. */
+/* One operator stands for a finding if it has this share of its syncs. So does the exposed part of
+ * copies for all of them. */
 #define NEARLY_ALL 0.9
 
 /* Kernels wait for pages on both sides if one side has this share of the other's migrations. */
@@ -121,7 +122,7 @@ lks_say_sync (LksWording *self)
     lks_say (
         self,
         ngettext (
-            "Syncs: the host waits for the device %s time{ a step}, and the device idles for %s, which is %s of {it|the capture}.",
+            "Syncs: the host makes %s blocking call{ a step}, and the device idles for %s, which is %s of {it|the capture}.",
             "Syncs: the host waits for the device %s times{ a step}, and the device idles for %s, which is %s of {it|the capture}.",
             lks_get_plural (lks_get_sole (finding->counts))),
         lks_as_count (self, lks_get_sole (finding->counts)), time, lks_as_share_of_step (self));
@@ -164,6 +165,15 @@ say_migration (LksWording *self)
 {
   const LksFinding *finding = self->finding;
 
+  if (self->is_alone && lks_finding_has (finding, LKS_BY_HOST_CODE))
+    {
+      lks_say (
+          self,
+          _ ("Unified memory: the host’s code, which takes %s{ a step}, waits for pages to come back on demand, in %s migrations."),
+          lks_as_time (self, lks_get_sole (finding->staging)),
+          lks_as_count (self, lks_get_sole (finding->counts)));
+      return;
+    }
   if (self->is_alone)
     {
       lks_say (self, _ ("Unified memory: kernels such as %s wait for pages to come on demand."),
@@ -223,7 +233,10 @@ lks_say_copy (LksWording *self)
   else
     lks_say (self, _ ("Copies went from %s to %s{ a step}."),
              lks_as_time (self, finding->own_times[0]), lks_as_time (self, finding->own_times[1]));
-  if (lks_get_sole (finding->staging) > 0)
+  if (lks_get_sole (finding->staging) > 0 && self->is_alone)
+    lks_say (self, _ ("Of that, the device waits %s for the host to prepare them."),
+             lks_as_time (self, lks_get_sole (finding->staging)));
+  else if (lks_get_sole (finding->staging) > 0)
     lks_say (
         self,
         _ ("The time in which the device waits for the host to prepare them went from %s to %s."),
@@ -232,6 +245,10 @@ lks_say_copy (LksWording *self)
     lks_say (self,
              self->grew ? _ ("They run for %s → %s, but less of that is beside compute.")
                         : _ ("They run for %s → %s, but more of that is beside compute."),
+             lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
+  else if (!self->is_alone && finding->own_times[0] + finding->own_times[1] <
+                                  NEARLY_ALL * (finding->amounts[0] + finding->amounts[1]))
+    lks_say (self, _ ("With the part that other work hides, they run for %s → %s."),
              lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
   if (!self->is_alone && fabs (finding->counts[1] - finding->counts[0]) >= 1)
     lks_say (self, _ ("Their number went from %s to %s."), lks_as_count (self, finding->counts[0]),
@@ -250,7 +267,7 @@ lks_say_copy (LksWording *self)
   else if (lks_finding_has (finding, LKS_BY_CALLS))
     lks_say (
         self,
-        _ ("The number of kernels changed alike, so the same work is done another number of times."));
+        _ ("The number of kernels changed alike, so the whole program goes through more or less data."));
   else if (!self->is_alone)
     say_copy_kinds (self);
   lks_say_syncs_beside (self);

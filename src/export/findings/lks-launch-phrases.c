@@ -5,11 +5,27 @@
 
 #include "export/findings/lks-wording.h"
 
+#include "base/lks-text.h"
+
 #include <glib/gi18n.h>
 #include <math.h>
 
 /* Another cause within a finding is worth a word from this share of it. */
 #define MIN_SHARE_OF_OTHER_CAUSE 0.25
+
+/* The ledger's row also has the profiler's time, and that of other findings. */
+static void
+say_all_idling (LksWording *self)
+{
+  double idle = 0, step = lks_get_sole (self->time->means);
+
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    idle += posting->leaf->part == LKS_TIME_IDLE ? posting->leaf->time : 0;
+  if (idle - self->finding->time >= LKS_SAME_FIGURES * self->finding->time &&
+      self->finding->time >= LKS_HOST_BOUND_SHARE * step)
+    lks_say (self, _ ("In all, the device idles for %s of {a step|the capture}."),
+             lks_wording_keep (self, lks_format_quantity (idle / step, LKS_UNIT_RATIO)));
+}
 
 void
 lks_say_launches (LksWording *self, gboolean is_by_graphs)
@@ -77,6 +93,8 @@ lks_say_launches (LksWording *self, gboolean is_by_graphs)
             ? _ ("Launches: the host makes more of them, %s → %s{ a step}, and the device idles %s longer.")
             : _ ("Launches: the host makes fewer of them, %s → %s{ a step}, and the device idles %s less."),
         before, after, time);
+  if (self->is_alone)
+    say_all_idling (self);
   if (finding->in_host_code / finding->time >= MIN_SHARE_OF_OTHER_CAUSE &&
       finding->in_host_code / finding->time <= 1)
     lks_say (self, _ ("Of that time, %s is host code in long stretches, which no launch explains."),

@@ -38,8 +38,20 @@ computes_on_host (const LksFinding *finding, const LksTimeDiff *time)
 
   return call != NULL && finding->reason == LKS_REASON_HOST_CODE && time->steps[side]->has_device &&
          call->role == LKS_ROLE_OPERATOR && lks_vocabulary_is_tensor_operator (call->name) &&
-         !(call->context & LKS_MEANS_CAST) &&
+         !(call->context & LKS_MEANS_CAST) && !(call->meaning & LKS_MEANS_VIEW) &&
          lks_call_pairs_get (time->calls, finding->call)->totals[side].n_launches == 0;
+}
+
+/* Nobody can make a view, or the engine of the backward pass, any faster. */
+static gboolean
+is_framework_overhead (const LksFinding *finding, const LksTimeDiff *time)
+{
+  const LksCall *call =
+      finding->call != LKS_NONE ? lks_time_diff_get_call (time, finding->call) : NULL;
+
+  return call != NULL && lks_time_diff_is_alone (time) &&
+         ((call->meaning & LKS_MEANS_VIEW) ||
+          ((call->meaning & LKS_MEANS_FRAMEWORK) && g_str_has_suffix (call->name, ": backward")));
 }
 
 static const char *
@@ -73,6 +85,9 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
             "The host waits in that copy, so use pinned memory, or keep the data on the device.");
       if (computes_on_host (finding, time))
         return _ ("That operator computes on the host, so move its tensors to the device.");
+      if (is_framework_overhead (finding, time))
+        return _ (
+            "That is the framework’s cost for each operator, so use fewer and larger ones, or a graph.");
       if (lks_finding_is_called_otherwise (finding))
         return _ ("Call it less often, or for more data at a time.");
       return finding->call != LKS_NONE && !isnan (finding->counts[0])
@@ -186,7 +201,7 @@ advise_on_kernel (const LksFinding *finding)
 
       if (memcmp (before->block, after->block, sizeof before->block) != 0)
         return _ ("Try it with the earlier size of block.");
-      if (2 * growth <= 1)
+      if (2 * growth <= 1 && !(lks_kernel_count_threads (after) >= FILLING_THREADS))
         return _ ("Try it with the earlier grid, which keeps more of the device at work.");
       if (growth >= 2 && before->grid[0] > 0)
         return _ ("Try it with the earlier grid, which gives each block more work.");
@@ -215,7 +230,8 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
       !lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
     return _ (
         "The device is another one, so try its tuned libraries or an autotuner for this work.");
-  switch (finding->swapped[0] != NULL ? LKS_BY_REPLACED : mechanism)
+  switch (finding->swapped[0] != NULL || finding->picked_kernel != NULL ? LKS_BY_REPLACED
+                                                                        : mechanism)
     {
     case LKS_BY_PRECISION:
       if (!lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
@@ -229,6 +245,8 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
     case LKS_BY_CALLS:
       if (finding->kind == LKS_FINDING_IDLE)
         return _ ("Do the work in fewer, larger operators.");
+      if (lks_finding_is_in_other_pieces (finding))
+        return _ ("Use fewer, larger pieces.");
       if (finding->is_also_on_host)
         return NULL;
       if (finding->recomputed != NULL)
@@ -435,7 +453,9 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       return advise_on_syncs (finding, time, is_alone);
     case LKS_BY_COPY:
       if (lks_finding_has (finding, LKS_BY_SHAPES) || lks_finding_has (finding, LKS_BY_CALLS))
-        return advise_on_work (finding, LKS_BY_SHAPES, time);
+        return lks_time_diff_has_operators (time)
+                   ? advise_on_work (finding, LKS_BY_SHAPES, time)
+                   : _ ("If that is meant, compare the time per byte.");
       if (finding->is_migration)
         return _ ("Prefetch the data, as with cudaMemPrefetchAsync, or make it on the device.");
       if (lks_finding_has (finding, LKS_BY_SYNC))

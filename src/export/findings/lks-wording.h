@@ -65,6 +65,7 @@ void lks_say_syncs_beside (LksWording *self);
 void lks_say_blocking_launches (LksWording *self);
 void lks_say_sync (LksWording *self);
 void lks_say_copy (LksWording *self);
+gboolean lks_finding_is_in_other_pieces (const LksFinding *finding);
 void lks_say_work (LksWording *self, LksMechanism mechanism);
 void lks_say_overlap (LksWording *self);
 void lks_say_generated (LksWording *self);

@@ -137,13 +137,48 @@ say_row_of_subject (LksWording *self)
            lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
 }
 
+/* Whether a kernel is launched more or less often over as much data. */
+gboolean
+lks_finding_is_in_other_pieces (const LksFinding *finding)
+{
+  double threads[LKS_N_SIDES];
+
+  LKS_FOR_EACH_SIDE (side)
+    {
+      if (finding->work[side] == NULL || finding->work[side]->grid[0] < 0)
+        return FALSE;
+      threads[side] = finding->counts[side] * lks_kernel_count_threads (finding->work[side]);
+    }
+  return finding->scope == LKS_SCOPE_SUBJECT &&
+         lks_counts_differ (finding->counts, MIN_RESIZED_SHARE) &&
+         !lks_counts_differ (threads, SAME_COUNT);
+}
+
+/* A graph replays kernels without their operators. */
+static gboolean
+may_have_gone_into_graph (const LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+  gboolean replays[LKS_N_SIDES] = { FALSE };
+  LksSide fewer = finding->counts[LKS_CANDIDATE] < finding->counts[LKS_BASELINE];
+
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    replays[posting->side] |= posting->leaf->is_replayed && posting->class == finding->class;
+  return finding->grouping == LKS_GROUP_BY_OPERATOR && finding->factor == 0 && replays[fewer] &&
+         !replays[LKS_OTHER_SIDE (fewer)];
+}
+
 static void
 say_which_calls (LksWording *self)
 {
   const LksFinding *finding = self->finding;
   const char *shapes = finding->shapes[self->grew];
 
-  if (finding->recomputed != NULL)
+  if (may_have_gone_into_graph (self))
+    lks_say (self, _ ("Calls that a graph replays are not in that count."));
+  if (lks_finding_is_in_other_pieces (finding))
+    lks_say (self, _ ("They have as many threads in all, so it is the same work in other pieces."));
+  else if (finding->recomputed != NULL)
     lks_say (
         self,
         self->grew
@@ -347,7 +382,13 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
     lks_say (self, _ ("Speed: %s went from %s to %s{ a step}, with the same calls."), what, before,
              after);
 
+  if (finding->picked_kernel != NULL)
+    lks_say (self,
+             self->grew ? _ ("Some of those calls now run other kernels, such as %s.")
+                        : _ ("Some of those calls ran other kernels before, such as %s."),
+             lks_as_name (self, finding->picked_kernel));
   if (finding->is_resized_too)
+
     lks_say (self,
              _ ("That is far more than their number explains, so the sizes probably changed too."));
   if (lks_get_sole (finding->longest) > 0)

@@ -184,6 +184,18 @@ read_long_row (Reader *self, const LksEventType *type, LksSpan span)
     *(gint64 *) lks_array_grow (dispatch->durations) = lks_span_get_length (span);
 }
 
+/* The first rocprof puts counters between these two columns. Omniperf keeps such a list beside its
+ * passes, under a name of its own. */
+static gboolean
+is_trace_of_first_rocprof (Reader *self)
+{
+  guint32 last_of_launch = lks_csv_find_column (self->csv, "obj");
+
+  return last_of_launch != LKS_NONE && self->n_untimed == 0 &&
+         lks_csv_find_column (self->csv, "DispatchNs") == last_of_launch + 1 &&
+         !lks_reading_is_named (self->reading, (const char *const[]){ "timestamps.csv", NULL });
+}
+
 /* A folder holds the same dispatches many times over, once for each pass of counters. */
 static void
 rank_among_passes (Reader *self)
@@ -195,6 +207,8 @@ rank_among_passes (Reader *self)
     lks_rocprof_name_whole (self->reading);
   else if (lks_reading_is_named (self->reading, (const char *const[]){ "pmc_perf.csv", NULL }))
     fragment->pass = self->n_untimed == 0 ? LKS_PASS_MERGED : LKS_PASS_MERGED_UNTIMED;
+  else if (is_trace_of_first_rocprof (self))
+    fragment->pass = LKS_PASS_TRACE;
   else
     fragment->pass = self->n_untimed == 0 ? LKS_PASS_SINGLE : LKS_PASS_UNTIMED;
 }

@@ -106,6 +106,22 @@ join (LksStrings *strings, LksFragment *kernels, GPtrArray *parts)
   lks_fragment_free (pool);
 }
 
+/* The first rocprof writes the kernels of "results.json" into "results.csv" too. */
+static void
+drop_lists_beside_traces (GPtrArray *fragments)
+{
+  g_autoptr (GHashTable) lists = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    if (g_str_has_suffix (fragment->file, ".json") && has_kernels (fragment))
+      g_hash_table_add (lists, g_strdup_printf ("%.*scsv",
+                                                (int) (strlen (fragment->file) - strlen ("json")),
+                                                fragment->file));
+  LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)
+    if (fragment->pass != LKS_PASS_NONE && g_hash_table_contains (lists, fragment->file))
+      g_ptr_array_set_size (fragment->captures, 0);
+}
+
 /* Copies and calls join the kernels of their process. Without any they are no rank, unless the
  * whole run has none. */
 void
@@ -114,6 +130,8 @@ lks_rocprof_join_files (LksStrings *strings, GPtrArray *fragments)
   g_autoptr (GHashTable) parts =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   gboolean has_any_kernels = FALSE;
+
+  drop_lists_beside_traces (fragments);
 
   /* The ids that tie work to its call are unique in one process only. */
   LKS_FOR_EACH_POINTER (LksFragment, fragment, fragments)

@@ -1,5 +1,6 @@
 /* The profiler records when it holds a thread up, to get a buffer or to load code, but not which
- * thread. That is the one with the shortest call around it.
+ * thread. That is the one with the shortest call around it, or else with the last call to the
+ * runtime before it.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -46,6 +47,27 @@ list_holdups (LksReading *reading, GArray *overheads)
   return holdups;
 }
 
+/* The runtime's call is recorded as over before the profiler asks for a buffer to put it in. */
+static gboolean
+place_after_call (LksEvent *holdup, GArray *host)
+{
+  const LksEvent *last = NULL;
+
+  LKS_FOR_EACH (LksEvent, call, host)
+    if (call->type->role == LKS_ROLE_RUNTIME && call->span.end <= holdup->span.start &&
+        holdup->span.start - call->span.end <= MIN_OVERHEAD_NS &&
+        (last == NULL || call->span.end > last->span.end))
+      last = call;
+  if (last == NULL)
+    return FALSE;
+  LKS_FOR_EACH (LksEvent, call, host)
+    if (call->track == last->track && call->span.start > holdup->span.start &&
+        call->span.start < holdup->span.end)
+      return FALSE;
+  holdup->track = last->track;
+  return TRUE;
+}
+
 /* Adds them to the host's events, which are not linked yet. */
 void
 lks_kineto_place_overheads (LksReading *reading, LksKinetoProcess *process)
@@ -72,6 +94,6 @@ lks_kineto_place_overheads (LksReading *reading, LksKinetoProcess *process)
           }
     }
   for (guint32 i = 0; i < holdups->len; i++)
-    if (shortest[i] > 0)
+    if (shortest[i] > 0 || (i == 0 && place_after_call (LKS_AT (holdups, LksEvent, 0), host)))
       g_array_append_val (host, *LKS_AT (holdups, LksEvent, i));
 }
