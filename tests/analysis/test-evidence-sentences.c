@@ -95,7 +95,7 @@ test_serial_is_not_slower (void)
   g_assert_null (strstr (lks_test_ask ("diff beside.json serial.json"), "Speed:"));
 }
 
-/* In each of four classes, one operator takes all the time that another process has. */
+/* In each of four classes, one operator takes most of the time that another process has. */
 static void
 write_sliced (const char *name, int slice)
 {
@@ -111,7 +111,7 @@ write_sliced (const char *name, int slice)
 
       for (int i = 0; i < 8; i++)
         launch (&trace, operators[i / 2][i % 2], lks_test_print ("k%d", i),
-                1000 + step + (i % 2 ? slice : slice / 8));
+                1000 + step + (i % 2 ? slice : slice / 4));
       synchronize (&trace);
       mark (&trace, "ProfilerStep#", step, start);
     }
@@ -189,7 +189,7 @@ test_same_work_in_pieces (void)
 }
 
 static void
-write_uploads (const char *name, int staging)
+write_uploads (const char *name, int staging, int bytes)
 {
   Trace trace = begin ();
 
@@ -198,8 +198,11 @@ write_uploads (const char *name, int staging)
       trace.correlation++;
       add (&trace, "cuda_runtime", "cudaMemcpyAsync", trace.host, trace.host + staging);
       trace.host += staging;
-      add (&trace, "gpu_memcpy", "Memcpy HtoD (Pageable -> Device)", trace.host, trace.host + 5);
-      trace.host += 5;
+      g_string_append_printf (
+          trace.text,
+          ",{'ph':'X','cat':'gpu_memcpy','name':'Memcpy HtoD (Pageable -> Device)','pid':0,'tid':7,'ts':%d,'dur':%d,'args':{'correlation':%d,'bytes':%d}}",
+          trace.host, staging / 3, trace.correlation, bytes);
+      trace.host += staging / 3;
     }
   run_kernel (&trace, "add", 1, 10);
   mark (&trace, "ProfilerStep#", 0, 1000);
@@ -209,8 +212,10 @@ write_uploads (const char *name, int staging)
 static void
 test_plain_program_waits_in_copies (void)
 {
-  write_uploads ("small.json", 10);
-  write_uploads ("large.json", 45);
+  write_uploads ("small.json", 10, 30000);
+  write_uploads ("large.json", 45, 140000);
+  write_uploads ("flags.json", 45, 4);
+  g_assert_null (strstr (lks_test_ask ("show flags.json"), "to prepare them"));
   lks_assert_contains (lks_test_ask ("show large.json"),
                        "the device waits 90.00 µs for the host to prepare them");
   lks_assert_contains (lks_test_ask ("diff small.json large.json"),

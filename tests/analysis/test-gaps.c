@@ -227,10 +227,14 @@ test_cut_within_a_step (void)
   lks_assert_contains (said, "Candidate: 1 partly recorded step is left out");
   g_assert_null (strstr (said, "Calls:"));
 
-  write_cut_capture ("first.json", 3, 100, 5);
-  said = lks_test_ask ("diff whole.json first.json --fail-on slower");
-  lks_assert_contains (said, "Candidate: the capture ended before the device had finished a step");
-  lks_assert_contains (said, "exit 2");
+  for (int pace = 100; pace <= 300; pace += 200)
+    {
+      write_cut_capture ("first.json", 3, pace, 5);
+      said = lks_test_ask ("diff whole.json first.json --fail-on slower");
+      lks_assert_contains (said,
+                           "Candidate: the capture ended before the device had finished a step");
+      lks_assert_contains (said, "exit 2");
+    }
 }
 
 int

@@ -25,7 +25,7 @@ add (GString *text, int process, const char *operation, const char *node, int st
 }
 
 static void
-write_timeline (const char *name, int loading)
+write_timeline (const char *name, int start, int loading)
 {
   static const char *const labels[] = { "Allocators",
                                         "/job:localhost/replica:0/task:0/device:CPU:0 Compute",
@@ -39,11 +39,11 @@ write_timeline (const char *name, int loading)
   for (int i = 0; i <= TENSORS; i++)
     g_string_append_printf (text, ",{'name':'process_name','ph':'M','pid':%d,'args':{'name':'%s'}}",
                             i, labels[i]);
-  add (text, CPU, "IteratorGetNext", "input", 1000, loading);
-  add (text, COPIES, "MEMCPYHtoD", "edge_1_input", 1000 + loading, 20);
-  add (text, GPU, "MatMul", "dense/MatMul", 1020 + loading, 10);
+  add (text, CPU, "IteratorGetNext", "input", start, loading);
+  add (text, COPIES, "MEMCPYHtoD", "edge_1_input", start + loading, 20);
+  add (text, GPU, "MatMul", "dense/MatMul", start + 20 + loading, 10);
   for (int process = ALL_STREAMS; process <= ONE_STREAM; process++)
-    add (text, process, "MatMul", "dense/MatMul", 1030 + loading, 500);
+    add (text, process, "MatMul", "dense/MatMul", start + 30 + loading, 500);
   lks_test_write (name, g_string_append (text, "]}")->str);
 }
 
@@ -52,7 +52,7 @@ test_each_kernel_counts_once (void)
 {
   const char *ledger;
 
-  write_timeline ("timeline.json", 300);
+  write_timeline ("timeline.json", 1000, 300);
   ledger = lks_test_ask_table ("ledger timeline.json", "path baseline_step_ns");
   lks_assert_contains (ledger, "compute > matmul > MatMul > MatMul 500000|");
   lks_assert_contains (ledger, "MEMCPYHtoD 20000|");
@@ -64,10 +64,20 @@ test_each_kernel_counts_once (void)
 static void
 test_slower_input (void)
 {
-  write_timeline ("before.json", 300);
-  write_timeline ("after.json", 9300);
+  write_timeline ("before.json", 1000, 300);
+  write_timeline ("after.json", 1000, 9300);
   lks_assert_contains (lks_test_ask ("diff before.json after.json"),
                        "Input: the device waits 9.000 ms longer");
+}
+
+static void
+test_files_are_steps (void)
+{
+  write_timeline ("run/timeline_step_8.json", 1000, 300);
+  write_timeline ("run/timeline_step_9.json", 5000, 300);
+  lks_assert_contains (lks_test_ask ("show run"), "(1 rank, 2 steps)");
+  lks_assert_contains (lks_test_ask ("show run"), "A step takes 830.0 µs");
+  g_assert_null (strstr (lks_test_ask ("show run"), "several runs"));
 }
 
 int
@@ -76,5 +86,6 @@ main (int argc, char **argv)
   lks_test_init (&argc, &argv);
   g_test_add_func ("/tensorflow/each-kernel-counts-once", test_each_kernel_counts_once);
   g_test_add_func ("/tensorflow/slower-input", test_slower_input);
+  g_test_add_func ("/tensorflow/files-are-steps", test_files_are_steps);
   return g_test_run ();
 }

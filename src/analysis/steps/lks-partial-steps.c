@@ -133,7 +133,7 @@ find_cut_off_work (const LksSteps *self,
   for (guint32 i = end; end > 0 && i < rank->host->len; i++)
     {
       const LksEvent *call = LKS_AT (rank->host, LksEvent, i);
-      guint32 step = call->type->role == LKS_ROLE_RUNTIME &&
+      guint32 step = call->type->role == LKS_ROLE_RUNTIME && call->tag != LKS_NONE &&
                              (lks_meanings_get (meanings, call->type) & LKS_MEANS_KERNEL_LAUNCH)
                          ? lks_steps_find (self, index, call->span.start)
                          : LKS_NONE;
@@ -146,7 +146,7 @@ find_cut_off_work (const LksSteps *self,
         (!tallies[i].is_first || n_cut_off[i + 1] > 0))
       {
         tallies[i].state = LKS_STEP_PARTIAL;
-        tallies[i].has_lost_work |= tallies[i].is_first;
+        tallies[i].has_lost_work |= tallies[i].is_first || tallies[i - 1].has_lost_work;
       }
 }
 

@@ -16,8 +16,8 @@
 #define SLIGHT_WARMUP_RATIO 1.1
 #define FAR_APART 5
 
-/* Where the other run has warm-up, it will do before so many. */
-#define MIN_STEPS_AFTER_START 2
+/* Where the other run has warm-up, it will do before so many, which still give a verdict. */
+#define MIN_STEPS_AFTER_START 4
 
 /* Beyond so many steps, warm-up is at most the first twenty-fifth of the run. */
 #define MAX_SURE_WARMUP 20

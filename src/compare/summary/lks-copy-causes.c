@@ -13,6 +13,9 @@
 #define MIN_STAGING_NS 50000
 #define MIN_SHARE_OF_STAGING 0.2
 
+/* A smaller copy costs its call, and not its bytes. */
+#define MIN_STAGED_BYTES 16384
+
 /* Where syncs differ by this share, their finding has the copies. */
 #define OTHER_SYNCS 0.5
 
@@ -216,24 +219,31 @@ lks_search_staged_copies (LksSearch *self)
   g_autoptr (LksClaim) copies = lks_search_select (self, lks_search_is_copy, NULL);
   g_autoptr (LksClaim) claim = lks_search_select (self, is_staging, NULL);
   const LksCallTotals *all = lks_call_pairs_get (self->time->calls, LKS_ROOT_CALL)->totals;
-  double staging = lks_search_get_change (self, claim), n_copies = 0,
+  double staging = lks_search_get_change (self, claim), n_copies = 0, bytes = 0,
          syncs[] = { all[0].n_syncs, all[1].n_syncs };
   LksSide side = lks_search_get_longer_side (self, staging);
-  gboolean is_pageable, has_same_syncs, are_large, lost_pinning;
+  gboolean is_pageable, go_along, has_same_syncs, are_large, lost_pinning;
 
   LKS_FOR_EACH (guint32, index, copies)
     if (lks_search_get (self, *index)->side == side)
-      n_copies += lks_search_get (self, *index)->leaf->count;
+      {
+        const LksLeaf *leaf = lks_search_get (self, *index)->leaf;
+
+        n_copies += leaf->count;
+        bytes += leaf->count * (double) leaf->work->bytes;
+      }
   if (fabs (staging) < self->least)
     return;
   is_pageable = weigh_pageable (self, copies, side) > 0;
+  go_along = lks_search_get_change (self, copies) / staging >= MIN_SHARE_OF_STAGING;
   has_same_syncs = !lks_counts_differ (syncs, OTHER_SYNCS);
-  are_large = !self->is_alone && has_same_syncs && fabs (staging) >= n_copies * MIN_STAGING_NS &&
-              lks_search_get_change (self, copies) / staging >= MIN_SHARE_OF_STAGING;
+  are_large =
+      !self->is_alone && has_same_syncs && fabs (staging) >= n_copies * MIN_STAGING_NS && go_along;
   lost_pinning = is_pageable && weigh_pageable (self, copies, LKS_OTHER_SIDE (side)) < 0 &&
                  syncs[side] <= syncs[LKS_OTHER_SIDE (side)];
   if (are_large || lost_pinning ||
-      (is_pageable && is_most_of_idling (self, staging) &&
+      (is_pageable && bytes >= n_copies * MIN_STAGED_BYTES && is_most_of_idling (self, staging) &&
+       (self->is_alone || go_along) &&
        (has_same_syncs || fabs (get_host_change (self, syncs)) < MIN_OWN_SHARE * n_copies)))
     search (self, copies, g_array_append_vals (claim, copies->data, copies->len));
 }

@@ -6,6 +6,8 @@
 #include "compare/summary/lks-host-search.h"
 #include "compare/summary/lks-work-units.h"
 
+#include "model/lks-shelf.h"
+
 /* Kernels wait for pages if this share of their change is spent moving them; most of the rest goes
  * to handling the faults. */
 #define MIN_MIGRATING_SHARE 0.2
@@ -74,6 +76,41 @@ add_host_faults (const LksSearch *self,
   g_array_append_vals (claim, code->data, code->len);
 }
 
+/* The gaps between one migration back and the next, in the mean step of the mean rank. */
+static double
+measure_gaps_between_faults (const LksSteps *steps)
+{
+  double sum = 0;
+
+  for (guint32 index = 0; index < steps->run->ranks->len; index++)
+    {
+      g_autoptr (LksRank) rank = lks_run_open_rank (steps->run, index);
+
+      for (guint32 i = 1; i < rank->device->len; i++)
+        {
+          const LksEvent *work = LKS_AT (rank->device, LksEvent, i);
+
+          if (lks_vocabulary_is_migration_to_host (work->type->name) &&
+              work[-1].type->name == work->type->name && work[-1].span.start != LKS_UNKNOWN)
+            sum += lks_steps_weigh_work (steps, index, rank, work) *
+                   (double) (work->span.start - work[-1].span.end);
+        }
+    }
+  return sum;
+}
+
+/* Two runs show it by a change, and a run alone by where its code lies. */
+static gboolean
+does_host_wait_for_pages (const LksSearch *self, LksClaim *migrations, double code)
+{
+  if (self->is_alone)
+    return measure_gaps_between_faults (self->time->steps[lks_search_get_longer_side (self, 0)]) >=
+           MOST * code;
+  return self->mood.is_same_work &&
+         fmin (count_migrations_to_host (self, migrations, LKS_BASELINE),
+               count_migrations_to_host (self, migrations, LKS_CANDIDATE)) > 0;
+}
+
 /* Where only the host waits for pages, as when a prefetch back to it came or went. */
 static void
 search_host_faults (LksSearch *self, LksClaim *migrations)
@@ -84,11 +121,7 @@ search_host_faults (LksSearch *self, LksClaim *migrations)
 
   add_host_faults (self, migrations, claim, faults);
   if (faults[0] + faults[1] == 0 ||
-      (!self->is_alone &&
-       (!self->mood.is_same_work ||
-        fmin (count_migrations_to_host (self, migrations, LKS_BASELINE),
-              count_migrations_to_host (self, migrations, LKS_CANDIDATE)) == 0)) ||
-
+      !does_host_wait_for_pages (self, migrations, faults[0] + faults[1]) ||
       lks_search_test (self, claim) == LKS_SIGNAL_NOISE)
     return;
   finding = lks_search_add (self, LKS_FINDING_KERNEL, LKS_BY_COPY, claim);

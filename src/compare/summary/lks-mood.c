@@ -168,9 +168,37 @@ infer_size_of_some (LksSearch *self, GPtrArray *units)
   self->mood.is_same_work = self->mood.is_uniform = FALSE;
 }
 
+/* Another process takes a device in slices, which hit single kernels by chance and whole classes
+ * alike. */
+static gboolean
+have_classes_changed_alike (const LksSearch *self)
+{
+  double busy[LKS_N_CLASSES][LKS_N_SIDES] = { 0 }, all[LKS_N_SIDES] = { 0 }, shift;
+  guint n_alike = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    if (lks_posting_is_work (posting))
+      {
+        busy[posting->class][posting->side] += posting->leaf->busy;
+        all[posting->side] += posting->leaf->busy;
+      }
+  shift = log (all[1] / all[0]);
+  for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
+    {
+      if (busy[class][0] + busy[class][1] < MIN_CLASS_SHARE * (all[0] + all[1]))
+        continue;
+      if (!(fabs (log (busy[class][1] / busy[class][0]) / shift - 1) <= MAX_CLASS_DEVIATION))
+        return FALSE;
+      n_alike++;
+    }
+  return n_alike >= MIN_UNITS &&
+         lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
+         fabs (shift) >= log (MIN_SHARING_FACTOR);
+}
+
 /* Each unit has one vote, so that one large kernel that got slower is not taken for the machine. */
 static LksMood
-find_mood (GPtrArray *units, gboolean is_processor)
+find_mood (const LksSearch *self, GPtrArray *units)
 {
   g_autoptr (GArray) shifts = lks_array_new (sizeof (double));
   double all = 0, same = 0;
@@ -205,35 +233,9 @@ find_mood (GPtrArray *units, gboolean is_processor)
   mood.is_uniform =
       mood.is_same_work && fabs (mood.shift) >= MIN_UNIFORM_SHIFT &&
       n_along >= MIN_UNIFORM_SHARE * shifts->len &&
-      (is_processor ||
+      (self->is_processor || have_classes_changed_alike (self) ||
        mood.scatter <= fmax (MAX_DEVICE_SCATTER, MAX_RELATIVE_SCATTER * fabs (mood.shift)));
   return mood;
-}
-
-/* Another process takes a device in slices, which hit single kernels by chance and whole classes
- * alike. */
-static gboolean
-have_classes_changed_alike (const LksSearch *self)
-{
-  double busy[LKS_N_CLASSES][LKS_N_SIDES] = { 0 }, all[LKS_N_SIDES] = { 0 }, shift;
-  guint n_alike = 0;
-
-  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
-    if (lks_posting_is_work (posting))
-      {
-        busy[posting->class][posting->side] += posting->leaf->busy;
-        all[posting->side] += posting->leaf->busy;
-      }
-  shift = log (all[1] / all[0]);
-  for (LksClass class = 0; class < LKS_N_CLASSES; class ++)
-    {
-      if (busy[class][0] + busy[class][1] < MIN_CLASS_SHARE * (all[0] + all[1]))
-        continue;
-      if (!(fabs (log (busy[class][1] / busy[class][0]) / shift - 1) <= MAX_CLASS_DEVIATION))
-        return FALSE;
-      n_alike++;
-    }
-  return n_alike >= MIN_UNITS && fabs (shift) >= log (MIN_SHARING_FACTOR);
 }
 
 static double
@@ -259,10 +261,7 @@ find_repetition (GPtrArray *units)
 void
 lks_search_find_mood (LksSearch *self, GPtrArray *units)
 {
-  self->mood = find_mood (units, self->is_processor);
-  if (!self->is_processor && self->mood.is_known && self->mood.is_same_work &&
-      lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]))
-    self->mood.is_uniform |= have_classes_changed_alike (self);
+  self->mood = find_mood (self, units);
   self->mood.repetition = find_repetition (units);
   infer_sizes (self, units);
   infer_size_of_some (self, units);

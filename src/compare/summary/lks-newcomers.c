@@ -41,19 +41,6 @@ is_called_on (const LksSearch *self, LksSide side, const char *label)
   return FALSE;
 }
 
-/* A range around most of a step is only a label, if the other side has no ranges at all. */
-static gboolean
-is_only_label (const LksSearch *self, const LksCallPair *pair, LksSide side)
-{
-  if (pair->sides[side]->role != LKS_ROLE_RANGE ||
-      pair->totals[side].ledger < LKS_HELD_SHARE * self->time->means[side])
-    return FALSE;
-  LKS_FOR_EACH (LksCall, call, self->time->ledgers[LKS_OTHER_SIDE (side)]->calls->calls)
-    if (call->role == LKS_ROLE_RANGE && call->parent != LKS_NONE)
-      return FALSE;
-  return TRUE;
-}
-
 /* Workers hide the calls of a loader, so there only its own code on both sides can show an edit. */
 static gboolean
 is_called_by_dataset (const LksSearch *self, const LksCallPair *pair)
@@ -96,7 +83,7 @@ lks_search_find_newcomer (const LksSearch *self, LksFinding *finding, const doub
           changes[i] / changes[LKS_ROOT_CALL] >= MIN_SHARE && pair->totals[side].ledger <= most &&
           (lks_finding_get_mechanism (finding) != LKS_BY_INPUT ||
            is_called_by_dataset (self, pair)) &&
-          !is_called_on (self, other, call->label) && !is_only_label (self, pair, side))
+          !is_called_on (self, other, call->label))
         {
           finding->newcomer = i;
           return;

@@ -40,6 +40,12 @@ is_idle_in_sync (const LksSearch *self, guint32 index, gconstpointer data)
 }
 
 static gboolean
+is_idle_for_code (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_HOST_CODE;
+}
+
+static gboolean
 is_in_compiled_region (const LksSearch *self, guint32 call)
 {
   while (call != LKS_NONE &&
@@ -265,13 +271,16 @@ is_mostly_latency (const LksSearch *self, double idle, double n_syncs)
                                fmax (MIN_OWN_SHARE * idle, n_syncs * MAX_LAUNCH_COST_NS);
 }
 
-/* A plain program whose device has next to nothing to do would idle as long without its syncs. */
+/* A plain program whose device has next to nothing to do would idle as long without its syncs.
+ * Where that is for its own code, the finding about syncs says so. */
 static gboolean
 would_idle_anyway (const LksSearch *self, LksClaim *in_syncs, double idle)
 {
   const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  g_autoptr (LksClaim) code = lks_search_select (self, is_idle_for_code, NULL);
 
   return self->is_alone && !lks_time_diff_has_operators (self->time) &&
+         lks_search_get_change (self, code) < MIN_OWN_SHARE * idle &&
          all[0].device + all[1].device + lks_search_get_change (self, in_syncs) < (1 - MOST) * idle;
 }
 
@@ -284,7 +293,7 @@ find_exposed_function (const LksSearch *self, LksClaim *claim)
   LksShare most = { 0 };
 
   LKS_FOR_EACH (guint32, index, claim)
-    if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
+    if (is_idle_for_code (self, *index, NULL))
       {
         guint32 call = lks_search_get (self, *index)->call,
                 function =
@@ -395,7 +404,7 @@ lks_search_syncs (LksSearch *self)
   lks_search_choose_example (self, finding, in_syncs);
   name_sync_operator (self, finding);
   LKS_FOR_EACH (guint32, index, claim)
-    if (is_idle (self, *index, NULL) && self->reasons[*index] == LKS_REASON_HOST_CODE)
+    if (is_idle_for_code (self, *index, NULL))
       finding->in_host_code += lks_search_weigh (self, *index);
   if (self->is_alone)
     finding->shares[0] = find_exposed_function (self, claim);

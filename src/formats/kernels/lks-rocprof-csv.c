@@ -184,21 +184,18 @@ read_long_row (Reader *self, const LksEventType *type, LksSpan span)
     *(gint64 *) lks_array_grow (dispatch->durations) = lks_span_get_length (span);
 }
 
-/* The first rocprof puts counters between these two columns. Omniperf keeps such a list beside its
- * passes, under a name of its own. */
+/* Omniperf keeps such a list beside its passes, under a name of its own. */
 static gboolean
-is_trace_of_first_rocprof (Reader *self)
+is_trace_of_first_rocprof (Reader *self, gboolean has_counters)
 {
-  guint32 last_of_launch = lks_csv_find_column (self->csv, "obj");
-
-  return last_of_launch != LKS_NONE && self->n_untimed == 0 &&
-         lks_csv_find_column (self->csv, "DispatchNs") == last_of_launch + 1 &&
+  return !has_counters && self->n_untimed == 0 &&
+         lks_csv_find_column (self->csv, "DispatchNs") != LKS_NONE &&
          !lks_reading_is_named (self->reading, (const char *const[]){ "timestamps.csv", NULL });
 }
 
 /* A folder holds the same dispatches many times over, once for each pass of counters. */
 static void
-rank_among_passes (Reader *self)
+rank_among_passes (Reader *self, gboolean has_counters)
 {
   LksFragment *fragment = self->reading->fragment;
 
@@ -207,10 +204,12 @@ rank_among_passes (Reader *self)
     lks_rocprof_name_whole (self->reading);
   else if (lks_reading_is_named (self->reading, (const char *const[]){ "pmc_perf.csv", NULL }))
     fragment->pass = self->n_untimed == 0 ? LKS_PASS_MERGED : LKS_PASS_MERGED_UNTIMED;
-  else if (is_trace_of_first_rocprof (self))
+  else if (is_trace_of_first_rocprof (self, has_counters))
     fragment->pass = LKS_PASS_TRACE;
   else
     fragment->pass = self->n_untimed == 0 ? LKS_PASS_SINGLE : LKS_PASS_UNTIMED;
+  if (has_counters)
+    lks_reading_add_trait (self->reading, LKS_TRAIT_PROFILER_OPTION, "counters");
 }
 
 static void
@@ -257,7 +256,7 @@ read_dispatches (LksReading *reading)
   if (reading->fragment->captures->len == 0)
     lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK);
   lks_dispatch_finish (reading);
-  rank_among_passes (&self);
+  rank_among_passes (&self, lks_rocm_counters_has_any (by_dispatch));
   if (lks_csv_get_error (csv) != NULL)
     lks_reading_fail (reading, lks_csv_get_line (csv), "%s", lks_csv_get_error (csv));
 }

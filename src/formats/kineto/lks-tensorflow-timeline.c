@@ -12,6 +12,11 @@
 
 #include <glib/gi18n.h>
 
+/* An operation follows another if no more than this share of it lies beside that. */
+#define MAX_OVERLAP 0.1
+
+#define MAX_LANES 100
+
 typedef enum
 {
   LIST_OF_NOTHING, /* tensors, or a stream that the next two restate */
@@ -33,6 +38,7 @@ typedef struct
   guint64 process;
   guint64 lane;
   LksSpan span;
+  gint64 thread;
 } Event;
 
 typedef struct
@@ -97,7 +103,8 @@ end_event (const LksTraceEvent *event, gpointer data)
                  reader->name,
                  event->process,
                  event->thread,
-                 { event->start, event->start + MAX (event->duration, 0) } };
+                 { event->start, event->start + MAX (event->duration, 0) },
+                 0 };
 }
 
 static Process
@@ -115,8 +122,26 @@ compare_starts (gconstpointer a, gconstpointer b)
   return LKS_COMPARE (((const Event *) a)->span.start, ((const Event *) b)->span.start);
 }
 
+/* Lanes are no threads, and one operation waits for another across them. So the operations that
+ * follow each other are one thread, which ends at @reach so far, and only the others keep their
+ * lanes. */
+static void
+choose_thread (Event *operation, gint64 *reach)
+{
+  if (*reach > operation->span.start &&
+      (double) (*reach - operation->span.start) >
+          MAX_OVERLAP * (double) lks_span_get_length (operation->span))
+    {
+      operation->thread =
+          (gint64) (1 + operation->process % MAX_LANES * MAX_LANES + operation->lane % MAX_LANES);
+      return;
+    }
+  operation->span.start = MAX (operation->span.start, *reach);
+  *reach = operation->span.end;
+}
+
 /* No launch is recorded, so one without length is put at the end of its operation, or where its
- * first kernel starts. The lanes of a process are no threads, so the host is one. */
+ * first kernel starts.  */
 static guint32
 add_launch (LksReading *reading,
             LksCapture *capture,
@@ -128,7 +153,9 @@ add_launch (LksReading *reading,
       lks_event_type_blank (lks_reading_intern (reading, lks_slice ("launch")), LKS_ROLE_RUNTIME);
   gint64 time = MAX (operation->span.start, MIN (operation->span.end - 1, kernel->span.start));
 
-  return lks_reading_add_event (reading, capture, &type, (LksSpan){ time, time }, 0, 0)->tag = tag;
+  return lks_reading_add_event (reading, capture, &type, (LksSpan){ time, time }, 0,
+                                operation->thread)
+             ->tag = tag;
 }
 
 static void
@@ -136,6 +163,7 @@ add_events (Reader *reader, LksCapture *capture)
 {
   g_autoptr (GHashTable) latest = g_hash_table_new (NULL, NULL);
   guint32 n_launches = 0;
+  gint64 reach = LKS_UNKNOWN;
 
   lks_array_sort (reader->events, compare_starts);
   LKS_FOR_EACH (Event, event, reader->events)
@@ -147,13 +175,15 @@ add_events (Reader *reader, LksCapture *capture)
 
       if (process.list == LIST_OF_OPERATIONS)
         {
-          lks_reading_add_event (reader->reading, capture, &type, event->span, 0, 0);
+          choose_thread (event, &reach);
+          lks_reading_add_event (reader->reading, capture, &type, event->span, 0, event->thread);
           g_hash_table_insert (latest, (gpointer) event->node, event);
         }
       else if (process.list != LIST_OF_NOTHING)
         {
           type.role = process.list == LIST_OF_COPIES ? LKS_ROLE_COPY : LKS_ROLE_KERNEL;
-          type.owner = process.list == LIST_OF_COPIES ? NULL : event->operation;
+          type.owner =
+              process.list == LIST_OF_KERNELS && operation == NULL ? event->operation : NULL;
           if (operation != NULL && event->node != NULL)
             tag = add_launch (reader->reading, capture, operation, event, ++n_launches);
           lks_reading_add_event (reader->reading, capture, &type, event->span, process.device,
@@ -162,6 +192,37 @@ add_events (Reader *reader, LksCapture *capture)
               ->tag = tag;
         }
     }
+}
+
+/* On a processor, nothing shows which of the operations that run side by side hold up a step. */
+static gboolean
+has_kernels (const Reader *reader)
+{
+  LKS_FOR_EACH (Event, event, reader->events)
+    if (get_process (reader, event).list == LIST_OF_KERNELS)
+      return TRUE;
+  return FALSE;
+}
+
+/* A file is one step, and programs name it so: "timeline_step_20.json". */
+static int
+find_step_number (const char *name)
+{
+  gint64 number = 0;
+
+  for (const char *p = name; (p = strpbrk (p, "0123456789")) != NULL;)
+    number = lks_parse_digits (p, &p);
+  return MAX (lks_kernel_number (number), 0);
+}
+
+static LksSpan
+measure (GArray *events)
+{
+  LksSpan all = LKS_SPAN_UNKNOWN;
+
+  LKS_FOR_EACH (Event, event, events)
+    lks_span_include (&all, event->span);
+  return all;
 }
 
 static void
@@ -185,26 +246,28 @@ read_timeline (LksReading *reading)
     else
       lks_json_skip (json);
   lks_reading_finish_json (reading, json);
-  if (events->len == 0)
+  if (!has_kernels (&reader))
     {
-      lks_reading_warn (reading, 0, _ ("This timeline has no operations"));
+      lks_reading_warn (
+          reading, 0,
+          _ ("This timeline has no kernels, and is left out; TensorFlow records them only on a GPU, and only if it finds libcupti"));
       return;
     }
-  process = lks_fragment_ensure_capture (reading->fragment, LKS_NO_RANK);
+  process = lks_fragment_ensure_capture (reading->fragment, 0);
   add_events (&reader, process);
+  lks_capture_mark_step (process, find_step_number (reading->name), measure (events));
   captures = lks_reading_link_process (reading, process, NULL);
   LKS_FOR_EACH_POINTER (LksCapture, capture, captures)
     lks_capture_place_in_steps (capture);
   reading->fragment->detail = LKS_DETAIL_TRACE;
 }
 
-/* Its first process is always called so. */
 static gboolean
 recognize (const LksReading *reading)
 {
   return lks_reading_get_first_character (reading) == '{' &&
          lks_slice_contains (reading->head, "\"traceEvents\"") &&
-         lks_slice_contains (reading->head, "\"Allocators\"") &&
+         lks_slice_contains (reading->head, "\"/job:") &&
          lks_slice_contains (reading->head, " Compute\"");
 }
 

@@ -216,6 +216,14 @@ read_duration (LksRocmCounters *self, LksCsv *csv)
   return (double) (end - start);
 }
 
+/* Known from the first row on. */
+gboolean
+lks_rocm_counters_has_any (const LksRocmCounters *self)
+{
+  return self->wide_columns != NULL &&
+         (self->name_column != LKS_NONE || self->wide_columns->len > 0);
+}
+
 /* @kernel is interned. */
 void
 lks_rocm_counters_add_row (LksRocmCounters *self, LksCsv *csv, const char *kernel)
@@ -225,7 +233,7 @@ lks_rocm_counters_add_row (LksRocmCounters *self, LksCsv *csv, const char *kerne
 
   if (self->wide_columns == NULL)
     read_header (self, csv);
-  if (self->table->is_over_limit || (self->name_column == LKS_NONE && self->wide_columns->len == 0))
+  if (self->table->is_over_limit || !lks_rocm_counters_has_any (self))
     return;
 
   for (LksLaunchColumn i = 0; i < LKS_LAUNCH_START; i++)

@@ -11,6 +11,7 @@
 typedef struct _LksRocmCounters LksRocmCounters;
 
 LksRocmCounters *lks_rocm_counters_begin (LksReading *reading);
+gboolean lks_rocm_counters_has_any (const LksRocmCounters *self);
 void lks_rocm_counters_add_row (LksRocmCounters *self, LksCsv *csv, const char *kernel);
 void lks_rocm_counters_end (LksRocmCounters *self);
 
