@@ -17,7 +17,7 @@
 #define MIN_WAITING_SHARE 0.02
 
 /* What two runs have at their first difference is quoted up to this length. */
-#define MAX_QUOTED_LENGTH 48
+#define MAX_QUOTED_LENGTH 64
 
 static void
 say_stall (LksWording *self)
@@ -144,6 +144,9 @@ say_waiting (LksWording *self)
 static void
 say_doubt (LksWording *self)
 {
+  if (self->finding->is_mostly_one_step &&
+      self->finding->n_steps[0] + self->finding->n_steps[1] == 0)
+    lks_say (self, _ ("One step has over half of this time."));
   if (self->finding->may_be_chance && !self->finding->is_lead && !self->finding->is_compilation)
     lks_say (self, _ ("That may be chance, since the steps are few and not all agree."));
 }

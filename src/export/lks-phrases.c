@@ -192,7 +192,9 @@ lks_phrase_communication (const LksQueryReport *report)
       /* Translators: a side, and a list of ranks. */
       if (late != NULL)
         g_ptr_array_add (notes,
-                         g_strdup_printf (_ ("%s: in most steps the others wait for rank %s"),
+                         g_strdup_printf (strpbrk (late, "-,") != NULL
+                                              ? _ ("%s: in most steps the others wait for ranks %s")
+                                              : _ ("%s: in most steps the others wait for rank %s"),
                                           lks_side_get_label (side), late));
     }
 

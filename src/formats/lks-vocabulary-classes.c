@@ -100,11 +100,17 @@ lks_vocabulary_classify_kernel (const char *name)
   return lks_name_rules_apply_in_lower_case (LKS_RULES (kernel_classes), name);
 }
 
+gboolean
+lks_vocabulary_is_xla_program (const char *call)
+{
+  return g_str_has_prefix (call, "PjitFunction(") || g_str_has_prefix (call, "jit_");
+}
+
 LksClass
 lks_vocabulary_classify_operator (const char *name)
 {
   /* JAX names a whole program after the user's function, which may be a "conv2d_net". */
-  if (g_str_has_prefix (name, "PjitFunction(") || g_str_has_prefix (name, "jit_"))
+  if (lks_vocabulary_is_xla_program (name))
     return LKS_CLASS_OTHER;
   return lks_name_rules_apply_in_lower_case (LKS_RULES (operator_classes), name);
 }

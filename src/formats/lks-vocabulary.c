@@ -477,3 +477,25 @@ lks_vocabulary_begins_backward_pass (const char *name)
 {
   return lks_name_rules_apply (LKS_RULES (loss_gradients), name, FALSE);
 }
+
+/* An operator that waits for the device to learn the size of its result. */
+gboolean
+lks_vocabulary_selects_by_value (const char *op)
+{
+  return lks_name_rules_apply (
+      &(LksNameRule){
+          TRUE,
+          "aten::nonzero*|aten::index|aten::index_put*|aten::masked_select|aten::*unique*|aten::where" },
+      1, op, FALSE);
+}
+
+/* One that gives the program a number. */
+gboolean
+lks_vocabulary_reads_value (const char *op)
+{
+  return lks_name_rules_apply (
+      &(LksNameRule){
+          TRUE,
+          "aten::item|aten::is_nonzero|aten::_local_scalar_dense|aten::equal|aten::allclose" },
+      1, op, FALSE);
+}

@@ -365,6 +365,10 @@ assemble_rank (LksRun *run, const Source *sources, guint n_sources, GArray *piec
 
   list_captures (rank, sources, n_sources);
   for (guint i = 0; i < n_sources; i++)
+    if (sources[i].capture->rank.stated.n_steps > rank->stated.n_steps)
+      rank->stated = sources[i].capture->rank.stated;
+
+  for (guint i = 0; i < n_sources; i++)
     take_collectives (rank, &sources[i], pieces, left_over);
   lks_array_sort (rank->collectives, lks_collective_compare);
   fill_gaps (rank, left_over);

@@ -44,6 +44,15 @@ typedef struct
   gint64 recorded;
 } LksStreamWait;
 
+/* What the profiler's own table says about a rank, added up over its rows. */
+typedef struct
+{
+  gint64 n_steps;
+  gint64 compute;
+  gint64 communication; /* that compute does not hide */
+  gint64 idle;
+} LksStatedSteps;
+
 typedef struct _LksShelf LksShelf;
 
 typedef struct
@@ -60,7 +69,8 @@ typedef struct
   GArray *host;        /* of LksEvent, likewise, and callers before their calls */
   GArray *waits;       /* of LksStreamWait */
   GArray *captures;    /* of LksSpan, in order: the stretches that were recorded */
-  LksShelf *shelf;     /* unless it is NULL, device and host are only an outline: see lks-shelf.h */
+  LksStatedSteps stated;
+  LksShelf *shelf; /* unless it is NULL, device and host are only an outline: see lks-shelf.h */
   GHashTable *tracks_by_id; /* made when first needed */
 } LksRank;
 

@@ -268,6 +268,87 @@ test_compiled_code_keeps_its_products (void)
                        "triton_poi_0 gave way to work such as aten::sum");
 }
 
+static void
+write_loading (const char *name, int usual, int stall, int period)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 8; step++)
+    {
+      int start = trace.host;
+
+      add (&trace, "user_annotation", "enumerate(DataLoader)#next", start,
+           trace.host += step % period == 2 ? stall : usual);
+      launch (&trace, "aten::mm", "gemm", 10000 + step);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, name);
+}
+
+static void
+test_loader_stalls_in_every_fourth (void)
+{
+  write_loading ("fed.json", 10, 10, 4);
+  write_loading ("uneven.json", 10, 3000, 4);
+  write_loading ("stalling.json", 10, 24000, 4);
+  lks_assert_contains (lks_test_ask ("diff fed.json stalling.json"),
+                       "2 of 8 steps. In such a step, that is about 24.0");
+  lks_assert_contains (lks_test_ask ("diff uneven.json stalling.json"), "That may be chance");
+}
+
+static void
+test_one_step_has_most (void)
+{
+  Trace trace = begin ();
+
+  write_loading ("once.json", 600, 6000, 8);
+  lks_assert_contains (lks_test_ask ("show once.json"), "In such a step, that is about 6.000 ms");
+  for (int step = 0; step < 8; step++)
+    {
+      int start = trace.host;
+
+      operate (&trace, "tokenize", step == 2 ? 6000 : 600);
+      launch (&trace, "aten::mm", "gemm", 10000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, "code.json");
+  lks_assert_contains (lks_test_ask ("show code.json"), "One step has over half of this time");
+}
+
+static const char *
+advise_on_syncs_of (const char *op)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      for (int i = 0; i < 10; i++)
+        {
+          int call;
+
+          launch (&trace, "aten::mm", "gemm", 100);
+          call = trace.host++;
+          synchronize (&trace);
+          add (&trace, "cpu_op", op, call, trace.host += 30);
+        }
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, "syncs.json");
+  return lks_test_ask ("show syncs.json");
+}
+
+static void
+test_remedy_fits_the_sync (void)
+{
+  lks_assert_contains (advise_on_syncs_of ("aten::nonzero"), "torch.where or masked_fill");
+  lks_assert_contains (advise_on_syncs_of ("aten::is_nonzero"), "do not branch on a tensor");
+  lks_assert_contains (advise_on_syncs_of ("aten::to"), "non_blocking=True");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -284,5 +365,9 @@ main (int argc, char **argv)
   g_test_add_func ("/evidence-sentences/host-waits-for-pages", test_host_waits_for_pages);
   g_test_add_func ("/evidence-sentences/compiled-code-keeps-its-products",
                    test_compiled_code_keeps_its_products);
+  g_test_add_func ("/evidence-sentences/loader-stalls-in-every-fourth",
+                   test_loader_stalls_in_every_fourth);
+  g_test_add_func ("/evidence-sentences/one-step-has-most", test_one_step_has_most);
+  g_test_add_func ("/evidence-sentences/remedy-fits-the-sync", test_remedy_fits_the_sync);
   return g_test_run ();
 }

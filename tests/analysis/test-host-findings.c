@@ -338,8 +338,9 @@ test_compilation (void)
       lks_test_diff_json (write_compiling ("e.json", 12, 0), write_compiling ("f.json", 12, 0x48));
 
   lks_assert_at (twice, FIRST ("mechanisms/0"), "warm-up");
-  lks_assert_contains (lks_test_text_at (twice, FIRST ("text")),
-                       "in 2 of 12 steps. Look for what makes");
+  lks_assert_contains (
+      lks_test_text_at (twice, FIRST ("text")),
+      "in 2 of 12 steps. In such a step, that is about 21.10 ms. Look for what makes");
   lks_assert_at (once, "summary/findings/0/mechanisms/0", "warm-up");
   assert_near (once, "summary/findings/0/time_ns", 21.1);
   lks_assert_contains (lks_test_text_at (once, "summary/findings/0/text"), "Compiling");

@@ -238,6 +238,36 @@ test_peer_that_was_not_recorded (void)
   lks_assert_at (link, FIRST ("mechanisms"), "[bandwidth]");
 }
 
+/* Both ranks load for 1 ms; the second begins @behind, and computes for @longer. */
+static void
+write_one_step (const char *folder, int behind, int longer)
+{
+  Trace ranks[] = { begin_rank (0, 2), begin_rank (1, 2) };
+
+  for (int i = 0; i < 2; i++)
+    {
+      Trace *rank = &ranks[i];
+      int start = rank->host += i * behind;
+
+      add (rank, "user_annotation", "enumerate(DataLoader)#next", start, rank->host += 1000);
+      launch (rank, "aten::mm", "gemm", 2000 + i * longer);
+      launch (rank, "nccl:all_reduce", "ncclDevKernel_AllReduce",
+              4200 + behind + longer - rank->device);
+      synchronize (rank);
+      mark (rank, "ProfilerStep#", 0, start);
+    }
+  finish_ranks (ranks, 2, folder);
+}
+
+static void
+test_behind_from_the_start (void)
+{
+  write_one_step ("behind", 4000, 0);
+  write_one_step ("slower", 500, 4000);
+  lks_assert_contains (lks_test_ask ("show behind"), "step began 4.000 ms later there");
+  lks_assert_contains (lks_test_ask ("show slower"), "The difference is in aten::mm");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -249,5 +279,6 @@ main (int argc, char **argv)
   g_test_add_func ("/lateness/buckets-after-the-last-layer", test_buckets_after_the_last_layer);
   g_test_add_func ("/lateness/slower-link-beside-late-rank", test_slower_link_beside_late_rank);
   g_test_add_func ("/lateness/peer-that-was-not-recorded", test_peer_that_was_not_recorded);
+  g_test_add_func ("/lateness/behind-from-the-start", test_behind_from_the_start);
   return g_test_run ();
 }

@@ -359,6 +359,31 @@ test_runtime_alone (void)
                    ==, expected);
 }
 
+/* Rank 1 comes to the all-reduce 400 ms after rank 0, and no kernels were kept. */
+static void
+test_table_of_steps (void)
+{
+  lks_test_write ("run/cluster_step_trace_time.csv",
+                  "Step,Type,Index,Computing,Communication(Not Overlapped),Overlapped,Free\n"
+                  "2,rank,0,200000,410000,0,390000\n2,rank,1,200000,10000,0,790000\n"
+                  "2,stage,'(0, 1)',200000,410000,0,790000\n");
+  lks_test_write (
+      "run/cluster_communication.json",
+      "{'(0, 1)': {'step2': {'hcom_allReduce__1_1@1': {"
+      "'0': {'Communication Time Info': {'Start Timestamp(us)': 1000000, 'Elapse Time(ms)': 410}},"
+      "'1': {'Communication Time Info': {'Start Timestamp(us)': 1400000, 'Elapse Time(ms)': 10}}}}}}");
+  lks_test_ask ("digest run -o digest");
+  for (int i = 0; i < 2; i++)
+    {
+      const char *said = lks_test_ask (i == 0 ? "show run" : "show digest");
+
+      lks_assert_contains (said, "only a part of its events is present");
+      lks_assert_contains (
+          said, "a step takes 1.000 s, with 200.0 ms of compute and 590.0 ms of idle time");
+      lks_assert_contains (said, "+400.0 ms of idle time, against the others");
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -375,5 +400,6 @@ main (int argc, char **argv)
   g_test_add_func ("/ascend/graph-mode", test_graph_mode);
   g_test_add_func ("/ascend/syncs", test_syncs);
   g_test_add_func ("/ascend/runtime-alone", test_runtime_alone);
+  g_test_add_func ("/ascend/table-of-steps", test_table_of_steps);
   return g_test_run ();
 }

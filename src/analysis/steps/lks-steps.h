@@ -63,11 +63,20 @@ typedef struct
   guint n_unrecorded; /* chosen ranks that are left out for having no work */
 } LksSteps;
 
+/* The mean step of some ranks, by the profiler's own table. NAN where that has none of them. */
+typedef struct
+{
+  double length;
+  double compute;
+  double idle;
+} LksStatedMeans;
+
 LksSteps *lks_steps_new (LksCut *cut, LksStepOptions options, GCancellable *cancellable);
 void lks_steps_free (LksSteps *self);
 guint lks_steps_count (const LksSteps *self, LksStepState state, const char *kind);
 GPtrArray *lks_steps_list_kinds (const LksSteps *self);
 void lks_steps_leave_out_slow_start (LksSteps *self);
+LksStatedMeans lks_steps_get_stated_means (const LksSteps *self, const gboolean *is_wanted);
 void lks_steps_weigh (LksSteps *self, GPtrArray *kinds, const double *shares);
 double lks_steps_get_mean (const LksSteps *self, LksStepState state, const char *kind);
 gint64 lks_steps_get_median (const LksSteps *self);

@@ -111,10 +111,13 @@ typedef struct
   double waits[LKS_N_SIDES];   /* of the host for the device, if they are the evidence; else 0 */
   double longest[LKS_N_SIDES]; /* launch, if one holds most of a change in speed; else 0 */
   double own_changes[2];       /* outside collectives, on the other ranks and on its own; or 0 */
-  double in_transfers;         /* the part of a late rank's time that the ledger has as transfers */
-  double backward_share;       /* of its time, that is in the backward pass of its place */
-  double in_host_code;         /* the part of its time in which the device waits for plain code */
-  double factor;               /* by which most operators or kernels are called more often, or 0 */
+  double late_start; /* of its ranks' first step, if that is most of the wait for them; else 0 */
+  double stated_compute; /* by which its ranks exceed the others in the profiler's table, or 0 */
+  double stated_idle;    /* likewise */
+  double in_transfers;   /* the part of a late rank's time that the ledger has as transfers */
+  double backward_share; /* of its time, that is in the backward pass of its place */
+  double in_host_code;   /* the part of its time in which the device waits for plain code */
+  double factor;         /* by which most operators or kernels are called more often, or 0 */
   double n_generated[LKS_N_SIDES];  /* kernels that a compiler made, in the whole step */
   double n_graphs[LKS_N_SIDES];     /* of torch.compile, if both sides have some and not as many */
   const char *texts[LKS_N_SIDES];   /* types, or what went and came */
@@ -137,13 +140,16 @@ typedef struct
   gboolean may_hide_sizes;    /* neither shapes nor grids were recorded */
   gboolean spares_views;      /* which take no longer for more data, and kept their speed */
   gboolean is_own_code;       /* its amounts leave out what its call calls */
+  gboolean holds_earlier;     /* its amounts include the call of another finding */
   gboolean spans_layers;      /* its common call, or else its call, stands for all of its numbers */
-  gboolean is_autograd;     /* it is the cost of recording the operators in @counts for autograd */
-  gboolean may_be_chance;   /* its steps are few, and one goes against it */
-  gboolean is_of_casts;     /* most of its calls convert tensors */
-  gboolean is_wait_hidden;  /* much of the wait for its ranks shows as transfers or idling */
-  gboolean is_of_clock;     /* all kernels of its ranks changed alike */
-  gboolean is_of_breaks;    /* its counts are of the calls to compiled graphs */
+  gboolean is_autograd; /* it is the cost of recording the operators in @counts for autograd */
+  gboolean is_mostly_one_step; /* of several, although it is no stall */
+  gboolean may_be_chance;      /* its steps are few, and one goes against it */
+  gboolean is_of_casts;        /* most of its calls convert tensors */
+  gboolean is_wait_hidden;     /* much of the wait for its ranks shows as transfers or idling */
+  gboolean is_lone_speed;      /* the other kernels kept theirs */
+  gboolean is_of_clock;        /* all kernels of its ranks changed alike */
+  gboolean is_of_breaks;       /* its counts are of the calls to compiled graphs */
   gboolean is_unaligned;    /* on its slower side, a size that hardly changed takes other kernels */
   gboolean is_allocation;   /* it claims all waiting for memory to be allocated and freed */
   gboolean launches_block;  /* on its slower side, launches wait for their kernels */
@@ -158,6 +164,7 @@ typedef struct
   gboolean is_resized_too;    /* all work changed by far more than its @factor */
   gboolean is_lead;           /* too small or too uneven for a time, but nothing else was found */
   guint n_steps[LKS_N_SIDES]; /* that wait for input or compile, if worth a word; else 0 */
+  double in_long_step;        /* its mean time in those */
   guint memory;               /* of a finding on memory: its place among that page's */
 } LksFinding;
 

@@ -469,12 +469,18 @@ search_functions (LksSearch *self, gboolean joins_layers)
         lks_finding_add_mechanism (finding, LKS_BY_INPUT);
       lks_search_set_place (self, finding, suspect.call);
       if (n_steps > 0)
-        finding->n_steps[lks_search_get_longer_side (self, finding->time)] = n_steps;
+        lks_search_note_long_steps (self, finding, claim,
+                                    lks_search_get_longer_side (self, finding->time), n_steps);
       finding->spans_layers =
           joins_layers && lks_search_spans_layers (self, namesakes, suspect.call);
       measure_suspect (self, finding, claim, suspect, namesakes);
       finding->is_own_code = suspect.is_own && suspect.call != LKS_ROOT_CALL &&
                              get_pair (self, suspect.call)->first_child != LKS_NONE;
+      for (const LksFinding *earlier = LKS_AT (self->findings, LksFinding, 0); earlier < finding;
+           earlier++)
+        finding->holds_earlier |=
+            !suspect.is_own && earlier->kind == LKS_FINDING_IDLE && earlier->call != LKS_NONE &&
+            lks_call_pairs_is_within (self->time->calls, earlier->call, suspect.call);
       lks_search_name_host_work (self, finding, claim);
       lks_search_note_syncs_of_code (self, finding, namesakes);
     }

@@ -13,6 +13,9 @@
 /* One that changed by this share of its longer time has doubled or halved. */
 #define OTHER_LOADER 0.5
 
+/* From this share on, it kept up on one side and did not on the other. */
+#define STALLING_LOADER 0.98
+
 /* A change that may be chance is worth a word from this share of the step on. */
 #define MIN_SHARE_OF_LEAD 0.1
 
@@ -177,6 +180,14 @@ lks_search_input (LksSearch *self)
     add_input (self, claim, loader);
 }
 
+/* Whether the loader holds up several steps of one side for long, and next to none of the other. */
+static gboolean
+stalls_on_one_side (const LksSearch *self, LksClaim *claim, const double loader[LKS_N_SIDES])
+{
+  return lks_counts_differ (loader, STALLING_LOADER) &&
+         lks_search_count_steps (self, claim, loader[1] > loader[0], self->step / 2) >= 2;
+}
+
 /* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But beside other
  * work or another device, a wait that doubled or halved and is most of the change comes with it.
  * By itself, it is a lead. */
@@ -193,7 +204,8 @@ lks_search_uneven_input (LksSearch *self)
   add_unnamed_loader (self, claim, loader);
   if (is_only_exposed (self, claim, loader) || !lks_search_is_most_of_change (self, claim))
     return;
-  if (has_edit && lks_counts_differ (loader, OTHER_LOADER))
+  if ((has_edit && lks_counts_differ (loader, OTHER_LOADER)) ||
+      stalls_on_one_side (self, claim, loader))
     add_input (self, claim, loader);
   else if (self->findings->len == 0 && lks_search_is_beyond_mood (self, claim) &&
            fabs (lks_search_get_change (self, claim)) >= MIN_SHARE_OF_LEAD * self->step)

@@ -56,6 +56,76 @@ lks_search_describe_lateness (const LksSearch *self,
     lks_search_list_shares (self, finding, waiting);
 }
 
+/* How much later than the mean other rank the mean late one began the first step, by its host and
+ * by its device. */
+static double
+measure_late_start (const LksSteps *steps, const gboolean *is_late)
+{
+  double hosts[2] = { 0 }, devices[2] = { 0 }, n_ranks[2] = { 0 };
+  gint64 origin = LKS_UNKNOWN;
+
+  for (guint32 i = 0; i < steps->run->ranks->len; i++)
+    {
+      const LksRankStep *first = lks_steps_get_rank_step (steps, i, 0);
+      gint64 offset = lks_run_get_rank (steps->run, i)->clock_offset;
+
+      if (!steps->counts[i] || first->period.start == LKS_UNKNOWN)
+        continue;
+      origin = origin != LKS_UNKNOWN ? origin : first->issues.start;
+      hosts[is_late[i]] += (double) (first->issues.start - offset - origin);
+      devices[is_late[i]] += (double) (first->period.start - offset - origin);
+      n_ranks[is_late[i]]++;
+    }
+  return fmin (hosts[TRUE] / n_ranks[TRUE] - hosts[FALSE] / n_ranks[FALSE],
+               devices[TRUE] / n_ranks[TRUE] - devices[FALSE] / n_ranks[FALSE]);
+}
+
+static void
+describe_by_table (const LksSteps *steps, LksFinding *finding, gboolean *is_late, double wait)
+{
+  LksStatedMeans late = lks_steps_get_stated_means (steps, is_late), others;
+
+  for (guint32 i = 0; i < steps->run->ranks->len; i++)
+    is_late[i] = !is_late[i] && steps->is_rank_chosen[i];
+  others = lks_steps_get_stated_means (steps, is_late);
+  if (!(fmax (late.compute - others.compute, late.idle - others.idle) >= ALIKE_SHARE * wait))
+    return;
+  finding->stated_compute = late.compute - others.compute;
+  finding->stated_idle = late.idle - others.idle;
+  lks_finding_add_mechanism (finding, finding->stated_idle > finding->stated_compute
+                                          ? LKS_BY_HOST_CODE
+                                          : LKS_BY_KERNEL_SPEED);
+}
+
+/* Returns whether the events cannot show why @ranks are late on @side: there are none, or the ranks
+ * were behind from the start. What they happened to do during the wait is then no cause. */
+gboolean
+lks_search_describe_unseen_lateness (const LksSearch *self,
+                                     LksFinding *finding,
+                                     const LksLateRanks *ranks,
+                                     LksSide side)
+{
+  const LksSteps *steps = self->time->steps[side];
+  g_autofree gboolean *is_late = g_new0 (gboolean, steps->run->ranks->len + 1);
+  double start;
+
+  for (guint32 i = 0; i < steps->run->ranks->len; i++)
+    is_late[i] = ranks->is_late[ranks->pairs[side][i]];
+  if (!steps->has_work)
+    {
+      describe_by_table (steps, finding, is_late, finding->amounts[side]);
+      return TRUE;
+    }
+  start = measure_late_start (steps, is_late);
+  if (steps->cut->source != LKS_STEPS_BY_MARKS || steps->times->len > 1 ||
+      !(start >= MOST * finding->amounts[side]) ||
+      !lks_rank_has_calls (lks_run_get_rank (steps->run, 0)))
+    return FALSE;
+  finding->late_start = start;
+  finding->call = finding->function = finding->common = finding->newcomer = LKS_NONE;
+  return TRUE;
+}
+
 /* Adds the time of @call on one side to that of the mean late rank, and of the mean other one. */
 static void
 add_call_times (const LksSearch *self,

@@ -318,6 +318,8 @@ add_late (LksSearch *self, const LksLateRanks *ranks, LksSide side, gboolean is_
     return;
 
   finding = add_finding (self, ranks, side, claim, times);
+  if (call == LKS_NONE && lks_search_describe_unseen_lateness (self, finding, ranks, side))
+    return;
   if (call == LKS_NONE)
     lks_search_describe_lateness (self, finding, waiting, has_moved ? counts : NULL, is_common);
   else

@@ -39,6 +39,10 @@ guint32 lks_search_find_late_example (const LksSearch *self,
                                       LksSide side,
                                       guint32 step);
 
+gboolean lks_search_describe_unseen_lateness (const LksSearch *self,
+                                              LksFinding *finding,
+                                              const LksLateRanks *ranks,
+                                              LksSide side);
 void lks_search_describe_lateness (const LksSearch *self,
                                    LksFinding *finding,
                                    LksClaim *waiting,

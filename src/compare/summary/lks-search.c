@@ -171,7 +171,17 @@ note_bursts (const LksSearch *self, LksFinding *finding, LksClaim *claim)
 
   if (n_waiting <=
       MAX_SHARE_OF_BURSTS * lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL))
-    finding->n_steps[side] = n_waiting;
+    lks_search_note_long_steps (self, finding, claim, side, n_waiting);
+}
+
+static gboolean
+is_mostly_one_step (const LksSearch *self, const LksFinding *finding, LksClaim *claim)
+{
+  LksSide side = lks_search_get_longer_side (self, finding->time);
+  guint n_steps = lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL);
+
+  return n_steps >= LKS_MIN_STEPS_FOR_STALL &&
+         lks_search_count_steps (self, claim, side, finding->times[side] * n_steps / 2) == 1;
 }
 
 /* Returns the finding, valid until the next is added. */
@@ -202,6 +212,9 @@ lks_search_add (LksSearch *self, LksFindingKind kind, LksMechanism mechanism, Lk
   lks_finding_add_mechanism (finding, mechanism);
   if (mechanism == LKS_BY_INPUT && stall == LKS_NONE)
     note_bursts (self, finding, claim);
+  finding->is_mostly_one_step = self->is_alone && stall == LKS_NONE &&
+                                (kind == LKS_FINDING_IDLE || kind == LKS_FINDING_STRAGGLER) &&
+                                is_mostly_one_step (self, finding, claim);
   finding->may_be_chance = (mechanism == LKS_BY_INPUT || mechanism == LKS_BY_HOST_CODE) &&
                            stall == LKS_NONE && lks_search_may_be_chance (self, claim);
   if (kind < LKS_FINDING_COLLECTIVES)

@@ -70,6 +70,11 @@ void lks_search_move_to_telling_steps (const LksSearch *self,
                                        LksClaim *claim,
                                        guint32 steps[LKS_N_SIDES]);
 guint lks_search_count_steps (const LksSearch *self, LksClaim *claim, LksSide side, double least);
+void lks_search_note_long_steps (const LksSearch *self,
+                                 LksFinding *finding,
+                                 LksClaim *claim,
+                                 LksSide side,
+                                 guint n_steps);
 LksSignal lks_search_test (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_may_be_chance (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_is_beyond_mood (const LksSearch *self, LksClaim *claim);

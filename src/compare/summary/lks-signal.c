@@ -149,6 +149,28 @@ lks_search_count_steps (const LksSearch *self, LksClaim *claim, LksSide side, do
   return count;
 }
 
+/* Says of @finding that it happens in @n_steps of @side, which are those with most of @claim. */
+void
+lks_search_note_long_steps (const LksSearch *self,
+                            LksFinding *finding,
+                            LksClaim *claim,
+                            LksSide side,
+                            guint n_steps)
+{
+  const LksSteps *steps = self->time->steps[side];
+  g_autofree double *values = add_up_steps (self, claim, side);
+  g_autoptr (GArray) timed = lks_array_new (sizeof (double));
+
+  for (guint32 i = 0; i < steps->times->len; i++)
+    if (lks_steps_get (steps, i)->weight > 0)
+      g_array_append_val (timed, values[i]);
+  lks_sort_for_median (timed);
+  finding->n_steps[side] = n_steps = MIN (n_steps, timed->len);
+  finding->in_long_step = 0;
+  for (guint i = timed->len - n_steps; i < timed->len; i++)
+    finding->in_long_step += *LKS_AT (timed, double, i) / n_steps;
+}
+
 /* The claim's change between two steps, either of which may be LKS_NONE. */
 static double
 get_change_at (const LksSearch *self,

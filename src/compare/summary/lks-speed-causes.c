@@ -16,6 +16,9 @@
 /* No wait for other threads changes an operation's time by this share of the longer. */
 #define FAR_OTHER_SPEED 0.9
 
+/* A limit on power slows the hungriest kernels alone, but by less than this share. */
+#define BEYOND_LIMITS 0.2
+
 /* An operator that gave way to another is worth a word from this share of the step. */
 #define MIN_SWAPPED_SHARE 0.05
 
@@ -168,7 +171,11 @@ add_speed (LksSearch *self, LksClaim *claim, LksClaim *sped)
   g_autoptr (LksClaim) own = NULL;
 
   if (finding != NULL)
-    note_other_picks (self, finding, sped);
+    {
+      note_other_picks (self, finding, sped);
+      finding->is_lone_speed = self->mood.is_known && fabs (self->mood.shift) < MIN_DEVICE_SHIFT &&
+                               lks_counts_differ (finding->own_times, BEYOND_LIMITS);
+    }
   if (finding != NULL || self->is_processor || self->time->pace != LKS_PACE_UNKNOWN ||
       sped->len == 0)
     return finding;

@@ -312,7 +312,8 @@ find_exposed_function (const LksSearch *self, LksClaim *claim)
 gboolean
 lks_search_do_launches_block (const LksSearch *self, LksSide side)
 {
-  return (self->time->ledgers[side]->calls->launching & LKS_LAUNCHING_BLOCKS) &&
+  return !self->is_processor &&
+         (self->time->ledgers[side]->calls->launching & LKS_LAUNCHING_BLOCKS) &&
          (self->is_alone ||
           self->time->ledgers[LKS_OTHER_SIDE (side)]->calls->launching == LKS_LAUNCHING_QUEUES);
 }

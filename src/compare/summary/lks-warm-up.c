@@ -95,7 +95,7 @@ lks_search_compilation (LksSearch *self)
                                 : LKS_BY_HOST_CODE,
                             claim);
   if (n_steps >= LKS_MIN_STEPS_FOR_STALL && n_compiling > 1)
-    finding->n_steps[side] = n_compiling;
+    lks_search_note_long_steps (self, finding, claim, side, n_compiling);
   lks_finding_add_mechanism (finding, LKS_BY_HOST_CODE);
   finding->reason = LKS_REASON_COMPILATION;
   finding->is_compilation = TRUE;

@@ -41,6 +41,15 @@ say_unnamed_loader (LksWording *self)
   lks_say (self, _ ("Put a range named data_load around the loader to be sure."));
 }
 
+/* The mean over all steps is a time that none of them has. */
+static void
+say_time_of_each (LksWording *self)
+{
+  if (self->finding->in_long_step > 0)
+    lks_say (self, _ ("In such a step, that is about %s."),
+             lks_as_time (self, self->finding->in_long_step));
+}
+
 void
 lks_say_input (LksWording *self)
 {
@@ -71,6 +80,7 @@ lks_say_input (LksWording *self)
                    : _ ("In the baseline, the long waits were in %u of %u steps."),
                finding->n_steps[side],
                lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL));
+  say_time_of_each (self);
   if (finding->function != LKS_NONE &&
       (lks_time_diff_get_call (self->time, finding->function)->context & LKS_MEANS_INPUT) &&
       !(lks_time_diff_get_call (self->time, finding->function)->meaning & LKS_MEANS_FRAMEWORK))
@@ -301,6 +311,7 @@ say_how_often (LksWording *self)
     if (self->finding->n_steps[side] > 0)
       lks_say (self, _ ("It happens in %u of %u steps."), self->finding->n_steps[side],
                lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL));
+  say_time_of_each (self);
 }
 
 void
@@ -353,8 +364,10 @@ lks_say_host_code (LksWording *self)
       if (lks_finding_is_called_otherwise (finding))
         lks_say (self, _ ("Its calls went from %s to %s."), lks_as_count (self, finding->counts[0]),
                  lks_as_count (self, finding->counts[1]));
-      if (self->has_device &&
-          finding->time / (finding->amounts[1] - finding->amounts[0]) < MAX_SHARE_IF_HIDDEN)
+      if (finding->holds_earlier)
+        lks_say (self, _ ("Apart from what another finding has, that is %s."), time);
+      else if (self->has_device &&
+               finding->time / (finding->amounts[1] - finding->amounts[0]) < MAX_SHARE_IF_HIDDEN)
         lks_say (self, _ ("Only %s of that change reaches the {step|total}."), time);
     }
   if (finding->call != LKS_NONE)

@@ -14,6 +14,9 @@
 /* From this share of a late rank's finding on, transfers are worth a word. */
 #define MIN_SHARE_IN_TRANSFERS 0.25
 
+/* So is waiting, within a finding about communication. */
+#define MIN_SHARE_OF_WAITING 0.25
+
 static void
 say_pace (LksWording *self, const char *ranks)
 {
@@ -71,7 +74,20 @@ lks_say_imbalance (LksWording *self)
 
   if (self->is_alone)
     lks_say (self, _ ("The mean rank waits %s."), lks_as_time (self, finding->waiting));
-  if (finding->launches_block)
+  if (finding->late_start > 0)
+    lks_say (
+        self,
+        self->is_alone || self->grew
+            ? _ ("The only recorded step began %s later there, so the cause lies before it.")
+            : _ ("In the baseline, the only recorded step began %s later there, so the cause lies before it."),
+        lks_as_time (self, finding->late_start));
+  else if (finding->stated_compute != 0 || finding->stated_idle != 0)
+    lks_say (
+        self,
+        _ ("By the profiler’s own table, that is %s of compute and %s of idle time, against the others."),
+        lks_wording_keep (self, lks_format_change (finding->stated_compute, LKS_UNIT_TIME)),
+        lks_wording_keep (self, lks_format_change (finding->stated_idle, LKS_UNIT_TIME)));
+  else if (finding->launches_block)
     lks_say_blocking_launches (self);
   else if (finding->is_of_clock)
     lks_say (self, _ ("The same kernels changed speed there, all of them alike."));
@@ -211,7 +227,7 @@ lks_say_communication (LksWording *self, LksMechanism mechanism)
         self,
         _ ("Overlap: the communication that compute does not hide went from %s to %s{ a step}, above all in %s."),
         before, after, finding->subject);
-  if (self->is_alone && 2 * finding->waiting > finding->time)
+  if (self->is_alone && finding->waiting >= MIN_SHARE_OF_WAITING * finding->time)
     lks_say (self, _ ("Of that, %s is waiting for other ranks to arrive."),
              lks_as_time (self, finding->waiting));
   if (finding->ranks != NULL)

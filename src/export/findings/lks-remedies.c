@@ -42,7 +42,7 @@ computes_on_host (const LksFinding *finding, const LksTimeDiff *time)
          lks_call_pairs_get (time->calls, finding->call)->totals[side].n_launches == 0;
 }
 
-/* Nobody can make a view, or the engine of the backward pass, any faster. */
+/* The program cannot make a view, an optimizer or the engine of the backward pass any faster. */
 static gboolean
 is_framework_overhead (const LksFinding *finding, const LksTimeDiff *time)
 {
@@ -50,7 +50,9 @@ is_framework_overhead (const LksFinding *finding, const LksTimeDiff *time)
       finding->call != LKS_NONE ? lks_time_diff_get_call (time, finding->call) : NULL;
 
   return call != NULL && lks_time_diff_is_alone (time) &&
-         ((call->meaning & LKS_MEANS_VIEW) ||
+         ((call->meaning & (LKS_MEANS_VIEW | LKS_MEANS_OPTIMIZER)) ||
+          (time->steps[time->steps[LKS_CANDIDATE] != NULL]->has_device &&
+           lks_vocabulary_is_xla_program (call->name)) ||
           ((call->meaning & LKS_MEANS_FRAMEWORK) && g_str_has_suffix (call->name, ": backward")));
 }
 
@@ -112,6 +114,12 @@ may_be_pipeline (const LksTimeDiff *time)
 static const char *
 advise_on_ranks (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
+  const LksSteps *steps = time->steps[time->steps[LKS_CANDIDATE] != NULL];
+
+  if (finding->late_start > 0)
+    return _ ("Record several steps, to see whether that recurs and why.");
+  if (!steps->has_work && finding->mechanisms[1] == LKS_BY_NOTHING)
+    return _ ("Record the kernels and the host’s calls too, to see why.");
   if (finding->is_of_clock)
     return _ (
         "Check the clocks, power limit and temperature of that device, and what else runs on it.");
@@ -119,7 +127,8 @@ advise_on_ranks (const LksFinding *finding, const LksTimeDiff *time, gboolean is
     return _ ("Check that rank’s data, and how many cores its loader has.");
   if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->reason == LKS_REASON_ALLOCATION)
     return advise_on_host (finding, time, is_alone);
-  if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->call != LKS_NONE)
+  if (lks_finding_has (finding, LKS_BY_HOST_CODE) && finding->call != LKS_NONE &&
+      !is_framework_overhead (finding, time))
     return _ ("Make that code faster, or move it out of the step.");
   if (lks_finding_has (finding, LKS_BY_HOST_CODE))
     return _ (
@@ -133,6 +142,9 @@ advise_on_ranks (const LksFinding *finding, const LksTimeDiff *time, gboolean is
                : _ ("Check why the ranks do other work, such as for a branch, a setting or longer samples.");
   if (is_alone && finding->ranks->len > 1 && finding->shares[0].time != 0 && may_be_pipeline (time))
     return _ ("If they are a stage of a pipeline, move layers to the other stages.");
+  if (steps->has_work && !steps->has_device)
+    return _ (
+        "Even out the work between the ranks. If it is even, check what else runs on that rank’s cores.");
   return _ ("Even out the work between the ranks. If it is even, check that device’s clocks.");
 }
 
@@ -209,6 +221,9 @@ advise_on_kernel (const LksFinding *finding)
         return _ (
             "It is another build of the kernel, so compare its source and its compiler’s options.");
     }
+  if (finding->is_lone_speed)
+    return _ (
+        "Most other kernels kept their speed, so look at this one’s data and build, and compare its hardware metrics.");
   if (finding->own_times[LKS_CANDIDATE] > BEYOND_CLOCKS * finding->own_times[LKS_BASELINE])
     return _ (
         "A clock does not explain that much, so look for a change in the kernel’s code or its data.");
@@ -303,7 +318,7 @@ advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
   if (finding->may_be_waiting && lks_run_lacks_ranks (steps->run))
     return _ (
         "Record every rank to see whether one is late; if none is, start collectives earlier, or send less.");
-  if (steps->has_work && 2 * compute < finding->time)
+  if (steps->has_work && compute < finding->time)
     return _ ("There is too little compute to hide it, so send less, or give each rank more work.");
   return advise_on_communication (finding, LKS_BY_OVERLAP);
 }
@@ -340,11 +355,17 @@ advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is
     return _ ("Read results back after that code, or a step later.");
   if (is_alone && lks_finding_is_mostly_host_code (finding))
     return _ ("Make that code faster, or launch the next work before it runs.");
+  if (finding->subject != NULL && lks_vocabulary_selects_by_value (finding->subject))
+    return _ (
+        "The size of its result depends on the data, so use torch.where or masked_fill in place of a mask as an index.");
   if (!lks_time_diff_has_operators (time))
     return _ (
         "Keep values on the device, wait for it less often, and copy asynchronously from pinned memory.");
-  return are_syncs_explicit (time, is_alone) && !lks_finding_has (finding, LKS_BY_COPY)
-             ? _ ("Drop calls that only wait, such as torch.cuda.synchronize(), so that the host can launch ahead.")
+  if (are_syncs_explicit (time, is_alone) && !lks_finding_has (finding, LKS_BY_COPY))
+    return _ (
+        "Drop calls that only wait, such as torch.cuda.synchronize(), so that the host can launch ahead.");
+  return finding->subject != NULL && lks_vocabulary_reads_value (finding->subject)
+             ? _ ("Keep values on the device: do not branch on a tensor, and read one back only every few steps.")
              : _ ("Keep values on the device, and copy with non_blocking=True from pinned memory.");
 }
 
@@ -404,6 +425,9 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
                : _ ("Keep the caches of the compiler and the autotuner between runs.");
   if (!(finding->time > 0))
     return NULL;
+  if (g_strcmp0 (finding->subject, "<built-in function collect>") == 0)
+    return _ (
+        "That is Python’s garbage collector, so call it less often, or gc.freeze() once after set-up.");
   if (lks_finding_has (finding, LKS_BY_STALL) && mechanism != LKS_BY_INPUT &&
       finding->reason != LKS_REASON_COMPILATION && finding->reason != LKS_REASON_PROFILER)
     return _ (

@@ -384,7 +384,10 @@ lks_say_shares (LksWording *self)
        (self->finding->mechanisms[0] == LKS_BY_KERNEL_SPEED ||
         (self->finding->mechanisms[0] == LKS_BY_PRECISION &&
          self->finding->shares[0].class != self->finding->class))))
-    lks_say (self, _ ("The largest parts are %s."), lks_as_shares (self));
+    lks_say (self,
+             self->finding->shares[1].time != 0 ? _ ("The largest parts are %s.")
+                                                : _ ("The largest part is %s."),
+             lks_as_shares (self));
 }
 
 void

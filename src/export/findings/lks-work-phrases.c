@@ -198,8 +198,8 @@ say_which_calls (LksWording *self)
             (finding->counts[1] > finding->counts[0]) != self->grew) &&
            shapes != NULL && lks_shapes_count_elements (shapes) >= MIN_TELLING_ELEMENTS)
     lks_say (self,
-             self->grew ? _ ("The costliest that came has the inputs %s.")
-                        : _ ("The costliest that went had the inputs %s."),
+             self->grew ? _ ("The costliest new call has the inputs %s.")
+                        : _ ("The costliest call that is gone had the inputs %s."),
              lks_as_shapes (self, shapes));
 }
 
@@ -457,67 +457,6 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
   else if (finding->meets_host)
     lks_say (self,
              _ ("The faster run is launch-bound, so its device idles for some of that time."));
-}
-
-/* New work can take the place of work that only became less, and then overstates the change. */
-static void
-say_all_compute (LksWording *self)
-{
-  double times[] = { lks_time_diff_add_up_compute (self->time, LKS_BASELINE),
-                     lks_time_diff_add_up_compute (self->time, LKS_CANDIDATE) },
-         change = self->finding->amounts[1] - self->finding->amounts[0];
-
-  if (2 * (times[1] - times[0]) / change < 1)
-    lks_say (self, _ ("All compute went from %s to %s."), lks_as_time (self, times[0]),
-             lks_as_time (self, times[1]));
-}
-
-static gboolean
-is_about_whole_change (const LksWording *self)
-{
-  double change = lks_time_diff_get_change (self->time),
-         of_compute = lks_time_diff_add_up_compute (self->time, LKS_CANDIDATE) -
-                      lks_time_diff_add_up_compute (self->time, LKS_BASELINE);
-
-  return fabs (log ((self->finding->amounts[1] - self->finding->amounts[0]) / change)) <=
-             -log (LKS_HELD_SHARE) &&
-         of_compute / change >= LKS_HELD_SHARE;
-}
-
-void
-lks_say_slight_change (LksWording *self)
-{
-  const LksFinding *finding = self->finding;
-  const char *before = lks_as_time (self, finding->amounts[0]),
-             *after = lks_as_time (self, finding->amounts[1]),
-             *gone = lks_as_name (self, finding->texts[0]),
-             *come = lks_as_name (self, finding->texts[1]);
-
-  if (finding->kind == LKS_FINDING_COLLECTIVES)
-    lks_say_communication (self, lks_finding_get_mechanism (finding));
-  else if (lks_finding_has (finding, LKS_BY_COPY))
-    lks_say (self, _ ("Copies that compute does not hide went from %s to %s{ a step}."),
-             lks_as_time (self, finding->times[0]), lks_as_time (self, finding->times[1]));
-  else if (finding->texts[LKS_CANDIDATE] == NULL)
-    lks_say (self, _ ("Work such as %s is gone, and took %s{ a step} in all."), gone, before);
-  else if (finding->texts[LKS_BASELINE] == NULL)
-    lks_say (self, _ ("Work such as %s is new, and takes %s{ a step} in all."), come, after);
-  else if (strcmp (gone, come) == 0)
-    lks_say (
-        self,
-        _ ("Work such as %s gave way to another variant of it, and went from %s to %s{ a step}."),
-        gone, before, after);
-  else
-    lks_say (self,
-             _ ("Work such as %s gave way to work such as %s, and went from %s to %s{ a step}."),
-             gone, come, before, after);
-  if (finding->kind == LKS_FINDING_KERNEL)
-    say_all_compute (self);
-  lks_say (
-      self,
-      finding->kind == LKS_FINDING_KERNEL && is_about_whole_change (self)
-          ? _ ("That would explain the measured change, which is too small to be sure of.")
-          : _ ("That change is too small beside the whole, or too uneven, to count as a cause."));
 }
 
 /* An operator can have kernels of several classes. */

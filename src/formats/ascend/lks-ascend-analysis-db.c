@@ -225,9 +225,13 @@ read_groups_and_steps (Reader *reader)
     }
 
   while (lks_rows_next (steps))
-    lks_ascend_declare_step (reader->reading, lks_rows_get_text (steps, "step"),
-                             lks_rows_get_text (steps, "type"),
-                             lks_rows_get_fixed (steps, "index", 0));
+    lks_ascend_declare_step (
+        reader->reading, lks_rows_get_text (steps, "step"), lks_rows_get_text (steps, "type"),
+        lks_rows_get_fixed (steps, "index", 0),
+        (LksStatedSteps){
+            1, lks_rows_get_fixed (steps, "computing", LKS_MICROSECONDS),
+            lks_rows_get_fixed (steps, "communication_not_overlapped", LKS_MICROSECONDS),
+            lks_rows_get_fixed (steps, "free", LKS_MICROSECONDS) });
 }
 
 static const char *const cluster_tables[] = {

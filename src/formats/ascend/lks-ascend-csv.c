@@ -131,7 +131,9 @@ read_steps (LksReading *reading)
   g_autoptr (LksCsv) csv = lks_csv_new (reading->input, step_columns);
   guint32 steps = lks_csv_find_column (csv, "Step"), types = lks_csv_find_column (csv, "Type"),
           indexes = lks_csv_find_column (csv, "Index"),
-          computing = lks_csv_find_column (csv, "Computing");
+          computing = lks_csv_find_column (csv, "Computing"),
+          exposed = lks_csv_find_column (csv, "Communication(Not Overlapped)"),
+          idle = lks_csv_find_column (csv, "Free");
 
   while (lks_csv_next_row (csv))
     if (lks_ascend_parse_step (lks_csv_get_text (csv, steps)) == LKS_NO_STEP &&
@@ -139,8 +141,12 @@ read_steps (LksReading *reading)
       lks_reading_warn (reading, lks_csv_get_line (csv),
                         _ ("A row has neither a step nor times, and was left out"));
     else
-      lks_ascend_declare_step (reading, lks_csv_get_text (csv, steps),
-                               lks_csv_get_text (csv, types), lks_csv_get_fixed (csv, indexes, 0));
+      lks_ascend_declare_step (
+          reading, lks_csv_get_text (csv, steps), lks_csv_get_text (csv, types),
+          lks_csv_get_fixed (csv, indexes, 0),
+          (LksStatedSteps){ 1, lks_csv_get_fixed (csv, computing, LKS_MICROSECONDS),
+                            lks_csv_get_fixed (csv, exposed, LKS_MICROSECONDS),
+                            lks_csv_get_fixed (csv, idle, LKS_MICROSECONDS) });
 
   if (types == LKS_NONE)
     lks_ascend_claim_folder (reading, LKS_NO_RANK);

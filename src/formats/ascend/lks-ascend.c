@@ -208,17 +208,37 @@ lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 de
                       link.entry);
 }
 
+/* Negative if @time is unknown, or makes no sense. */
+static gint64
+add_time (gint64 sum, gint64 time)
+{
+  return time >= 0 && time <= G_MAXINT64 / 4 - sum ? sum + time : -1;
+}
+
 /* A row of a table of steps. A cluster's rows have a type, and its stages are not ranks. */
 void
-lks_ascend_declare_step (LksReading *reading, LksSlice step, LksSlice type, gint64 index)
+lks_ascend_declare_step (LksReading *reading,
+                         LksSlice step,
+                         LksSlice type,
+                         gint64 index,
+                         LksStatedSteps times)
 {
   int rank = type.length == 4 && g_ascii_strncasecmp (type.data, "rank", 4) == 0
                  ? lks_reading_check_rank (reading, index)
                  : LKS_NO_RANK;
+  LksCapture *capture;
+  LksStatedSteps *sums;
 
-  if (type.length == 0 || rank != LKS_NO_RANK)
-    lks_capture_ensure_step (lks_fragment_ensure_capture (reading->fragment, rank),
-                             lks_ascend_parse_step (step));
+  if (type.length > 0 && rank == LKS_NO_RANK)
+    return;
+  capture = lks_fragment_ensure_capture (reading->fragment, rank);
+  lks_capture_ensure_step (capture, lks_ascend_parse_step (step));
+  sums = &capture->rank.stated;
+  times = (LksStatedSteps){ sums->n_steps + 1, add_time (sums->compute, times.compute),
+                            add_time (sums->communication, times.communication),
+                            add_time (sums->idle, times.idle) };
+  if (MIN (MIN (times.compute, times.communication), times.idle) >= 0)
+    *sums = times;
 }
 
 void

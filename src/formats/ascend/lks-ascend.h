@@ -66,7 +66,11 @@ void lks_ascend_finish (LksReading *reading,
                         gboolean has_steps);
 LksLink lks_ascend_start_link (LksReading *reading, LksSlice entry, int step);
 void lks_ascend_add_link (LksReading *reading, LksLink link, gint64 source, gint64 destination);
-void lks_ascend_declare_step (LksReading *reading, LksSlice step, LksSlice type, gint64 index);
+void lks_ascend_declare_step (LksReading *reading,
+                              LksSlice step,
+                              LksSlice type,
+                              gint64 index,
+                              LksStatedSteps times);
 void lks_ascend_declare_group (LksReading *reading,
                                const char *hash,
                                const char *role,

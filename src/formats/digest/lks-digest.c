@@ -187,6 +187,20 @@ code_waits (LksCodec *codec, LksFragment *fragment)
 }
 
 static void
+code_stated_steps (LksCodec *codec, LksFragment *fragment)
+{
+  LKS_FOR_EACH_POINTER (LksCapture, capture, fragment->captures)
+    {
+      LksStatedSteps *stated = &capture->rank.stated;
+      gint64 *const numbers[] = { &stated->n_steps, &stated->compute, &stated->communication,
+                                  &stated->idle };
+
+      for (gsize i = 0; i < G_N_ELEMENTS (numbers); i++)
+        *numbers[i] = lks_codec_integer (codec, *numbers[i], 0, G_MAXINT64);
+    }
+}
+
+static void
 check_capture (LksCodec *codec, const LksCapture *capture, guint n_groups)
 {
   const LksRank *rank = &capture->rank;
@@ -373,6 +387,7 @@ static const struct
   { "counters", lks_digest_code_counters, FALSE, FALSE },
   { "memory", lks_digest_code_memory, FALSE, FALSE },
   { "waits", code_waits, FALSE, TRUE },
+  { "stated", code_stated_steps, FALSE, FALSE },
 };
 
 static void
