@@ -53,7 +53,7 @@ describe_ranks (const LksRun *run)
              : g_steal_pointer (&ranks);
 }
 
-/* Ascend's table of steps knows of work whose events were not kept. Its rows include warm-up. */
+/* Ascend's table of steps knows of work whose events were not kept.  */
 static void
 add_stated_means (GPtrArray *caveats, const LksTimeDiff *time, LksSide side)
 {
@@ -63,10 +63,9 @@ add_stated_means (GPtrArray *caveats, const LksTimeDiff *time, LksSide side)
   g_autofree char *length = lks_format_quantity (means.length, LKS_UNIT_TIME);
   g_autofree char *compute = lks_format_quantity (means.compute, LKS_UNIT_TIME);
   g_autofree char *idle = lks_format_quantity (means.idle, LKS_UNIT_TIME);
-  gboolean is_partial = lks_steps_count (steps, LKS_STEP_STEADY, NULL) == steps->times->len &&
-                        (time->means[side] < MIN_SHARE_OF_STATED * means.length ||
-                         (steps->has_device && lks_time_diff_add_up_compute (time, side) <
-                                                   MIN_SHARE_OF_STATED * means.compute));
+  gboolean is_partial = time->means[side] < MIN_SHARE_OF_STATED * means.length ||
+                        (steps->has_device && lks_time_diff_add_up_compute (time, side) <
+                                                  MIN_SHARE_OF_STATED * means.compute);
 
   if (is_partial || (!steps->has_work && !isnan (means.length)))
     g_ptr_array_add (

@@ -146,7 +146,7 @@ say_doubt (LksWording *self)
 {
   if (self->finding->is_mostly_one_step &&
       self->finding->n_steps[0] + self->finding->n_steps[1] == 0)
-    lks_say (self, _ ("One step has over half of this time."));
+    lks_say (self, _ ("One step has most of this time."));
   if (self->finding->may_be_chance && !self->finding->is_lead && !self->finding->is_compilation)
     lks_say (self, _ ("That may be chance, since the steps are few and not all agree."));
 }

@@ -9,7 +9,7 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_MARKER_LENGTH 48
+#define MAX_MARKER_LENGTH 64
 
 /* Kernels after the last step are worth a word from this share of all steps on, and from one. */
 #define MIN_SHARE_AFTERWARDS 0.05
@@ -26,6 +26,13 @@ format_share (const LksTimeDiff *time, double change)
   return lks_format_change (lks_ratio (change, time->means[LKS_BASELINE]), LKS_UNIT_RATIO);
 }
 
+/* No step can lose more than all its time. */
+static double
+get_lowest_change (const LksTimeDiff *time)
+{
+  return fmax (lks_time_diff_get_change (time) - time->margin, -time->means[LKS_BASELINE]);
+}
+
 char *
 lks_phrase_verdict (const LksResults *results)
 {
@@ -36,8 +43,7 @@ lks_phrase_verdict (const LksResults *results)
   g_autofree char *amount = lks_format_quantity (fabs (change), LKS_UNIT_TIME);
   g_autofree char *signed_amount = lks_format_change (change, LKS_UNIT_TIME);
   g_autofree char *share = format_share (time, change);
-  g_autofree char *low =
-      format_share (time, fmax (change - time->margin, -time->means[LKS_BASELINE]));
+  g_autofree char *low = format_share (time, get_lowest_change (time));
   g_autofree char *high = format_share (time, change + time->margin);
 
   if (!lks_diff_has_both_sides (results->diff) && !isnan (fmax (time->means[0], time->means[1])))
@@ -80,7 +86,7 @@ lks_phrase_verdict_evidence (const LksResults *results)
   double change = lks_time_diff_get_change (time);
   g_autofree char *before = lks_format_quantity (time->means[LKS_BASELINE], LKS_UNIT_TIME);
   g_autofree char *after = lks_format_quantity (time->means[LKS_CANDIDATE], LKS_UNIT_TIME);
-  g_autofree char *low = lks_format_change (change - time->margin, LKS_UNIT_TIME);
+  g_autofree char *low = lks_format_change (get_lowest_change (time), LKS_UNIT_TIME);
   g_autofree char *high = lks_format_change (change + time->margin, LKS_UNIT_TIME);
   GString *text = g_string_new (NULL);
 

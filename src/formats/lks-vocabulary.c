@@ -478,15 +478,11 @@ lks_vocabulary_begins_backward_pass (const char *name)
   return lks_name_rules_apply (LKS_RULES (loss_gradients), name, FALSE);
 }
 
-/* An operator that waits for the device to learn the size of its result. */
+/* The operator within masks and their like, which waits for the device to count its result. */
 gboolean
 lks_vocabulary_selects_by_value (const char *op)
 {
-  return lks_name_rules_apply (
-      &(LksNameRule){
-          TRUE,
-          "aten::nonzero*|aten::index|aten::index_put*|aten::masked_select|aten::*unique*|aten::where" },
-      1, op, FALSE);
+  return strcmp (op, "aten::nonzero") == 0;
 }
 
 /* One that gives the program a number. */
@@ -498,4 +494,10 @@ lks_vocabulary_reads_value (const char *op)
           TRUE,
           "aten::item|aten::is_nonzero|aten::_local_scalar_dense|aten::equal|aten::allclose" },
       1, op, FALSE);
+}
+
+gboolean
+lks_vocabulary_is_data_parallel_pass (const char *range)
+{
+  return strcmp (range, "DistributedDataParallel.forward") == 0;
 }

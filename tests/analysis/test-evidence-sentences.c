@@ -308,13 +308,13 @@ test_one_step_has_most (void)
     {
       int start = trace.host;
 
-      operate (&trace, "tokenize", step == 2 ? 6000 : 600);
+      operate (&trace, "tokenize", step == 2 ? 8000 : 600);
       launch (&trace, "aten::mm", "gemm", 10000);
       synchronize (&trace);
       mark (&trace, "ProfilerStep#", step, start);
     }
   finish (&trace, "code.json");
-  lks_assert_contains (lks_test_ask ("show code.json"), "One step has over half of this time");
+  lks_assert_contains (lks_test_ask ("show code.json"), "One step has most of this time");
 }
 
 static const char *
@@ -349,6 +349,26 @@ test_remedy_fits_the_sync (void)
   lks_assert_contains (advise_on_syncs_of ("aten::to"), "non_blocking=True");
 }
 
+static void
+test_first_stall_recurs (void)
+{
+  Trace trace = begin ();
+
+  for (int step = 5; step < 15; step++)
+    {
+      int start = trace.host;
+
+      operate (&trace, "collect", step % 5 == 0 ? 9000 + 50 * step : 10);
+      launch (&trace, "aten::mm", "gemm", 1000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, "collecting.json");
+  lks_assert_contains (lks_test_ask ("show collecting.json"), "the mean of 10 steps");
+  write_steps ("cold.json", STEPS (9000, 1000, 1000, 1000, 1000, 9100, 1000, 1000));
+  lks_assert_contains (lks_test_ask ("show cold.json"), "1 step of warm-up");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -369,5 +389,6 @@ main (int argc, char **argv)
                    test_loader_stalls_in_every_fourth);
   g_test_add_func ("/evidence-sentences/one-step-has-most", test_one_step_has_most);
   g_test_add_func ("/evidence-sentences/remedy-fits-the-sync", test_remedy_fits_the_sync);
+  g_test_add_func ("/evidence-sentences/first-stall-recurs", test_first_stall_recurs);
   return g_test_run ();
 }

@@ -382,6 +382,7 @@ test_table_of_steps (void)
           said, "a step takes 1.000 s, with 200.0 ms of compute and 590.0 ms of idle time");
       lks_assert_contains (said, "+400.0 ms of idle time, against the others");
     }
+  g_assert_null (strstr (lks_test_ask ("show run/cluster_communication.json"), "own table"));
 }
 
 int

@@ -11,6 +11,10 @@
 /* Leading steps are warm-up while they take this many times the median of the rest. */
 #define WARMUP_RATIO 1.5
 
+/* Unless it takes this many times, and a later step is within this ratio of it. */
+#define STALL_RATIO 3
+#define SAME_STALL_RATIO 1.25
+
 /* Before so many steps, this ratio will do if it is so many times their range too. */
 #define MIN_EVEN_STEPS 5
 #define SLIGHT_WARMUP_RATIO 1.1
@@ -165,6 +169,24 @@ get_median (const LksSteps *self, guint32 first, guint32 end, const LksStepTime 
   return lengths->len > 0 ? (double) lks_median (LKS_AT (lengths, gint64, 0), lengths->len) : NAN;
 }
 
+/* A far longer step that has its like among the usual ones, as when garbage is collected in every
+ * fifth, only happens to be the first. A capture from the program's start is cold in any case. */
+static gboolean
+stalls_again (const LksSteps *self, guint32 index, guint32 end, double usual)
+{
+  double length = lks_steps_get (self, index)->length;
+
+  if (self->cut->source != LKS_STEPS_BY_MARKS ||
+      LKS_AT (self->run->steps, LksStep, index)->number <= 0 || length < STALL_RATIO * usual)
+    return FALSE;
+  for (guint32 i = index + 2; i < end; i++)
+    if (is_whole (lks_steps_get (self, i)) &&
+        lks_steps_get (self, i - 1)->length < WARMUP_RATIO * usual &&
+        fabs (log (lks_steps_get (self, i)->length / length)) < log (SAME_STALL_RATIO))
+      return TRUE;
+  return FALSE;
+}
+
 /* A kind that comes again after the usual steps have begun is held against itself. So is one with
  * several steps in a row, as where a batch of requests is prefilled before it is decoded. */
 static gboolean
@@ -179,7 +201,7 @@ is_warmup (const LksSteps *self, guint32 index, guint32 end)
   usual = get_median (self, next_other, end, step);
   if (isnan (usual))
     usual = get_median (self, index + 1, end, next_other - index >= MIN_LONG_STEPS ? step : NULL);
-  return step->length > WARMUP_RATIO * usual &&
+  return step->length > WARMUP_RATIO * usual && !stalls_again (self, index, end, usual) &&
          (g_strcmp0 (step->kind, "optimizer") != 0 || next_other == end ||
           !isnan (get_median (self, next_other, end, step)));
 }

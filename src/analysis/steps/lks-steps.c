@@ -143,25 +143,27 @@ lks_steps_get_mean (const LksSteps *self, LksStepState state, const char *kind)
   return lks_ratio (sum, lks_steps_count (self, state, kind));
 }
 
-/* @is_wanted has an entry for each rank. */
+/* @is_wanted has an entry for each rank. Only sums are kept, so all steps have to be timed. */
 LksStatedMeans
 lks_steps_get_stated_means (const LksSteps *self, const gboolean *is_wanted)
 {
+  guint n_timed = lks_steps_count (self, LKS_STEP_STEADY, NULL);
   double n_ranks = 0, compute = 0, communication = 0, idle = 0;
 
   for (guint32 i = 0; i < self->run->ranks->len; i++)
     {
       LksStatedSteps sums = lks_run_get_rank (self->run, i)->stated;
 
-      if (!is_wanted[i] || sums.n_steps == 0)
+      if (!is_wanted[i] || sums.n_steps == 0 || sums.n_steps != n_timed ||
+          n_timed != self->times->len)
         continue;
       n_ranks++;
       compute += (double) sums.compute / (double) sums.n_steps;
       communication += (double) sums.communication / (double) sums.n_steps;
       idle += (double) sums.idle / (double) sums.n_steps;
     }
-  return (LksStatedMeans){ lks_ratio (compute + communication + idle, n_ranks),
-                           lks_ratio (compute, n_ranks), lks_ratio (idle, n_ranks) };
+  return (LksStatedMeans){ (compute + communication + idle) / n_ranks, compute / n_ranks,
+                           idle / n_ranks };
 }
 
 /* Those of the steady steps, in order of appearance. Empty if steps have no kinds. */

@@ -13,8 +13,8 @@
 /* One that changed by this share of its longer time has doubled or halved. */
 #define OTHER_LOADER 0.5
 
-/* From this share on, it kept up on one side and did not on the other. */
-#define STALLING_LOADER 0.98
+/* Waits that are so many times the longest of the other side are not its usual bursts. */
+#define STALL_FACTOR 20
 
 /* A change that may be chance is worth a word from this share of the step on. */
 #define MIN_SHARE_OF_LEAD 0.1
@@ -180,12 +180,19 @@ lks_search_input (LksSearch *self)
     add_input (self, claim, loader);
 }
 
-/* Whether the loader holds up several steps of one side for long, and next to none of the other. */
+/* Whether the loader holds up several steps of one side for long, and none of the other. */
 static gboolean
-stalls_on_one_side (const LksSearch *self, LksClaim *claim, const double loader[LKS_N_SIDES])
+stalls_on_one_side (const LksSearch *self, LksClaim *claim)
 {
-  return lks_counts_differ (loader, STALLING_LOADER) &&
-         lks_search_count_steps (self, claim, loader[1] > loader[0], self->step / 2) >= 2;
+  LksSide side = lks_search_get_longer_side (self, lks_search_get_change (self, claim));
+  guint n_stalls = lks_search_count_steps (self, claim, side, self->step / 2);
+  LksFinding stalls = lks_finding_blank (LKS_FINDING_IDLE);
+
+  if (n_stalls < 2)
+    return FALSE;
+  lks_search_note_long_steps (self, &stalls, claim, side, n_stalls);
+  return lks_search_count_steps (self, claim, LKS_OTHER_SIDE (side),
+                                 stalls.in_long_step / STALL_FACTOR) == 0;
 }
 
 /* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But beside other
@@ -204,8 +211,7 @@ lks_search_uneven_input (LksSearch *self)
   add_unnamed_loader (self, claim, loader);
   if (is_only_exposed (self, claim, loader) || !lks_search_is_most_of_change (self, claim))
     return;
-  if ((has_edit && lks_counts_differ (loader, OTHER_LOADER)) ||
-      stalls_on_one_side (self, claim, loader))
+  if ((has_edit && lks_counts_differ (loader, OTHER_LOADER)) || stalls_on_one_side (self, claim))
     add_input (self, claim, loader);
   else if (self->findings->len == 0 && lks_search_is_beyond_mood (self, claim) &&
            fabs (lks_search_get_change (self, claim)) >= MIN_SHARE_OF_LEAD * self->step)

@@ -6,6 +6,8 @@
 #include "compare/summary/lks-host-search.h"
 #include "compare/summary/lks-lateness.h"
 
+#include "base/lks-number.h"
+
 /* A call is not why ranks are late if the others changed by this share as much in it. */
 #define MIN_SHARED_CHANGE 0.7
 
@@ -56,45 +58,66 @@ lks_search_describe_lateness (const LksSearch *self,
     lks_search_list_shares (self, finding, waiting);
 }
 
-/* How much later than the mean other rank the mean late one began the first step, by its host and
- * by its device. */
+/* How much later than the mean other rank the mean late one began the first step, as far as it was
+ * still behind at its first collective. A host that only runs ahead of its device gains nothing. */
 static double
-measure_late_start (const LksSteps *steps, const gboolean *is_late)
+measure_late_start (const LksSteps *steps, const LksLateRanks *ranks, LksSide side)
 {
-  double hosts[2] = { 0 }, devices[2] = { 0 }, n_ranks[2] = { 0 };
+  double starts[2] = { 0 }, arrivals[2] = { 0 }, n_ranks[2] = { 0 };
   gint64 origin = LKS_UNKNOWN;
 
   for (guint32 i = 0; i < steps->run->ranks->len; i++)
     {
-      const LksRankStep *first = lks_steps_get_rank_step (steps, i, 0);
-      gint64 offset = lks_run_get_rank (steps->run, i)->clock_offset;
+      const LksRank *rank = lks_run_get_rank (steps->run, i);
+      gint64 start = lks_steps_get_rank_step (steps, i, 0)->issues.start, arrival = LKS_UNKNOWN;
+      gboolean is_late = ranks->is_late[ranks->pairs[side][i]];
 
-      if (!steps->counts[i] || first->period.start == LKS_UNKNOWN)
+      LKS_FOR_EACH (LksCollective, op, rank->collectives)
+        arrival = lks_min_known (arrival, op->start);
+      if (!steps->counts[i] || start == LKS_UNKNOWN || arrival == LKS_UNKNOWN ||
+          !lks_rank_has_calls (rank))
         continue;
-      origin = origin != LKS_UNKNOWN ? origin : first->issues.start;
-      hosts[is_late[i]] += (double) (first->issues.start - offset - origin);
-      devices[is_late[i]] += (double) (first->period.start - offset - origin);
-      n_ranks[is_late[i]]++;
+      origin = origin != LKS_UNKNOWN ? origin : start;
+      starts[is_late] += (double) (start - rank->clock_offset - origin);
+      arrivals[is_late] += (double) (arrival - rank->clock_offset - origin);
+      n_ranks[is_late]++;
     }
-  return fmin (hosts[TRUE] / n_ranks[TRUE] - hosts[FALSE] / n_ranks[FALSE],
-               devices[TRUE] / n_ranks[TRUE] - devices[FALSE] / n_ranks[FALSE]);
+  return fmin (starts[TRUE] / n_ranks[TRUE] - starts[FALSE] / n_ranks[FALSE],
+               arrivals[TRUE] / n_ranks[TRUE] - arrivals[FALSE] / n_ranks[FALSE]);
+}
+
+static LksStatedMeans
+get_stated_means (const LksSteps *steps, const LksLateRanks *ranks, LksSide side, gboolean of_late)
+{
+  g_autofree gboolean *is_wanted = g_new0 (gboolean, steps->run->ranks->len + 1);
+
+  for (guint32 i = 0; i < steps->run->ranks->len; i++)
+    is_wanted[i] = steps->is_rank_chosen[i] && ranks->is_late[ranks->pairs[side][i]] == of_late;
+  return lks_steps_get_stated_means (steps, is_wanted);
 }
 
 static void
-describe_by_table (const LksSteps *steps, LksFinding *finding, gboolean *is_late, double wait)
+describe_by_table (const LksSearch *self, LksFinding *finding, const LksLateRanks *ranks)
 {
-  LksStatedMeans late = lks_steps_get_stated_means (steps, is_late), others;
+  double compute = 0, idle = 0,
+         wait = self->is_alone ? fmax (finding->amounts[0], finding->amounts[1])
+                               : finding->amounts[1] - finding->amounts[0];
 
-  for (guint32 i = 0; i < steps->run->ranks->len; i++)
-    is_late[i] = !is_late[i] && steps->is_rank_chosen[i];
-  others = lks_steps_get_stated_means (steps, is_late);
-  if (!(fmax (late.compute - others.compute, late.idle - others.idle) >= ALIKE_SHARE * wait))
+  LKS_FOR_EACH_SIDE (side)
+    for (int of_late = FALSE; self->time->steps[side] != NULL && of_late <= TRUE; of_late++)
+      {
+        LksStatedMeans means = get_stated_means (self->time->steps[side], ranks, side, of_late);
+        int sign = (self->is_alone || side == LKS_CANDIDATE) == of_late ? 1 : -1;
+
+        compute += sign * means.compute;
+        idle += sign * means.idle;
+      }
+  if (!(fmax (compute / wait, idle / wait) >= ALIKE_SHARE))
     return;
-  finding->stated_compute = late.compute - others.compute;
-  finding->stated_idle = late.idle - others.idle;
-  lks_finding_add_mechanism (finding, finding->stated_idle > finding->stated_compute
-                                          ? LKS_BY_HOST_CODE
-                                          : LKS_BY_KERNEL_SPEED);
+  finding->stated_compute = compute;
+  finding->stated_idle = idle;
+  lks_finding_add_mechanism (finding,
+                             idle / wait > compute / wait ? LKS_BY_HOST_CODE : LKS_BY_KERNEL_SPEED);
 }
 
 /* Returns whether the events cannot show why @ranks are late on @side: there are none, or the ranks
@@ -106,20 +129,17 @@ lks_search_describe_unseen_lateness (const LksSearch *self,
                                      LksSide side)
 {
   const LksSteps *steps = self->time->steps[side];
-  g_autofree gboolean *is_late = g_new0 (gboolean, steps->run->ranks->len + 1);
   double start;
 
-  for (guint32 i = 0; i < steps->run->ranks->len; i++)
-    is_late[i] = ranks->is_late[ranks->pairs[side][i]];
   if (!steps->has_work)
     {
-      describe_by_table (steps, finding, is_late, finding->amounts[side]);
+      describe_by_table (self, finding, ranks);
       return TRUE;
     }
-  start = measure_late_start (steps, is_late);
-  if (steps->cut->source != LKS_STEPS_BY_MARKS || steps->times->len > 1 ||
-      !(start >= MOST * finding->amounts[side]) ||
-      !lks_rank_has_calls (lks_run_get_rank (steps->run, 0)))
+  if (steps->cut->source != LKS_STEPS_BY_MARKS || steps->times->len > 1)
+    return FALSE;
+  start = measure_late_start (steps, ranks, side);
+  if (!(start >= MOST * finding->amounts[side]))
     return FALSE;
   finding->late_start = start;
   finding->call = finding->function = finding->common = finding->newcomer = LKS_NONE;

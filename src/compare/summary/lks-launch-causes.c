@@ -385,4 +385,5 @@ lks_search_dispatch (LksSearch *self)
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_CALLS, claim);
   lks_finding_add_mechanism (finding, LKS_BY_LAUNCHES);
   count_operators (self, LKS_ROOT_CALL, finding->counts);
+  finding->factor = self->mood.repetition;
 }

@@ -11,6 +11,7 @@
 
 /* One that owns more than so many times the change of the step wraps what was there before. */
 #define MAX_TIMES_CHANGE 1.5
+#define MAX_OF_LONE_RANGE 1.1
 
 static gboolean
 is_users (const LksCall *call)
@@ -41,6 +42,19 @@ is_called_on (const LksSearch *self, LksSide side, const char *label)
   return FALSE;
 }
 
+/* Where the other side has no ranges at all, one that owns more than the change is only a label. */
+static gboolean
+is_only_label (const LksSearch *self, const LksCallPair *pair, LksSide side, double change)
+{
+  if (pair->sides[side]->role != LKS_ROLE_RANGE ||
+      pair->totals[side].ledger <= MAX_OF_LONE_RANGE * change)
+    return FALSE;
+  LKS_FOR_EACH (LksCall, call, self->time->ledgers[LKS_OTHER_SIDE (side)]->calls->calls)
+    if (call->role == LKS_ROLE_RANGE && call->parent != LKS_NONE)
+      return FALSE;
+  return TRUE;
+}
+
 /* Workers hide the calls of a loader, so there only its own code on both sides can show an edit. */
 static gboolean
 is_called_by_dataset (const LksSearch *self, const LksCallPair *pair)
@@ -67,8 +81,7 @@ void
 lks_search_find_newcomer (const LksSearch *self, LksFinding *finding, const double *changes)
 {
   LksSide side = lks_search_get_longer_side (self, finding->time), other = LKS_OTHER_SIDE (side);
-  double most =
-      MAX_TIMES_CHANGE * fmax (fabs (finding->time), fabs (lks_time_diff_get_change (self->time)));
+  double change = fmax (fabs (finding->time), fabs (lks_time_diff_get_change (self->time)));
 
   if (self->is_alone || !can_be_new_code (finding))
     return;
@@ -80,10 +93,11 @@ lks_search_find_newcomer (const LksSearch *self, LksFinding *finding, const doub
       if (call != NULL && pair->sides[other] == NULL &&
           (is_users (call) ||
            (!lks_finding_has (finding, LKS_BY_HOST_CODE) && is_entry (self, pair, side))) &&
-          changes[i] / changes[LKS_ROOT_CALL] >= MIN_SHARE && pair->totals[side].ledger <= most &&
+          changes[i] / changes[LKS_ROOT_CALL] >= MIN_SHARE &&
+          pair->totals[side].ledger <= MAX_TIMES_CHANGE * change &&
           (lks_finding_get_mechanism (finding) != LKS_BY_INPUT ||
            is_called_by_dataset (self, pair)) &&
-          !is_called_on (self, other, call->label))
+          !is_called_on (self, other, call->label) && !is_only_label (self, pair, side, change))
         {
           finding->newcomer = i;
           return;

@@ -4,6 +4,9 @@
 
 #include "compare/summary/lks-work-units.h"
 
+/* One step has most of a finding from this share on, which neither of two alike ones has. */
+#define MOST_IN_ONE_STEP 0.6
+
 /* A finding lists the parts that are this share of its largest. */
 #define LEAST_SHARE_TO_LIST 0.05
 
@@ -181,7 +184,8 @@ is_mostly_one_step (const LksSearch *self, const LksFinding *finding, LksClaim *
   guint n_steps = lks_steps_count (self->time->steps[side], LKS_STEP_STEADY, NULL);
 
   return n_steps >= LKS_MIN_STEPS_FOR_STALL &&
-         lks_search_count_steps (self, claim, side, finding->times[side] * n_steps / 2) == 1;
+         lks_search_count_steps (self, claim, side,
+                                 MOST_IN_ONE_STEP * finding->times[side] * n_steps) == 1;
 }
 
 /* Returns the finding, valid until the next is added. */

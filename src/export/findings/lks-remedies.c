@@ -16,6 +16,10 @@
 /* Fewer launches leave nothing to fuse. */
 #define MIN_LAUNCHES_TO_FUSE 3
 
+/* So many collectives a step, of fewer bytes than this each, cost mostly their latency. */
+#define MANY_COLLECTIVES 20
+#define SMALL_MESSAGE 500000
+
 static gboolean
 copies_pageable_memory (const LksFinding *finding, const LksTimeDiff *time)
 {
@@ -50,7 +54,11 @@ is_framework_overhead (const LksFinding *finding, const LksTimeDiff *time)
       finding->call != LKS_NONE ? lks_time_diff_get_call (time, finding->call) : NULL;
 
   return call != NULL && lks_time_diff_is_alone (time) &&
-         ((call->meaning & (LKS_MEANS_VIEW | LKS_MEANS_OPTIMIZER)) ||
+         ((call->meaning & LKS_MEANS_VIEW) ||
+          ((call->meaning & LKS_MEANS_OPTIMIZER) &&
+           lks_call_pairs_get (time->calls, finding->call)
+                   ->totals[time->steps[LKS_CANDIDATE] != NULL]
+                   .n_launches >= MIN_LAUNCHES_TO_FUSE) ||
           (time->steps[time->steps[LKS_CANDIDATE] != NULL]->has_device &&
            lks_vocabulary_is_xla_program (call->name)) ||
           ((call->meaning & LKS_MEANS_FRAMEWORK) && g_str_has_suffix (call->name, ": backward")));
@@ -249,6 +257,9 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
                                                                         : mechanism)
     {
     case LKS_BY_PRECISION:
+      if (g_strcmp0 (finding->texts[LKS_CANDIDATE], "float64") == 0)
+        return _ (
+            "If that was not meant, check the default type, and inputs that come from NumPy.");
       if (!lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
         return _ (
             "The device is another one; check whether it has the earlier type, and whether that is switched on.");
@@ -256,10 +267,10 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
           "If that was not meant, check autocast or the policy for mixed precision, the types of the weights and the TF32 switches.");
     case LKS_BY_SHAPES:
       return _ (
-          "If the new sizes are meant, compare the time per sample; if not, check batch size, lengths and padding.");
+          "If the new sizes are meant, compare the time per sample; if not, check batch size, lengths, padding and the model’s sizes.");
     case LKS_BY_CALLS:
       if (finding->kind == LKS_FINDING_IDLE)
-        return _ ("Do the work in fewer, larger operators.");
+        return finding->factor == 0 ? _ ("Do the work in fewer, larger operators.") : NULL;
       if (lks_finding_is_in_other_pieces (finding))
         return _ ("Use fewer, larger pieces.");
       if (finding->is_also_on_host)
@@ -304,6 +315,15 @@ runs_compiled_code (const LksTimeDiff *time)
   return FALSE;
 }
 
+static gboolean
+uses_data_parallel_wrapper (const LksTimeDiff *time)
+{
+  LKS_FOR_EACH (LksCallPair, pair, time->calls->pairs)
+    if (lks_vocabulary_is_data_parallel_pass (lks_call_pair_get_latest (pair)->name))
+      return TRUE;
+  return FALSE;
+}
+
 /* For the communication of a run alone. */
 static const char *
 advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
@@ -318,8 +338,14 @@ advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
   if (finding->may_be_waiting && lks_run_lacks_ranks (steps->run))
     return _ (
         "Record every rank to see whether one is late; if none is, start collectives earlier, or send less.");
+  if (lks_get_sole (finding->counts) >= MANY_COLLECTIVES &&
+      lks_get_sole (finding->bytes) < SMALL_MESSAGE * lks_get_sole (finding->counts))
+    return _ ("They are many and small, so merge them.");
   if (steps->has_work && compute < finding->time)
     return _ ("There is too little compute to hide it, so send less, or give each rank more work.");
+  if (is_about (finding, LKS_KIND_ALL_REDUCE) && uses_data_parallel_wrapper (time))
+    return _ (
+        "DistributedDataParallel starts them early already, so tune bucket_cap_mb, or compress the gradients.");
   return advise_on_communication (finding, LKS_BY_OVERLAP);
 }
 
@@ -348,6 +374,19 @@ are_syncs_explicit (const LksTimeDiff *time, gboolean is_alone)
   return all > 0 && explicit >= LKS_HELD_SHARE * all;
 }
 
+static gboolean
+are_syncs_of_masks (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
+{
+  double n_syncs = 0;
+
+  LKS_FOR_EACH (LksCallPair, pair, time->calls->pairs)
+    if (lks_vocabulary_selects_by_value (lks_call_pair_get_latest (pair)->name))
+      n_syncs += pair->totals[1].n_syncs + (is_alone ? 1 : -1) * pair->totals[0].n_syncs;
+  return n_syncs / (is_alone ? lks_get_sole (finding->counts)
+                             : finding->counts[1] - finding->counts[0]) >=
+         LKS_HELD_SHARE;
+}
+
 static const char *
 advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
@@ -355,7 +394,7 @@ advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is
     return _ ("Read results back after that code, or a step later.");
   if (is_alone && lks_finding_is_mostly_host_code (finding))
     return _ ("Make that code faster, or launch the next work before it runs.");
-  if (finding->subject != NULL && lks_vocabulary_selects_by_value (finding->subject))
+  if (are_syncs_of_masks (finding, time, is_alone))
     return _ (
         "The size of its result depends on the data, so use torch.where or masked_fill in place of a mask as an index.");
   if (!lks_time_diff_has_operators (time))

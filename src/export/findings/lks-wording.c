@@ -257,7 +257,8 @@ get_backward_share (const LksWording *self, const char *place)
 const char *
 lks_as_backward_pass (LksWording *self, const char *place)
 {
-  return place == NULL || lks_vocabulary_is_one_pass (place)
+  return place == NULL || lks_vocabulary_is_one_pass (place) ||
+                 lks_vocabulary_is_data_parallel_pass (place)
              ? _ ("the backward pass")
              : lks_wording_keep (self, g_strdup_printf (_ ("the backward pass of %s"),
                                                         lks_as_name (self, place)));
