@@ -168,8 +168,12 @@ search_unrecorded (LksSearch *self)
   g_autoptr (LksClaim) claim = lks_search_select (self, is_unrecorded, NULL);
   double times[LKS_N_SIDES];
 
+  /* On a side without kernels, that time holds its compute too. */
+  LKS_FOR_EACH_SIDE (side)
+    if (self->time->steps[side] != NULL && !self->time->steps[side]->has_device)
+      return;
   lks_search_add_up (self, claim, times);
-  if (self->has_device && lks_counts_differ (times, UNSEEN_DRIFT) &&
+  if (lks_counts_differ (times, UNSEEN_DRIFT) &&
       lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))
     lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
