@@ -90,10 +90,11 @@ find_lost_work (const LksSteps *self, guint32 index, const LksRank *rank, LksSte
     {
       guint32 step =
           lks_steps_find (self, index, LKS_AT (rank->host, LksEvent, launch->call)->span.start);
-      LksStepTally *tally = step != LKS_NONE ? &tallies[step] : NULL;
+      LksStepTally *tally;
 
-      if (tally == NULL)
+      if (step == LKS_NONE)
         continue;
+      tally = &tallies[step];
       tally->n_lost_launches++;
 
       /* Where the profiler stopped within the first step, that is all there is to explain. */
