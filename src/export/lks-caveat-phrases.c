@@ -63,9 +63,10 @@ add_stated_means (GPtrArray *caveats, const LksTimeDiff *time, LksSide side)
   g_autofree char *length = lks_format_quantity (means.length, LKS_UNIT_TIME);
   g_autofree char *compute = lks_format_quantity (means.compute, LKS_UNIT_TIME);
   g_autofree char *idle = lks_format_quantity (means.idle, LKS_UNIT_TIME);
-  gboolean is_partial = time->means[side] < MIN_SHARE_OF_STATED * means.length ||
-                        (steps->has_device && lks_time_diff_add_up_compute (time, side) <
-                                                  MIN_SHARE_OF_STATED * means.compute);
+  gboolean is_partial =
+      time->means[side] < MIN_SHARE_OF_STATED * means.length ||
+      (steps->has_device && lks_time_diff_add_up_part (time, side, LKS_TIME_COMPUTE) <
+                                MIN_SHARE_OF_STATED * means.compute);
 
   if (is_partial || (!steps->has_work && !isnan (means.length)))
     g_ptr_array_add (

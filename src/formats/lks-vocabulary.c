@@ -501,3 +501,9 @@ lks_vocabulary_is_data_parallel_pass (const char *range)
 {
   return strcmp (range, "DistributedDataParallel.forward") == 0;
 }
+
+gboolean
+lks_vocabulary_collects_garbage (const char *function)
+{
+  return strcmp (function, "<built-in function collect>") == 0;
+}

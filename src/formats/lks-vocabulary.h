@@ -70,6 +70,7 @@ gboolean lks_vocabulary_is_xla_program (const char *call);
 gboolean lks_vocabulary_selects_by_value (const char *op);
 gboolean lks_vocabulary_reads_value (const char *op);
 gboolean lks_vocabulary_is_data_parallel_pass (const char *range);
+gboolean lks_vocabulary_collects_garbage (const char *function);
 gboolean lks_vocabulary_is_xla_launch (const char *call);
 gboolean lks_vocabulary_is_xla_bookkeeping (const char *call);
 LksMeaning lks_vocabulary_find_meaning (const LksEventType *type);

@@ -112,10 +112,9 @@ typedef struct
   double longest[LKS_N_SIDES]; /* launch, if one holds most of a change in speed; else 0 */
   double own_changes[2];       /* outside collectives, on the other ranks and on its own; or 0 */
   double late_start; /* of its ranks' first step, if that is most of the wait for them; else 0 */
-  double
-      stated_compute;  /* its ranks' excess in the profiler's table, or the change in that; or 0 */
-  double stated_idle;  /* likewise */
-  double in_transfers; /* the part of a late rank's time that the ledger has as transfers */
+  double stated_compute; /* its ranks' excess in the profiler's table, or its change; or 0 */
+  double stated_idle;    /* likewise */
+  double in_transfers;   /* the part of a late rank's time that the ledger has as transfers */
   double backward_share; /* of its time, that is in the backward pass of its place */
   double in_host_code;   /* the part of its time in which the device waits for plain code */
   double factor;         /* by which most operators or kernels are called more often, or 0 */

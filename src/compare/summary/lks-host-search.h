@@ -115,6 +115,12 @@ is_latency (const LksSearch *self, guint32 index, gconstpointer data)
 }
 
 static inline gboolean
+is_idle_for_code (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_HOST_CODE;
+}
+
+static inline gboolean
 is_allocating (const LksSearch *self, guint32 index, gconstpointer data)
 {
   return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_ALLOCATION;

@@ -186,13 +186,11 @@ stalls_on_one_side (const LksSearch *self, LksClaim *claim)
 {
   LksSide side = lks_search_get_longer_side (self, lks_search_get_change (self, claim));
   guint n_stalls = lks_search_count_steps (self, claim, side, self->step / 2);
-  LksFinding stalls = lks_finding_blank (LKS_FINDING_IDLE);
 
-  if (n_stalls < 2)
-    return FALSE;
-  lks_search_note_long_steps (self, &stalls, claim, side, n_stalls);
-  return lks_search_count_steps (self, claim, LKS_OTHER_SIDE (side),
-                                 stalls.in_long_step / STALL_FACTOR) == 0;
+  return n_stalls >= 2 &&
+         lks_search_count_steps (self, claim, LKS_OTHER_SIDE (side),
+                                 lks_search_measure_long_steps (self, claim, side, n_stalls) /
+                                     STALL_FACTOR) == 0;
 }
 
 /* A loader's workers deliver in bursts, so few steps seldom prove that it changed. But beside other

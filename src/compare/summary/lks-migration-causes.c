@@ -38,13 +38,6 @@ is_same_work (const LksSearch *self, guint32 index, gconstpointer data)
          (self->is_alone || self->mechanisms[index] == LKS_BY_KERNEL_SPEED);
 }
 
-static gboolean
-is_host_code (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return lks_search_get (self, index)->leaf->part == LKS_TIME_IDLE &&
-         self->reasons[index] == LKS_REASON_HOST_CODE;
-}
-
 static double
 count_migrations_to_host (const LksSearch *self, LksClaim *migrations, LksSide side)
 {
@@ -65,7 +58,7 @@ add_host_faults (const LksSearch *self,
                  LksClaim *claim,
                  double times[LKS_N_SIDES])
 {
-  g_autoptr (LksClaim) code = lks_search_select (self, is_host_code, NULL);
+  g_autoptr (LksClaim) code = lks_search_select (self, is_idle_for_code, NULL);
   double counts[] = { count_migrations_to_host (self, migrations, LKS_BASELINE),
                       count_migrations_to_host (self, migrations, LKS_CANDIDATE) },
          each = lks_search_get_change (self, code) / get_host_change (self, counts);

@@ -70,6 +70,8 @@ void lks_search_move_to_telling_steps (const LksSearch *self,
                                        LksClaim *claim,
                                        guint32 steps[LKS_N_SIDES]);
 guint lks_search_count_steps (const LksSearch *self, LksClaim *claim, LksSide side, double least);
+double
+lks_search_measure_long_steps (const LksSearch *self, LksClaim *claim, LksSide side, guint n_steps);
 void lks_search_note_long_steps (const LksSearch *self,
                                  LksFinding *finding,
                                  LksClaim *claim,

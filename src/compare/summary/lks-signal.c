@@ -149,7 +149,25 @@ lks_search_count_steps (const LksSearch *self, LksClaim *claim, LksSide side, do
   return count;
 }
 
-/* Says of @finding that it happens in @n_steps of @side, which are those with most of @claim. */
+/* The mean of the claim in those @n_steps of @side that have most of it. */
+double
+lks_search_measure_long_steps (const LksSearch *self, LksClaim *claim, LksSide side, guint n_steps)
+{
+  const LksSteps *steps = self->time->steps[side];
+  g_autofree double *values = add_up_steps (self, claim, side);
+  g_autoptr (GArray) timed = lks_array_new (sizeof (double));
+  double mean = 0;
+
+  for (guint32 i = 0; i < steps->times->len; i++)
+    if (lks_steps_get (steps, i)->weight > 0)
+      g_array_append_val (timed, values[i]);
+  lks_sort_for_median (timed);
+  for (guint i = timed->len - MIN (n_steps, timed->len); i < timed->len; i++)
+    mean += *LKS_AT (timed, double, i) / n_steps;
+  return mean;
+}
+
+/* Says of @finding that it happens in @n_steps of @side. */
 void
 lks_search_note_long_steps (const LksSearch *self,
                             LksFinding *finding,
@@ -157,18 +175,8 @@ lks_search_note_long_steps (const LksSearch *self,
                             LksSide side,
                             guint n_steps)
 {
-  const LksSteps *steps = self->time->steps[side];
-  g_autofree double *values = add_up_steps (self, claim, side);
-  g_autoptr (GArray) timed = lks_array_new (sizeof (double));
-
-  for (guint32 i = 0; i < steps->times->len; i++)
-    if (lks_steps_get (steps, i)->weight > 0)
-      g_array_append_val (timed, values[i]);
-  lks_sort_for_median (timed);
-  finding->n_steps[side] = n_steps = MIN (n_steps, timed->len);
-  finding->in_long_step = 0;
-  for (guint i = timed->len - n_steps; i < timed->len; i++)
-    finding->in_long_step += *LKS_AT (timed, double, i) / n_steps;
+  finding->n_steps[side] = n_steps;
+  finding->in_long_step = lks_search_measure_long_steps (self, claim, side, n_steps);
 }
 
 /* The claim's change between two steps, either of which may be LKS_NONE. */

@@ -40,12 +40,6 @@ is_idle_in_sync (const LksSearch *self, guint32 index, gconstpointer data)
 }
 
 static gboolean
-is_idle_for_code (const LksSearch *self, guint32 index, gconstpointer data)
-{
-  return is_idle (self, index, NULL) && self->reasons[index] == LKS_REASON_HOST_CODE;
-}
-
-static gboolean
 is_in_compiled_region (const LksSearch *self, guint32 call)
 {
   while (call != LKS_NONE &&

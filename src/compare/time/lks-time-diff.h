@@ -72,13 +72,12 @@ lks_time_diff_is_alone (const LksTimeDiff *self)
 
 /* In the mean step. */
 static inline double
-lks_time_diff_add_up_compute (const LksTimeDiff *self, LksSide side)
+lks_time_diff_add_up_part (const LksTimeDiff *self, LksSide side, LksTime part)
 {
   double sum = 0;
 
   LKS_FOR_EACH (LksPosting, posting, self->postings)
-    sum +=
-        posting->side == side && posting->leaf->part == LKS_TIME_COMPUTE ? posting->leaf->time : 0;
+    sum += posting->side == side && posting->leaf->part == part ? posting->leaf->time : 0;
   return sum;
 }
 

@@ -17,10 +17,10 @@
 static void
 say_all_idling (LksWording *self)
 {
-  double idle = 0, step = lks_get_sole (self->time->means);
+  double step = lks_get_sole (self->time->means),
+         idle = lks_time_diff_add_up_part (self->time, self->time->steps[LKS_CANDIDATE] != NULL,
+                                           LKS_TIME_IDLE);
 
-  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
-    idle += posting->leaf->part == LKS_TIME_IDLE ? posting->leaf->time : 0;
   if (idle - self->finding->time >= LKS_SAME_FIGURES * self->finding->time &&
       self->finding->time >= LKS_HOST_BOUND_SHARE * step)
     lks_say (self, _ ("In all, the device idles for %s of {a step|the capture}."),

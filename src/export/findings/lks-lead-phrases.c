@@ -14,8 +14,8 @@
 static void
 say_all_compute (LksWording *self)
 {
-  double times[] = { lks_time_diff_add_up_compute (self->time, LKS_BASELINE),
-                     lks_time_diff_add_up_compute (self->time, LKS_CANDIDATE) },
+  double times[] = { lks_time_diff_add_up_part (self->time, LKS_BASELINE, LKS_TIME_COMPUTE),
+                     lks_time_diff_add_up_part (self->time, LKS_CANDIDATE, LKS_TIME_COMPUTE) },
          change = self->finding->amounts[1] - self->finding->amounts[0];
 
   if (2 * (times[1] - times[0]) / change < 1)
@@ -27,8 +27,8 @@ static gboolean
 is_about_whole_change (const LksWording *self)
 {
   double change = lks_time_diff_get_change (self->time),
-         of_compute = lks_time_diff_add_up_compute (self->time, LKS_CANDIDATE) -
-                      lks_time_diff_add_up_compute (self->time, LKS_BASELINE);
+         of_compute = lks_time_diff_add_up_part (self->time, LKS_CANDIDATE, LKS_TIME_COMPUTE) -
+                      lks_time_diff_add_up_part (self->time, LKS_BASELINE, LKS_TIME_COMPUTE);
 
   return fabs (log ((self->finding->amounts[1] - self->finding->amounts[0]) / change)) <=
              -log (LKS_HELD_SHARE) &&

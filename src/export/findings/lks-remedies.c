@@ -329,7 +329,8 @@ static const char *
 advise_on_exposed (const LksFinding *finding, const LksTimeDiff *time)
 {
   const LksSteps *steps = time->steps[time->steps[LKS_CANDIDATE] != NULL];
-  double compute = lks_time_diff_add_up_compute (time, time->steps[LKS_CANDIDATE] != NULL);
+  double compute =
+      lks_time_diff_add_up_part (time, time->steps[LKS_CANDIDATE] != NULL, LKS_TIME_COMPUTE);
 
   if (finding->ranks != NULL)
     return _ ("Compare that rank with another one, to see what it does for longer.");
@@ -464,7 +465,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
                : _ ("Keep the caches of the compiler and the autotuner between runs.");
   if (!(finding->time > 0))
     return NULL;
-  if (g_strcmp0 (finding->subject, "<built-in function collect>") == 0)
+  if (finding->subject != NULL && lks_vocabulary_collects_garbage (finding->subject))
     return _ (
         "That is Python’s garbage collector, so call it less often, or gc.freeze() once after set-up.");
   if (lks_finding_has (finding, LKS_BY_STALL) && mechanism != LKS_BY_INPUT &&
