@@ -238,3 +238,24 @@ lks_symbol_mask_number (const char *name)
 
   return length > 0 ? g_strdup_printf ("%.*s#%s", (int) start, name, name + start + length) : NULL;
 }
+
+/* The length of the function's name, if its gist has only numbers after that; else of the gist. */
+static gsize
+measure_without_numbers (const char *gist)
+{
+  gsize length = strcspn (gist, "<");
+
+  return gist[length + strspn (gist + length, "<>, 0123456789")] == '\0' ? length : strlen (gist);
+}
+
+/* Whether two kernels differ only in what their gists leave out, or in numbers of their templates.
+ */
+gboolean
+lks_symbol_are_variants (const char *a, const char *b)
+{
+  g_autofree char *x = lks_symbol_get_gist (a);
+  g_autofree char *y = lks_symbol_get_gist (b);
+  gsize length = measure_without_numbers (x);
+
+  return length == measure_without_numbers (y) && strncmp (x, y, length) == 0;
+}

@@ -45,7 +45,7 @@ say_outside_sum (LksWording *self, LksMechanism mechanism)
   if (mechanism == LKS_BY_INPUT)
     lks_say (
         self,
-        _ ("Most of the measured change is in the data loader, which went from %s to %s{ a step}. That may be chance, so record more steps."),
+        _ ("Most of the measured change is in the data loader, which went from %s to %s{ a step}. That may be chance, so record more steps or runs."),
         before, after);
   else if (finding->is_lead)
     lks_say_slight_change (self);
@@ -56,6 +56,11 @@ say_outside_sum (LksWording *self, LksMechanism mechanism)
             ? _ ("The work moved from the processor to a device: %s took %s{ a step} on the processor, and takes %s in kernels.")
             : _ ("The work moved from a device to the processor: %s took %s{ a step} in kernels, and takes %s on the processor."),
         lks_phrase_class (finding->class), before, after);
+  else if (mechanism == LKS_BY_HOST_CODE)
+    lks_say (
+        self,
+        _ ("Host code after the device’s last work went from %s to %s. It is not timed, and so is not a part of the change."),
+        before, after);
   else if (mechanism == LKS_BY_CALLS)
     lks_say (
         self,
@@ -72,6 +77,8 @@ say_outside_sum (LksWording *self, LksMechanism mechanism)
     lks_say (self,
              _ ("Warm-up went from %s to %s. It happens once, and is not a part of the change."),
              before, after);
+  if (mechanism == LKS_BY_WARM_UP && lks_finding_has (finding, LKS_BY_HOST_CODE))
+    lks_say (self, _ ("Most of that is the program’s own code, before the device’s first work."));
 }
 
 static void

@@ -85,9 +85,10 @@ static const char *const data_types[] = { NULL,   "float8",  "bfloat16", "float1
 /* In lower case; the values index the list above. “batchedgemm” is no “dgemm”. */
 static const LksNameRule kernel_data_types[] = {
   { 1, "*e4m3*|*e5m2*|*fp8*|*float8*" },
-  { 2, "*bf16*|*bfloat16*|nvjet_t*|cijk_*_bbs_*" },
+  { 2, "*bf16*|*bfloat16*|nvjet_t*|nvjet_sm??_t*|nvjet_sm???_t*|cijk_*_bbs_*" },
   { 3,
-    "*fp16*|*f16*|*float16*|*half*|hgemm*|*_hgemm*|* hgemm*|*h884*|*h1688*|*h16816*|*hmma_fp32_traits*|nvjet_h*|cijk_*_hhs_*" },
+    "*fp16*|*f16*|*float16*|*half*|hgemm*|*_hgemm*|* hgemm*|*h884*|*h1688*|*h16816*|*hmma_fp32_traits*|"
+    "nvjet_h*|nvjet_sm??_h*|nvjet_sm???_h*|cijk_*_hhs_*" },
   { 4, "*tf32*|*s1688gemm*" },
   { 5, "sgemm*|*_sgemm*|* sgemm*|*scudnn*|*f32f32*|fmha_*_f32_*|*<float*|cijk_*_s_b*|cijk_*_sb_*" },
   { 6, "dgemm*|*_dgemm*|* dgemm*|*<double*" },
@@ -138,4 +139,19 @@ lks_class_is_heavy (LksClass class)
 {
   return class == LKS_CLASS_MATMUL || class == LKS_CLASS_CONVOLUTION ||
          class == LKS_CLASS_ATTENTION;
+}
+
+/* Of attention's scores, as far as a name can tell: that of a loss takes the logarithm. */
+gboolean
+lks_vocabulary_is_softmax (const char *kernel)
+{
+  return lks_name_rules_apply_in_lower_case (
+             (const LksNameRule[]){ { -1, "*logsoftmax*|*log_softmax*" }, { 1, "*softmax*" } }, 2,
+             kernel) > 0;
+}
+
+gboolean
+lks_vocabulary_converts_layout (const char *kernel)
+{
+  return strstr (kernel, "nchwToNhwc") != NULL || strstr (kernel, "nhwcToNchw") != NULL;
 }

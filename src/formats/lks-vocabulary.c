@@ -368,6 +368,20 @@ lks_vocabulary_is_upload (const char *copy)
   return lks_name_rules_apply (LKS_RULES (uploads), copy, FALSE);
 }
 
+/* XLA brings an array of the host into a pinned buffer before it copies that. */
+gboolean
+lks_vocabulary_stages_upload (const char *call)
+{
+  return g_str_has_prefix (call, "Transpose::Execute") || strcmp (call, "H2D Dispatch") == 0;
+}
+
+/* A name gives the kinds of memory in brackets, after the direction. */
+gboolean
+lks_vocabulary_go_the_same_way (const char *copy, const char *other)
+{
+  return strncmp (copy, other, strcspn (other, "(")) == 0;
+}
+
 gboolean
 lks_vocabulary_is_migration (const char *copy)
 {

@@ -25,7 +25,8 @@
 enum
 {
   LAUNCHES_KERNEL = 1 << 0,
-  LAUNCHES_COPY = 1 << 1
+  LAUNCHES_COPY = 1 << 1,
+  STAYS_ON_DEVICE = 1 << 2
 };
 
 typedef struct
@@ -353,7 +354,10 @@ add_rank (Builder *self, guint32 index)
 
   LKS_FOR_EACH (LksEvent, work, rank->device)
     if (work->parent != LKS_NONE)
-      launches[work->parent] |= work->type->role == LKS_ROLE_COPY ? LAUNCHES_COPY : LAUNCHES_KERNEL;
+      launches[work->parent] |= work->type->role != LKS_ROLE_COPY ? LAUNCHES_KERNEL
+                                : lks_vocabulary_is_between_devices (work->type->name)
+                                    ? LAUNCHES_COPY | STAYS_ON_DEVICE
+                                    : LAUNCHES_COPY;
   LKS_FOR_EACH (LksEvent, event, rank->host)
     {
       works[event->track] |= event->type->role >= LKS_ROLE_RANGE;
@@ -375,6 +379,9 @@ add_rank (Builder *self, guint32 index)
         continue;
       meaning = lks_meanings_get (self->meanings, event->type) |
                 (skips_phases && is_phase (self, event) ? LKS_MEANS_STEP : 0);
+
+      /* A call that waits for any other copy does not wait for such a one. */
+      meaning &= launches[i] & STAYS_ON_DEVICE ? ~LKS_MEANS_SYNC : ~0;
       self->places[i] = place_event (
           self, event, parent != LKS_NONE ? self->places[parent] : LKS_ROOT_CALL, meaning);
       stretch = advance (self, stretch, event->span.start);
@@ -395,7 +402,7 @@ add_rank (Builder *self, guint32 index)
       lks_calls_get (self->calls, self->places[i])->n_launches +=
           launches[i] != 0 ? stretch->weight : 0;
       lks_calls_get (self->calls, self->places[i])->n_copies +=
-          launches[i] == LAUNCHES_COPY ? stretch->weight : 0;
+          (launches[i] & ~STAYS_ON_DEVICE) == LAUNCHES_COPY ? stretch->weight : 0;
     }
 }
 

@@ -24,7 +24,8 @@ typedef struct
   GArray *pieces; /* of LksPiece, in order of issue */
   LksMeanings *meanings;
   gboolean has_operators;
-  gint64 busy; /* the time of all pieces */
+  gint64 busy;      /* the time of all pieces */
+  guint n_expected; /* as LksCutOptions has it, or 0 */
 } LksSequence;
 
 /* What happens once a step. */
@@ -41,6 +42,7 @@ void
 lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksMeanings *meanings);
 void lks_sequence_clear (LksSequence *self);
 guint lks_sequence_count_before (const LksSequence *self, gint64 time);
+gint64 lks_sequence_find_end_of_loop (const LksSequence *self, LksSpan before);
 GArray *lks_sequence_cut_at (const LksSequence *self, GPtrArray *markers);
 LksRepeated lks_sequence_infer_marker (const LksSequence *self,
                                        const char *preferred,

@@ -342,7 +342,7 @@ hides_loop (const LksSequence *sequence, LksRepeated repeated)
 }
 
 static LksRepeated
-infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *cancellable)
+infer (const LksRun *run, LksCutOptions options, Marker *marker, GCancellable *cancellable)
 {
   const LksRank *busiest = lks_run_get_rank (run, 0);
   g_autoptr (LksRank) opened = NULL;
@@ -356,14 +356,15 @@ infer (const LksRun *run, const char *preferred, Marker *marker, GCancellable *c
     return (LksRepeated){ 0 };
   opened = lks_rank_open (busiest);
   lks_sequence_init (&sequence, opened, *LKS_AT (busiest->captures, LksSpan, 0), marker->meanings);
-  repeated = lks_sequence_infer_marker (&sequence, preferred, cancellable);
+  sequence.n_expected = options.n_expected;
+  repeated = lks_sequence_infer_marker (&sequence, options.preferred, cancellable);
   if (hides_loop (&sequence, repeated))
     {
       g_auto (LksSequence) timed = { 0 };
       LksRepeated later;
 
       lks_sequence_init (&timed, opened, skip_warm_up (opened, sequence.span), marker->meanings);
-      later = lks_sequence_infer_marker (&timed, preferred, cancellable);
+      later = lks_sequence_infer_marker (&timed, options.preferred, cancellable);
       marker->skips_warm_up = later.name != NULL;
       repeated = marker->skips_warm_up ? later : repeated;
     }
@@ -389,7 +390,7 @@ lks_cut_new (LksRun *run, LksCutOptions options, GCancellable *cancellable)
   if (self->source == LKS_STEPS_WHOLE && !options.takes_whole &&
       (options.preferred != NULL || !try_marker (self, run, &marker, cancellable)))
     {
-      LksRepeated repeated = infer (run, options.preferred, &marker, cancellable);
+      LksRepeated repeated = infer (run, options, &marker, cancellable);
 
       marker.source = LKS_STEPS_INFERRED;
       marker.name = repeated.name;

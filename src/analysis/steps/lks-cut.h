@@ -25,6 +25,7 @@ typedef struct
   GRegex *marker;
   const char
       *preferred;       /* a marker that was inferred for another run, and the only source to try */
+  guint n_expected;     /* so many parts are steps however short, since the other run has as many */
   gboolean takes_whole; /* unless the profiler marked steps */
 } LksCutOptions;
 

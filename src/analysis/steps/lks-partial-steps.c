@@ -54,6 +54,17 @@ end_with_recorded_work (const LksSteps *self, LksStepTally *tallies)
     }
 }
 
+/* A marker can come again after the loop, as a copy does that also fetches the results. */
+static void
+end_with_loop (const LksSteps *self, LksStepTally *tallies)
+{
+  guint32 n_steps = self->times->len;
+  double least = (1 - MIN_WHOLE_SHARE) * tallies[n_steps / 2].n_pieces;
+
+  for (guint32 i = n_steps - 1; i > n_steps / 2 && tallies[i].n_pieces < least; i--)
+    tallies[i].state = LKS_STEP_PARTIAL;
+}
+
 /* Only steps between others are sure to be whole, so those at the edges are held against them. */
 static void
 find_cut_edges (const LksSteps *self, guint32 index, LksStepTally *tallies)
@@ -160,6 +171,8 @@ lks_steps_find_partial (const LksSteps *self,
 {
   if (self->has_device)
     end_with_recorded_work (self, tallies);
+  if (self->cut->source == LKS_STEPS_INFERRED && self->times->len > 0)
+    end_with_loop (self, tallies);
   find_cut_edges (self, index, tallies);
   if (self->has_device)
     {

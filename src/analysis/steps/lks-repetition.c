@@ -167,9 +167,17 @@ compare_markers (gconstpointer a, gconstpointer b)
 GArray *
 lks_sequence_cut_at (const LksSequence *self, GPtrArray *markers)
 {
+  GArray *marks;
+  LksSpan *last;
+
+  if (markers->len == 0 || self->pieces->len == 0)
+    return lks_array_new (sizeof (LksSpan));
   g_ptr_array_sort (markers, compare_markers);
-  return markers->len > 0 && self->pieces->len > 0 ? propose (self, markers).marks
-                                                   : lks_array_new (sizeof (LksSpan));
+  marks = propose (self, markers).marks;
+  last = marks->len >= 2 ? LKS_AT (marks, LksSpan, marks->len - 1) : NULL;
+  if (last != NULL && last->end == get_piece (self, self->pieces->len - 1)->issued + 1)
+    last->end = lks_sequence_find_end_of_loop (self, last[-1]);
+  return marks;
 }
 
 /* The step of median size. */
@@ -248,7 +256,7 @@ has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typi
         fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
   return size > 0 && computes (self, typical) &&
          n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
-         (size >= MIN_PIECES || !self->has_operators ||
+         (size >= MIN_PIECES || !self->has_operators || marks->len == self->n_expected ||
           MAX ((double) lks_span_get_length (typical), busy) >= MIN_LENGTH_NS) &&
          covers (self, proposal, begins_later) && !hides_other_phase (self, marks, size);
 }

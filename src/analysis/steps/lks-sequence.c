@@ -11,6 +11,9 @@
 /* Fewer copies than this only fetch a program's results. */
 #define MIN_COPIES_OF_LOOP 32
 
+/* The end of a loop is looked for in so many times as long as the turn before took to end. */
+#define MAX_LONGER_END 2
+
 static int
 compare_pieces (gconstpointer a, gconstpointer b)
 {
@@ -55,7 +58,7 @@ lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksM
   guint closing_copies;
 
   *self = (LksSequence){
-    rank, capture, lks_array_new (sizeof (LksPiece)), meanings, lks_rank_runs_operators (rank), 0
+    rank, capture, lks_array_new (sizeof (LksPiece)), meanings, lks_rank_runs_operators (rank), 0, 0
   };
   for (guint32 i = lks_events_count_before (work, capture.start),
                end = lks_events_count_before (work, capture.end + 1);
@@ -101,4 +104,40 @@ lks_sequence_count_before (const LksSequence *self, gint64 time)
         high = middle;
     }
   return low;
+}
+
+static gboolean
+tells_phase (const LksSequence *self, const LksEvent *call)
+{
+  return call->type->role != LKS_ROLE_FUNCTION ||
+         (lks_meanings_get (self->meanings, call->type) & LKS_MEANS_PROFILER);
+}
+
+/* A loop's last turn goes on after its last piece, as the turn @before it did, until the host calls
+ * something that it did not call there. Returns where that is. */
+gint64
+lks_sequence_find_end_of_loop (const LksSequence *self, LksSpan before)
+{
+  g_autoptr (GHashTable) usual = g_hash_table_new (NULL, NULL);
+  GArray *host = self->rank->host;
+  guint n_before = lks_sequence_count_before (self, before.end);
+  gint64 last = LKS_AT (self->pieces, LksPiece, self->pieces->len - 1)->issued + 1, issued, end;
+
+  if (n_before == 0)
+    return last;
+  issued = MAX (LKS_AT (self->pieces, LksPiece, n_before - 1)->issued + 1, before.start);
+  end = last + MIN (before.end - issued, (self->span.end - last) / MAX_LONGER_END) * MAX_LONGER_END;
+  for (guint32 i = lks_events_count_before (host, issued),
+               stop = lks_events_count_before (host, before.end);
+       i < stop; i++)
+    g_hash_table_add (usual, (gpointer) LKS_AT (host, LksEvent, i)->type->name);
+  for (guint32 i = lks_events_count_before (host, last), stop = lks_events_count_before (host, end);
+       i < stop; i++)
+    {
+      const LksEvent *call = LKS_AT (host, LksEvent, i);
+
+      if (tells_phase (self, call) && !g_hash_table_contains (usual, call->type->name))
+        return call->span.start;
+    }
+  return MAX (last, MIN (last + before.end - issued, self->span.end));
 }

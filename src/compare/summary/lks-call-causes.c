@@ -130,7 +130,8 @@ find_repeated_call (const LksSearch *self, LksClaim *claim)
              share = changes[i] / changes[LKS_ROOT_CALL];
 
       if (!call->is_in_operator && !(call->meaning & (LKS_MEANS_FRAMEWORK | LKS_MEANS_BACKWARD)) &&
-          fmin (counts[0], counts[1]) > 0 && lks_counts_differ (counts, MIN_REPEATED_SHARE) &&
+          fmin (counts[0], counts[1]) > 0 && fmax (counts[0], counts[1]) > 1 + LEAST_COUNT &&
+          lks_counts_differ (counts, MIN_REPEATED_SHARE) &&
           (counts[1] - counts[0]) * changes[i] > 0 && share > most * MIN_LEAD)
         {
           best = i;

@@ -16,18 +16,14 @@
 /* A smaller copy costs its call, and not its bytes. */
 #define MIN_STAGED_BYTES 16384
 
+/* One of this size costs more than the sync that comes with it. */
+#define MIN_LARGE_BYTES 1e6
+
 /* Where syncs differ by this share, their finding has the copies. */
 #define OTHER_SYNCS 0.5
 
 /* Copies and kernels go together if both changed by this factor. */
 #define TOGETHER 1.5
-
-/* A name gives the kinds of memory in brackets, after the direction. */
-static gboolean
-go_the_same_way (const LksLeaf *a, const LksLeaf *b)
-{
-  return strncmp (a->work->name, b->work->name, strcspn (b->work->name, "(")) == 0;
-}
 
 /* A copy of the direction that has most of @change. */
 static const LksLeaf *
@@ -116,6 +112,22 @@ note_syncs (const LksSearch *self, LksFinding *finding)
   lks_finding_add_mechanism (finding, LKS_BY_SYNC);
 }
 
+/* The same copies are as fast as the host and its link happen to be. */
+static gboolean
+have_only_drifted (const LksSearch *self, LksClaim *copies)
+{
+  double times[LKS_N_SIDES], bytes[LKS_N_SIDES] = { 0 };
+
+  lks_search_add_up (self, copies, times);
+  LKS_FOR_EACH (guint32, index, copies)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+
+      bytes[posting->side] += posting->leaf->count * (double) posting->leaf->work->bytes;
+    }
+  return lks_search_may_be_drift (self, times) && !lks_counts_differ (bytes, SAME_COUNT);
+}
+
 /* The examples are each side's costliest copy in the direction that changed most. A run alone has
  * the count and bytes of that direction only. @claim is the @copies, and perhaps their staging. */
 static void
@@ -125,7 +137,9 @@ search (LksSearch *self, LksClaim *copies, LksClaim *claim)
   const LksLeaf *main;
   LksFinding *finding;
 
-  if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
+  if (lks_search_test (self, claim) == LKS_SIGNAL_NOISE ||
+      !lks_search_is_beyond_mood (self, claim) ||
+      (claim == copies && have_only_drifted (self, copies)))
     return;
   main = find_main_direction (self, copies, lks_search_get_change (self, claim));
   finding = lks_search_add (self, LKS_FINDING_KERNEL, LKS_BY_COPY, claim);
@@ -144,13 +158,14 @@ search (LksSearch *self, LksClaim *copies, LksClaim *claim)
 
       if (leaf->count == 0 ||
           (main != NULL && (self->is_alone || lks_vocabulary_only_fills (leaf->work->name)) &&
-           !go_the_same_way (leaf, main)))
+           !lks_vocabulary_go_the_same_way (leaf->work->name, main->work->name)))
         continue;
       finding->counts[posting->side] += leaf->count;
       finding->amounts[posting->side] += leaf->busy;
       finding->bytes[posting->side] +=
           leaf->work->bytes >= 0 ? leaf->count * (double) leaf->work->bytes : NAN;
-      if (leaf->busy <= most[posting->side] || main == NULL || !go_the_same_way (leaf, main))
+      if (leaf->busy <= most[posting->side] || main == NULL ||
+          !lks_vocabulary_go_the_same_way (leaf->work->name, main->work->name))
         continue;
       most[posting->side] = leaf->busy;
       finding->work[posting->side] = leaf->work;
@@ -175,13 +190,23 @@ lks_search_copies (LksSearch *self)
 }
 
 static gboolean
+is_named_staging (const LksSearch *self, guint32 index, gconstpointer data)
+{
+  const LksPosting *posting = lks_search_get (self, index);
+
+  return posting->leaf->part == LKS_TIME_IDLE &&
+         lks_vocabulary_stages_upload (lks_search_get_call (self, posting)->name);
+}
+
+static gboolean
 is_staging (const LksSearch *self, guint32 index, gconstpointer data)
 {
   const LksLeaf *leaf = lks_search_get (self, index)->leaf;
 
-  return leaf->part == LKS_TIME_IDLE && leaf->gap == LKS_HELD_BY_HOST && leaf->work != NULL &&
-         leaf->work->role == LKS_ROLE_RUNTIME &&
-         (lks_vocabulary_find_meaning (leaf->work) & LKS_MEANS_COPYING);
+  return is_named_staging (self, index, NULL) ||
+         (leaf->part == LKS_TIME_IDLE && leaf->gap == LKS_HELD_BY_HOST && leaf->work != NULL &&
+          leaf->work->role == LKS_ROLE_RUNTIME &&
+          (lks_vocabulary_find_meaning (leaf->work) & LKS_MEANS_COPYING));
 }
 
 /* How much longer the copies of pageable memory on @side are than those of pinned memory. */
@@ -218,6 +243,7 @@ lks_search_staged_copies (LksSearch *self)
 {
   g_autoptr (LksClaim) copies = lks_search_select (self, lks_search_is_copy, NULL);
   g_autoptr (LksClaim) claim = lks_search_select (self, is_staging, NULL);
+  g_autoptr (LksClaim) named = lks_search_select (self, is_named_staging, NULL);
   const LksCallTotals *all = lks_call_pairs_get (self->time->calls, LKS_ROOT_CALL)->totals;
   double staging = lks_search_get_change (self, claim), n_copies = 0, bytes = 0,
          syncs[] = { all[0].n_syncs, all[1].n_syncs };
@@ -237,11 +263,12 @@ lks_search_staged_copies (LksSearch *self)
   is_pageable = weigh_pageable (self, copies, side) > 0;
   go_along = lks_search_get_change (self, copies) / staging >= MIN_SHARE_OF_STAGING;
   has_same_syncs = !lks_counts_differ (syncs, OTHER_SYNCS);
-  are_large =
-      !self->is_alone && has_same_syncs && fabs (staging) >= n_copies * MIN_STAGING_NS && go_along;
+  are_large = !self->is_alone &&
+              (has_same_syncs || (is_pageable && bytes >= n_copies * MIN_LARGE_BYTES)) &&
+              fabs (staging) >= n_copies * MIN_STAGING_NS && go_along;
   lost_pinning = is_pageable && weigh_pageable (self, copies, LKS_OTHER_SIDE (side)) < 0 &&
                  syncs[side] <= syncs[LKS_OTHER_SIDE (side)];
-  if (are_large || lost_pinning ||
+  if (are_large || lost_pinning || lks_search_get_change (self, named) / staging >= MIN_OWN_SHARE ||
       (is_pageable && bytes >= n_copies * MIN_STAGED_BYTES && is_most_of_idling (self, staging) &&
        (self->is_alone || go_along) &&
        (has_same_syncs || fabs (get_host_change (self, syncs)) < MIN_OWN_SHARE * n_copies)))

@@ -68,6 +68,14 @@ typedef enum
   LKS_SCOPE_PART_OF_SUBJECT,
 } LksScope;
 
+/* A well-known way in which work gives way to other work. */
+typedef enum
+{
+  LKS_SWAP_UNKNOWN,
+  LKS_SWAP_ATTENTION, /* the faster side has it fused */
+  LKS_SWAP_LAYOUT,    /* the slower side converts images between layouts */
+} LksSwap;
+
 /* One of the largest parts of a finding. */
 typedef struct
 {
@@ -131,6 +139,8 @@ typedef struct
   const char *shapes[LKS_N_SIDES];      /* of the subject's inputs */
   LksTensorLayout layouts[LKS_N_SIDES]; /* likewise, if that is what changed */
   LksShare shares[LKS_MAX_SHARES];
+  LksSwap swap;
+  double converting[LKS_N_SIDES]; /* between layouts, if that is the swap */
   LksScope scope;
   LksClass class;         /* of the subject */
   gboolean is_host_bound; /* the device's idle time takes up what the work gains or loses */
@@ -162,7 +172,10 @@ typedef struct
   gboolean counts_replayed;   /* its counts are of the kernels in graphs, and not of launches */
   gboolean is_migration;      /* kernels wait for unified memory, for the time in @amounts */
   gboolean is_resized_too;    /* all work changed by far more than its @factor */
-  gboolean is_lead;           /* too small or too uneven for a time, but nothing else was found */
+
+  gboolean
+      is_beside_edit; /* it is the host's drift, the same way as a larger finding on the host */
+  gboolean is_lead;   /* too small or too uneven for a time, but nothing else was found */
   guint n_steps[LKS_N_SIDES]; /* that wait for input or compile, if worth a word; else 0 */
   double in_long_step;        /* its mean time in those */
   guint memory;               /* of a finding on memory: its place among that page's */

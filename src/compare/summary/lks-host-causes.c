@@ -126,6 +126,7 @@ search_whole_host (LksSearch *self)
           own[side] -= fmin (fmax (earlier->amounts[side], 0), own[side] * MOST);
     }
   if (self->is_alone || self->mood.is_uniform ||
+      (lks_search_may_be_drift (self, loader) && (loader[1] - loader[0]) / change >= MOST) ||
       (self->is_processor && !(lks_search_get_change (self, held) / whole >= MIN_OWN_SHARE)) ||
       (whole / net < MIN_OWN_SHARE &&
        !(lks_counts_differ (own, HOST_SHARE) && (own[1] - own[0]) / change >= MIN_OWN_SHARE)) ||

@@ -11,6 +11,12 @@
 /* The same code on the same host changes by up to this factor from run to run. */
 #define MAX_DRIFT 1.05
 
+/* The same calls to the runtime do so by up to this one. */
+#define MAX_DRIFT_OF_LAUNCHES 2
+
+/* An operator does so by up to this share of a step. */
+#define SLIGHT_SHARE_OF_STEP 0.05
+
 /* Work offsets idle time if it changed the other way by this share of it. */
 #define MIN_OFFSET 0.7
 
@@ -153,6 +159,26 @@ is_unnamed (const LksSearch *self, guint32 index, gconstpointer data)
   return is_host_time (self, index, NULL) && lks_search_get (self, index)->call == LKS_ROOT_CALL;
 }
 
+/* An operator that both sides call as often takes longer or less to launch its work by itself. */
+static gboolean
+is_slight_launching (const LksSearch *self, Suspect suspect)
+{
+  const LksCallPair *pair = get_pair (self, suspect.call);
+
+  return lks_call_pair_get_latest (pair)->is_in_operator &&
+         fmin (pair->totals[0].n_launches, pair->totals[1].n_launches) > 0 &&
+         fabs (suspect.change) < SLIGHT_SHARE_OF_STEP * self->step;
+}
+
+static gboolean
+has_only_drifted (const LksSearch *self, Suspect suspect)
+{
+  return suspect.call != LKS_ROOT_CALL &&
+         lks_search_may_be_drift (self,
+                                  (const double[]){ (suspect.time - fabs (suspect.change)) / 2,
+                                                    (suspect.time + fabs (suspect.change)) / 2 });
+}
+
 /* On a host that is faster or slower all over, a function that changed alike is one of many. */
 static gboolean
 goes_with_host (const LksSearch *self, Suspect suspect, const double held[LKS_N_SIDES])
@@ -167,6 +193,9 @@ goes_with_host (const LksSearch *self, Suspect suspect, const double held[LKS_N_
 
       lks_search_add_up (self, unnamed, times);
     }
+  if (!self->is_alone && self->has_device &&
+      (is_slight_launching (self, suspect) || has_only_drifted (self, suspect)))
+    return TRUE;
   return !self->is_alone && self->has_device && share > 0 && share < MIN_OWN_SHARE &&
          fabs (log (times[1] / times[0] * held[0] / held[1])) < log (MIN_STANDING_OUT);
 }
@@ -186,13 +215,15 @@ lks_search_goes_with_bare_launches (const LksSearch *self, const double held[LKS
   double times[LKS_N_SIDES], all = log (held[1] / held[0]);
 
   if (self->is_alone || self->time->calls->pairs->len > 1 || !self->mood.is_same_work ||
-      !(fabs (all) < log (MIN_STANDING_OUT)))
+      !(fabs (all) < log (MAX_DRIFT_OF_LAUNCHES)))
     return FALSE;
   if (fabs (all) < log (MAX_DRIFT))
     return TRUE;
   launching = lks_search_select (self, is_launching, NULL);
   lks_search_add_up (self, launching, times);
-  return fmin (times[0], times[1]) > 0 && log (times[1] / times[0]) / all >= MIN_OFFSET;
+  return fmin (times[0], times[1]) > 0 && log (times[1] / times[0]) / all >= MIN_OFFSET &&
+         (fabs (all) < log (MIN_STANDING_OUT) ||
+          (times[1] - times[0]) / (held[1] - held[0]) >= MIN_INNER_SHARE);
 }
 
 /* Whether the calls that only the other side makes launch as much as the suspect, and take most

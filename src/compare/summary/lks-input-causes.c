@@ -176,7 +176,8 @@ lks_search_input (LksSearch *self)
   add_unnamed_loader (self, claim, loader);
   if (!is_only_exposed (self, claim, loader) && lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       (has_other_code (self, claim) ||
-       (lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim))))
+       (lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim) &&
+        !lks_search_may_be_drift (self, loader))))
     add_input (self, claim, loader);
 }
 
@@ -212,6 +213,7 @@ lks_search_uneven_input (LksSearch *self)
   if ((has_edit && lks_counts_differ (loader, OTHER_LOADER)) || stalls_on_one_side (self, claim))
     add_input (self, claim, loader);
   else if (self->findings->len == 0 && lks_search_is_beyond_mood (self, claim) &&
-           fabs (lks_search_get_change (self, claim)) >= MIN_SHARE_OF_LEAD * self->step)
+           (fabs (lks_search_get_change (self, claim)) >= MIN_SHARE_OF_LEAD * self->step ||
+            (self->time->pace >= LKS_PACE_SLOWER && lks_search_may_be_drift (self, loader))))
     lks_search_make_lead (self, add_input (self, claim, loader), claim);
 }

@@ -16,6 +16,9 @@
 /* From this factor on, the speed of the same work is worth a word beside the findings. */
 #define MIN_MOOD_FACTOR 1.1
 
+/* What is not timed comes first if it changed so many times as much as what is. */
+#define FAR_MORE 10
+
 /* A wait comes in bursts if at most this share of the steps has much of it. */
 #define MAX_SHARE_OF_BURSTS 0.34
 
@@ -278,6 +281,30 @@ is_drift_beside_edit (const LksSearch *self, const LksFinding *finding)
          lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]);
 }
 
+static gboolean
+is_all_uniform (const LksSearch *self)
+{
+  LKS_FOR_EACH (LksFinding, finding, self->findings)
+    if (!isnan (finding->time) && !lks_finding_has (finding, LKS_BY_UNIFORM))
+      return FALSE;
+  return TRUE;
+}
+
+/* Another length of loop, or other code after it, says more than the mood of the machine. So does
+ * such code beside a far smaller change in all that is timed. */
+static gboolean
+is_more_than_the_timed (const LksSearch *self, const LksFinding *finding)
+{
+  LksMechanism mechanism = lks_finding_get_mechanism (finding);
+
+  if (!isnan (finding->time) || finding->is_lead ||
+      (mechanism != LKS_BY_CALLS && mechanism != LKS_BY_HOST_CODE))
+    return FALSE;
+  return is_all_uniform (self) || (mechanism == LKS_BY_HOST_CODE &&
+                                   fabs (finding->amounts[1] - finding->amounts[0]) >=
+                                       FAR_MORE * fabs (finding->times[1] - finding->times[0]));
+}
+
 /* A shared processor changes speed by itself far more than most edits change it, so there what the
  * job does differently comes first, however small. So it does where both runs are about as cold. */
 static double
@@ -286,6 +313,9 @@ get_weight (const LksSearch *self, const LksFinding *finding)
   /* Where most steps record a graph, the few others say little about the run. */
   if (isnan (finding->time) && lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH) &&
       self->time->pace < LKS_PACE_SLOWER)
+    return INFINITY;
+
+  if (is_more_than_the_timed (self, finding))
     return INFINITY;
   return lks_finding_has (finding, LKS_BY_UNIFORM) &&
                  (self->is_processor || lks_finding_has (finding, LKS_BY_WARM_UP) ||
@@ -354,6 +384,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
       lks_search_slight_change (self);
       lks_search_warm_up (self);
       lks_search_length_of_loop (self);
+      lks_search_closing_code (self);
     }
 
   /* In a run alone, a late rank is the one thing that is surely wrong. */
@@ -363,8 +394,10 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
                        self);
   if (!self->is_alone && self->findings->len > 1)
     put_stall_second (self);
-  if (!self->is_alone)
-    lks_search_note_anomaly_detection (self);
+  if (self->is_alone)
+    return;
+  lks_search_note_anomaly_detection (self);
+  lks_search_note_swaps (self);
 }
 
 static const char *

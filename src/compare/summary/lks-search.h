@@ -81,6 +81,7 @@ LksSignal lks_search_test (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_may_be_chance (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_is_beyond_mood (const LksSearch *self, LksClaim *claim);
 gboolean lks_search_is_beyond_jitter (const LksSearch *self, LksClaim *claim);
+gboolean lks_search_may_be_drift (const LksSearch *self, const double times[LKS_N_SIDES]);
 gboolean lks_search_is_most_of_change (const LksSearch *self, LksClaim *claim);
 double *lks_search_add_up_calls (const LksSearch *self, LksClaim *claim);
 guint32 lks_search_descend (const LksSearch *self, const double *changes, guint32 call);
@@ -101,6 +102,8 @@ void lks_search_compilation (LksSearch *self);
 void lks_search_first_calls (LksSearch *self);
 void lks_search_warm_up (LksSearch *self);
 void lks_search_length_of_loop (LksSearch *self);
+void lks_search_closing_code (LksSearch *self);
+gboolean lks_search_is_opening_code (const LksSearch *self, double change);
 void lks_search_diagnose_work (LksSearch *self);
 void lks_search_other_collectives (LksSearch *self);
 void lks_search_late_ranks (LksSearch *self, gboolean *const is_late[LKS_N_SIDES]);
@@ -125,6 +128,7 @@ void lks_search_unseen_device (LksSearch *self);
 void lks_search_move_to_device (LksSearch *self);
 void lks_search_note_anomaly_detection (LksSearch *self);
 void lks_search_note_autograd (LksSearch *self);
+void lks_search_note_swaps (LksSearch *self);
 void lks_search_largest_work (LksSearch *self);
 
 static inline const LksPosting *

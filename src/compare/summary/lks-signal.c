@@ -42,6 +42,10 @@
 #define JITTER_OF_CALL 0.15
 #define JITTER_OF_STEP 0.1
 
+/* The same code, or the same copy, changes by up to this share from run to run.
+ */
+#define DRIFT 0.09
+
 /* A step shows a claim if it has this share of its mean. */
 #define MIN_TELLING_SHARE 0.5
 
@@ -352,6 +356,16 @@ lks_search_is_beyond_jitter (const LksSearch *self, LksClaim *claim)
          fabs (times[1] - times[0]) >=
              JITTER_OF_STEP * self->step /
                  (lks_counts_differ (times, 1 - 1 / MOODY_FACTOR) ? 2 : 1);
+}
+
+/* With one run a side, nothing tells slightly slower code from a slightly slower host. */
+gboolean
+lks_search_may_be_drift (const LksSearch *self, const double times[LKS_N_SIDES])
+{
+  return !self->is_alone &&
+         MIN (self->diff->runs[0]->n_repeats, self->diff->runs[1]->n_repeats) == 1 &&
+         lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
+         !lks_counts_differ (times, DRIFT);
 }
 
 /* Whether a claim counts that has other calls to show for it. Those are no chance, however much

@@ -49,15 +49,9 @@ has_own_speed (const LksSearch *self, const LksWorkUnit *unit)
 static void
 note_variant (LksFinding *finding)
 {
-  g_autofree char *before = NULL;
-  g_autofree char *after = NULL;
-
-  if (finding == NULL || finding->work[0] == NULL || finding->work[1] == NULL ||
-      finding->grouping != LKS_GROUP_BY_NAME)
-    return;
-  before = lks_symbol_get_gist (finding->work[0]->name);
-  after = lks_symbol_get_gist (finding->work[1]->name);
-  if (strcmp (before, after) == 0)
+  if (finding != NULL && finding->work[0] != NULL && finding->work[1] != NULL &&
+      finding->grouping == LKS_GROUP_BY_NAME &&
+      lks_symbol_are_variants (finding->work[0]->name, finding->work[1]->name))
     lks_finding_add_mechanism (finding, LKS_BY_KERNEL_SPEED);
 }
 

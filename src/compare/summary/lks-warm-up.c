@@ -10,6 +10,9 @@
 #define WARM_UP_FACTOR 2
 #define WARM_UP_STEPS 5
 
+/* The profiler's own start takes up to this long, within a first step or before it. */
+#define MIN_WARM_UP_NS 5e6
+
 /* The runtime's set-up before a whole capture varies by less than this from run to run. */
 #define MIN_SET_UP_NS 1e9
 
@@ -36,8 +39,9 @@
 /* Nor does a step compile if it has less than this share of the mean. */
 #define MIN_SHARE_OF_MEAN 0.1
 
-/* A program's loop has another length from this share on. */
+/* A program's loop has another length from this share on, if its time went along by this power. */
 #define OTHER_LENGTH 0.3
+#define MIN_SHARE_OF_LENGTH 0.5
 
 static gboolean
 is_first_call (const LksSearch *self, guint32 index, gconstpointer data)
@@ -176,8 +180,8 @@ lks_search_length_of_loop (LksSearch *self)
     }
   finding.mechanisms[0] = LKS_BY_CALLS;
   if (lks_counts_differ (finding.counts, OTHER_LENGTH) &&
-      lks_counts_differ (finding.amounts, OTHER_LENGTH) &&
-      (finding.counts[1] > finding.counts[0]) == (finding.amounts[1] > finding.amounts[0]))
+      log (finding.amounts[1] / finding.amounts[0]) / log (finding.counts[1] / finding.counts[0]) >=
+          MIN_SHARE_OF_LENGTH)
     g_array_append_val (self->findings, finding);
 }
 
@@ -222,10 +226,15 @@ lks_search_warm_up (LksSearch *self)
   finding.mechanisms[0] = LKS_BY_WARM_UP;
   if (records_again_and_again (self->time->steps[finding.times[1] > finding.times[0]]))
     lks_finding_add_mechanism (&finding, LKS_BY_GRAPH_LAUNCH);
-  least = finding.counts[0] + finding.counts[1] > 0 ? WARM_UP_STEPS * step
+  least = finding.counts[0] + finding.counts[1] > 0 ? fmax (WARM_UP_STEPS * step, MIN_WARM_UP_NS)
           : self->time->steps[0]->set_up + self->time->steps[1]->set_up > 0
               ? fmax (MIN_SET_UP_NS, step / WARM_UP_FACTOR)
               : INFINITY;
+  if (lks_search_is_opening_code (self, finding.times[1] - finding.times[0]))
+    {
+      lks_finding_add_mechanism (&finding, LKS_BY_HOST_CODE);
+      least = 0;
+    }
   if (lks_counts_differ (finding.times, 1 - 1.0 / WARM_UP_FACTOR) &&
       fabs (finding.times[1] - finding.times[0]) >= least &&
       !has_timed_warm_up (self, finding.times[1] - finding.times[0]))

@@ -210,6 +210,20 @@ goes_beyond (const LksSearch *self,
   return all > (finding->own_times[0] + finding->own_times[1]) * (1 + ROUNDING);
 }
 
+/* What came belongs with what went, and casts belong with the type that needs them. */
+static gboolean
+can_stand_for (const LksSearch *self, LksClaim *part, LksClaim *claim, LksMechanism mechanism)
+{
+  double times[LKS_N_SIDES], casts = 0;
+
+  lks_search_add_up (self, part, times);
+  LKS_FOR_EACH (guint32, index, claim)
+    if (mechanism == LKS_BY_PRECISION && lks_search_get (self, *index)->class == LKS_CLASS_COPY)
+      casts += lks_search_weigh (self, *index);
+  return fabs (casts) < self->least &&
+         (mechanism != LKS_BY_REPLACED || fmin (times[0], times[1]) > 0);
+}
+
 /* A kernel can get another name along with its launch, as OpenACC names it by its line. */
 static void
 note_other_launch (LksFinding *finding)
@@ -268,6 +282,8 @@ lks_search_add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, L
   of_class = narrowed == NULL && mechanism != LKS_BY_CALLS
                  ? narrow (self, claim, is_wanted, &its_class)
                  : NULL;
+  if (of_class != NULL && !can_stand_for (self, of_class, claim, mechanism))
+    g_clear_pointer (&of_class, g_array_unref);
   if (narrowed != NULL && mechanism == LKS_BY_KERNEL_SPEED)
     join_other_classes (self, narrowed, unit, change);
   claim = narrowed != NULL ? narrowed : of_class != NULL ? of_class : claim;

@@ -66,6 +66,18 @@ is_shared (const LksForm *form)
   return form->launches[0] > 0 && form->launches[1] > 0;
 }
 
+/* A program keeps the block of its own kernel for any size. Libraries and compilers fit theirs. */
+static gboolean
+has_other_block (const LksForm *lone)
+{
+  const LksLeaf *a = lone->costliest[0], *b = lone->costliest[1];
+
+  return a->op == NULL && MIN (a->work->block[0], b->work->block[0]) > 0 &&
+         memcmp (a->work->block, b->work->block, sizeof a->work->block) != 0 &&
+         !lks_vocabulary_is_of_pytorch (get_kernel (a)) &&
+         !lks_vocabulary_is_generated (get_kernel (a));
+}
+
 /* A larger problem takes more threads and more time. As many threads in other blocks, or more in
  * much less time, are the same problem laid out in another way. So are far more in a little more
  * time, where the device was full already. */
@@ -82,6 +94,8 @@ is_launched_otherwise (const LksForm *lone)
       each[side] = lone->costliest[side]->busy / lone->costliest[side]->count;
       threads[side] = lks_kernel_count_threads (lone->costliest[side]->work);
     }
+  if (has_other_block (lone))
+    return TRUE;
   power = log (each[1] / each[0]) / log (threads[1] / threads[0]);
   if (fmin (each[0], each[1]) >= FILLING_NS && power < MIN_GROWTH_WITH_GRID &&
       lks_counts_differ (threads, 1 - 1.0 / (fmin (threads[0], threads[1]) >= FILLING_THREADS
@@ -167,6 +181,42 @@ has_changed_beyond_count (const LksWorkUnit *unit, const LksSurvey *survey)
              MAX_POWER_OF_SIZE * fabs (log (all->calls[1] / all->calls[0]));
 }
 
+static guint
+count_dimensions (const char *shapes)
+{
+  guint n_commas = 0;
+
+  for (const char *p = shapes; *p != '\0' && *p != ']'; p++)
+    n_commas += *p == ',';
+  return n_commas + 1;
+}
+
+/* Another size keeps a tensor's dimensions. Where the other side has only far smaller inputs with
+ * other dimensions, the operator is a part of another formula. */
+static gboolean
+has_other_use (const LksWorkUnit *unit, const LksForm *lone)
+{
+  LksSide side = lone->busy[LKS_CANDIDATE] > lone->busy[LKS_BASELINE],
+          other = LKS_OTHER_SIDE (side);
+  const char *large = lone->is_by_shapes && lone->costliest[side] != NULL
+                          ? lks_leaf_get_shapes (lone->costliest[side])
+                          : NULL;
+
+  if (large == NULL)
+    return FALSE;
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    {
+      const char *own =
+          form->costliest[other] != NULL ? lks_leaf_get_shapes (form->costliest[other]) : NULL;
+
+      if (own != NULL &&
+          (count_dimensions (own) == count_dimensions (large) ||
+           UNRELATED_FACTOR * lks_shapes_count_elements (own) > lks_shapes_count_elements (large)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 /* What the forms that only one side has are to each other. */
 static LksMechanism
 diagnose_lone_forms (const LksWorkUnit *unit, const LksSurvey *survey)
@@ -197,6 +247,8 @@ diagnose_lone_forms (const LksWorkUnit *unit, const LksSurvey *survey)
                                                !has_changed_beyond_count (unit, survey))
                              ? SAME_COUNT
                              : SAME_COUNT_OF_OTHER_KERNELS))
+    return LKS_BY_CALLS;
+  if (has_other_use (unit, &lone))
     return LKS_BY_CALLS;
   if (lone.is_by_shapes &&
       fabs (unit->all.calls[1] - unit->all.calls[0]) > fmax (surplus[0], surplus[1]) / 2)

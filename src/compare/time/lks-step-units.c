@@ -10,6 +10,9 @@
 /* Two short loops are the same one if their counts are within this factor. */
 #define MAX_LOOP_RATIO 1.5
 
+/* Two loops that run so often, and equally often, are the same one. */
+#define MIN_TURNS 4
+
 /* Marks are of another unit than a marker if their counts differ by this factor. */
 #define OTHER_UNIT_FACTOR 1.8
 
@@ -60,6 +63,24 @@ cut_like_other (const Cutting *cutting, LksSide side)
   return is_from (cut, LKS_STEPS_INFERRED) ? g_steal_pointer (&cut) : NULL;
 }
 
+/* A fused kernel can make a benchmark's loop too short to pass for steps, but it runs as often. */
+static gboolean
+cut_into_as_many (Cutting *cutting, LksSide side)
+{
+  guint n_steps = cutting->cuts[LKS_OTHER_SIDE (side)]->run->steps->len;
+  g_autoptr (LksCut) cut =
+      n_steps >= MIN_TURNS
+          ? lks_cut_new (cutting->runs[side], (LksCutOptions){ .n_expected = n_steps },
+                         cutting->cancellable)
+          : NULL;
+
+  if (!is_from (cut, LKS_STEPS_INFERRED) || cut->run->steps->len != n_steps)
+    return FALSE;
+  lks_cut_free (cutting->cuts[side]);
+  cutting->cuts[side] = g_steal_pointer (&cut);
+  return TRUE;
+}
+
 /* The same marker on both sides is the surest sign of the same unit. A step is never held against
  * a whole capture merely because repetition was found on one side. */
 static void
@@ -87,7 +108,8 @@ agree_on_unit (Cutting *cutting)
     }
   LKS_FOR_EACH_SIDE (side)
     if (is_from (cuts[side], LKS_STEPS_INFERRED) &&
-        is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_WHOLE))
+        is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_WHOLE) &&
+        !cut_into_as_many (cutting, LKS_OTHER_SIDE (side)))
       take_whole (cutting, side);
 }
 

@@ -21,9 +21,13 @@
 static void
 say_copy_kinds (LksWording *self)
 {
-  const char *const *names = self->finding->texts;
+  const char *const *names = self->finding->texts, *subject = self->finding->subject;
 
-  if (names[0] != NULL && names[1] != NULL &&
+  /* A value comes through a pinned buffer of PyTorch's own, which is nobody's edit. */
+  gboolean reads_values = subject != NULL && lks_vocabulary_reads_value (subject);
+
+  if (names[0] != NULL && names[1] != NULL && lks_vocabulary_go_the_same_way (names[0], names[1]) &&
+      !reads_values &&
       lks_vocabulary_is_pageable (names[0]) != lks_vocabulary_is_pageable (names[1]) &&
       lks_vocabulary_is_pinned (names[0]) != lks_vocabulary_is_pinned (names[1]))
     lks_say (self,

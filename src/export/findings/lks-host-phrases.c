@@ -139,16 +139,6 @@ lks_finding_awaits_unseen_work (const LksFinding *finding, const LksTimeDiff *ti
          fabs (waiting) > MAX_RETURN_NS * fmax (fmax (all[0].n_syncs, all[1].n_syncs), 1);
 }
 
-/* PyTorch's profiler can be told to record only the device. */
-static gboolean
-runs_kernels_of_pytorch (const LksTimeDiff *time)
-{
-  LKS_FOR_EACH (LksPosting, posting, time->postings)
-    if (posting->leaf->work != NULL && lks_vocabulary_is_of_pytorch (posting->leaf->work->name))
-      return TRUE;
-  return FALSE;
-}
-
 static void
 say_gaps (LksWording *self)
 {
@@ -389,7 +379,7 @@ lks_say_host_code (LksWording *self)
   else if (!lks_time_diff_has_operators (self->time) && place == NULL)
     lks_say (
         self,
-        runs_kernels_of_pytorch (self->time)
+        lks_runs_kernels_of_pytorch (self->time)
             ? _ ("To see which part it is, put NVTX or roctx ranges around the code; with PyTorch’s profiler, record the CPU too.")
             : _ ("To see which part it is, put NVTX or roctx ranges around the code."));
   else

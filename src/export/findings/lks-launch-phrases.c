@@ -99,7 +99,15 @@ lks_say_launches (LksWording *self, gboolean is_by_graphs)
       finding->in_host_code / finding->time <= 1)
     lks_say (self, _ ("Of that time, %s is host code in long stretches, which no launch explains."),
              lks_as_time (self, finding->in_host_code));
-  if (finding->launcher != NULL)
+  if (finding->recomputed != NULL)
+    lks_say (self, self->grew ? _ ("They come with activation checkpointing.")
+                              : _ ("They came with activation checkpointing."));
+  else if (finding->factor > 0)
+    lks_say (self,
+             self->grew ? _ ("That is because most of the work runs %s times as often.")
+                        : _ ("That is because most of the work ran %s times as often before."),
+             lks_as_count (self, fmax (finding->factor, 1 / finding->factor)));
+  else if (finding->launcher != NULL)
     lks_say (self, _ ("Launches of %s went from %s to %s."), lks_as_name (self, finding->launcher),
              lks_as_count (self, finding->launched[0]), lks_as_count (self, finding->launched[1]));
   lks_say_generated (self);

@@ -20,6 +20,13 @@
 #define MANY_COLLECTIVES 20
 #define SMALL_MESSAGE 500000
 
+/* Advice in a framework's terms is of no use to it. */
+static gboolean
+is_plain_program (const LksTimeDiff *time)
+{
+  return !lks_time_diff_has_operators (time) && !lks_runs_kernels_of_pytorch (time);
+}
+
 static gboolean
 copies_pageable_memory (const LksFinding *finding, const LksTimeDiff *time)
 {
@@ -70,7 +77,9 @@ advise_on_host (const LksFinding *finding, const LksTimeDiff *time, gboolean is_
   switch (finding->reason)
     {
     case LKS_REASON_ALLOCATION:
-      return _ ("Reuse buffers, and do not empty the allocator’s cache.");
+      return is_plain_program (time)
+                 ? _ ("Allocate once and reuse the buffers, or take them from a pool, as with cudaMallocAsync.")
+                 : _ ("Reuse buffers, and do not empty the allocator’s cache.");
     case LKS_REASON_COMPILATION:
       return _ (
           "Look for what makes it compile again, such as a new shape; TORCH_LOGS=recompiles or JAX_LOG_COMPILES=1 says.");
@@ -208,7 +217,7 @@ advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
 
 /* For the same calls at another speed. Either example may be NULL. */
 static const char *
-advise_on_kernel (const LksFinding *finding)
+advise_on_kernel (const LksFinding *finding, const LksTimeDiff *time)
 {
   const LksEventType *before = finding->work[LKS_BASELINE], *after = finding->work[LKS_CANDIDATE];
 
@@ -232,7 +241,9 @@ advise_on_kernel (const LksFinding *finding)
   if (finding->is_lone_speed)
     return _ (
         "Most other kernels kept their speed, so look at this one’s data and build, and compare its hardware metrics.");
-  if (finding->own_times[LKS_CANDIDATE] > BEYOND_CLOCKS * finding->own_times[LKS_BASELINE])
+  if (finding->own_times[LKS_CANDIDATE] >
+      (is_plain_program (time) ? BEYOND_CLOCKS / 2.0 : BEYOND_CLOCKS) *
+          finding->own_times[LKS_BASELINE])
     return _ (
         "A clock does not explain that much, so look for a change in the kernel’s code or its data.");
   return _ (
@@ -246,13 +257,27 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
     return NULL;
   if (finding->is_unaligned)
     return _ ("Pad that size to a multiple of 64.");
-  if (finding->layouts[0] != LKS_TENSORS_UNKNOWN)
+  if (finding->swap == LKS_SWAP_ATTENTION)
+    return _ (
+        "Use scaled_dot_product_attention, and check whether a mask, a type or a setting keeps it from its fused kernels.");
+  if (finding->layouts[0] != LKS_TENSORS_UNKNOWN || finding->swap == LKS_SWAP_LAYOUT)
     return _ ("Restore the earlier layout, as with memory_format or contiguous().");
   if ((mechanism == LKS_BY_KERNEL_SPEED || mechanism == LKS_BY_REPLACED) &&
       !lks_finding_has (finding, LKS_BY_CALLS) &&
       !lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
     return _ (
         "The device is another one, so try its tuned libraries or an autotuner for this work.");
+  if (is_plain_program (time) && mechanism == LKS_BY_PRECISION)
+    return _ (
+        "If that was not meant, check the types of the data, and of constants and functions in the kernel.");
+  if (is_plain_program (time) && mechanism == LKS_BY_SHAPES)
+    return _ ("If the new size is meant, compare the time per element.");
+  if (is_plain_program (time) && mechanism == LKS_BY_REPLACED &&
+      lks_finding_has (finding, LKS_BY_KERNEL_SPEED))
+    return advise_on_kernel (finding, time);
+  if (is_plain_program (time) && mechanism == LKS_BY_REPLACED &&
+      !lks_finding_has (finding, LKS_BY_CALLS))
+    return _ ("Compare the hardware metrics of the two kernels, or go back to the earlier one.");
   switch (finding->swapped[0] != NULL || finding->picked_kernel != NULL ? LKS_BY_REPLACED
                                                                         : mechanism)
     {
@@ -292,7 +317,7 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
           "Check what chooses the kernel: library versions, back-end switches, memory layout and alignment.");
     default:
       return time->steps[LKS_BASELINE]->has_device
-                 ? advise_on_kernel (finding)
+                 ? advise_on_kernel (finding, time)
                  : _ ("Check the layout and order of its data, and the number of threads.");
     }
 }
@@ -409,6 +434,17 @@ advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is
              : _ ("Keep values on the device, and copy with non_blocking=True from pinned memory.");
 }
 
+static gboolean
+moves_the_same (const LksFinding *finding)
+{
+  return finding->texts[0] != NULL && g_strcmp0 (finding->texts[0], finding->texts[1]) == 0 &&
+         !lks_vocabulary_is_pageable (finding->texts[0]) &&
+         !lks_vocabulary_is_between_devices (finding->texts[0]) &&
+         !lks_finding_has (finding, LKS_BY_OVERLAP) && finding->bytes[0] > 0 &&
+         !lks_counts_differ (finding->bytes, SAME_COUNT) &&
+         !lks_counts_differ (finding->counts, SAME_COUNT);
+}
+
 /* One sentence, or NULL for a gain and for what needs none. */
 const char *
 lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
@@ -444,6 +480,9 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
     return _ (
         "A clock does not explain that much; check whether the slower run shared its device, or had more data than fits into its memory.");
+  if (finding->is_beside_edit)
+    return _ (
+        "That may come with the first finding, since a host runs slower after a wait or other work; else it is the machine.");
   if (mechanism == LKS_BY_UNIFORM)
     return is_alone ||
                    ((time->steps[0]->run->n_repeats == 1 || time->steps[1]->run->n_repeats == 1) &&
@@ -496,6 +535,10 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
         return _ ("That call waits for other ranks, so look for the one that comes to it last.");
       return advise_on_host (finding, time, is_alone);
     case LKS_BY_LAUNCHES:
+      if (finding->recomputed != NULL)
+        return _ ("That trades time for memory, so checkpoint fewer layers if memory allows.");
+      if (finding->factor > 0)
+        return _ ("If that is meant, batch the work or capture it in a graph.");
       if (finding->n_generated[LKS_BASELINE] > finding->n_generated[LKS_CANDIDATE])
         return _ (
             "Check that the model is still compiled; TORCH_LOGS=graph_breaks says where it is not.");
@@ -522,9 +565,16 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
                    : _ ("If that is meant, compare the time per byte.");
       if (finding->is_migration)
         return _ ("Prefetch the data, as with cudaMemPrefetchAsync, or make it on the device.");
+      if (lks_finding_has (finding, LKS_BY_SYNC) && is_plain_program (time))
+        return _ ("Keep the data on the device, or copy it asynchronously from pinned memory.");
       if (lks_finding_has (finding, LKS_BY_SYNC))
         return _ (
             "Keep the data on the device, or copy it with non_blocking=True and pinned memory.");
+      if (finding->subject != NULL && lks_vocabulary_only_fills (finding->subject))
+        return _ ("Do not fill memory that the next kernel overwrites.");
+      if (!is_alone && moves_the_same (finding))
+        return _ (
+            "The same copies take longer, so check what else uses the link, and which memory of the host they use.");
       if (!is_alone &&
           finding->counts[1] / finding->counts[0] >= 2 * finding->bytes[1] / finding->bytes[0] &&
           finding->counts[0] > 0)

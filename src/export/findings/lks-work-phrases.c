@@ -5,6 +5,7 @@
 
 #include "export/findings/lks-wording.h"
 
+#include "base/lks-symbol.h"
 #include "base/lks-text.h"
 #include "compare/summary/lks-work-units.h"
 #include "export/lks-verdict-phrases.h"
@@ -60,7 +61,7 @@ say_launch_parameters (LksWording *self)
                  lks_as_count (self, lks_kernel_count_threads (b)));
       return;
     }
-  if (strcmp (lks_as_name (self, a->name), lks_as_name (self, b->name)) != 0 ||
+  if (!lks_symbol_are_variants (a->name, b->name) ||
       (lks_finding_has (self->finding, LKS_BY_SHAPES) && are_of_two_uses (a, b)))
     return;
   if (a->grid[0] >= 0 && b->grid[0] >= 0 && memcmp (a->grid, b->grid, sizeof a->grid) != 0)
@@ -273,6 +274,22 @@ counts_kernels (const LksFinding *finding)
          work != NULL && work->owner != NULL && !g_str_has_prefix (work->name, work->owner);
 }
 
+static void
+say_swap (LksWording *self)
+{
+  const LksFinding *finding = self->finding;
+
+  if (finding->swap == LKS_SWAP_ATTENTION)
+    lks_say (self, self->grew
+                       ? _ ("Attention is no longer fused, and runs as matmuls and a softmax.")
+                       : _ ("Attention is now fused, in place of matmuls and a softmax."));
+  else if (finding->swap == LKS_SWAP_LAYOUT)
+    lks_say (
+        self,
+        _ ("Converting between NCHW and NHWC went from %s to %s, so the memory layout probably changed, as with channels_last."),
+        lks_as_time (self, finding->converting[0]), lks_as_time (self, finding->converting[1]));
+}
+
 void
 lks_say_work (LksWording *self, LksMechanism mechanism)
 {
@@ -289,12 +306,14 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
         subject, lks_phrase_layout (finding->layouts[0]), lks_phrase_layout (finding->layouts[1]),
         before, after);
   else if (mechanism == LKS_BY_PRECISION)
-    lks_say (self, _ ("Precision: %s went from %s to %s, and the work from %s to %s{ a step}."),
-             finding->grouping == LKS_GROUP_BY_NAME && finding->class != LKS_CLASS_OTHER
-                 ? lks_phrase_class (finding->class)
-                 : subject,
-             lks_as_name (self, finding->texts[0]), lks_as_name (self, finding->texts[1]), before,
-             after);
+    lks_say (
+        self, _ ("Precision: %s went from %s to %s, and the work from %s to %s{ a step}."),
+        finding->grouping == LKS_GROUP_BY_NAME && finding->class != LKS_CLASS_OTHER
+            ? lks_phrase_class (finding->class)
+            : lks_wording_keep (self, g_strndup (subject, subject[0] != '<' ? strcspn (subject, "<")
+                                                                            : strlen (subject))),
+        lks_as_name (self, finding->texts[0]), lks_as_name (self, finding->texts[1]), before,
+        after);
   else if (mechanism == LKS_BY_SHAPES && finding->may_hide_sizes)
     lks_say (
         self,
@@ -382,6 +401,7 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
     lks_say (self, _ ("Speed: %s went from %s to %s{ a step}, with the same calls."), what, before,
              after);
 
+  say_swap (self);
   if (finding->picked_kernel != NULL)
     lks_say (self,
              self->grew ? _ ("Some of those calls now run other kernels, such as %s.")

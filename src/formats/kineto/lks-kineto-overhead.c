@@ -1,6 +1,6 @@
 /* The profiler records when it holds a thread up, to get a buffer or to load code, but not which
- * thread. That is the one with the shortest call around it, or else with the last call to the
- * runtime before it.
+ * thread. That is the one with the shortest call around it, or else with a call to the runtime
+ * right beside it.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -47,24 +47,30 @@ list_holdups (LksReading *reading, GArray *overheads)
   return holdups;
 }
 
-/* The runtime's call is recorded as over before the profiler asks for a buffer to put it in. */
+/* The runtime's call is recorded as over before the profiler asks for a buffer to put it in, and
+ * the driver's as beginning after that. */
 static gboolean
-place_after_call (LksEvent *holdup, GArray *host)
+place_beside_call (LksEvent *holdup, GArray *host)
 {
-  const LksEvent *last = NULL;
+  const LksEvent *beside = NULL;
 
   LKS_FOR_EACH (LksEvent, call, host)
     if (call->type->role == LKS_ROLE_RUNTIME && call->span.end <= holdup->span.start &&
         holdup->span.start - call->span.end <= MIN_OVERHEAD_NS &&
-        (last == NULL || call->span.end > last->span.end))
-      last = call;
-  if (last == NULL)
+        (beside == NULL || call->span.end > beside->span.end))
+      beside = call;
+  LKS_FOR_EACH (LksEvent, call, host)
+    if (beside == NULL && call->type->role == LKS_ROLE_RUNTIME &&
+        call->span.start >= holdup->span.end &&
+        call->span.start - holdup->span.end <= MIN_OVERHEAD_NS)
+      beside = call;
+  if (beside == NULL)
     return FALSE;
   LKS_FOR_EACH (LksEvent, call, host)
-    if (call->track == last->track && call->span.start > holdup->span.start &&
+    if (call->track == beside->track && call->span.start > holdup->span.start &&
         call->span.start < holdup->span.end)
       return FALSE;
-  holdup->track = last->track;
+  holdup->track = beside->track;
   return TRUE;
 }
 
@@ -94,6 +100,6 @@ lks_kineto_place_overheads (LksReading *reading, LksKinetoProcess *process)
           }
     }
   for (guint32 i = 0; i < holdups->len; i++)
-    if (shortest[i] > 0 || (i == 0 && place_after_call (LKS_AT (holdups, LksEvent, 0), host)))
+    if (shortest[i] > 0 || (i == 0 && place_beside_call (LKS_AT (holdups, LksEvent, 0), host)))
       g_array_append_val (host, *LKS_AT (holdups, LksEvent, i));
 }

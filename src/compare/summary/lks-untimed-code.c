@@ -1,0 +1,111 @@
+/* A plain program prepares its data before its first work, and checks or saves the results after
+ * its last. That is not timed, but can be most of its run.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "compare/summary/lks-search.h"
+
+#include "model/lks-shelf.h"
+
+/* Such code has changed by this share of its longer time, by this share of all that is timed, and
+ * by this much. */
+#define OTHER_CODE 0.6
+#define MIN_SHARE_OF_TIMED 0.2
+#define MIN_CHANGE_NS 20000000
+
+typedef struct
+{
+  double opening;
+  double timed;
+  double closing;
+} Phases;
+
+/* The time within @span that lies between two calls to the runtime. */
+static double
+measure_code (const LksRank *rank, LksSpan span)
+{
+  gint64 reach = LKS_UNKNOWN;
+  double code = 0;
+
+  LKS_FOR_EACH (LksEvent, call, rank->host)
+    if (call->type->role == LKS_ROLE_RUNTIME)
+      {
+        gint64 start = MAX (reach, span.start), end = MIN (call->span.start, span.end);
+
+        code += reach != LKS_UNKNOWN && end > start ? (double) (end - start) : 0;
+        reach = MAX (reach, call->span.end);
+      }
+  return code;
+}
+
+/* FALSE if this is no plain program of one rank. */
+static gboolean
+measure_phases (const LksSteps *steps, Phases *phases)
+{
+  g_autoptr (LksRank) rank = NULL;
+  LksSpan span = LKS_SPAN_UNKNOWN;
+
+  if (steps->cut->source < LKS_STEPS_INFERRED || steps->run->ranks->len != 1 ||
+      steps->run->n_repeats > 1 || !steps->has_device)
+    return FALSE;
+  rank = lks_run_open_rank (steps->run, 0);
+  for (guint32 i = 0; i < steps->times->len; i++)
+    lks_span_include (&span, lks_steps_get_rank_step (steps, 0, i)->period);
+  if (lks_rank_runs_operators (rank) || rank->captures->len != 1 || rank->device->len == 0 ||
+      span.start == LKS_UNKNOWN)
+    return FALSE;
+  phases->timed = (double) lks_span_get_length (span);
+  LKS_FOR_EACH (LksEvent, work, rank->device)
+    lks_span_include (&span, work->span);
+  phases->opening =
+      measure_code (rank, (LksSpan){ LKS_UNKNOWN, LKS_AT (rank->device, LksEvent, 0)->span.start });
+  phases->closing = measure_code (rank, (LksSpan){ span.end, G_MAXINT64 });
+  return TRUE;
+}
+
+static gboolean
+measure_both (const LksSearch *self, Phases phases[LKS_N_SIDES])
+{
+  return measure_phases (self->time->steps[0], &phases[0]) &&
+         measure_phases (self->time->steps[1], &phases[1]);
+}
+
+static gboolean
+have_changed (const Phases phases[LKS_N_SIDES], const double times[LKS_N_SIDES])
+{
+  return lks_counts_differ (times, OTHER_CODE) &&
+         fabs (times[1] - times[0]) >=
+             fmax (MIN_CHANGE_NS, MIN_SHARE_OF_TIMED * fmin (phases[0].timed, phases[1].timed));
+}
+
+/* Whether such code explains a @change in warm-up. A side without any may run it before the
+ * capture's first call. */
+gboolean
+lks_search_is_opening_code (const LksSearch *self, double change)
+{
+  Phases phases[LKS_N_SIDES];
+
+  return measure_both (self, phases) &&
+         fmin (phases[0].opening, phases[1].opening) >= MIN_CHANGE_NS &&
+         have_changed (phases, (const double[]){ phases[0].opening, phases[1].opening }) &&
+         fabs (log ((phases[1].opening - phases[0].opening) / change)) <= -log (LKS_HELD_SHARE);
+}
+
+void
+lks_search_closing_code (LksSearch *self)
+{
+  LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
+  Phases phases[LKS_N_SIDES];
+
+  if (!measure_both (self, phases))
+    return;
+  finding.mechanisms[0] = LKS_BY_HOST_CODE;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      finding.amounts[side] = phases[side].closing;
+      finding.times[side] = phases[side].timed;
+    }
+  if (have_changed (phases, finding.amounts))
+    g_array_append_val (self->findings, finding);
+}

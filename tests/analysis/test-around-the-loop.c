@@ -1,0 +1,197 @@
+/* Where a loop without marks ends, and what a program does before and after it, on made-up traces.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/lks-one-stream.h"
+#include "support/lks-trace.h"
+
+static void
+call (Trace *trace, const char *name, int duration)
+{
+  trace->correlation++;
+  add (trace, "cuda_runtime", name, trace->host, trace->host + duration);
+  trace->host += duration + 1;
+}
+
+static void
+copy (Trace *trace, const char *name, int duration)
+{
+  call (trace, "cudaMemcpy", 4);
+  trace->device = MAX (trace->device, trace->host);
+  g_string_append_printf (
+      trace->text,
+      ",\n{'ph':'X','cat':'gpu_memcpy','name':'Memcpy %s','pid':0,'tid':7,'ts':%d,'dur':%d,'args':{'correlation':%d,'bytes':100000}}",
+      name, trace->device, duration, trace->correlation);
+  trace->device += duration;
+}
+
+static void
+write_server (const char *name, int responding)
+{
+  Trace trace = begin ();
+
+  for (int turn = 0; turn < 6; turn++)
+    {
+      int start = trace.host;
+
+      launch (&trace, "aten::embedding", "gather", 500);
+      launch (&trace, "aten::mm", "gemm", 500);
+      add (&trace, "user_annotation", "encode", start - 1, trace.host);
+      launch (&trace, "aten::sum", "reduce", 10);
+      synchronize (&trace);
+      add (&trace, "user_annotation", "respond", trace.host + 1, trace.host + 1 + responding);
+      trace.host += responding + 4;
+    }
+  call (&trace, "cudaFree", 50000);
+  finish (&trace, name);
+}
+
+static void
+test_last_turn_is_whole (void)
+{
+  write_server ("bytes.json", 100);
+  write_server ("text.json", 9100);
+  lks_assert_contains (lks_test_ask ("diff bytes.json text.json"),
+                       "respond went from 100.0 µs to 9.100 ms");
+  g_assert_null (strstr (lks_test_ask ("diff bytes.json text.json"), "cudaFree"));
+}
+
+static void
+write_benchmark (const char *name, gboolean is_fused)
+{
+  Trace trace = begin ();
+
+  for (int turn = 0; turn < 10; turn++)
+    if (is_fused)
+      launch (&trace, "fused_softmax", "softmax_kernel", 150);
+    else
+      {
+        launch (&trace, "aten::exp", "exp_elementwise", 400);
+        launch (&trace, "aten::sum", "reduce", 153);
+        launch (&trace, "aten::div", "div_elementwise", 450);
+      }
+  finish (&trace, name);
+}
+
+static void
+test_short_loop_runs_as_often (void)
+{
+  write_benchmark ("parts.json", FALSE);
+  write_benchmark ("fused.json", TRUE);
+  lks_assert_contains (lks_test_ask ("diff parts.json fused.json"), "steps timed: 10 and 10");
+  lks_assert_contains (lks_test_ask ("diff parts.json fused.json"),
+                       "from 1.003 ms to 150.0 µs a step");
+}
+
+typedef struct
+{
+  int opening;
+  int closing;
+  int more_turns;
+
+  int n_fetches;
+  gboolean copies_grid;
+} Program;
+
+static void
+write_program (const char *name, Program program)
+{
+  Trace trace = begin ();
+
+  call (&trace, "cudaMalloc", 100);
+  trace.host += program.opening;
+  for (int turn = 0; turn < 20 + program.more_turns; turn++)
+    {
+      run_kernel (&trace, "sweep", 64, 900);
+      if (program.copies_grid)
+        copy (&trace, "DtoD (Device -> Device)", 500);
+      run_kernel (&trace, "residual", 64, 100);
+      copy (&trace, "DtoH (Device -> Pageable)", 2);
+      synchronize (&trace);
+    }
+  for (int i = 0; i < program.n_fetches; i++)
+    copy (&trace, "DtoH (Device -> Pageable)", 2);
+  trace.host += program.closing;
+  call (&trace, "cudaFree", 100);
+  finish (&trace, name);
+}
+
+static void
+test_code_after_the_last_work (void)
+{
+  g_autoptr (LksTree) report = NULL;
+
+  write_program ("unchecked.json", (Program){ .closing = 1000 });
+  write_program ("glanced.json", (Program){ .closing = 9000 });
+  write_program ("checked.json", (Program){ .closing = 90000 });
+  report = lks_test_diff_json (lks_test_path ("unchecked.json"), lks_test_path ("checked.json"));
+  lks_assert_at (report, FIRST ("mechanisms/0"), "host-code");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "after the device’s last work");
+  lks_assert_at (report, "summary/verdict", "same");
+  g_assert_null (strstr (lks_test_ask ("diff unchecked.json glanced.json"), "Host code after"));
+}
+
+static void
+test_code_before_the_first_work (void)
+{
+  write_program ("quick.json", (Program){ .opening = 30000 });
+  write_program ("slow.json", (Program){ .opening = 200000 });
+  lks_assert_contains (lks_test_ask ("diff quick.json slow.json"),
+                       "Most of that is the program’s own code");
+}
+
+static void
+test_profilers_start_is_no_warm_up (void)
+{
+  write_steps ("at-once.json", STEPS (200, 200, 201, 200, 199, 200));
+  write_steps ("buffered.json", STEPS (2900, 200, 201, 200, 199, 200));
+  g_assert_null (strstr (lks_test_ask ("diff at-once.json buffered.json"), "Warm-up went"));
+}
+
+static void
+test_more_turns_after_a_long_start (void)
+{
+  write_program ("twenty.json", (Program){ .opening = 8000 });
+  write_program ("thirty.json", (Program){ .opening = 8000, .more_turns = 10 });
+  lks_assert_contains (lks_test_ask ("diff twenty.json thirty.json"), "loop ran 20 → 30 times");
+}
+
+static void
+test_fetching_results_is_no_step (void)
+{
+  write_program ("fetching.json", (Program){ .n_fetches = 3 });
+  write_program ("keeping.json", (Program){ 0 });
+  g_assert_null (strstr (lks_test_ask ("diff keeping.json fetching.json"), "Calls:"));
+}
+
+static void
+test_copy_within_the_device_is_no_sync (void)
+{
+  g_autoptr (LksTree) report = NULL;
+
+  write_program ("swapping.json", (Program){ 0 });
+  write_program ("copying.json", (Program){ .copies_grid = TRUE });
+  report = lks_test_diff_json (lks_test_path ("swapping.json"), lks_test_path ("copying.json"));
+  lks_assert_at (report, FIRST ("mechanisms/0"), "copy");
+  g_assert_null (lks_test_find (report, FIRST ("mechanisms/1")));
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/around-the-loop/last-turn-is-whole", test_last_turn_is_whole);
+  g_test_add_func ("/around-the-loop/short-loop-runs-as-often", test_short_loop_runs_as_often);
+  g_test_add_func ("/around-the-loop/code-after-the-last-work", test_code_after_the_last_work);
+  g_test_add_func ("/around-the-loop/code-before-the-first-work", test_code_before_the_first_work);
+  g_test_add_func ("/around-the-loop/profilers-start-is-no-warm-up",
+                   test_profilers_start_is_no_warm_up);
+  g_test_add_func ("/around-the-loop/more-turns-after-a-long-start",
+                   test_more_turns_after_a_long_start);
+  g_test_add_func ("/around-the-loop/fetching-results-is-no-step",
+                   test_fetching_results_is_no_step);
+  g_test_add_func ("/around-the-loop/copy-within-the-device-is-no-sync",
+                   test_copy_within_the_device_is_no_sync);
+  return g_test_run ();
+}

@@ -1,0 +1,205 @@
+/* Work that gave way to other work in a well-known way, and what only drifted, on made-up traces.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+
+#include "analysis/lks-one-stream.h"
+#include "support/lks-trace.h"
+
+typedef struct
+{
+  const char *op; /* or NULL */
+  const char *kernel;
+  int duration;
+  int grid;
+  int block;
+  const char *shapes;
+} Call;
+
+#define CALLS(...) ((const Call[]){ __VA_ARGS__, { 0 } })
+
+static void
+write_calls (const char *name, const Call *calls)
+{
+  LksTrace trace = lks_trace_begin ();
+
+  for (int step = 0, time = 0; step < 5; step++)
+    {
+      int start = time;
+
+      for (const Call *call = calls; call->kernel != NULL; call++)
+        {
+          if (call->op != NULL)
+            lks_trace_host (&trace, "cpu_op", call->op, time + 1, 8,
+                            call->shapes != NULL ? lks_test_print ("'Input Dims':%s", call->shapes)
+                                                 : "");
+          lks_trace_launch (&trace, "cudaLaunchKernel", time + 2);
+          lks_trace_work (&trace, "kernel", call->kernel, time + 10, call->duration,
+                          lks_test_print ("'stream':7,'grid':[%d,1,1],'block':[%d,1,1]",
+                                          MAX (call->grid, 1), MAX (call->block, 32)));
+          time += 10 + call->duration;
+        }
+      lks_trace_step (&trace, step, start, time - start);
+    }
+  lks_trace_end (&trace, name, 0, 0);
+}
+
+static const char *
+compare (const Call *before, const Call *after)
+{
+  write_calls ("before.json", before);
+  write_calls ("after.json", after);
+  return lks_test_ask ("diff before.json after.json");
+}
+
+static void
+test_type_in_the_name_of_a_hopper_kernel (void)
+{
+  const Call *single =
+      CALLS ({ "aten::mm", "sm90_xmma_gemm_f32f32_tf32f32_f32_nt_n", .duration = 4000 });
+
+  lks_assert_contains (
+      compare (single, CALLS ({ "aten::mm", "nvjet_sm90_tst_256x128_64x4_NNT", .duration = 2000 })),
+      "from tf32 to bfloat16");
+  lks_assert_contains (compare (single, CALLS ({ "aten::mm", "nvjet_sm100_hsh_256x128_64x4_TNT",
+                                                 .duration = 2000 })),
+                       "from tf32 to float16");
+}
+
+static void
+test_attention (void)
+{
+  const Call *fused =
+                 CALLS ({ "aten::_flash_attention_forward", "flash_fwd_kernel", .duration = 500 }),
+             *eager = CALLS ({ "aten::bmm", "gemm", .duration = 1500 },
+                             { "aten::_softmax", "softmax_warp_forward", .duration = 900 }),
+             *loss = CALLS ({ "aten::bmm", "gemm", .duration = 1500 },
+                            { "aten::_log_softmax", "LogSoftMaxForward", .duration = 900 });
+
+  lks_assert_contains (compare (eager, fused), "Attention is now fused");
+  lks_assert_contains (compare (fused, eager), "Use scaled_dot_product_attention");
+  g_assert_null (strstr (compare (loss, fused), "Attention is now fused"));
+}
+
+static void
+test_layout_without_strides (void)
+{
+  lks_assert_contains (compare (CALLS ({ NULL, "nchwToNhwcKernel", .duration = 2000 },
+                                       { NULL, "fprop_nchw", .duration = 3000 }),
+                                CALLS ({ NULL, "fprop_nhwc", .duration = 2500 })),
+                       "Converting between NCHW and NHWC went from 2.000 ms to 0");
+}
+
+static void
+test_other_block_is_no_other_size (void)
+{
+  const Call *small = CALLS ({ NULL, "matmul_kernel", .duration = 5000, 16384, 128 });
+
+  lks_assert_contains (
+      compare (small, CALLS ({ NULL, "matmul_kernel", .duration = 2100, 4096, 256 })),
+      "Speed: matmul_kernel");
+  lks_assert_contains (
+      compare (small, CALLS ({ NULL, "matmul_kernel", .duration = 2100, 8192, 128 })),
+      "Shapes: matmul_kernel");
+}
+
+static void
+test_other_tile_in_a_template (void)
+{
+  lks_assert_contains (
+      compare (
+          CALLS ({ NULL, "void matMul<32>(float const*, float*)", .duration = 1800, 64, 1024 }),
+          CALLS ({ NULL, "void matMul<8>(float const*, float*)", .duration = 3300, 1024, 64 })),
+      "Try it with the earlier size of block");
+}
+
+static void
+test_other_formula_is_no_other_size (void)
+{
+  const Call *broadcast =
+                 CALLS ({ "aten::sub", "sub", .duration = 400, .shapes = "[[40000,1,64]]" },
+                        { "aten::sum", "reduce", .duration = 900, .shapes = "[[40000,64,64]]" }),
+             *product = CALLS ({ "aten::addmm", "gemm", .duration = 40, .shapes = "[[40000,64]]" },
+                               { "aten::sum", "reduce", .duration = 4, .shapes = "[[64,64]]" });
+
+  lks_assert_contains (compare (broadcast, product),
+                       "aten::sum gave way to work such as aten::addmm");
+}
+
+static void
+write_passes (const char *name, int n_passes)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      for (int i = 0; i < 20 * n_passes; i++)
+        launch (&trace, lks_test_print ("aten::op%d", i % 5), lks_test_print ("kernel%d", i % 5),
+                2);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, name);
+}
+
+static void
+test_launches_come_with_passes (void)
+{
+  write_passes ("two.json", 2);
+  write_passes ("three.json", 3);
+  lks_assert_contains (lks_test_ask ("diff two.json three.json"),
+                       "That is because most of the work runs 1.50 times as often");
+}
+
+static void
+write_loader (const char *name, int loading)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 6; step++)
+    {
+      int start = trace.host;
+
+      add (&trace, "user_annotation", "enumerate(DataLoader)#next", start + 1,
+           start + loading + step);
+      trace.host += loading + step + 1;
+      launch (&trace, "aten::mm", "gemm", 1000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, name);
+}
+
+static void
+test_loader_drifts (void)
+{
+  g_autoptr (LksTree) report = NULL;
+
+  write_loader ("once.json", 48000);
+  write_loader ("again.json", 50400);
+  write_loader ("more.json", 56000);
+  report = lks_test_diff_json (lks_test_path ("once.json"), lks_test_path ("again.json"));
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "That may be chance");
+  lks_assert_at (report, FIRST ("time_ns"), "null");
+  lks_assert_contains (lks_test_ask ("diff once.json more.json"),
+                       "Input: the device waits 8.000 ms longer");
+}
+
+int
+main (int argc, char **argv)
+{
+  lks_test_init (&argc, &argv);
+  g_test_add_func ("/swap-findings/type-in-the-name-of-a-hopper-kernel",
+                   test_type_in_the_name_of_a_hopper_kernel);
+  g_test_add_func ("/swap-findings/attention", test_attention);
+  g_test_add_func ("/swap-findings/layout-without-strides", test_layout_without_strides);
+  g_test_add_func ("/swap-findings/other-block-is-no-other-size",
+                   test_other_block_is_no_other_size);
+  g_test_add_func ("/swap-findings/other-tile-in-a-template", test_other_tile_in_a_template);
+  g_test_add_func ("/swap-findings/other-formula-is-no-other-size",
+                   test_other_formula_is_no_other_size);
+  g_test_add_func ("/swap-findings/launches-come-with-passes", test_launches_come_with_passes);
+  g_test_add_func ("/swap-findings/loader-drifts", test_loader_drifts);
+  return g_test_run ();
+}
