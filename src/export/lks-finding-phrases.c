@@ -56,6 +56,11 @@ say_outside_sum (LksWording *self, LksMechanism mechanism)
             ? _ ("The work moved from the processor to a device: %s took %s{ a step} on the processor, and takes %s in kernels.")
             : _ ("The work moved from a device to the processor: %s took %s{ a step} in kernels, and takes %s on the processor."),
         lks_phrase_class (finding->class), before, after);
+  else if (mechanism == LKS_BY_HOST_CODE && self->is_alone)
+    lks_say (
+        self,
+        _ ("Host code after the device’s last work takes %s, which is more than all that is timed."),
+        lks_as_time (self, lks_get_sole (finding->amounts)));
   else if (mechanism == LKS_BY_HOST_CODE)
     lks_say (
         self,
@@ -247,7 +252,9 @@ lks_phrase_finding (const LksResults *results, const LksFinding *finding)
 
   LKS_FOR_EACH_SIDE (side)
     self.has_device |= time->steps[side] != NULL && time->steps[side]->has_device;
-  if (finding->mechanisms[0] == LKS_BY_STALL)
+  if (finding->is_same_stall)
+    lks_say (&self, _ ("This is a part of the same stall."));
+  else if (finding->mechanisms[0] == LKS_BY_STALL)
     say_stall (&self);
 
   switch (finding->kind)

@@ -14,6 +14,9 @@
 /* Kernels after the last step are worth a word from this share of all steps on, and from one. */
 #define MIN_SHARE_AFTERWARDS 0.05
 
+/* Warm-up is given with its time from so many times that of all timed steps. */
+#define MIN_LONG_WARM_UP 2
+
 static gboolean
 is_alone (const LksTimeDiff *time)
 {
@@ -175,6 +178,19 @@ append_afterwards (GString *text, const LksSteps *steps)
       text, _ (" Kernels after the last step, such as %s, take %s and are left out."), name, time);
 }
 
+static void
+append_long_warm_up (GString *text, const LksSteps *steps)
+{
+  double all = lks_steps_count (steps, LKS_STEP_WARMUP, NULL) *
+               lks_steps_get_mean (steps, LKS_STEP_WARMUP, NULL);
+  g_autofree char *time = lks_format_quantity (all, LKS_UNIT_TIME);
+
+  if (lks_steps_count (steps, LKS_STEP_WARMUP, "prefill") == 0 &&
+      all > MIN_LONG_WARM_UP * lks_steps_count (steps, LKS_STEP_STEADY, NULL) *
+                lks_steps_get_mean (steps, LKS_STEP_STEADY, NULL))
+    g_string_append_printf (text, _ (" That warm-up takes %s."), time);
+}
+
 /* Sentences to follow another; empty if every step counts. */
 static char *
 phrase_omissions (const LksSteps *steps)
@@ -218,6 +234,7 @@ phrase_omissions (const LksSteps *steps)
                             ngettext (" %u step of warm-up is left out.",
                                       " %u steps of warm-up are left out.", n_warmup),
                             n_warmup);
+  append_long_warm_up (text, steps);
   if (n_partial > 0)
     g_string_append_printf (text,
                             ngettext (" %u partly recorded step is left out.",

@@ -30,8 +30,9 @@ static const LksNameRule kernel_classes[] = {
   { LKS_CLASS_MATMUL,
     "*gemm*|*gemv*|*matmul*|bmm_*|nvjet*|cijk_*|*_cijk_*|*cutlass*|*xmma*|*splitk*|"
     "*matrix_mul*|*matrixmul*|*mul_mat*|*marlin*|*fused_moe*|triton_tem*|*wvsplit*" },
-  { LKS_CLASS_COPY, "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast|"
-                    "*dynamic?update?slice*|*dynamic?slice*|reshape|reshape.*|k_get_rows*" },
+  { LKS_CLASS_COPY,
+    "*copy*|*memcpy*|*memset*|*transpose*|*transdata*|*concat*|*_cast*|cast|"
+    "*dynamic?update?slice*|*dynamic?slice*|reshape|reshape.*|k_get_rows*|wrapped_convert*" },
   { LKS_CLASS_REDUCTION, "*reduce*|*softmax*|*sort*|*topk*|*scan*|*pool*|"
                          "*nll_loss*|*argmax*|*lpnorm*|*cross_entropy*" },
   { LKS_CLASS_ELEMENTWISE,
@@ -39,7 +40,7 @@ static const LksNameRule kernel_classes[] = {
     "*dequantize*|*act_and_mul*|*rotary*|*rope*|*_add*|*_mul|*_mul_*|*_mul(*|*_mul<*|*_muls*|*_multiply*|"
     "*_sub*|*div*|*fill*|"
     "*zeroslike*|*_neg|*_neg_*|*unary_*op_kernel*|loop_*fusion*|multiply_*fusion*|subtract_*fusion*|"
-    "add_*fusion*|broadcast_*fusion*" },
+    "add_*fusion*|broadcast_*fusion*|wrapped_tanh*|wrapped_exp*|wrapped_sqrt*|wrapped_max*|wrapped_broadcast*" },
 };
 
 /* In lower case. */

@@ -521,3 +521,18 @@ lks_vocabulary_collects_garbage (const char *function)
 {
   return strcmp (function, "<built-in function collect>") == 0;
 }
+
+/* PyTorch's profiler calls a function of the runtime so if that is newer than itself. */
+gboolean
+lks_vocabulary_is_nameless (const char *call)
+{
+  return strcmp (call, "INVALID") == 0;
+}
+
+gboolean
+lks_vocabulary_is_download (const char *copy)
+{
+  return lks_name_rules_apply (
+      &(LksNameRule){ TRUE, "Memcpy DtoH*|MemcpyD2H|*DEVICE_TO_HOST*|*DeviceToHost*" }, 1, copy,
+      FALSE);
+}

@@ -86,6 +86,8 @@ const char *lks_vocabulary_find_step_kind (const char *range);
 int lks_vocabulary_weigh_setting (const char *place);
 gboolean lks_vocabulary_is_pinned (const char *copy);
 gboolean lks_vocabulary_is_upload (const char *copy);
+gboolean lks_vocabulary_is_download (const char *copy);
+gboolean lks_vocabulary_is_nameless (const char *call);
 gboolean lks_vocabulary_stages_upload (const char *call);
 gboolean lks_vocabulary_go_the_same_way (const char *copy, const char *other);
 gboolean lks_vocabulary_only_fills (const char *copy);

@@ -186,6 +186,43 @@ test_loader_drifts (void)
                        "Input: the device waits 8.000 ms longer");
 }
 
+static void
+write_upload (const char *name, int staging)
+{
+  Trace trace = begin ();
+
+  for (int step = 0; step < 5; step++)
+    {
+      int start = trace.host;
+
+      if (staging > 0)
+        {
+          operate (&trace, "Transpose::ExecuteChunk", staging);
+          trace.correlation++;
+          add (&trace, "cuda_runtime", "cuMemcpyHtoDAsync", trace.host, trace.host + 5);
+          trace.host += 6;
+          add (&trace, "gpu_memcpy", "MemcpyH2D", trace.host, (trace.device = trace.host + 1000));
+        }
+      launch (&trace, "dot", "gemm", 3000);
+      synchronize (&trace);
+      mark (&trace, "ProfilerStep#", step, start);
+    }
+  finish (&trace, name);
+}
+
+static void
+test_array_of_the_host (void)
+{
+  g_autoptr (LksTree) report = NULL;
+
+  write_upload ("resident.json", 0);
+  write_upload ("uploaded.json", 9000);
+  report = lks_test_diff_json (lks_test_path ("resident.json"), lks_test_path ("uploaded.json"));
+  lks_assert_at (report, FIRST ("mechanisms/0"), "copy");
+  assert_near (report, FIRST ("time_ns"), 10);
+  lks_assert_contains (lks_test_text_at (report, FIRST ("remedy")), "jax.device_put");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -201,5 +238,6 @@ main (int argc, char **argv)
                    test_other_formula_is_no_other_size);
   g_test_add_func ("/swap-findings/launches-come-with-passes", test_launches_come_with_passes);
   g_test_add_func ("/swap-findings/loader-drifts", test_loader_drifts);
+  g_test_add_func ("/swap-findings/array-of-the-host", test_array_of_the_host);
   return g_test_run ();
 }

@@ -78,7 +78,11 @@ describe_work (const Sweep *self, const LksEvent *work, guint32 call)
       call != LKS_NONE && (lks_meanings_get (self->meanings, get_host_event (self, call)->type) &
                            LKS_MEANS_GRAPH_LAUNCH);
   leaf.work = work->type;
-  leaf.op = op != NULL ? op->type : NULL;
+
+  /* XLA's call that replays a graph is no operator of the kernels in that. */
+  leaf.op = op != NULL && !(leaf.is_replayed && lks_vocabulary_handles_graph (op->type->name))
+                ? op->type
+                : NULL;
   leaf.class = lks_meanings_classify_work (self->meanings, self->rank, work);
   return leaf;
 }

@@ -43,8 +43,9 @@ lks_search_allocation (LksSearch *self)
   for (guint32 i = 0; i < self->time->calls->pairs->len; i++)
     if (changes[i] / change > most)
       most = changes[largest = i] / change;
-  if (self->is_alone || !self->has_device || most >= ONE_PLACE ||
-      lks_search_test (self, claim) == LKS_SIGNAL_NOISE || !lks_search_is_beyond_mood (self, claim))
+  if ((self->is_alone && !lks_time_diff_has_operators (self->time)) || !self->has_device ||
+      most >= ONE_PLACE || lks_search_test (self, claim) == LKS_SIGNAL_NOISE ||
+      !lks_search_is_beyond_mood (self, claim))
     return;
   finding = lks_search_add (self, LKS_FINDING_IDLE, LKS_BY_HOST_CODE, claim);
   finding->is_allocation = TRUE;

@@ -154,6 +154,7 @@ typedef struct
   gboolean spans_layers;      /* its common call, or else its call, stands for all of its numbers */
   gboolean is_autograd; /* it is the cost of recording the operators in @counts for autograd */
   gboolean is_mostly_one_step; /* of several, although it is no stall */
+  gboolean is_same_stall;      /* as that of an earlier finding */
   gboolean may_be_chance;      /* its steps are few, and one goes against it */
   gboolean is_of_casts;        /* most of its calls convert tensors */
   gboolean is_wait_hidden;     /* much of the wait for its ranks shows as transfers or idling */

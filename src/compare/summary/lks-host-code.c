@@ -17,6 +17,9 @@
 /* An operator does so by up to this share of a step. */
 #define SLIGHT_SHARE_OF_STEP 0.05
 
+/* Code is large from this share of a step on. */
+#define LARGE_SHARE_OF_STEP 0.2
+
 /* Work offsets idle time if it changed the other way by this share of it. */
 #define MIN_OFFSET 0.7
 
@@ -116,6 +119,20 @@ suspect_whole_call (const LksSearch *self, const double *changes, guint32 call)
                     own[0] + own[1], 0 };
 }
 
+/* Those whose cost a suspect in one run may be. A large one has only its own to plead, unless it
+ * waits for the backward pass and launches through that. */
+static double
+count_launches_for (const LksSearch *self, Suspect suspect)
+{
+  const LksCallTotals *totals = get_pair (self, suspect.call)->totals;
+
+  if (fabs (suspect.change) < LARGE_SHARE_OF_STEP * self->step ||
+      totals[0].lent + totals[1].lent > 0 ||
+      lks_call_pair_get_latest (get_pair (self, suspect.call))->is_in_operator)
+    totals = get_pair (self, LKS_ROOT_CALL)->totals;
+  return totals[0].n_launches + totals[1].n_launches;
+}
+
 /* Host code that comes and goes with launches is their cost, and not a cause of its own. */
 static gboolean
 goes_with_launches (const LksSearch *self, Suspect suspect)
@@ -125,7 +142,7 @@ goes_with_launches (const LksSearch *self, Suspect suspect)
   get_launches (self, launches);
   if (self->is_alone)
     return suspect.is_own &&
-           fabs (suspect.change) <= (launches[0] + launches[1]) * MAX_LAUNCH_COST_NS / 2;
+           fabs (suspect.change) <= count_launches_for (self, suspect) * MAX_LAUNCH_COST_NS / 2;
   if (suspect.call == LKS_ROOT_CALL && lks_search_can_syncs_explain (self, suspect.change))
     return TRUE;
   return (launches[1] - launches[0]) * MAX_LAUNCH_COST_NS / suspect.change >= 1;

@@ -345,6 +345,21 @@ put_stall_second (LksSearch *self)
 }
 
 static void
+note_same_stall (LksSearch *self)
+{
+  LKS_FOR_EACH (LksFinding, finding, self->findings)
+    for (const LksFinding *earlier = LKS_AT (self->findings, LksFinding, 0); earlier < finding;
+         earlier++)
+      {
+        LksSide side = lks_search_get_longer_side (self, finding->time);
+
+        finding->is_same_stall |=
+            finding->mechanisms[0] == LKS_BY_STALL && earlier->mechanisms[0] == LKS_BY_STALL &&
+            earlier->time * finding->time > 0 && earlier->steps[side] == finding->steps[side];
+      }
+}
+
+static void
 finding_clear (gpointer data)
 {
   g_clear_pointer (&((LksFinding *) data)->ranks, g_array_unref);
@@ -394,8 +409,12 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
                        self);
   if (!self->is_alone && self->findings->len > 1)
     put_stall_second (self);
+  note_same_stall (self);
   if (self->is_alone)
-    return;
+    {
+      lks_search_long_closing_code (self);
+      return;
+    }
   lks_search_note_anomaly_detection (self);
   lks_search_note_swaps (self);
 }

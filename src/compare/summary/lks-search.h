@@ -103,6 +103,7 @@ void lks_search_first_calls (LksSearch *self);
 void lks_search_warm_up (LksSearch *self);
 void lks_search_length_of_loop (LksSearch *self);
 void lks_search_closing_code (LksSearch *self);
+void lks_search_long_closing_code (LksSearch *self);
 gboolean lks_search_is_opening_code (const LksSearch *self, double change);
 void lks_search_diagnose_work (LksSearch *self);
 void lks_search_other_collectives (LksSearch *self);

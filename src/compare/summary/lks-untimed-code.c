@@ -109,3 +109,20 @@ lks_search_closing_code (LksSearch *self)
   if (have_changed (phases, finding.amounts))
     g_array_append_val (self->findings, finding);
 }
+
+/* Of one run, where that code takes longer than all that is timed. */
+void
+lks_search_long_closing_code (LksSearch *self)
+{
+  LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
+  LksSide side = lks_search_get_longer_side (self, 0);
+  Phases phases;
+
+  if (!measure_phases (self->time->steps[side], &phases) ||
+      phases.closing < fmax (MIN_CHANGE_NS, phases.timed))
+    return;
+  finding.mechanisms[0] = LKS_BY_HOST_CODE;
+  finding.amounts[side] = phases.closing;
+  finding.amounts[LKS_OTHER_SIDE (side)] = 0;
+  g_array_append_val (self->findings, finding);
+}

@@ -117,7 +117,8 @@ lks_posting_get_reason (const LksPosting *self, const LksTimeDiff *time)
     return LKS_REASON_SYNC;
   if (meaning & LKS_MEANS_ALLOCATION)
     return LKS_REASON_ALLOCATION;
-  return is_runtime || (call->is_in_operator && !computes_on_host (self, time, call))
+  return is_runtime || lks_vocabulary_stages_upload (call->name) ||
+                 (call->is_in_operator && !computes_on_host (self, time, call))
              ? LKS_REASON_LAUNCHING
              : LKS_REASON_HOST_CODE;
 }

@@ -14,6 +14,9 @@
 /* A device with a full queue idles for up to this long between two kernels. */
 #define MAX_KERNEL_GAP_NS 5000
 
+/* Going to another engine and back takes it so many times as long. */
+#define GAPS_OF_COPY 3
+
 /* A sync returns within this time of the work that it waits for. */
 #define MAX_RETURN_NS 1000000
 
@@ -94,7 +97,9 @@ lks_finding_is_between_kernels (const LksFinding *finding, const LksTimeDiff *ti
   double n_kernels = 0;
 
   LKS_FOR_EACH (LksPosting, posting, time->postings)
-    n_kernels += posting->leaf->part != LKS_TIME_IDLE ? posting->leaf->count : 0;
+    n_kernels += posting->leaf->part == LKS_TIME_COPIES ? GAPS_OF_COPY * posting->leaf->count
+                 : posting->leaf->part != LKS_TIME_IDLE ? posting->leaf->count
+                                                        : 0;
   return finding->reason == LKS_REASON_LATENCY && lks_time_diff_is_alone (time) &&
          finding->time <= n_kernels * MAX_KERNEL_GAP_NS;
 }
@@ -265,7 +270,7 @@ say_unnamed_code (LksWording *self)
   else
     lks_say (self, _ ("Host code: code that the trace does not name went from %s to %s{ a step}."),
              lks_as_time (self, finding->amounts[0]), lks_as_time (self, finding->amounts[1]));
-  if (finding->work[0] != NULL)
+  if (finding->work[0] != NULL && !lks_vocabulary_is_nameless (finding->work[0]->name))
     lks_say (self, _ ("It runs just before %s."), lks_as_name (self, finding->work[0]->name));
   if (has_runtime && self->is_alone)
     lks_say (self, _ ("With its calls to the runtime, it is %s."),
@@ -280,6 +285,13 @@ lks_say_allocation (LksWording *self)
 {
   const LksFinding *finding = self->finding;
 
+  if (self->is_alone)
+    {
+      lks_say (self,
+               _ ("Allocation: the device waits %s{ a step} for memory to be allocated and freed."),
+               lks_as_time (self, finding->time));
+      return;
+    }
   lks_say (
       self,
       _ ("Allocation: the device’s wait for memory to be allocated and freed went from %s to %s{ a step}."),

@@ -16,6 +16,9 @@
 /* Fewer launches leave nothing to fuse. */
 #define MIN_LAUNCHES_TO_FUSE 3
 
+/* A smaller copy costs its call, whatever its memory. */
+#define SMALL_COPY 16384
+
 /* So many collectives a step, of fewer bytes than this each, cost mostly their latency. */
 #define MANY_COLLECTIVES 20
 #define SMALL_MESSAGE 500000
@@ -68,6 +71,7 @@ is_framework_overhead (const LksFinding *finding, const LksTimeDiff *time)
                    .n_launches >= MIN_LAUNCHES_TO_FUSE) ||
           (time->steps[time->steps[LKS_CANDIDATE] != NULL]->has_device &&
            lks_vocabulary_is_xla_program (call->name)) ||
+          2 * call->lent > call->host || lks_vocabulary_handles_graph (call->name) ||
           ((call->meaning & LKS_MEANS_FRAMEWORK) && g_str_has_suffix (call->name, ": backward")));
 }
 
@@ -413,6 +417,24 @@ are_syncs_of_masks (const LksFinding *finding, const LksTimeDiff *time, gboolean
          LKS_HELD_SHARE;
 }
 
+/* Whether more of them come with copies to the host than from its pageable memory. */
+static gboolean
+are_syncs_of_results (const LksTimeDiff *time, gboolean is_alone)
+{
+  double lead = 0;
+
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    if (posting->leaf->part == LKS_TIME_COPIES)
+      {
+        const char *name = posting->leaf->work->name;
+
+        lead += (is_alone || posting->side == LKS_CANDIDATE ? 1 : -1) * posting->leaf->count *
+                (lks_vocabulary_is_download (name) -
+                 (lks_vocabulary_is_upload (name) && lks_vocabulary_is_pageable (name)));
+      }
+  return lead > 0;
+}
+
 static const char *
 advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is_alone)
 {
@@ -429,9 +451,21 @@ advise_on_syncs (const LksFinding *finding, const LksTimeDiff *time, gboolean is
   if (are_syncs_explicit (time, is_alone) && !lks_finding_has (finding, LKS_BY_COPY))
     return _ (
         "Drop calls that only wait, such as torch.cuda.synchronize(), so that the host can launch ahead.");
-  return finding->subject != NULL && lks_vocabulary_reads_value (finding->subject)
-             ? _ ("Keep values on the device: do not branch on a tensor, and read one back only every few steps.")
+  if (finding->subject != NULL && lks_vocabulary_reads_value (finding->subject))
+    return _ (
+        "Keep values on the device: do not branch on a tensor, and read one back only every few steps.");
+  return are_syncs_of_results (time, is_alone)
+             ? _ ("They read results back, so do that less often, or launch the next work before it.")
              : _ ("Keep values on the device, and copy with non_blocking=True from pinned memory.");
+}
+
+static gboolean
+stages_uploads (const LksTimeDiff *time, LksSide side)
+{
+  LKS_FOR_EACH (LksCall, call, time->ledgers[side]->calls->calls)
+    if (call->count > 0 && lks_vocabulary_stages_upload (call->name))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -454,7 +488,7 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
   gboolean is_alone = time->steps[0] == NULL || time->steps[1] == NULL;
   LksSide side = time->steps[LKS_CANDIDATE] != NULL ? LKS_CANDIDATE : LKS_BASELINE;
 
-  if (finding->is_lead)
+  if (finding->is_lead || finding->is_same_stall)
     return NULL;
   if (finding->may_hide_sizes && lks_time_diff_has_processor_as_device (time) &&
       (mechanism == LKS_BY_SHAPES || mechanism == LKS_BY_KERNEL_SPEED ||
@@ -545,7 +579,10 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       if (lks_finding_has (finding, LKS_BY_COPY))
         return _ ("Copy less often and in larger pieces, or keep the data on the device.");
       if (is_alone && lks_get_sole (finding->counts) < MIN_LAUNCHES_TO_FUSE)
-        return NULL;
+        return lks_get_sole (finding->amounts) == 0 && is_plain_program (time) &&
+                       !lks_time_diff_is_whole (time)
+                   ? _ ("Capture many turns of the loop in one graph.")
+                   : NULL;
       if (lks_time_diff_has_processor_as_device (time))
         return _ ("Put more of the work into one call of jit, and a loop into scan.");
       if (is_alone && lks_get_sole (finding->amounts) >= 1)
@@ -570,6 +607,11 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       if (lks_finding_has (finding, LKS_BY_SYNC))
         return _ (
             "Keep the data on the device, or copy it with non_blocking=True and pinned memory.");
+      if (finding->bytes[side] < SMALL_COPY * finding->counts[side] &&
+          finding->texts[side] != NULL && !lks_vocabulary_only_fills (finding->texts[side]))
+        return _ ("Copy less often and in larger pieces, or keep the data on the device.");
+      if (stages_uploads (time, side))
+        return _ ("Put the data on the device once or ahead of time, as with jax.device_put.");
       if (finding->subject != NULL && lks_vocabulary_only_fills (finding->subject))
         return _ ("Do not fill memory that the next kernel overwrites.");
       if (!is_alone && moves_the_same (finding))
