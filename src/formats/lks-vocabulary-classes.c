@@ -156,3 +156,11 @@ lks_vocabulary_converts_layout (const char *kernel)
 {
   return strstr (kernel, "nchwToNhwc") != NULL || strstr (kernel, "nhwcToNchw") != NULL;
 }
+
+/* From Hopper on, a library's kernel has one block for each processor, whatever its input. */
+gboolean
+lks_vocabulary_is_persistent (const char *kernel)
+{
+  return lks_name_rules_apply (&(LksNameRule){ TRUE, "nvjet*|cudnn_generated_*|sm90_xmma_*" }, 1,
+                               kernel, FALSE);
+}

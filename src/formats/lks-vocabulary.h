@@ -78,6 +78,7 @@ LksClass lks_vocabulary_classify_kernel (const char *name);
 LksClass lks_vocabulary_classify_operator (const char *name);
 gboolean lks_vocabulary_begins_backward_pass (const char *name);
 gboolean lks_class_is_heavy (LksClass class);
+gboolean lks_vocabulary_is_persistent (const char *kernel);
 gboolean lks_vocabulary_is_softmax (const char *kernel);
 gboolean lks_vocabulary_converts_layout (const char *kernel);
 LksClass lks_vocabulary_classify_range (const char *name);

@@ -179,6 +179,48 @@ test_copy_within_the_device_is_no_sync (void)
   g_assert_null (lks_test_find (report, FIRST ("mechanisms/1")));
 }
 
+/* The capture begins with the first launch, and ends with the last. */
+static void
+write_unnamed (const char *name, int pause, gboolean reads_back)
+{
+  Trace trace = begin ();
+
+  for (int turn = 0; turn < 6; turn++)
+    {
+      copy (&trace, "HtoD (Pinned -> Device)", 10);
+      run_kernel (&trace, "sgemm", 64, 3000 + turn);
+      run_kernel (&trace, "relu", 64, 1000);
+      if (reads_back)
+        {
+          copy (&trace, "DtoH (Device -> Pageable)", 10);
+          synchronize (&trace);
+        }
+      synchronize (&trace);
+      trace.host += pause;
+    }
+  finish (&trace, name);
+}
+
+static void
+test_edge_lacks_its_pause (void)
+{
+  write_unnamed ("fed.json", 100, FALSE);
+  write_unnamed ("starved.json", 9100, FALSE);
+  lks_assert_contains (lks_test_ask ("diff fed.json starved.json"), "Slower by 9.0");
+  lks_assert_contains (lks_test_ask ("diff fed.json starved.json"), "Input, probably");
+}
+
+static void
+test_code_on_results_is_no_loader_and_no_sync (void)
+{
+  g_autoptr (LksTree) report = NULL;
+
+  write_unnamed ("training.json", 4000, FALSE);
+  write_unnamed ("scoring.json", 7000, TRUE);
+  report = lks_test_diff_json (lks_test_path ("training.json"), lks_test_path ("scoring.json"));
+  lks_assert_at (report, FIRST ("mechanisms/0"), "host-code");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -195,5 +237,8 @@ main (int argc, char **argv)
                    test_fetching_results_is_no_step);
   g_test_add_func ("/around-the-loop/copy-within-the-device-is-no-sync",
                    test_copy_within_the_device_is_no_sync);
+  g_test_add_func ("/around-the-loop/edge-lacks-its-pause", test_edge_lacks_its_pause);
+  g_test_add_func ("/around-the-loop/code-on-results-is-no-loader-and-no-sync",
+                   test_code_on_results_is_no_loader_and_no_sync);
   return g_test_run ();
 }

@@ -127,6 +127,48 @@ test_other_formula_is_no_other_size (void)
 }
 
 static void
+test_grid_hides_the_size (void)
+{
+  const Call *wide = CALLS ({ "aten::mm", "nvjet_sm90_tst_320x128_64x3_TNT", 1400, .grid = 132 }),
+             *narrow = CALLS ({ "aten::mm", "nvjet_sm90_tst_256x8_64x6_TNT", 50, .grid = 126 }),
+             *tuned = CALLS ({ "aten::mm", "nvjet_sm90_tst_256x128_64x4_TNT", 1100, .grid = 132 });
+
+  lks_assert_contains (compare (wide, narrow), "Shapes: aten::mm");
+  lks_assert_contains (compare (wide, narrow), "Its grid shows no size");
+  lks_assert_contains (compare (wide, tuned), "Other kernels: aten::mm");
+}
+
+static void
+write_tokens (const char *name, int n_tokens)
+{
+  write_calls (name,
+               CALLS ({ "aten::mm", "nvjet_sm90_tst_256x128_64x4_TNT", 4 * n_tokens, .grid = 132 },
+                      { "aten::add", "add", n_tokens, .grid = n_tokens },
+                      { "aten::mul", "mul", n_tokens, .grid = n_tokens },
+                      { "aten::sum", "reduce", n_tokens, .grid = n_tokens }));
+}
+
+static void
+test_small_kernels_show_the_size (void)
+{
+  write_tokens ("fewer.json", 1000);
+  write_tokens ("more.json", 1130);
+  lks_assert_contains (lks_test_ask ("diff fewer.json more.json"),
+                       "Shapes: the work runs on other sizes, and went from 7.000 ms to 7.910 ms");
+}
+
+static void
+test_what_came_is_of_a_class_that_shrank (void)
+{
+  const Call *parts =
+      CALLS ({ NULL, "reduce_max", .duration = 100 }, { NULL, "exp_elementwise", .duration = 300 },
+             { NULL, "reduce_sum", .duration = 100 }, { NULL, "div_elementwise", .duration = 400 });
+
+  lks_assert_contains (compare (parts, CALLS ({ NULL, "softmax_kernel", .duration = 170 })),
+                       "div_elementwise gave way to work such as softmax_kernel");
+}
+
+static void
 write_passes (const char *name, int n_passes)
 {
   Trace trace = begin ();
@@ -239,5 +281,9 @@ main (int argc, char **argv)
   g_test_add_func ("/swap-findings/launches-come-with-passes", test_launches_come_with_passes);
   g_test_add_func ("/swap-findings/loader-drifts", test_loader_drifts);
   g_test_add_func ("/swap-findings/array-of-the-host", test_array_of_the_host);
+  g_test_add_func ("/swap-findings/grid-hides-the-size", test_grid_hides_the_size);
+  g_test_add_func ("/swap-findings/small-kernels-show-the-size", test_small_kernels_show_the_size);
+  g_test_add_func ("/swap-findings/what-came-is-of-a-class-that-shrank",
+                   test_what_came_is_of_a_class_that_shrank);
   return g_test_run ();
 }

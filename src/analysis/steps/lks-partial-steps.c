@@ -65,6 +65,32 @@ end_with_loop (const LksSteps *self, LksStepTally *tallies)
     tallies[i].state = LKS_STEP_PARTIAL;
 }
 
+/* N turns of a loop have only N - 1 pauses between them. If the host's code there was not recorded,
+ * the step at one edge lacks it, and is shorter than any other. Among several ranks, it is also
+ * short on one that began late. */
+static gboolean
+lacks_pause (const LksSteps *self, guint32 index, const LksStepTally *tallies, guint32 step)
+{
+
+  gint64 shortest = G_MAXINT64,
+         own = lks_span_get_length (lks_steps_get_rank_step (self, index, step)->period);
+  guint n_others = 0;
+
+  if (self->cut->source != LKS_STEPS_INFERRED || !self->has_device || self->run->ranks->len > 1 ||
+      tallies[step].is_first == tallies[step].is_last)
+    return FALSE;
+  for (guint32 i = 0; i < self->times->len; i++)
+    if (i != step && !tallies[i].is_first && tallies[i].state == LKS_STEP_STEADY &&
+        tallies[i].n_pieces > 0)
+      {
+        shortest =
+            MIN (shortest, lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period));
+
+        n_others++;
+      }
+  return n_others >= MIN_OTHER_STEPS && (double) own < MIN_WHOLE_SHARE * (double) shortest;
+}
+
 /* Only steps between others are sure to be whole, so those at the edges are held against them. */
 static void
 find_cut_edges (const LksSteps *self, guint32 index, LksStepTally *tallies)
@@ -84,6 +110,7 @@ find_cut_edges (const LksSteps *self, guint32 index, LksStepTally *tallies)
                                             : (1 - MIN_WHOLE_SHARE) * most;
 
       if (lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period) <= 0 ||
+          lacks_pause (self, index, tallies, i) ||
           (tallies[i].is_first && is_shortened_by_backlog (self, index, tallies, i)) ||
           (tallies[i].is_first != tallies[i].is_last && tallies[i].n_pieces < needed &&
            (tallies[i].is_last || self->cut->source != LKS_STEPS_BY_MARKS ||

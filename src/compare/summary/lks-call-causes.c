@@ -475,8 +475,9 @@ search_calls (LksSearch *self)
     }
   else if (!is_replaced ||
            (!self->has_device && (is_called_by_both (units[0]) || is_called_by_both (units[1]))))
-    is_replaced |=
-        find_swapped_operators (self, claim, swapped) || find_rewritten_code (self, claim, swapped);
+    is_replaced |= find_swapped_operators (self, claim, swapped) ||
+                   find_rewritten_code (self, claim, swapped) ||
+                   lks_search_find_swapped_kernels (self, claim, swapped);
 
   /* A larger model also gets other kernels, which is not the news. */
   is_replaced = is_replaced && !is_repeated;

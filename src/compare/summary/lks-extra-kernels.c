@@ -70,3 +70,32 @@ lks_search_notice_extra_kernels (const LksSearch *self, GPtrArray *units)
             (form->mechanism == LKS_BY_SHAPES && !form->is_by_shapes))
           form->mechanism = LKS_BY_REPLACED;
 }
+
+/* Without operators, the kernels that only one side runs are one unit for each class, and what came
+ * can hide in one that shrank. Gives the names of the costliest that went and came. */
+gboolean
+lks_search_find_swapped_kernels (const LksSearch *self,
+                                 LksClaim *claim,
+                                 const char *names[LKS_N_SIDES])
+{
+  const LksLeaf *costliest[LKS_N_SIDES] = { NULL };
+  double change = fabs (lks_search_get_change (self, claim)), lone[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH (guint32, index, claim)
+    {
+      const LksPosting *posting = lks_search_get (self, *index);
+      const LksWorkUnit *unit = lks_search_find_unit (self, *index);
+
+      if (unit->is_operator || strcmp (unit->name, posting->leaf->work->name) == 0)
+        continue;
+      lone[posting->side] += posting->leaf->time;
+      if (costliest[posting->side] == NULL || posting->leaf->time > costliest[posting->side]->time)
+        costliest[posting->side] = posting->leaf;
+    }
+  if (costliest[0] == NULL || costliest[1] == NULL || fmin (lone[0], lone[1]) < TRIFLE * change ||
+      fmax (lone[0], lone[1]) < SUBJECT_SHARE * change)
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    names[side] = costliest[side]->work->name;
+  return TRUE;
+}

@@ -11,7 +11,9 @@
 /* The same code on the same host changes by up to this factor from run to run. */
 #define MAX_DRIFT 1.05
 
-/* The same calls to the runtime do so by up to this one. */
+/* Code and its launches together do so by up to the first of these, and launches alone by up to the
+ * second. */
+#define MAX_DRIFT_WITH_LAUNCHES 1.5
 #define MAX_DRIFT_OF_LAUNCHES 2
 
 /* An operator does so by up to this share of a step. */
@@ -143,7 +145,8 @@ goes_with_launches (const LksSearch *self, Suspect suspect)
   if (self->is_alone)
     return suspect.is_own &&
            fabs (suspect.change) <= count_launches_for (self, suspect) * MAX_LAUNCH_COST_NS / 2;
-  if (suspect.call == LKS_ROOT_CALL && lks_search_can_syncs_explain (self, suspect.change))
+  if (suspect.call == LKS_ROOT_CALL && lks_search_can_syncs_explain (self, suspect.change) &&
+      !lks_search_has_other_unnamed_code (self, suspect.change))
     return TRUE;
   return (launches[1] - launches[0]) * MAX_LAUNCH_COST_NS / suspect.change >= 1;
 }
@@ -239,7 +242,7 @@ lks_search_goes_with_bare_launches (const LksSearch *self, const double held[LKS
   launching = lks_search_select (self, is_launching, NULL);
   lks_search_add_up (self, launching, times);
   return fmin (times[0], times[1]) > 0 && log (times[1] / times[0]) / all >= MIN_OFFSET &&
-         (fabs (all) < log (MIN_STANDING_OUT) ||
+         (fabs (all) < log (MAX_DRIFT_WITH_LAUNCHES) ||
           (times[1] - times[0]) / (held[1] - held[0]) >= MIN_INNER_SHARE);
 }
 

@@ -51,6 +51,7 @@ gboolean lks_search_is_idle_between_launches (const LksSearch *self,
                                               guint32 index,
                                               gconstpointer has_unnamed);
 gboolean lks_search_is_unnamed_code_exposed (const LksSearch *self, double change);
+gboolean lks_search_has_other_unnamed_code (const LksSearch *self, double change);
 gboolean lks_search_do_launches_block (const LksSearch *self, LksSide side);
 void lks_search_blocking_launches (LksSearch *self);
 void lks_search_syncs (LksSearch *self);

@@ -13,6 +13,9 @@
 /* One that changed by this share of its longer time has doubled or halved. */
 #define OTHER_LOADER 0.5
 
+/* The results that are read back have changed from this share on. */
+#define OTHER_DOWNLOADS 0.4
+
 /* Waits that are so many times the longest of the other side are not its usual bursts. */
 #define STALL_FACTOR 20
 
@@ -90,6 +93,20 @@ measure_wait_for_uploads (const LksSearch *self, LksSide side)
   return wait;
 }
 
+/* Code that came with more results from the device works on those. */
+static gboolean
+comes_with_downloads (const LksSearch *self, double change)
+{
+  double bytes[LKS_N_SIDES] = { 0 };
+
+  LKS_FOR_EACH (LksPosting, posting, self->time->postings)
+    if (posting->leaf->part == LKS_TIME_COPIES &&
+        lks_vocabulary_is_download (posting->leaf->work->name))
+      bytes[posting->side] += posting->leaf->count * (double) MAX (posting->leaf->work->bytes, 0);
+  return !self->is_alone && lks_counts_differ (bytes, OTHER_DOWNLOADS) &&
+         copysign (1, change) * (bytes[1] - bytes[0]) >= MIN_BATCH_BYTES;
+}
+
 /* Nsight Systems shows no loader unless the program puts a range around it. But code that keeps a
  * model's device waiting once a step, and ends by uploading data, is most likely one. */
 gboolean
@@ -98,7 +115,7 @@ lks_search_is_unnamed_loader (const LksSearch *self, double change)
   double loader[LKS_N_SIDES];
 
   lks_search_measure_loader (self, loader);
-  return loader[0] + loader[1] == 0 &&
+  return loader[0] + loader[1] == 0 && !comes_with_downloads (self, change) &&
          get_host_change (self,
                           (const double[]){ measure_wait_for_uploads (self, LKS_BASELINE),
                                             measure_wait_for_uploads (self, LKS_CANDIDATE) }) /

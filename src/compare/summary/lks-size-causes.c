@@ -13,6 +13,7 @@
 
 /* A change of types or shapes that reaches this share of the work explains the rest of it too. */
 #define PERVASIVE_PRECISION 0.3
+#define PERVASIVE_TF32 0.2
 #define PERVASIVE_SHAPES 0.15
 
 /* Kernels for another size can come in another number, but not in one that differs by this share.
@@ -81,6 +82,24 @@ have_products_other_types (const LksSearch *self)
          get_share_of_work (self, changed, fmin) >= TRIFLE;
 }
 
+/* Without tf32, a library takes kernels that have nothing in common with the earlier ones. */
+static gboolean
+has_lost_tf32 (const LksSearch *self, LksClaim *witnesses)
+{
+  g_autoptr (LksClaim) all = lks_search_select_work (self, ~0U, -1);
+  double in_tf32[LKS_N_SIDES] = { 0 }, whole[LKS_N_SIDES],
+         change = lks_search_get_change (self, witnesses);
+  LksSide slower = lks_search_get_longer_side (self, change), faster = LKS_OTHER_SIDE (slower);
+
+  if (fabs (change) < self->least)
+    return FALSE;
+  lks_search_add_up (self, all, whole);
+  LKS_FOR_EACH (guint32, index, all)
+    if (g_strcmp0 (lks_leaf_get_data_type (lks_search_get (self, *index)->leaf), "tf32") == 0)
+      in_tf32[lks_search_get (self, *index)->side] += lks_search_get (self, *index)->leaf->time;
+  return in_tf32[slower] == 0 && in_tf32[faster] >= PERVASIVE_TF32 * whole[faster];
+}
+
 /* Another type brings casts and other kernels with it. Another device does so by itself. */
 static gboolean
 is_precision_pervasive (const LksSearch *self, LksClaim *witnesses)
@@ -88,7 +107,7 @@ is_precision_pervasive (const LksSearch *self, LksClaim *witnesses)
   return lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
          (get_share_of_work (self, witnesses, fmin) >= PERVASIVE_PRECISION ||
           get_share_of_work (self, witnesses, fmax) >= 1 - PERVASIVE_PRECISION ||
-          have_products_other_types (self));
+          have_products_other_types (self) || has_lost_tf32 (self, witnesses));
 }
 
 /* Casts come with another type, and are a poor example of it unless there is no other. */
@@ -199,6 +218,27 @@ are_sizes_pervasive (const LksSearch *self, LksClaim *witnesses)
            fmax (part[0] / whole[0], part[1] / whole[1]) >= SUBJECT_SHARE));
 }
 
+/* Whether most of the change in @others is in kernels whose grids show no size, and several other
+ * kernels show one. */
+static gboolean
+are_sizes_hidden (const LksSearch *self, LksClaim *witnesses, LksClaim *others)
+{
+  g_autoptr (GHashTable) units = g_hash_table_new (NULL, NULL);
+  double part[LKS_N_SIDES], hidden = 0;
+
+  lks_search_add_up (self, witnesses, part);
+  LKS_FOR_EACH (guint32, index, witnesses)
+    g_hash_table_add (units, (gpointer) lks_search_find_unit (self, *index));
+  LKS_FOR_EACH (guint32, index, others)
+    if (!self->forms[*index]->is_by_shapes &&
+        lks_vocabulary_is_persistent (lks_search_get (self, *index)->leaf->work->name))
+      hidden += lks_search_weigh (self, *index);
+  return g_hash_table_size (units) >= MIN_AGREEING_OPERATORS &&
+         lks_counts_differ (part, PERVASIVE_SHAPES / 2) &&
+         get_share_of_work (self, witnesses, fmax) >= PERVASIVE_SHAPES &&
+         hidden / lks_search_get_change (self, others) >= SUBJECT_SHARE;
+}
+
 /* Of the size that @rest follows. Those before a tensor's last two count its matrices. */
 static gboolean
 is_of_matrix (const char *rest)
@@ -254,7 +294,7 @@ lks_search_shapes (LksSearch *self)
       lks_search_select_work (self, BIT (REPLACED) | BIT (KERNEL_SPEED) | BIT (CALLS), -1);
   LksFinding *finding;
 
-  if (are_sizes_pervasive (self, witnesses) &&
+  if ((are_sizes_pervasive (self, witnesses) || are_sizes_hidden (self, witnesses, others)) &&
       lks_search_get_change (self, others) / lks_search_get_change (self, witnesses) > 0)
     LKS_FOR_EACH (guint32, index, others)
       {

@@ -11,6 +11,9 @@
 /* The most that a sync plausibly costs a program that shows no operators around it. */
 #define MAX_BARE_SYNC_COST_NS 30000
 
+/* The code that uses a value which was read back takes no longer than this. */
+#define MAX_CODE_A_SYNC_NS 1000000
+
 /* One function makes the syncs if it makes this share of their change. */
 #define MIN_MAKER_SHARE 0.7
 
@@ -219,9 +222,11 @@ lks_search_can_syncs_explain (const LksSearch *self, double change)
     return FALSE;
   if (!self->is_alone)
     hidden = fmin (hidden, fmax (self->time->means[faster] - all[faster].blocked, 0));
-  return hidden + fabs (get_host_change (self, syncs)) * (lks_time_diff_has_operators (self->time)
-                                                              ? MAX_LAUNCH_COST_NS
-                                                              : MAX_BARE_SYNC_COST_NS) >=
+  return hidden + fabs (get_host_change (self, syncs)) *
+                      (lks_time_diff_has_operators (self->time) ||
+                               lks_time_diff_runs_kernels_of_pytorch (self->time)
+                           ? MAX_LAUNCH_COST_NS
+                           : MAX_BARE_SYNC_COST_NS) >=
          MIN_OWN_SHARE * fabs (change);
 }
 
@@ -336,6 +341,18 @@ lks_search_is_unnamed_code_exposed (const LksSearch *self, double change)
           lks_search_do_launches_block (self, lks_search_get_longer_side (self, change))) &&
          fabs (measure_unnamed_code (self, LKS_CANDIDATE) -
                measure_unnamed_code (self, LKS_BASELINE)) < (1 - MOST) * fabs (change);
+}
+
+/* Whether unnamed code itself changed by most of @change, and by far more than goes with syncs. */
+gboolean
+lks_search_has_other_unnamed_code (const LksSearch *self, double change)
+{
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double own =
+      measure_unnamed_code (self, LKS_CANDIDATE) - measure_unnamed_code (self, LKS_BASELINE);
+
+  return own / change >= MOST &&
+         fabs (own) >= MAX_CODE_A_SYNC_NS * fabs (all[1].n_syncs - all[0].n_syncs);
 }
 
 /* That would else look like slow operators, or like a slow host. */

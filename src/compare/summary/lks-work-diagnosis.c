@@ -106,8 +106,8 @@ is_launched_otherwise (const LksForm *lone)
          (lks_counts_differ (each, OTHER_SPEED) && (power < 0 || power > MAX_POWER_OF_SIZE));
 }
 
-/* A library takes another kernel for another size. Without shapes, only the grid gives that away.
- */
+/* A library takes another kernel for another size. Without shapes, only the grid gives that away,
+ * or the time where that is always the same. */
 static gboolean
 has_other_size (const LksForm *lone)
 {
@@ -117,8 +117,11 @@ has_other_size (const LksForm *lone)
     return FALSE;
   time = lone->costliest[1]->busy / lone->costliest[1]->count * lone->costliest[0]->count /
          lone->costliest[0]->busy;
-  threads = lks_kernel_count_threads (lone->costliest[1]->work) /
-            lks_kernel_count_threads (lone->costliest[0]->work);
+  threads = lks_vocabulary_is_persistent (get_kernel (lone->costliest[0])) &&
+                    lks_vocabulary_is_persistent (get_kernel (lone->costliest[1]))
+                ? time
+                : lks_kernel_count_threads (lone->costliest[1]->work) /
+                      lks_kernel_count_threads (lone->costliest[0]->work);
   return fmin (time, threads) >= OTHER_SIZE_FACTOR || fmax (time, threads) * OTHER_SIZE_FACTOR <= 1;
 }
 

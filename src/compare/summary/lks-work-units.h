@@ -55,6 +55,9 @@ LksFinding *
 lks_search_add_work (LksSearch *self, LksMechanism mechanism, LksClaim *claim, LksClaim *witnesses);
 void lks_search_find_mood (LksSearch *self, GPtrArray *units);
 const char *lks_search_find_extra_kernel (const LksSearch *self, const LksWorkUnit *unit);
+gboolean lks_search_find_swapped_kernels (const LksSearch *self,
+                                          LksClaim *claim,
+                                          const char *names[LKS_N_SIDES]);
 void lks_search_notice_extra_kernels (const LksSearch *self, GPtrArray *units);
 void lks_search_infer_sizes_from_grids (LksSearch *self);
 void lks_search_infer_sizes_from_copies (LksSearch *self);

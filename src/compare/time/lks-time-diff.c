@@ -487,3 +487,13 @@ lks_time_diff_has_contrary_capture (const LksTimeDiff *self, double lengths[LKS_
   return (lengths[1] - lengths[0]) * (self->pace == LKS_PACE_SLOWER ? -1 : 1) >=
          fmax (MIN_CONTRARY_NS, MIN_CONTRARY_SHARE * fmin (lengths[0], lengths[1]));
 }
+
+/* PyTorch's profiler can be told to record only the device. */
+gboolean
+lks_time_diff_runs_kernels_of_pytorch (const LksTimeDiff *time)
+{
+  LKS_FOR_EACH (LksPosting, posting, time->postings)
+    if (posting->leaf->work != NULL && lks_vocabulary_is_of_pytorch (posting->leaf->work->name))
+      return TRUE;
+  return FALSE;
+}

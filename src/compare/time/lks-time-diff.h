@@ -92,6 +92,7 @@ lks_time_diff_is_whole (const LksTimeDiff *self)
 }
 
 gboolean lks_time_diff_has_contrary_capture (const LksTimeDiff *self, double lengths[LKS_N_SIDES]);
+gboolean lks_time_diff_runs_kernels_of_pytorch (const LksTimeDiff *time);
 gboolean lks_time_diff_has_operators (const LksTimeDiff *time);
 gboolean lks_time_diff_has_processor_as_device (const LksTimeDiff *self);
 

@@ -391,7 +391,7 @@ lks_say_host_code (LksWording *self)
   else if (!lks_time_diff_has_operators (self->time) && place == NULL)
     lks_say (
         self,
-        lks_runs_kernels_of_pytorch (self->time)
+        lks_time_diff_runs_kernels_of_pytorch (self->time)
             ? _ ("To see which part it is, put NVTX or roctx ranges around the code; with PyTorch’s profiler, record the CPU too.")
             : _ ("To see which part it is, put NVTX or roctx ranges around the code."));
   else

@@ -27,7 +27,7 @@
 static gboolean
 is_plain_program (const LksTimeDiff *time)
 {
-  return !lks_time_diff_has_operators (time) && !lks_runs_kernels_of_pytorch (time);
+  return !lks_time_diff_has_operators (time) && !lks_time_diff_runs_kernels_of_pytorch (time);
 }
 
 static gboolean

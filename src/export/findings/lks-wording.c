@@ -417,13 +417,3 @@ lks_say_caller (LksWording *self)
     lks_say (self, _ ("It is called from %s."),
              lks_as_name (self, lks_time_diff_get_call (self->time, caller)->name));
 }
-
-/* PyTorch's profiler can be told to record only the device. */
-gboolean
-lks_runs_kernels_of_pytorch (const LksTimeDiff *time)
-{
-  LKS_FOR_EACH (LksPosting, posting, time->postings)
-    if (posting->leaf->work != NULL && lks_vocabulary_is_of_pytorch (posting->leaf->work->name))
-      return TRUE;
-  return FALSE;
-}

@@ -52,7 +52,7 @@ gboolean lks_finding_is_between_kernels (const LksFinding *finding, const LksTim
 gboolean lks_finding_is_mostly_host_code (const LksFinding *finding);
 gboolean lks_finding_is_within_graphs (const LksFinding *finding, const LksTimeDiff *time);
 gboolean lks_finding_awaits_unseen_work (const LksFinding *finding, const LksTimeDiff *time);
-gboolean lks_runs_kernels_of_pytorch (const LksTimeDiff *time);
+
 gboolean lks_finding_is_called_otherwise (const LksFinding *finding);
 void lks_say_host_code (LksWording *self);
 void lks_say_autograd (LksWording *self);

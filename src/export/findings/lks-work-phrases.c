@@ -41,6 +41,14 @@ say_launch_parameters (LksWording *self)
   const LksEventType *a = self->finding->work[0], *b = self->finding->work[1];
   const double *threads = self->finding->threads;
 
+  if (a != NULL && b != NULL && strcmp (a->name, b->name) != 0 &&
+      !lks_counts_differ (threads, MIN_RESIZED_SHARE) && lks_vocabulary_is_persistent (a->name) &&
+      lks_vocabulary_is_persistent (b->name))
+    {
+      lks_say (self, _ ("Its grid shows no size, but the library went from %s to %s."),
+               lks_as_name (self, a->name), lks_as_name (self, b->name));
+      return;
+    }
   if (fmin (threads[0], threads[1]) > 0 && lks_counts_differ (threads, SAME_COUNT) &&
       (a == NULL || b == NULL || strcmp (a->name, b->name) != 0))
     {
@@ -263,6 +271,16 @@ may_have_other_size (const LksFinding *finding)
   return lks_counts_differ (finding->own_times, MIN_RESIZED_SHARE);
 }
 
+static gboolean
+hides_its_size (const LksFinding *finding)
+{
+  return finding->scope >= LKS_SCOPE_SUBJECT && finding->work[1] != NULL &&
+         finding->shapes[1] == NULL && lks_get_sole (finding->longest) == 0 &&
+         (finding->class == LKS_CLASS_ATTENTION ||
+          lks_vocabulary_is_persistent (finding->work[1]->name)) &&
+         lks_counts_differ (finding->own_times, MIN_RESIZED_SHARE);
+}
+
 /* Where kernels name their operator, as in TensorFlow, nothing shows which of them are one call.
  * XLA's are its operations themselves. */
 static gboolean
@@ -461,6 +479,10 @@ lks_say_work (LksWording *self, LksMechanism mechanism)
     lks_say (
         self,
         _ ("Neither its shapes nor its grid were recorded, so its input may have another size."));
+  else if (mechanism == LKS_BY_KERNEL_SPEED && hides_its_size (finding))
+    lks_say (
+        self,
+        _ ("Its grid is the same for inputs of other sizes, such as a longer context, so that may have changed."));
   if (mechanism == LKS_BY_REPLACED && lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH))
     lks_say (
         self,
