@@ -33,7 +33,7 @@ test_env = {
 
 # A program looks for these beside itself.
 links = []
-foreach target : [unpack_helper, capnp_module]
+foreach target : have_capnp ? [unpack_helper, capnp_module] : [unpack_helper]
   links += custom_target(
     input: target,
     output: '@PLAINNAME@',

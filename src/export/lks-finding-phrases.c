@@ -42,10 +42,22 @@ say_outside_sum (LksWording *self, LksMechanism mechanism)
   const char *before = lks_as_time (self, finding->amounts[0]),
              *after = lks_as_time (self, finding->amounts[1]);
 
-  if (mechanism == LKS_BY_INPUT)
+  if (finding->is_drift)
     lks_say (
         self,
-        _ ("Most of the measured change is in the data loader, which went from %s to %s{ a step}. That may be chance, so record more steps or runs."),
+        mechanism == LKS_BY_INPUT
+            ? _ ("The data loader went from %s to %s{ a step}. A rerun can differ that much, so record several runs a side.")
+            : _ ("The same copies went from %s to %s{ a step}. A rerun can differ that much, so record several runs a side."),
+        before, after);
+  else if (finding->is_after_steps && mechanism == LKS_BY_COPY)
+    lks_say (
+        self,
+        _ ("Copies after the last step went from %s to %s. They are not timed, and so are not a part of the change."),
+        before, after);
+  else if (mechanism == LKS_BY_INPUT)
+    lks_say (
+        self,
+        _ ("Most of the measured change is in the data loader, which went from %s to %s{ a step}. That may be chance, so record more steps."),
         before, after);
   else if (finding->is_lead)
     lks_say_slight_change (self);

@@ -90,7 +90,8 @@ typedef struct
   int closing;
   int more_turns;
 
-  int n_fetches;
+  int first; /* the time that the first turn takes longer */
+  gboolean keeps_memory;
   gboolean copies_grid;
 } Program;
 
@@ -103,17 +104,17 @@ write_program (const char *name, Program program)
   trace.host += program.opening;
   for (int turn = 0; turn < 20 + program.more_turns; turn++)
     {
-      run_kernel (&trace, "sweep", 64, 900);
+      run_kernel (&trace, "sweep", 64, 900 + (turn == 0) * program.first);
       if (program.copies_grid)
         copy (&trace, "DtoD (Device -> Device)", 500);
       run_kernel (&trace, "residual", 64, 100);
       copy (&trace, "DtoH (Device -> Pageable)", 2);
       synchronize (&trace);
     }
-  for (int i = 0; i < program.n_fetches; i++)
-    copy (&trace, "DtoH (Device -> Pageable)", 2);
+
   trace.host += program.closing;
-  call (&trace, "cudaFree", 100);
+  if (!program.keeps_memory)
+    call (&trace, "cudaFree", 100);
   finish (&trace, name);
 }
 
@@ -130,6 +131,8 @@ test_code_after_the_last_work (void)
   lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "after the device’s last work");
   lks_assert_at (report, "summary/verdict", "same");
   g_assert_null (strstr (lks_test_ask ("diff unchecked.json glanced.json"), "Host code after"));
+  write_program ("unseen.json", (Program){ .closing = 90000, .keeps_memory = TRUE });
+  g_assert_null (strstr (lks_test_ask ("diff unseen.json checked.json"), "Host code after"));
   lks_assert_contains (lks_test_ask ("show checked.json"),
                        "after the device’s last work takes 90.00 ms");
 }
@@ -154,17 +157,36 @@ test_profilers_start_is_no_warm_up (void)
 static void
 test_more_turns_after_a_long_start (void)
 {
-  write_program ("twenty.json", (Program){ .opening = 8000 });
-  write_program ("thirty.json", (Program){ .opening = 8000, .more_turns = 10 });
+  write_program ("twenty.json", (Program){ .first = 12000 });
+  write_program ("thirty.json", (Program){ .first = 12000, .more_turns = 10 });
   lks_assert_contains (lks_test_ask ("diff twenty.json thirty.json"), "loop ran 20 → 30 times");
+}
+
+static void
+write_fetching (const char *name, int fetch)
+{
+  Trace trace = begin ();
+
+  for (int turn = 0; turn < 20; turn++)
+    {
+      for (int i = 0; i < 10; i++)
+        run_kernel (&trace, "sweep", 64, 100);
+      copy (&trace, "DtoH (Device -> Pageable)", 2);
+      synchronize (&trace);
+    }
+  copy (&trace, "DtoH (Device -> Pageable)", 2);
+  copy (&trace, "DtoH (Device -> Pageable)", fetch);
+  finish (&trace, name);
 }
 
 static void
 test_fetching_results_is_no_step (void)
 {
-  write_program ("fetching.json", (Program){ .n_fetches = 3 });
-  write_program ("keeping.json", (Program){ 0 });
-  g_assert_null (strstr (lks_test_ask ("diff keeping.json fetching.json"), "Calls:"));
+  write_fetching ("little.json", 2000);
+  write_fetching ("much.json", 200000);
+  lks_assert_contains (lks_test_ask ("diff little.json much.json"), "steps timed: 20 and 20");
+  lks_assert_contains (lks_test_ask ("diff little.json much.json"),
+                       "Copies after the last step went from 2.004 ms to 200.0 ms");
 }
 
 static void

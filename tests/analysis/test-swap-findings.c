@@ -101,6 +101,9 @@ test_other_block_is_no_other_size (void)
   lks_assert_contains (
       compare (small, CALLS ({ NULL, "matmul_kernel", .duration = 2100, 8192, 128 })),
       "Shapes: matmul_kernel");
+  lks_assert_contains (
+      compare (small, CALLS ({ NULL, "matmul_kernel", .duration = 2500, 4096, 256 })),
+      "Shapes: matmul_kernel");
 }
 
 static void
@@ -203,6 +206,7 @@ write_loader (const char *name, int loading)
     {
       int start = trace.host;
 
+      add (&trace, "user_annotation", "fetch", start, start + loading + step + 1);
       add (&trace, "user_annotation", "enumerate(DataLoader)#next", start + 1,
            start + loading + step);
       trace.host += loading + step + 1;
@@ -222,7 +226,7 @@ test_loader_drifts (void)
   write_loader ("again.json", 50400);
   write_loader ("more.json", 56000);
   report = lks_test_diff_json (lks_test_path ("once.json"), lks_test_path ("again.json"));
-  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "That may be chance");
+  lks_assert_contains (lks_test_text_at (report, FIRST ("text")), "A rerun can differ that much");
   lks_assert_at (report, FIRST ("time_ns"), "null");
   lks_assert_contains (lks_test_ask ("diff once.json more.json"),
                        "Input: the device waits 8.000 ms longer");

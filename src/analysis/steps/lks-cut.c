@@ -10,6 +10,9 @@
 /* Two ranges are one warm-up if the pause between them is at most this share of the first. */
 #define MAX_PAUSE_IN_WARM_UP 0.1
 
+/* A last part with under this share of the usual pieces is no turn of the loop. */
+#define MAX_SHARE_AFTER_LOOP 0.2
+
 /* How to tell the events that mark steps. */
 typedef struct
 {
@@ -106,6 +109,25 @@ find_run (const LksSequence *sequence, LksSpan mark)
              : mark;
 }
 
+static double
+count_pieces (const LksSequence *sequence, GArray *spans, guint index)
+{
+  return lks_sequence_count_before (sequence, LKS_AT (spans, LksSpan, index)->end) -
+         lks_sequence_count_before (sequence, LKS_AT (spans, LksSpan, index)->start);
+}
+
+/* A marker can come again after the loop, as a copy does that also fetches the results. */
+static void
+end_with_loop (const LksSequence *sequence, GArray *spans)
+{
+  guint middle = spans->len / 2;
+
+  while (spans->len > middle + 1 &&
+         count_pieces (sequence, spans, spans->len - 1) <
+             MAX_SHARE_AFTER_LOOP * count_pieces (sequence, spans, middle))
+    g_array_set_size (spans, spans->len - 1);
+}
+
 static void
 add_marks (Marker *marker, const LksSequence *sequence, GArray *marks)
 {
@@ -123,6 +145,8 @@ add_marks (Marker *marker, const LksSequence *sequence, GArray *marks)
   else if (marker->source != LKS_STEPS_NAMED)
     {
       spans = lks_sequence_cut_at (sequence, markers);
+      if (marker->source == LKS_STEPS_INFERRED)
+        end_with_loop (sequence, spans);
       LKS_FOR_EACH (LksSpan, span, spans)
         ((Mark *) lks_array_grow (marks))->span = *span;
     }

@@ -7,6 +7,8 @@
 
 #include "formats/work/lks-launches.h"
 
+#include <math.h>
+
 /* A step at the edge of a capture was cut if it has less than this share of the smallest other. */
 #define MIN_WHOLE_SHARE 0.8
 
@@ -54,17 +56,6 @@ end_with_recorded_work (const LksSteps *self, LksStepTally *tallies)
     }
 }
 
-/* A marker can come again after the loop, as a copy does that also fetches the results. */
-static void
-end_with_loop (const LksSteps *self, LksStepTally *tallies)
-{
-  guint32 n_steps = self->times->len;
-  double least = (1 - MIN_WHOLE_SHARE) * tallies[n_steps / 2].n_pieces;
-
-  for (guint32 i = n_steps - 1; i > n_steps / 2 && tallies[i].n_pieces < least; i--)
-    tallies[i].state = LKS_STEP_PARTIAL;
-}
-
 /* N turns of a loop have only N - 1 pauses between them. If the host's code there was not recorded,
  * the step at one edge lacks it, and is shorter than any other. Among several ranks, it is also
  * short on one that began late. */
@@ -74,6 +65,7 @@ lacks_pause (const LksSteps *self, guint32 index, const LksStepTally *tallies, g
 
   gint64 shortest = G_MAXINT64,
          own = lks_span_get_length (lks_steps_get_rank_step (self, index, step)->period);
+  double busy = INFINITY;
   guint n_others = 0;
 
   if (self->cut->source != LKS_STEPS_INFERRED || !self->has_device || self->run->ranks->len > 1 ||
@@ -86,9 +78,11 @@ lacks_pause (const LksSteps *self, guint32 index, const LksStepTally *tallies, g
         shortest =
             MIN (shortest, lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period));
 
+        busy = fmin (busy, tallies[i].busy);
         n_others++;
       }
-  return n_others >= MIN_OTHER_STEPS && (double) own < MIN_WHOLE_SHARE * (double) shortest;
+  return n_others >= MIN_OTHER_STEPS &&
+         (double) own + fmax (busy - tallies[step].busy, 0) < MIN_WHOLE_SHARE * (double) shortest;
 }
 
 /* Only steps between others are sure to be whole, so those at the edges are held against them. */
@@ -198,8 +192,7 @@ lks_steps_find_partial (const LksSteps *self,
 {
   if (self->has_device)
     end_with_recorded_work (self, tallies);
-  if (self->cut->source == LKS_STEPS_INFERRED && self->times->len > 0)
-    end_with_loop (self, tallies);
+
   find_cut_edges (self, index, tallies);
   if (self->has_device)
     {

@@ -143,6 +143,7 @@ add_work (const LksSteps *self,
   else if (issued <= steps[step].issues.end)
     {
       lks_span_include (&tallies[step].work, span);
+      tallies[step].busy += (double) MAX (lks_span_get_length (span), 0);
       tallies[step].n_pieces++;
     }
   else if (step + 1 < self->times->len)

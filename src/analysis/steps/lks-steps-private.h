@@ -19,6 +19,7 @@ typedef struct
   gint64 afterwards; /* the time of the kernels that are issued after it, if it is the last */
   const char *longest_afterwards;
   double recording; /* the time in which it records graphs */
+  double busy;      /* the time of its pieces */
   guint n_pieces;
   guint n_lost_launches;
   gboolean has_lost_work;

@@ -274,3 +274,14 @@ lks_search_staged_copies (LksSearch *self)
        (has_same_syncs || fabs (get_host_change (self, syncs)) < MIN_OWN_SHARE * n_copies)))
     search (self, copies, g_array_append_vals (claim, copies->data, copies->len));
 }
+
+void
+lks_search_drifted_copies (LksSearch *self)
+{
+  g_autoptr (LksClaim) copies = lks_search_select (self, lks_search_is_copy, NULL);
+  double times[LKS_N_SIDES];
+
+  lks_search_add_up (self, copies, times);
+  if (have_only_drifted (self, copies))
+    lks_search_add_drift (self, LKS_BY_COPY, copies, times);
+}

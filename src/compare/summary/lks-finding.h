@@ -155,6 +155,8 @@ typedef struct
   gboolean is_autograd; /* it is the cost of recording the operators in @counts for autograd */
   gboolean is_mostly_one_step; /* of several, although it is no stall */
   gboolean is_same_stall;      /* as that of an earlier finding */
+  gboolean is_after_steps;     /* it has no time for that, and its times are of all steps */
+  gboolean is_drift;           /* a lead that changed by no more than a rerun can */
   gboolean may_be_chance;      /* its steps are few, and one goes against it */
   gboolean is_of_casts;        /* most of its calls convert tensors */
   gboolean is_wait_hidden;     /* much of the wait for its ranks shows as transfers or idling */

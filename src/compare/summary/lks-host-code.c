@@ -16,7 +16,7 @@
 #define MAX_DRIFT_WITH_LAUNCHES 1.5
 #define MAX_DRIFT_OF_LAUNCHES 2
 
-/* An operator does so by up to this share of a step. */
+/* An operator does so by up to this share of a step, and up to threefold. */
 #define SLIGHT_SHARE_OF_STEP 0.05
 
 /* Code is large from this share of a step on. */
@@ -187,16 +187,7 @@ is_slight_launching (const LksSearch *self, Suspect suspect)
 
   return lks_call_pair_get_latest (pair)->is_in_operator &&
          fmin (pair->totals[0].n_launches, pair->totals[1].n_launches) > 0 &&
-         fabs (suspect.change) < SLIGHT_SHARE_OF_STEP * self->step;
-}
-
-static gboolean
-has_only_drifted (const LksSearch *self, Suspect suspect)
-{
-  return suspect.call != LKS_ROOT_CALL &&
-         lks_search_may_be_drift (self,
-                                  (const double[]){ (suspect.time - fabs (suspect.change)) / 2,
-                                                    (suspect.time + fabs (suspect.change)) / 2 });
+         fabs (suspect.change) < fmin (SLIGHT_SHARE_OF_STEP * self->step, suspect.time / 2);
 }
 
 /* On a host that is faster or slower all over, a function that changed alike is one of many. */
@@ -213,8 +204,7 @@ goes_with_host (const LksSearch *self, Suspect suspect, const double held[LKS_N_
 
       lks_search_add_up (self, unnamed, times);
     }
-  if (!self->is_alone && self->has_device &&
-      (is_slight_launching (self, suspect) || has_only_drifted (self, suspect)))
+  if (!self->is_alone && self->has_device && is_slight_launching (self, suspect))
     return TRUE;
   return !self->is_alone && self->has_device && share > 0 && share < MIN_OWN_SHARE &&
          fabs (log (times[1] / times[0] * held[0] / held[1])) < log (MIN_STANDING_OUT);
@@ -473,6 +463,16 @@ is_shown_by_calls (const LksSearch *self,
          MIN_OWN_SHARE;
 }
 
+static gboolean
+is_drifted_loader (const LksSearch *self, guint32 call)
+{
+  double loader[LKS_N_SIDES];
+
+  lks_search_measure_loader (self, loader);
+  return get_mechanism_of_code (self, call) == LKS_BY_INPUT &&
+         lks_search_may_be_drift (self, loader);
+}
+
 /* Returns FALSE if numbered ranges together were the suspect, and no more than noise. */
 static gboolean
 search_functions (LksSearch *self, gboolean joins_layers)
@@ -500,6 +500,7 @@ search_functions (LksSearch *self, gboolean joins_layers)
       claim = select_suspect (self, suspect, namesakes);
       n_steps = lks_search_count_steps_with_lone_code (self, claim);
       if (!is_shown_by_calls (self, claim, suspect, namesakes) ||
+          is_drifted_loader (self, suspect.call) ||
           (n_steps == 0 && lks_search_test (self, claim) == LKS_SIGNAL_NOISE) ||
           !lks_search_is_beyond_mood (self, claim) ||
           (get_pair (self, suspect.call)->status == LKS_STATUS_SAME &&

@@ -230,7 +230,17 @@ lks_search_uneven_input (LksSearch *self)
   if ((has_edit && lks_counts_differ (loader, OTHER_LOADER)) || stalls_on_one_side (self, claim))
     add_input (self, claim, loader);
   else if (self->findings->len == 0 && lks_search_is_beyond_mood (self, claim) &&
-           (fabs (lks_search_get_change (self, claim)) >= MIN_SHARE_OF_LEAD * self->step ||
-            (self->time->pace >= LKS_PACE_SLOWER && lks_search_may_be_drift (self, loader))))
+           fabs (lks_search_get_change (self, claim)) >= MIN_SHARE_OF_LEAD * self->step)
     lks_search_make_lead (self, add_input (self, claim, loader), claim);
+}
+
+void
+lks_search_drifted_input (LksSearch *self)
+{
+  g_autoptr (LksClaim) claim = lks_search_select (self, is_input, NULL);
+  double loader[LKS_N_SIDES];
+
+  lks_search_measure_loader (self, loader);
+  if (!is_only_exposed (self, claim, loader))
+    lks_search_add_drift (self, LKS_BY_INPUT, claim, loader);
 }

@@ -290,19 +290,16 @@ is_all_uniform (const LksSearch *self)
   return TRUE;
 }
 
-/* Another length of loop, or other code after it, says more than the mood of the machine. So does
- * such code beside a far smaller change in all that is timed. */
+/* Another length of loop, or other work after it, says more than the mood of the machine. So does
+ * such work beside a far smaller change in all that is timed. */
 static gboolean
 is_more_than_the_timed (const LksSearch *self, const LksFinding *finding)
 {
-  LksMechanism mechanism = lks_finding_get_mechanism (finding);
-
-  if (!isnan (finding->time) || finding->is_lead ||
-      (mechanism != LKS_BY_CALLS && mechanism != LKS_BY_HOST_CODE))
-    return FALSE;
-  return is_all_uniform (self) || (mechanism == LKS_BY_HOST_CODE &&
-                                   fabs (finding->amounts[1] - finding->amounts[0]) >=
-                                       FAR_MORE * fabs (finding->times[1] - finding->times[0]));
+  if (finding->is_after_steps)
+    return is_all_uniform (self) || fabs (finding->amounts[1] - finding->amounts[0]) >=
+                                        FAR_MORE * fabs (finding->times[1] - finding->times[0]);
+  return isnan (finding->time) && !finding->is_lead &&
+         lks_finding_get_mechanism (finding) == LKS_BY_CALLS && is_all_uniform (self);
 }
 
 /* A shared processor changes speed by itself far more than most edits change it, so there what the
@@ -399,7 +396,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
       lks_search_slight_change (self);
       lks_search_warm_up (self);
       lks_search_length_of_loop (self);
-      lks_search_closing_code (self);
+      lks_search_after_steps (self);
     }
 
   /* In a run alone, a late rank is the one thing that is surely wrong. */

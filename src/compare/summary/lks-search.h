@@ -102,7 +102,7 @@ void lks_search_compilation (LksSearch *self);
 void lks_search_first_calls (LksSearch *self);
 void lks_search_warm_up (LksSearch *self);
 void lks_search_length_of_loop (LksSearch *self);
-void lks_search_closing_code (LksSearch *self);
+void lks_search_after_steps (LksSearch *self);
 void lks_search_long_closing_code (LksSearch *self);
 gboolean lks_search_is_opening_code (const LksSearch *self, double change);
 void lks_search_diagnose_work (LksSearch *self);
@@ -122,6 +122,12 @@ void lks_search_copies (LksSearch *self);
 gboolean lks_search_has_link_changed (const LksSearch *self);
 void lks_search_communication (LksSearch *self);
 void lks_search_make_lead (LksSearch *self, LksFinding *finding, LksClaim *claim);
+void lks_search_add_drift (LksSearch *self,
+                           LksMechanism mechanism,
+                           LksClaim *claim,
+                           const double times[LKS_N_SIDES]);
+void lks_search_drifted_input (LksSearch *self);
+void lks_search_drifted_copies (LksSearch *self);
 void lks_search_slight_collectives (LksSearch *self);
 void lks_search_slight_change (LksSearch *self);
 void lks_search_turns (LksSearch *self);

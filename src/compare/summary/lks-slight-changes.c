@@ -12,6 +12,9 @@
 /* Copies have changed beyond chance by this share of their longer time. */
 #define FAR_OTHER_COPIES 0.75
 
+/* What only drifted is named from this share of a change on. */
+#define MIN_SHARE_OF_DRIFT 0.25
+
 /* One kernel or, on the host, one operator. */
 typedef struct
 {
@@ -159,6 +162,26 @@ lks_search_make_lead (LksSearch *self, LksFinding *finding, LksClaim *claim)
     self->is_claimed[*index] = FALSE;
 }
 
+/* A lead, if @times changed as little as a rerun can, and that is much of a clear change. */
+void
+lks_search_add_drift (LksSearch *self,
+                      LksMechanism mechanism,
+                      LksClaim *claim,
+                      const double times[LKS_N_SIDES])
+{
+  LksFinding *finding;
+
+  if (self->time->pace < LKS_PACE_SLOWER || !lks_search_may_be_drift (self, times) ||
+      lks_search_get_change (self, claim) / lks_time_diff_get_change (self->time) <
+          MIN_SHARE_OF_DRIFT)
+    return;
+  finding = lks_search_add (
+      self, mechanism == LKS_BY_INPUT ? LKS_FINDING_IDLE : LKS_FINDING_COMPUTE, mechanism, claim);
+  lks_search_make_lead (self, finding, claim);
+  memcpy (finding->amounts, times, sizeof finding->amounts);
+  finding->is_drift = TRUE;
+}
+
 static gboolean
 is_own_copy (const LksSearch *self, guint32 index, gconstpointer includes_fills)
 {
@@ -197,4 +220,6 @@ lks_search_slight_change (LksSearch *self)
     return;
   for (gsize i = 0; i < G_N_ELEMENTS (searches) && !has_found_edit (self); i++)
     searches[i](self);
+  lks_search_drifted_input (self);
+  lks_search_drifted_copies (self);
 }

@@ -18,7 +18,8 @@ typedef struct
 {
   double opening;
   double timed;
-  double closing;
+  double fetching; /* copies after the last step */
+  double closing;  /* NAN if no call shows where it ends */
 } Phases;
 
 /* The time within @span that lies between two calls to the runtime. */
@@ -56,11 +57,17 @@ measure_phases (const LksSteps *steps, Phases *phases)
       span.start == LKS_UNKNOWN)
     return FALSE;
   phases->timed = (double) lks_span_get_length (span);
+  phases->fetching = 0;
+  LKS_FOR_EACH (LksEvent, work, rank->device)
+    if (work->type->role == LKS_ROLE_COPY && work->span.start >= span.end)
+      phases->fetching += (double) MAX (lks_span_get_length (work->span), 0);
   LKS_FOR_EACH (LksEvent, work, rank->device)
     lks_span_include (&span, work->span);
   phases->opening =
       measure_code (rank, (LksSpan){ LKS_UNKNOWN, LKS_AT (rank->device, LksEvent, 0)->span.start });
-  phases->closing = measure_code (rank, (LksSpan){ span.end, G_MAXINT64 });
+  phases->closing = lks_events_count_before (rank->host, span.end) < rank->host->len
+                        ? measure_code (rank, (LksSpan){ span.end, G_MAXINT64 })
+                        : NAN;
   return TRUE;
 }
 
@@ -92,22 +99,41 @@ lks_search_is_opening_code (const LksSearch *self, double change)
          fabs (log ((phases[1].opening - phases[0].opening) / change)) <= -log (LKS_HELD_SHARE);
 }
 
-void
-lks_search_closing_code (LksSearch *self)
+static void
+add_if_changed (LksSearch *self, const Phases phases[LKS_N_SIDES], LksMechanism mechanism)
 {
   LksFinding finding = lks_finding_blank (LKS_FINDING_IDLE);
+
+  finding.mechanisms[0] = mechanism;
+  finding.is_after_steps = TRUE;
+  LKS_FOR_EACH_SIDE (side)
+    {
+      finding.amounts[side] =
+          mechanism == LKS_BY_COPY ? phases[side].fetching : phases[side].closing;
+      finding.times[side] = phases[side].timed;
+    }
+
+  /* It may be the end of the loop's last turn, which then has a finding already. */
+  LKS_FOR_EACH (LksFinding, timed, self->findings)
+    if (lks_finding_get_mechanism (timed) == mechanism &&
+        timed->time * (finding.amounts[1] - finding.amounts[0]) > 0 &&
+        !lks_time_diff_is_whole (self->time) &&
+        fabs (log ((finding.amounts[1] - finding.amounts[0]) / timed->time)) <=
+            -log (LKS_HELD_SHARE))
+      return;
+  if (have_changed (phases, finding.amounts))
+    g_array_append_val (self->findings, finding);
+}
+
+void
+lks_search_after_steps (LksSearch *self)
+{
   Phases phases[LKS_N_SIDES];
 
   if (!measure_both (self, phases))
     return;
-  finding.mechanisms[0] = LKS_BY_HOST_CODE;
-  LKS_FOR_EACH_SIDE (side)
-    {
-      finding.amounts[side] = phases[side].closing;
-      finding.times[side] = phases[side].timed;
-    }
-  if (have_changed (phases, finding.amounts))
-    g_array_append_val (self->findings, finding);
+  add_if_changed (self, phases, LKS_BY_COPY);
+  add_if_changed (self, phases, LKS_BY_HOST_CODE);
 }
 
 /* Of one run, where that code takes longer than all that is timed. */
@@ -119,7 +145,7 @@ lks_search_long_closing_code (LksSearch *self)
   Phases phases;
 
   if (!measure_phases (self->time->steps[side], &phases) ||
-      phases.closing < fmax (MIN_CHANGE_NS, phases.timed))
+      !(phases.closing >= fmax (MIN_CHANGE_NS, phases.timed)))
     return;
   finding.mechanisms[0] = LKS_BY_HOST_CODE;
   finding.amounts[side] = phases.closing;

@@ -17,6 +17,9 @@
 /* Time goes along with a grid if it changes by this power of the grid's factor. */
 #define MIN_GROWTH_WITH_GRID 0.6
 
+/* It is in proportion to the threads if that power is within this of 1. */
+#define IN_PROPORTION 0.15
+
 /* A kernel that fills a device does so for at least this long. */
 #define FILLING_NS 100000
 
@@ -94,9 +97,9 @@ is_launched_otherwise (const LksForm *lone)
       each[side] = lone->costliest[side]->busy / lone->costliest[side]->count;
       threads[side] = lks_kernel_count_threads (lone->costliest[side]->work);
     }
-  if (has_other_block (lone))
-    return TRUE;
   power = log (each[1] / each[0]) / log (threads[1] / threads[0]);
+  if (has_other_block (lone) && !(fabs (power - 1) <= IN_PROPORTION))
+    return TRUE;
   if (fmin (each[0], each[1]) >= FILLING_NS && power < MIN_GROWTH_WITH_GRID &&
       lks_counts_differ (threads, 1 - 1.0 / (fmin (threads[0], threads[1]) >= FILLING_THREADS
                                                  ? OTHER_SIZE_FACTOR
@@ -107,7 +110,8 @@ is_launched_otherwise (const LksForm *lone)
 }
 
 /* A library takes another kernel for another size. Without shapes, only the grid gives that away,
- * or the time where that is always the same. */
+ * or the time where that is always the same. But the algorithms of a convolution differ as much by
+ * themselves. */
 static gboolean
 has_other_size (const LksForm *lone)
 {
@@ -117,7 +121,8 @@ has_other_size (const LksForm *lone)
     return FALSE;
   time = lone->costliest[1]->busy / lone->costliest[1]->count * lone->costliest[0]->count /
          lone->costliest[0]->busy;
-  threads = lks_vocabulary_is_persistent (get_kernel (lone->costliest[0])) &&
+  threads = lone->costliest[0]->class != LKS_CLASS_CONVOLUTION &&
+                    lks_vocabulary_is_persistent (get_kernel (lone->costliest[0])) &&
                     lks_vocabulary_is_persistent (get_kernel (lone->costliest[1]))
                 ? time
                 : lks_kernel_count_threads (lone->costliest[1]->work) /

@@ -221,7 +221,7 @@ advise_on_communication (const LksFinding *finding, LksMechanism mechanism)
 
 /* For the same calls at another speed. Either example may be NULL. */
 static const char *
-advise_on_kernel (const LksFinding *finding, const LksTimeDiff *time)
+advise_on_kernel (const LksFinding *finding)
 {
   const LksEventType *before = finding->work[LKS_BASELINE], *after = finding->work[LKS_CANDIDATE];
 
@@ -245,13 +245,11 @@ advise_on_kernel (const LksFinding *finding, const LksTimeDiff *time)
   if (finding->is_lone_speed)
     return _ (
         "Most other kernels kept their speed, so look at this one’s data and build, and compare its hardware metrics.");
-  if (finding->own_times[LKS_CANDIDATE] >
-      (is_plain_program (time) ? BEYOND_CLOCKS / 2.0 : BEYOND_CLOCKS) *
-          finding->own_times[LKS_BASELINE])
+  if (finding->own_times[LKS_CANDIDATE] > BEYOND_CLOCKS * finding->own_times[LKS_BASELINE])
     return _ (
         "A clock does not explain that much, so look for a change in the kernel’s code or its data.");
   return _ (
-      "Check the device’s clocks and what runs beside it, then compare the kernel’s hardware metrics.");
+      "If its code and arguments are the same, check the device’s clocks and what runs beside it, then compare its hardware metrics.");
 }
 
 static const char *
@@ -278,7 +276,7 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
     return _ ("If the new size is meant, compare the time per element.");
   if (is_plain_program (time) && mechanism == LKS_BY_REPLACED &&
       lks_finding_has (finding, LKS_BY_KERNEL_SPEED))
-    return advise_on_kernel (finding, time);
+    return advise_on_kernel (finding);
   if (is_plain_program (time) && mechanism == LKS_BY_REPLACED &&
       !lks_finding_has (finding, LKS_BY_CALLS))
     return _ ("Compare the hardware metrics of the two kernels, or go back to the earlier one.");
@@ -321,7 +319,7 @@ advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTime
           "Check what chooses the kernel: library versions, back-end switches, memory layout and alignment.");
     default:
       return time->steps[LKS_BASELINE]->has_device
-                 ? advise_on_kernel (finding, time)
+                 ? advise_on_kernel (finding)
                  : _ ("Check the layout and order of its data, and the number of threads.");
     }
 }
@@ -610,10 +608,11 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
       if (finding->bytes[side] < SMALL_COPY * finding->counts[side] &&
           finding->texts[side] != NULL && !lks_vocabulary_only_fills (finding->texts[side]))
         return _ ("Copy less often and in larger pieces, or keep the data on the device.");
-      if (stages_uploads (time, side))
+      if (finding->staging[side] > 0 && stages_uploads (time, side) &&
+          lks_vocabulary_is_upload (finding->subject != NULL ? finding->subject : ""))
         return _ ("Put the data on the device once or ahead of time, as with jax.device_put.");
       if (finding->subject != NULL && lks_vocabulary_only_fills (finding->subject))
-        return _ ("Do not fill memory that the next kernel overwrites.");
+        return _ ("If the next kernel overwrites that memory, do not fill it first.");
       if (!is_alone && moves_the_same (finding))
         return _ (
             "The same copies take longer, so check what else uses the link, and which memory of the host they use.");

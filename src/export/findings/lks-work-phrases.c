@@ -521,14 +521,9 @@ lks_say_largest_work (LksWording *self)
                     share->time >= (1 - LKS_SAME_FIGURES) * self->finding->time &&
                     is_whole_operator (self->time, share);
 
-  if (!is_all && share->class == LKS_CLASS_OTHER && share->name != NULL && share[1].time != 0)
-    lks_say (self, _ ("Compute: work such as %s takes %s, which is %s of {a step|the capture}."),
-             lks_as_name (self, share->name), lks_as_time (self, self->finding->time),
-             lks_as_share_of_step (self));
-  else
-    lks_say (self, _ ("Compute: %s takes %s, which is %s of {a step|the capture}."),
-             is_all ? lks_as_name (self, share->name) : lks_phrase_class (share->class),
-             lks_as_time (self, self->finding->time), lks_as_share_of_step (self));
+  lks_say (self, _ ("Compute: %s takes %s, which is %s of {a step|the capture}."),
+           is_all ? lks_as_name (self, share->name) : lks_phrase_class (share->class),
+           lks_as_time (self, self->finding->time), lks_as_share_of_step (self));
   if (share->name != NULL && !is_all)
     lks_say (self,
              share[1].time != 0 ? _ ("The largest parts are %s.") : _ ("The largest part is %s."),
