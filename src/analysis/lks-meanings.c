@@ -100,8 +100,9 @@ get_forward_tag (LksMeanings *self, const LksEvent *event)
 }
 
 /* By the calls around it too: the matmuls inside an attention operator are attention. An optimizer
- * may be given the whole pass as a closure, which is not its work. Nor are the forward operators
- * that a backward one runs again to get its inputs. */
+ * may be given the whole pass as a closure, which is not its work; autograd records only the
+ * products of that. Nor are the forward operators that a backward one runs again to get its inputs.
+ */
 LksClass
 lks_meanings_classify_work (LksMeanings *self, const LksRank *rank, const LksEvent *work)
 {
@@ -118,8 +119,9 @@ lks_meanings_classify_work (LksMeanings *self, const LksRank *rank, const LksEve
                            : LKS_CLASS_OTHER;
 
       if (outer == LKS_CLASS_OPTIMIZER &&
-          (is_in_closure || (lks_class_is_heavy (class) && call->type->role == LKS_ROLE_RANGE &&
-                             !(lks_meanings_get (self, call->type) & LKS_MEANS_OPTIMIZER))))
+          (is_in_closure ||
+           (lks_class_is_heavy (class) && call->type->role == LKS_ROLE_RANGE &&
+            (forward != LKS_NONE || !(lks_meanings_get (self, call->type) & LKS_MEANS_OPTIMIZER)))))
         continue;
       is_in_closure |=
           call->type->role == LKS_ROLE_MODULE ||

@@ -243,6 +243,66 @@ test_code_on_results_is_no_loader_and_no_sync (void)
   lks_assert_at (report, FIRST ("mechanisms/0"), "host-code");
 }
 
+/* Ten passes through two alike layers. Compiled code marks the pass. */
+static void
+write_layers (const char *name, gboolean is_compiled)
+{
+  Trace trace = begin ();
+
+  for (int pass = 0; pass < 10; pass++)
+    {
+      if (is_compiled)
+        operate (&trace, "TorchDynamo Cache Lookup", 5);
+      for (int layer = 0; layer < 2; layer++)
+        {
+          launch (&trace, is_compiled ? "triton_poi_fused_0" : "aten::mul",
+                  is_compiled ? "triton_poi_fused_0" : "mul", is_compiled ? 200 : 700);
+          launch (&trace, is_compiled ? "aten::addmm" : "aten::mm",
+                  is_compiled ? "gemm_bias" : "gemm", 600);
+        }
+    }
+  finish (&trace, name);
+}
+
+static void
+test_layer_is_not_held_against_pass (void)
+{
+  write_layers ("eager.json", FALSE);
+  write_layers ("compiled.json", TRUE);
+  lks_assert_contains (lks_test_ask ("diff eager.json compiled.json"), "Measured −9.99");
+}
+
+/* A library that times its algorithms runs most kernels of the capture in the first turn. */
+static void
+write_tuned (const char *name, int n_trials)
+{
+  Trace trace = begin ();
+
+  for (int turn = 0; turn < 5; turn++)
+    {
+      launch (&trace, "aten::randn", "normal", 100);
+      for (int i = 0; turn == 0 && i < n_trials; i++)
+        {
+          launch (&trace, "aten::try", "try_first", 2000);
+          launch (&trace, "aten::retry", "try_second", 2000);
+        }
+      launch (&trace, "aten::cudnn_convolution", "fprop", 900);
+    }
+  finish (&trace, name);
+}
+
+static void
+test_marker_comes_as_often (void)
+{
+  g_autoptr (LksTree) report = NULL;
+
+  write_tuned ("untuned.json", 0);
+  write_tuned ("tuned.json", 40);
+  report = lks_test_diff_json (lks_test_path ("untuned.json"), lks_test_path ("tuned.json"));
+  lks_assert_at (report, "summary/steps/candidate/warmup", "1");
+  lks_assert_at (report, FIRST ("mechanisms/0"), "warm-up");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -262,5 +322,8 @@ main (int argc, char **argv)
   g_test_add_func ("/around-the-loop/edge-lacks-its-pause", test_edge_lacks_its_pause);
   g_test_add_func ("/around-the-loop/code-on-results-is-no-loader-and-no-sync",
                    test_code_on_results_is_no_loader_and_no_sync);
+  g_test_add_func ("/around-the-loop/layer-is-not-held-against-pass",
+                   test_layer_is_not_held_against_pass);
+  g_test_add_func ("/around-the-loop/marker-comes-as-often", test_marker_comes_as_often);
   return g_test_run ();
 }

@@ -172,6 +172,18 @@ test_what_came_is_of_a_class_that_shrank (void)
 }
 
 static void
+test_one_more_call_with_far_less_to_do (void)
+{
+  Call before[12] = { 0 }, after[12] = { 0 };
+
+  for (int i = 0; i < 11; i++)
+    before[i] = after[i] = (Call){ "aten::copy_", "copy", .duration = 20, .grid = 500 };
+  before[9] = (Call){ "aten::copy_", "copy", .duration = 800, .grid = 500000 };
+  before[10] = (Call){ 0 };
+  lks_assert_contains (compare (before, after), "Shapes: aten::copy_");
+}
+
+static void
 write_passes (const char *name, int n_passes)
 {
   Trace trace = begin ();
@@ -289,5 +301,7 @@ main (int argc, char **argv)
   g_test_add_func ("/swap-findings/small-kernels-show-the-size", test_small_kernels_show_the_size);
   g_test_add_func ("/swap-findings/what-came-is-of-a-class-that-shrank",
                    test_what_came_is_of_a_class_that_shrank);
+  g_test_add_func ("/swap-findings/one-more-call-with-far-less-to-do",
+                   test_one_more_call_with_far_less_to_do);
   return g_test_run ();
 }

@@ -24,8 +24,8 @@ typedef struct
 {
   GRegex *marker;
   const char
-      *preferred;       /* a marker that was inferred for another run, and the only source to try */
-  guint n_expected;     /* so many parts are steps however short, since the other run has as many */
+      *preferred;   /* a marker that was inferred for another run, and the only source to try */
+  guint n_expected; /* so many parts are steps however short, and by @preferred however unlike */
   gboolean takes_whole; /* unless the profiler marked steps */
 } LksCutOptions;
 

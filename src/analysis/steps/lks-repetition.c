@@ -475,6 +475,7 @@ choose (const LksSequence *self, GPtrArray *lists, const char *preferred, GCance
       g_autoptr (GArray) marks = NULL;
       Proposal proposal;
       LksSpan typical;
+      gboolean is_expected;
 
       if (markers->len > most_markers || n_compared >= MAX_COMPARED ||
           g_cancellable_is_cancelled (cancellable))
@@ -487,10 +488,12 @@ choose (const LksSequence *self, GPtrArray *lists, const char *preferred, GCance
       if (marks->len < 2 || (best.marks != NULL && !is_better (&proposal, &best)))
         continue;
       typical = find_typical (self, marks);
-      if (!has_alike_sizes (self, &proposal, typical))
+      is_expected =
+          preferred != NULL && marks->len == self->n_expected && covers (self, &proposal, 0);
+      if (!is_expected && !has_alike_sizes (self, &proposal, typical))
         continue;
       n_compared++;
-      if (!proposal.is_known && !has_alike_names (self, &proposal, typical))
+      if (!is_expected && !proposal.is_known && !has_alike_names (self, &proposal, typical))
         continue;
 
       /* The first iteration may lack a marker that all the others have. */

@@ -8,9 +8,6 @@
 /* Something was replaced if what came is at least this share of what went, or the reverse. */
 #define MIN_REPLACEMENT 0.02
 
-/* Work is as good as gone if this share of its calls is left. */
-#define NEARLY_NONE 0.15
-
 /* A call is named if its count changed by this share, and it holds this share of the finding. */
 #define MIN_REPEATED_SHARE 0.2
 

@@ -71,6 +71,12 @@ lks_search_notice_extra_kernels (const LksSearch *self, GPtrArray *units)
           form->mechanism = LKS_BY_REPLACED;
 }
 
+static gboolean
+is_nearly_gone (const LksWorkUnit *unit, LksSide side)
+{
+  return unit->all.calls[LKS_OTHER_SIDE (side)] <= NEARLY_NONE * unit->all.calls[side];
+}
+
 /* Without operators, the kernels that only one side runs are one unit for each class, and what came
  * can hide in one that shrank. Gives the names of the costliest that went and came. */
 gboolean
@@ -86,7 +92,8 @@ lks_search_find_swapped_kernels (const LksSearch *self,
       const LksPosting *posting = lks_search_get (self, *index);
       const LksWorkUnit *unit = lks_search_find_unit (self, *index);
 
-      if (unit->is_operator || strcmp (unit->name, posting->leaf->work->name) == 0)
+      if (unit->is_operator || !(strcmp (unit->name, posting->leaf->work->name) != 0 ||
+                                 is_nearly_gone (unit, posting->side)))
         continue;
       lone[posting->side] += posting->leaf->time;
       if (costliest[posting->side] == NULL || posting->leaf->time > costliest[posting->side]->time)

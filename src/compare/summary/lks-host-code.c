@@ -463,16 +463,6 @@ is_shown_by_calls (const LksSearch *self,
          MIN_OWN_SHARE;
 }
 
-static gboolean
-is_drifted_loader (const LksSearch *self, guint32 call)
-{
-  double loader[LKS_N_SIDES];
-
-  lks_search_measure_loader (self, loader);
-  return get_mechanism_of_code (self, call) == LKS_BY_INPUT &&
-         lks_search_may_be_drift (self, loader);
-}
-
 /* Returns FALSE if numbered ranges together were the suspect, and no more than noise. */
 static gboolean
 search_functions (LksSearch *self, gboolean joins_layers)
@@ -500,7 +490,8 @@ search_functions (LksSearch *self, gboolean joins_layers)
       claim = select_suspect (self, suspect, namesakes);
       n_steps = lks_search_count_steps_with_lone_code (self, claim);
       if (!is_shown_by_calls (self, claim, suspect, namesakes) ||
-          is_drifted_loader (self, suspect.call) ||
+          (get_mechanism_of_code (self, suspect.call) == LKS_BY_INPUT &&
+           lks_search_has_loader_drifted (self)) ||
           (n_steps == 0 && lks_search_test (self, claim) == LKS_SIGNAL_NOISE) ||
           !lks_search_is_beyond_mood (self, claim) ||
           (get_pair (self, suspect.call)->status == LKS_STATUS_SAME &&

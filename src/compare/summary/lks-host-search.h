@@ -41,6 +41,7 @@ guint lks_search_count_steps_with_lone_code (const LksSearch *self, LksClaim *cl
 void lks_search_allocation (LksSearch *self);
 void lks_search_host_code (LksSearch *self);
 void lks_search_measure_loader (const LksSearch *self, double times[LKS_N_SIDES]);
+gboolean lks_search_has_loader_drifted (const LksSearch *self);
 gboolean lks_search_is_unnamed_loader (const LksSearch *self, double change);
 void lks_search_size_of_graphs (LksSearch *self);
 void lks_search_launches (LksSearch *self);

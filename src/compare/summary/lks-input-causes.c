@@ -16,6 +16,9 @@
 /* The results that are read back have changed from this share on. */
 #define OTHER_DOWNLOADS 0.4
 
+/* A whole host changes by up to this share from run to run. */
+#define MAX_DRIFT_WITH_HOST 0.3
+
 /* Waits that are so many times the longest of the other side are not its usual bursts. */
 #define STALL_FACTOR 20
 
@@ -183,6 +186,22 @@ has_other_code (const LksSearch *self, LksClaim *claim)
   return FALSE;
 }
 
+/* Whether it changed as little as a rerun can, or by the same factor as the rest of the host. */
+gboolean
+lks_search_has_loader_drifted (const LksSearch *self)
+{
+  const LksCallTotals *all = get_pair (self, LKS_ROOT_CALL)->totals;
+  double loader[LKS_N_SIDES], rest[LKS_N_SIDES];
+
+  lks_search_measure_loader (self, loader);
+  LKS_FOR_EACH_SIDE (side)
+    rest[side] = get_own_time (&all[side]) - loader[side];
+  return lks_search_may_be_drift (self, loader) ||
+         (!self->is_alone && self->has_device && self->mood.is_same_work &&
+          !lks_counts_differ (loader, MAX_DRIFT_WITH_HOST) &&
+          fabs (log (log (rest[1] / rest[0]) / log (loader[1] / loader[0]))) <= -log (MOST));
+}
+
 void
 lks_search_input (LksSearch *self)
 {
@@ -194,7 +213,7 @@ lks_search_input (LksSearch *self)
   if (!is_only_exposed (self, claim, loader) && lks_search_test (self, claim) != LKS_SIGNAL_NOISE &&
       (has_other_code (self, claim) ||
        (lks_search_is_beyond_mood (self, claim) && lks_search_is_beyond_jitter (self, claim) &&
-        !lks_search_may_be_drift (self, loader))))
+        !lks_search_has_loader_drifted (self))))
     add_input (self, claim, loader);
 }
 

@@ -16,9 +16,6 @@
 /* From this factor on, the speed of the same work is worth a word beside the findings. */
 #define MIN_MOOD_FACTOR 1.1
 
-/* What is not timed comes first if it changed so many times as much as what is. */
-#define FAR_MORE 10
-
 /* A wait comes in bursts if at most this share of the steps has much of it. */
 #define MAX_SHARE_OF_BURSTS 0.34
 
@@ -273,89 +270,6 @@ search_uniform_work (LksSearch *self)
   finding->call = finding->function = finding->common = LKS_NONE;
 }
 
-/* The host of a device drifts too, and is the lesser news where the work itself is another. */
-static gboolean
-is_drift_beside_edit (const LksSearch *self, const LksFinding *finding)
-{
-  return finding->kind == LKS_FINDING_IDLE && !self->mood.is_same_work &&
-         lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]);
-}
-
-static gboolean
-is_all_uniform (const LksSearch *self)
-{
-  LKS_FOR_EACH (LksFinding, finding, self->findings)
-    if (!isnan (finding->time) && !lks_finding_has (finding, LKS_BY_UNIFORM))
-      return FALSE;
-  return TRUE;
-}
-
-/* Another length of loop, or other work after it, says more than the mood of the machine. So does
- * such work beside a far smaller change in all that is timed. */
-static gboolean
-is_more_than_the_timed (const LksSearch *self, const LksFinding *finding)
-{
-  if (finding->is_after_steps)
-    return is_all_uniform (self) || fabs (finding->amounts[1] - finding->amounts[0]) >=
-                                        FAR_MORE * fabs (finding->times[1] - finding->times[0]);
-  return isnan (finding->time) && !finding->is_lead &&
-         lks_finding_get_mechanism (finding) == LKS_BY_CALLS && is_all_uniform (self);
-}
-
-/* A shared processor changes speed by itself far more than most edits change it, so there what the
- * job does differently comes first, however small. So it does where both runs are about as cold. */
-static double
-get_weight (const LksSearch *self, const LksFinding *finding)
-{
-  /* Where most steps record a graph, the few others say little about the run. */
-  if (isnan (finding->time) && lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH) &&
-      self->time->pace < LKS_PACE_SLOWER)
-    return INFINITY;
-
-  if (is_more_than_the_timed (self, finding))
-    return INFINITY;
-  return lks_finding_has (finding, LKS_BY_UNIFORM) &&
-                 (self->is_processor || lks_finding_has (finding, LKS_BY_WARM_UP) ||
-                  is_drift_beside_edit (self, finding))
-             ? 0
-             : fmax (fabs (finding->time), -1);
-}
-
-static int
-compare_findings (gconstpointer a, gconstpointer b, gpointer self)
-{
-  return LKS_COMPARE (get_weight (self, b), get_weight (self, a));
-}
-
-/* What happens once, and against the change, is not why the run changed. */
-static void
-put_stall_second (LksSearch *self)
-{
-  LksFinding *first = LKS_AT (self->findings, LksFinding, 0), stall = *first;
-  double change = lks_time_diff_get_change (self->time);
-
-  if (!lks_finding_has (first, LKS_BY_STALL) ||
-      !(first[0].time * change < 0 && first[1].time * change > 0))
-    return;
-  first[0] = first[1];
-  first[1] = stall;
-}
-
-static void
-note_same_stall (LksSearch *self)
-{
-  LKS_FOR_EACH (LksFinding, finding, self->findings)
-    for (const LksFinding *earlier = LKS_AT (self->findings, LksFinding, 0); earlier < finding;
-         earlier++)
-      {
-        LksSide side = lks_search_get_longer_side (self, finding->time);
-
-        finding->is_same_stall |=
-            finding->mechanisms[0] == LKS_BY_STALL && earlier->mechanisms[0] == LKS_BY_STALL &&
-            earlier->time * finding->time > 0 && earlier->steps[side] == finding->steps[side];
-      }
-}
-
 static void
 finding_clear (gpointer data)
 {
@@ -400,13 +314,7 @@ search_all (LksSearch *self, gboolean *const is_late[LKS_N_SIDES])
     }
 
   /* In a run alone, a late rank is the one thing that is surely wrong. */
-  if (self->findings->len > n_late)
-    g_qsort_with_data (LKS_AT (self->findings, LksFinding, n_late),
-                       (int) (self->findings->len - n_late), sizeof (LksFinding), compare_findings,
-                       self);
-  if (!self->is_alone && self->findings->len > 1)
-    put_stall_second (self);
-  note_same_stall (self);
+  lks_search_order (self, n_late);
   if (self->is_alone)
     {
       lks_search_long_closing_code (self);

@@ -136,6 +136,7 @@ void lks_search_move_to_device (LksSearch *self);
 void lks_search_note_anomaly_detection (LksSearch *self);
 void lks_search_note_autograd (LksSearch *self);
 void lks_search_note_swaps (LksSearch *self);
+void lks_search_order (LksSearch *self, guint n_fixed);
 void lks_search_largest_work (LksSearch *self);
 
 static inline const LksPosting *

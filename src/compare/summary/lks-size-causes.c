@@ -218,8 +218,8 @@ are_sizes_pervasive (const LksSearch *self, LksClaim *witnesses)
            fmax (part[0] / whole[0], part[1] / whole[1]) >= SUBJECT_SHARE));
 }
 
-/* Whether most of the change in @others is in kernels whose grids show no size, and several other
- * kernels show one. */
+/* Whether most of the change in @others is in kernels whose grids show no size, or in products on
+ * other tiles, and several other kernels show one. */
 static gboolean
 are_sizes_hidden (const LksSearch *self, LksClaim *witnesses, LksClaim *others)
 {
@@ -231,7 +231,9 @@ are_sizes_hidden (const LksSearch *self, LksClaim *witnesses, LksClaim *others)
     g_hash_table_add (units, (gpointer) lks_search_find_unit (self, *index));
   LKS_FOR_EACH (guint32, index, others)
     if (!self->forms[*index]->is_by_shapes &&
-        lks_vocabulary_is_persistent (lks_search_get (self, *index)->leaf->work->name))
+        (lks_vocabulary_is_persistent (lks_search_get (self, *index)->leaf->work->name) ||
+         (self->mechanisms[*index] == LKS_BY_REPLACED &&
+          lks_search_get (self, *index)->class == LKS_CLASS_MATMUL)))
       hidden += lks_search_weigh (self, *index);
   return g_hash_table_size (units) >= MIN_AGREEING_OPERATORS &&
          lks_counts_differ (part, PERVASIVE_SHAPES / 2) &&

@@ -225,6 +225,23 @@ has_other_use (const LksWorkUnit *unit, const LksForm *lone)
   return TRUE;
 }
 
+/* An operator with a call or two more, and far less to do in all, had other sizes. */
+static gboolean
+goes_against_count (const LksWorkUnit *unit)
+{
+  const LksForm *all = &unit->all;
+  double threads[LKS_N_SIDES] = { 0 }, more = all->calls[1] - all->calls[0];
+
+  LKS_FOR_EACH_POINTER (LksForm, form, unit->ordered)
+    LKS_FOR_EACH_SIDE (side)
+      if (form->costliest[side] != NULL)
+        threads[side] +=
+            form->launches[side] * lks_kernel_count_threads (form->costliest[side]->work);
+  return unit->is_operator && is_shared (all) && !lks_counts_differ (all->calls, OTHER_SPEED) &&
+         lks_counts_differ (all->busy, OTHER_USES) && lks_counts_differ (threads, OTHER_USES) &&
+         more * (all->busy[1] - all->busy[0]) < 0 && more * (threads[1] - threads[0]) < 0;
+}
+
 /* What the forms that only one side has are to each other. */
 static LksMechanism
 diagnose_lone_forms (const LksWorkUnit *unit, const LksSurvey *survey)
@@ -249,6 +266,8 @@ diagnose_lone_forms (const LksWorkUnit *unit, const LksSurvey *survey)
         }
   if (shows_other_type (unit, lone, &rarer, survey))
     return LKS_BY_PRECISION;
+  if (goes_against_count (unit) && !has_other_use (unit, &lone))
+    return LKS_BY_SHAPES;
   if (!is_shared (&unit->all) ||
       lks_counts_differ (unit->all.calls,
                          unit->is_operator || (is_on_both_sides (survey, unit->name) &&
@@ -369,9 +388,10 @@ diagnose (LksWorkUnit *unit, const LksSurvey *survey)
     if (!is_shared (form))
       form->mechanism = of_lone;
     else if (lks_counts_differ (get_counts (form), SAME_COUNT))
-      form->mechanism = !lks_counts_differ (unit->all.calls, SAME_COUNT) ? of_lone
-                        : has_changed_beyond_count (unit, survey)        ? LKS_BY_KERNEL_SPEED
-                                                                         : LKS_BY_CALLS;
+      form->mechanism =
+          !lks_counts_differ (unit->all.calls, SAME_COUNT) || goes_against_count (unit) ? of_lone
+          : has_changed_beyond_count (unit, survey) ? LKS_BY_KERNEL_SPEED
+                                                    : LKS_BY_CALLS;
     else
       {
         prefer_lone_kernels (form);

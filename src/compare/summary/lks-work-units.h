@@ -16,6 +16,9 @@
 /* A finding is about its subject alone if the rest is at most this share of it. */
 #define TRIFLE 0.04
 
+/* Work is as good as gone if this share of its calls is left. */
+#define NEARLY_NONE 0.15
+
 /* A kernel with so many threads fills any device. */
 #define FILLING_THREADS 1e6
 

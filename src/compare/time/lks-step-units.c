@@ -2,7 +2,9 @@
 
 #include "compare/time/lks-step-units.h"
 
+#include "analysis/lks-meanings.h"
 #include "base/lks-parallel.h"
+#include "model/lks-shelf.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -12,6 +14,9 @@
 
 /* Two loops that run so often, and equally often, are the same one. */
 #define MIN_TURNS 4
+
+/* The work is the same if it changed by this power of the number of steps. */
+#define SAME_WORK 0.25
 
 /* Marks are of another unit than a marker if their counts differ by this factor. */
 #define OTHER_UNIT_FACTOR 1.8
@@ -51,16 +56,56 @@ take_whole (Cutting *cutting, LksSide side)
       cutting->cuts[each]->follows_other = TRUE;
 }
 
-/* By the marker that was inferred for the other side; NULL if that does not cut this one. */
+/* By the marker that was inferred for the other side; NULL if that does not cut this one. As many
+ * parts as the other has need not be alike, if it @trusts_count. */
 static LksCut *
-cut_like_other (const Cutting *cutting, LksSide side)
+cut_like_other (const Cutting *cutting, LksSide side, gboolean trusts_count)
 {
+  const LksCut *other = cutting->cuts[LKS_OTHER_SIDE (side)];
   g_autoptr (LksCut) cut =
       lks_cut_new (cutting->runs[side],
-                   (LksCutOptions){ .preferred = cutting->cuts[LKS_OTHER_SIDE (side)]->marker },
+                   (LksCutOptions){ .preferred = other->marker,
+                                    .n_expected = trusts_count ? other->run->steps->len : 0 },
                    cutting->cancellable);
 
   return is_from (cut, LKS_STEPS_INFERRED) ? g_steal_pointer (&cut) : NULL;
+}
+
+static gboolean
+adopt_marker (Cutting *cutting, LksSide side, gboolean trusts_count)
+{
+  LksCut *cut = is_from (cutting->cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED)
+                    ? cut_like_other (cutting, side, trusts_count)
+                    : NULL;
+
+  if (cut == NULL)
+    return FALSE;
+  lks_cut_free (cutting->cuts[side]);
+  cutting->cuts[side] = cut;
+  return TRUE;
+}
+
+static gboolean
+are_both_inferred (LksCut *const cuts[LKS_N_SIDES])
+{
+  return is_from (cuts[0], LKS_STEPS_INFERRED) && is_from (cuts[1], LKS_STEPS_INFERRED);
+}
+
+static gboolean
+have_other_counts (const LksCut *a, const LksCut *b, double factor)
+{
+  return MAX (a->run->steps->len, b->run->steps->len) >=
+         factor * MIN (a->run->steps->len, b->run->steps->len);
+}
+
+/* An optimizer marks a step of training. Of two other markers, the commoner may mark a layer. */
+static gboolean
+is_better_unit (const LksCut *a, const LksCut *b)
+{
+  int lead = (lks_vocabulary_classify_range (a->marker) == LKS_CLASS_OPTIMIZER) -
+             (lks_vocabulary_classify_range (b->marker) == LKS_CLASS_OPTIMIZER);
+
+  return lead != 0 ? lead > 0 : a->run->steps->len < b->run->steps->len;
 }
 
 /* A fused kernel can make a benchmark's loop too short to pass for steps, but it runs as often. */
@@ -68,11 +113,8 @@ static gboolean
 cut_into_as_many (Cutting *cutting, LksSide side)
 {
   guint n_steps = cutting->cuts[LKS_OTHER_SIDE (side)]->run->steps->len;
-  g_autoptr (LksCut) cut =
-      n_steps >= MIN_TURNS
-          ? lks_cut_new (cutting->runs[side], (LksCutOptions){ .n_expected = n_steps },
-                         cutting->cancellable)
-          : NULL;
+  g_autoptr (LksCut) cut = lks_cut_new (
+      cutting->runs[side], (LksCutOptions){ .n_expected = n_steps }, cutting->cancellable);
 
   if (!is_from (cut, LKS_STEPS_INFERRED) || cut->run->steps->len != n_steps)
     return FALSE;
@@ -87,40 +129,31 @@ static void
 agree_on_unit (Cutting *cutting)
 {
   LksCut **cuts = cutting->cuts;
+  LksSide first;
 
   if (cuts[0] == NULL || cuts[1] == NULL || cuts[0]->source < LKS_STEPS_INFERRED ||
       cuts[1]->source < LKS_STEPS_INFERRED || g_strcmp0 (cuts[0]->marker, cuts[1]->marker) == 0)
     return;
-  LKS_FOR_EACH_SIDE (turn)
-    {
-      /* Whose marker is tried first must not depend on which side it is. */
-      LksSide side =
-          g_strcmp0 (cuts[0]->marker, cuts[1]->marker) < 0 ? turn : LKS_OTHER_SIDE (turn);
-      g_autoptr (LksCut) cut = is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED)
-                                   ? cut_like_other (cutting, side)
-                                   : NULL;
 
-      if (cut == NULL)
-        continue;
-      lks_cut_free (cuts[side]);
-      cuts[side] = g_steal_pointer (&cut);
-      return;
+  /* Whose marker is tried first must not depend on which side it is. */
+  first = g_strcmp0 (cuts[0]->marker, cuts[1]->marker) < 0 ? LKS_BASELINE : LKS_CANDIDATE;
+  if (adopt_marker (cutting, first, FALSE) || adopt_marker (cutting, LKS_OTHER_SIDE (first), FALSE))
+    return;
+  if (are_both_inferred (cuts) && have_other_counts (cuts[0], cuts[1], MAX_LOOP_RATIO))
+    {
+      first =
+          is_better_unit (cuts[LKS_CANDIDATE], cuts[LKS_BASELINE]) ? LKS_BASELINE : LKS_CANDIDATE;
+      if (adopt_marker (cutting, first, TRUE) ||
+          adopt_marker (cutting, LKS_OTHER_SIDE (first), TRUE))
+        return;
     }
   LKS_FOR_EACH_SIDE (side)
     if (is_from (cuts[side], LKS_STEPS_INFERRED) &&
         is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_WHOLE) &&
-        !cut_into_as_many (cutting, LKS_OTHER_SIDE (side)))
+        !(cuts[side]->run->steps->len >= MIN_TURNS &&
+          (adopt_marker (cutting, LKS_OTHER_SIDE (side), TRUE) ||
+           cut_into_as_many (cutting, LKS_OTHER_SIDE (side)))))
       take_whole (cutting, side);
-}
-
-/* Of one run. */
-static gboolean
-have_other_counts (const LksCut *a, const LksCut *b)
-{
-  guint fewer = MIN (a->run->steps->len, b->run->steps->len),
-        more = MAX (a->run->steps->len, b->run->steps->len);
-
-  return more >= OTHER_UNIT_FACTOR * fewer;
 }
 
 /* One mark can hold a whole loop, and what repeats can span several marks. So where only one side
@@ -135,10 +168,10 @@ overrule_marks (Cutting *cutting)
       g_autoptr (LksCut) cut =
           (is_from (cuts[side], LKS_STEPS_BY_MARKS) || is_from (cuts[side], LKS_STEPS_NAMED)) &&
                   is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED)
-              ? cut_like_other (cutting, side)
+              ? cut_like_other (cutting, side, FALSE)
               : NULL;
 
-      if (cut == NULL || !have_other_counts (cut, cuts[side]))
+      if (cut == NULL || !have_other_counts (cut, cuts[side], OTHER_UNIT_FACTOR))
         continue;
       lks_cut_free (cuts[side]);
       cuts[side] = g_steal_pointer (&cut);
@@ -178,13 +211,36 @@ have_other_units (LksCut *const cuts[LKS_N_SIDES])
          2 * log (measure_capture (cuts[1]) / measure_capture (cuts[0])) / counts < 1;
 }
 
+static double
+count_heavy_kernels (const LksCut *cut)
+{
+  g_autoptr (LksRank) rank = lks_run_open_rank (cut->run, 0);
+  g_autoptr (LksMeanings) meanings = lks_meanings_new ();
+  double count = 0;
+
+  LKS_FOR_EACH (LksEvent, work, rank->device)
+    count += lks_class_is_heavy (lks_meanings_classify (meanings, work->type));
+  return count;
+}
+
+/* Two captures that run a model about as often, in quite another number of steps, were cut into
+ * other units. One kernel can mark a pass on one side, and a layer on the other. */
+static gboolean
+part_the_same_work (LksCut *const cuts[LKS_N_SIDES])
+{
+  gboolean is_same_marker = strcmp (cuts[0]->marker, cuts[1]->marker) == 0;
+
+  return have_other_counts (cuts[0], cuts[1], is_same_marker ? LKS_MIN_LAYERS : MAX_LOOP_RATIO) &&
+         fabs (log (count_heavy_kernels (cuts[1]) / count_heavy_kernels (cuts[0])) /
+               log ((double) cuts[1]->run->steps->len / cuts[0]->run->steps->len)) <= SAME_WORK;
+}
+
 static void
 distrust_loops (Cutting *cutting)
 {
   LksCut **cuts = cutting->cuts;
 
-  if (!is_from (cuts[0], LKS_STEPS_INFERRED) || !is_from (cuts[1], LKS_STEPS_INFERRED) ||
-      !have_other_units (cuts))
+  if (!are_both_inferred (cuts) || !(have_other_units (cuts) || part_the_same_work (cuts)))
     return;
   LKS_FOR_EACH_SIDE (side)
     take_whole (cutting, side);

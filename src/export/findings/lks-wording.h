@@ -10,6 +10,9 @@
 /* Two figures for one thing need no word if they differ by less than this share. */
 #define LKS_SAME_FIGURES 0.01
 
+/* A device that throttles, or is shared, rarely slows a kernel by this factor. */
+#define LKS_BEYOND_CLOCKS 3
+
 /* One finding on its way into words. The pieces last as long as it does. */
 typedef struct
 {
@@ -53,6 +56,10 @@ gboolean lks_finding_is_mostly_host_code (const LksFinding *finding);
 gboolean lks_finding_is_within_graphs (const LksFinding *finding, const LksTimeDiff *time);
 gboolean lks_finding_awaits_unseen_work (const LksFinding *finding, const LksTimeDiff *time);
 
+gboolean lks_is_plain_program (const LksTimeDiff *time);
+const char *
+lks_advise_on_work (const LksFinding *finding, LksMechanism mechanism, const LksTimeDiff *time);
+const char *lks_advise_on_copies (const LksFinding *finding, const LksTimeDiff *time);
 gboolean lks_finding_is_called_otherwise (const LksFinding *finding);
 void lks_say_host_code (LksWording *self);
 void lks_say_autograd (LksWording *self);
