@@ -303,6 +303,45 @@ test_marker_comes_as_often (void)
   lks_assert_at (report, FIRST ("mechanisms/0"), "warm-up");
 }
 
+static void
+write_for_a_time (const char *name, int n_layers)
+{
+  Trace trace = begin ();
+
+  for (int turn = 0; turn < 240 / n_layers; turn++)
+    {
+      for (int layer = 0; layer < n_layers; layer++)
+        launch (&trace, "aten::mm", "gemm", 900);
+      launch (&trace, "aten::argmax", "pick", 10);
+    }
+  finish (&trace, name);
+}
+
+static void
+test_captures_of_a_fixed_length (void)
+{
+  write_for_a_time ("shallow.json", 6);
+  write_for_a_time ("deep.json", 24);
+  lks_assert_contains (lks_test_ask ("diff shallow.json deep.json"), "Slower by 16.20 ms a step");
+}
+
+static void
+test_loop_was_split_in_two (void)
+{
+  Trace joined = begin (), split = begin ();
+
+  for (int i = 0; i < 40; i++)
+    {
+      launch (&joined, i % 2 == 0 ? "aten::resize" : "aten::score", i % 2 == 0 ? "resize" : "score",
+              i % 2 == 0 ? 3000 : 1000);
+      launch (&split, i < 20 ? "aten::resize" : "aten::score", i < 20 ? "resize" : "score",
+              i < 20 ? 3000 : 1000);
+    }
+  finish (&joined, "joined.json");
+  finish (&split, "split.json");
+  g_assert_null (strstr (lks_test_ask ("diff joined.json split.json"), "Faster"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -325,5 +364,7 @@ main (int argc, char **argv)
   g_test_add_func ("/around-the-loop/layer-is-not-held-against-pass",
                    test_layer_is_not_held_against_pass);
   g_test_add_func ("/around-the-loop/marker-comes-as-often", test_marker_comes_as_often);
+  g_test_add_func ("/around-the-loop/captures-of-a-fixed-length", test_captures_of_a_fixed_length);
+  g_test_add_func ("/around-the-loop/loop-was-split-in-two", test_loop_was_split_in_two);
   return g_test_run ();
 }

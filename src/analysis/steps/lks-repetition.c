@@ -15,6 +15,9 @@
 /* What follows a loop and is this share of a step only closes it, so the capture cut no step. */
 #define CLOSING_SHARE 0.03
 
+/* No more parts than this follow a loop. */
+#define MAX_CLOSING_PARTS 3
+
 /* This share of the parts has to be alike; warm-up and logging make the rest differ. */
 #define MIN_ALIKE_SHARE 0.7
 
@@ -237,6 +240,14 @@ hides_other_phase (const LksSequence *self, GArray *marks, double size)
   return n_hidden > (1 - MIN_COVERAGE) * self->pieces->len;
 }
 
+/* The last few parts may only fetch results, and are dropped later. */
+static gboolean
+is_as_expected (const LksSequence *self, GArray *marks)
+{
+  return self->n_expected > 0 && marks->len >= self->n_expected &&
+         marks->len <= self->n_expected + MAX_CLOSING_PARTS;
+}
+
 static gboolean
 has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typical)
 {
@@ -256,7 +267,7 @@ has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typi
         fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
   return size > 0 && computes (self, typical) &&
          n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
-         (size >= MIN_PIECES || !self->has_operators || marks->len == self->n_expected ||
+         (size >= MIN_PIECES || !self->has_operators || is_as_expected (self, marks) ||
           MAX ((double) lks_span_get_length (typical), busy) >= MIN_LENGTH_NS) &&
          covers (self, proposal, begins_later) && !hides_other_phase (self, marks, size);
 }
@@ -489,7 +500,7 @@ choose (const LksSequence *self, GPtrArray *lists, const char *preferred, GCance
         continue;
       typical = find_typical (self, marks);
       is_expected =
-          preferred != NULL && marks->len == self->n_expected && covers (self, &proposal, 0);
+          preferred != NULL && is_as_expected (self, marks) && covers (self, &proposal, 0);
       if (!is_expected && !has_alike_sizes (self, &proposal, typical))
         continue;
       n_compared++;

@@ -16,8 +16,10 @@
 /* The results that are read back have changed from this share on. */
 #define OTHER_DOWNLOADS 0.4
 
-/* A whole host changes by up to this share from run to run. */
-#define MAX_DRIFT_WITH_HOST 0.3
+/* A whole host changes by up to this share from run to run. What is not the loader shows that if it
+ * is this share of the loader. */
+#define MAX_DRIFT_WITH_HOST 0.25
+#define MIN_REST_OF_HOST 0.25
 
 /* Waits that are so many times the longest of the other side are not its usual bursts. */
 #define STALL_FACTOR 20
@@ -198,6 +200,8 @@ lks_search_has_loader_drifted (const LksSearch *self)
     rest[side] = get_own_time (&all[side]) - loader[side];
   return lks_search_may_be_drift (self, loader) ||
          (!self->is_alone && self->has_device && self->mood.is_same_work &&
+          MIN (self->diff->runs[0]->n_repeats, self->diff->runs[1]->n_repeats) == 1 &&
+          rest[0] >= MIN_REST_OF_HOST * loader[0] &&
           !lks_counts_differ (loader, MAX_DRIFT_WITH_HOST) &&
           fabs (log (log (rest[1] / rest[0]) / log (loader[1] / loader[0]))) <= -log (MOST));
 }

@@ -113,13 +113,12 @@ add_if_changed (LksSearch *self, const Phases phases[LKS_N_SIDES], LksMechanism 
       finding.times[side] = phases[side].timed;
     }
 
-  /* It may be the end of the loop's last turn, which then has a finding already. */
+  /* It may end the loop's last turn, on both sides or on one, and then has a finding already. */
   LKS_FOR_EACH (LksFinding, timed, self->findings)
-    if (lks_finding_get_mechanism (timed) == mechanism &&
-        timed->time * (finding.amounts[1] - finding.amounts[0]) > 0 &&
-        !lks_time_diff_is_whole (self->time) &&
-        fabs (log ((finding.amounts[1] - finding.amounts[0]) / timed->time)) <=
-            -log (LKS_HELD_SHARE))
+    if (lks_finding_has (timed, mechanism) && !lks_time_diff_is_whole (self->time) &&
+        (lks_finding_has (timed, LKS_BY_STALL) ||
+         fabs (log ((finding.amounts[1] - finding.amounts[0]) / timed->time)) <=
+             -log (LKS_HELD_SHARE)))
       return;
   if (have_changed (phases, finding.amounts))
     g_array_append_val (self->findings, finding);

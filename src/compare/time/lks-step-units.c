@@ -18,6 +18,9 @@
 /* The work is the same if it changed by this power of the number of steps. */
 #define SAME_WORK 0.25
 
+/* Two captures are as long, or hold as much, within this factor. */
+#define ABOUT_THE_SAME 1.1
+
 /* Marks are of another unit than a marker if their counts differ by this factor. */
 #define OTHER_UNIT_FACTOR 1.8
 
@@ -68,13 +71,26 @@ cut_like_other (const Cutting *cutting, LksSide side, gboolean trusts_count)
                                     .n_expected = trusts_count ? other->run->steps->len : 0 },
                    cutting->cancellable);
 
-  return is_from (cut, LKS_STEPS_INFERRED) ? g_steal_pointer (&cut) : NULL;
+  return is_from (cut, LKS_STEPS_INFERRED) &&
+                 (!trusts_count || cut->run->steps->len == other->run->steps->len)
+             ? g_steal_pointer (&cut)
+             : NULL;
 }
 
 static gboolean
+have_as_much_work (LksRun *const runs[LKS_N_SIDES])
+{
+  return fabs (log ((double) lks_rank_count_work (lks_run_get_rank (runs[1], 0)) /
+                    (double) lks_rank_count_work (lks_run_get_rank (runs[0], 0)))) <
+         log (ABOUT_THE_SAME);
+}
+
+/* As much work in unlike parts has only another order, as when one loop was split in two. */
+static gboolean
 adopt_marker (Cutting *cutting, LksSide side, gboolean trusts_count)
 {
-  LksCut *cut = is_from (cutting->cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED)
+  LksCut *cut = is_from (cutting->cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED) &&
+                        !(trusts_count && have_as_much_work (cutting->runs))
                     ? cut_like_other (cutting, side, trusts_count)
                     : NULL;
 
@@ -98,14 +114,18 @@ have_other_counts (const LksCut *a, const LksCut *b, double factor)
          factor * MIN (a->run->steps->len, b->run->steps->len);
 }
 
+static gboolean
+is_by_optimizer (const LksCut *cut)
+{
+  return lks_vocabulary_classify_range (cut->marker) == LKS_CLASS_OPTIMIZER;
+}
+
 /* An optimizer marks a step of training. Of two other markers, the commoner may mark a layer. */
 static gboolean
 is_better_unit (const LksCut *a, const LksCut *b)
 {
-  int lead = (lks_vocabulary_classify_range (a->marker) == LKS_CLASS_OPTIMIZER) -
-             (lks_vocabulary_classify_range (b->marker) == LKS_CLASS_OPTIMIZER);
-
-  return lead != 0 ? lead > 0 : a->run->steps->len < b->run->steps->len;
+  return is_by_optimizer (a) != is_by_optimizer (b) ? is_by_optimizer (a)
+                                                    : a->run->steps->len < b->run->steps->len;
 }
 
 /* A fused kernel can make a benchmark's loop too short to pass for steps, but it runs as often. */
@@ -224,14 +244,23 @@ count_heavy_kernels (const LksCut *cut)
 }
 
 /* Two captures that run a model about as often, in quite another number of steps, were cut into
- * other units. One kernel can mark a pass on one side, and a layer on the other. */
+ * other units. One kernel can mark a pass on one side, and a layer on the other. But captures of a
+ * fixed length hold as much of a deeper model too. */
 static gboolean
 part_the_same_work (LksCut *const cuts[LKS_N_SIDES])
 {
-  gboolean is_same_marker = strcmp (cuts[0]->marker, cuts[1]->marker) == 0;
+  double n_heavy[LKS_N_SIDES];
 
-  return have_other_counts (cuts[0], cuts[1], is_same_marker ? LKS_MIN_LAYERS : MAX_LOOP_RATIO) &&
-         fabs (log (count_heavy_kernels (cuts[1]) / count_heavy_kernels (cuts[0])) /
+  if (!have_other_counts (cuts[0], cuts[1],
+                          strcmp (cuts[0]->marker, cuts[1]->marker) == 0 ? LKS_MIN_LAYERS
+                                                                         : MAX_LOOP_RATIO) ||
+      (is_by_optimizer (cuts[0]) && is_by_optimizer (cuts[1])) ||
+      fabs (log (measure_capture (cuts[1]) / measure_capture (cuts[0]))) < log (ABOUT_THE_SAME))
+    return FALSE;
+  LKS_FOR_EACH_SIDE (side)
+    if ((n_heavy[side] = count_heavy_kernels (cuts[side])) < cuts[side]->run->steps->len)
+      return FALSE;
+  return fabs (log (n_heavy[1] / n_heavy[0]) /
                log ((double) cuts[1]->run->steps->len / cuts[0]->run->steps->len)) <= SAME_WORK;
 }
 
