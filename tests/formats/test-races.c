@@ -91,7 +91,11 @@ test_made_up (void)
   check (lks_test_make_profile ("ascend", "--nodes 200 --metrics 50"));
   check (lks_test_make_profile ("kineto", "--format kineto --gzip"));
   check (TEST_SOURCE_ROOT "/tests/fuzz/inputs");
-  check (TEST_SOURCE_ROOT "/tests/fixtures");
+
+  /* Not the xz files. A helper process unpacks those, and GLib starts it under locks of its own. */
+  check (TEST_SOURCE_ROOT "/tests/fixtures/digest-1");
+  check (TEST_SOURCE_ROOT "/tests/fixtures/digest-2");
+  check (TEST_SOURCE_ROOT "/tests/fixtures/release-0.1");
 }
 
 static void
