@@ -111,6 +111,7 @@ add_if_changed (LksSearch *self, const Phases phases[LKS_N_SIDES], LksMechanism 
       finding.amounts[side] =
           mechanism == LKS_BY_COPY ? phases[side].fetching : phases[side].closing;
       finding.times[side] = phases[side].timed;
+      finding.steps[side] = self->time->steps[side]->times->len - 1;
     }
 
   /* It may end the loop's last turn, on both sides or on one, and then has a finding already. */
@@ -147,6 +148,7 @@ lks_search_long_closing_code (LksSearch *self)
       !(phases.closing >= fmax (MIN_CHANGE_NS, phases.timed)))
     return;
   finding.mechanisms[0] = LKS_BY_HOST_CODE;
+  finding.steps[side] = self->time->steps[side]->times->len - 1;
   finding.amounts[side] = phases.closing;
   finding.amounts[LKS_OTHER_SIDE (side)] = 0;
   g_array_append_val (self->findings, finding);
