@@ -58,6 +58,14 @@ static const LksNameRule uploads[] = {
   { TRUE, "Memcpy HtoD*|MemcpyH2D|*HOST_TO_DEVICE*|*HostToDevice*" },
 };
 
+static const LksNameRule downloads[] = {
+  { TRUE, "Memcpy DtoH*|MemcpyD2H|*DEVICE_TO_HOST*|*DeviceToHost*" },
+};
+
+static const LksNameRule value_readers[] = {
+  { TRUE, "aten::item|aten::is_nonzero|aten::_local_scalar_dense|aten::equal|aten::allclose" },
+};
+
 /* Inductor's and XLA's. */
 #define NUMBERED_KERNELS "triton_*|*fusion_*|*fusion.*|*fusion"
 
@@ -368,6 +376,12 @@ lks_vocabulary_is_upload (const char *copy)
   return lks_name_rules_apply (LKS_RULES (uploads), copy, FALSE);
 }
 
+gboolean
+lks_vocabulary_is_download (const char *copy)
+{
+  return lks_name_rules_apply (LKS_RULES (downloads), copy, FALSE);
+}
+
 /* XLA brings an array of the host into a pinned buffer before it copies that. */
 gboolean
 lks_vocabulary_stages_upload (const char *call)
@@ -503,11 +517,7 @@ lks_vocabulary_selects_by_value (const char *op)
 gboolean
 lks_vocabulary_reads_value (const char *op)
 {
-  return lks_name_rules_apply (
-      &(LksNameRule){
-          TRUE,
-          "aten::item|aten::is_nonzero|aten::_local_scalar_dense|aten::equal|aten::allclose" },
-      1, op, FALSE);
+  return lks_name_rules_apply (LKS_RULES (value_readers), op, FALSE);
 }
 
 gboolean
@@ -527,12 +537,4 @@ gboolean
 lks_vocabulary_is_nameless (const char *call)
 {
   return strcmp (call, "INVALID") == 0;
-}
-
-gboolean
-lks_vocabulary_is_download (const char *copy)
-{
-  return lks_name_rules_apply (
-      &(LksNameRule){ TRUE, "Memcpy DtoH*|MemcpyD2H|*DEVICE_TO_HOST*|*DeviceToHost*" }, 1, copy,
-      FALSE);
 }

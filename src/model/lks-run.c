@@ -387,3 +387,10 @@ lks_runs_have_same_device (const LksRun *a, const LksRun *b)
 
   return x->len == 0 || y->len == 0 || strcmp (x->pdata[0], y->pdata[0]) == 0;
 }
+
+/* Only then does their scatter tell other code from another mood of the machine. */
+gboolean
+lks_runs_are_both_repeated (const LksRun *a, const LksRun *b)
+{
+  return a->n_repeats > 1 && b->n_repeats > 1;
+}

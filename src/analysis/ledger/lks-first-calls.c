@@ -14,10 +14,8 @@
  */
 #define MIN_LIBRARY_NS 10000000
 
-/* The profiler sets up its buffers at a capture's first call to the runtime, which takes so long.
- */
+/* The profiler sets up its buffers at a capture's first call to the runtime, in no less. */
 #define MIN_PROFILER_START_NS 200000
-#define MAX_PROFILER_START_NS 5000000
 
 /* No runtime sets itself up in less. */
 #define MIN_CONTEXT_NS 50000000
@@ -147,7 +145,7 @@ mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
   if (first == rank->host->len)
     return;
   if (holdups[first] == LKS_HELD_BY_FIRST_CALL &&
-      lks_span_get_length (events[first].span) < MAX_PROFILER_START_NS)
+      lks_span_get_length (events[first].span) < LKS_MAX_PROFILER_START_NS)
     holdups[first] =
         lks_span_get_length (events[first].span) > most ? LKS_HELD_BY_PROFILER : LKS_HELD_BY_HOST;
   for (guint32 i = 0; i < first; i++)
@@ -156,7 +154,7 @@ mark_start_of_profiler (const LksRank *rank, guint8 *holdups)
           events[i].track == events[first].track && events[i].span.end >= events[first].span.end;
 
       if (events[i].type->role != LKS_ROLE_OPERATOR ||
-          lks_span_get_length (events[i].span) >= MAX_PROFILER_START_NS ||
+          lks_span_get_length (events[i].span) >= LKS_MAX_PROFILER_START_NS ||
           !(is_around || lks_vocabulary_only_allocates (events[i].type->name)))
         continue;
       holdups[i] = LKS_HELD_BY_HOST;

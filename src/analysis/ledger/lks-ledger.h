@@ -9,6 +9,9 @@
 #include "analysis/ledger/lks-calls.h"
 #include "analysis/ledger/lks-rank-totals.h"
 
+/* The profiler's own start takes up to this long, within a first step or before it. */
+#define LKS_MAX_PROFILER_START_NS 5000000
+
 /* From so many steady steps on, what happens once shows by comparing them. */
 #define LKS_MIN_STEPS_FOR_STALL 3
 

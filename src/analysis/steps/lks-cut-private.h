@@ -42,6 +42,7 @@ void
 lks_sequence_init (LksSequence *self, const LksRank *rank, LksSpan capture, LksMeanings *meanings);
 void lks_sequence_clear (LksSequence *self);
 guint lks_sequence_count_before (const LksSequence *self, gint64 time);
+guint lks_sequence_count_within (const LksSequence *self, LksSpan span);
 gint64 lks_sequence_find_end_of_loop (const LksSequence *self, LksSpan before);
 GArray *lks_sequence_cut_at (const LksSequence *self, GPtrArray *markers);
 LksRepeated lks_sequence_infer_marker (const LksSequence *self,

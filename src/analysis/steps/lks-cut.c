@@ -109,13 +109,6 @@ find_run (const LksSequence *sequence, LksSpan mark)
              : mark;
 }
 
-static double
-count_pieces (const LksSequence *sequence, GArray *spans, guint index)
-{
-  return lks_sequence_count_before (sequence, LKS_AT (spans, LksSpan, index)->end) -
-         lks_sequence_count_before (sequence, LKS_AT (spans, LksSpan, index)->start);
-}
-
 /* A marker can come again after the loop, as a copy does that also fetches the results. */
 static void
 end_with_loop (const LksSequence *sequence, GArray *spans)
@@ -123,8 +116,9 @@ end_with_loop (const LksSequence *sequence, GArray *spans)
   guint middle = spans->len / 2;
 
   while (spans->len > middle + 1 &&
-         count_pieces (sequence, spans, spans->len - 1) <
-             MAX_SHARE_AFTER_LOOP * count_pieces (sequence, spans, middle))
+         lks_sequence_count_within (sequence, *LKS_AT (spans, LksSpan, spans->len - 1)) <
+             MAX_SHARE_AFTER_LOOP *
+                 lks_sequence_count_within (sequence, *LKS_AT (spans, LksSpan, middle)))
     g_array_set_size (spans, spans->len - 1);
 }
 

@@ -62,7 +62,6 @@ end_with_recorded_work (const LksSteps *self, LksStepTally *tallies)
 static gboolean
 lacks_pause (const LksSteps *self, guint32 index, const LksStepTally *tallies, guint32 step)
 {
-
   gint64 shortest = G_MAXINT64,
          own = lks_span_get_length (lks_steps_get_rank_step (self, index, step)->period);
   double busy = INFINITY;
@@ -77,7 +76,6 @@ lacks_pause (const LksSteps *self, guint32 index, const LksStepTally *tallies, g
       {
         shortest =
             MIN (shortest, lks_span_get_length (lks_steps_get_rank_step (self, index, i)->period));
-
         busy = fmin (busy, tallies[i].busy);
         n_others++;
       }
@@ -192,7 +190,6 @@ lks_steps_find_partial (const LksSteps *self,
 {
   if (self->has_device)
     end_with_recorded_work (self, tallies);
-
   find_cut_edges (self, index, tallies);
   if (self->has_device)
     {

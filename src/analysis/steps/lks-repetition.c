@@ -73,12 +73,6 @@ get_piece (const LksSequence *self, guint index)
   return LKS_AT (self->pieces, LksPiece, index);
 }
 
-static guint
-count_within (const LksSequence *self, LksSpan span)
-{
-  return lks_sequence_count_before (self, span.end) - lks_sequence_count_before (self, span.start);
-}
-
 static double
 get_busy_before (const LksSequence *self, guint index)
 {
@@ -101,19 +95,19 @@ cut (const LksSequence *self, GPtrArray *markers, gboolean at_end, guint *n_left
   GArray *marks = lks_array_new (sizeof (LksSpan));
   LksSpan head = { self->span.start, get_cut (self, markers->pdata[0], at_end) };
   LksSpan tail = { head.end, get_piece (self, self->pieces->len - 1)->issued + 1 };
-  guint least = G_MAXUINT, most = 0, n_head = count_within (self, head), n_tail;
+  guint least = G_MAXUINT, most = 0, n_head = lks_sequence_count_within (self, head), n_tail;
 
   for (guint i = 1; i < markers->len; i++)
     {
       LksSpan part = { tail.start, MAX (get_cut (self, markers->pdata[i], at_end), tail.start) };
 
-      least = MIN (least, count_within (self, part));
-      most = MAX (most, count_within (self, part));
+      least = MIN (least, lks_sequence_count_within (self, part));
+      most = MAX (most, lks_sequence_count_within (self, part));
       g_array_append_val (marks, part);
       tail.start = part.end;
     }
   tail.end = MAX (tail.end, tail.start);
-  n_tail = count_within (self, tail);
+  n_tail = lks_sequence_count_within (self, tail);
   *n_left_over = n_head + n_tail;
 
   /* A first iteration can be a little smaller, having no gradients to clear. */
@@ -191,10 +185,10 @@ find_typical (const LksSequence *self, GArray *marks)
   gint64 median;
 
   for (guint i = 0; i < marks->len; i++)
-    sizes[i] = count_within (self, *LKS_AT (marks, LksSpan, i));
+    sizes[i] = lks_sequence_count_within (self, *LKS_AT (marks, LksSpan, i));
   median = lks_median (sizes + (marks->len % 2 == 0), marks->len - (marks->len % 2 == 0));
   for (guint i = marks->len; i-- > 1;)
-    if (count_within (self, *LKS_AT (marks, LksSpan, i)) == median)
+    if (lks_sequence_count_within (self, *LKS_AT (marks, LksSpan, i)) == median)
       return *LKS_AT (marks, LksSpan, i);
   return *LKS_AT (marks, LksSpan, 0);
 }
@@ -233,7 +227,7 @@ hides_other_phase (const LksSequence *self, GArray *marks, double size)
 
   for (guint i = 1; i < marks->len; i++)
     {
-      guint n_pieces = count_within (self, *LKS_AT (marks, LksSpan, i));
+      guint n_pieces = lks_sequence_count_within (self, *LKS_AT (marks, LksSpan, i));
 
       n_hidden += n_pieces > OTHER_PHASE_FACTOR * size ? n_pieces : 0;
     }
@@ -252,19 +246,20 @@ static gboolean
 has_alike_sizes (const LksSequence *self, const Proposal *proposal, LksSpan typical)
 {
   GArray *marks = proposal->marks;
-  double size = count_within (self, typical);
+  double size = lks_sequence_count_within (self, typical);
   double busy = get_busy_before (self, lks_sequence_count_before (self, typical.end)) -
                 get_busy_before (self, lks_sequence_count_before (self, typical.start));
   guint n_alike = 0;
 
   /* A first step can hold warm-up, but not a whole other phase of the program. */
-  gboolean begins_later =
-      !proposal->is_known && count_within (self, *LKS_AT (marks, LksSpan, 0)) > 2 * size;
+  gboolean begins_later = !proposal->is_known &&
+                          lks_sequence_count_within (self, *LKS_AT (marks, LksSpan, 0)) > 2 * size;
 
   for (guint i = 0; i < marks->len; i++)
-    n_alike +=
-        (i == 0 && proposal->is_known && count_within (self, *LKS_AT (marks, LksSpan, 0)) > size) ||
-        fabs (count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <= TOLERANCE * size;
+    n_alike += (i == 0 && proposal->is_known &&
+                lks_sequence_count_within (self, *LKS_AT (marks, LksSpan, 0)) > size) ||
+               fabs (lks_sequence_count_within (self, *LKS_AT (marks, LksSpan, i)) - size) <=
+                   TOLERANCE * size;
   return size > 0 && computes (self, typical) &&
          n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2) &&
          (size >= MIN_PIECES || !self->has_operators || is_as_expected (self, marks) ||
@@ -304,9 +299,10 @@ has_alike_names (const LksSequence *self, const Proposal *proposal, LksSpan typi
 
       /* A first part that lacks the work of a step is another phase too. */
       if (mark == LKS_AT (marks, LksSpan, 0) &&
-          2 * n_missing > (int) count_within (self, typical) && !covers (self, proposal, 1))
+          2 * n_missing > (int) lks_sequence_count_within (self, typical) &&
+          !covers (self, proposal, 1))
         return FALSE;
-      n_alike += n_different <= 2 * TOLERANCE * count_within (self, typical);
+      n_alike += n_different <= 2 * TOLERANCE * lks_sequence_count_within (self, typical);
     }
   return n_alike >= MAX (MIN_ALIKE_SHARE * marks->len - 0.5, 2);
 }
@@ -527,8 +523,8 @@ prefer_main_loop (const LksSequence *self,
   g_autoptr (GPtrArray) known = g_ptr_array_new ();
   Proposal main;
 
-  if (best.marks == NULL ||
-      count_within (self, *LKS_AT (best.marks, LksSpan, 0)) < MIN_COVERAGE * self->pieces->len)
+  if (best.marks == NULL || lks_sequence_count_within (self, *LKS_AT (best.marks, LksSpan, 0)) <
+                                MIN_COVERAGE * self->pieces->len)
     return best;
   LKS_FOR_EACH_POINTER (GPtrArray, markers, lists)
     if (markers->len > best.markers->len + 1 &&
@@ -550,10 +546,10 @@ list_odd_launches (const LksSequence *self, GArray *parts)
   GPtrArray *lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_ptr_array_unref);
   g_autoptr (GHashTable) by_type = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) usual = g_hash_table_new (NULL, NULL);
-  guint size = count_within (self, find_typical (self, parts));
+  guint size = lks_sequence_count_within (self, find_typical (self, parts));
 
   LKS_FOR_EACH (LksSpan, part, parts)
-    if (count_within (self, *part) <= size)
+    if (lks_sequence_count_within (self, *part) <= size)
       for (guint i = lks_sequence_count_before (self, part->start),
                  end = lks_sequence_count_before (self, part->end);
            i < end; i++)

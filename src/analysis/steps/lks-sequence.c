@@ -106,6 +106,12 @@ lks_sequence_count_before (const LksSequence *self, gint64 time)
   return low;
 }
 
+guint
+lks_sequence_count_within (const LksSequence *self, LksSpan span)
+{
+  return lks_sequence_count_before (self, span.end) - lks_sequence_count_before (self, span.start);
+}
+
 static gboolean
 tells_phase (const LksSequence *self, const LksEvent *call)
 {

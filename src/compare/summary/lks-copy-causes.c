@@ -13,9 +13,6 @@
 #define MIN_STAGING_NS 50000
 #define MIN_SHARE_OF_STAGING 0.2
 
-/* A smaller copy costs its call, and not its bytes. */
-#define MIN_STAGED_BYTES 16384
-
 /* One of this size costs more than the sync that comes with it. */
 #define MIN_LARGE_BYTES 1e6
 
@@ -269,7 +266,7 @@ lks_search_staged_copies (LksSearch *self)
   lost_pinning = is_pageable && weigh_pageable (self, copies, LKS_OTHER_SIDE (side)) < 0 &&
                  syncs[side] <= syncs[LKS_OTHER_SIDE (side)];
   if (are_large || lost_pinning || lks_search_get_change (self, named) / staging >= MIN_OWN_SHARE ||
-      (is_pageable && bytes >= n_copies * MIN_STAGED_BYTES && is_most_of_idling (self, staging) &&
+      (is_pageable && bytes >= n_copies * SMALL_COPY_BYTES && is_most_of_idling (self, staging) &&
        (self->is_alone || go_along) &&
        (has_same_syncs || fabs (get_host_change (self, syncs)) < MIN_OWN_SHARE * n_copies)))
     search (self, copies, g_array_append_vals (claim, copies->data, copies->len));

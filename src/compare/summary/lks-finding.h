@@ -175,10 +175,8 @@ typedef struct
   gboolean counts_replayed;   /* its counts are of the kernels in graphs, and not of launches */
   gboolean is_migration;      /* kernels wait for unified memory, for the time in @amounts */
   gboolean is_resized_too;    /* all work changed by far more than its @factor */
-
-  gboolean
-      is_beside_edit; /* it is the host's drift, the same way as a larger finding on the host */
-  gboolean is_lead;   /* too small or too uneven for a time, but nothing else was found */
+  gboolean is_beside_edit;    /* the host's drift, the same way as a larger finding there */
+  gboolean is_lead;           /* too small or too uneven for a time, but nothing else was found */
   guint n_steps[LKS_N_SIDES]; /* that wait for input or compile, if worth a word; else 0 */
   double in_long_step;        /* its mean time in those */
   guint memory;               /* of a finding on memory: its place among that page's */

@@ -200,7 +200,7 @@ lks_search_has_loader_drifted (const LksSearch *self)
     rest[side] = get_own_time (&all[side]) - loader[side];
   return lks_search_may_be_drift (self, loader) ||
          (!self->is_alone && self->has_device && self->mood.is_same_work &&
-          MIN (self->diff->runs[0]->n_repeats, self->diff->runs[1]->n_repeats) == 1 &&
+          !lks_runs_are_both_repeated (self->diff->runs[0], self->diff->runs[1]) &&
           rest[0] >= MIN_REST_OF_HOST * loader[0] &&
           !lks_counts_differ (loader, MAX_DRIFT_WITH_HOST) &&
           fabs (log (log (rest[1] / rest[0]) / log (loader[1] / loader[0]))) <= -log (MOST));

@@ -1,5 +1,5 @@
 /* What the findings have in common, where that names the edit: fused attention, another layout of
- * images, or work whose launches come with it.
+ * images, or work whose launches or whose slower host come with it.
  *
  * SPDX-License-Identifier: MIT
  */

@@ -8,6 +8,14 @@
 /* What is not timed comes first if it changed so many times as much as what is. */
 #define FAR_MORE 10
 
+/* What holds for the findings as a whole is settled before the sort moves them. */
+typedef struct
+{
+  const LksSearch *search;
+  gboolean is_all_uniform;
+  gboolean has_only_host_drifted;
+} Ranking;
+
 /* The host of a device drifts too, and is the lesser news where the work itself is another. */
 static gboolean
 is_drift_beside_edit (const LksSearch *self, const LksFinding *finding)
@@ -38,28 +46,29 @@ has_only_host_drifted (const LksSearch *self)
 /* Another length of loop, or other work before or after it, says more than the mood of the machine.
  * So does such work beside a far smaller change in all that is timed. */
 static gboolean
-is_more_than_the_timed (const LksSearch *self, const LksFinding *finding)
+is_more_than_the_timed (const Ranking *ranking, const LksFinding *finding)
 {
   if (finding->is_after_steps)
-    return is_all_uniform (self) || fabs (finding->amounts[1] - finding->amounts[0]) >=
-                                        FAR_MORE * fabs (finding->times[1] - finding->times[0]);
+    return ranking->is_all_uniform || fabs (finding->amounts[1] - finding->amounts[0]) >=
+                                          FAR_MORE * fabs (finding->times[1] - finding->times[0]);
   if (isnan (finding->time) && lks_finding_get_mechanism (finding) == LKS_BY_WARM_UP)
-    return has_only_host_drifted (self);
+    return ranking->has_only_host_drifted;
   return isnan (finding->time) && !finding->is_lead &&
-         lks_finding_get_mechanism (finding) == LKS_BY_CALLS && is_all_uniform (self);
+         lks_finding_get_mechanism (finding) == LKS_BY_CALLS && ranking->is_all_uniform;
 }
 
 /* A shared processor changes speed by itself far more than most edits change it, so there what the
  * job does differently comes first, however small. So it does where both runs are about as cold. */
 static double
-get_weight (const LksSearch *self, const LksFinding *finding)
+get_weight (const Ranking *ranking, const LksFinding *finding)
 {
+  const LksSearch *self = ranking->search;
+
   /* Where most steps record a graph, the few others say little about the run. */
   if (isnan (finding->time) && lks_finding_has (finding, LKS_BY_GRAPH_LAUNCH) &&
       self->time->pace < LKS_PACE_SLOWER)
     return INFINITY;
-
-  if (is_more_than_the_timed (self, finding))
+  if (is_more_than_the_timed (ranking, finding))
     return INFINITY;
   return lks_finding_has (finding, LKS_BY_UNIFORM) &&
                  (self->is_processor || lks_finding_has (finding, LKS_BY_WARM_UP) ||
@@ -69,9 +78,9 @@ get_weight (const LksSearch *self, const LksFinding *finding)
 }
 
 static int
-compare_findings (gconstpointer a, gconstpointer b, gpointer self)
+compare_findings (gconstpointer a, gconstpointer b, gpointer ranking)
 {
-  return LKS_COMPARE (get_weight (self, b), get_weight (self, a));
+  return LKS_COMPARE (get_weight (ranking, b), get_weight (ranking, a));
 }
 
 /* What happens once, and against the change, is not why the run changed. */
@@ -107,10 +116,12 @@ note_same_stall (LksSearch *self)
 void
 lks_search_order (LksSearch *self, guint n_fixed)
 {
+  Ranking ranking = { self, is_all_uniform (self), has_only_host_drifted (self) };
+
   if (self->findings->len > n_fixed)
     g_qsort_with_data (LKS_AT (self->findings, LksFinding, n_fixed),
                        (int) (self->findings->len - n_fixed), sizeof (LksFinding), compare_findings,
-                       self);
+                       &ranking);
   if (!self->is_alone && self->findings->len > 1)
     put_stall_second (self);
   note_same_stall (self);

@@ -363,7 +363,7 @@ gboolean
 lks_search_may_be_drift (const LksSearch *self, const double times[LKS_N_SIDES])
 {
   return !self->is_alone &&
-         MIN (self->diff->runs[0]->n_repeats, self->diff->runs[1]->n_repeats) == 1 &&
+         !lks_runs_are_both_repeated (self->diff->runs[0], self->diff->runs[1]) &&
          lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
          !lks_counts_differ (times, DRIFT);
 }

@@ -149,9 +149,7 @@ add_casts (const LksSearch *self, LksClaim *claim, LksClaim *examples)
 
   if (lks_runs_have_same_device (self->diff->runs[0], self->diff->runs[1]) &&
       fabs (lks_search_get_change (self, examples)) >= self->least &&
-      (lks_search_get_change (self, casts) / lks_search_get_change (self, claim) > TRIFLE ||
-       fabs (lks_search_get_change (self, casts) / lks_search_get_change (self, claim)) <
-           OTHER_WORK))
+      lks_search_get_change (self, casts) / lks_search_get_change (self, claim) > -OTHER_WORK)
     g_array_append_vals (claim, casts->data, casts->len);
 }
 

@@ -10,9 +10,6 @@
 #define WARM_UP_FACTOR 2
 #define WARM_UP_STEPS 5
 
-/* The profiler's own start takes up to this long, within a first step or before it. */
-#define MIN_WARM_UP_NS 5e6
-
 /* The runtime's set-up before a whole capture varies by less than this from run to run. */
 #define MIN_SET_UP_NS 1e9
 
@@ -226,7 +223,8 @@ lks_search_warm_up (LksSearch *self)
   finding.mechanisms[0] = LKS_BY_WARM_UP;
   if (records_again_and_again (self->time->steps[finding.times[1] > finding.times[0]]))
     lks_finding_add_mechanism (&finding, LKS_BY_GRAPH_LAUNCH);
-  least = finding.counts[0] + finding.counts[1] > 0 ? fmax (WARM_UP_STEPS * step, MIN_WARM_UP_NS)
+  least = finding.counts[0] + finding.counts[1] > 0
+              ? fmax (WARM_UP_STEPS * step, LKS_MAX_PROFILER_START_NS)
           : self->time->steps[0]->set_up + self->time->steps[1]->set_up > 0
               ? fmax (MIN_SET_UP_NS, step / WARM_UP_FACTOR)
               : INFINITY;

@@ -121,12 +121,12 @@ has_other_size (const LksForm *lone)
     return FALSE;
   time = lone->costliest[1]->busy / lone->costliest[1]->count * lone->costliest[0]->count /
          lone->costliest[0]->busy;
-  threads = lone->costliest[0]->class != LKS_CLASS_CONVOLUTION &&
-                    lks_vocabulary_is_persistent (get_kernel (lone->costliest[0])) &&
-                    lks_vocabulary_is_persistent (get_kernel (lone->costliest[1]))
-                ? time
-                : lks_kernel_count_threads (lone->costliest[1]->work) /
-                      lks_kernel_count_threads (lone->costliest[0]->work);
+  if (lone->costliest[0]->class != LKS_CLASS_CONVOLUTION &&
+      lks_vocabulary_is_persistent (get_kernel (lone->costliest[0])) &&
+      lks_vocabulary_is_persistent (get_kernel (lone->costliest[1])))
+    return time >= OTHER_SIZE_FACTOR || time * OTHER_SIZE_FACTOR <= 1;
+  threads = lks_kernel_count_threads (lone->costliest[1]->work) /
+            lks_kernel_count_threads (lone->costliest[0]->work);
   return fmin (time, threads) >= OTHER_SIZE_FACTOR || fmax (time, threads) * OTHER_SIZE_FACTOR <= 1;
 }
 

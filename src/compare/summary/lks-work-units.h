@@ -16,6 +16,9 @@
 /* A finding is about its subject alone if the rest is at most this share of it. */
 #define TRIFLE 0.04
 
+/* A smaller copy costs its call, whatever its size and its memory. */
+#define SMALL_COPY_BYTES 16384
+
 /* Work is as good as gone if this share of its calls is left. */
 #define NEARLY_NONE 0.15
 

@@ -59,22 +59,27 @@ take_whole (Cutting *cutting, LksSide side)
       cutting->cuts[each]->follows_other = TRUE;
 }
 
-/* By the marker that was inferred for the other side; NULL if that does not cut this one. As many
- * parts as the other has need not be alike, if it @trusts_count. */
+/* NULL if no loop is found, or not one of as many turns as the @options expect. */
 static LksCut *
-cut_like_other (const Cutting *cutting, LksSide side, gboolean trusts_count)
+cut_again (const Cutting *cutting, LksSide side, LksCutOptions options)
 {
-  const LksCut *other = cutting->cuts[LKS_OTHER_SIDE (side)];
-  g_autoptr (LksCut) cut =
-      lks_cut_new (cutting->runs[side],
-                   (LksCutOptions){ .preferred = other->marker,
-                                    .n_expected = trusts_count ? other->run->steps->len : 0 },
-                   cutting->cancellable);
+  g_autoptr (LksCut) cut = lks_cut_new (cutting->runs[side], options, cutting->cancellable);
 
   return is_from (cut, LKS_STEPS_INFERRED) &&
-                 (!trusts_count || cut->run->steps->len == other->run->steps->len)
+                 (options.n_expected == 0 || cut->run->steps->len == options.n_expected)
              ? g_steal_pointer (&cut)
              : NULL;
+}
+
+/* Takes @cut, unless that is NULL. */
+static gboolean
+replace_cut (Cutting *cutting, LksSide side, LksCut *cut)
+{
+  if (cut == NULL)
+    return FALSE;
+  lks_cut_free (cutting->cuts[side]);
+  cutting->cuts[side] = cut;
+  return TRUE;
 }
 
 static gboolean
@@ -85,20 +90,28 @@ have_as_much_work (LksRun *const runs[LKS_N_SIDES])
          log (ABOUT_THE_SAME);
 }
 
-/* As much work in unlike parts has only another order, as when one loop was split in two. */
+/* The one that was inferred for the other side. As many parts as that has need not be alike, if it
+ * @trusts_count. But as much work in unlike parts has only another order, as when one loop was
+ * split in two. */
 static gboolean
 adopt_marker (Cutting *cutting, LksSide side, gboolean trusts_count)
 {
-  LksCut *cut = is_from (cutting->cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED) &&
-                        !(trusts_count && have_as_much_work (cutting->runs))
-                    ? cut_like_other (cutting, side, trusts_count)
-                    : NULL;
+  const LksCut *other = cutting->cuts[LKS_OTHER_SIDE (side)];
+  LksCutOptions options = { .preferred = other->marker,
+                            .n_expected = trusts_count ? other->run->steps->len : 0 };
 
-  if (cut == NULL)
-    return FALSE;
-  lks_cut_free (cutting->cuts[side]);
-  cutting->cuts[side] = cut;
-  return TRUE;
+  return is_from (other, LKS_STEPS_INFERRED) &&
+         !(trusts_count && have_as_much_work (cutting->runs)) &&
+         replace_cut (cutting, side, cut_again (cutting, side, options));
+}
+
+/* A fused kernel can make a benchmark's loop too short to pass for steps, but it runs as often. */
+static gboolean
+cut_into_as_many (Cutting *cutting, LksSide side)
+{
+  LksCutOptions options = { .n_expected = cutting->cuts[LKS_OTHER_SIDE (side)]->run->steps->len };
+
+  return replace_cut (cutting, side, cut_again (cutting, side, options));
 }
 
 static gboolean
@@ -126,21 +139,6 @@ is_better_unit (const LksCut *a, const LksCut *b)
 {
   return is_by_optimizer (a) != is_by_optimizer (b) ? is_by_optimizer (a)
                                                     : a->run->steps->len < b->run->steps->len;
-}
-
-/* A fused kernel can make a benchmark's loop too short to pass for steps, but it runs as often. */
-static gboolean
-cut_into_as_many (Cutting *cutting, LksSide side)
-{
-  guint n_steps = cutting->cuts[LKS_OTHER_SIDE (side)]->run->steps->len;
-  g_autoptr (LksCut) cut = lks_cut_new (
-      cutting->runs[side], (LksCutOptions){ .n_expected = n_steps }, cutting->cancellable);
-
-  if (!is_from (cut, LKS_STEPS_INFERRED) || cut->run->steps->len != n_steps)
-    return FALSE;
-  lks_cut_free (cutting->cuts[side]);
-  cutting->cuts[side] = g_steal_pointer (&cut);
-  return TRUE;
 }
 
 /* The same marker on both sides is the surest sign of the same unit. A step is never held against
@@ -188,13 +186,13 @@ overrule_marks (Cutting *cutting)
       g_autoptr (LksCut) cut =
           (is_from (cuts[side], LKS_STEPS_BY_MARKS) || is_from (cuts[side], LKS_STEPS_NAMED)) &&
                   is_from (cuts[LKS_OTHER_SIDE (side)], LKS_STEPS_INFERRED)
-              ? cut_like_other (cutting, side, FALSE)
+              ? cut_again (cutting, side,
+                           (LksCutOptions){ .preferred = cuts[LKS_OTHER_SIDE (side)]->marker })
               : NULL;
 
       if (cut == NULL || !have_other_counts (cut, cuts[side], OTHER_UNIT_FACTOR))
         continue;
-      lks_cut_free (cuts[side]);
-      cuts[side] = g_steal_pointer (&cut);
+      replace_cut (cutting, side, g_steal_pointer (&cut));
       return cuts[side]->overrules_marks = TRUE;
     }
   return FALSE;

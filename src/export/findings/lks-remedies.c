@@ -378,9 +378,8 @@ lks_phrase_remedy (const LksFinding *finding, const LksTimeDiff *time)
     return _ (
         "That may come with the first finding, since a host runs slower after a wait or other work; else it is the machine.");
   if (mechanism == LKS_BY_UNIFORM)
-    return is_alone ||
-                   ((time->steps[0]->run->n_repeats == 1 || time->steps[1]->run->n_repeats == 1) &&
-                    lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
+    return is_alone || (!lks_runs_are_both_repeated (time->steps[0]->run, time->steps[1]->run) &&
+                        lks_runs_have_same_device (time->steps[0]->run, time->steps[1]->run))
                ? _ ("That looks like the machine and not the job; record several runs a side to be sure.")
                : _ ("Compare the machines: their clocks, power limits and other load.");
   if (finding->is_compilation &&

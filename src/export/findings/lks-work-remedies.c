@@ -9,9 +9,6 @@
 
 #include <glib/gi18n.h>
 
-/* A smaller copy costs its call, whatever its memory. */
-#define SMALL_COPY 16384
-
 /* Advice in a framework's terms is of no use to it. */
 gboolean
 lks_is_plain_program (const LksTimeDiff *time)
@@ -160,8 +157,8 @@ lks_advise_on_copies (const LksFinding *finding, const LksTimeDiff *time)
     return _ ("Keep the data on the device, or copy it asynchronously from pinned memory.");
   if (lks_finding_has (finding, LKS_BY_SYNC))
     return _ ("Keep the data on the device, or copy it with non_blocking=True and pinned memory.");
-  if (finding->bytes[side] < SMALL_COPY * finding->counts[side] && finding->texts[side] != NULL &&
-      !lks_vocabulary_only_fills (finding->texts[side]))
+  if (finding->bytes[side] < SMALL_COPY_BYTES * finding->counts[side] &&
+      finding->texts[side] != NULL && !lks_vocabulary_only_fills (finding->texts[side]))
     return _ ("Copy less often and in larger pieces, or keep the data on the device.");
   if (finding->staging[side] > 0 && stages_uploads (time, side) &&
       lks_vocabulary_is_upload (finding->subject != NULL ? finding->subject : ""))
